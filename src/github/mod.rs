@@ -1,0 +1,1 @@
+//! GitHub: the event before a run, and the delivery of its reports afterwards.

@@ -1,0 +1,11 @@
+//! The bounds on input. `docs/limits.md` states each of them.
+
+pub(crate) const MIB: u64 = 1024 * 1024;
+pub(crate) const TEXT_FILE_BYTES: u64 = 8 * MIB;
+pub(crate) const LOCK_FILE_BYTES: u64 = 128 * MIB;
+/// Levels of lists and maps in a document, and of directories in a tree.
+pub(crate) const NESTING: usize = 128;
+/// Memory that the aliases of one YAML file may expand to.
+pub(crate) const ALIAS_BYTES: usize = 8 * MIB as usize;
+/// Symbolic links followed for one path, as on Linux.
+pub(crate) const LINKS: usize = 40;

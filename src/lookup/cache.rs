@@ -1,0 +1,1 @@
+//! The one cache of facts from outside.

@@ -1,0 +1,1 @@
+//! The one HTTP client: time limits, retries, proxy and CA roots.

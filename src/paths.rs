@@ -1,0 +1,91 @@
+//! Paths inside a repository: `/`-separated, relative to the root, which is the empty string.
+
+/// The directory that holds `path`.
+pub(crate) fn parent(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(dir, _)| dir)
+}
+
+/// The last segment of `path`.
+pub(crate) fn name(path: &str) -> &str {
+    path.rsplit_once('/').map_or(path, |(_, name)| name)
+}
+
+/// The last segment, split at its last dot. A leading dot starts no extension.
+pub(crate) fn stem_and_extension(path: &str) -> (&str, Option<&str>) {
+    match name(path).rsplit_once('.') {
+        Some((stem, extension)) if !stem.is_empty() => (stem, Some(extension)),
+        _ => (name(path), None),
+    }
+}
+
+pub(crate) fn extension(path: &str) -> Option<&str> {
+    stem_and_extension(path).1
+}
+
+/// `rest` below `dir`, as written.
+pub(crate) fn join(dir: &str, rest: &str) -> String {
+    match (dir, rest) {
+        ("", path) | (path, "") => path.to_owned(),
+        _ => [dir, "/", rest].concat(),
+    }
+}
+
+/// `relative` from `dir`, with `.` and `..` worked out by text. `None` if it leaves the repository.
+pub(crate) fn normalise(dir: &str, relative: &str) -> Option<String> {
+    let mut segments = Vec::new();
+    for segment in dir.split('/').chain(relative.split('/')) {
+        match segment {
+            "" | "." => {}
+            ".." => drop(segments.pop()?),
+            _ => segments.push(segment),
+        }
+    }
+    Some(segments.join("/"))
+}
+
+/// What follows `dir` in `path`, if `path` is `dir` or lies below it.
+pub(crate) fn below<'a>(dir: &str, path: &'a str) -> Option<&'a str> {
+    if dir.is_empty() {
+        return Some(path);
+    }
+    match path.strip_prefix(dir)? {
+        "" => Some(""),
+        rest => rest.strip_prefix('/'),
+    }
+}
+
+/// Whether `path` is `dir` or lies below it.
+pub(crate) fn within(dir: &str, path: &str) -> bool {
+    below(dir, path).is_some()
+}
+
+/// The directories above `path`, nearest first and ending with the root.
+pub(crate) fn ancestors(path: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(path), |path| (!path.is_empty()).then(|| parent(path))).skip(1)
+}
+
+/// How a file in `dir` would write `path`.
+pub(crate) fn relative(dir: &str, path: &str) -> String {
+    match below(dir, path) {
+        Some(rest) => rest.to_owned(),
+        None => format!("../{}", relative(parent(dir), path)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_path_that_climbs_past_the_root_has_no_normal_form() {
+        assert_eq!(normalise("a/b", "../c/./d/").as_deref(), Some("a/c/d"));
+        assert_eq!(normalise("a", "../../a"), None);
+    }
+
+    #[test]
+    fn a_name_prefix_is_not_a_directory() {
+        assert!(!within("skills/pdf", "skills/pdf-tools/SKILL.md"));
+        assert_eq!(relative("skills/pdf", "skills/pdf-tools/a"), "../pdf-tools/a");
+        assert_eq!(ancestors("a/b/c").collect::<Vec<_>>(), ["a/b", "a", ""]);
+    }
+}

@@ -1,0 +1,74 @@
+//! Building blocks of messages. A message is one line of plain text whose only markup is the code span.
+
+/// Longest piece of a user's text that a message quotes, in characters.
+const QUOTED_CHARS: usize = 120;
+
+/// A user's text as a code span. Backticks and line breaks in it cannot end the span.
+pub(crate) fn code(text: &str) -> String {
+    let tame = |c| match c {
+        '`' => '\'',
+        '\n' | '\r' | '\t' => ' ',
+        other => other,
+    };
+    let mut chars = text.chars().map(tame);
+    let shown: String = chars.by_ref().take(QUOTED_CHARS).collect();
+    match (shown.is_empty(), chars.next()) {
+        (true, _) => "`\"\"`".to_owned(),
+        (false, Some(_)) => format!("`{shown}…`"),
+        (false, None) => format!("`{shown}`"),
+    }
+}
+
+/// `a`, `a and b`, or `a, b and c`.
+pub(crate) fn list<S: AsRef<str>>(items: impl IntoIterator<Item = S>) -> String {
+    let mut items: Vec<String> = items.into_iter().map(|item| item.as_ref().to_owned()).collect();
+    match items.pop() {
+        Some(last) if !items.is_empty() => format!("{} and {last}", items.join(", ")),
+        last => last.unwrap_or_default(),
+    }
+}
+
+/// A [`list`] of the first `most` items that counts the rest.
+pub(crate) fn short_list<S: AsRef<str>>(items: impl IntoIterator<Item = S>, most: usize) -> String {
+    let mut items = items.into_iter();
+    let shown: Vec<S> = items.by_ref().take(most).collect();
+    let rest = Some(items.count()).filter(|&rest| rest > 0).map(|rest| format!("{rest} more"));
+    list(shown.iter().map(AsRef::as_ref).chain(rest.as_deref()))
+}
+
+/// `1 error`, `2 errors`.
+pub(crate) fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// The candidate that is spelt most like `word`.
+pub(crate) fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let likeness = |candidate: &str| strsim::jaro_winkler(word, candidate);
+    candidates.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
+}
+
+/// One argument of a command that a person may paste into a POSIX shell.
+pub(crate) fn shell_word(word: &str) -> String {
+    let plain = |c: char| c.is_ascii_alphanumeric() || "@%+=:,./_-".contains(c);
+    if !word.is_empty() && word.chars().all(plain) {
+        word.to_owned()
+    } else {
+        format!("'{}'", word.replace('\'', r"'\''"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn quoted_text_stays_inside_its_span() {
+        assert_eq!(code("a`b\nc"), "`a'b c`");
+    }
+
+    #[test]
+    fn a_long_list_counts_what_it_leaves_out() {
+        assert_eq!(short_list(["a", "b", "c", "d"], 2), "a, b and 2 more");
+        assert_eq!(short_list(["a", "b"], 2), "a and b");
+    }
+}

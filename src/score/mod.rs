@@ -1,0 +1,1 @@
+//! The agent-readiness scorecard of a command-line tool.

@@ -1,0 +1,1 @@
+//! `skillwire ci` against a stand-in for GitHub.

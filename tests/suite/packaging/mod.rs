@@ -1,0 +1,1 @@
+//! The Action, the image and the other ways to install skillwire.

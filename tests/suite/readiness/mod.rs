@@ -1,0 +1,1 @@
+//! Bundled scripts, the scorecard, and skillwire as a tool for agents.
