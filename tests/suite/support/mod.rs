@@ -1,5 +1,7 @@
 //! Small real repositories, and runs of the binary in them.
 
+pub(crate) mod server;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
