@@ -1,0 +1,44 @@
+//! One fault that stands in many places reads as one entry.
+
+use rustc_hash::FxHashMap;
+
+use crate::finding::{Finding, Level};
+
+/// Fewer alike findings than this are easier to read one by one.
+const SMALLEST_GROUP: usize = 3;
+
+/// A finding, and the others that say exactly the same.
+pub(super) struct Group<'a> {
+    pub(super) first: &'a Finding,
+    pub(super) others: Vec<&'a Finding>,
+}
+
+impl Group<'_> {
+    pub(super) fn len(&self) -> usize {
+        1 + self.others.len()
+    }
+}
+
+/// Groups in the order of their first findings.
+pub(super) fn alike<'a>(findings: &[&'a Finding]) -> Vec<Group<'a>> {
+    let mut counts = FxHashMap::<_, usize>::default();
+    for finding in findings {
+        *counts.entry(words(finding)).or_default() += 1;
+    }
+    let mut groups: Vec<Group> = Vec::new();
+    let mut open = FxHashMap::default();
+    for &finding in findings {
+        let key = words(finding);
+        let next = groups.len();
+        let index = if counts[&key] < SMALLEST_GROUP { next } else { *open.entry(key).or_insert(next) };
+        match groups.get_mut(index) {
+            Some(group) => group.others.push(finding),
+            None => groups.push(Group { first: finding, others: Vec::new() }),
+        }
+    }
+    groups
+}
+
+fn words(finding: &Finding) -> (&str, Level, &str, Option<&str>) {
+    (finding.rule, finding.level, &finding.message, finding.help.as_deref())
+}

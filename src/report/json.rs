@@ -1,0 +1,56 @@
+//! JSON and JSON Lines that mean the same to a parser and nothing to the Actions runner.
+
+use std::fmt::Write;
+
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+use crate::finding::Report;
+use crate::inert::is_invisible;
+
+/// Only a map whose keys are not text fails to serialise, and no result has one.
+const PLAIN_DATA: &str = "results are plain data";
+
+/// `value` as an indented document.
+pub(crate) fn document(value: &impl Serialize) -> String {
+    escape(&serde_json::to_string_pretty(value).expect(PLAIN_DATA))
+}
+
+/// `value` on one line.
+pub(crate) fn line(value: &impl Serialize) -> String {
+    escape(&serde_json::to_string(value).expect(PLAIN_DATA))
+}
+
+#[derive(Serialize)]
+struct Typed<T> {
+    r#type: &'static str,
+    #[serde(flatten)]
+    body: T,
+}
+
+pub(super) fn lines(report: &Report) -> String {
+    let mut out: String =
+        report.findings.iter().map(|body| line(&Typed { r#type: "finding", body })).collect();
+    let mut rest: Map<String, Value> =
+        serde_json::to_value(report).and_then(serde_json::from_value).expect(PLAIN_DATA);
+    rest.shift_remove("findings");
+    out.push_str(&line(&Typed { r#type: "summary", body: rest }));
+    out
+}
+
+/// Both `#` and characters past ASCII stand only inside strings, where `\u` spells the same text.
+fn escape(json: &str) -> String {
+    let mut out = String::with_capacity(json.len() + 1);
+    let mut written = 0;
+    let json = json.replace("##[", r"#\u0023[");
+    for (at, hidden) in json.match_indices(|c| c > '~' && is_invisible(c)) {
+        out.push_str(&json[written..at]);
+        for unit in hidden.encode_utf16() {
+            let _ = write!(out, r"\u{unit:04x}");
+        }
+        written = at + hidden.len();
+    }
+    out.push_str(&json[written..]);
+    out.push('\n');
+    out
+}

@@ -1,0 +1,26 @@
+//! The body of the review comment for one finding.
+
+use super::COMMENT_BYTES;
+use super::escape::{fenced, inline};
+use crate::finding::{Finding, Suggestion};
+use crate::report::wording::sentence;
+
+/// Pass `suggestion` only when the comment is anchored to exactly the lines that it replaces.
+pub(crate) fn review_comment(finding: &Finding, suggestion: Option<&Suggestion>) -> String {
+    let mut body = format!("**{}:** {}", finding.level.name(), inline(&sentence(&finding.message)));
+    if let Some(help) = &finding.help {
+        body.push_str(&format!(" {}", inline(&sentence(help))));
+    }
+    body.push_str("\n\n");
+    let footer = format!("<sub>`{0}` · `skillwire explain {0}`</sub>\n", finding.rule);
+    let block = suggestion.map(|suggestion| fenced("suggestion", &suggestion.lines) + "\n");
+    // A suggestion that is cut would damage the file, so it is whole or absent.
+    match block.filter(|block| body.len() + block.len() + footer.len() <= COMMENT_BYTES) {
+        Some(block) => body.push_str(&block),
+        None if finding.fix.as_ref().is_some_and(|fix| fix.safe) => {
+            body.push_str("`skillwire check --fix` clears this.\n\n");
+        }
+        None => {}
+    }
+    body + &footer
+}

@@ -1,0 +1,186 @@
+//! SARIF 2.1.0, in the subset that code scanning reads.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Value, json};
+use serde_sarif::sarif::{
+    self, ArtifactLocation, Invocation, Location, Message, MultiformatMessageString, Notification,
+    PhysicalLocation, PropertyBag, Region, ReportingConfiguration, ReportingDescriptor, ResultLevel, Run,
+    RunAutomationDetails, Sarif, ToolComponent,
+};
+
+use super::spans::{self, Span};
+use super::wording::{self, clipped};
+use super::{DEFAULT_CATEGORY, uri};
+use crate::digest;
+use crate::finding::{Finding, Gap, Level, Mode, Report, RuleInfo, Status};
+
+const SCHEMA: &str = "https://json.schemastore.org/sarif-2.1.0.json";
+
+/// Code scanning cuts a rule's descriptions at 1,024 characters.
+const DESCRIPTION_CHARS: usize = 1_000;
+
+/// Gaps are context here; the other formats list them all.
+const MOST_GAPS: usize = 100;
+
+/// The findings that SARIF holds, worst first.
+///
+/// Code scanning reads no `suppressions` or `baselineState`, so whatever is listed is an open alert, and on
+/// a branch whatever is missing is a closed one.
+pub(crate) fn results(report: &Report) -> Vec<&Finding> {
+    let is_open = |finding: &Finding| match finding.status {
+        Status::New => true,
+        Status::Existing => report.scope.mode == Mode::Full,
+        Status::Fixed | Status::Suppressed => false,
+    };
+    let mut open: Vec<_> = report.findings.iter().filter(|f| f.level > Level::Note && is_open(f)).collect();
+    let severity = |finding: &Finding| {
+        rule_index(report, finding).and_then(|index| report.rules[index].security_severity).unwrap_or(0.0)
+    };
+    open.sort_by(|a, b| b.level.cmp(&a.level).then_with(|| severity(b).total_cmp(&severity(a))));
+    open
+}
+
+/// The log, with only the first `most` of [`results`] if given.
+pub(crate) fn render(report: &Report, category: &str, most: Option<usize>) -> String {
+    let mut findings = results(report);
+    let dropped = findings.len().saturating_sub(most.unwrap_or(usize::MAX));
+    findings.truncate(findings.len() - dropped);
+    let driver = ToolComponent::builder()
+        .name(report.tool.name)
+        .semantic_version(report.tool.version)
+        .rules(report.rules.iter().map(descriptor).collect::<Vec<_>>())
+        .build();
+    let mut run = Run::builder()
+        .tool(driver)
+        .automation_details(RunAutomationDetails::builder().id(automation_id(category)).build())
+        .column_kind("utf16CodeUnits")
+        .invocations(vec![invocation(&report.gaps, dropped)])
+        .results(
+            findings.iter().map(|finding| result(finding, rule_index(report, finding))).collect::<Vec<_>>(),
+        )
+        .build();
+    if report.scope.mode == Mode::Diff {
+        let partial = properties([("incrementalMode", json!("diff-informed"))]);
+        run.properties = Some(PropertyBag::builder().additional_properties(partial).build());
+    }
+    super::json::document(&Sarif::builder().schema(SCHEMA).version("2.1.0").runs(vec![run]).build())
+}
+
+/// The category is what precedes the id's last slash.
+fn automation_id(category: &str) -> String {
+    match category.trim_end_matches('/') {
+        "" => format!("{DEFAULT_CATEGORY}/"),
+        category => format!("{category}/"),
+    }
+}
+
+fn rule_index(report: &Report, finding: &Finding) -> Option<usize> {
+    report.rules.binary_search_by_key(&finding.rule, |rule| rule.id).ok()
+}
+
+fn descriptor(rule: &RuleInfo) -> ReportingDescriptor {
+    let family = rule.id.split('/').next().unwrap_or(rule.id);
+    let problem = if rule.level == Level::Note { "recommendation" } else { rule.level.name() };
+    let mut tags = vec![family.to_owned()];
+    let mut facts = properties([("precision", json!("high")), ("problem.severity", json!(problem))]);
+    if let Some(severity) = rule.security_severity {
+        tags.push("security".to_owned());
+        facts.insert("security-severity".to_owned(), json!(format!("{severity:.1}")));
+    }
+    let page = if rule.page.trim().is_empty() { rule.summary } else { rule.page };
+    ReportingDescriptor::builder()
+        .id(rule.id)
+        .name(pascal_case(rule.id))
+        .short_description(&clipped(rule.summary, DESCRIPTION_CHARS))
+        .full_description(&clipped(
+            &opening(page).unwrap_or_else(|| rule.summary.to_owned()),
+            DESCRIPTION_CHARS,
+        ))
+        .help(MultiformatMessageString::builder().text(page).markdown(page).build())
+        .default_configuration(ReportingConfiguration::builder().level(rule.level.name()).build())
+        .properties(PropertyBag::builder().tags(tags).additional_properties(facts).build())
+        .build()
+}
+
+/// The prose with which a rule's page starts, on one line.
+fn opening(page: &str) -> Option<String> {
+    let lines = page.lines().skip_while(|line| line.is_empty() || line.starts_with('#'));
+    let prose = lines.take_while(|line| !line.starts_with(['#', '|']) && !line.starts_with("```"));
+    let words: Vec<_> = prose.flat_map(str::split_whitespace).collect();
+    (!words.is_empty()).then(|| words.join(" "))
+}
+
+fn pascal_case(id: &str) -> String {
+    let words = id.split(['/', '-']).filter_map(|word| word.split_at_checked(1));
+    words.map(|(first, rest)| first.to_ascii_uppercase() + rest).collect()
+}
+
+fn result(finding: &Finding, rule_index: Option<usize>) -> sarif::Result {
+    // Without text there is no line to hash, and an alert with no hash is raised anew by each upload.
+    let line_hash = match &finding.excerpt {
+        Some(excerpt) => excerpt.line_hash.clone(),
+        None => format!("{}:1", &digest::sha256([&finding.fingerprint])[..16]),
+    };
+    let fingerprints =
+        [("primaryLocationLineHash", line_hash), ("skillwire/v1", finding.fingerprint.clone())];
+    let mut result = sarif::Result::builder()
+        .rule_id(finding.rule)
+        .level(if finding.level == Level::Error { ResultLevel::Error } else { ResultLevel::Warning })
+        .message(message(&wording::with_help(finding)))
+        .locations(vec![location(finding)])
+        .partial_fingerprints(BTreeMap::from(fingerprints.map(|(key, value)| (key.to_owned(), value))))
+        .build();
+    result.rule_index = rule_index.map(number);
+    result
+}
+
+/// Only the finding's first line: a pull request shows an alert only if all its lines are in the diff.
+fn location(finding: &Finding) -> Location {
+    let columns = finding.excerpt.as_ref().map_or(1..1, |excerpt| excerpt.utf16_columns.clone());
+    let (line, column) = (number(finding.region.line.max(1)), number(columns.start.max(1)));
+    let region = Region::builder()
+        .start_line(line)
+        .start_column(column)
+        .end_line(line)
+        .end_column(number(columns.end).max(column))
+        .build();
+    let file = ArtifactLocation::builder().uri(uri::encode(&finding.path)).build();
+    let physical = PhysicalLocation::builder().artifact_location(file).region(region).build();
+    Location::builder().physical_location(physical).build()
+}
+
+fn invocation(gaps: &[Gap], dropped: usize) -> Invocation {
+    let mut remarks: Vec<String> = gaps.iter().take(MOST_GAPS).map(wording::whole_gap).collect();
+    if gaps.len() > MOST_GAPS {
+        remarks.push(format!("Gaps that only the JSON report lists: {}.", gaps.len() - MOST_GAPS));
+    }
+    if dropped > 0 {
+        remarks.push(format!("Less severe results left out to fit code scanning's limits: {dropped}."));
+    }
+    let notification =
+        |text: &String| Notification::builder().level("warning").message(message(text)).build();
+    Invocation::builder()
+        .execution_successful(true)
+        .tool_execution_notifications(remarks.iter().map(notification).collect::<Vec<_>>())
+        .build()
+}
+
+/// Viewers differ in whether they read `text` as Markdown, so this is inert and legible either way.
+/// In SARIF itself `{0}` is a placeholder and `[a](b)` a link.
+fn message(text: &str) -> Message {
+    let spans = spans::split(text).into_iter().map(|span| match span {
+        Span::Prose(prose) => prose.replace('\\', r"\\"),
+        Span::Code(code) => format!("`{code}`"),
+    });
+    let text = spans.collect::<String>().replace("](", "] (").replace('{', "{{").replace('}', "}}");
+    Message::builder().text(text).build()
+}
+
+fn properties<const N: usize>(pairs: [(&str, Value); N]) -> BTreeMap<String, Value> {
+    pairs.into_iter().map(|(key, value)| (key.to_owned(), value)).collect()
+}
+
+fn number(value: usize) -> i64 {
+    i64::try_from(value).unwrap_or(i64::MAX)
+}

@@ -1,0 +1,138 @@
+//! The report for a terminal.
+
+use annotate_snippets::{AnnotationKind, Level as Label, Origin, Renderer, Snippet};
+use anstyle::{AnsiColor, Style};
+
+use super::group::{self, Group};
+use super::{Options, wording};
+use crate::finding::{AddedSuppression, Excerpt, Finding, Gap, Level, Report, Verdict};
+use crate::inert::log_text;
+use crate::phrase::count;
+
+/// How many further places of one fault a bounded report names.
+const PLACES: usize = 5;
+
+const WHOLE_RESULT: &str = "`--format json` lists everything";
+
+pub(super) fn render(report: &Report, options: &Options) -> String {
+    let groups = group::alike(&report.worst_first());
+    let (shown, left_out) = groups.split_at(options.limit.unwrap_or(usize::MAX).min(groups.len()));
+    let mut blocks: Vec<String> = shown.iter().map(|group| diagnostic(group, options)).collect();
+    blocks.extend(section("Not checked", &report.gaps, gap, options));
+    blocks.extend(section(
+        "Suppressions that the change adds",
+        &report.added_suppressions,
+        suppression,
+        options,
+    ));
+    blocks.extend(section("Sources", &report.sources, |source| log_text(&wording::source(source)), options));
+    blocks.push(closing(report, left_out, options));
+    // The renderer drops zero-width joiners, which can join the halves of a workflow command.
+    blocks.join("\n\n").replace("##[", "## [") + "\n"
+}
+
+fn diagnostic(group: &Group, options: &Options) -> String {
+    let finding = group.first;
+    let label = match finding.level {
+        Level::Error => Label::ERROR,
+        Level::Warning => Label::WARNING,
+        Level::Note => Label::NOTE,
+    };
+    // The excerpt is cut and escaped, so the position comes from the finding.
+    let origin =
+        Origin::path(log_text(&finding.path)).line(finding.region.line).char_column(finding.region.column);
+    let mut block = label.primary_title(log_text(&finding.message)).id(finding.rule).element(origin);
+    if let Some(snippet) = finding.excerpt.as_ref().and_then(|excerpt| snippet(excerpt, finding.region.line))
+    {
+        block = block.element(snippet);
+    }
+    if let Some(help) = &finding.help {
+        block = block.element(Label::HELP.message(log_text(help)));
+    }
+    if let Some(fix) = &finding.fix {
+        let name = if fix.safe { "fix" } else { "suggestion" };
+        block = block.element(Label::HELP.with_name(name).message(log_text(&fix.title)));
+    }
+    if !group.others.is_empty() {
+        block = block.element(Label::NOTE.message(other_places(&group.others, options)));
+    }
+    let renderer = if options.color { Renderer::styled() } else { Renderer::plain() };
+    renderer.render(&[block])
+}
+
+fn snippet(
+    excerpt: &Excerpt,
+    line: usize,
+) -> Option<Snippet<'static, annotate_snippets::Annotation<'static>>> {
+    let Excerpt { text, marked, .. } = excerpt;
+    let before = log_text(text.get(..marked.start)?);
+    let inside = log_text(text.get(marked.clone())?);
+    let span = before.len()..before.len() + inside.len();
+    let source = [before, inside, log_text(text.get(marked.end..)?)].concat();
+    let has_text = !source.trim().is_empty();
+    has_text.then(|| Snippet::source(source).line_start(line).annotation(AnnotationKind::Primary.span(span)))
+}
+
+fn other_places(others: &[&Finding], options: &Options) -> String {
+    let most = if options.limit.is_some() { PLACES } else { usize::MAX };
+    let mut lines = vec![format!("the same in {}:", count(others.len(), "more place"))];
+    let place = |finding: &&Finding| format!("- {}:{}", log_text(&finding.path), finding.region.line);
+    lines.extend(others.iter().take(most).map(place));
+    lines.extend(more(others.len(), most));
+    lines.join("\n")
+}
+
+/// A titled list. Each item starts with a dash, so that no line starts with a user's text.
+fn section<T>(
+    title: &str,
+    items: &[T],
+    describe: impl Fn(&T) -> String,
+    options: &Options,
+) -> Option<String> {
+    let most = options.limit.unwrap_or(usize::MAX);
+    let mut lines = vec![styled(&format!("{title}:"), Style::new().bold(), options)];
+    lines.extend(items.iter().take(most).map(|item| format!("- {}", describe(item))));
+    lines.extend(more(items.len(), most));
+    (!items.is_empty()).then(|| lines.join("\n  "))
+}
+
+fn more(total: usize, shown: usize) -> Option<String> {
+    (total > shown).then(|| format!("- and {} more; {WHOLE_RESULT}", total - shown))
+}
+
+fn gap(gap: &Gap) -> String {
+    let place = gap.path.as_deref().map(|path| format!("{path}: ")).unwrap_or_default();
+    let line = log_text(&(place + &wording::gap(gap)));
+    match &gap.command {
+        Some(command) => format!("{line}\n    To check it: {}", log_text(command)),
+        None => line,
+    }
+}
+
+fn suppression(added: &AddedSuppression) -> String {
+    let AddedSuppression { path, line, rule, reason, honoured } = added;
+    let effect = if *honoured { "" } else { " (not honoured)" };
+    log_text(&format!("{path}:{line}: {rule}{effect}: {reason}"))
+}
+
+fn closing(report: &Report, left_out: &[Group], options: &Options) -> String {
+    let mut lines = Vec::new();
+    if !left_out.is_empty() {
+        let levels = wording::levels(left_out.iter().map(|group| (group.first, group.len())));
+        lines.push(format!("Left out: {levels}; {WHOLE_RESULT}."));
+    }
+    lines.extend(wording::not_new(report));
+    lines.extend(wording::fixable(report));
+    let color = match report.verdict {
+        Verdict::Pass => AnsiColor::Green,
+        Verdict::Fail => AnsiColor::Red,
+        Verdict::Incomplete => AnsiColor::Yellow,
+    };
+    let verdict = styled(report.verdict.name(), color.on_default().bold(), options);
+    lines.push(format!("{verdict}: {}. {}", wording::outcome(report), wording::coverage(report)));
+    lines.join("\n")
+}
+
+fn styled(text: &str, style: Style, options: &Options) -> String {
+    if options.color { format!("{style}{text}{style:#}") } else { text.to_owned() }
+}

@@ -1,0 +1,120 @@
+//! The sentences that the formats for people share. They are messages: not yet escaped for any output.
+
+use std::collections::BTreeMap;
+
+use crate::finding::{Finding, Gap, Level, Mode, Provenance, Report, SourceState, Status};
+use crate::phrase::{code, count, list};
+
+/// What is wrong, then what to do.
+pub(super) fn with_help(finding: &Finding) -> String {
+    match &finding.help {
+        Some(help) => format!("{} {}", sentence(&finding.message), sentence(help)),
+        None => sentence(&finding.message),
+    }
+}
+
+/// `text` with a full stop, if it lacks one.
+pub(super) fn sentence(text: &str) -> String {
+    let text = text.trim();
+    if text.ends_with(['.', '!', '?']) { text.to_owned() } else { format!("{text}.") }
+}
+
+/// `2 errors and 1 note`; empty when there is no finding.
+pub(super) fn levels<'a>(findings: impl IntoIterator<Item = (&'a Finding, usize)>) -> String {
+    let mut numbers = BTreeMap::<Level, usize>::new();
+    for (finding, number) in findings {
+        *numbers.entry(finding.level).or_default() += number;
+    }
+    list(numbers.into_iter().rev().map(|(level, number)| count(number, level.name())))
+}
+
+/// What the run found. A gap is always part of it, so that it never reads as clean.
+pub(super) fn outcome(report: &Report) -> String {
+    let mut found = levels(report.with_status(Status::New).map(|finding| (finding, 1)));
+    if found.is_empty() {
+        found = if report.scope.mode == Mode::Diff { "no new findings" } else { "no findings" }.to_owned();
+    }
+    match report.gaps.len() {
+        0 => found,
+        gaps => format!("{found}, with {}", count(gaps, "gap")),
+    }
+}
+
+/// What the run looked at.
+pub(super) fn coverage(report: &Report) -> String {
+    let mut kinds = BTreeMap::<&str, usize>::new();
+    for unit in &report.units {
+        *kinds.entry(unit.kind).or_default() += 1;
+    }
+    let mut kinds: Vec<_> = kinds.into_iter().collect();
+    kinds.sort_by_key(|&(_, number)| std::cmp::Reverse(number));
+    let units = list(kinds.iter().map(|&(kind, number)| match kind {
+        "settings" | "hooks" | "mcp" | "policy" | "config" => count(number, &format!("{kind} file")),
+        _ => count(number, kind),
+    }));
+    match (report.scope.mode, units.is_empty()) {
+        (Mode::Diff, true) => "The change touches no skill, agent, plugin or manifest.".to_owned(),
+        (Mode::Diff, false) => format!("Checked {units} that the change touches."),
+        (Mode::Full, true) => "Found no skill, agent, plugin or manifest to check.".to_owned(),
+        (Mode::Full, false) => format!("Checked {units}."),
+    }
+}
+
+/// The findings that are not shown because they are not new.
+pub(super) fn not_new(report: &Report) -> Option<String> {
+    let summary = report.summary;
+    let numbers =
+        [(summary.existing, "existing"), (summary.fixed, "fixed"), (summary.suppressed, "suppressed")];
+    let parts = list(numbers.iter().filter(|(n, _)| *n > 0).map(|(n, status)| format!("{n} {status}")));
+    let noun =
+        if summary.existing + summary.fixed + summary.suppressed == 1 { "finding" } else { "findings" };
+    (!parts.is_empty()).then(|| format!("Not shown: {parts} {noun}."))
+}
+
+/// How many findings `--fix` clears.
+pub(super) fn fixable(report: &Report) -> Option<String> {
+    let safe = report.with_status(Status::New).filter(|f| f.fix.as_ref().is_some_and(|fix| fix.safe)).count();
+    (safe > 0).then(|| format!("`skillwire check --fix` clears {}.", count(safe, "finding")))
+}
+
+/// The reason for a gap, without its path and command.
+pub(super) fn gap(gap: &Gap) -> String {
+    let again = if gap.transient { " Another run may get through." } else { "" };
+    format!("{}{again}", sentence(&gap.reason))
+}
+
+/// A gap on one line, for formats that have no room for its parts.
+pub(super) fn whole_gap(whole: &Gap) -> String {
+    let place = whole.path.as_deref().map(|path| format!("{}: ", code(path))).unwrap_or_default();
+    let command = whole.command.as_deref().map(|run| format!(" To check it: `{run}`")).unwrap_or_default();
+    format!("Not checked: {place}{}{command}", gap(whole))
+}
+
+/// Where facts came from, and how old they are.
+pub(super) fn source(source: &Provenance) -> String {
+    let state = match source.state {
+        SourceState::Local => "local files",
+        SourceState::Live => "fetched in this run",
+        SourceState::Cached => "cached",
+        SourceState::RefreshFailed => "cached, as the refresh failed",
+        SourceState::Unavailable => "unavailable",
+    };
+    let age = source.age_seconds.filter(|_| source.state != SourceState::Live);
+    let age = age.map(|seconds| format!(", {} old", duration(seconds))).unwrap_or_default();
+    let error = source.error.as_deref().map(|error| format!(" ({error})")).unwrap_or_default();
+    format!("{}: {state}{age}{error}", code(&source.name))
+}
+
+fn duration(seconds: u64) -> String {
+    let units = [(86_400, "day"), (3_600, "hour"), (60, "minute")];
+    let (size, unit) = units.into_iter().find(|&(size, _)| seconds >= 2 * size).unwrap_or((1, "second"));
+    count(usize::try_from(seconds / size).unwrap_or(usize::MAX), unit)
+}
+
+/// The first `most` characters of `text`, with an ellipsis if there are more.
+pub(super) fn clipped(text: &str, most: usize) -> String {
+    match text.char_indices().nth(most) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}
