@@ -6,6 +6,8 @@ pub(crate) mod json;
 pub(crate) mod markdown;
 pub(crate) mod sarif;
 mod spans;
+#[cfg(test)]
+mod tests;
 mod text;
 mod uri;
 mod wording;

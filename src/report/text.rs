@@ -1,6 +1,6 @@
 //! The report for a terminal.
 
-use annotate_snippets::{AnnotationKind, Level as Label, Origin, Renderer, Snippet};
+use annotate_snippets::{Annotation, AnnotationKind, Level as Label, Origin, Renderer, Snippet};
 use anstyle::{AnsiColor, Style};
 
 use super::group::{self, Group};
@@ -38,14 +38,12 @@ fn diagnostic(group: &Group, options: &Options) -> String {
         Level::Warning => Label::WARNING,
         Level::Note => Label::NOTE,
     };
-    // The excerpt is cut and escaped, so the position comes from the finding.
-    let origin =
-        Origin::path(log_text(&finding.path)).line(finding.region.line).char_column(finding.region.column);
-    let mut block = label.primary_title(log_text(&finding.message)).id(finding.rule).element(origin);
-    if let Some(snippet) = finding.excerpt.as_ref().and_then(|excerpt| snippet(excerpt, finding.region.line))
-    {
-        block = block.element(snippet);
-    }
+    let (path, line) = (log_text(&finding.path), finding.region.line);
+    let title = label.primary_title(log_text(&finding.message)).id(finding.rule);
+    let mut block = match finding.excerpt.as_ref().and_then(snippet) {
+        Some(snippet) => title.element(snippet.path(path).line_start(line)),
+        None => title.element(Origin::path(path).line(line).char_column(1)),
+    };
     if let Some(help) = &finding.help {
         block = block.element(Label::HELP.message(log_text(help)));
     }
@@ -57,20 +55,26 @@ fn diagnostic(group: &Group, options: &Options) -> String {
         block = block.element(Label::NOTE.message(other_places(&group.others, options)));
     }
     let renderer = if options.color { Renderer::styled() } else { Renderer::plain() };
-    renderer.render(&[block])
+    with_column(&renderer.render(&[block]), finding.region.column)
 }
 
-fn snippet(
-    excerpt: &Excerpt,
-    line: usize,
-) -> Option<Snippet<'static, annotate_snippets::Annotation<'static>>> {
+/// The renderer ends its second line with a column that it counts in the excerpt, which is cut and escaped.
+fn with_column(diagnostic: &str, column: usize) -> String {
+    let mut lines: Vec<_> = diagnostic.split('\n').map(str::to_owned).collect();
+    if let Some(place) = lines.get_mut(1) {
+        *place = format!("{}{column}", place.trim_end_matches(|c: char| c.is_ascii_digit()));
+    }
+    lines.join("\n")
+}
+
+fn snippet(excerpt: &Excerpt) -> Option<Snippet<'static, Annotation<'static>>> {
     let Excerpt { text, marked, .. } = excerpt;
     let before = log_text(text.get(..marked.start)?);
     let inside = log_text(text.get(marked.clone())?);
     let span = before.len()..before.len() + inside.len();
     let source = [before, inside, log_text(text.get(marked.end..)?)].concat();
     let has_text = !source.trim().is_empty();
-    has_text.then(|| Snippet::source(source).line_start(line).annotation(AnnotationKind::Primary.span(span)))
+    has_text.then(|| Snippet::source(source).annotation(AnnotationKind::Primary.span(span)))
 }
 
 fn other_places(others: &[&Finding], options: &Options) -> String {
