@@ -15,4 +15,5 @@ mod net;
 mod paths;
 mod phrase;
 mod report;
+mod requirements;
 mod score;
