@@ -1,12 +1,21 @@
-//! skillwire reviews pull requests that touch agent skills.
+//! skillwire reviews pull requests that touch agent skills. It tells the author what a change broke, and the
+//! reviewer what it lets an agent do.
+//!
+//! The stable interface is the command line and its JSON. [`run`] is that command line as a function.
 
 mod atomic;
+mod change;
+mod cli;
+mod compare;
+mod config;
 mod digest;
 mod error;
+mod facts;
 mod files;
 mod finding;
 mod formats;
 mod github;
+mod host;
 mod inert;
 mod limits;
 mod log;
@@ -14,6 +23,21 @@ mod lookup;
 mod net;
 mod paths;
 mod phrase;
+mod references;
+mod repo;
 mod report;
 mod requirements;
+mod review;
+mod rules;
+mod run;
+mod scope;
 mod score;
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+/// Runs skillwire as the `skillwire` command does, on this process's streams and environment. The first
+/// argument is the name of the program.
+pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
+    cli::main(arguments.into_iter().map(Into::into).collect())
+}

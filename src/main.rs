@@ -1,1 +1,5 @@
-fn main() {}
+//! The `skillwire` command.
+
+fn main() -> std::process::ExitCode {
+    skillwire::run(std::env::args_os())
+}

@@ -2,3 +2,75 @@
 
 pub(crate) mod cache;
 pub(crate) mod deps;
+
+use std::path::PathBuf;
+
+use crate::config::Config;
+use crate::facts::{Facts, RunFacts};
+use crate::finding::{Gap, Provenance};
+use crate::repo::{Change, Snapshot};
+use crate::scope::Pair;
+
+/// What the command line allows a look-up to do. A pull request has no say in it.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Settings {
+    /// The workspace on disk, which the cache must stay out of.
+    pub(crate) root: PathBuf,
+    pub(crate) online: bool,
+    /// Checkouts of pinned sources: `owner/name` or a URL, and the directory.
+    pub(crate) sources: Vec<(String, PathBuf)>,
+    pub(crate) allow_workspace_drift: bool,
+    pub(crate) advisory_db: Option<PathBuf>,
+}
+
+/// The look-ups of one run. Units ask from several threads at once.
+pub(crate) struct Lookup<'a> {
+    settings: &'a Settings,
+    config: &'a Config,
+    head: &'a Snapshot,
+    change: Option<&'a Change>,
+}
+
+/// Facts about both sides of a unit, with what could not be learnt and where the rest came from.
+#[derive(Debug, Default)]
+pub(crate) struct Gathered {
+    pub(crate) base: Facts,
+    pub(crate) head: Facts,
+    pub(crate) gaps: Vec<Gap>,
+    pub(crate) sources: Vec<Provenance>,
+}
+
+/// The same for the run as a whole.
+#[derive(Debug, Default)]
+pub(crate) struct GatheredForRun {
+    pub(crate) facts: RunFacts,
+    pub(crate) gaps: Vec<Gap>,
+    pub(crate) sources: Vec<Provenance>,
+}
+
+/// Each family that needs facts about a unit has its function here.
+const ABOUT_UNITS: &[fn(&Lookup<'_>, &Pair, &mut Gathered)] = &[];
+const ABOUT_THE_RUN: &[fn(&Lookup<'_>, &mut GatheredForRun)] = &[];
+
+impl<'a> Lookup<'a> {
+    pub(crate) fn new(
+        settings: &'a Settings,
+        config: &'a Config,
+        head: &'a Snapshot,
+        change: Option<&'a Change>,
+    ) -> Self {
+        Self { settings, config, head, change }
+    }
+
+    pub(crate) fn about(&self, pair: &Pair) -> Gathered {
+        let mut gathered = Gathered::default();
+        ABOUT_UNITS.iter().for_each(|gather| gather(self, pair, &mut gathered));
+        gathered
+    }
+
+    pub(crate) fn about_the_run(&self) -> GatheredForRun {
+        let mut gathered = GatheredForRun::default();
+        ABOUT_THE_RUN.iter().for_each(|gather| gather(self, &mut gathered));
+        gathered
+    }
+}

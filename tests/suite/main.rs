@@ -1,9 +1,16 @@
 //! The integration tests. They share one binary, which keeps linking quick.
 #![allow(clippy::unwrap_used, reason = "a helper that fails is a test that fails")]
 
+mod check;
 mod ci;
+mod content;
 mod deps;
+mod drift;
+mod governance;
 mod packaging;
+mod powers;
 mod readiness;
 mod reports;
+mod rule_pages;
+mod skill_locks;
 mod support;

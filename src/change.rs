@@ -1,0 +1,83 @@
+//! The read-only view of a change: which files differ, where they went, and how their lines correspond.
+
+use std::ops::Range;
+
+use crate::files::{EntryKind, Files};
+
+/// A path whose content, kind or mode differs. A rename is two of these.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct ChangedFile {
+    pub(crate) path: String,
+    /// `None` if the base has no file, link or submodule there.
+    pub(crate) before: Option<EntryKind>,
+    pub(crate) after: Option<EntryKind>,
+}
+
+impl ChangedFile {
+    /// Whether it is deleted, is another kind of entry now, or is a link that leads elsewhere.
+    pub(crate) fn is_gone(&self) -> bool {
+        self.before.is_some() && (self.after != self.before || self.before == Some(EntryKind::Link))
+    }
+}
+
+pub(crate) trait Changes: Sync {
+    fn base(&self) -> &dyn Files;
+
+    fn head(&self) -> &dyn Files;
+
+    /// Sorted by path.
+    fn files(&self) -> &[ChangedFile];
+
+    /// Whether a path that led somewhere in the base can lead nowhere now.
+    fn removes_anything(&self) -> bool;
+
+    /// Where a deleted file went. The first call reads every added and deleted file.
+    fn renamed_to(&self, path: &str) -> Option<&str>;
+
+    /// How the lines of two texts correspond.
+    fn lines(&self, old: &str, new: &str) -> LineMap;
+
+    fn file(&self, path: &str) -> Option<&ChangedFile> {
+        let files = self.files();
+        files.binary_search_by(|file| file.path.as_str().cmp(path)).ok().map(|index| &files[index])
+    }
+
+    /// Whether `path`, or anything below it, changed.
+    fn touches(&self, path: &str) -> bool {
+        let prefix = if path.is_empty() { String::new() } else { format!("{path}/") };
+        let files = self.files();
+        let first = files.partition_point(|file| file.path < prefix);
+        self.file(path).is_some() || files.get(first).is_some_and(|file| file.path.starts_with(&prefix))
+    }
+}
+
+/// Lines that one text has in place of another's, numbered from 1. Either range may be empty.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Hunk {
+    pub(crate) old: Range<usize>,
+    pub(crate) new: Range<usize>,
+}
+
+/// The difference between two texts, with no lines of context.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub(crate) struct LineMap {
+    pub(crate) hunks: Vec<Hunk>,
+}
+
+impl LineMap {
+    /// Where an old line is now; `None` if it was edited or removed.
+    pub(crate) fn forward(&self, line: usize) -> Option<usize> {
+        self.follow(line, |hunk| (&hunk.old, &hunk.new))
+    }
+
+    /// Where a new line was; `None` if it was edited or added.
+    pub(crate) fn backward(&self, line: usize) -> Option<usize> {
+        self.follow(line, |hunk| (&hunk.new, &hunk.old))
+    }
+
+    fn follow(&self, line: usize, sides: fn(&Hunk) -> (&Range<usize>, &Range<usize>)) -> Option<usize> {
+        let passed = self.hunks.partition_point(|hunk| sides(hunk).0.start <= line);
+        let Some((from, to)) = self.hunks[..passed].last().map(sides) else { return Some(line) };
+        line.checked_sub(from.end).map(|after| to.end + after)
+    }
+}

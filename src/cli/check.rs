@@ -1,0 +1,78 @@
+//! `skillwire check`.
+
+use std::path::PathBuf;
+
+use super::options::{Lookups, Reporting};
+use super::{Global, output};
+use crate::error::Result;
+use crate::report::Format;
+use crate::run::check::{self, Fixing, Request};
+
+const EXAMPLES: &str = "\
+Examples:
+  skillwire check                                    Scan the working tree
+  skillwire check --base origin/main                 Report what this branch changed
+  skillwire check --base origin/main --format json   The same, for a program
+  skillwire check --staged                           Report what the next commit changes
+  skillwire check --fix --dry-run skills/pdf         Show the safe fixes for one skill";
+
+/// Check skills and manifests: all of them, or what a change touches or breaks
+#[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Args {
+    /// Check only the units at or below these paths [default: the current directory]
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+
+    /// Report what changed since the merge base with this revision
+    #[arg(long, env = "SKILLWIRE_BASE", value_name = "REV")]
+    base: Option<String>,
+
+    /// Read this commit instead of the working tree
+    #[arg(long, env = "SKILLWIRE_HEAD", value_name = "REV")]
+    head: Option<String>,
+
+    /// Report what the index changes
+    #[arg(long, env = "SKILLWIRE_STAGED", conflicts_with = "head")]
+    staged: bool,
+
+    /// Write the safe fixes to the working tree, and report what is left
+    #[arg(long, env = "SKILLWIRE_FIX", conflicts_with_all = ["head", "staged"])]
+    fix: bool,
+
+    /// Show what --fix would change, and write nothing
+    #[arg(long, env = "SKILLWIRE_DRY_RUN", requires = "fix")]
+    dry_run: bool,
+
+    #[command(flatten)]
+    reporting: Reporting,
+
+    #[command(flatten)]
+    lookups: Lookups,
+}
+
+pub(super) fn run(args: &Args, global: &Global) -> Result<u8> {
+    let workspace = global.workspace()?;
+    let config = global.config_file();
+    let request = Request {
+        paths: &args.paths,
+        base: args.base.as_deref(),
+        head: args.head.as_deref(),
+        staged: args.staged,
+        fixing: match (args.fix, args.dry_run) {
+            (false, _) => Fixing::No,
+            (true, true) => Fixing::Preview,
+            (true, false) => Fixing::Apply,
+        },
+        config: config.as_deref(),
+        lookups: args.lookups.settings(global, &workspace, false)?,
+        fail_on: args.reporting.fail_on,
+    };
+    let checked = check::check(&workspace, &request)?;
+    if global.format == Format::Text {
+        output::print(&checked.preview)?;
+    } else {
+        output::print_aside(&checked.preview);
+    }
+    args.reporting.deliver(&checked.report, global)
+}

@@ -1,0 +1,122 @@
+//! Groups of flags that several commands share.
+
+use std::path::PathBuf;
+
+use super::{Global, output};
+use crate::error::{Error, Result};
+use crate::finding::{FailOn, Report};
+use crate::repo::Workspace;
+use crate::report::{self, Format};
+use crate::{atomic, lookup};
+
+/// What fails a run, and where its report goes.
+#[derive(Debug, clap::Args)]
+pub(super) struct Reporting {
+    /// The least level of a new finding that fails the run
+    #[arg(long, env = "SKILLWIRE_FAIL_ON", value_enum, default_value_t, value_name = "LEVEL")]
+    pub(super) fail_on: FailOn,
+
+    /// Exit with 3 when the verdict is `incomplete`
+    #[arg(long, env = "SKILLWIRE_FAIL_ON_GAP")]
+    pub(super) fail_on_gap: bool,
+
+    /// Also write SARIF to this file
+    #[arg(long, env = "SKILLWIRE_SARIF_FILE", value_name = "FILE")]
+    pub(super) sarif_file: Option<PathBuf>,
+
+    /// Tells this invocation's alerts and comments from others' in the same repository
+    #[arg(long, env = "SKILLWIRE_CATEGORY", default_value = report::DEFAULT_CATEGORY, value_name = "NAME")]
+    pub(super) category: String,
+
+    /// The most findings that text shows; 0 for all
+    #[arg(long, env = "SKILLWIRE_LIMIT", default_value_t = 100, value_name = "N")]
+    limit: usize,
+}
+
+impl Reporting {
+    pub(super) fn options(&self, global: &Global) -> report::Options {
+        let limit = Some(self.limit).filter(|&limit| limit > 0);
+        report::Options { color: global.has_color(), limit, category: self.category.clone() }
+    }
+
+    /// Prints the report, writes the SARIF file if one is wanted, and gives the exit code.
+    pub(super) fn deliver(&self, report: &Report, global: &Global) -> Result<u8> {
+        let options = self.options(global);
+        output::print(&report::render(report, global.format, &options))?;
+        if let Some(file) = self.sarif_file.as_ref().map(|file| global.path(file)) {
+            atomic::replace(&file, report::render(report, Format::Sarif, &options).as_bytes()).map_err(
+                |error| {
+                    Error::Analysis(format!(
+                        "cannot write {}: {error}. Give --sarif-file a path that can be written.",
+                        file.display()
+                    ))
+                },
+            )?;
+        }
+        Ok(report.exit_code(self.fail_on_gap))
+    }
+}
+
+/// Where facts from outside the repository come from.
+#[derive(Debug, clap::Args)]
+pub(super) struct Lookups {
+    /// Look up advisories, licences, policies and pinned sources on the network
+    #[arg(long, env = "SKILLWIRE_ONLINE")]
+    online: bool,
+
+    /// Look nothing up on the network; wins over --online
+    #[arg(long, env = "SKILLWIRE_OFFLINE")]
+    offline: bool,
+
+    /// A checkout of a pinned source; REPO is owner/name or its URL. May be repeated
+    #[arg(long, env = "SKILLWIRE_SOURCE", value_name = "REPO=DIR", value_delimiter = '\n')]
+    source: Vec<String>,
+
+    /// Go on although a source checkout is not at its pin
+    #[arg(long, env = "SKILLWIRE_ALLOW_WORKSPACE_DRIFT")]
+    allow_workspace_drift: bool,
+
+    /// Read advisories from OSV records on disk: JSON files or all.zip archives, at any depth
+    #[arg(long, env = "SKILLWIRE_ADVISORY_DB", value_name = "DIR")]
+    advisory_db: Option<PathBuf>,
+}
+
+impl Lookups {
+    /// `online_unasked` is whether this command uses the network when neither flag is given.
+    pub(super) fn settings(
+        &self,
+        global: &Global,
+        workspace: &Workspace,
+        online_unasked: bool,
+    ) -> Result<lookup::Settings> {
+        let directory = |flag: &str, path: PathBuf| match path.is_dir() {
+            true => Ok(path),
+            false => Err(Error::Usage(format!(
+                "{} is not a directory. Give {flag} one that exists.",
+                path.display()
+            ))),
+        };
+        let source = |argument: &str| match argument
+            .split_once('=')
+            .filter(|(repo, dir)| !repo.is_empty() && !dir.is_empty())
+        {
+            Some((repo, dir)) => {
+                Ok((repo.trim().to_owned(), directory("--source", global.path(dir.trim()))?))
+            }
+            None => Err(Error::Usage("--source takes REPO=DIR, such as acme/sdk=../sdk.".into())),
+        };
+        let arguments =
+            self.source.iter().map(|argument| argument.trim()).filter(|argument| !argument.is_empty());
+        Ok(lookup::Settings {
+            root: workspace.root.clone(),
+            online: !self.offline && (self.online || online_unasked),
+            sources: arguments.map(source).collect::<Result<_>>()?,
+            allow_workspace_drift: self.allow_workspace_drift,
+            advisory_db: self
+                .advisory_db
+                .as_ref()
+                .map(|dir| directory("--advisory-db", global.path(dir)))
+                .transpose()?,
+        })
+    }
+}

@@ -1,0 +1,110 @@
+//! From a rule's spans to a finding's lines, excerpt, suggestion and fingerprint.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::line_hash::LineHashes;
+use crate::digest::sha256;
+use crate::finding::{self, Edit, Excerpt, Finding, Region, Status, Suggestion};
+use crate::formats::unit::Place;
+use crate::formats::{Source, Span};
+use crate::rules::{Diagnostic, Fix};
+
+/// How much of a long line an excerpt shows before the finding, and in all, in bytes.
+const EXCERPT_LEAD: usize = 120;
+const EXCERPT_BYTES: usize = 400;
+/// More than this is no suggestion that a person can read.
+const SUGGESTION_BYTES: usize = 8192;
+
+/// Locates the findings of one unit.
+pub(super) struct Locator<'a> {
+    unit: Option<&'a str>,
+    /// By the address of each source, which the `Arc` beside it keeps from being used again.
+    hashes: FxHashMap<*const Source, (Arc<Source>, LineHashes)>,
+    counts: FxHashMap<(&'static str, String), usize>,
+}
+
+impl<'a> Locator<'a> {
+    pub(super) fn new(unit: Option<&'a str>) -> Self {
+        Self { unit, hashes: FxHashMap::default(), counts: FxHashMap::default() }
+    }
+
+    pub(super) fn finding(&mut self, found: Diagnostic, status: Status) -> Finding {
+        let Diagnostic { rule, level, place, message, subject, help, data, fix, .. } = found;
+        let text = match &place {
+            Place::Text(source, span) => Some((source, *span)),
+            Place::File(_) => None,
+        };
+        let fix = fix.filter(|_| status != Status::Fixed).zip(text.map(|(source, _)| source));
+        Finding {
+            rule: rule.id,
+            level,
+            status,
+            path: place.path().to_owned(),
+            region: text.map_or(Region::FILE, |(source, span)| source.region(span)),
+            unit: self.unit.map(str::to_owned),
+            fingerprint: self.fingerprint(rule.id, subject),
+            message,
+            help,
+            data,
+            excerpt: text.map(|(source, span)| self.excerpt(source, span)),
+            suggestion: fix.as_ref().and_then(|(fix, source)| suggestion(source, fix)),
+            fix: fix.map(|(fix, source)| placed(source, fix)),
+        }
+    }
+
+    /// Users store these, so what goes into one must never change.
+    fn fingerprint(&mut self, rule: &'static str, subject: String) -> String {
+        let count = self.counts.entry((rule, subject.clone())).and_modify(|count| *count += 1).or_insert(1);
+        let mut digest =
+            sha256([[rule, self.unit.unwrap_or_default(), &subject, &count.to_string()].join("\0")]);
+        digest.truncate(32);
+        digest
+    }
+
+    fn excerpt(&mut self, source: &Arc<Source>, span: Span) -> Excerpt {
+        let number = source.line_of(span.start);
+        let line = source.line(number);
+        let start = span.start.min(line.end);
+        let end = span.end.clamp(start, line.end);
+        let from = if line.end - line.start > EXCERPT_BYTES { start.saturating_sub(EXCERPT_LEAD) } else { 0 };
+        let from = source.text.ceil_char_boundary(from.max(line.start));
+        let to = source.text.floor_char_boundary(line.end.min(from + EXCERPT_BYTES));
+        let (_, hashes) = self
+            .hashes
+            .entry(Arc::as_ptr(source))
+            .or_insert_with(|| (Arc::clone(source), LineHashes::of(&source.text)));
+        Excerpt {
+            text: source.slice(Span::new(from, to)).to_owned(),
+            marked: start - from..end.min(to) - from,
+            utf16_columns: source.utf16_column(start)..source.utf16_column(end),
+            line_hash: hashes.line(number),
+        }
+    }
+}
+
+fn placed(source: &Source, fix: Fix) -> finding::Fix {
+    let edit = |(span, text)| Edit { path: source.path.clone(), region: source.region(span), text };
+    finding::Fix {
+        title: fix.title,
+        safe: fix.safe,
+        edits: fix.edits.into_iter().map(edit).collect(),
+        rename_to: fix.rename_to,
+    }
+}
+
+fn suggestion(source: &Source, fix: &Fix) -> Option<Suggestion> {
+    let line = source.line_of(fix.edits.iter().map(|(span, _)| span.start).min()?);
+    let end_line = source.line_of(fix.edits.iter().map(|(span, _)| span.end).max()?);
+    let lines = Span::new(source.line(line).start, source.line(end_line).end);
+    if lines.end - lines.start > SUGGESTION_BYTES {
+        return None;
+    }
+    let text = source.edited(lines, &fix.edits);
+    Some(Suggestion {
+        line,
+        end_line,
+        lines: text.split('\n').map(|line| line.trim_end_matches('\r').to_owned()).collect(),
+    })
+}

@@ -1,0 +1,89 @@
+//! The `[rules]` and `[[ignore]]` tables.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::{Fault, Patterns};
+use crate::finding::Level;
+use crate::phrase::{self, code};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum Setting {
+    Off,
+    Note,
+    Warning,
+    Error,
+}
+
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(transparent)]
+pub(crate) struct RuleLevels(
+    #[schemars(with = "BTreeMap<String, Setting>")] BTreeMap<Spanned<String>, Setting>,
+);
+
+impl RuleLevels {
+    /// What the most exact entry says of a rule: `Some(None)` switches it off.
+    pub(crate) fn of(&self, rule: &str) -> Option<Option<Level>> {
+        let entries = self.0.iter().filter(|(pattern, _)| selects(pattern.get_ref(), rule));
+        let (_, setting) =
+            entries.max_by_key(|(pattern, _)| (pattern.get_ref() == rule, pattern.get_ref().len()))?;
+        Some(match setting {
+            Setting::Off => None,
+            Setting::Note => Some(Level::Note),
+            Setting::Warning => Some(Level::Warning),
+            Setting::Error => Some(Level::Error),
+        })
+    }
+
+    pub(super) fn named(&self) -> impl Iterator<Item = &Spanned<String>> {
+        self.0.keys()
+    }
+}
+
+/// Findings to report as `suppressed`.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Ignore {
+    /// A rule id, or a pattern such as `script/*`.
+    #[schemars(with = "String")]
+    pub(super) rule: Spanned<String>,
+    /// The files or units that it applies to, in gitignore syntax. By default, all.
+    path: Option<Patterns>,
+    /// Why these findings are accepted.
+    pub(crate) reason: Option<String>,
+}
+
+impl Ignore {
+    pub(crate) fn covers(&self, rule: &str, paths: &[&str]) -> bool {
+        selects(self.rule.get_ref(), rule)
+            && self
+                .path
+                .as_ref()
+                .is_none_or(|patterns| paths.iter().any(|path| patterns.matches(path, false)))
+    }
+}
+
+/// Whether `pattern`, a rule id or the start of one followed by `*`, names `rule`.
+pub(crate) fn selects(pattern: &str, rule: &str) -> bool {
+    pattern.strip_suffix('*').map_or(pattern == rule, |start| rule.starts_with(start))
+}
+
+pub(super) fn validate(pattern: &Spanned<String>, rule_ids: &[&str]) -> Result<(), Fault> {
+    let written = pattern.get_ref();
+    if rule_ids.iter().any(|id| selects(written, id)) {
+        return Ok(());
+    }
+    let families: Vec<_> =
+        rule_ids.iter().filter_map(|id| Some(format!("{}/*", id.split_once('/')?.0))).collect();
+    let names_one_rule = written.contains('/') && !written.ends_with('*');
+    let candidates =
+        if names_one_rule { rule_ids.to_vec() } else { families.iter().map(String::as_str).collect() };
+    let nearest = code(phrase::nearest(written, candidates).unwrap_or_default());
+    let message =
+        format!("unknown rule {}. Did you mean {nearest}? `skillwire rules` lists them all.", code(written));
+    Err(Fault::new(pattern.span(), message))
+}

@@ -1,0 +1,17 @@
+//! Snapshots of a repository and the change between two. The only user of git2.
+
+mod change;
+mod disk;
+mod lines;
+mod listing;
+mod objects;
+mod renames;
+mod snapshot;
+mod workspace;
+
+pub(crate) use self::change::Change;
+pub(crate) use self::lines::line_map;
+pub(crate) use self::objects::Objects;
+pub(crate) use self::renames::pair_similar;
+pub(crate) use self::snapshot::{Overlay, Snapshot};
+pub(crate) use self::workspace::Workspace;

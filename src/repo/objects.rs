@@ -1,0 +1,117 @@
+//! Git objects by id. No ref, index, attribute or setting is read, so a pull request cannot steer it, and it
+//! works in shallow, foreign-owned and reftable clones.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use git2::{ObjectType, Odb, Oid};
+
+use super::listing::{Item, Listing};
+use super::snapshot::Snapshot;
+use crate::error::{Error, Result};
+use crate::files::ReadError;
+
+/// One or more object directories, read as one. Clones share them.
+#[derive(Clone)]
+pub(crate) struct Objects(Arc<Shared>);
+
+struct Shared {
+    odb: Odb<'static>,
+    unreadable: Mutex<BTreeSet<Oid>>,
+}
+
+impl Objects {
+    pub(crate) fn open(directories: &[impl AsRef<Path>]) -> Result<Self> {
+        // Like git itself, trust an object's name rather than hash it again on every read.
+        git2::opts::strict_hash_verification(false);
+        let odb = Odb::new().map_err(|error| Error::Analysis(error.message().to_owned()))?;
+        let objects = Self(Arc::new(Shared { odb, unreadable: Mutex::default() }));
+        directories.iter().try_for_each(|directory| objects.add(directory.as_ref()))?;
+        Ok(objects)
+    }
+
+    pub(crate) fn add(&self, directory: &Path) -> Result<()> {
+        self.0.odb.add_disk_alternate(&directory.to_string_lossy()).map_err(|error| {
+            let (directory, cause) = (directory.display(), error.message());
+            Error::Analysis(format!(
+                "cannot read the git objects in {directory}: {cause}. Clone the repository again."
+            ))
+        })
+    }
+
+    /// The tree of the commit with this full id.
+    pub(crate) fn snapshot(&self, commit: &str) -> Result<Snapshot> {
+        let tree = self.headers(commit, "tree")?.first().and_then(|tree| Oid::from_str(tree).ok());
+        let tree = tree.ok_or_else(|| no_commit(commit))?;
+        Ok(Snapshot::of_commit(self.clone(), commit, tree))
+    }
+
+    /// The values of one header of a commit, such as `parent`, which a shallow clone still has.
+    pub(crate) fn headers(&self, commit: &str, name: &str) -> Result<Vec<String>> {
+        let object = Oid::from_str(commit).and_then(|id| self.0.odb.read(id)).ok();
+        let object =
+            object.filter(|object| object.kind() == ObjectType::Commit).ok_or_else(|| no_commit(commit))?;
+        let text = String::from_utf8_lossy(object.data());
+        let headers = text.lines().take_while(|line| !line.is_empty());
+        Ok(headers.filter_map(|line| line.strip_prefix(name)?.strip_prefix(' ').map(str::to_owned)).collect())
+    }
+
+    /// Fails if any read met a missing or damaged object. Such a file must never pass for an empty one.
+    pub(crate) fn intact(&self) -> Result<()> {
+        match self.0.unreadable.lock().unwrap_or_else(PoisonError::into_inner).first() {
+            None => Ok(()),
+            Some(id) => Err(Error::Analysis(format!(
+                "git object {id} is missing or damaged, so the result would be incomplete. In a partial clone, \
+                 run `git fetch --refetch --no-filter`; otherwise run `git fsck`, or clone again."
+            ))),
+        }
+    }
+
+    pub(super) fn blob(&self, id: Oid, limit: u64) -> Result<Vec<u8>, ReadError> {
+        let lost = |error: git2::Error| {
+            self.note_unreadable(id);
+            ReadError::Io(error.message().to_owned())
+        };
+        if self.0.odb.read_header(id).map_err(lost)?.0 as u64 > limit {
+            return Err(ReadError::TooLarge { limit });
+        }
+        Ok(self.0.odb.read(id).map_err(lost)?.data().to_vec())
+    }
+
+    pub(super) fn tree(&self, id: Oid) -> Listing {
+        let items = self.0.odb.read(id).ok().and_then(|tree| tree_items(tree.data()));
+        Listing::new(items.unwrap_or_else(|| {
+            self.note_unreadable(id);
+            Vec::new()
+        }))
+    }
+
+    fn note_unreadable(&self, id: Oid) {
+        self.0.unreadable.lock().unwrap_or_else(PoisonError::into_inner).insert(id);
+    }
+}
+
+fn no_commit(commit: &str) -> Error {
+    Error::Analysis(format!(
+        "commit {commit} is not in this clone. Fetch it with `git fetch origin {commit}`."
+    ))
+}
+
+/// A tree is a run of `MODE NAME\0ID`. git2's own `Tree` is tied to one thread, which the object database is not.
+fn tree_items(mut data: &[u8]) -> Option<Vec<Item>> {
+    let mut items = Vec::new();
+    while !data.is_empty() {
+        let (header, rest) = data.split_at(memchr::memchr(0, data)?);
+        let (mode, name) = header.split_at(memchr::memchr(b' ', header)?);
+        let mode = u32::from_str_radix(str::from_utf8(mode).ok()?, 8).ok()?;
+        let (id, rest) = rest[1..].split_at_checked(20)?;
+        let name = String::from_utf8_lossy(&name[1..]);
+        if name.contains('/') || matches!(&*name, "" | "." | "..") {
+            return None;
+        }
+        items.push(Item::stored(&name, mode, Oid::from_bytes(id).ok()?));
+        data = rest;
+    }
+    Some(items)
+}

@@ -1,0 +1,197 @@
+//! The files of a commit, the index or a directory. A directory is read when it is first asked for.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock, PoisonError, RwLock};
+
+use git2::{ObjectType, Oid};
+use rustc_hash::FxHashMap;
+
+use super::disk::Disk;
+use super::listing::{Item, Listing, Listings, Stored};
+use super::objects::Objects;
+use crate::error::{Error, Result};
+use crate::files::{Entry, EntryKind, Files, ReadError};
+use crate::{limits, paths};
+
+/// Files that replace a snapshot's own, by path; `None` removes one. Their directories must exist.
+pub(crate) type Overlay = BTreeMap<String, Option<Vec<u8>>>;
+
+/// Clones share what has been read.
+#[derive(Clone)]
+pub(crate) struct Snapshot(Arc<Shared>);
+
+struct Shared {
+    store: Store,
+    objects: Option<Objects>,
+    listings: RwLock<FxHashMap<String, Arc<Listing>>>,
+    failure: OnceLock<String>,
+}
+
+enum Store {
+    Commit { id: String, tree: Oid },
+    Index(Listings),
+    Disk(Box<Disk>),
+    Overlaid(Snapshot, Overlay),
+}
+
+impl Snapshot {
+    fn new(store: Store, objects: Option<Objects>) -> Self {
+        Self(Arc::new(Shared { store, objects, listings: RwLock::default(), failure: OnceLock::new() }))
+    }
+
+    pub(super) fn of_commit(objects: Objects, id: &str, tree: Oid) -> Self {
+        Self::new(Store::Commit { id: id.to_owned(), tree }, Some(objects))
+    }
+
+    pub(super) fn of_index(objects: Objects, listings: Listings) -> Self {
+        Self::new(Store::Index(listings), Some(objects))
+    }
+
+    pub(super) fn of_disk(objects: Option<Objects>, disk: Disk) -> Self {
+        Self::new(Store::Disk(Box::new(disk)), objects)
+    }
+
+    /// What a first commit is compared with.
+    pub(crate) fn empty() -> Self {
+        Self::new(Store::Index(Listings::default()), None)
+    }
+
+    /// Everything below `root`, ignored files included.
+    pub(crate) fn unfiltered(root: PathBuf) -> Self {
+        Self::of_disk(None, Disk::unfiltered(root))
+    }
+
+    /// This snapshot as it would be with some files written.
+    pub(crate) fn overlaid(&self, overlay: Overlay) -> Self {
+        Self::new(Store::Overlaid(self.clone(), overlay), self.0.objects.clone())
+    }
+
+    pub(crate) fn commit(&self) -> Option<&str> {
+        match &self.0.store {
+            Store::Commit { id, .. } => Some(id),
+            _ => None,
+        }
+    }
+
+    /// The root on disk, if this is a working tree.
+    pub(crate) fn directory(&self) -> Option<&Path> {
+        match &self.0.store {
+            Store::Disk(disk) => Some(&disk.root),
+            Store::Overlaid(below, _) => below.directory(),
+            _ => None,
+        }
+    }
+
+    /// The objects of the repository that this is a snapshot of.
+    pub(crate) fn objects(&self) -> Option<&Objects> {
+        self.0.objects.as_ref()
+    }
+
+    /// The id of the blob at exactly `path`, or the commit of the submodule there.
+    pub(crate) fn id(&self, path: &str) -> Option<String> {
+        self.oid(path).map(|id| id.to_string())
+    }
+
+    /// Fails if a directory or an object could not be read, since what it held then looked absent.
+    pub(crate) fn intact(&self) -> Result<()> {
+        if let Store::Overlaid(below, _) = &self.0.store {
+            below.intact()?;
+        }
+        self.0.objects.iter().try_for_each(Objects::intact)?;
+        self.0.failure.get().map_or(Ok(()), |failure| Err(Error::Analysis(failure.clone())))
+    }
+
+    pub(super) fn oid(&self, path: &str) -> Option<Oid> {
+        match self.item(path)? {
+            (_, Some(stored)) => Some(stored.id),
+            _ => Oid::hash_object(ObjectType::Blob, &self.raw(path, limits::LOCK_FILE_BYTES).ok()?).ok(),
+        }
+    }
+
+    pub(super) fn tree(&self) -> Option<Oid> {
+        match self.0.store {
+            Store::Commit { tree, .. } => Some(tree),
+            _ => None,
+        }
+    }
+
+    pub(super) fn listing(&self, dir: &str) -> Option<Arc<Listing>> {
+        if let Store::Index(listings) = &self.0.store {
+            return listings.get(dir).cloned();
+        }
+        if let Some(listing) = self.0.listings.read().unwrap_or_else(PoisonError::into_inner).get(dir) {
+            return Some(Arc::clone(listing));
+        }
+        let listing = Arc::new(self.read_listing(dir)?);
+        self.0
+            .listings
+            .write()
+            .unwrap_or_else(PoisonError::into_inner)
+            .insert(dir.to_owned(), Arc::clone(&listing));
+        Some(listing)
+    }
+
+    fn item(&self, path: &str) -> Option<(EntryKind, Option<Stored>)> {
+        self.listing(paths::parent(path))?.get(paths::name(path))
+    }
+
+    fn read_listing(&self, dir: &str) -> Option<Listing> {
+        let depth = dir.bytes().filter(|&byte| byte == b'/').count();
+        if depth > limits::NESTING {
+            return None;
+        }
+        let id = match dir {
+            "" => self.tree(),
+            _ => self.item(dir).filter(|(kind, _)| *kind == EntryKind::Directory)?.1.map(|stored| stored.id),
+        };
+        if depth == limits::NESTING {
+            let most = limits::NESTING;
+            return self
+                .fail(format!("{dir} is nested deeper than the limit of {most} directories. Move it up."));
+        }
+        match &self.0.store {
+            Store::Commit { .. } | Store::Index(_) => Some(self.0.objects.as_ref()?.tree(id?)),
+            Store::Disk(disk) => disk.list(dir).map(Some).unwrap_or_else(|error| {
+                let dir = disk.root.join(dir);
+                self.fail(format!("cannot list {}: {error}. Make it readable, or exclude it.", dir.display()))
+            }),
+            Store::Overlaid(below, overlay) => {
+                let written =
+                    overlay.iter().filter(|(path, bytes)| paths::parent(path) == dir && bytes.is_some());
+                let mut items: Vec<_> =
+                    written.map(|(path, _)| Item::loose(paths::name(path), EntryKind::File)).collect();
+                let kept = |item: &Item| !overlay.contains_key(&paths::join(dir, &item.entry.name));
+                items.extend(below.listing(dir)?.items().filter(kept));
+                Some(Listing::new(items))
+            }
+        }
+    }
+
+    fn fail(&self, failure: String) -> Option<Listing> {
+        let _ = self.0.failure.set(failure);
+        None
+    }
+}
+
+impl Files for Snapshot {
+    fn list(&self, dir: &str) -> Arc<[Entry]> {
+        self.listing(dir).map(|listing| Arc::clone(&listing.entries)).unwrap_or_default()
+    }
+
+    fn raw(&self, path: &str, limit: u64) -> Result<Vec<u8>, ReadError> {
+        match (self.item(path).ok_or(ReadError::Missing)?, &self.0.store) {
+            ((EntryKind::Directory, _), _) => Err(ReadError::NotAFile),
+            ((EntryKind::Submodule, _), _) => Err(ReadError::InSubmodule),
+            ((_, Some(stored)), _) => {
+                self.0.objects.as_ref().ok_or(ReadError::Missing)?.blob(stored.id, limit)
+            }
+            ((kind, None), Store::Disk(disk)) => disk.read(path, kind, limit),
+            (_, Store::Overlaid(below, overlay)) => match overlay.get(path) {
+                Some(bytes) => bytes.clone().ok_or(ReadError::Missing),
+                None => below.raw(path, limit),
+            },
+            _ => Err(ReadError::Missing),
+        }
+    }
+}

@@ -1,0 +1,28 @@
+//! Who has approved the change, as a plain fact.
+
+use std::collections::BTreeSet;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum Review {
+    /// A pull request or a local run. The set holds each person (`login`) and team (`org/team`), in lower
+    /// case, who approves the current head; never the author.
+    Open(BTreeSet<String>),
+    /// A push or a merge group: the time for approvals is over, so the want of one fails nothing.
+    Past,
+}
+
+impl Default for Review {
+    fn default() -> Self {
+        Self::Open(BTreeSet::new())
+    }
+}
+
+impl Review {
+    /// Whether what waits for one of `approvers` is settled. With no approvers, nothing is.
+    pub(crate) fn settles(&self, approvers: &[String]) -> bool {
+        approvers.iter().any(|approver| match self {
+            Self::Open(approving) => approving.contains(&approver.trim_start_matches('@').to_lowercase()),
+            Self::Past => true,
+        })
+    }
+}

@@ -1,0 +1,5 @@
+//! `deps/`: dependency manifests and lock files.
+
+use super::Rule;
+
+pub(super) const RULES: &[&Rule] = &[];

@@ -1,0 +1,57 @@
+//! The rules: pure functions from documents and facts to findings, one folder a family.
+
+mod agent;
+mod brain_first;
+mod content;
+mod context;
+mod deps;
+mod drift;
+pub(crate) mod frontmatter;
+mod input;
+mod plugin;
+mod power;
+mod reporter;
+mod rule;
+mod script;
+mod skill;
+mod tripwire;
+
+pub(crate) use self::context::{Before, Context, RunContext};
+pub(crate) use self::reporter::{Diagnostic, Fix, Reporter};
+pub(crate) use self::rule::{Check, Rule};
+use crate::finding::UnitReport;
+use crate::formats::unit::Unit;
+
+const FAMILIES: [&[&Rule]; 11] = [
+    skill::RULES,
+    agent::RULES,
+    plugin::RULES,
+    power::RULES,
+    content::RULES,
+    drift::RULES,
+    deps::RULES,
+    tripwire::RULES,
+    brain_first::RULES,
+    script::RULES,
+    input::RULES,
+];
+
+/// What fills in a unit's entry in the report, whether or not it has findings.
+const DESCRIBERS: &[fn(&Unit, &Context<'_>, &mut UnitReport)] = &[];
+
+/// Every rule, family by family.
+pub(crate) fn all() -> impl Iterator<Item = &'static Rule> {
+    FAMILIES.into_iter().flatten().copied()
+}
+
+pub(crate) fn ids() -> Vec<&'static str> {
+    all().map(|rule| rule.id).collect()
+}
+
+pub(crate) fn find(id: &str) -> Option<&'static Rule> {
+    all().find(|rule| rule.id == id)
+}
+
+pub(crate) fn describe(unit: &Unit, context: &Context<'_>, report: &mut UnitReport) {
+    DESCRIBERS.iter().for_each(|describe| describe(unit, context, report));
+}

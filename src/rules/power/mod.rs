@@ -1,0 +1,5 @@
+//! `power/`: what a change newly lets an agent do.
+
+use super::Rule;
+
+pub(super) const RULES: &[&Rule] = &[];

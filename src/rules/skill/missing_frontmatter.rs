@@ -1,0 +1,18 @@
+use super::{WITHOUT_FRONTMATTER, audience};
+use crate::finding::Level;
+use crate::formats::skill::Skill;
+use crate::rules::frontmatter;
+use crate::rules::{Check, Context, Reporter, Rule};
+
+pub(super) const RULE: Rule = Rule::new(
+    "skill/missing-frontmatter",
+    Level::Error,
+    include_str!("missing_frontmatter.md"),
+    Check::Skill(check),
+);
+
+fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
+    if let Some(fault) = frontmatter::missing(&skill.entry, &skill.frontmatter) {
+        fault.report(report, &skill.entry, audience(skill, context), WITHOUT_FRONTMATTER, Level::Note);
+    }
+}

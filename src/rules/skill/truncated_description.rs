@@ -1,0 +1,30 @@
+use super::{audience, long_description};
+use crate::finding::Level;
+use crate::formats::skill::Skill;
+use crate::host::Host::{ClaudeCode, Codex, Copilot, GeminiCli, Openclaw, Opencode, SkillsInstaller};
+use crate::rules::frontmatter::{self, Effect};
+use crate::rules::{Check, Context, Reporter, Rule};
+
+pub(super) const RULE: Rule = Rule::new(
+    "skill/truncated-description",
+    Level::Error,
+    include_str!("truncated_description.md"),
+    Check::Skill(check),
+);
+
+const EFFECTS: &[Effect] = &[Effect::loss(
+    &[ClaudeCode, Codex, Copilot, GeminiCli, Opencode, Openclaw, SkillsInstaller],
+    "never see[s] the rest",
+)];
+
+fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
+    let cut = skill.meant("description").and_then(|field| frontmatter::cut_description(&skill.entry, field));
+    let Some(mut cut) = cut else { return };
+    if cut.whole_length > long_description::MOST_CHARS {
+        cut.fault.fix = None;
+    }
+    let finding = cut.fault.report(report, &skill.entry, audience(skill, context), EFFECTS, Level::Warning);
+    if cut.looks_deliberate {
+        finding.level(Level::Note);
+    }
+}

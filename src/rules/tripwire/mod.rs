@@ -1,0 +1,5 @@
+//! `tripwire/`: governed paths.
+
+use super::Rule;
+
+pub(super) const RULES: &[&Rule] = &[];

@@ -1,0 +1,104 @@
+//! The way from snapshots to a report: scope, look-ups, rules, comparison.
+
+use std::collections::BTreeSet;
+
+use super::progress;
+use crate::change::Changes;
+use crate::compare::Comparison;
+use crate::config::Config;
+use crate::error::Result;
+use crate::finding::{FailOn, Mode, Report, Scope};
+use crate::formats::unit::Kind;
+use crate::lookup::{self, Lookup};
+use crate::repo::{Change, Overlay, Snapshot};
+use crate::review::Review;
+use crate::rules::{self, RunContext};
+use crate::scope::{self, Filter};
+use crate::{log, phrase};
+
+/// What is analysed.
+pub(crate) enum Sides {
+    Full(Snapshot),
+    Diff(Change),
+}
+
+impl Sides {
+    pub(crate) fn head(&self) -> &Snapshot {
+        match self {
+            Self::Full(head) => head,
+            Self::Diff(change) => &change.head,
+        }
+    }
+
+    pub(crate) fn change(&self) -> Option<&Change> {
+        match self {
+            Self::Full(_) => None,
+            Self::Diff(change) => Some(change),
+        }
+    }
+
+    pub(super) fn overlaid(&self, overlay: Overlay) -> Self {
+        match self {
+            Self::Full(head) => Self::Full(head.overlaid(overlay)),
+            Self::Diff(change) => Self::Diff(change.overlaid(overlay)),
+        }
+    }
+
+    fn scope(&self) -> Scope {
+        let commit = |side: &Snapshot| side.commit().map(str::to_owned);
+        let mode = if self.change().is_some() { Mode::Diff } else { Mode::Full };
+        Scope { mode, base: self.change().and_then(|change| commit(&change.base)), head: commit(self.head()) }
+    }
+
+    fn intact(&self) -> Result<()> {
+        self.change().map_or(Ok(()), |change| change.base.intact())?;
+        self.head().intact()
+    }
+}
+
+/// How it is analysed.
+#[derive(Clone, Copy)]
+pub(crate) struct Analysis<'a> {
+    pub(crate) config: &'a Config,
+    /// Paths from the root that narrow the scope.
+    pub(crate) paths: &'a [String],
+    /// Kinds of unit that narrow the scope. The rules that belong to no unit then do not run.
+    pub(crate) kinds: &'a [Kind],
+    pub(crate) lookups: &'a lookup::Settings,
+    pub(crate) review: &'a Review,
+    pub(crate) fail_on: FailOn,
+}
+
+pub(crate) fn analyse(sides: &Sides, analysis: &Analysis<'_>) -> Result<Report> {
+    let Analysis { config, paths, kinds, lookups, review, fail_on } = *analysis;
+    let (head, change) = (sides.head(), sides.change());
+    let filter = Filter { exclude: &config.exclude, paths, kinds };
+    let units =
+        change.map_or_else(|| scope::everything(head, &filter), |change| scope::changed(change, &filter));
+    log::detail(format!("{} in scope", phrase::count(units.len(), "unit")));
+
+    let lookup = Lookup::new(lookups, config, head, change);
+    let gathered = if kinds.is_empty() { lookup.about_the_run() } else { Default::default() };
+    let run = RunContext {
+        head,
+        change: change.map(|change| change as &dyn Changes),
+        config,
+        facts: &gathered.facts,
+        review,
+    };
+    let comparison = Comparison::new(&run, &lookup, &filter);
+
+    let mut report = Report::new(sides.scope());
+    progress::over(units.len(), |done| comparison.units(&units, &mut report, done));
+    if kinds.is_empty() {
+        comparison.whole(&mut report);
+    }
+    sides.intact()?;
+
+    report.gaps.extend(gathered.gaps);
+    report.sources.extend(gathered.sources);
+    let named: BTreeSet<_> = report.findings.iter().map(|finding| finding.rule).collect();
+    report.rules = named.into_iter().filter_map(rules::find).map(rules::Rule::info).collect();
+    report.settle(fail_on);
+    Ok(report)
+}

@@ -1,0 +1,62 @@
+//! `skillwire rules` and `skillwire explain`.
+
+use serde::Serialize;
+
+use crate::error::{Error, Result};
+use crate::finding::Level;
+use crate::phrase::{self, code};
+use crate::rules::{self, Rule};
+
+/// A rule, as these commands describe it.
+#[derive(Debug, Serialize)]
+pub(crate) struct Entry {
+    pub(crate) id: &'static str,
+    pub(crate) level: Level,
+    pub(crate) summary: &'static str,
+    pub(crate) protected: bool,
+    pub(crate) opt_in: bool,
+    pub(crate) covers: &'static [&'static str],
+    /// Markdown; only `explain` gives it.
+    pub(crate) page: Option<&'static str>,
+}
+
+impl Entry {
+    fn of(rule: &Rule) -> Self {
+        let Rule { id, level, opt_in, covers, .. } = *rule;
+        Self {
+            id,
+            level,
+            summary: rule.summary(),
+            protected: rule.is_protected(),
+            opt_in,
+            covers,
+            page: None,
+        }
+    }
+
+    /// `error, protected`.
+    pub(crate) fn traits(&self) -> String {
+        let traits =
+            [Some(self.level.name()), self.protected.then_some("protected"), self.opt_in.then_some("opt-in")];
+        traits.into_iter().flatten().collect::<Vec<_>>().join(", ")
+    }
+}
+
+pub(crate) fn rules() -> Vec<Entry> {
+    rules::all().map(Entry::of).collect()
+}
+
+pub(crate) fn explain(id: &str) -> Result<Entry> {
+    let rule = rules::find(id).ok_or_else(|| {
+        let ids = rules::ids();
+        let in_a_family =
+            ids.iter().copied().find(|known| known.split_once('/').is_some_and(|(_, name)| name == id));
+        let nearest = in_a_family.or_else(|| phrase::nearest(id, ids)).unwrap_or_default();
+        Error::Usage(format!(
+            "unknown rule {}. Did you mean {}? `skillwire rules` lists them all.",
+            code(id),
+            code(nearest)
+        ))
+    })?;
+    Ok(Entry { page: Some(rule.doc), ..Entry::of(rule) })
+}

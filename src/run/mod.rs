@@ -1,0 +1,10 @@
+//! Each command, as one short function from its arguments to its result.
+
+mod analyse;
+pub(crate) mod check;
+pub(crate) mod configuration;
+mod fix;
+pub(crate) mod manual;
+mod progress;
+
+pub(crate) use self::analyse::{Analysis, Sides, analyse};

@@ -1,0 +1,169 @@
+//! Which units to analyse: all of a snapshot's, or those that a change touches or breaks.
+
+mod excludes;
+mod pairing;
+mod placement;
+mod skill;
+mod touched;
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use self::excludes::Excludes;
+pub(crate) use self::excludes::Filter;
+pub(crate) use self::touched::Touched;
+use crate::change::Changes;
+use crate::files::{EntryKind, Files};
+use crate::finding::Why;
+use crate::formats::unit::{Identity, Kind, Unit, UnitId};
+use crate::paths;
+
+/// Every kind of unit has its finder here.
+const FINDERS: &[&dyn Finder] = &[&skill::Skills];
+
+/// How some kinds of unit are recognised, read, and affected.
+trait Finder: Sync {
+    fn kinds(&self) -> &'static [Kind];
+
+    /// The unit whose entry is the file or link at `path`. A full scan asks this of every file.
+    fn entry(&self, files: &dyn Files, path: &str, kind: EntryKind) -> Option<UnitId>;
+
+    /// The units that `path` is a file of. It may be absent on this side.
+    fn owners(&self, files: &dyn Files, path: &str) -> Vec<UnitId> {
+        files.kind(path).and_then(|kind| self.entry(files, path, kind)).into_iter().collect()
+    }
+
+    fn load(&self, files: &dyn Files, id: &UnitId) -> Unit;
+
+    /// [`Unit::identity`], by reading as little as possible.
+    fn identity(&self, files: &dyn Files, id: &UnitId) -> Option<Identity> {
+        self.load(files, id).identity()
+    }
+
+    /// The test of whether a unit whose own files are untouched depends on something that changed.
+    /// `None` if no unit can, which spares a walk of the whole tree.
+    fn affected<'a>(&self, touched: &'a Touched<'a>) -> Option<Affected<'a>>;
+
+    /// Whether directories named `test` or `tests` hide these units.
+    fn is_hidden_in_tests(&self, kind: Kind) -> bool;
+}
+
+type Affected<'a> = Box<dyn Fn(&UnitId) -> bool + Sync + 'a>;
+
+fn finder(kind: Kind) -> &'static dyn Finder {
+    FINDERS.iter().copied().find(|finder| finder.kinds().contains(&kind)).expect("every kind has a finder")
+}
+
+pub(crate) fn load(files: &dyn Files, id: &UnitId) -> Unit {
+    finder(id.kind).load(files, id)
+}
+
+/// One unit on both sides of the change. A full scan has only heads.
+#[derive(Debug)]
+pub(crate) struct Pair {
+    pub(crate) base: Option<Unit>,
+    pub(crate) head: Option<Unit>,
+    pub(crate) why: Option<Why>,
+}
+
+impl Pair {
+    /// The head's side, or the base's if the change deletes the unit.
+    pub(crate) fn unit(&self) -> &Unit {
+        self.head.as_ref().or(self.base.as_ref()).expect("a pair is only made from a unit")
+    }
+}
+
+/// A unit in scope.
+pub(crate) enum Selected {
+    /// A full scan reads each unit when its turn comes, so that it never holds more than a few.
+    Unloaded(UnitId),
+    Loaded(Arc<Pair>),
+}
+
+impl Selected {
+    pub(crate) fn pair(&self, head: &dyn Files) -> Arc<Pair> {
+        match self {
+            Self::Unloaded(id) => Arc::new(Pair { base: None, head: Some(load(head, id)), why: None }),
+            Self::Loaded(pair) => Arc::clone(pair),
+        }
+    }
+}
+
+pub(crate) fn everything(files: &dyn Files, filter: &Filter<'_>) -> Vec<Selected> {
+    all_units(&Excludes::new(files, filter)).into_iter().map(Selected::Unloaded).collect()
+}
+
+/// The units that `change` edits, and the untouched ones that depend on what it edits.
+pub(crate) fn changed(change: &dyn Changes, filter: &Filter<'_>) -> Vec<Selected> {
+    let [base, head] = [change.base(), change.head()].map(|files| Excludes::new(files, filter));
+    let (old, new) = (owners(change, &base), owners(change, &head));
+    let load_all = |files, ids: &BTreeSet<UnitId>| ids.par_iter().map(|id| load(files, id)).collect();
+    let mut pairs = pairing::pair(load_all(change.base(), &old), load_all(change.head(), &new));
+    let affected = affected(&Touched::new(change, &pairs), &head, &new);
+    pairs.par_extend(affected.par_iter().map(|id| {
+        let in_base = finder(id.kind).owners(change.base(), &id.path).contains(id) && base.admits(id);
+        let base = in_base.then(|| load(change.base(), id));
+        Pair { base, head: Some(load(change.head(), id)), why: Some(Why::Affected) }
+    }));
+    pairs.into_iter().map(|pair| Selected::Loaded(Arc::new(pair))).collect()
+}
+
+/// The units on one side that a changed path belongs to, or would belong to if that side had it.
+fn owners(change: &dyn Changes, side: &Excludes<'_>) -> BTreeSet<UnitId> {
+    let changed = change.files().par_iter().filter(|file| !side.filter.is_excluded(&file.path));
+    let owners =
+        changed.flat_map_iter(|file| FINDERS.iter().flat_map(|finder| finder.owners(side.files, &file.path)));
+    owners.collect::<BTreeSet<_>>().into_par_iter().filter(|id| side.admits(id)).collect()
+}
+
+fn affected(touched: &Touched<'_>, head: &Excludes<'_>, changed: &BTreeSet<UnitId>) -> Vec<UnitId> {
+    let tests: Vec<_> =
+        FINDERS.iter().filter_map(|finder| Some((finder.kinds(), finder.affected(touched)?))).collect();
+    if tests.is_empty() && touched.names.is_empty() {
+        return Vec::new();
+    }
+    let kinds_renamed: BTreeSet<Kind> = touched.names.iter().map(|name| name.kind).collect();
+    let holds_a_name = |id: &UnitId| {
+        kinds_renamed.contains(&id.kind)
+            && finder(id.kind).identity(head.files, id).is_some_and(|name| touched.names.contains(&name))
+    };
+    let depends = |id: &UnitId| tests.iter().any(|(kinds, test)| kinds.contains(&id.kind) && test(id));
+    all_units(head)
+        .into_par_iter()
+        .filter(|id| !changed.contains(id) && (depends(id) || holds_a_name(id)))
+        .collect()
+}
+
+/// Walks the tree a level at a time, each level's directories in parallel.
+fn all_units(side: &Excludes<'_>) -> Vec<UnitId> {
+    let mut units = Vec::new();
+    let mut level = vec![String::new()];
+    while !level.is_empty() {
+        let found: Vec<_> = level.par_iter().map(|dir| in_directory(side, dir)).collect();
+        level.clear();
+        for (dirs, ids) in found {
+            level.extend(dirs);
+            units.extend(ids);
+        }
+    }
+    units.sort();
+    units.dedup();
+    units
+}
+
+/// The subdirectories to enter, and the units that start in `dir`.
+fn in_directory(side: &Excludes<'_>, dir: &str) -> (Vec<String>, Vec<UnitId>) {
+    let (mut dirs, mut units) = (Vec::new(), Vec::new());
+    for entry in side.files.list(dir).iter() {
+        let path = paths::join(dir, &entry.name);
+        if entry.kind == EntryKind::Directory {
+            dirs.extend(side.enters(&path).then_some(path));
+        } else {
+            let found = FINDERS.iter().filter_map(|finder| finder.entry(side.files, &path, entry.kind));
+            units.extend(found.filter(|id| side.admits(id)));
+        }
+    }
+    (dirs, units)
+}

@@ -1,0 +1,215 @@
+//! Finding and reading skill packages.
+
+use std::sync::Arc;
+
+use aho_corasick::AhoCorasick;
+use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
+
+use super::excludes::FOREIGN;
+use super::{Affected, Finder, Touched, placement};
+use crate::files::{EntryKind, Files, ReadError};
+use crate::finding::Gap;
+use crate::formats::Source;
+use crate::formats::frontmatter::Frontmatter;
+use crate::formats::mentions::Depth;
+use crate::formats::skill::{self, ENTRY_FILE, Placement, Skill, is_markdown};
+use crate::formats::unit::{Document, Identity, Kind, Problem, Unit, UnitId};
+use crate::host::PLUGIN_MARKERS;
+use crate::paths;
+use crate::phrase::code;
+use crate::references::{self, Origins};
+
+/// The bundled files that an agent may read or run. The others are assets, and are never opened.
+const TEXT_EXTENSIONS: [&str; 47] = [
+    "md", "markdown", "mdx", "mdc", "txt", "rst", "prompt", "tmpl", "template", "j2", "json", "jsonc",
+    "yaml", "yml", "toml", "ini", "cfg", "conf", "env", "pem", "key", "sh", "bash", "zsh", "fish", "ps1",
+    "psm1", "bat", "cmd", "py", "js", "mjs", "cjs", "jsx", "ts", "mts", "cts", "tsx", "rs", "go", "rb", "pl",
+    "php", "lua", "java", "cs", "sql",
+];
+
+pub(super) struct Skills;
+
+impl Finder for Skills {
+    fn kinds(&self) -> &'static [Kind] {
+        &[Kind::Skill]
+    }
+
+    fn entry(&self, files: &dyn Files, path: &str, kind: EntryKind) -> Option<UnitId> {
+        if paths::name(path).eq_ignore_ascii_case(ENTRY_FILE) {
+            entry_in(files, paths::parent(path)).filter(|id| id.path == path)
+        } else {
+            (kind == EntryKind::Link && is_lost_package(files, path)).then(|| id(path.to_owned()))
+        }
+    }
+
+    fn owners(&self, files: &dyn Files, path: &str) -> Vec<UnitId> {
+        let own = files.kind(path).and_then(|kind| self.entry(files, path, kind));
+        own.or_else(|| package_of(files, path)).into_iter().collect()
+    }
+
+    fn load(&self, files: &dyn Files, id: &UnitId) -> Unit {
+        let mut unit = Unit::unread(id);
+        let Some(entry) = unit.keep(&id.path, files.text(&id.path)) else { return unit };
+        let dir = paths::parent(&id.path);
+        let frontmatter = Frontmatter::parse(&entry);
+        let past_limit = frontmatter.error.iter().filter(|error| error.past_limit);
+        unit.problems.extend(past_limit.map(|error| Problem::unparsed(&entry, error)));
+        let placement = placement::of_skill(files, dir);
+        unit.root = dir.to_owned();
+        unit.name = skill::effective_name(&frontmatter, dir);
+        unit.scope = scope(&placement);
+        for path in text_files(files, id) {
+            read_bundled(files, &path, &mut unit);
+        }
+        let bundled = unit.sources[1..].to_vec();
+        unit.document = Document::Skill(Box::new(Skill {
+            path: id.path.clone(),
+            entry,
+            frontmatter,
+            placement,
+            bundled,
+        }));
+        unit
+    }
+
+    fn identity(&self, files: &dyn Files, id: &UnitId) -> Option<Identity> {
+        let dir = paths::parent(&id.path);
+        let name = skill::effective_name(&Frontmatter::parse(&*files.text(&id.path).ok()?), dir)?;
+        Some(Identity { kind: Kind::Skill, scope: scope(&placement::of_skill(files, dir))?, name })
+    }
+
+    fn affected<'a>(&self, touched: &'a Touched<'a>) -> Option<Affected<'a>> {
+        if touched.gone.is_empty() && touched.beyond_skill_text.is_empty() {
+            return None;
+        }
+        let (base, head) = (touched.change.base(), touched.change.head());
+        let gone_names = names_of(touched);
+        let may_change_hosts = touched.change.files().iter().any(|file| {
+            let is_marker = || PLUGIN_MARKERS.iter().any(|(marker, _)| file.path.contains(marker));
+            [file.before, file.after].contains(&Some(EntryKind::Link))
+                || (file.before != file.after && is_marker())
+        });
+        Some(Box::new(move |id| {
+            let dir = paths::parent(&id.path);
+            let own = || std::iter::once(id.path.clone()).chain(text_files(head, id));
+            own().any(|path| head.kind(&path) == Some(EntryKind::Link) && touched.reaches(&path))
+                || (may_change_hosts && placement::of_skill(base, dir) != placement::of_skill(head, dir))
+                || gone_names.as_ref().is_some_and(|names| {
+                    let mut documents =
+                        own().filter(|path| is_markdown(path)).filter_map(|path| head.text(&path).ok());
+                    documents.any(|document| names.is_match(&document.text)) && loses_a_file(touched, id)
+                })
+        }))
+    }
+
+    fn is_hidden_in_tests(&self, _: Kind) -> bool {
+        true
+    }
+}
+
+fn id(path: String) -> UnitId {
+    UnitId { path, kind: Kind::Skill }
+}
+
+fn scope(placement: &Placement) -> Option<String> {
+    (!placement.is_sub_document).then(|| placement.scope.clone())
+}
+
+/// The nearest skill whose directory holds `path`.
+pub(super) fn package_of(files: &dyn Files, path: &str) -> Option<UnitId> {
+    paths::ancestors(path).find_map(|dir| entry_in(files, dir))
+}
+
+/// The skill whose directory is `dir`.
+fn entry_in(files: &dyn Files, dir: &str) -> Option<UnitId> {
+    let entries = files.list(dir);
+    // Capitals sort first, so the right spelling wins over any other.
+    let entry = entries.iter().find(|entry| {
+        entry.name.eq_ignore_ascii_case(ENTRY_FILE) && matches!(entry.kind, EntryKind::File | EntryKind::Link)
+    })?;
+    let path = paths::join(dir, &entry.name);
+    let is_alias = entry.kind == EntryKind::Link
+        && files.resolve(&path).is_ok_and(|real| paths::name(&real.path) == ENTRY_FILE);
+    (!is_alias && (&*entry.name == ENTRY_FILE || is_meant_as_entry(files, &path))).then(|| id(path))
+}
+
+/// Tells a miscased `SKILL.md` from a page of documentation that happens to be called `skill.md`.
+fn is_meant_as_entry(files: &dyn Files, path: &str) -> bool {
+    let dir = paths::parent(path);
+    if !dir.is_empty() && placement::readers_of_directory(files, paths::parent(dir)).is_some() {
+        return true;
+    }
+    let Ok(source) = files.text(path) else { return false };
+    let frontmatter = Frontmatter::parse(&source);
+    let name = frontmatter.get("name").and_then(|name| name.as_str());
+    frontmatter.get("description").is_some()
+        && name.is_some_and(|name| dir.is_empty() || name == paths::name(dir))
+}
+
+/// Whether a link stands where a host expects a skill, and leads nowhere that can be read.
+fn is_lost_package(files: &dyn Files, link: &str) -> bool {
+    [link, paths::parent(link)].iter().any(|dir| placement::readers_of_directory(files, dir).is_some())
+        && files.resolve(link).is_err_and(|error| error != ReadError::InSubmodule)
+}
+
+/// The package's text files but for its entry, and for what belongs to skills inside it.
+fn text_files(files: &dyn Files, id: &UnitId) -> Vec<String> {
+    if !paths::name(&id.path).eq_ignore_ascii_case(ENTRY_FILE) {
+        return Vec::new();
+    }
+    let dir = paths::parent(&id.path);
+    let is_own = |below: &str| {
+        entry_in(files, below).is_none() && !(dir.is_empty() && FOREIGN.contains(&paths::name(below)))
+    };
+    let is_text = |path: &str| {
+        paths::extension(path)
+            .is_none_or(|found| TEXT_EXTENSIONS.iter().any(|text| found.eq_ignore_ascii_case(text)))
+    };
+    let found = files.walk(dir, &is_own).into_iter();
+    found
+        .filter(|(path, kind)| *kind != EntryKind::Submodule && *path != id.path && is_text(path))
+        .map(|(path, _)| path)
+        .collect()
+}
+
+fn read_bundled(files: &dyn Files, path: &str, unit: &mut Unit) {
+    let has_extension = paths::extension(path).is_some();
+    match files.text(path) {
+        // A link to a directory, or to a file that is already here, adds no text.
+        Err(ReadError::NotAFile | ReadError::InSubmodule) => {}
+        Ok(source) if source.path != path && paths::within(&unit.root, &source.path) => {}
+        Ok(source) if !has_extension && is_program(&source) => {}
+        Err(error @ ReadError::TooLarge { .. }) if !has_extension => {
+            unit.gaps
+                .push(Gap::lasting("unread-file", format!("{} was not read: {error}", code(path))).at(path));
+        }
+        read => drop(unit.keep(path, read)),
+    }
+}
+
+fn is_program(source: &Arc<Source>) -> bool {
+    !source.text.starts_with("#!") && source.text.bytes().take(512).any(|byte| byte == 0)
+}
+
+/// A search for the last segment of each path that is gone, as prose or a link would write it.
+fn names_of(touched: &Touched<'_>) -> Option<AhoCorasick> {
+    const IN_LINKS: &AsciiSet = &CONTROLS.add(b' ').add(b'(').add(b')');
+    let spellings = |name: &str| {
+        [name.to_owned(), name.replace(' ', "%20"), utf8_percent_encode(name, IN_LINKS).to_string()]
+    };
+    // What went with its directory is found by the name of that directory.
+    let telling = touched.gone.iter().filter(|path| !touched.gone.contains(paths::parent(path)));
+    let names: std::collections::BTreeSet<_> =
+        telling.flat_map(|path| spellings(paths::name(path))).collect();
+    AhoCorasick::new(&names).ok().filter(|_| !names.is_empty())
+}
+
+fn loses_a_file(touched: &Touched<'_>, id: &UnitId) -> bool {
+    let unit = Skills.load(touched.change.head(), id);
+    let Some(skill) = unit.skill() else { return false };
+    skill.documents().any(|document| {
+        let origins = Origins::of(skill, &document.path);
+        let mentions = references::mentions_in(skill, document, Depth::Words);
+        mentions.iter().any(|mention| references::lost(touched.change, skill, &origins, mention).is_some())
+    })
+}

@@ -1,0 +1,1 @@
+//! `skillwire check`: its modes, its scope, and the `skill/` family.

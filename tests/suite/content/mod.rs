@@ -1,0 +1,1 @@
+//! Hidden text, secrets and unattended downloads.

@@ -1,0 +1,1 @@
+//! Tripwires and the brain-first rule.

@@ -1,0 +1,1 @@
+//! Agents, plugins, and what a change lets them do.

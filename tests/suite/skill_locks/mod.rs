@@ -1,0 +1,1 @@
+//! Lock files and other pins of installed skills.
