@@ -1,6 +1,7 @@
 //! From arguments to `run`, and from its results to output and an exit code.
 
 mod check;
+mod ci;
 mod completions;
 mod global;
 mod manual;
@@ -42,6 +43,7 @@ struct Cli {
 #[derive(Debug, Subcommand)]
 enum Command {
     Check(check::Args),
+    Ci(ci::Args),
     Rules(manual::RulesArgs),
     Explain(manual::ExplainArgs),
     Completions(completions::Args),
@@ -53,6 +55,7 @@ impl Cli {
         let global = &self.global;
         match &self.command {
             Some(Command::Check(args)) => check::run(args, global),
+            Some(Command::Ci(args)) => ci::run(args, global),
             Some(Command::Rules(args)) => manual::rules(args, global),
             Some(Command::Explain(args)) => manual::explain(args, global),
             Some(Command::Completions(args)) => completions::run(args),

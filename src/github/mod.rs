@@ -1,1 +1,14 @@
-//! GitHub: the event before a run, and the delivery of its reports afterwards.
+//! GitHub. Before a run: the event and its commits, as plain facts. After it: the upload and the comments.
+
+pub(crate) mod api;
+pub(crate) mod commits;
+pub(crate) mod deliver;
+mod diff;
+pub(crate) mod event;
+pub(crate) mod fault;
+mod marker;
+mod plan;
+mod review;
+pub(crate) mod runner;
+mod thread;
+pub(crate) mod upload;

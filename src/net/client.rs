@@ -23,6 +23,10 @@ pub(crate) fn block_on<T>(future: impl Future<Output = T>) -> Result<T, Error> {
 
 pub(super) fn client() -> Result<&'static Client, Error> {
     static CLIENT: LazyLock<reqwest::Result<Client>> = LazyLock::new(|| {
+        #[expect(
+            deprecated,
+            reason = "ring has no post-quantum key exchange; it is the provider that this build links"
+        )]
         let _ = rustls::crypto::ring::default_provider().install_default();
         let roots = extra_roots();
         // A machine with no roots of its own can still use plain HTTP.

@@ -17,18 +17,19 @@ pub(crate) struct Backoff {
 impl Backoff {
     /// Allows three tries, with at most `patience` between two.
     pub(crate) fn new(patience: Duration) -> Self {
-        Self { tries: 1, patience: time::capped(patience) }
+        Self { tries: 1, patience }
     }
 
     /// Sleeps until the next try, or says that there is none. A server that `asked` for a longer pause than
     /// there is patience for is left alone.
     pub(crate) fn wait(&mut self, asked: Option<Duration>) -> bool {
-        if self.tries == TRIES || asked.is_some_and(|asked| asked > self.patience) {
+        let patience = time::capped(self.patience);
+        if self.tries == TRIES || asked.is_some_and(|asked| asked > patience) {
             return false;
         }
         // The jitter keeps parallel jobs from coming back together.
         let own = (FIRST_PAUSE * 3_u32.pow(self.tries - 1)).mul_f32(0.75 + fastrand::f32() / 2.0);
-        std::thread::sleep(own.max(asked.unwrap_or_default()).min(self.patience));
+        std::thread::sleep(own.max(asked.unwrap_or_default()).min(patience));
         self.tries += 1;
         true
     }

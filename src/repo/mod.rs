@@ -2,6 +2,7 @@
 
 mod change;
 mod disk;
+pub(crate) mod fetch;
 mod lines;
 mod listing;
 mod objects;

@@ -2,6 +2,7 @@
 
 mod analyse;
 pub(crate) mod check;
+pub(crate) mod ci;
 pub(crate) mod configuration;
 mod fix;
 pub(crate) mod manual;

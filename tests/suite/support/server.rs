@@ -37,7 +37,7 @@ impl Request {
         serde_json::from_slice(&self.body).unwrap_or_default()
     }
 
-    fn read(stream: &TcpStream) -> io::Result<Self> {
+    fn read(stream: &mut impl Read) -> io::Result<Self> {
         let mut reader = BufReader::new(stream);
         let start = line(&mut reader)?;
         let [method, target, _] = start.split(' ').collect::<Vec<_>>()[..] else {
@@ -113,7 +113,7 @@ impl Response {
         Self { manner: Manner::CutShort, ..self }
     }
 
-    fn write(&self, mut stream: &TcpStream) -> io::Result<()> {
+    fn write(&self, stream: &mut (impl Read + Write)) -> io::Result<()> {
         let body = match self.manner {
             Manner::Whole => &self.body[..],
             Manner::CutShort => &self.body[..self.body.len() / 2],
@@ -125,12 +125,14 @@ impl Response {
             head += &format!("{name}: {value}\r\n");
         }
         head += &format!("content-length: {}\r\n\r\n", self.body.len());
-        stream.write_all(&[head.as_bytes(), body].concat())
+        stream.write_all(&[head.as_bytes(), body].concat())?;
+        stream.flush()
     }
 }
 
 /// Answers each connection on a thread of its own, until it is dropped.
 pub(crate) struct Server {
+    scheme: &'static str,
     address: SocketAddr,
     requests: Arc<Mutex<Vec<Request>>>,
     stopped: Arc<AtomicBool>,
@@ -138,18 +140,38 @@ pub(crate) struct Server {
 
 impl Server {
     pub(crate) fn start(answer: impl Fn(&Request) -> Response + Send + Sync + 'static) -> Self {
+        Self::listen("http", |stream| stream, answer)
+    }
+
+    pub(crate) fn start_tls(
+        config: rustls::ServerConfig,
+        answer: impl Fn(&Request) -> Response + Send + Sync + 'static,
+    ) -> Self {
+        let config = Arc::new(config);
+        let secure = move |stream| {
+            rustls::StreamOwned::new(rustls::ServerConnection::new(config.clone()).unwrap(), stream)
+        };
+        Self::listen("https", secure, answer)
+    }
+
+    fn listen<S: Read + Write + Send + 'static>(
+        scheme: &'static str,
+        wrap: impl Fn(TcpStream) -> S + Send + 'static,
+        answer: impl Fn(&Request) -> Response + Send + Sync + 'static,
+    ) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let address = listener.local_addr().unwrap();
-        let server = Self { address, requests: Arc::default(), stopped: Arc::default() };
+        let server = Self { scheme, address, requests: Arc::default(), stopped: Arc::default() };
         let (answer, requests, stopped) = (Arc::new(answer), server.requests.clone(), server.stopped.clone());
         thread::spawn(move || {
             for stream in listener.incoming().flatten().take_while(|_| !stopped.load(Ordering::SeqCst)) {
                 let (answer, requests) = (answer.clone(), requests.clone());
+                let _ = stream.set_read_timeout(Some(Duration::from_secs(120)));
+                let mut stream = wrap(stream);
                 thread::spawn(move || {
-                    stream.set_read_timeout(Some(Duration::from_secs(120)))?;
-                    let request = Request::read(&stream)?;
+                    let request = Request::read(&mut stream)?;
                     requests.lock().unwrap().push(request.clone());
-                    answer(&request).write(&stream)
+                    answer(&request).write(&mut stream)
                 });
             }
         });
@@ -158,7 +180,7 @@ impl Server {
 
     /// `http://127.0.0.1:PORT`, with no final slash.
     pub(crate) fn url(&self) -> String {
-        format!("http://{}", self.address)
+        format!("{}://{}", self.scheme, self.address)
     }
 
     /// Every request so far, in the order of arrival.

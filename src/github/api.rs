@@ -1,0 +1,249 @@
+//! The API client: octocrab over our own HTTP client, with retries that are bounded and never repeat a write.
+
+use std::cell::{Cell, RefCell};
+use std::sync::Arc;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use bytes::Bytes;
+use http_body_util::{BodyExt, Full};
+use octocrab::{AuthState, OctoBody, Octocrab, OctocrabBuilder, Page};
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use super::fault::Fault;
+use super::runner::Runner;
+use crate::log;
+use crate::net::{self, Backoff};
+
+/// GitHub itself ends a request after ten seconds.
+const REQUEST_TIME: Duration = Duration::from_secs(15);
+/// The slowest upload that is waited for, in bytes a second.
+const UPLOAD_RATE: u64 = 250_000;
+/// The time that one run may lose to failed calls and pauses. It allows one pause of a minute.
+const ALLOWANCE: Duration = Duration::from_secs(90);
+const MOST_PAGES: usize = 100;
+/// GitHub asks for a second between writes when there are many.
+const UNPACED_WRITES: u32 = 10;
+const WRITE_PAUSE: Duration = Duration::from_secs(1);
+/// The time that a write with no clear answer gets to show up in a list.
+const SETTLING: Duration = Duration::from_secs(2);
+
+/// Calls are made one at a time. A route starts at the API's root, as [`Api::route`] makes it.
+pub(crate) struct Api {
+    crab: Octocrab,
+    repository: String,
+    graphql_url: String,
+    allowance: Cell<Duration>,
+    writes: Cell<u32>,
+    /// The fault after which no further call is made.
+    halted: RefCell<Option<Fault>>,
+}
+
+impl Api {
+    pub(crate) fn new(runner: &Runner) -> Result<Self, Fault> {
+        let transport = Arc::new(Transport {
+            api_url: runner.api_url.clone(),
+            graphql_url: runner.graphql_url.clone(),
+            token: runner.token.clone(),
+        });
+        let service = tower::service_fn(move |request| Arc::clone(&transport).carry(request));
+        // Building starts a task, which needs the runtime.
+        let build =
+            async { OctocrabBuilder::new_empty().with_service(service).with_auth(AuthState::None).build() };
+        let Ok(crab) = net::block_on(build)?;
+        Ok(Self {
+            crab,
+            repository: runner.repository.clone(),
+            graphql_url: runner.graphql_url.clone(),
+            allowance: Cell::new(net::scaled(ALLOWANCE)),
+            writes: Cell::new(0),
+            halted: RefCell::new(None),
+        })
+    }
+
+    /// The route of `rest` in this repository.
+    pub(crate) fn route(&self, rest: impl std::fmt::Display) -> String {
+        format!("/repos/{}/{rest}", self.repository)
+    }
+
+    pub(crate) fn get<T: DeserializeOwned>(&self, route: &str) -> Result<T, Fault> {
+        self.repeat(|| self.once(self.crab.get(route, None::<&()>)))
+    }
+
+    /// Every item of a paged list.
+    pub(crate) fn list<T: DeserializeOwned>(&self, route: &str) -> Result<Vec<T>, Fault> {
+        self.list_until(route, |_| false)
+    }
+
+    /// The items of a paged list, up to the page after which they are `enough`.
+    pub(super) fn list_until<T: DeserializeOwned>(
+        &self,
+        route: &str,
+        enough: impl Fn(&[T]) -> bool,
+    ) -> Result<Vec<T>, Fault> {
+        let (mut items, mut route) = (Vec::new(), format!("{route}?per_page=100"));
+        for _ in 0..MOST_PAGES {
+            let page: Page<T> = self.repeat(|| self.once(self.crab.get(&route, None::<&()>)))?;
+            items.extend(page.items);
+            match page.next {
+                Some(next) if !enough(&items) => route = next.to_string(),
+                _ => return Ok(items),
+            }
+        }
+        Err(Fault::Unreadable(format!("a list has more than {MOST_PAGES} pages")))
+    }
+
+    /// The login that the token acts as. `GET /user` is closed to a job's token.
+    pub(super) fn viewer(&self) -> Result<Option<String>, Fault> {
+        let query = json!({"query": "query { viewer { login } }"});
+        let answer: Value = self.repeat(|| self.once(self.crab.post(&self.graphql_url, Some(&query))))?;
+        Ok(answer["data"]["viewer"]["login"].as_str().map(str::to_owned))
+    }
+
+    pub(super) fn patch(&self, route: &str, body: &Value) -> Result<(), Fault> {
+        self.repeat(|| self.write(self.crab._patch(route, Some(body)))).map(drop)
+    }
+
+    /// What is gone already counts as deleted.
+    pub(super) fn delete(&self, route: &str) -> Result<(), Fault> {
+        match self.repeat(|| self.write(self.crab._delete(route, None::<&()>))) {
+            Err(fault) if fault.status() != Some(404) => Err(fault),
+            _ => Ok(()),
+        }
+    }
+
+    /// A POST that must not happen twice. When its fate is unclear, `landed` looks for its effect, and it is
+    /// sent again only if there is none. The answer is `None` if the effect was found in that way.
+    pub(super) fn create(
+        &self,
+        route: &str,
+        body: &Value,
+        landed: impl Fn(&Fault) -> Result<bool, Fault>,
+    ) -> Result<Option<Value>, Fault> {
+        let mut backoff = Backoff::new(ALLOWANCE);
+        loop {
+            let fault = match self.write(self.crab.post(route, Some(body))) {
+                Ok(answer) => return Ok(Some(answer)),
+                Err(fault) => fault,
+            };
+            if fault.may_have_landed() {
+                thread::sleep(net::scaled(SETTLING));
+                if landed(&fault)? {
+                    return Ok(None);
+                }
+            }
+            if fault.is_stall() || !self.pause(&fault, &mut backoff) {
+                return Err(fault);
+            }
+        }
+    }
+
+    /// Makes a call that does no harm when it is made twice.
+    fn repeat<T>(&self, call: impl Fn() -> Result<T, Fault>) -> Result<T, Fault> {
+        let mut backoff = Backoff::new(ALLOWANCE);
+        loop {
+            match call() {
+                Err(fault) if self.pause(&fault, &mut backoff) => {}
+                outcome => return outcome,
+            }
+        }
+    }
+
+    /// Waits before another try, or says that there is none.
+    fn pause(&self, fault: &Fault, backoff: &mut Backoff) -> bool {
+        if !fault.is_transient() || self.halted.borrow().is_some() {
+            return false;
+        }
+        let asked = if let Fault::RateLimit(asked) = fault { Some(*asked) } else { None };
+        let start = Instant::now();
+        let again = asked.is_none_or(|asked| asked < self.allowance.get()) && backoff.wait(asked);
+        self.allowance.update(|left| left.saturating_sub(start.elapsed()));
+        // Calling on while limited can get the token blocked.
+        if !again && asked.is_some() {
+            self.halted.replace(Some(fault.clone()));
+        }
+        again
+    }
+
+    fn write<T>(&self, call: impl Future<Output = octocrab::Result<T>>) -> Result<T, Fault> {
+        self.writes.update(|writes| writes + 1);
+        if self.writes.get() > UNPACED_WRITES {
+            thread::sleep(net::scaled(WRITE_PAUSE));
+        }
+        self.once(call)
+    }
+
+    fn once<T>(&self, call: impl Future<Output = octocrab::Result<T>>) -> Result<T, Fault> {
+        if let Some(fault) = self.halted.borrow().clone() {
+            return Err(fault);
+        }
+        let start = Instant::now();
+        net::block_on(call)?.map_err(fault_of).inspect_err(|fault| {
+            log::detail(fault);
+            self.allowance.update(|left| left.saturating_sub(start.elapsed()));
+            if self.allowance.get().is_zero() {
+                self.halted.replace(Some(fault.clone()));
+            }
+        })
+    }
+}
+
+fn fault_of(error: octocrab::Error) -> Fault {
+    match error {
+        octocrab::Error::Service { source, .. } => {
+            source.downcast().map_or_else(|other| Fault::Unreadable(other.to_string()), |fault| *fault)
+        }
+        other => Fault::Unreadable(other.to_string().lines().next().unwrap_or_default().to_owned()),
+    }
+}
+
+/// What octocrab sends its requests through. It alone holds the token.
+struct Transport {
+    api_url: String,
+    graphql_url: String,
+    token: Option<String>,
+}
+
+impl Transport {
+    async fn carry(
+        self: Arc<Self>,
+        request: http::Request<OctoBody>,
+    ) -> Result<http::Response<Full<Bytes>>, Fault> {
+        let (head, body) = request.into_parts();
+        let url = self.url(&head.uri)?;
+        log::detail(format!("{} {url}", head.method));
+        let body = body.collect().await.map_err(fault_of)?.to_bytes();
+        let time = REQUEST_TIME + Duration::from_secs(body.len() as u64 / UPLOAD_RATE);
+        let has_body = !body.is_empty();
+        let mut request = net::Request::new(head.method, url, body)
+            .header("accept", "application/vnd.github+json")
+            .header("x-github-api-version", "2022-11-28")
+            .time_limit(time);
+        if has_body {
+            request = request.header("content-type", "application/json");
+        }
+        if let Some(token) = &self.token {
+            request = request.bearer(token);
+        }
+        let reply = request.reply().await?;
+        if !reply.is_success() {
+            return Err(Fault::of_reply(&reply, self.token.as_deref()));
+        }
+        let mut response = http::Response::new(Full::from(reply.body));
+        *response.headers_mut() = reply.headers;
+        Ok(response)
+    }
+
+    /// A whole URL comes from a `Link` header, and gets the token only if it is the API's own.
+    fn url(&self, uri: &http::Uri) -> Result<String, Fault> {
+        let text = uri.to_string();
+        if uri.authority().is_none() {
+            Ok(format!("{}{text}", self.api_url))
+        } else if text == self.graphql_url || text.starts_with(&format!("{}/", self.api_url)) {
+            Ok(text)
+        } else {
+            Err(Fault::Unreadable("its next page is on another server".to_owned()))
+        }
+    }
+}

@@ -1,0 +1,46 @@
+//! How commits relate, for a checkout that has no history.
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde::Deserialize;
+
+use super::api::Api;
+use super::event::CommitId;
+use super::fault::Fault;
+
+const REF_NAME: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'_').remove(b'.');
+
+/// Where a head stands against a base.
+#[derive(Debug, Clone)]
+pub(crate) struct Comparison {
+    /// The commit that the base names now.
+    pub(crate) base_tip: Option<String>,
+    pub(crate) merge_base: String,
+}
+
+/// `base` is a branch or a commit. GitHub answers 404 if it is unknown or the two share no history.
+pub(crate) fn compare(api: &Api, base: &str, head: &str) -> Result<Comparison, Fault> {
+    #[derive(Deserialize)]
+    struct Answer {
+        base_commit: Option<Commit>,
+        merge_base_commit: Commit,
+    }
+    #[derive(Deserialize)]
+    struct Commit {
+        sha: CommitId,
+    }
+    let answer: Answer = api.get(&api.route(format!("compare/{}...{head}?per_page=1", encoded(base))))?;
+    Ok(Comparison {
+        base_tip: answer.base_commit.map(|tip| tip.sha.0),
+        merge_base: answer.merge_base_commit.sha.0,
+    })
+}
+
+/// A ref as part of a URL.
+pub(super) fn encoded(name: &str) -> String {
+    utf8_percent_encode(name, REF_NAME).to_string()
+}
+
+/// A commit id as GitHub shows it.
+pub(crate) fn short(commit: &str) -> &str {
+    commit.get(..7).unwrap_or(commit)
+}

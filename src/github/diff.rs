@@ -1,0 +1,102 @@
+//! A pull request's diff as GitHub cut it. Only these lines can take a comment; a local diff may choose others.
+
+use std::collections::{BTreeSet, HashMap};
+use std::ops::RangeInclusive;
+
+use serde::Deserialize;
+
+use super::api::Api;
+use super::fault::Fault;
+
+/// Lines are those of the head.
+#[derive(Debug, Default)]
+pub(super) struct Diff {
+    files: HashMap<String, Lines>,
+}
+
+#[derive(Debug, Default)]
+struct Lines {
+    hunks: Vec<RangeInclusive<usize>>,
+    added: BTreeSet<usize>,
+}
+
+impl Diff {
+    /// Reads no further than the last of `paths`.
+    pub(super) fn read(api: &Api, number: u64, paths: &BTreeSet<&str>) -> Result<Self, Fault> {
+        #[derive(Deserialize)]
+        struct File {
+            filename: String,
+            /// Absent for a file that is large or reads as binary.
+            patch: Option<String>,
+        }
+        if paths.is_empty() {
+            return Ok(Self::default());
+        }
+        let wanted = |file: &&File| paths.contains(file.filename.as_str());
+        let route = api.route(format!("pulls/{number}/files"));
+        let files = api.list_until(&route, |files| files.iter().filter(wanted).count() == paths.len())?;
+        Ok(Self::of(
+            files.iter().filter(wanted).filter_map(|file| Some((&*file.filename, file.patch.as_deref()?))),
+        ))
+    }
+
+    pub(super) fn of<'a>(patches: impl IntoIterator<Item = (&'a str, &'a str)>) -> Self {
+        Self { files: patches.into_iter().map(|(path, patch)| (path.to_owned(), Lines::of(patch))).collect() }
+    }
+
+    /// Whether one hunk shows all of `lines`.
+    pub(super) fn shows(&self, path: &str, lines: &RangeInclusive<usize>) -> bool {
+        self.files.get(path).is_some_and(|file| {
+            let at = file.hunks.partition_point(|hunk| hunk.end() < lines.start());
+            file.hunks.get(at).is_some_and(|hunk| hunk.contains(lines.start()) && hunk.contains(lines.end()))
+        })
+    }
+
+    pub(super) fn adds(&self, path: &str, line: usize) -> bool {
+        self.files.get(path).is_some_and(|file| file.added.contains(&line))
+    }
+}
+
+impl Lines {
+    /// Counts the lines that are there, since a patch can be cut short of what its header promises.
+    fn of(patch: &str) -> Self {
+        let mut lines = Self::default();
+        let (mut first, mut next) = (0, 0_usize);
+        for text in patch.split('\n') {
+            if let Some(start) = hunk_start(text) {
+                (first, next) = (start, start);
+            } else if first > 0 && text.starts_with(['+', ' ']) {
+                if text.starts_with('+') {
+                    lines.added.insert(next);
+                }
+                if next > first {
+                    lines.hunks.pop();
+                }
+                lines.hunks.push(first..=next);
+                next = next.saturating_add(1);
+            }
+        }
+        lines
+    }
+}
+
+/// The `c` of `@@ -a,b +c,d @@`.
+fn hunk_start(line: &str) -> Option<usize> {
+    let (_, new) = line.strip_prefix("@@ -")?.split_once(" +")?;
+    new.split([',', ' ']).next()?.parse().ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_range_must_lie_in_one_hunk() {
+        let patch =
+            "@@ -1,2 +1,2 @@\n a\n-b\n+@@ -9 +90 @@\n@@ -3 +3,2 @@ x\n c\n+d\n\\ No newline at end of file";
+        let diff = Diff::of([("f", patch)]);
+        assert!(diff.shows("f", &(1..=2)) && diff.shows("f", &(3..=4)));
+        assert!(!diff.shows("f", &(2..=3)) && !diff.shows("f", &(5..=5)) && !diff.shows("g", &(1..=1)));
+        assert_eq!((1..100).filter(|&line| diff.adds("f", line)).collect::<Vec<_>>(), [2, 4]);
+    }
+}

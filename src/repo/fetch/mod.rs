@@ -1,0 +1,171 @@
+//! Fetching commits into a bare repository of our own, so that a user's clone is never altered.
+
+mod git;
+mod wire;
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+use std::{fs, io};
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use tempfile::TempDir;
+
+use crate::net::Backoff;
+
+/// One fetch, however large.
+const TIME_LIMIT: Duration = Duration::from_secs(600);
+/// The longest pause between two tries.
+const PATIENCE: Duration = Duration::from_secs(5);
+
+#[derive(Debug, Clone, thiserror::Error)]
+#[error("{message}")]
+pub(crate) struct FetchError {
+    pub(crate) kind: FetchErrorKind,
+    message: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum FetchErrorKind {
+    /// The repository answered, but has no such commit.
+    NoCommit,
+    /// The repository does not exist, or these credentials cannot read it. Servers do not say which.
+    Denied,
+    /// Another try may get through.
+    Transient,
+    /// The address, the certificate or this machine is at fault.
+    Lasting,
+}
+
+impl FetchError {
+    fn new(kind: FetchErrorKind, message: impl Into<String>) -> Self {
+        Self { kind, message: message.into() }
+    }
+
+    fn denied() -> Self {
+        Self::new(FetchErrorKind::Denied, "the repository does not exist, or needs a token that can read it")
+    }
+
+    fn no_commit() -> Self {
+        Self::new(FetchErrorKind::NoCommit, "the server has no such commit")
+    }
+}
+
+impl From<io::Error> for FetchError {
+    fn from(error: io::Error) -> Self {
+        Self::new(FetchErrorKind::Lasting, format!("cannot store the fetched commits: {error}"))
+    }
+}
+
+/// A repository on an HTTP or HTTPS server. It has no `Debug`, so that its token cannot be printed.
+#[derive(Clone)]
+pub(crate) struct Remote {
+    url: String,
+    authorization: Option<String>,
+    user_config: bool,
+}
+
+impl Remote {
+    /// Sends `token`, and none of the credentials that the user has stored for git.
+    pub(crate) fn new(url: &str, token: Option<&str>) -> Self {
+        let basic = |token| format!("Basic {}", BASE64_STANDARD.encode(format!("x-access-token:{token}")));
+        Self {
+            url: url.trim_end_matches('/').to_owned(),
+            authorization: token.map(basic),
+            user_config: false,
+        }
+    }
+
+    /// Lets git read the user's own configuration. Only for an address that no file under review chose.
+    pub(crate) fn with_user_config(self) -> Self {
+        Self { user_config: true, ..self }
+    }
+}
+
+/// A bare repository that holds fetched commits, each with its whole tree and none of its history.
+#[derive(Debug)]
+pub(crate) struct Store {
+    dir: PathBuf,
+    /// A commit that another object directory holds whole, which the server need not send again.
+    borrowed: Option<String>,
+    _scratch: Option<TempDir>,
+}
+
+impl Store {
+    /// One that goes away when it is dropped.
+    pub(crate) fn temporary() -> Result<Self, FetchError> {
+        let scratch = tempfile::Builder::new().prefix("skillwire-").tempdir()?;
+        let store = Self::at(scratch.path())?;
+        Ok(Self { _scratch: Some(scratch), ..store })
+    }
+
+    /// One that lasts, as in the cache. Several processes may share it.
+    pub(crate) fn at(dir: &Path) -> Result<Self, FetchError> {
+        for folder in ["objects/info", "objects/pack", "refs/fetched"] {
+            fs::create_dir_all(dir.join(folder))?;
+        }
+        if !dir.join("HEAD").exists() {
+            crate::atomic::replace(&dir.join("HEAD"), b"ref: refs/heads/none\n")?;
+        }
+        Ok(Self { dir: std::path::absolute(dir)?, borrowed: None, _scratch: None })
+    }
+
+    /// Its object directory. Open it after the last fetch.
+    pub(crate) fn objects(&self) -> PathBuf {
+        self.dir.join("objects")
+    }
+
+    /// Tells servers that `commit` is here already, so that they send only what differs from it. `objects`
+    /// must hold every file of that commit, and must then be opened beside [`Self::objects`].
+    pub(crate) fn borrow(&mut self, objects: &Path, commit: &str) -> Result<(), FetchError> {
+        let objects = std::path::absolute(objects)?;
+        fs::write(self.dir.join("objects/info/alternates"), objects.as_os_str().as_encoded_bytes())?;
+        for file in ["shallow", "refs/fetched/borrowed"] {
+            fs::write(self.dir.join(file), format!("{commit}\n"))?;
+        }
+        self.borrowed = Some(commit.to_owned());
+        Ok(())
+    }
+
+    /// Fetches `commits`, which are full ids.
+    pub(crate) fn fetch(&self, remote: &Remote, commits: &[&str]) -> Result<(), FetchError> {
+        if let Some(odd) = commits.iter().find(|commit| !is_commit_id(commit)) {
+            let message = format!("{} is not a full commit id", crate::phrase::code(odd));
+            return Err(FetchError::new(FetchErrorKind::NoCommit, message));
+        }
+        let lock = fs::File::create(self.dir.join("skillwire.lock"))?;
+        lock.lock()?;
+        retrying(|| {
+            // With the lock held, this can only be what a killed git left.
+            let _ = fs::remove_file(self.dir.join("shallow.lock"));
+            git::fetch(self, remote, commits)
+                .unwrap_or_else(|git::NoProgram| wire::fetch(self, remote, commits))
+        })
+    }
+
+    /// The commit that `name` has on the server, where `name` is `HEAD` or a full ref.
+    pub(crate) fn resolve(&self, remote: &Remote, name: &str) -> Result<Option<String>, FetchError> {
+        let listing = retrying(|| {
+            git::list(self, remote, name).unwrap_or_else(|git::NoProgram| wire::list(remote, name))
+        })?;
+        let find = |name: &str| {
+            let mut refs = listing.lines().filter_map(|line| line.split_once(['\t', ' ']));
+            refs.find(|&(id, listed)| listed == name && is_commit_id(id)).map(|(id, _)| id.to_owned())
+        };
+        Ok(find(&format!("{name}^{{}}")).or_else(|| find(name)))
+    }
+}
+
+/// Whether `text` is a whole SHA-1 or SHA-256 id.
+pub(crate) fn is_commit_id(text: &str) -> bool {
+    matches!(text.len(), 40 | 64) && text.bytes().all(|byte| byte.is_ascii_hexdigit())
+}
+
+fn retrying<T>(attempt: impl Fn() -> Result<T, FetchError>) -> Result<T, FetchError> {
+    let mut backoff = Backoff::new(PATIENCE);
+    loop {
+        match attempt() {
+            Err(error) if error.kind == FetchErrorKind::Transient && backoff.wait(None) => {}
+            outcome => return outcome,
+        }
+    }
+}

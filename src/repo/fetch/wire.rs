@@ -1,0 +1,104 @@
+//! Version 2 of git's HTTP protocol, as far as a machine without git needs it: list a ref, fetch a commit.
+
+use std::io::{self, BufReader, Read, Seek, Write};
+
+use http::Method;
+
+use super::{FetchError, FetchErrorKind, Remote, Store, TIME_LIMIT};
+use crate::limits::MIB;
+use crate::net::Request;
+
+const PACK_BYTES: u64 = 4096 * MIB;
+
+pub(super) fn fetch(store: &Store, remote: &Remote, commits: &[&str]) -> Result<(), FetchError> {
+    let mut arguments = ["deepen 1", "ofs-delta", "no-progress"].map(String::from).to_vec();
+    arguments.extend(commits.iter().map(|id| format!("want {id}")));
+    arguments.extend(store.borrowed.iter().flat_map(|id| [format!("shallow {id}"), format!("have {id}")]));
+    arguments.push("done".to_owned());
+    let broken = |error: git2::Error| unreadable(error.message());
+    let mut pack = git2::Indexer::new(None, &store.objects().join("pack"), 0, false).map_err(broken)?;
+    let mut in_pack = false;
+    ask(remote, "fetch", &arguments, |packet| {
+        match packet {
+            [1, data @ ..] if in_pack => pack.write_all(data)?,
+            [3, reason @ ..] if in_pack => return Err(unreadable(&String::from_utf8_lossy(reason))),
+            _ => in_pack |= packet == b"packfile\n",
+        }
+        Ok(())
+    })?;
+    pack.commit().map(drop).map_err(broken)
+}
+
+/// A line of `ID NAME` for each ref that starts with `name`, and of `ID NAME^{}` for what a tag points at.
+pub(super) fn list(remote: &Remote, name: &str) -> Result<String, FetchError> {
+    let mut listing = String::new();
+    ask(remote, "ls-refs", &["peel".to_owned(), format!("ref-prefix {name}")], |packet| {
+        match String::from_utf8_lossy(packet).split_whitespace().collect::<Vec<_>>()[..] {
+            [id, name] => listing += &format!("{id} {name}\n"),
+            [_, name, peeled] => {
+                listing += &format!("{} {name}^{{}}\n", peeled.trim_start_matches("peeled:"))
+            }
+            _ => {}
+        }
+        Ok(())
+    })?;
+    Ok(listing)
+}
+
+/// Sends one command, and gives each packet of the answer to `hear`.
+fn ask(
+    remote: &Remote,
+    command: &str,
+    arguments: &[String],
+    mut hear: impl FnMut(&[u8]) -> Result<(), FetchError>,
+) -> Result<(), FetchError> {
+    let packet = |line: &String| format!("{:04x}{line}\n", line.len() + 5);
+    let arguments: String = arguments.iter().map(packet).collect();
+    let body = format!("{}0001{arguments}0000", packet(&format!("command={command}")));
+    let mut answer = BufReader::new(download(remote, body)?);
+    while let Some(packet) = next_packet(&mut answer).map_err(|_| unreadable("it is not git's protocol"))? {
+        if packet.starts_with(b"ERR ") {
+            return Err(FetchError::no_commit());
+        }
+        hear(&packet)?;
+    }
+    Ok(())
+}
+
+fn download(remote: &Remote, body: String) -> Result<std::fs::File, FetchError> {
+    let mut request = Request::new(Method::POST, format!("{}/git-upload-pack", remote.url), body)
+        .header("content-type", "application/x-git-upload-pack-request")
+        .header("accept", "application/x-git-upload-pack-result")
+        .header("git-protocol", "version=2")
+        .max_bytes(PACK_BYTES)
+        .time_limit(TIME_LIMIT);
+    if let Some(authorization) = &remote.authorization {
+        request = request.header("authorization", authorization);
+    }
+    let mut file = tempfile::tempfile()?;
+    let (transient, message) = match request.download(&mut file, |_, _| {}) {
+        Ok(reply) if reply.is_success() => return Ok(file.rewind().map(|()| file)?),
+        Ok(reply) if matches!(reply.status, 401 | 403 | 404) => return Err(FetchError::denied()),
+        Ok(reply) => (reply.is_transient(), format!("the server answered {}", reply.status)),
+        Err(error) => (error.is_transient(), error.to_string()),
+    };
+    Err(FetchError::new(if transient { FetchErrorKind::Transient } else { FetchErrorKind::Lasting }, message))
+}
+
+/// `None` at the flush packet that ends an answer. A delimiter is an empty packet.
+fn next_packet(answer: &mut impl Read) -> io::Result<Option<Vec<u8>>> {
+    let mut header = [0; 4];
+    answer.read_exact(&mut header)?;
+    let length = str::from_utf8(&header).ok().and_then(|hex| usize::from_str_radix(hex, 16).ok());
+    match length.ok_or(io::ErrorKind::InvalidData)? {
+        0 => Ok(None),
+        length => {
+            let mut packet = vec![0; length.saturating_sub(4)];
+            answer.read_exact(&mut packet).map(|()| Some(packet))
+        }
+    }
+}
+
+fn unreadable(cause: &str) -> FetchError {
+    FetchError::new(FetchErrorKind::Transient, format!("cannot read the server's answer: {}", cause.trim()))
+}

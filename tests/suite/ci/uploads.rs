@@ -1,0 +1,159 @@
+//! What may be uploaded to a ref, and what happens when it cannot be.
+
+use serde_json::json;
+
+use super::hub::refusal;
+use super::*;
+use crate::support::server::Response;
+
+const MAIN: &str = "refs/heads/main";
+const UPLOAD: &str = "POST code-scanning/sarifs";
+
+fn flood(repo: &Repo, findings: usize) {
+    for part in 0..findings.div_ceil(100) {
+        let links: Vec<_> = (0..100).map(dead_link).collect();
+        repo.write(&format!("skills/s{part}/SKILL.md"), skill(&format!("s{part}"), &links.join("\n")));
+        repo.write(&format!("skills/s{part}/references/kept.md"), "Kept.\n");
+    }
+}
+
+#[test]
+fn no_sequence_of_runs_closes_a_true_alert_on_the_default_branch() {
+    let hub = project();
+    let first = hub.repo.commit();
+    let old_push = hub.pushed(MAIN, None);
+    hub.branch();
+    hub.repo.write(OLD, skill("old", "Mended."));
+    hub.push();
+    hub.advance_main(breaks_another);
+    hub.pushed(MAIN, Some(&first)).run(&[]).exits(1);
+    let truth = hub.state().alerts(MAIN);
+    assert_eq!(truth.len(), 2);
+
+    let mut closed = hub.on_ref("pull_request", MAIN, hub.pull_payload());
+    closed.payload["action"] = json!("closed");
+    let merge = hub.state().merge.clone();
+    let jobs = [
+        hub.pull_request(),
+        hub.pull_request().env("SKILLWIRE_SCOPE", "all").env("GITHUB_REF", MAIN),
+        hub.on_ref("pull_request_target", MAIN, hub.pull_payload()),
+        closed,
+        hub.on_ref(
+            "push",
+            MAIN,
+            json!({"ref": "refs/heads/topic", "before": first, "after": "0".repeat(40)}),
+        ),
+        hub.on_ref(
+            "merge_group",
+            MAIN,
+            json!({"merge_group": {"head_ref": MAIN, "base_sha": first, "head_sha": merge}}),
+        ),
+        hub.pushed("refs/heads/topic", None),
+        hub.pushed(MAIN, Some(&hub.repo.git(&["rev-parse", "main"]))),
+        hub.on_ref("schedule", MAIN, json!({})),
+        hub.on_ref("schedule", MAIN, json!({})).env("SKILLWIRE_DIRECTORY", "skills/pdf"),
+        old_push,
+    ];
+    // The newest upload is the whole state, so if no single run does harm, no sequence does.
+    for job in jobs {
+        let outcome = job.run(&[]);
+        assert!(outcome.run.code < 2, "{outcome:#?}");
+        assert_eq!(hub.state().alerts(MAIN), truth, "{:?}", job.env);
+    }
+}
+
+#[test]
+fn a_branch_that_is_forced_back_gets_the_older_results() {
+    let hub = project();
+    breaks(&hub.repo);
+    let newer = hub.repo.commit();
+    hub.pushed(MAIN, None).run(&[]).exits(1);
+    hub.repo.git(&["reset", "-q", "--hard", "HEAD~1"]);
+    hub.pushed(MAIN, Some(&newer)).run(&[]).exits(0);
+    assert_eq!(Vec::from_iter(hub.state().alerts(MAIN)), [OLD_FAULT]);
+}
+
+#[test]
+fn a_file_that_cannot_be_read_does_not_hold_back_a_branchs_upload() {
+    let hub = project();
+    hub.repo.write(PDF, vec![b'a'; 9 << 20]).commit();
+    hub.pushed(MAIN, None).run(&[]).exits(1);
+    assert!(hub.state().only_upload().results().iter().any(|result| result.starts_with("input/")));
+}
+
+#[test]
+fn without_code_scanning_findings_become_comments_and_then_annotations() {
+    let hub = open(breaks);
+    hub.state().code_scanning = false;
+    hub.fail("POST pulls/7/reviews", 1, refusal(403, "Resource not accessible by integration"));
+    let outcome =
+        hub.pull_request().run(&[]).exits(1).logs("set `upload-sarif: false`").logs("`pull-requests: write`");
+    assert_eq!(outcome.annotations(), [format!("{PDF}:15")]);
+    let outcome = hub.pull_request().run(&[]).exits(1);
+    assert_eq!((hub.state().inline[0].line, outcome.annotations().len()), (Some(15), 0));
+}
+
+#[test]
+fn a_refused_upload_names_the_permission() {
+    for status in [403, 404] {
+        let hub = open(breaks);
+        hub.fail(UPLOAD, 1, refusal(status, "Resource not accessible by integration"));
+        hub.pull_request().run(&[]).exits(1).logs("`security-events: write`");
+        assert_eq!(hub.state().open_comments().len(), 1);
+        assert_eq!(hub.state().count(UPLOAD), 1);
+    }
+}
+
+#[test]
+fn an_upload_that_fails_processing_is_not_taken_for_alerts() {
+    let hub = open(breaks);
+    let failed = json!({"processing_status": "failed", "errors": ["a location is not valid"]});
+    hub.fail("GET code-scanning/sarifs", 1, refusal(404, "Not Found"));
+    hub.fail("GET code-scanning/sarifs", 1, Response::json(200, &failed));
+    hub.pull_request().run(&[]).exits(1).logs("could not process it: a location is not valid");
+    assert_eq!(hub.state().open_comments().len(), 1);
+}
+
+#[test]
+fn an_upload_that_stays_pending_is_listed_in_the_summary_within_twelve_requests() {
+    let hub = open(|repo| (breaks(repo), unquotes(repo)).0);
+    hub.state().backlog = true;
+    hub.pull_request().run(&[]).exits(1).logs("has not confirmed");
+    let state = hub.state();
+    assert!(state.summary().contains("references/missing.md"));
+    assert!(state.calls.len() <= 12, "{:#?}", state.calls);
+}
+
+#[test]
+fn a_pull_request_too_large_for_github_drops_its_least_severe_results() {
+    let hub = open(|repo| breaks(repo.write("skills/a/SKILL.md", skill("b", "Named otherwise."))));
+    hub.fail(UPLOAD, 1, refusal(413, "Payload Too Large"));
+    hub.pull_request().run(&[]).exits(1).logs("leaves out the least severe 1 result");
+    assert_eq!(hub.state().only_upload().results(), [BROKEN]);
+    assert!(hub.state().summary().contains("leaves out"));
+}
+
+#[test]
+fn a_branch_too_large_for_github_gets_no_upload() {
+    let hub = project();
+    breaks(&hub.repo);
+    hub.repo.commit();
+    hub.fail(UPLOAD, 1, refusal(413, "Payload Too Large"));
+    hub.pushed(MAIN, None).run(&[]).exits(1).logs("exceed code scanning's limits");
+    assert_eq!(hub.state().count(UPLOAD), 1);
+}
+
+#[test]
+#[ignore = "needs half a minute in a debug build"]
+fn past_25_000_results_a_pull_request_is_cut_and_a_branch_is_not_uploaded() {
+    let hub = open(|repo| flood(repo, 25_100));
+    hub.pushed("refs/heads/topic", None)
+        .run(&["--request-timeout", "10"])
+        .exits(1)
+        .logs("exceed code scanning's limits");
+    hub.pull_request()
+        .run(&["--request-timeout", "10"])
+        .exits(1)
+        .logs("leaves out the least severe 100 results");
+    assert_eq!(hub.state().only_upload().results().len(), 25_000);
+}
