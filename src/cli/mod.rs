@@ -4,6 +4,7 @@ mod check;
 mod ci;
 mod completions;
 mod global;
+mod init;
 mod manual;
 mod options;
 mod output;
@@ -46,6 +47,7 @@ enum Command {
     Ci(ci::Args),
     Rules(manual::RulesArgs),
     Explain(manual::ExplainArgs),
+    Init(init::Args),
     Completions(completions::Args),
 }
 
@@ -58,6 +60,7 @@ impl Cli {
             Some(Command::Ci(args)) => ci::run(args, global),
             Some(Command::Rules(args)) => manual::rules(args, global),
             Some(Command::Explain(args)) => manual::explain(args, global),
+            Some(Command::Init(args)) => init::run(args, global),
             Some(Command::Completions(args)) => completions::run(args),
             None => output::print(&Self::command().render_help().to_string()).map(|()| 0),
         }

@@ -87,6 +87,19 @@ impl Workspace {
         Ok(Snapshot::of_disk(objects, Disk::new(self.root.clone(), &outer_patterns, checkout)))
     }
 
+    /// The branch that `origin` calls its default; failing that a local `main` or `master`, or the current one.
+    pub(crate) fn default_branch(&self) -> Option<String> {
+        let repository = &self.git.as_ref().ok()?.repository;
+        let target = |name: &str, prefix: &str| {
+            let reference = repository.find_reference(name).ok()?;
+            Some(str::from_utf8(reference.symbolic_target_bytes()?).ok()?.strip_prefix(prefix)?.to_owned())
+        };
+        let exists = |name: &&str| repository.find_reference(&format!("refs/heads/{name}")).is_ok();
+        target("refs/remotes/origin/HEAD", "refs/remotes/origin/")
+            .or_else(|| ["main", "master"].into_iter().find(exists).map(str::to_owned))
+            .or_else(|| target("HEAD", "refs/heads/"))
+    }
+
     /// The full id of the commit that `revision` names.
     pub(crate) fn resolve(&self, revision: &str) -> Result<String> {
         Ok(self.git()?.commit(revision)?.to_string())

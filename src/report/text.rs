@@ -12,7 +12,7 @@ use crate::phrase::count;
 /// How many further places of one fault a bounded report names.
 const PLACES: usize = 5;
 
-const WHOLE_RESULT: &str = "`--format json` lists everything";
+const WHOLE_RESULT: &str = "`--limit 0` shows everything";
 
 pub(super) fn render(report: &Report, options: &Options) -> String {
     let groups = group::alike(&report.worst_first());

@@ -5,6 +5,7 @@ pub(crate) mod check;
 pub(crate) mod ci;
 pub(crate) mod configuration;
 mod fix;
+pub(crate) mod init;
 pub(crate) mod manual;
 mod progress;
 
