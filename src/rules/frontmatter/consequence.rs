@@ -94,7 +94,7 @@ impl Audience {
         let named = if worst.is_some() { self.readers.all } else { Hosts::ALL };
         let told = || effects.iter().filter(|effect| hurts(effect, named));
         let clauses: Vec<_> = told().map(|effect| effect.clause(effect.hosts & named)).collect();
-        let opening = if worst.is_some() { "" } else { "Once it is installed there, " };
+        let opening = if worst.is_some() { "" } else { "If it is installed elsewhere, " };
         Outcome {
             level: worst.unwrap_or(self.unharmed),
             sentence: format!("{opening}{}.", clauses.join("; ")),

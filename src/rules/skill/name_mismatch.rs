@@ -13,7 +13,10 @@ pub(super) const RULE: Rule =
 
 const EFFECTS: &[Effect] = &[
     Effect::doubt(&[Copilot], "use[s] the directory's name in VS Code, where older releases skip the skill"),
-    Effect::doubt(&[ClaudeCode], "name[s] its command after the directory, outside a plugin"),
+    Effect::doubt(
+        &[ClaudeCode],
+        "name[s] its command after `name` in a plugin, and after the directory elsewhere",
+    ),
 ];
 
 fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {

@@ -1,0 +1,98 @@
+use super::{COLON, PDF};
+use crate::support::{Repo, skill};
+
+#[test]
+fn each_fix_clears_its_finding_and_keeps_every_other_byte() {
+    for (before, after) in [
+        (
+            "---\nname: pdf\ndescription: Use when: due  \n---\nx",
+            "---\nname: pdf\ndescription: \"Use when: due\"  \n---\nx",
+        ),
+        (
+            "---\nname: pdf\ndescription: Say \"é\": a\n  b\n---\n",
+            "---\nname: pdf\ndescription: 'Say \"é\": a\n  b'\n---\n",
+        ),
+        (
+            "---\nname: pdf\ndescription: Form #1, C:\\x\n---\n",
+            "---\nname: pdf\ndescription: 'Form #1, C:\\x'\n---\n",
+        ),
+        (
+            "---\nname: pdf\ndescription: a\npaths: **/*.pdf\n---\n",
+            "---\nname: pdf\ndescription: a\npaths: \"**/*.pdf\"\n---\n",
+        ),
+        ("\u{feff}\n--- \ndescription: a: b\n---\n", "---\nname: pdf\ndescription: \"a: b\"\n---\n"),
+        (
+            "<!-- a\nb -->\n\n---\nname: pdf\ndescription: a\n---",
+            "---\nname: pdf\ndescription: a\n---\n<!-- a\nb -->",
+        ),
+        ("---\nName: PDF\ndescription: a\n---\n", "---\nname: pdf\ndescription: a\n---\n"),
+        ("---\nname:\ndescription: a\n---\n", "---\nname: pdf\ndescription: a\n---\n"),
+        ("---\nname: ''\ndescription: a\n---\n", "---\nname: pdf\ndescription: a\n---\n"),
+        (
+            &skill("pdf", "[Refs/a.md](Refs/A.md#x) `refs/A.MD`"),
+            &skill("pdf", "[Refs/a.md](refs/a.md#x) `refs/a.md`"),
+        ),
+    ] {
+        for line_end in ["\n", "\r\n"] {
+            let repo = Repo::without_git();
+            repo.write(PDF, before.replace('\n', line_end)).write("skills/pdf/refs/a.md", "");
+            assert_eq!(repo.check(&["--fix"]).new_findings(), [""; 0], "{before}");
+            assert_eq!(repo.read(PDF), after.replace('\n', line_end));
+        }
+    }
+}
+
+#[test]
+fn a_dry_run_shows_the_edit_and_writes_nothing() {
+    let repo = Repo::without_git();
+    let run = repo.write(PDF, COLON).run(&["check", "--fix", "--dry-run"]);
+    assert!(run.stdout.contains("@@ -3,1 +3,1 @@\n-description: Use when: a form is due.\n+description: \"Use when: a form is due.\"\n"));
+    assert_eq!((run.code, repo.read(PDF)), (1, COLON.to_owned()));
+    assert_eq!(repo.check(&["--fix", "--dry-run"]).findings("new").len(), 1);
+}
+
+#[test]
+fn a_miscased_entry_file_is_renamed_and_mended_in_one_run() {
+    let repo = Repo::new();
+    repo.commit();
+    repo.write("skills/pdf/skill.md", COLON);
+    assert_eq!(repo.check(&["--fix", "--base", "HEAD"]).new_findings(), [""; 0]);
+    assert!(repo.read(PDF).contains("\"Use when: ") && !repo.root().join("skills/pdf/skill.md").exists());
+}
+
+#[test]
+fn a_fix_that_needs_judgement_or_belongs_to_an_old_fault_is_not_applied() {
+    let repo = Repo::new();
+    repo.write(PDF, COLON).commit();
+    let edited = COLON.replace("name: pdf", "name: forms");
+    let run = repo.write(PDF, &edited).check(&["--fix", "--base", "HEAD"]);
+    assert_eq!((&run.only("skill/name-mismatch")["fix"]["safe"], repo.read(PDF)), (&false.into(), edited));
+}
+
+#[test]
+fn a_fix_that_would_add_a_finding_is_left_and_the_others_go_ahead() {
+    let repo = Repo::without_git();
+    repo.write("skills/a/pdf/SKILL.md", skill("pdf", ""))
+        .write("skills/b/pdf/SKILL.md", COLON.replace("pdf", "PDF"));
+    let run = repo.check(&["--fix"]);
+    assert_eq!(run.new_findings(), ["warning skill/invalid-name skills/b/pdf/SKILL.md:2"]);
+    assert!(run.stderr.contains("would add a finding"), "{}", run.stderr);
+}
+
+#[test]
+fn a_fix_keeps_the_encoding_the_mode_and_the_link() {
+    use std::os::unix::fs::PermissionsExt;
+    let utf16 =
+        |text: &str| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
+    let repo = Repo::without_git();
+    let target =
+        repo.write("docs/pdf.md", utf16(COLON)).link(PDF, "../../docs/pdf.md").root().join("docs/pdf.md");
+    std::fs::set_permissions(&target, std::fs::Permissions::from_mode(0o750)).unwrap();
+    assert_eq!(repo.check(&["--fix"]).new_findings(), ["error skill/not-utf8 docs/pdf.md:1"]);
+    assert_eq!(
+        std::fs::read(&target).unwrap(),
+        utf16(&COLON.replace("Use when: a form is due.", "\"Use when: a form is due.\""))
+    );
+    assert_eq!(target.metadata().unwrap().permissions().mode() & 0o777, 0o750);
+    assert!(repo.root().join(PDF).is_symlink());
+}
