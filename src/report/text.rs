@@ -12,6 +12,10 @@ use crate::phrase::count;
 /// How many further places of one fault a bounded report names.
 const PLACES: usize = 5;
 
+/// The most lines of a fix that are shown, and the longest.
+const FIX_LINES: usize = 4;
+const FIX_BYTES: usize = 120;
+
 const WHOLE_RESULT: &str = "`--limit 0` shows everything";
 
 pub(super) fn render(report: &Report, options: &Options) -> String {
@@ -49,7 +53,7 @@ fn diagnostic(group: &Group, options: &Options) -> String {
     }
     if let Some(fix) = &finding.fix {
         let name = if fix.safe { "fix" } else { "suggestion" };
-        block = block.element(Label::HELP.with_name(name).message(log_text(&fix.title)));
+        block = block.element(Label::HELP.with_name(name).message(remedy(&fix.title, finding)));
     }
     if !group.others.is_empty() {
         block = block.element(Label::NOTE.message(other_places(&group.others, options)));
@@ -75,6 +79,14 @@ fn snippet(excerpt: &Excerpt) -> Option<Snippet<'static, Annotation<'static>>> {
     let source = [before, inside, log_text(text.get(marked.end..)?)].concat();
     let has_text = !source.trim().is_empty();
     has_text.then(|| Snippet::source(source).annotation(AnnotationKind::Primary.span(span)))
+}
+
+/// A fix's title, and the lines that it writes if they are few and short.
+fn remedy(title: &str, finding: &Finding) -> String {
+    let is_brief =
+        |lines: &&Vec<String>| lines.len() <= FIX_LINES && lines.iter().all(|line| line.len() <= FIX_BYTES);
+    let lines = finding.suggestion.as_ref().map(|suggestion| &suggestion.lines).filter(is_brief);
+    lines.into_iter().flatten().fold(log_text(title), |text, line| format!("{text}\n+ {}", log_text(line)))
 }
 
 fn other_places(others: &[&Finding], options: &Options) -> String {

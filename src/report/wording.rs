@@ -66,9 +66,7 @@ pub(super) fn not_new(report: &Report) -> Option<String> {
     let numbers =
         [(summary.existing, "existing"), (summary.fixed, "fixed"), (summary.suppressed, "suppressed")];
     let parts = list(numbers.iter().filter(|(n, _)| *n > 0).map(|(n, status)| format!("{n} {status}")));
-    let noun =
-        if summary.existing + summary.fixed + summary.suppressed == 1 { "finding" } else { "findings" };
-    (!parts.is_empty()).then(|| format!("Not shown: {parts} {noun}."))
+    (!parts.is_empty()).then(|| format!("Findings not shown: {parts}."))
 }
 
 /// How many findings `--fix` clears.

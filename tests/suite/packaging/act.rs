@@ -1,7 +1,6 @@
 //! Runs the Action under `act`, on this machine and with no container.
 
 use std::fs;
-use std::path::Path;
 
 use serde_json::{Value, json};
 
@@ -39,8 +38,7 @@ pub(super) fn run(repo: &Repo, inputs: Value, event: &Value, variables: &[(&str,
     fs::write(&event_file, event.to_string()).unwrap();
 
     // The job has a home of its own, where rustup would find no toolchain.
-    let toolchain = Path::new(env!("CARGO")).parent().unwrap();
-    let path = format!("{}:{}", toolchain.display(), std::env::var("PATH").unwrap());
+    let path = super::path_with(env!("CARGO"));
     let mut act = repo.isolated("act");
     act.env("PATH", path).env("ACT_DISABLE_VERSION_CHECK", "1");
     act.args(["pull_request", "--platform", "ubuntu-latest=-self-hosted", "--container-daemon-socket", "-"]);
