@@ -103,12 +103,11 @@ fn descriptor(rule: &RuleInfo) -> ReportingDescriptor {
         .build()
 }
 
-/// The prose with which a rule's page starts, on one line.
+/// The first two paragraphs of a rule's page on one line, up to their last whole sentence.
 fn opening(page: &str) -> Option<String> {
-    let lines = page.lines().skip_while(|line| line.is_empty() || line.starts_with('#'));
-    let prose = lines.take_while(|line| !line.starts_with(['#', '|']) && !line.starts_with("```"));
-    let words: Vec<_> = prose.flat_map(str::split_whitespace).collect();
-    (!words.is_empty()).then(|| words.join(" "))
+    let prose = page.split("\n\n").take(2).take_while(|block| !block.starts_with(['#', '|', '-']));
+    let text = prose.flat_map(str::split_whitespace).flat_map(|word| [word, " "]).collect::<String>();
+    Some(text[..=text.rfind(". ")?].to_owned())
 }
 
 fn pascal_case(id: &str) -> String {
