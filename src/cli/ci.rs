@@ -92,8 +92,10 @@ pub(super) fn run(args: &Args, global: &Global) -> Result<u8> {
 }
 
 fn check(args: &Args, global: &Global) -> Result<ci::Checked> {
+    let mut lookups = args.lookups.settings(global, &global.workspace()?, true)?;
+    lookups.audit.trusts_base_only = matches!(args.config_from, ConfigFrom::Base);
     ci::check(&Request {
-        lookups: args.lookups.settings(global, &global.workspace()?, true)?,
+        lookups,
         directory: &global.path("."),
         config: global.config_file().as_deref(),
         config_from: args.config_from,

@@ -3,6 +3,7 @@
 mod check;
 mod ci;
 mod completions;
+mod deps;
 mod global;
 mod init;
 mod manual;
@@ -45,6 +46,7 @@ struct Cli {
 enum Command {
     Check(check::Args),
     Ci(ci::Args),
+    Deps(deps::Args),
     Rules(manual::RulesArgs),
     Explain(manual::ExplainArgs),
     Init(init::Args),
@@ -58,6 +60,7 @@ impl Cli {
         match &self.command {
             Some(Command::Check(args)) => check::run(args, global),
             Some(Command::Ci(args)) => ci::run(args, global),
+            Some(Command::Deps(args)) => deps::run(args, global),
             Some(Command::Rules(args)) => manual::rules(args, global),
             Some(Command::Explain(args)) => manual::explain(args, global),
             Some(Command::Init(args)) => init::run(args, global),

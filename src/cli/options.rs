@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Global, output};
+use super::{Global, deps, output};
 use crate::error::{Error, Result};
 use crate::finding::{FailOn, Report};
 use crate::repo::Workspace;
@@ -79,6 +79,9 @@ pub(super) struct Lookups {
     /// Read advisories from OSV records on disk: JSON files or all.zip archives, at any depth
     #[arg(long, env = "SKILLWIRE_ADVISORY_DB", value_name = "DIR")]
     advisory_db: Option<PathBuf>,
+
+    #[command(flatten)]
+    services: deps::Services,
 }
 
 impl Lookups {
@@ -111,6 +114,7 @@ impl Lookups {
             root: workspace.root.clone(),
             online: !self.offline && (self.online || online_unasked),
             sources: arguments.map(source).collect::<Result<_>>()?,
+            audit: self.services.settings(),
             allow_workspace_drift: self.allow_workspace_drift,
             advisory_db: self
                 .advisory_db

@@ -108,7 +108,7 @@ impl<'a> Comparison<'a> {
         });
         let new = self.about_unit(head, &context);
         let mut unit = describe(pair);
-        head.into_iter().for_each(|head| rules::describe(head, &context, &mut unit));
+        rules::describe(head, &context, &mut unit);
 
         let mut suppressions = Suppressions::new(self.run, Some(pair));
         let mut locator = Locator::new(Some(&unit.path));
@@ -139,6 +139,9 @@ impl<'a> Comparison<'a> {
             Check::Unit(check) => unit.into_iter().for_each(|unit| check(unit, context, reporter)),
             Check::Skill(check) => {
                 unit.and_then(Unit::skill).into_iter().for_each(|skill| check(skill, context, reporter))
+            }
+            Check::Project(check) => {
+                unit.and_then(Unit::project).into_iter().for_each(|project| check(project, context, reporter))
             }
             Check::Change(check) if context.before.is_some() => check(unit, context, reporter),
             Check::Change(_) | Check::Run(_) => {}
@@ -186,5 +189,7 @@ fn describe(pair: &Pair) -> UnitReport {
         deleted: pair.head.is_none(),
         brain_first: None,
         drift: None,
+        dependency_changes: None,
+        inventory: None,
     }
 }

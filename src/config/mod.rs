@@ -1,5 +1,6 @@
 //! `skillwire.toml`.
 
+mod deps;
 mod fault;
 mod patterns;
 mod rules;
@@ -31,6 +32,8 @@ pub(crate) struct Config {
     pub(crate) rules: RuleLevels,
     /// Findings that are known and accepted.
     pub(crate) ignore: Vec<Ignore>,
+    /// The policy for dependencies.
+    pub(crate) deps: deps::Deps,
 }
 
 impl Config {

@@ -2,6 +2,7 @@
 
 mod fix;
 mod gap;
+pub(crate) mod inventory;
 mod result;
 
 use schemars::JsonSchema;

@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
 
+use super::inventory::{Audit, DependencyChange, Inventory};
 use super::{Finding, Gap, Level, Provenance, Status};
 
 /// The result of `skillwire check`, `ci` and the commands built on them.
@@ -20,7 +21,7 @@ pub(crate) struct Report {
     pub(crate) findings: Vec<Finding>,
     pub(crate) gaps: Vec<Gap>,
     /// The dependency audit, which `skillwire deps` fills.
-    pub(crate) dependencies: Option<Value>,
+    pub(crate) dependencies: Option<Audit>,
     pub(crate) sources: Vec<Provenance>,
     /// The suppression comments that the change adds.
     pub(crate) added_suppressions: Vec<AddedSuppression>,
@@ -110,6 +111,10 @@ pub(crate) struct UnitReport {
     pub(crate) deleted: bool,
     pub(crate) brain_first: Option<Value>,
     pub(crate) drift: Option<Value>,
+    /// What the change does to the dependencies of a manifest.
+    pub(crate) dependency_changes: Option<Vec<DependencyChange>>,
+    #[serde(skip)]
+    pub(crate) inventory: Option<Inventory>,
 }
 
 /// Why a unit is in the scope of a diff.
@@ -186,7 +191,9 @@ impl Report {
             ))
         });
         sort_unique(&mut self.gaps);
-        sort_unique(&mut self.sources);
+        // Of the units that read one source, the one that fared worst speaks for it.
+        self.sources.sort_by(|a, b| (&a.name, b.error.is_some(), b).cmp(&(&b.name, a.error.is_some(), a)));
+        self.sources.dedup_by(|a, b| a.name == b.name);
         sort_unique(&mut self.added_suppressions);
         self.summary = Summary {
             new: self.with_status(Status::New).count(),

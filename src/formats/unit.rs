@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::deps::Project;
 use super::skill::Skill;
 use super::{Source, Span, SyntaxError};
 use crate::files::ReadError;
@@ -10,6 +11,7 @@ use crate::finding::Gap;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Kind {
     Skill,
+    Manifest,
 }
 
 impl Kind {
@@ -17,6 +19,7 @@ impl Kind {
     pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Skill => "skill",
+            Self::Manifest => "manifest",
         }
     }
 }
@@ -58,6 +61,7 @@ pub(crate) enum Document {
     /// The entry file could not be read; a problem says why.
     Unread,
     Skill(Box<Skill>),
+    Manifest(Box<Project>),
 }
 
 impl Unit {
@@ -91,6 +95,13 @@ impl Unit {
 
     pub(crate) fn identity(&self) -> Option<Identity> {
         Some(Identity { kind: self.id.kind, scope: self.scope.clone()?, name: self.name.clone()? })
+    }
+
+    pub(crate) fn project(&self) -> Option<&Project> {
+        match &self.document {
+            Document::Manifest(project) => Some(project),
+            _ => None,
+        }
     }
 
     pub(crate) fn skill(&self) -> Option<&Skill> {

@@ -21,6 +21,7 @@ pub(crate) struct Settings {
     pub(crate) sources: Vec<(String, PathBuf)>,
     pub(crate) allow_workspace_drift: bool,
     pub(crate) advisory_db: Option<PathBuf>,
+    pub(crate) audit: deps::AuditSettings,
 }
 
 /// The look-ups of one run. Units ask from several threads at once.
@@ -29,6 +30,7 @@ pub(crate) struct Lookup<'a> {
     config: &'a Config,
     head: &'a Snapshot,
     change: Option<&'a Change>,
+    dependencies: deps::Sources,
 }
 
 /// Facts about both sides of a unit, with what could not be learnt and where the rest came from.
@@ -49,7 +51,7 @@ pub(crate) struct GatheredForRun {
 }
 
 /// Each family that needs facts about a unit has its function here.
-const ABOUT_UNITS: &[fn(&Lookup<'_>, &Pair, &mut Gathered)] = &[];
+const ABOUT_UNITS: &[fn(&Lookup<'_>, &Pair, &mut Gathered)] = &[deps::gather];
 const ABOUT_THE_RUN: &[fn(&Lookup<'_>, &mut GatheredForRun)] = &[];
 
 impl<'a> Lookup<'a> {
@@ -59,7 +61,7 @@ impl<'a> Lookup<'a> {
         head: &'a Snapshot,
         change: Option<&'a Change>,
     ) -> Self {
-        Self { settings, config, head, change }
+        Self { settings, dependencies: deps::Sources::default(), config, head, change }
     }
 
     pub(crate) fn about(&self, pair: &Pair) -> Gathered {

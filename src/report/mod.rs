@@ -1,6 +1,7 @@
 //! Pure renderers of a [`Report`]. Any part of a path, message or excerpt may come from a pull request, so
 //! each output language has one escaping function that all such text passes through.
 
+pub(crate) mod dependencies;
 pub(crate) mod diff;
 mod group;
 pub(crate) mod json;

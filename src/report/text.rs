@@ -4,7 +4,7 @@ use annotate_snippets::{Annotation, AnnotationKind, Level as Label, Origin, Rend
 use anstyle::{AnsiColor, Style};
 
 use super::group::{self, Group};
-use super::{Options, wording};
+use super::{Options, dependencies, wording};
 use crate::finding::{AddedSuppression, Excerpt, Finding, Gap, Level, Report, Verdict};
 use crate::inert::log_text;
 use crate::phrase::count;
@@ -19,9 +19,13 @@ const FIX_BYTES: usize = 120;
 const WHOLE_RESULT: &str = "`--limit 0` shows everything";
 
 pub(super) fn render(report: &Report, options: &Options) -> String {
-    let groups = group::alike(&report.worst_first());
+    let mut findings = report.worst_first();
+    // An audit's recommendations stand in for its findings.
+    findings.retain(|finding| report.dependencies.is_none() || finding.family() != "deps");
+    let groups = group::alike(&findings);
     let (shown, left_out) = groups.split_at(options.limit.unwrap_or(usize::MAX).min(groups.len()));
     let mut blocks: Vec<String> = shown.iter().map(|group| diagnostic(group, options)).collect();
+    blocks.extend(report.dependencies.as_ref().map(|audit| dependencies::digest(audit, options.limit)));
     blocks.extend(section("Not checked", &report.gaps, gap, options));
     blocks.extend(section(
         "Suppressions that the change adds",

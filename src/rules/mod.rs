@@ -52,6 +52,10 @@ pub(crate) fn find(id: &str) -> Option<&'static Rule> {
     all().find(|rule| rule.id == id)
 }
 
-pub(crate) fn describe(unit: &Unit, context: &Context<'_>, report: &mut UnitReport) {
-    DESCRIBERS.iter().for_each(|describe| describe(unit, context, report));
+/// `unit` is `None` if the change deletes it.
+pub(crate) fn describe(unit: Option<&Unit>, context: &Context<'_>, report: &mut UnitReport) {
+    if let Some(unit) = unit {
+        DESCRIBERS.iter().for_each(|describe| describe(unit, context, report));
+    }
+    deps::describe(unit, context, report);
 }

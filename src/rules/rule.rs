@@ -2,6 +2,7 @@
 
 use super::{Context, Reporter, RunContext};
 use crate::finding::{Level, RuleInfo};
+use crate::formats::deps::Project;
 use crate::formats::skill::Skill;
 use crate::formats::unit::Unit;
 
@@ -31,6 +32,8 @@ pub(crate) enum Check {
     Unit(fn(&Unit, &Context<'_>, &mut Reporter)),
     /// A state rule for skills alone.
     Skill(fn(&Skill, &Context<'_>, &mut Reporter)),
+    /// A state rule for manifests alone.
+    Project(fn(&Project, &Context<'_>, &mut Reporter)),
     /// A change rule: it runs once for each unit of a diff, whose base is in [`Context::before`]. The unit is
     /// `None` if the change deletes it. Its findings are new.
     Change(fn(Option<&Unit>, &Context<'_>, &mut Reporter)),

@@ -4,6 +4,7 @@ mod analyse;
 pub(crate) mod check;
 pub(crate) mod ci;
 pub(crate) mod configuration;
+pub(crate) mod deps;
 mod fix;
 pub(crate) mod init;
 pub(crate) mod manual;

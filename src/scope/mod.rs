@@ -1,6 +1,7 @@
 //! Which units to analyse: all of a snapshot's, or those that a change touches or breaks.
 
 mod excludes;
+mod manifest;
 mod pairing;
 mod placement;
 mod skill;
@@ -21,7 +22,7 @@ use crate::formats::unit::{Identity, Kind, Unit, UnitId};
 use crate::paths;
 
 /// Every kind of unit has its finder here.
-const FINDERS: &[&dyn Finder] = &[&skill::Skills];
+const FINDERS: &[&dyn Finder] = &[&skill::Skills, &manifest::Manifests];
 
 /// How some kinds of unit are recognised, read, and affected.
 trait Finder: Sync {

@@ -1,6 +1,7 @@
 //! GitHub's Markdown: the summary of a run, and the body of a review comment.
 
 mod comment;
+mod dependencies;
 pub(crate) mod escape;
 mod section;
 mod summary;

@@ -1,6 +1,7 @@
 //! The summary of a run, for the one comment on a pull request and for the job's page.
 
 use super::STEP_SUMMARY_BYTES;
+use super::dependencies;
 use super::escape::{code, inline};
 use super::section::{self, Section};
 use crate::finding::{Finding, Level, Report, Verdict};
@@ -12,8 +13,16 @@ use crate::report::{DEFAULT_CATEGORY, uri, wording};
 const PLACES: usize = 10;
 
 /// The parts of the summary, top to bottom.
-const SECTIONS: &[fn(&Report, &Context) -> Section] =
-    &[findings, gaps, suppressions, notes, sources, remarks];
+const SECTIONS: &[fn(&Report, &Context) -> Section] = &[
+    findings,
+    dependencies::changes,
+    dependencies::fixed_advisories,
+    gaps,
+    suppressions,
+    notes,
+    sources,
+    remarks,
+];
 
 /// What the summary needs to know of the place where it is shown.
 pub(crate) struct Context<'a> {

@@ -1,0 +1,81 @@
+//! `skillwire deps`, and the flags that say where its two services are.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::Global;
+use super::options::{Lookups, Reporting};
+use crate::error::Result;
+use crate::lookup::deps::AuditSettings;
+use crate::run::deps::{self, Request};
+
+const EXAMPLES: &str = "\
+Examples:
+  skillwire deps --online                    Audit every manifest, with advisories and licences
+  skillwire deps --advisory-db ~/osv         The same from OSV records on disk, with no network
+  skillwire deps --format json skills/pdf    The whole inventory of one skill, for a program";
+
+/// Audit all dependencies: advisories, licences, pins and lock files
+#[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Args {
+    /// Audit only the manifests at or below these paths [default: the current directory]
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+
+    /// Read this commit instead of the working tree
+    #[arg(long, env = "SKILLWIRE_HEAD", value_name = "REV")]
+    head: Option<String>,
+
+    #[command(flatten)]
+    reporting: Reporting,
+
+    #[command(flatten)]
+    lookups: Lookups,
+}
+
+pub(super) fn run(args: &Args, global: &Global) -> Result<u8> {
+    let workspace = global.workspace()?;
+    let config = global.config_file();
+    let request = Request {
+        paths: &args.paths,
+        head: args.head.as_deref(),
+        config: config.as_deref(),
+        lookups: args.lookups.settings(global, &workspace, false)?,
+        fail_on: args.reporting.fail_on,
+    };
+    args.reporting.deliver(&deps::audit(&workspace, request)?, global)
+}
+
+// These are flags, and not keys of `skillwire.toml`, so that no file of a pull request can set them.
+#[derive(Debug, clap::Args)]
+pub(super) struct Services {
+    /// The base URL of the OSV API, or of a mirror
+    #[arg(long, env = "SKILLWIRE_OSV_URL", value_name = "URL", default_value = "https://api.osv.dev", value_parser = base_url)]
+    osv_url: String,
+
+    /// The base URL of the deps.dev API, or of a mirror
+    #[arg(long, env = "SKILLWIRE_DEPS_DEV_URL", value_name = "URL", default_value = "https://api.deps.dev", value_parser = base_url)]
+    deps_dev_url: String,
+
+    /// How long to wait for either of the two, on each of three tries
+    #[arg(long, env = "SKILLWIRE_LOOKUP_TIMEOUT", value_name = "SECONDS", default_value_t = 20)]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..3600))]
+    lookup_timeout: u64,
+}
+
+impl Services {
+    pub(super) fn settings(&self) -> AuditSettings {
+        AuditSettings {
+            osv_url: self.osv_url.clone(),
+            deps_dev_url: self.deps_dev_url.clone(),
+            time_limit: Duration::from_secs(self.lookup_timeout),
+            ..AuditSettings::default()
+        }
+    }
+}
+
+fn base_url(text: &str) -> Result<String, &'static str> {
+    let is_web = url::Url::parse(text).is_ok_and(|url| matches!(url.scheme(), "http" | "https"));
+    is_web.then(|| text.to_owned()).ok_or("it must start with http:// or https://")
+}

@@ -1,0 +1,43 @@
+//! Reading a tree whose shape may be wrong, without taking what is unread for empty.
+
+use super::Unread;
+use crate::formats::{Field, Node, Span, SyntaxError, Value};
+use crate::phrase;
+
+/// `root`, which must be a map: a file that holds anything else is unread, not empty.
+pub(super) fn document(root: Node) -> Result<Node, SyntaxError> {
+    if root.is_map() {
+        Ok(root)
+    } else {
+        Err(SyntaxError::new(Span::point(root.span.start), format!("it holds {}, not a map", root.kind())))
+    }
+}
+
+/// The fields of the map at `key`. Anything else there is added to `unread`.
+pub(super) fn section<'a>(node: &'a Node, key: &str, unread: &mut Vec<Unread>) -> &'a [Field] {
+    let Some(field) = node.field(key) else { return &[] };
+    if !field.value.is_map() && !field.value.is_null() {
+        unread.push(Unread::new(field.key_span, format!("`{key}` is {}, not a map", field.value.kind())));
+    }
+    field.value.fields()
+}
+
+/// The items of the list at `key`. Anything else there is added to `unread`.
+pub(super) fn list<'a>(node: &'a Node, key: &str, unread: &mut Vec<Unread>) -> &'a [Node] {
+    let Some(field) = node.field(key) else { return &[] };
+    if !matches!(field.value.value, Value::List(_)) {
+        let key = phrase::code(key);
+        unread.push(Unread::new(field.key_span, format!("{key} is {}, not a list", field.value.kind())));
+    }
+    field.value.items()
+}
+
+/// The fields of the map below `keys`, if there is one.
+pub(super) fn fields_at<'a>(node: &'a Node, keys: &[&str]) -> &'a [Field] {
+    node.at(keys).map_or(&[], Node::fields)
+}
+
+/// The items of the list below `keys`, if there is one.
+pub(super) fn items_at<'a>(node: &'a Node, keys: &[&str]) -> &'a [Node] {
+    node.at(keys).map_or(&[], Node::items)
+}

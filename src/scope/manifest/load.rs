@@ -1,0 +1,159 @@
+//! Reading a unit's manifests and locks. A file that fails is a problem, and the others are still read.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use super::{home, includes, workspace};
+use crate::files::Files;
+use crate::finding::Gap;
+use crate::formats::deps::npm::{bun_lock, npmrc, package_json, package_lock, pnpm_lock, yarn_lock};
+use crate::formats::deps::python::{pep723, pipfile, poetry_lock, pyproject, uv_lock};
+use crate::formats::deps::{
+    Format, Lock, Manifest, Origin, Project, Registries, Unread, cargo_lock, cargo_toml, commands, gemfile,
+    gemfile_lock, go_mod, go_sum, pom,
+};
+use crate::formats::unit::{Document, Problem, Unit, UnitId};
+use crate::formats::{Source, SyntaxError, toml};
+use crate::{limits, paths, phrase};
+
+pub(super) fn unit(files: &dyn Files, id: &UnitId) -> Unit {
+    let mut unit = Unit::unread(id);
+    let Some(own_format) = Format::of(&id.path) else { return unit };
+    let (format, root) = (own_format.manifest(), home::manifest_path(&id.path, own_format));
+    let mut reader = Reader { files, unit: &mut unit, sample: home::is_sample(files, &root) };
+    let manifests = if own_format.is_lock() { Vec::new() } else { reader.manifests(&root, format) };
+    let lock_files = home::locks(files, &root, format);
+    let locks = lock_files
+        .iter()
+        .filter_map(|(path, format)| reader.lock(path, *format, manifests.first()))
+        .collect();
+    let registries = if format == Format::PackageJson {
+        npmrc::declared_above(files, &root)
+    } else {
+        Registries::default()
+    };
+    let mut project = Project::new(format, paths::parent(&root), manifests, locks, registries);
+    (project.locked, project.sample) = (!lock_files.is_empty(), reader.sample);
+
+    let own = project.manifests.iter().filter(|manifest| !manifest.inherited);
+    let unread = own
+        .map(|file| (&file.source, &file.unread))
+        .chain(project.locks.iter().map(|file| (&file.source, &file.unread)));
+    let check = commands::audit(project.tool(None), &id.path);
+    unit.gaps.extend(unread.filter_map(|(source, unread)| Some(gap(source, unread)?.command(&check))));
+    unit.name = project.manifests.first().and_then(|manifest| manifest.name.clone());
+    // A lock that gains a manifest stays the same unit.
+    unit.root = root;
+    unit.document = Document::Manifest(Box::new(project));
+    unit
+}
+
+struct Reader<'a> {
+    files: &'a dyn Files,
+    unit: &'a mut Unit,
+    sample: bool,
+}
+
+impl Reader<'_> {
+    fn manifests(&mut self, root: &str, format: Format) -> Vec<Manifest> {
+        let mut manifests = Vec::new();
+        let members = workspace::members(self.files, root, format);
+        let needs_root = format == Format::CargoToml && !members.is_empty();
+        let shared = needs_root.then(|| toml::parse(&*self.files.text(root).ok()?).ok()).flatten();
+        for path in std::iter::once(root).chain(members.iter().map(String::as_str)) {
+            let Some(source) = self.unit.keep(path, self.files.text(path)) else { continue };
+            let parsed = match format {
+                Format::Requirements => Ok(includes::with_includes(self.files, &source, &mut Vec::new())),
+                Format::Pom => {
+                    includes::lineage(self.files, &source, &mut Vec::new()).map(|poms| pom::effective(&poms))
+                }
+                Format::CargoToml => cargo_toml::parse(&source, shared.as_ref()).map(|one| vec![one]),
+                _ => single(&source, format).map(|one| vec![one]),
+            };
+            let found = self.accept(&source, parsed).unwrap_or_default();
+            let included = found.iter().skip(1).filter(|manifest| !manifest.inherited);
+            self.unit.sources.extend(included.map(|manifest| Arc::clone(&manifest.source)));
+            manifests.extend(found);
+        }
+        if format == Format::PackageJson && !members.is_empty() {
+            link_siblings(&mut manifests);
+        }
+        manifests
+    }
+
+    fn lock(&mut self, path: &str, format: Format, manifest: Option<&Manifest>) -> Option<Lock> {
+        if format == Format::BunBinaryLock {
+            let gap = Gap::lasting(
+                "unread-lock",
+                "`bun.lockb` is binary, so the versions that it locks are not audited.",
+            );
+            let convert = "bun install --save-text-lockfile --frozen-lockfile --lockfile-only";
+            self.unit.gaps.push(gap.at(path).command(commands::in_directory_of(path, convert)));
+            return None;
+        }
+        let source = self.unit.keep(path, self.files.text_up_to(path, limits::LOCK_FILE_BYTES))?;
+        let parsed = match format {
+            Format::PackageLock => package_lock::parse(&source),
+            Format::YarnLock => yarn_lock::parse(&source),
+            Format::PnpmLock => pnpm_lock::parse(&source),
+            Format::BunLock => bun_lock::parse(&source),
+            Format::PipfileLock => pipfile::parse_lock(&source),
+            Format::PoetryLock => poetry_lock::parse(&source),
+            Format::CargoLock => cargo_lock::parse(&source),
+            Format::GoSum => Ok(go_sum::parse(&source, manifest)),
+            Format::GemfileLock => Ok(gemfile_lock::parse(&source)),
+            _ => uv_lock::parse(&source, format),
+        };
+        self.accept(&source, parsed)
+    }
+
+    /// A template with placeholders is not meant to parse, and nothing can be installed from it as it is.
+    fn accept<T>(&mut self, source: &Arc<Source>, parsed: Result<T, SyntaxError>) -> Option<T> {
+        let has_placeholders = || ["{{", "{%", "<%"].iter().any(|mark| source.text.contains(mark));
+        match &parsed {
+            Ok(_) => {}
+            Err(error) if !error.past_limit && self.sample && has_placeholders() => {
+                let reason =
+                    "It is a template that does not parse until it is filled in, so it is not audited.";
+                self.unit.gaps.push(Gap::lasting("unread-template", reason).at(&source.path));
+            }
+            Err(error) => self.unit.problems.push(Problem::unparsed(source, error)),
+        }
+        parsed.ok()
+    }
+}
+
+fn single(source: &Arc<Source>, format: Format) -> Result<Manifest, SyntaxError> {
+    match format {
+        Format::Pyproject => pyproject::parse(source),
+        Format::Pipfile => pipfile::parse(source),
+        Format::Script => pep723::parse(source),
+        Format::GoMod => Ok(go_mod::parse(source)),
+        Format::Gemfile => Ok(gemfile::parse(source)),
+        _ => package_json::parse(source),
+    }
+}
+
+/// npm and Yarn 1 link a member that another names with an ordinary range.
+fn link_siblings(manifests: &mut [Manifest]) {
+    let names: FxHashSet<String> =
+        manifests.iter().skip(1).filter_map(|manifest| manifest.name.clone()).collect();
+    for requirement in manifests.iter_mut().flat_map(|manifest| &mut manifest.requirements) {
+        if requirement.origin.is_registry() && names.contains(&requirement.name) {
+            *requirement = requirement.clone().with_origin(Origin::Local);
+        }
+    }
+}
+
+/// One gap for all that a file leaves unread.
+fn gap(source: &Source, unread: &[Unread]) -> Option<Gap> {
+    let first = unread.iter().min_by_key(|unread| unread.span)?;
+    let (line, reason) = (source.line_of(first.span.start), &first.reason);
+    let name = phrase::code(paths::name(&source.path));
+    let text = match unread.len() {
+        1 => format!("Line {line} of {name} is not audited: {reason}."),
+        count => format!("{count} entries of {name} are not audited. On line {line}, {reason}."),
+    };
+    Some(Gap::lasting("unread-entry", text).at(&source.path))
+}

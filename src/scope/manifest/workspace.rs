@@ -1,0 +1,100 @@
+//! Workspaces: several manifests under one lock.
+
+use std::collections::BTreeSet;
+
+use glob::{MatchOptions, Pattern};
+
+use super::home;
+use crate::files::{EntryKind, Files};
+use crate::formats::deps::npm::{npmrc, package_json};
+use crate::formats::deps::python::pyproject;
+use crate::formats::deps::{Format, cargo_toml};
+use crate::paths;
+
+pub(super) const PNPM_FILE: &str = "pnpm-workspace.yaml";
+
+/// The directories that a root manifest names, each from the root's own.
+struct Members {
+    listed: Vec<Pattern>,
+    left_out: Vec<Pattern>,
+}
+
+impl Members {
+    fn of(files: &dyn Files, root: &str, format: Format) -> Self {
+        let source = files.text(root).ok().filter(|source| source.text.contains("workspace"));
+        let manifest = source.and_then(|source| match format {
+            Format::PackageJson => package_json::parse(&source).ok(),
+            Format::Pyproject => pyproject::parse(&source).ok(),
+            Format::CargoToml => cargo_toml::parse(&source, None).ok(),
+            _ => None,
+        });
+        let mut globs = manifest.map(|manifest| manifest.members).unwrap_or_default();
+        if format == Format::PackageJson {
+            let pnpm = files.text(&paths::join(paths::parent(root), PNPM_FILE));
+            globs.extend(pnpm.iter().flat_map(|source| npmrc::pnpm_members(source)));
+        }
+        let (left_out, listed): (Vec<_>, Vec<_>) = globs.iter().partition(|glob| glob.starts_with('!'));
+        let compile = |glob: &String| Pattern::new(&paths::normalise("", glob.trim_start_matches('!'))?).ok();
+        Self {
+            listed: listed.into_iter().filter_map(compile).collect(),
+            left_out: left_out.into_iter().filter_map(compile).collect(),
+        }
+    }
+
+    fn contains(&self, dir: &str) -> bool {
+        let options = MatchOptions { require_literal_separator: true, ..MatchOptions::new() };
+        let matches = |globs: &[Pattern]| globs.iter().any(|glob| glob.matches_with(dir, options));
+        !dir.is_empty() && matches(&self.listed) && !matches(&self.left_out)
+    }
+
+    /// Whether a member may be at or below `dir`.
+    fn leads_through(&self, dir: &str) -> bool {
+        let fits = |glob: &Pattern| {
+            let mut wanted = glob.as_str().split('/');
+            for segment in dir.split('/') {
+                match wanted.next() {
+                    Some("**") => break,
+                    Some(part) if part == segment || part.contains(['*', '?', '[']) => {}
+                    _ => return false,
+                }
+            }
+            true
+        };
+        paths::name(dir) != "node_modules" && self.listed.iter().any(fits)
+    }
+}
+
+/// The root manifest of the workspace that the manifest at `path` is a member of.
+pub(super) fn root_of(files: &dyn Files, path: &str, format: Format) -> Option<String> {
+    if !matches!(format, Format::PackageJson | Format::Pyproject | Format::CargoToml) {
+        return None;
+    }
+    paths::ancestors(paths::parent(path)).find_map(|dir| {
+        let root = paths::join(dir, paths::name(path));
+        let member = paths::below(dir, paths::parent(path))?;
+        (home::is_file(files, &root) && Members::of(files, &root, format).contains(member)).then_some(root)
+    })
+}
+
+/// The manifests of the members of `root`. One that has a lock of its own is a unit of its own.
+pub(super) fn members(files: &dyn Files, root: &str, format: Format) -> BTreeSet<String> {
+    let (members, top) = (Members::of(files, root, format), paths::parent(root));
+    let mut found = BTreeSet::new();
+    let mut ahead = if members.listed.is_empty() { Vec::new() } else { vec![String::new()] };
+    while let Some(dir) = ahead.pop() {
+        let whole = paths::join(top, &dir);
+        let manifest = paths::join(&whole, paths::name(root));
+        if members.contains(&dir)
+            && home::is_file(files, &manifest)
+            && home::locks(files, &manifest, format).is_empty()
+        {
+            found.insert(manifest);
+        }
+        let entries = files.list(&whole);
+        let below = entries.iter().filter(|entry| entry.kind == EntryKind::Directory);
+        ahead.extend(
+            below.map(|entry| paths::join(&dir, &entry.name)).filter(|dir| members.leads_through(dir)),
+        );
+    }
+    found
+}
