@@ -5,6 +5,7 @@ use std::sync::Arc;
 use unicode_normalization::UnicodeNormalization;
 
 use super::frontmatter::Frontmatter;
+use super::script::Script;
 use super::{Field, Source};
 use crate::host::Readers;
 use crate::paths;
@@ -47,6 +48,8 @@ pub(crate) struct Skill {
     pub(crate) placement: Placement,
     /// The package's other text files, without those of skills inside it.
     pub(crate) bundled: Vec<Arc<Source>>,
+    /// Those of them that are code. The rules share each one's syntax tree.
+    pub(crate) scripts: Vec<Script>,
 }
 
 /// What follows from where a skill lives.

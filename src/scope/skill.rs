@@ -12,6 +12,7 @@ use crate::finding::Gap;
 use crate::formats::Source;
 use crate::formats::frontmatter::Frontmatter;
 use crate::formats::mentions::Depth;
+use crate::formats::script::Script;
 use crate::formats::skill::{self, ENTRY_FILE, Placement, Skill, is_markdown};
 use crate::formats::unit::{Document, Identity, Kind, Problem, Unit, UnitId};
 use crate::host::PLUGIN_MARKERS;
@@ -67,6 +68,7 @@ impl Finder for Skills {
             entry,
             frontmatter,
             placement,
+            scripts: bundled.iter().cloned().filter_map(Script::new).collect(),
             bundled,
         }));
         unit

@@ -23,15 +23,6 @@ impl Language {
         paths::extension(&source.path).and_then(Self::of_extension).or_else(by_shebang)
     }
 
-    /// Whether a file of this name is worth reading to find out.
-    pub(crate) fn is_possible(path: &str) -> bool {
-        paths::extension(path).is_none_or(|extension| Self::of_extension(extension).is_some())
-    }
-
-    pub(crate) fn is_javascript(self) -> bool {
-        matches!(self, Self::JavaScript | Self::TypeScript | Self::Tsx)
-    }
-
     pub(super) fn grammar(self) -> SupportLang {
         match self {
             Self::Python => SupportLang::Python,

@@ -64,6 +64,11 @@ impl Script {
             .filter(move |rest| !rest.starts_with(in_name))
     }
 
+    /// Whether `word` is followed by a bracket anywhere. This does not parse.
+    pub(crate) fn may_call(&self, word: &str) -> bool {
+        self.after_word(word).any(|rest| rest.trim_start_matches(' ').starts_with('('))
+    }
+
     /// Whether the syntax was asked for, and the parser ran out of time.
     pub(crate) fn is_unparsed(&self) -> bool {
         matches!(self.tree.get(), Some(None))
@@ -110,12 +115,23 @@ impl Script {
             && !self.find(|node| string(node).is_some_and(|it| texts.contains(&it))).is_empty()
     }
 
+    /// Whether the code imports `module`, or something from it.
+    pub(crate) fn imports(&self, module: &str) -> bool {
+        self.mentions(&[module]) && self.names().imports(module)
+    }
+
     fn offsets<'a>(&'a self, text: &'a str) -> impl Iterator<Item = usize> {
         memchr::memmem::find_iter(self.source.text.as_bytes(), text.as_bytes())
     }
 
     fn names(&self) -> &Names {
         self.names.get_or_init(|| Names::of(self))
+    }
+}
+
+impl std::fmt::Debug for Script {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(formatter, "{:?} script {}", self.language, self.source.path)
     }
 }
 
@@ -162,7 +178,9 @@ pub(crate) fn sets_colour(written: &str) -> bool {
         let code = |c: char| c.is_ascii_alphanumeric() && c != 'm' || ";{}$%_".contains(c);
         rest.trim_start_matches(code).starts_with('m')
     };
-    written.contains('[') && escapes.iter().any(|escape| written.split(escape).skip(1).any(is_style))
+    memchr::memchr_iter(b'[', written.as_bytes())
+        .map(|at| written.split_at(at + 1))
+        .any(|(before, rest)| escapes.iter().any(|escape| before.ends_with(escape)) && is_style(rest))
 }
 
 /// Whether the node is Python's `except:`, with no type.

@@ -34,6 +34,10 @@ impl Names {
         [self.0.get(first).map_or(first, String::as_str), &dotted[first.len()..]].concat()
     }
 
+    pub(super) fn imports(&self, module: &str) -> bool {
+        self.0.values().any(|origin| origin.split(['.', '/']).next() == Some(module))
+    }
+
     fn import(&mut self, local: &str, module: &str, member: Option<&str>) {
         if module.len() + member.map_or(0, str::len) <= ORIGIN_BYTES {
             let module = module.strip_prefix("node:").or(module.strip_prefix("npm:")).unwrap_or(module);

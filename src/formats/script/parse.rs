@@ -26,7 +26,9 @@ const REPAIRS: usize = 8;
 /// blanked, which moves no offset, and stays blank if the statement then parses.
 pub(super) fn tree(text: &str, language: Language) -> Option<Tree> {
     let deadline = Instant::now() + TIME + TIME_PER_MIB.mul_f64(text.len() as f64 / limits::MIB as f64);
-    let mut best = parse(text.to_owned(), language, deadline)?;
+    // The grammars do not take a lone carriage return for a line end.
+    let text = if text.contains('\n') { text.to_owned() } else { text.replace('\r', "\n") };
+    let mut best = parse(text, language, deadline)?;
     let mut suspects = suspect_lines(&best);
     for _ in 0..REPAIRS {
         let Some(line) = suspects.pop() else { break };
@@ -100,6 +102,13 @@ fn suspect_lines(doc: &StrDoc<SupportLang>) -> Vec<Range<usize>> {
     }
     let mut suspects: Vec<_> =
         unclosed.into_iter().rev().take(3).chain(odd_quotes.into_iter().take(3)).chain(first).collect();
+    // Failing those, the statement's whole indented block, if the error runs on past it.
+    let mut unindented =
+        doc.src[start..].lines().skip(1).filter(|line| line.starts_with(|c: char| !c.is_whitespace()));
+    let block = unindented.next().map(|line| start..Span::of(line, &doc.src).start - 1);
+    suspects.extend(
+        block.filter(|block| block.end + 2 < broken.end && !doc.src[block.clone()].contains(['<', '{'])),
+    );
     suspects.dedup();
     suspects.reverse();
     suspects

@@ -1,5 +1,78 @@
-//! `script/`: the scripts that a skill bundles.
+//! `script/`: the scripts that a skill bundles. They are read, and never run.
 
-use super::Rule;
+mod bare_except;
+mod debugger_stop;
+mod error_exits_zero;
+mod error_on_stdout;
+mod exits;
+mod interactive_prompt;
+mod no_help;
+mod request_without_timeout;
+mod shell;
+mod terminal;
+mod unguarded_color;
 
-pub(super) const RULES: &[&Rule] = &[];
+use super::{Reporter, Rule};
+use crate::finding::Gap;
+use crate::formats::Span;
+use crate::formats::script::Script;
+use crate::formats::skill::Skill;
+use crate::paths;
+use crate::phrase::code;
+
+pub(super) const RULES: &[&Rule] = &[
+    &interactive_prompt::RULE,
+    &debugger_stop::RULE,
+    &request_without_timeout::RULE,
+    &error_exits_zero::RULE,
+    &unguarded_color::RULE,
+    &error_on_stdout::RULE,
+    &no_help::RULE,
+    &bare_except::RULE,
+];
+
+/// Characters of a call that tell it from the others.
+const SUBJECT_CHARS: usize = 200;
+
+/// Gives `check` each script that an agent may run.
+fn each(skill: &Skill, report: &mut Reporter, check: impl Fn(&Script, &mut Reporter)) {
+    for script in skill.scripts.iter().filter(|script| !is_test_or_bundle(skill, &script.source.path)) {
+        let was_unparsed = script.is_unparsed();
+        check(script, report);
+        if script.is_unparsed() && !was_unparsed {
+            let path = &script.source.path;
+            let reason = format!(
+                "{} is too far from valid code to parse in time, so no `script/` rule read it",
+                code(path)
+            );
+            report.gap(Gap::lasting("unparsed-script", reason).at(path));
+        }
+    }
+}
+
+fn is_test_or_bundle(skill: &Skill, path: &str) -> bool {
+    let (stem, inside) = (paths::stem_and_extension(path).0, paths::below(skill.dir(), path).unwrap_or(path));
+    let is_test = stem.starts_with("test_")
+        || ["_test", ".test", ".spec"].iter().any(|end| stem.ends_with(end))
+        || paths::parent(inside).split('/').any(|dir| matches!(dir, "test" | "tests" | "__tests__"));
+    // A skill about testing may ship such a script for the agent to run.
+    stem.ends_with(".min") || is_test && !is_named_by(skill, path)
+}
+
+/// Whether the skill's instructions name the file.
+fn is_named_by(skill: &Skill, path: &str) -> bool {
+    let instructions = &skill.entry.text;
+    let in_name = |c: char| c.is_alphanumeric() || "_-".contains(c);
+    instructions.match_indices(paths::name(path)).any(|(at, _)| !instructions[..at].ends_with(in_name))
+}
+
+/// The code at `span` without its layout, so that moving or reformatting it makes no new finding.
+fn subject(script: &Script, span: Span) -> String {
+    script
+        .source
+        .slice(span)
+        .chars()
+        .filter(|c| !c.is_whitespace() && !"'\",".contains(*c))
+        .take(SUBJECT_CHARS)
+        .collect()
+}
