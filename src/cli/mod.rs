@@ -4,11 +4,15 @@ mod check;
 mod ci;
 mod completions;
 mod deps;
+mod generate;
 mod global;
 mod init;
 mod manual;
 mod options;
 mod output;
+mod score;
+mod skill;
+mod unparsed;
 mod variables;
 
 use std::ffi::OsString;
@@ -47,9 +51,12 @@ enum Command {
     Check(check::Args),
     Ci(ci::Args),
     Deps(deps::Args),
+    Score(score::Args),
     Rules(manual::RulesArgs),
     Explain(manual::ExplainArgs),
     Init(init::Args),
+    Skill(skill::Args),
+    Generate(generate::Args),
     Completions(completions::Args),
 }
 
@@ -61,9 +68,12 @@ impl Cli {
             Some(Command::Check(args)) => check::run(args, global),
             Some(Command::Ci(args)) => ci::run(args, global),
             Some(Command::Deps(args)) => deps::run(args, global),
+            Some(Command::Score(args)) => score::run(args, global),
             Some(Command::Rules(args)) => manual::rules(args, global),
             Some(Command::Explain(args)) => manual::explain(args, global),
             Some(Command::Init(args)) => init::run(args, global),
+            Some(Command::Skill(args)) => skill::run(args, global),
+            Some(Command::Generate(args)) => generate::run(args, global),
             Some(Command::Completions(args)) => completions::run(args),
             None => output::print(&Self::command().render_help().to_string()).map(|()| 0),
         }
@@ -71,10 +81,11 @@ impl Cli {
 }
 
 pub(crate) fn main(arguments: Vec<OsString>) -> ExitCode {
-    let matches = variables::apply(Cli::command()).try_get_matches_from(&arguments);
+    let matches =
+        variables::apply(Cli::command()).color(unparsed::color(&arguments)).try_get_matches_from(&arguments);
     let cli = match matches.and_then(|matches| Cli::from_arg_matches(&matches)) {
         Ok(cli) => cli,
-        Err(error) => return output::argument_error(&error, &arguments).into(),
+        Err(error) => return unparsed::answer(&error, &arguments).into(),
     };
     log::set_verbosity(cli.global.verbosity());
     let (format, limit) = (cli.global.format, cli.global.timeout.map(Duration::from_secs));

@@ -1,10 +1,11 @@
 //! The two streams: data on stdout, everything else on stderr.
 
-use std::ffi::OsString;
 use std::io::{self, Write};
 
+use serde::Serialize;
 use serde_json::json;
 
+use super::Global;
 use crate::error::{Error, Result};
 use crate::log;
 use crate::report::{self, Format};
@@ -18,6 +19,19 @@ pub(super) fn print(text: &str) -> Result<()> {
         }
         _ => Ok(()),
     }
+}
+
+/// `data` as JSON if that is the format, and otherwise `text`.
+pub(super) fn print_data(
+    data: &impl Serialize,
+    global: &Global,
+    text: impl FnOnce() -> String,
+) -> Result<()> {
+    print(&match global.format {
+        Format::Json => report::json::document(data),
+        Format::Jsonl => report::json::line(data),
+        _ => text(),
+    })
 }
 
 /// For text that would spoil stdout, because that holds a format for programs.
@@ -34,26 +48,4 @@ pub(super) fn error(error: &Error, format: Format) -> u8 {
         log::error(error);
     }
     error.exit_code()
-}
-
-/// What clap has to say: a mistake, the help or the version.
-pub(super) fn argument_error(mistake: &clap::Error, arguments: &[OsString]) -> u8 {
-    if !mistake.use_stderr() || !asks_for_json(arguments) {
-        let _ = mistake.print();
-        return if mistake.use_stderr() { 2 } else { 0 };
-    }
-    let text = mistake.render().to_string();
-    let words: Vec<_> = text.trim_start_matches("error:").split_whitespace().collect();
-    error(&Error::Usage(words.join(" ")), Format::Json)
-}
-
-/// The arguments did not parse, so the format is read from them by hand.
-fn asks_for_json(arguments: &[OsString]) -> bool {
-    let words: Vec<_> = arguments
-        .iter()
-        .filter_map(|argument| argument.to_str())
-        .flat_map(|word| word.splitn(2, '='))
-        .collect();
-    let given = words.windows(2).rfind(|pair| pair[0] == "--format").map(|pair| pair[1].to_owned());
-    given.or_else(|| std::env::var("SKILLWIRE_FORMAT").ok()).is_some_and(|format| format.starts_with("json"))
 }

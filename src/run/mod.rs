@@ -6,7 +6,9 @@ pub(crate) mod ci;
 pub(crate) mod configuration;
 pub(crate) mod deps;
 mod fix;
+pub(crate) mod generate;
 pub(crate) mod init;
+pub(crate) mod install;
 pub(crate) mod manual;
 mod progress;
 

@@ -47,6 +47,16 @@ impl Check {
         }
     }
 
+    /// What a target must have for the check to apply.
+    pub(crate) fn subject(&self) -> &'static str {
+        match self.judge {
+            Judge::Behaviour(_) => "a program",
+            Judge::Project(None, _) => "any project",
+            Judge::Source(Ecosystem::Rust, _) | Judge::Project(Some(Ecosystem::Rust), _) => "Rust",
+            Judge::Source(Ecosystem::Python, _) | Judge::Project(Some(Ecosystem::Python), _) => "Python",
+        }
+    }
+
     /// Whether the target has what the check looks at. A check that does not apply has no result.
     pub(super) fn applies(&self, program: Option<&Program>, project: Option<&Project>) -> bool {
         match self.judge {

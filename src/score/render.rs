@@ -7,6 +7,7 @@ use anstyle::{AnsiColor, Style};
 use super::badge::DEFAULT_FILE;
 use super::check::{Group, Layer, Status};
 use super::scorecard::{CheckResult, Coverage, Scorecard};
+use crate::report::markdown::escape;
 use crate::{inert, phrase, requirements};
 
 const BOLD: Style = Style::new().bold();
@@ -37,13 +38,10 @@ impl Scorecard {
     }
 
     pub(crate) fn markdown(&self) -> String {
-        let mut text = format!(
-            "### {}\n\n| Status | Check | Evidence |\n|---|---|---|\n",
-            inert::visible(&self.headline())
-        );
+        let headline = escape::inline(&self.headline());
+        let mut text = format!("### {headline}\n\n| Status | Check | Evidence |\n|---|---|---|\n");
         for result in &self.results {
-            // Whatever evidence quotes is inside a code span, where only the bar can still end a cell.
-            let evidence = inert::visible(result.evidence.as_deref().unwrap_or_default()).replace('|', "\\|");
+            let evidence = escape::cell(&escape::inline(result.evidence.as_deref().unwrap_or_default()));
             let _ = writeln!(
                 text,
                 "| {} | {} (`{}`) | {evidence} |",

@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::check::{Check, Confidence, Group, Layer, Outcome, Status};
 use super::profile::Profile;
+use crate::finding::FailOn;
 use crate::requirements::{self, Strength};
 
 pub(super) const SCHEMA_VERSION: &str = "0.5";
@@ -16,7 +17,7 @@ const SIGNALS: [&str; 4] = ["p1-non-interactive", "p2-json-output", "p7-quiet", 
 pub(crate) struct Scorecard {
     pub(super) schema_version: &'static str,
     pub(super) results: Vec<CheckResult>,
-    pub(crate) summary: Counts,
+    pub(super) summary: Counts,
     pub(super) coverage_summary: CoverageSummary,
     /// Whom the tool seems made for. It affects neither the score nor the exit code.
     pub(super) audience: Option<Audience>,
@@ -31,6 +32,19 @@ pub(crate) struct Scorecard {
     pub(super) run: Run,
     pub(super) target: Target,
     pub(crate) badge: Badge,
+}
+
+impl Scorecard {
+    /// A failed check counts as an error and one that warns as a warning. One that could not be made outranks both.
+    pub(crate) fn exit_code(&self, fail_on: FailOn) -> u8 {
+        let Counts { warn, fail, error, .. } = self.summary;
+        let failing = match fail_on {
+            FailOn::Error => fail,
+            FailOn::Warning | FailOn::Note => fail + warn,
+            FailOn::Never => 0,
+        };
+        if error > 0 { 3 } else { u8::from(failing > 0) }
+    }
 }
 
 #[derive(Debug, Serialize, JsonSchema)]
@@ -72,13 +86,13 @@ impl CheckResult {
 }
 
 #[derive(Debug, Serialize, JsonSchema)]
-pub(crate) struct Counts {
+pub(super) struct Counts {
     pub(super) total: usize,
     pub(super) pass: usize,
-    pub(crate) warn: usize,
-    pub(crate) fail: usize,
+    pub(super) warn: usize,
+    pub(super) fail: usize,
     pub(super) skip: usize,
-    pub(crate) error: usize,
+    pub(super) error: usize,
 }
 
 impl Counts {

@@ -40,7 +40,7 @@ pub(crate) fn fenced(info: &str, lines: &[String]) -> String {
 }
 
 /// Markdown that is already escaped, as a table cell. A table splits at `|` even inside a code span.
-pub(super) fn cell(markdown: &str) -> String {
+pub(crate) fn cell(markdown: &str) -> String {
     // Parsers disagree on `\\|`, so a backslash never stands before the escape.
     markdown.replace(r"\|", r"\ |").replace('|', r"\|")
 }

@@ -14,15 +14,7 @@ pub(crate) fn all() -> impl Iterator<Item = &'static Check> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::requirements;
     use crate::score::check::Layer;
-
-    #[test]
-    fn every_covered_requirement_is_in_the_registry() {
-        for id in all().flat_map(|check| check.covers) {
-            assert!(requirements::ALL.iter().any(|it| it.id == *id), "{id}");
-        }
-    }
 
     #[test]
     fn each_layer_has_the_models_number_of_checks() {

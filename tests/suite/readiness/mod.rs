@@ -1,1 +1,52 @@
-//! Bundled scripts, the scorecard, and skillwire as a tool for agents.
+//! Agent readiness: the `script/` rules, `score`, `generate`, `skill install`, and skillwire's own manners.
+
+mod behaviour_checks;
+mod generate;
+mod install;
+mod manners;
+mod probing;
+mod scorecard;
+mod scripts;
+mod source_checks;
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+
+use serde_json::Value;
+
+use crate::support::{Repo, Run, text};
+
+/// The arms of a shell `case` on all arguments, for a program that passes every check.
+const MODEL: &str = r#"
+*"--format json"*) echo '{"version": "1.0"}' ;;
+""|--help) printf 'Usage: tool [OPTIONS]\n  --format <FORMAT>  [env: TOOL_FORMAT]\n  --quiet\n  --no-pager\n' ;;
+--version) echo "tool 1.0" ;;
+*) echo "unknown argument" >&2; exit 2 ;;
+"#;
+
+/// A directory with the model program at `tool`, except that `arms` come first.
+fn tool(arms: &str) -> Repo {
+    let repo = Repo::without_git();
+    write_tool(&repo, "tool", arms);
+    repo
+}
+
+fn write_tool(repo: &Repo, path: &str, arms: &str) {
+    repo.write(path, format!("#!/bin/sh\ncase \"$*\" in\n{arms}\n{MODEL}\nesac\n"));
+    fs::set_permissions(repo.root().join(path), fs::Permissions::from_mode(0o755)).unwrap();
+}
+
+fn score(repo: &Repo, args: &[&str]) -> Run {
+    repo.run(&[&["score", "--format", "json"], args].concat())
+}
+
+fn result(run: &Run, id: &str) -> Value {
+    run.list("results")
+        .into_iter()
+        .find(|result| result["id"] == id)
+        .unwrap_or_else(|| panic!("no {id}: {run:#?}"))
+}
+
+fn status(run: &Run, id: &str) -> String {
+    text(&result(run, id)["status"]).to_owned()
+}
