@@ -40,16 +40,26 @@ impl Diff {
         ))
     }
 
-    pub(super) fn of<'a>(patches: impl IntoIterator<Item = (&'a str, &'a str)>) -> Self {
+    fn of<'a>(patches: impl IntoIterator<Item = (&'a str, &'a str)>) -> Self {
         Self { files: patches.into_iter().map(|(path, patch)| (path.to_owned(), Lines::of(patch))).collect() }
     }
 
     /// Whether one hunk shows all of `lines`.
     pub(super) fn shows(&self, path: &str, lines: &RangeInclusive<usize>) -> bool {
-        self.files.get(path).is_some_and(|file| {
-            let at = file.hunks.partition_point(|hunk| hunk.end() < lines.start());
-            file.hunks.get(at).is_some_and(|hunk| hunk.contains(lines.start()) && hunk.contains(lines.end()))
-        })
+        self.hunk_from(path, *lines.start())
+            .is_some_and(|hunk| hunk.contains(lines.start()) && hunk.contains(lines.end()))
+    }
+
+    /// The first of `lines` that the diff shows.
+    pub(super) fn first_shown(&self, path: &str, lines: &RangeInclusive<usize>) -> Option<usize> {
+        let first = *self.hunk_from(path, *lines.start())?.start().max(lines.start());
+        lines.contains(&first).then_some(first)
+    }
+
+    /// The hunk that holds `line`, or else the next one.
+    fn hunk_from(&self, path: &str, line: usize) -> Option<&RangeInclusive<usize>> {
+        let hunks = &self.files.get(path)?.hunks;
+        hunks.get(hunks.partition_point(|hunk| *hunk.end() < line))
     }
 
     pub(super) fn adds(&self, path: &str, line: usize) -> bool {
@@ -98,5 +108,14 @@ mod tests {
         assert!(diff.shows("f", &(1..=2)) && diff.shows("f", &(3..=4)));
         assert!(!diff.shows("f", &(2..=3)) && !diff.shows("f", &(5..=5)) && !diff.shows("g", &(1..=1)));
         assert_eq!((1..100).filter(|&line| diff.adds("f", line)).collect::<Vec<_>>(), [2, 4]);
+    }
+
+    #[test]
+    fn a_long_finding_is_shown_from_where_the_diff_reaches_it() {
+        let diff = Diff::of([("f", "@@ -9,2 +9,2 @@\n a\n-b\n+c")]);
+        assert_eq!(
+            [3..=12, 10..=12, 3..=8, 11..=12].map(|lines| diff.first_shown("f", &lines)),
+            [Some(9), Some(10), None, None]
+        );
     }
 }

@@ -114,11 +114,13 @@ impl Situation<'_> {
 
     fn post(&self, finding: &Finding) -> Option<Post> {
         let suggestion = finding.suggestion.as_ref().filter(|fix| self.diff.shows(&finding.path, &span(fix)));
-        let lines = suggestion.map_or(finding.region.line..=finding.region.line, span);
-        self.diff.shows(&finding.path, &lines).then(|| Post {
+        let own = finding.region.line..=finding.region.end_line;
+        Some(Post {
+            lines: suggestion
+                .map(span)
+                .or_else(|| self.diff.first_shown(&finding.path, &own).map(|line| line..=line))?,
             fingerprint: finding.fingerprint.clone(),
             path: finding.path.clone(),
-            lines,
             body: self.body(finding, suggestion),
         })
     }

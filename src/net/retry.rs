@@ -28,7 +28,7 @@ impl Backoff {
             return false;
         }
         // The jitter keeps parallel jobs from coming back together.
-        let own = (FIRST_PAUSE * 3_u32.pow(self.tries - 1)).mul_f32(0.75 + fastrand::f32() / 2.0);
+        let own = time::scaled(FIRST_PAUSE * 3_u32.pow(self.tries - 1)).mul_f32(0.75 + fastrand::f32() / 2.0);
         std::thread::sleep(own.max(asked.unwrap_or_default()).min(patience));
         self.tries += 1;
         true

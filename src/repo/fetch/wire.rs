@@ -11,12 +11,16 @@ use crate::net::Request;
 const PACK_BYTES: u64 = 4096 * MIB;
 
 pub(super) fn fetch(store: &Store, remote: &Remote, commits: &[&str]) -> Result<(), FetchError> {
-    let mut arguments = ["deepen 1", "ofs-delta", "no-progress"].map(String::from).to_vec();
+    let mut arguments = ["deepen 1", "thin-pack", "ofs-delta", "no-progress"].map(String::from).to_vec();
     arguments.extend(commits.iter().map(|id| format!("want {id}")));
     arguments.extend(store.borrowed.iter().flat_map(|id| [format!("shallow {id}"), format!("have {id}")]));
     arguments.push("done".to_owned());
     let broken = |error: git2::Error| unreadable(error.message());
-    let mut pack = git2::Indexer::new(None, &store.objects().join("pack"), 0, false).map_err(broken)?;
+    // A thin pack refers to objects that are here already.
+    let known = git2::Odb::new().map_err(broken)?;
+    known.add_disk_alternate(&store.objects().to_string_lossy()).map_err(broken)?;
+    let mut pack =
+        git2::Indexer::new(Some(&known), &store.objects().join("pack"), 0, false).map_err(broken)?;
     let mut in_pack = false;
     ask(remote, "fetch", &arguments, |packet| {
         match packet {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::hub::{BOT, Comment};
+use super::hub::{BOT, Comment, refusal};
 use super::*;
 
 /// Runs the pull request as it stands, and gives the writes that the run made.
@@ -118,11 +118,26 @@ fn a_marker_counts_only_at_the_start_of_our_own_comment() {
 }
 
 #[test]
-fn another_app_knows_its_own_comments() {
-    let hub = open(breaks);
-    hub.state().viewer = "acme-review[bot]".into();
+fn another_app_and_a_person_know_their_own_comments() {
+    for (token, viewer) in [("ghs_app", "acme-review[bot]"), ("github_pat_1", "grace")] {
+        let hub = open(breaks);
+        hub.state().token = token;
+        hub.state().viewer = viewer.into();
+        run(&hub, 1);
+        assert_eq!(run(&hub, 1), [""; 0]);
+        hub.fail("POST /graphql", 3, refusal(502, ""));
+        assert_eq!(run(&hub, 1), [""; 0]);
+    }
+}
+
+#[test]
+fn a_suggestion_over_several_lines_stands_on_all_of_them() {
+    let hub =
+        open(|repo| _ = repo.edit(PDF, "Does the pdf job.", "Fills forms.\n  Use when: a PDF is named."));
     run(&hub, 1);
-    assert_eq!(run(&hub, 1), [""; 0]);
+    let comment = hub.state().inline[0].clone();
+    assert_eq!((comment.start_line, comment.line), (Some(3), Some(4)), "{}", comment.body);
+    assert!(comment.body.contains("```suggestion"));
 }
 
 #[test]
@@ -205,7 +220,7 @@ fn five_runs_over_500_changing_findings_leave_one_summary_and_only_true_comments
         let subjects: BTreeSet<_> =
             open.iter().map(|comment| about(comment).expect("a stale comment")).collect();
         assert_eq!((open.len(), subjects.len()), (faults.len().min(30), faults.len().min(30)));
-        assert!(state.summary().contains(&format!("{} new errors", faults.len())), "{}", state.summary());
+        assert!(state.summary().contains(&format!("failed: {} errors", faults.len())), "{}", state.summary());
         state.reply(&open[0], "Seen.");
     }
     assert_eq!(hub.state().inline.iter().filter(|comment| comment.body == "Seen.").count(), 5);

@@ -157,3 +157,14 @@ fn past_25_000_results_a_pull_request_is_cut_and_a_branch_is_not_uploaded() {
         .logs("leaves out the least severe 100 results");
     assert_eq!(hub.state().only_upload().results().len(), 25_000);
 }
+
+#[test]
+fn a_branch_whose_configuration_is_invalid_keeps_its_alerts() {
+    let hub = project();
+    let before = hub.repo.write("skillwire.toml", "exclud = []\n").commit();
+    hub.repo.commit();
+    let outcome = hub.pushed(MAIN, Some(&before)).run(&[]).exits(0).logs("no SARIF is uploaded or written");
+    assert_eq!(outcome.outputs["sarif-file"], "");
+    hub.on_ref("schedule", MAIN, json!({})).run(&[]).exits(2);
+    assert_eq!(hub.state().writes(), [""; 0]);
+}

@@ -67,6 +67,7 @@ impl Hub {
         LazyLock::force(&contract::CONTRACTS);
         let (api, graphql) =
             if self.state().enterprise { ("/api/v3", "/api/graphql") } else { ("", "/graphql") };
+        let token = self.state().token;
         let env = BTreeMap::from([
             ("GITHUB_EVENT_NAME", event.to_owned()),
             ("GITHUB_REF", git_ref.to_owned()),
@@ -75,7 +76,7 @@ impl Hub {
             ("GITHUB_SERVER_URL", self.url()),
             ("GITHUB_API_URL", self.url() + api),
             ("GITHUB_GRAPHQL_URL", self.url() + graphql),
-            ("GITHUB_TOKEN", TOKEN.to_owned()),
+            ("GITHUB_TOKEN", token.to_owned()),
             ("SKILLWIRE_OFFLINE", "true".to_owned()),
             ("SKILLWIRE_REQUEST_TIMEOUT", TIMEOUT_SECONDS.to_owned()),
         ]);

@@ -38,6 +38,8 @@ pub(crate) struct State {
     pub(crate) merge: String,
     /// The base as the payload names it: the tip when the pull request was opened.
     pub(crate) opened_on: String,
+    /// The one token that is accepted.
+    pub(crate) token: &'static str,
     /// Who the token acts as.
     pub(crate) viewer: String,
     /// Whether the API is under `/api/v3`, as on Enterprise Server.
@@ -87,6 +89,7 @@ impl Hub {
             head: String::new(),
             merge: String::new(),
             opened_on: String::new(),
+            token: TOKEN,
             viewer: BOT.to_owned(),
             enterprise: false,
             read_only: false,

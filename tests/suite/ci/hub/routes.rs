@@ -4,7 +4,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use percent_encoding::percent_decode_str;
 use serde_json::{Value, json};
 
-use super::{NUMBER, REPOSITORY, State, TOKEN, contract, refusal};
+use super::{NUMBER, REPOSITORY, State, contract, refusal};
 use crate::support::git_server;
 use crate::support::server::{Request, Response};
 
@@ -52,14 +52,14 @@ impl State {
         let credentials = request.header("authorization").unwrap_or_default();
         let Some(route) = self.route(request) else {
             return if credentials
-                == format!("Basic {}", BASE64_STANDARD.encode(format!("x-access-token:{TOKEN}")))
+                == format!("Basic {}", BASE64_STANDARD.encode(format!("x-access-token:{}", self.token)))
             {
                 git_server::serve(&self.origin.root, request)
             } else {
                 Response::new(401, "").header("www-authenticate", "Basic realm=\"GitHub\"")
             };
         };
-        if credentials != format!("Bearer {TOKEN}") {
+        if credentials != format!("Bearer {}", self.token) {
             return refusal(401, "Bad credentials");
         } else if request.header("user-agent").is_none() {
             return Response::new(403, "Request forbidden by administrative rules.");
