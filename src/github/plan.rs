@@ -166,3 +166,34 @@ impl Situation<'_> {
 pub(super) fn span(suggestion: &Suggestion) -> RangeInclusive<usize> {
     suggestion.line..=suggestion.end_line
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::finding::{Gap, Mode, Scope};
+
+    #[test]
+    fn an_outage_does_not_retire_the_comments_whose_findings_it_hides() {
+        let thread = |id, family: &str| Thread {
+            id,
+            family: family.into(),
+            fingerprint: id.to_string(),
+            open: true,
+            body: String::new(),
+            lines: None,
+            has_replies: false,
+        };
+        let standing =
+            &Standing { threads: vec![thread(1, "deps"), thread(2, "skill")], ..Standing::default() };
+        let changes = |gap: Gap| {
+            let mut report = Report::new(Scope { mode: Mode::Diff, base: None, head: None });
+            report.gaps.push(gap);
+            let (report, diff) = (&report, &Diff::default());
+            Situation { report, head: "", category: "", diff, standing, wants_comment: &|_| true }
+                .plan()
+                .changes
+        };
+        assert_eq!(changes(Gap::transient("outage", "")), [Change::Delete(2)]);
+        assert_eq!(changes(Gap::lasting("unresolved", "")), [Change::Delete(1), Change::Delete(2)]);
+    }
+}

@@ -199,20 +199,42 @@ fn later_analysis(api: &Api, target: &Target) -> Option<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::finding::Scope;
+    use crate::finding::{Finding, Level, Region, Scope, Status};
+
+    fn target(git_ref: &str) -> Target {
+        Target { git_ref: git_ref.into(), commit: String::new(), category: String::new() }
+    }
 
     #[test]
     fn a_diff_may_stand_for_a_pull_request_and_for_no_other_lasting_ref() {
         let report = Report::new(Scope { mode: Mode::Diff, base: None, head: None });
-        let permitted = |git_ref: &str| {
-            let target = Target { git_ref: git_ref.into(), commit: String::new(), category: String::new() };
-            permit(&report, &target).is_ok()
-        };
+        let permitted = |git_ref| permit(&report, &target(git_ref)).is_ok();
         assert!(permitted("refs/pull/7/merge") && permitted("refs/pull/7/head"));
-        assert!(
-            !permitted("refs/heads/main")
-                && !permitted("refs/tags/v1")
-                && !permitted("refs/heads/refs/pull/7")
-        );
+        assert!(!["refs/heads/main", "refs/tags/v1", "refs/heads/refs/pull/7"].into_iter().any(permitted));
+    }
+
+    #[test]
+    fn past_25_000_results_a_pull_request_is_cut_and_a_branch_gets_none() {
+        let finding = Finding {
+            rule: "skill/missing-name",
+            level: Level::Error,
+            status: Status::New,
+            path: "SKILL.md".into(),
+            region: Region::FILE,
+            unit: None,
+            fingerprint: String::new(),
+            message: String::new(),
+            help: None,
+            data: Default::default(),
+            fix: None,
+            excerpt: None,
+            suggestion: None,
+        };
+        let mut report = Report::new(Scope { mode: Mode::Full, base: None, head: None });
+        report.findings = vec![finding; 25_001];
+        let packed =
+            |git_ref| Packed::fitting(&report, &target(git_ref), usize::MAX).map(|packed| packed.results);
+        assert!(matches!(packed("refs/heads/main"), Err(NotUploaded::TooLarge)));
+        assert!(matches!(packed("refs/pull/7/merge"), Ok(25_000)));
     }
 }

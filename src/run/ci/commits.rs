@@ -33,7 +33,7 @@ impl Finder<'_> {
     pub(super) fn pull_request(&mut self, pull: &PullRequest) -> Result<Commits> {
         // The payload's base lags when its branch moves. The test merge's first parent does not.
         if let Some(merge) = &pull.merge
-            && self.supply.obtain(&[merge])?
+            && self.obtain_merge(merge, &pull.head)?
             && let [base, head] = &self.supply.parents(merge)?[..]
             && *head == pull.head
         {
@@ -59,6 +59,18 @@ impl Finder<'_> {
             policy,
             unmerged: None,
         })
+    }
+
+    /// A checkout of the head can do without the test merge.
+    fn obtain_merge(&mut self, merge: &str, head: &str) -> Result<bool> {
+        match self.supply.obtain(&[merge]) {
+            Err(error) if self.supply.has(head) => {
+                log::detail(error);
+                log::info("the test merge cannot be fetched, so the head is checked without it");
+                Ok(false)
+            }
+            outcome => outcome,
+        }
     }
 
     pub(super) fn push(&mut self, push: &Push) -> Result<Commits> {

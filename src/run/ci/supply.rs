@@ -35,10 +35,13 @@ impl Supply {
         })
     }
 
+    pub(super) fn has(&self, commit: &str) -> bool {
+        self.objects.snapshot(commit).is_ok()
+    }
+
     /// Fetches those of `commits` that are missing. False if GitHub does not have them either.
     pub(super) fn obtain(&mut self, commits: &[&str]) -> Result<bool> {
-        let mut missing: Vec<_> =
-            commits.iter().copied().filter(|id| self.objects.snapshot(id).is_err()).collect();
+        let mut missing: Vec<_> = commits.iter().copied().filter(|id| !self.has(id)).collect();
         missing.sort_unstable();
         missing.dedup();
         if missing.is_empty() {

@@ -158,3 +158,19 @@ fn git_gets_the_token_in_no_argument_and_no_file() {
         seen.contains(" fetch ") && !seen.contains("authorization") && !seen.contains(&TOKEN.to_lowercase())
     );
 }
+
+#[test]
+fn a_head_with_its_history_is_checked_when_github_cannot_be_asked() {
+    let hub = open_behind_main();
+    let head = hub.state().head.clone();
+    let job = hub.pull_request().checkout(&head, &[]).env("GITHUB_TOKEN", "");
+    job.run(&[]).exits(3).logs("cannot find where");
+    job.workspace.git(&["fetch", "-q", "origin", "main"]);
+    assert_eq!(job.run(&[]).exits(1).new_findings(), [format!("error {BROKEN}")]);
+}
+
+#[test]
+fn a_repository_with_sha_256_ids_is_refused_by_name() {
+    let hub = open(breaks);
+    hub.pull_request().env("GITHUB_SHA", "a".repeat(64)).run(&[]).exits(3).logs("SHA-256");
+}

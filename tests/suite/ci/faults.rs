@@ -47,7 +47,7 @@ fn an_outage_is_tried_three_times_and_changes_no_verdict() {
         let outcome = hub.pull_request().run(&[]).exits(code).logs("GitHub answered 503");
         assert_eq!(outcome.annotations().len(), code as usize);
         assert_eq!(hub.state().count(UPLOAD), 3);
-        assert_eq!(hub.state().count("GET pulls/7/comments"), 3);
+        assert_eq!(hub.state().count("GET issues/7/comments"), 3);
     }
 }
 

@@ -28,7 +28,7 @@ fn a_pull_request_hears_of_its_own_faults_once_each() {
     assert!(outcome.step_summary.contains("references/missing.md"));
     let outputs = ["verdict", "errors", "warnings", "gaps"].map(|name| outcome.outputs[name].as_str());
     assert_eq!(outputs, ["fail", "2", "0", "0"]);
-    assert!(state.calls.len() <= 12, "{:#?}", state.calls);
+    assert_eq!(state.calls.len(), 10, "{:#?}", state.calls);
 }
 
 #[test]

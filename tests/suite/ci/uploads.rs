@@ -9,14 +9,6 @@ use crate::support::server::Response;
 const MAIN: &str = "refs/heads/main";
 const UPLOAD: &str = "POST code-scanning/sarifs";
 
-fn flood(repo: &Repo, findings: usize) {
-    for part in 0..findings.div_ceil(100) {
-        let links: Vec<_> = (0..100).map(dead_link).collect();
-        repo.write(&format!("skills/s{part}/SKILL.md"), skill(&format!("s{part}"), &links.join("\n")));
-        repo.write(&format!("skills/s{part}/references/kept.md"), "Kept.\n");
-    }
-}
-
 #[test]
 fn no_sequence_of_runs_closes_a_true_alert_on_the_default_branch() {
     let hub = project();
@@ -141,21 +133,6 @@ fn a_branch_too_large_for_github_gets_no_upload() {
     hub.fail(UPLOAD, 1, refusal(413, "Payload Too Large"));
     hub.pushed(MAIN, None).run(&[]).exits(1).logs("exceed code scanning's limits");
     assert_eq!(hub.state().count(UPLOAD), 1);
-}
-
-#[test]
-#[ignore = "needs half a minute in a debug build"]
-fn past_25_000_results_a_pull_request_is_cut_and_a_branch_is_not_uploaded() {
-    let hub = open(|repo| flood(repo, 25_100));
-    hub.pushed("refs/heads/topic", None)
-        .run(&["--request-timeout", "10"])
-        .exits(1)
-        .logs("exceed code scanning's limits");
-    hub.pull_request()
-        .run(&["--request-timeout", "10"])
-        .exits(1)
-        .logs("leaves out the least severe 100 results");
-    assert_eq!(hub.state().only_upload().results().len(), 25_000);
 }
 
 #[test]

@@ -12,7 +12,7 @@ use super::{Hub, NUMBER, REPOSITORY, TOKEN, contract};
 use crate::support::{Repo, Run};
 
 /// Short enough that pauses take a fraction of a second, long enough for a busy machine.
-const TIMEOUT_SECONDS: &str = "2";
+const TIMEOUT_SECONDS: &str = "3";
 
 pub(crate) struct Job<'a> {
     hub: &'a Hub,
