@@ -24,6 +24,8 @@ pub(crate) enum Anchor {
     Skill,
     Plugin,
     Project,
+    /// A stand-in for the skill's directory that no host replaces, such as `$SKILL_DIR` or `<skill-path>`.
+    Supposed,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -97,7 +99,12 @@ pub(crate) fn mention(source: &Source, span: Span, form: Form) -> Option<Mention
     let written = source.slice(span);
     let anchored =
         ANCHORS.iter().find_map(|(variable, anchor)| Some((written.strip_prefix(variable)?, Some(*anchor))));
-    let (written, anchor) = anchored.unwrap_or((written, None));
+    let supposed = || {
+        let (first, rest) = written.split_once('/')?;
+        let stand_in = first.starts_with(['$', '{', '<']).then(|| first.to_lowercase())?;
+        (stand_in.contains("skill") && !stand_in.contains("skills")).then_some((rest, Some(Anchor::Supposed)))
+    };
+    let (written, anchor) = anchored.or_else(supposed).unwrap_or((written, None));
     let written = without_line_number(written.split(['#', '?']).next()?);
     let is_pattern = written.contains(['*', '{', '}', '<', '>', '$', '[', ']', '…', '|', '\\', ':', '\n'])
         || written.contains("...");

@@ -7,12 +7,13 @@ mod lines;
 mod listing;
 mod objects;
 mod renames;
+mod similarity;
 mod snapshot;
 mod workspace;
 
 pub(crate) use self::change::Change;
 pub(crate) use self::lines::line_map;
 pub(crate) use self::objects::Objects;
-pub(crate) use self::renames::pair_similar;
+pub(crate) use self::similarity::pair_similar;
 pub(crate) use self::snapshot::{Overlay, Snapshot};
 pub(crate) use self::workspace::Workspace;

@@ -2,9 +2,10 @@
 
 use std::collections::VecDeque;
 
-use git2::{Delta, DiffFindOptions, DiffOptions, ObjectType, Odb, Oid, Repository};
+use git2::{ObjectType, Oid};
 use rustc_hash::FxHashMap;
 
+use super::similarity::pair_similar;
 use super::snapshot::Snapshot;
 use crate::change::ChangedFile;
 use crate::files::{EntryKind, Files};
@@ -47,48 +48,4 @@ pub(super) fn of_files(base: &Snapshot, head: &Snapshot, files: &[ChangedFile]) 
         );
     }
     renames
-}
-
-/// The indexes of the contents that git would call a rename. Empty contents pair with nothing.
-pub(crate) fn pair_similar<B: AsRef<[u8]>>(old: &[B], new: &[B]) -> Vec<(usize, usize)> {
-    if old.is_empty() || new.is_empty() {
-        return Vec::new();
-    }
-    // With no pairs every file counts as new, which reports more and hides nothing.
-    ask_git(old, new).unwrap_or_default()
-}
-
-/// Diffs two trees that exist only in memory, so that the working tree needs no objects written.
-fn ask_git<B: AsRef<[u8]>>(old: &[B], new: &[B]) -> Result<Vec<(usize, usize)>, git2::Error> {
-    let odb = Odb::new()?;
-    odb.add_new_mempack_backend(1)?;
-    let scratch = Repository::from_odb(odb)?;
-    let tree = |side: char, contents: &[B]| {
-        let mut builder = scratch.treebuilder(None)?;
-        for (index, content) in
-            contents.iter().enumerate().filter(|(_, content)| !content.as_ref().is_empty())
-        {
-            builder.insert(format!("{side}{index:09}"), scratch.blob(content.as_ref())?, 0o100644)?;
-        }
-        scratch.find_tree(builder.write()?)
-    };
-    let (old, new) = (tree('a', old)?, tree('b', new)?);
-    let mut diff =
-        scratch.diff_tree_to_tree(Some(&old), Some(&new), Some(DiffOptions::new().force_text(true)))?;
-    diff.find_similar(Some(DiffFindOptions::new().renames(true)))?;
-    let index = |file: git2::DiffFile<'_>| str::from_utf8(file.path_bytes()?.get(1..)?).ok()?.parse().ok();
-    let renamed = diff.deltas().filter(|delta| delta.status() == Delta::Renamed);
-    Ok(renamed.filter_map(|delta| index(delta.old_file()).zip(index(delta.new_file()))).collect())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn an_edited_copy_pairs_and_an_unrelated_text_does_not() {
-        let text = |word: &str| (0..20).map(|n| format!("{word} line {n}\n")).collect::<String>();
-        let (old, new) = ([text("one"), text("two")], [text("three"), text("one") + "more\n"]);
-        assert_eq!(pair_similar(&old, &new), [(0, 1)]);
-    }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock, PoisonError, RwLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock};
 
 use git2::{ObjectType, Oid};
 use rustc_hash::FxHashMap;
@@ -12,6 +12,8 @@ use super::listing::{Item, Listing, Listings, Stored};
 use super::objects::Objects;
 use crate::error::{Error, Result};
 use crate::files::{Entry, EntryKind, Files, ReadError};
+use crate::finding::Gap;
+use crate::phrase::shell_word;
 use crate::{limits, paths};
 
 /// Files that replace a snapshot's own, by path; `None` removes one. Their directories must exist.
@@ -25,7 +27,9 @@ struct Shared {
     store: Store,
     objects: Option<Objects>,
     listings: RwLock<FxHashMap<String, Arc<Listing>>>,
-    failure: OnceLock<String>,
+    too_deep: OnceLock<String>,
+    /// The directories on disk that could not be listed, each with the cause.
+    unlisted: Mutex<BTreeMap<String, String>>,
 }
 
 enum Store {
@@ -37,7 +41,13 @@ enum Store {
 
 impl Snapshot {
     fn new(store: Store, objects: Option<Objects>) -> Self {
-        Self(Arc::new(Shared { store, objects, listings: RwLock::default(), failure: OnceLock::new() }))
+        Self(Arc::new(Shared {
+            store,
+            objects,
+            listings: RwLock::default(),
+            too_deep: OnceLock::new(),
+            unlisted: Mutex::default(),
+        }))
     }
 
     pub(super) fn of_commit(objects: Objects, id: &str, tree: Oid) -> Self {
@@ -93,13 +103,32 @@ impl Snapshot {
         self.oid(path).map(|id| id.to_string())
     }
 
-    /// Fails if a directory or an object could not be read, since what it held then looked absent.
+    /// Fails if an object could not be read or a directory lies too deep, since what it held then looked absent.
     pub(crate) fn intact(&self) -> Result<()> {
         if let Store::Overlaid(below, _) = &self.0.store {
             below.intact()?;
         }
         self.0.objects.iter().try_for_each(Objects::intact)?;
-        self.0.failure.get().map_or(Ok(()), |failure| Err(Error::Analysis(failure.clone())))
+        self.0.too_deep.get().map_or(Ok(()), |dir| {
+            let most = limits::NESTING;
+            Err(Error::Analysis(format!(
+                "{dir} is nested deeper than the limit of {most} directories. Move it up."
+            )))
+        })
+    }
+
+    /// The directories on disk that the run could not look into.
+    pub(crate) fn gaps(&self) -> Vec<Gap> {
+        if let Store::Overlaid(below, _) = &self.0.store {
+            return below.gaps();
+        }
+        let gap = |(dir, cause): (&String, &String)| {
+            let command = format!("chmod a+rx {}", shell_word(&paths::join(".", dir)));
+            Gap::transient("unreadable-directory", format!("the directory cannot be listed: {cause}"))
+                .at(dir)
+                .command(command)
+        };
+        self.0.unlisted.lock().unwrap_or_else(PoisonError::into_inner).iter().map(gap).collect()
     }
 
     pub(super) fn oid(&self, path: &str) -> Option<Oid> {
@@ -146,15 +175,18 @@ impl Snapshot {
             _ => self.item(dir).filter(|(kind, _)| *kind == EntryKind::Directory)?.1.map(|stored| stored.id),
         };
         if depth == limits::NESTING {
-            let most = limits::NESTING;
-            return self
-                .fail(format!("{dir} is nested deeper than the limit of {most} directories. Move it up."));
+            let _ = self.0.too_deep.set(dir.to_owned());
+            return None;
         }
         match &self.0.store {
             Store::Commit { .. } | Store::Index(_) => Some(self.0.objects.as_ref()?.tree(id?)),
             Store::Disk(disk) => disk.list(dir).map(Some).unwrap_or_else(|error| {
-                let dir = disk.root.join(dir);
-                self.fail(format!("cannot list {}: {error}. Make it readable, or exclude it.", dir.display()))
+                self.0
+                    .unlisted
+                    .lock()
+                    .unwrap_or_else(PoisonError::into_inner)
+                    .insert(dir.to_owned(), error.to_string());
+                None
             }),
             Store::Overlaid(below, overlay) => {
                 let written =
@@ -166,11 +198,6 @@ impl Snapshot {
                 Some(Listing::new(items))
             }
         }
-    }
-
-    fn fail(&self, failure: String) -> Option<Listing> {
-        let _ = self.0.failure.set(failure);
-        None
     }
 }
 

@@ -95,7 +95,7 @@ pub(crate) fn analyse(sides: &Sides, analysis: &Analysis<'_>) -> Result<Report> 
     }
     sides.intact()?;
 
-    report.gaps.extend(gathered.gaps);
+    report.gaps.extend(gathered.gaps.into_iter().chain(head.gaps()));
     report.sources.extend(gathered.sources);
     let named: BTreeSet<_> = report.findings.iter().map(|finding| finding.rule).collect();
     report.rules = named.into_iter().filter_map(rules::find).map(rules::Rule::info).collect();

@@ -67,6 +67,19 @@ fn an_oversized_file_is_new_whenever_it_changes_and_an_asset_is_never_read() {
 }
 
 #[test]
+fn a_directory_that_cannot_be_listed_is_a_gap_and_the_rest_is_checked() {
+    let repo = Repo::without_git();
+    // Permissions do not stop root, but a path that is too long for the system stops everyone.
+    let nest = format!("for i in $(seq 25); do mkdir {0} && cd -P {0} || break; done", "d".repeat(200));
+    repo.isolated("bash").args(["-c", &nest]).output().unwrap();
+    let run = repo.write(PDF, skill("pdf", "")).check(&["--fail-on-gap"]);
+    assert_eq!(
+        (run.code, run.units().len(), &run.list("gaps")[0]["kind"]),
+        (3, 1, &"unreadable-directory".into())
+    );
+}
+
+#[test]
 fn deleting_a_skill_that_a_hosts_link_leads_to_is_an_error_on_the_link() {
     let repo = Repo::new();
     repo.write(PDF, skill("pdf", "")).link(".claude/skills/pdf", "../../skills/pdf").commit();

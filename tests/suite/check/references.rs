@@ -63,6 +63,17 @@ fn deleting_a_file_outside_a_skill_affects_only_the_skills_that_name_it() {
 }
 
 #[test]
+fn a_deleted_script_is_missed_however_the_command_spells_the_skills_directory() {
+    for dir in ["$SKILL_DIR", "<path-to-skill>", "{baseDir}", "${CLAUDE_SKILL_DIR}", "skills/pdf"] {
+        let repo = Repo::new();
+        let body = format!("Run `python \"{dir}/scripts/fill.py\" form.pdf`.");
+        repo.write(PDF, skill("pdf", &body)).write("skills/pdf/scripts/fill.py", "pass\n").commit();
+        let run = repo.remove("skills/pdf/scripts").check_change();
+        assert_eq!(run.new_findings(), ["error skill/broken-reference skills/pdf/SKILL.md:5"], "{dir}");
+    }
+}
+
+#[test]
 fn a_renamed_target_is_followed_by_the_fix() {
     let repo = Repo::new();
     let script: String = (0..20).map(|n| format!("print({n})\n")).collect();

@@ -67,7 +67,9 @@ impl Page<'_> {
 
     fn is_broken(&self, mention: &Mention) -> bool {
         let is_meant = match (mention.anchor, mention.form) {
-            (_, Form::Fenced) | (Some(Anchor::Project), _) | (None, Form::Word) => return false,
+            (_, Form::Fenced) | (Some(Anchor::Project | Anchor::Supposed), _) | (None, Form::Word) => {
+                return false;
+            }
             (None, Form::Link) => !examples::is_sample_link(self.skill, self.source, mention),
             (None, Form::CodeSpan) => self.starts_in_package(mention) && self.trusts_code_spans(),
             (Some(_), _) => !examples::teaches_authoring(self.skill),
