@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::hub::refusal;
 use super::*;
-use crate::support::server::Response;
+use crate::support::server::{Response, Server};
 
 const MAIN: &str = "refs/heads/main";
 const UPLOAD: &str = "POST code-scanning/sarifs";
@@ -144,4 +144,26 @@ fn a_branch_whose_configuration_is_invalid_keeps_its_alerts() {
     assert_eq!(outcome.outputs["sarif-file"], "");
     hub.on_ref("schedule", MAIN, json!({})).run(&[]).exits(2);
     assert_eq!(hub.state().writes(), [""; 0]);
+}
+
+#[test]
+fn an_outage_withholds_a_branchs_upload_and_file_but_not_a_pull_requests() {
+    let hub = open(|repo| _ = repo.write("requirements.txt", "some-name==1.0\n"));
+    let services = Server::start(|_| Response::new(503, ""));
+    let down = services.url();
+    let run = |job: hub::Job, more: &[&str]| {
+        job.env("SKILLWIRE_OFFLINE", "").run(&[&["--osv-url", &down, "--deps-dev-url", &down], more].concat())
+    };
+    let outcome = run(hub.pushed("refs/heads/topic", None), &["--format", "sarif"])
+        .exits(0)
+        .logs("the scan is incomplete");
+    assert_eq!(
+        [&outcome.outputs["verdict"], &outcome.outputs["sarif-file"], &outcome.run.stdout],
+        ["incomplete", "", ""]
+    );
+    assert_eq!(hub.state().writes(), [""; 0]);
+
+    assert!(run(hub.pull_request(), &["--fail-on-gap"]).exits(3).sarif.is_object());
+    assert_eq!(hub.state().only_upload().git_ref, "refs/pull/7/merge");
+    assert!(hub.state().summary().contains("Not checked"));
 }
