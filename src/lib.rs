@@ -23,6 +23,7 @@ mod lookup;
 mod net;
 mod paths;
 mod phrase;
+mod plugins;
 mod references;
 mod repo;
 mod report;

@@ -1,15 +1,24 @@
 //! Text to typed documents with spans. Nothing here does I/O.
 
+pub(crate) mod agent;
 pub(crate) mod deps;
+pub(crate) mod expansion;
 pub(crate) mod frontmatter;
+pub(crate) mod hooks;
 pub(crate) mod json;
+pub(crate) mod manifest;
 pub(crate) mod mentions;
+pub(crate) mod openai;
+pub(crate) mod permission;
+mod prompt;
 pub(crate) mod script;
+pub(crate) mod sections;
 pub(crate) mod skill;
 mod source;
 pub(crate) mod suppression;
 pub(crate) mod toml;
 mod tree;
+pub(crate) mod unattended;
 pub(crate) mod unit;
 pub(crate) mod yaml;
 

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
+use super::agent::Agent;
 use super::deps::Project;
+use super::manifest::Manifest;
 use super::skill::Skill;
 use super::{Source, Span, SyntaxError};
 use crate::files::ReadError;
@@ -11,6 +13,17 @@ use crate::finding::Gap;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Kind {
     Skill,
+    Agent,
+    Command,
+    Plugin,
+    Marketplace,
+    Hooks,
+    Mcp,
+    Lsp,
+    Monitors,
+    Settings,
+    /// A file of a plugin's `bin` or `workflows`.
+    Program,
     Manifest,
 }
 
@@ -19,6 +32,16 @@ impl Kind {
     pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Skill => "skill",
+            Self::Agent => "agent",
+            Self::Command => "command",
+            Self::Plugin => "plugin",
+            Self::Marketplace => "marketplace",
+            Self::Hooks => "hooks",
+            Self::Mcp => "mcp",
+            Self::Lsp => "lsp",
+            Self::Monitors => "monitors",
+            Self::Settings => "settings",
+            Self::Program => "program",
             Self::Manifest => "manifest",
         }
     }
@@ -61,6 +84,11 @@ pub(crate) enum Document {
     /// The entry file could not be read; a problem says why.
     Unread,
     Skill(Box<Skill>),
+    /// A subagent or a command.
+    Agent(Box<Agent>),
+    /// One of Claude Code's JSON files.
+    Config(Box<Manifest>),
+    Program,
     Manifest(Box<Project>),
 }
 
@@ -100,6 +128,20 @@ impl Unit {
     pub(crate) fn project(&self) -> Option<&Project> {
         match &self.document {
             Document::Manifest(project) => Some(project),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn agent(&self) -> Option<&Agent> {
+        match &self.document {
+            Document::Agent(agent) => Some(agent),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn manifest(&self) -> Option<&Manifest> {
+        match &self.document {
+            Document::Config(manifest) => Some(manifest),
             _ => None,
         }
     }

@@ -1,9 +1,12 @@
 //! Which units to analyse: all of a snapshot's, or those that a change touches or breaks.
 
+mod agent;
 mod excludes;
 mod manifest;
 mod pairing;
 mod placement;
+mod plugin;
+mod referrers;
 mod skill;
 mod touched;
 
@@ -22,7 +25,7 @@ use crate::formats::unit::{Identity, Kind, Unit, UnitId};
 use crate::paths;
 
 /// Every kind of unit has its finder here.
-const FINDERS: &[&dyn Finder] = &[&skill::Skills, &manifest::Manifests];
+const FINDERS: &[&dyn Finder] = &[&skill::Skills, &agent::Agents, &plugin::Plugins, &manifest::Manifests];
 
 /// How some kinds of unit are recognised, read, and affected.
 trait Finder: Sync {
@@ -30,6 +33,11 @@ trait Finder: Sync {
 
     /// The unit whose entry is the file or link at `path`. A full scan asks this of every file.
     fn entry(&self, files: &dyn Files, path: &str, kind: EntryKind) -> Option<UnitId>;
+
+    /// The units that `entry` cannot tell by their paths, and that `unit` names.
+    fn named_by(&self, _: &dyn Files, _unit: &UnitId) -> Vec<UnitId> {
+        Vec::new()
+    }
 
     /// The units that `path` is a file of. It may be absent on this side.
     fn owners(&self, files: &dyn Files, path: &str) -> Vec<UnitId> {
@@ -120,8 +128,9 @@ fn owners(change: &dyn Changes, side: &Excludes<'_>) -> BTreeSet<UnitId> {
 }
 
 fn affected(touched: &Touched<'_>, head: &Excludes<'_>, changed: &BTreeSet<UnitId>) -> Vec<UnitId> {
-    let tests: Vec<_> =
+    let mut tests: Vec<_> =
         FINDERS.iter().filter_map(|finder| Some((finder.kinds(), finder.affected(touched)?))).collect();
+    tests.extend(referrers::affected(touched).map(|test| (referrers::KINDS, test)));
     if tests.is_empty() && touched.names.is_empty() {
         return Vec::new();
     }
@@ -163,7 +172,10 @@ fn in_directory(side: &Excludes<'_>, dir: &str) -> (Vec<String>, Vec<UnitId>) {
             dirs.extend(side.enters(&path).then_some(path));
         } else {
             let found = FINDERS.iter().filter_map(|finder| finder.entry(side.files, &path, entry.kind));
-            units.extend(found.filter(|id| side.admits(id)));
+            for id in found {
+                let named = FINDERS.iter().flat_map(|finder| finder.named_by(side.files, &id));
+                units.extend(named.chain([id.clone()]).filter(|id| side.admits(id)));
+            }
         }
     }
     (dirs, units)

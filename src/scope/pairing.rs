@@ -27,6 +27,9 @@ pub(super) fn pair(base: Vec<Unit>, head: Vec<Unit>) -> Vec<Pair> {
         sides.by_similarity(kind, 1);
         sides.by_similarity(kind, usize::MAX);
     }
+    // One file has too little else to be known by once it is both moved and rewritten.
+    let is_one_file = |unit: &Unit| matches!(unit.id.kind, Kind::Agent | Kind::Command);
+    sides.by_key(|unit| is_one_file(unit).then(|| (unit.id.kind, unit.name.clone())));
     let Sides { base, head, mut pairs } = sides;
     pairs.extend(base.into_iter().flatten().map(|unit| changed(Some(unit), None)));
     pairs.extend(head.into_iter().flatten().map(|unit| changed(None, Some(unit))));

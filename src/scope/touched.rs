@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::{Pair, skill};
+use super::{Pair, agent, skill};
 use crate::change::Changes;
-use crate::files::Files;
+use crate::files::{EntryKind, Files};
 use crate::formats::skill::is_markdown;
 use crate::formats::unit::{Identity, Unit};
 use crate::paths;
@@ -15,7 +15,7 @@ pub(crate) struct Touched<'a> {
     pub(crate) pairs: &'a [Pair],
     /// Files, links and directories that the base has and the head lacks, and links that lead elsewhere now.
     pub(crate) gone: BTreeSet<&'a str>,
-    /// The changed paths other than the Markdown of skills. With none, an edit reads no other unit.
+    /// The changed paths other than the Markdown of skills, agents and commands. With none, an edit reads no other unit.
     pub(crate) beyond_skill_text: Vec<&'a str>,
     /// The identities that some unit gained or lost.
     pub(crate) names: BTreeSet<Identity>,
@@ -29,7 +29,8 @@ impl<'a> Touched<'a> {
             gone.extend(emptied.chain([file.path.as_str()]));
         }
         let is_skill_text = |path: &str| {
-            let in_skill = |files| skill::package_of(files, path).is_some();
+            let in_skill =
+                |files| skill::package_of(files, path).is_some() || agent::usual_seat(files, path).is_some();
             is_markdown(path) && (in_skill(change.head()) || in_skill(change.base()))
         };
         let paths = change.files().iter().map(|file| file.path.as_str());
@@ -43,6 +44,13 @@ impl<'a> Touched<'a> {
             beyond_skill_text: paths.filter(|path| !is_skill_text(path)).collect(),
             names: identities.filter(|[old, new]| old != new).flatten().flatten().collect(),
         }
+    }
+
+    /// Whether a directory may have become a plugin, or a host's directory a link.
+    pub(super) fn changes_plugins(&self) -> bool {
+        self.change.files().iter().any(|file| {
+            paths::name(paths::parent(&file.path)) == ".claude-plugin" || file.after == Some(EntryKind::Link)
+        })
     }
 
     /// Whether what `path` leads to changed, or any link on the way to it.

@@ -1,0 +1,23 @@
+//! Codex's `agents/openai.yaml`, which lies inside a skill and is no subagent.
+
+use std::sync::Arc;
+
+use super::skill::Skill;
+use super::{Node, Source, SyntaxError, yaml};
+use crate::paths;
+
+const FILE: &str = "agents/openai.yaml";
+
+#[derive(Debug)]
+pub(crate) struct OpenAi<'a> {
+    pub(crate) source: &'a Arc<Source>,
+    /// `None` if the file is empty.
+    pub(crate) tree: Result<Option<Node>, SyntaxError>,
+}
+
+pub(crate) fn of(skill: &Skill) -> Option<OpenAi<'_>> {
+    let source = skill.bundled.iter().find(|source| paths::below(skill.dir(), &source.path) == Some(FILE))?;
+    let tree =
+        yaml::parse(source).map(|documents| documents.into_iter().next().filter(|tree| !tree.is_null()));
+    Some(OpenAi { source, tree })
+}

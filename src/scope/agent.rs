@@ -1,0 +1,137 @@
+//! Finding and reading subagents and commands. The path decides the dialect.
+
+use super::plugin::{is_bundled, keep_scripts};
+use super::{Affected, Finder, Touched, skill};
+use crate::files::{EntryKind, Files};
+use crate::formats::agent::{Agent, Dialect, Home, Seat};
+use crate::formats::manifest::PLUGIN_FILE;
+use crate::formats::unit::{Document, Kind, Problem, Unit, UnitId};
+use crate::{paths, plugins};
+
+const CLAUDE_DIRECTORIES: [(&str, Dialect); 2] =
+    [("agents", Dialect::ClaudeAgent), ("commands", Dialect::Command)];
+
+pub(super) struct Agents;
+
+impl Finder for Agents {
+    fn kinds(&self) -> &'static [Kind] {
+        &[Kind::Agent, Kind::Command]
+    }
+
+    fn entry(&self, files: &dyn Files, path: &str, kind: EntryKind) -> Option<UnitId> {
+        let seat = usual_seat(files, path).filter(|_| kind != EntryKind::Submodule)?;
+        let is_alias = kind == EntryKind::Link
+            && files.resolve(path).ok().and_then(|real| usual_seat(files, &real.path)).is_some_and(|real| {
+                real.dialect == seat.dialect && real.home.is_plugin == seat.home.is_plugin
+            });
+        (!is_alias).then(|| id(path, &seat))
+    }
+
+    fn named_by(&self, files: &dyn Files, unit: &UnitId) -> Vec<UnitId> {
+        let Some(root) = unit.path.strip_suffix(PLUGIN_FILE) else { return Vec::new() };
+        let places = CLAUDE_DIRECTORIES
+            .iter()
+            .flat_map(|(key, _)| plugins::listed(files, root.trim_end_matches('/'), key));
+        let named = places.flat_map(|place| plugins::markdown_below(files, &place));
+        named.flat_map(|path| self.owners(files, &path)).collect()
+    }
+
+    fn owners(&self, files: &dyn Files, path: &str) -> Vec<UnitId> {
+        let Some(kind) = path.ends_with(".md").then(|| files.kind(path)).flatten() else { return Vec::new() };
+        let listed = || listed_seat(files, path).map(|seat| id(path, &seat));
+        let own = if usual_seat(files, path).is_some() { self.entry(files, path, kind) } else { listed() };
+        own.into_iter().collect()
+    }
+
+    fn load(&self, files: &dyn Files, id: &UnitId) -> Unit {
+        let mut unit = Unit::unread(id);
+        let Some(seat) = usual_seat(files, &id.path).or_else(|| listed_seat(files, &id.path)) else {
+            return unit;
+        };
+        let Some(entry) = unit.keep(&id.path, files.text(&id.path)) else { return unit };
+        let agent = Agent::parse(&id.path, entry, seat);
+        let past_limit = agent.frontmatter.error.iter().filter(|error| error.past_limit);
+        unit.problems.extend(past_limit.map(|error| Problem::unparsed(&agent.entry, error)));
+        unit.name = Some(agent.name());
+        let has_a_claim = agent.own_name().is_some() || agent.seat.dialect != Dialect::ClaudeAgent;
+        unit.scope = (has_a_claim || agent.seat.home.is_plugin).then(|| agent.seat.scope.clone());
+        unit.document = Document::Agent(Box::new(agent));
+        keep_scripts(files, &mut unit);
+        unit
+    }
+
+    fn affected<'a>(&self, touched: &'a Touched<'a>) -> Option<Affected<'a>> {
+        if touched.gone.is_empty() && touched.beyond_skill_text.is_empty() {
+            return None;
+        }
+        let (base, head) = (touched.change.base(), touched.change.head());
+        let may_come_alive = touched.changes_plugins();
+        Some(Box::new(move |id| {
+            (head.kind(&id.path) == Some(EntryKind::Link) && touched.reaches(&id.path))
+                || (may_come_alive && !Self.owners(base, &id.path).contains(id))
+        }))
+    }
+
+    fn is_hidden_in_tests(&self, _: Kind) -> bool {
+        true
+    }
+}
+
+fn id(path: &str, seat: &Seat) -> UnitId {
+    let kind = if seat.dialect == Dialect::Command { Kind::Command } else { Kind::Agent };
+    UnitId { path: path.to_owned(), kind }
+}
+
+/// The seat of a file in a directory that hosts read unasked.
+pub(super) fn usual_seat(files: &dyn Files, path: &str) -> Option<Seat> {
+    if !path.ends_with(".md") {
+        return None;
+    }
+    // The outermost directory decides: `commands/agents/list.md` is a command.
+    let in_directory = paths::ancestors(path).filter_map(|dir| seat_in(files, dir)).last();
+    let dir = paths::parent(path);
+    let is_copilots = path.ends_with(".agent.md");
+    let seat = match in_directory {
+        Some(seat) if !(is_copilots && seat.home.is_plugin) => seat,
+        _ if is_copilots => {
+            Seat { dialect: Dialect::CopilotAgent, scope: dir.to_owned(), home: Home::project(dir) }
+        }
+        _ => return None,
+    };
+    // A plugin may keep a skill among its commands.
+    let is_in_skill =
+        || skill::package_of(files, path).is_some_and(|id| paths::within(&seat.scope, &id.path));
+    (!is_bundled(files, &seat.home) && !(seat.home.is_plugin && is_in_skill())).then_some(seat)
+}
+
+fn seat_in(files: &dyn Files, dir: &str) -> Option<Seat> {
+    let (name, dialect) = CLAUDE_DIRECTORIES.into_iter().find(|(name, _)| *name == paths::name(dir))?;
+    let holder = paths::parent(dir);
+    let is_linked = || {
+        files.kind(".claude").is_some()
+            && files.resolve(&format!(".claude/{name}")).is_ok_and(|real| real.path == dir)
+    };
+    let (dialect, home) = match paths::name(holder) {
+        ".claude" => (dialect, Home::project(paths::parent(holder))),
+        ".github" if name == "agents" => (Dialect::CopilotAgent, Home::project(paths::parent(holder))),
+        _ if plugins::is_plugin(files, holder) => (dialect, Home::plugin(holder)),
+        _ if is_linked() => (dialect, Home::project("")),
+        _ => return None,
+    };
+    Some(Seat { dialect, scope: dir.to_owned(), home })
+}
+
+/// The seat of a file that only a `plugin.json` makes an agent or a command.
+fn listed_seat(files: &dyn Files, path: &str) -> Option<Seat> {
+    if skill::package_of(files, path).is_some_and(|id| id.path.contains('/')) {
+        return None;
+    }
+    paths::ancestors(path).find_map(|root| {
+        CLAUDE_DIRECTORIES.into_iter().find_map(|(key, dialect)| {
+            let is_listed = plugins::listed(files, root, key).iter().any(|place| paths::within(place, path));
+            let seat =
+                is_listed.then(|| Seat { dialect, scope: paths::join(root, key), home: Home::plugin(root) });
+            seat.filter(|seat| !is_bundled(files, &seat.home))
+        })
+    })
+}

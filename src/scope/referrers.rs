@@ -1,0 +1,79 @@
+//! Skills, agents and commands that name something which the change removes or alters.
+
+use std::collections::BTreeSet;
+
+use super::plugin::runs_a_change;
+use super::{Affected, Pair, Touched, load};
+use crate::formats::Source;
+use crate::formats::frontmatter::Frontmatter;
+use crate::formats::permission;
+use crate::formats::unit::{Kind, Unit};
+use crate::paths;
+
+pub(super) const KINDS: &[Kind] = &[Kind::Skill, Kind::Agent, Kind::Command];
+
+/// The fields of an agent that decide what a skill can do in it.
+const TOOL_KEYS: [&str; 2] = ["tools", "disallowedTools"];
+
+pub(super) fn affected<'a>(touched: &'a Touched<'a>) -> Option<Affected<'a>> {
+    let altered = |kind| -> BTreeSet<&str> {
+        let pairs = touched.pairs.iter().filter(|pair| is_altered(pair));
+        pairs
+            .filter_map(|pair| pair.base.as_ref())
+            .filter(|unit| unit.id.kind == kind)
+            .flat_map(names)
+            .collect()
+    };
+    let (agents, skills) = (altered(Kind::Agent), altered(Kind::Skill));
+    let removes = !touched.gone.is_empty();
+    if agents.is_empty() && skills.is_empty() && !removes && touched.beyond_skill_text.is_empty() {
+        return None;
+    }
+    Some(Box::new(move |id| {
+        let (head, is_skill) = (touched.change.head(), id.kind == Kind::Skill);
+        // A skill's sources hold no script from outside it, so an edit elsewhere is nothing to it.
+        if is_skill && agents.is_empty() && !removes {
+            return false;
+        }
+        let Ok(entry) = head.text(&id.path) else { return false };
+        let (key, targets) = if id.kind == Kind::Agent { ("skills", &skills) } else { ("agent", &agents) };
+        let runs_something = || ["\nhooks:", "\nmcpServers:"].iter().any(|key| entry.text.contains(key));
+        names_one_of(&entry, key, targets)
+            || (runs_something() && runs_a_change(touched, &load(head, id)))
+            || (removes
+                && !is_skill
+                && entry.text.contains("CLAUDE_")
+                && loses_a_file(touched, &load(head, id)))
+    }))
+}
+
+/// Whether a unit goes, moves, takes another name, or is an agent whose tools change.
+fn is_altered(pair: &Pair) -> bool {
+    let (Some(old), Some(new)) = (&pair.base, &pair.head) else { return true };
+    let tools = |unit: &Unit| {
+        let agent = unit.agent()?;
+        Some(TOOL_KEYS.map(|key| agent.heeded(key).map(|field| agent.entry.slice(field.span()).to_owned())))
+    };
+    old.id != new.id || old.name != new.name || tools(old) != tools(new)
+}
+
+fn names(unit: &Unit) -> impl Iterator<Item = &str> {
+    unit.name.as_deref().into_iter().chain(unit.skill().and_then(|skill| skill.dir_name()))
+}
+
+fn names_one_of(entry: &Source, key: &str, targets: &BTreeSet<&str>) -> bool {
+    if targets.is_empty() || !entry.text.contains(&format!("\n{key}:")) {
+        return false;
+    }
+    let frontmatter = Frontmatter::parse(entry);
+    let named = frontmatter.get(key).map(|node| permission::entries(entry, node)).unwrap_or_default();
+    named.iter().any(|(_, name)| name.rsplit(':').next().is_some_and(|name| targets.contains(name)))
+}
+
+fn loses_a_file(touched: &Touched<'_>, unit: &Unit) -> bool {
+    let Some(agent) = unit.agent() else { return false };
+    agent.mentions().iter().any(|mention| {
+        let path = paths::join(&agent.seat.home.root, &mention.path);
+        touched.reaches(&path) && !touched.change.head().exists(&path)
+    })
+}
