@@ -1,5 +1,60 @@
 //! `agent/`: subagents and commands that a host skips or misreads.
 
-use super::Rule;
+mod broken_reference;
+mod duplicate_name;
+mod ignored_field;
+mod invalid_name;
+mod invalid_yaml;
+mod late_frontmatter;
+mod missing_field;
+mod missing_frontmatter;
+mod misspelled_key;
+mod wrong_tools_key;
 
-pub(super) const RULES: &[&Rule] = &[];
+pub(super) use self::wrong_tools_key::stray_tools_key;
+use super::frontmatter::{Audience, Effect, Fault};
+use super::{Context, Diagnostic, Reporter, Rule};
+use crate::finding::Level;
+use crate::formats::agent::{Agent, Dialect};
+use crate::host::Host::{ClaudeCode, Copilot};
+use crate::host::Readers;
+
+pub(super) const RULES: &[&Rule] = &[
+    &missing_frontmatter::RULE,
+    &late_frontmatter::RULE,
+    &invalid_yaml::RULE,
+    &misspelled_key::RULE,
+    &wrong_tools_key::RULE,
+    &missing_field::RULE,
+    &invalid_name::RULE,
+    &duplicate_name::RULE,
+    &ignored_field::RULE,
+    &broken_reference::RULE,
+];
+
+const SKIPS: Effect = Effect::loss(&[ClaudeCode], "skip[s] the agent without a message");
+
+/// What the host does when it can read no field.
+fn without_fields(agent: &Agent) -> Effect {
+    match agent.seat.dialect {
+        Dialect::ClaudeAgent if agent.seat.home.is_plugin => {
+            Effect::loss(&[ClaudeCode], "load[s] the agent under its file name, with every tool")
+        }
+        Dialect::ClaudeAgent => SKIPS,
+        Dialect::CopilotAgent => Effect::loss(&[Copilot], "get[s] none of the agent's fields"),
+        Dialect::Command => Effect::loss(&[ClaudeCode], "load[s] the command with no fields"),
+    }
+}
+
+/// Reports `fault` with what the agent's one host does about it.
+fn tell<'r>(
+    report: &'r mut Reporter,
+    agent: &Agent,
+    context: &Context<'_>,
+    fault: Fault,
+    effect: Effect,
+) -> &'r mut Diagnostic {
+    let host = if agent.seat.dialect == Dialect::CopilotAgent { Copilot } else { ClaudeCode };
+    let audience = Audience::new(context.run.config, Readers::new(&[host], &[]));
+    fault.report(report, &agent.entry, audience, &[effect], Level::Note)
+}

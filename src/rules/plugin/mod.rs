@@ -1,5 +1,46 @@
-//! `plugin/`: plugin, marketplace, hook, MCP and settings files that a host cannot load.
+//! `plugin/`: manifests, hooks, servers and settings that a host refuses or misreads.
+
+mod broken_reference;
+mod conflicting_manifests;
+mod duplicate_name;
+mod invalid_hook;
+mod invalid_json;
+mod invalid_openai_yaml;
+mod invalid_path;
+mod invalid_server;
+mod missing_field;
+mod wrong_type;
 
 use super::Rule;
+use crate::formats::manifest::JsonFile;
+use crate::formats::unit::Kind::{Hooks, Marketplace, Monitors, Plugin, Settings};
+use crate::formats::unit::Unit;
 
-pub(super) const RULES: &[&Rule] = &[];
+pub(super) const RULES: &[&Rule] = &[
+    &invalid_json::RULE,
+    &missing_field::RULE,
+    &wrong_type::RULE,
+    &invalid_path::RULE,
+    &broken_reference::RULE,
+    &duplicate_name::RULE,
+    &conflicting_manifests::RULE,
+    &invalid_hook::RULE,
+    &invalid_server::RULE,
+    &invalid_openai_yaml::RULE,
+];
+
+fn own_file(unit: &Unit) -> Option<&JsonFile> {
+    unit.manifest().map(|manifest| &manifest.file)
+}
+
+/// What Claude Code does without, when it cannot use `file`.
+fn loss(file: &JsonFile) -> &'static str {
+    match file.kind {
+        Plugin => "`claude-code` does not load the plugin.",
+        Marketplace => "`claude-code` refuses the marketplace.",
+        Hooks => "`claude-code` loads the plugin without these hooks.",
+        Monitors => "`claude-code` starts none of these monitors.",
+        Settings => "`claude-code` applies none of these settings, not even `deny` rules.",
+        _ => "`claude-code` starts none of these servers.",
+    }
+}
