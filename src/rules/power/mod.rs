@@ -1,5 +1,34 @@
 //! `power/`: what a change newly lets an agent do.
 
+mod ability;
+mod changed_script;
+mod fields;
+mod gain;
+mod lifted_restriction;
+mod new_access;
+mod new_approval;
+mod new_command;
+mod new_hook;
+mod new_server;
+mod new_source;
+mod new_tool;
+mod raised_mode;
+mod tools;
+mod watch;
+mod wider_trigger;
+
 use super::Rule;
 
-pub(super) const RULES: &[&Rule] = &[];
+pub(super) const RULES: &[&Rule] = &[
+    &new_tool::RULE,
+    &new_approval::RULE,
+    &raised_mode::RULE,
+    &lifted_restriction::RULE,
+    &new_hook::RULE,
+    &new_command::RULE,
+    &new_server::RULE,
+    &new_source::RULE,
+    &new_access::RULE,
+    &wider_trigger::RULE,
+    &changed_script::RULE,
+];

@@ -1,0 +1,46 @@
+use std::sync::Arc;
+
+use super::gain::{Gain, Sides};
+use crate::finding::Level;
+use crate::formats::unit::{Place, Unit};
+use crate::formats::{Source, Span};
+use crate::paths;
+use crate::phrase::code;
+use crate::rules::{Check, Context, Reporter, Rule};
+
+pub(super) const RULE: Rule =
+    Rule::new("power/changed-script", Level::Note, include_str!("changed_script.md"), Check::Change(check));
+
+fn check(unit: Option<&Unit>, context: &Context<'_>, report: &mut Reporter) {
+    let Some(sides) = Sides::of(unit, context) else { return };
+    let Some((old, new)) =
+        sides.old.zip(unit).filter(|(_, new)| new.manifest().is_some() || new.agent().is_some())
+    else {
+        return;
+    };
+    let own = new.manifest().map_or(1, |manifest| manifest.files().count());
+    for script in new.sources.iter().skip(own) {
+        let was = old.sources.iter().find(|source| source.path == script.path);
+        let Some(span) = was.and_then(|was| first_edit(&sides, was, script)) else { continue };
+        let name = paths::name(&script.path);
+        let gain = Gain {
+            place: Place::Text(Arc::clone(script), span),
+            can: format!("run other code in {}", code(name)),
+            because: format!(
+                "this script changed, and {} runs it without asking",
+                code(paths::name(&new.id.path))
+            ),
+            subject: name.to_owned(),
+        };
+        sides.tell(report, gain);
+    }
+}
+
+/// The first line that differs, unless only line ends do.
+pub(super) fn first_edit(sides: &Sides<'_>, old: &Source, new: &Source) -> Option<Span> {
+    if old.text.lines().eq(new.text.lines()) {
+        return None;
+    }
+    let lines = sides.before.change.lines(&old.text, &new.text);
+    Some(new.line(lines.hunks.first().map_or(1, |hunk| hunk.new.start.max(1))))
+}
