@@ -3,6 +3,7 @@
 mod comment;
 mod dependencies;
 pub(crate) mod escape;
+mod powers;
 mod section;
 mod summary;
 

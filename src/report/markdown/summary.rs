@@ -3,6 +3,7 @@
 use super::STEP_SUMMARY_BYTES;
 use super::dependencies;
 use super::escape::{code, inline};
+use super::powers;
 use super::section::{self, Section};
 use crate::finding::{Finding, Level, Report, Verdict};
 use crate::phrase::count;
@@ -14,6 +15,7 @@ const PLACES: usize = 10;
 
 /// The parts of the summary, top to bottom.
 const SECTIONS: &[fn(&Report, &Context) -> Section] = &[
+    powers::table,
     findings,
     dependencies::changes,
     dependencies::fixed_advisories,
