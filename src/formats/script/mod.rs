@@ -5,6 +5,7 @@ mod language;
 mod names;
 mod parse;
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use ast_grep_core::tree_sitter::StrDoc;
@@ -40,13 +41,20 @@ pub(crate) struct Script {
     pub(crate) language: Language,
     tree: OnceLock<Option<parse::Tree>>,
     names: OnceLock<Names>,
+    too_deep: AtomicBool,
 }
 
 impl Script {
     /// `None` if the file is in no language that has a grammar here.
     pub(crate) fn new(source: Arc<Source>) -> Option<Self> {
         let language = Language::of(&source)?;
-        Some(Self { source, language, tree: OnceLock::new(), names: OnceLock::new() })
+        Some(Self {
+            source,
+            language,
+            tree: OnceLock::new(),
+            names: OnceLock::new(),
+            too_deep: AtomicBool::new(false),
+        })
     }
 
     /// Whether the text holds one of `texts`, comments included. This does not parse.
@@ -69,9 +77,9 @@ impl Script {
         self.after_word(word).any(|rest| rest.trim_start_matches(' ').starts_with('('))
     }
 
-    /// Whether the syntax was asked for, and the parser ran out of time.
+    /// Whether the syntax was asked for, and the parser ran out of time or a walk out of depth.
     pub(crate) fn is_unparsed(&self) -> bool {
-        matches!(self.tree.get(), Some(None))
+        matches!(self.tree.get(), Some(None)) || self.too_deep.load(Ordering::Relaxed)
     }
 
     /// Visits the named nodes in the file's order. `visit` says whether to enter the node.
@@ -81,7 +89,12 @@ impl Script {
         };
         let mut ahead = vec![(tree.root(), 0)];
         while let Some((node, depth)) = ahead.pop() {
-            if visit(&node) && depth < DEPTH && !node.is_leaf() {
+            if !visit(&node) || node.is_leaf() {
+                continue;
+            }
+            if depth == DEPTH {
+                self.too_deep.store(true, Ordering::Relaxed);
+            } else {
                 let first = ahead.len();
                 ahead.extend(node.named_children().map(|child| (child, depth + 1)));
                 ahead[first..].reverse();

@@ -72,7 +72,8 @@ fn broken_statement(doc: &StrDoc<SupportLang>) -> Option<Range<usize>> {
 
 /// Whether what follows `line` parses, rather than the error having only moved down a line.
 fn is_sound_after(doc: &StrDoc<SupportLang>, line: &Range<usize>) -> bool {
-    doc.tree.root_node().first_child_for_byte(line.end).is_some_and(|next| !next.has_error())
+    let root = doc.tree.root_node();
+    !root.is_error() && root.first_child_for_byte(line.end).is_some_and(|next| !next.has_error())
 }
 
 /// The lines of the first broken statement that may have broken it, the likeliest last.

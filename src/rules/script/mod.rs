@@ -42,7 +42,7 @@ fn each(skill: &Skill, report: &mut Reporter, check: impl Fn(&Script, &mut Repor
         if script.is_unparsed() && !was_unparsed {
             let path = &script.source.path;
             let reason = format!(
-                "{} is too far from valid code to parse in time, so no `script/` rule read it",
+                "{} is too deeply nested or too broken to parse in full, so faults in it may be missed",
                 code(path)
             );
             report.gap(Gap::lasting("unparsed-script", reason).at(path));

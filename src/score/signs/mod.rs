@@ -72,7 +72,7 @@ impl Signs {
         }
         if script.is_unparsed() {
             log::warn(format_args!(
-                "{} is left out of the score: it takes too long to parse",
+                "{} is too deeply nested or too broken to be scored in full",
                 script.source.path
             ));
         }

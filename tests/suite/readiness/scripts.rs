@@ -153,7 +153,7 @@ fn the_language_comes_from_the_extension_or_the_shebang() {
 }
 
 #[test]
-fn a_syntax_error_hides_nothing_after_it() {
+fn a_syntax_error_hides_nothing_around_it() {
     let faulty = [
         (".py", "def broken(:\n    pass\n\nname = input('x')\n"),
         (".py", "x = foo(1, [2\nname = input('x')\nprint(name)\n"),
@@ -163,6 +163,7 @@ fn a_syntax_error_hides_nothing_after_it() {
         (".py", "print 'old'\nx = (\ny = 1\ndef g():\n    z = [\n    input('x')\n"),
         (".sh", "echo \"abc\nread -p 'a' b\necho done\n"),
         (".sh", "if [ x ; then\nread -p 'a' b\n"),
+        (".js", "prompt('x');\nlet a = 1;\nconst b = {c: [1,\nconst d = {e: [2,\nf()"),
         (".sh", "case x in\nread -p 'a' b\n"),
         (".js", "function f( {\nconst a = prompt('x');\n"),
     ];
@@ -285,7 +286,8 @@ fn a_change_answers_only_for_the_prompt_that_it_adds_and_nothing_is_run() {
 
 #[test]
 fn a_script_that_the_parser_cannot_finish_is_a_gap() {
-    let junk = format!("input()\n{}", "${".repeat(200_000));
-    let gaps = checked(&[("junk.py".to_owned(), &junk)]).list("gaps");
-    assert_eq!([&gaps[0]["kind"], &gaps[0]["path"]], ["unparsed-script", "skills/a/scripts/junk.py"]);
+    for junk in ["${".repeat(200_000), format!("x = {}1{}", "(".repeat(600), ")".repeat(600))] {
+        let gaps = checked(&[("junk.py".to_owned(), &format!("input()\n{junk}"))]).list("gaps");
+        assert_eq!([&gaps[0]["kind"], &gaps[0]["path"]], ["unparsed-script", "skills/a/scripts/junk.py"]);
+    }
 }
