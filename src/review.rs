@@ -2,6 +2,9 @@
 
 use std::collections::BTreeSet;
 
+/// The key of a finding's `data` that lists those whose approval would settle it.
+pub(crate) const AWAITED: &str = "awaiting";
+
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) enum Review {
     /// A pull request or a local run. The set holds each person (`login`) and team (`org/team`), in lower
@@ -21,8 +24,13 @@ impl Review {
     /// Whether what waits for one of `approvers` is settled. With no approvers, nothing is.
     pub(crate) fn settles(&self, approvers: &[String]) -> bool {
         approvers.iter().any(|approver| match self {
-            Self::Open(approving) => approving.contains(&approver.trim_start_matches('@').to_lowercase()),
+            Self::Open(approving) => approving.contains(&normal_name(approver)),
             Self::Past => true,
         })
     }
+}
+
+/// A person or a team as [`Review::Open`] holds it.
+pub(crate) fn normal_name(approver: &str) -> String {
+    approver.trim_start_matches('@').to_lowercase()
 }

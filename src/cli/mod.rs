@@ -12,6 +12,7 @@ mod options;
 mod output;
 mod score;
 mod skill;
+mod tripwires;
 mod unparsed;
 mod variables;
 
@@ -52,6 +53,7 @@ enum Command {
     Ci(ci::Args),
     Deps(deps::Args),
     Score(score::Args),
+    Tripwires(tripwires::Args),
     Rules(manual::RulesArgs),
     Explain(manual::ExplainArgs),
     Init(init::Args),
@@ -69,6 +71,7 @@ impl Cli {
             Some(Command::Ci(args)) => ci::run(args, global),
             Some(Command::Deps(args)) => deps::run(args, global),
             Some(Command::Score(args)) => score::run(args, global),
+            Some(Command::Tripwires(args)) => tripwires::run(args, global),
             Some(Command::Rules(args)) => manual::rules(args, global),
             Some(Command::Explain(args)) => manual::explain(args, global),
             Some(Command::Init(args)) => init::run(args, global),

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::{Global, deps, output};
 use crate::error::{Error, Result};
 use crate::finding::{FailOn, Report};
+use crate::lookup::policies::Gate;
 use crate::repo::Workspace;
 use crate::report::{self, Format};
 use crate::{atomic, lookup};
@@ -112,6 +113,7 @@ impl Lookups {
             self.source.iter().map(|argument| argument.trim()).filter(|argument| !argument.is_empty());
         Ok(lookup::Settings {
             root: workspace.root.clone(),
+            gate: policy_gate(global, workspace),
             online: !self.offline && (self.online || online_unasked),
             sources: arguments.map(source).collect::<Result<_>>()?,
             audit: self.services.settings(),
@@ -123,4 +125,11 @@ impl Lookups {
                 .transpose()?,
         })
     }
+}
+
+/// Where each side of a change keeps the file that `--config` names.
+pub(super) fn policy_gate(global: &Global, workspace: &Workspace) -> Gate {
+    let Some(file) = &global.config else { return Gate::default() };
+    let by_disk = || workspace.inside(&global.path(file).canonicalize().ok()?).ok();
+    Gate { config: workspace.inside(file).ok().or_else(by_disk), policy: None }
 }

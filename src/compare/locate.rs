@@ -31,7 +31,7 @@ impl<'a> Locator<'a> {
     }
 
     pub(super) fn finding(&mut self, found: Diagnostic, status: Status) -> Finding {
-        let Diagnostic { rule, level, place, message, subject, help, data, fix, .. } = found;
+        let Diagnostic { rule, level, place, message, subject, help, data, fix, shows_line, .. } = found;
         let text = match &place {
             Place::Text(source, span) => Some((source, *span)),
             Place::File(_) => None,
@@ -48,7 +48,10 @@ impl<'a> Locator<'a> {
             message,
             help,
             data,
-            excerpt: text.map(|(source, span)| self.excerpt(source, span)),
+            excerpt: text.map(|(source, span)| self.excerpt(source, span)).map(|excerpt| match shows_line {
+                true => excerpt,
+                false => Excerpt { text: String::new(), marked: 0..0, ..excerpt },
+            }),
             suggestion: fix.as_ref().and_then(|(fix, source)| suggestion(source, fix)),
             fix: fix.map(|(fix, source)| placed(source, fix)),
         }

@@ -1,16 +1,23 @@
 //! `skillwire.toml`.
 
+mod brain_first;
 mod deps;
 mod fault;
 mod patterns;
 mod rules;
+mod tripwires;
+
+use std::mem::take;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use self::brain_first::BrainFirst;
 pub(crate) use self::fault::Fault;
 pub(crate) use self::patterns::Patterns;
 pub(crate) use self::rules::{Ignore, RuleLevels, selects};
+pub(crate) use self::tripwires::Governance;
+use self::tripwires::{Policies, Tripwire};
 use crate::error::Result;
 use crate::formats::Source;
 use crate::host::Host;
@@ -26,12 +33,20 @@ pub(crate) struct Config {
     pub(crate) exclude: Patterns,
     /// The hosts that the skills are meant for. By default they are inferred from where the files live.
     pub(crate) hosts: Option<Vec<Host>>,
-    /// People (`login`) and teams (`org/team`) whose approval accepts a new suppression of a protected finding.
+    /// People (`login`) and teams (`org/team`) whose approval accepts a new suppression of a protected finding,
+    /// and settles a tripwire that has no approvers of its own.
     pub(crate) approvers: Vec<String>,
     /// A level, or `off`, for a rule id or a pattern such as `script/*`.
     pub(crate) rules: RuleLevels,
     /// Findings that are known and accepted.
     pub(crate) ignore: Vec<Ignore>,
+    pub(crate) brain_first: BrainFirst,
+    /// Governed paths.
+    tripwire: Vec<Tripwire>,
+    policies: Policies,
+    /// What the two tables above come to.
+    #[serde(skip)]
+    pub(crate) governance: Governance,
     /// The policy for dependencies.
     pub(crate) deps: deps::Deps,
 }
@@ -40,9 +55,13 @@ impl Config {
     /// `rule_ids` are the rules that the file may name.
     pub(crate) fn parse(source: &Source, rule_ids: &[&str]) -> Result<Self> {
         let read = || {
-            let config: Self = toml::from_str(source.slice(source.content())).map_err(Fault::from)?;
+            let mut config: Self = toml::from_str(source.slice(source.content())).map_err(Fault::from)?;
             let named = config.rules.named().chain(config.ignore.iter().map(|ignore| &ignore.rule));
             named.into_iter().try_for_each(|pattern| rules::validate(pattern, rule_ids))?;
+            config.brain_first.prepare()?;
+            config.policies.validate()?;
+            let (wires, policies) = (take(&mut config.tripwire), take(&mut config.policies));
+            config.governance = Governance::new(source, wires, policies, &config.approvers);
             Ok(config)
         };
         read().map_err(|fault: Fault| fault.in_file(source))

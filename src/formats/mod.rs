@@ -1,6 +1,7 @@
 //! Text to typed documents with spans. Nothing here does I/O.
 
 pub(crate) mod agent;
+pub(crate) mod brain_first;
 pub(crate) mod deps;
 pub(crate) mod expansion;
 pub(crate) mod frontmatter;
@@ -18,6 +19,7 @@ mod source;
 pub(crate) mod suppression;
 pub(crate) mod toml;
 mod tree;
+pub(crate) mod tripwire;
 pub(crate) mod unattended;
 pub(crate) mod unit;
 pub(crate) mod yaml;

@@ -1,6 +1,7 @@
 //! GitHub. Before a run: the event and its commits, as plain facts. After it: the upload and the comments.
 
 pub(crate) mod api;
+pub(crate) mod approvals;
 pub(crate) mod commits;
 pub(crate) mod deliver;
 mod diff;

@@ -1,7 +1,9 @@
 //! Facts from outside the repository.
 
+mod brain_first;
 pub(crate) mod cache;
 pub(crate) mod deps;
+pub(crate) mod policies;
 
 use std::path::PathBuf;
 
@@ -21,6 +23,7 @@ pub(crate) struct Settings {
     pub(crate) sources: Vec<(String, PathBuf)>,
     pub(crate) allow_workspace_drift: bool,
     pub(crate) advisory_db: Option<PathBuf>,
+    pub(crate) gate: policies::Gate,
     pub(crate) audit: deps::AuditSettings,
 }
 
@@ -30,6 +33,7 @@ pub(crate) struct Lookup<'a> {
     config: &'a Config,
     head: &'a Snapshot,
     change: Option<&'a Change>,
+    brain_first: brain_first::State,
     dependencies: deps::Sources,
 }
 
@@ -51,8 +55,8 @@ pub(crate) struct GatheredForRun {
 }
 
 /// Each family that needs facts about a unit has its function here.
-const ABOUT_UNITS: &[fn(&Lookup<'_>, &Pair, &mut Gathered)] = &[deps::gather];
-const ABOUT_THE_RUN: &[fn(&Lookup<'_>, &mut GatheredForRun)] = &[];
+const ABOUT_UNITS: &[fn(&Lookup<'_>, &Pair, &mut Gathered)] = &[brain_first::gather, deps::gather];
+const ABOUT_THE_RUN: &[fn(&Lookup<'_>, &mut GatheredForRun)] = &[policies::gather];
 
 impl<'a> Lookup<'a> {
     pub(crate) fn new(
@@ -61,7 +65,14 @@ impl<'a> Lookup<'a> {
         head: &'a Snapshot,
         change: Option<&'a Change>,
     ) -> Self {
-        Self { settings, dependencies: deps::Sources::default(), config, head, change }
+        Self {
+            settings,
+            dependencies: deps::Sources::default(),
+            brain_first: Default::default(),
+            config,
+            head,
+            change,
+        }
     }
 
     pub(crate) fn about(&self, pair: &Pair) -> Gathered {

@@ -11,6 +11,7 @@ mod spans;
 #[cfg(test)]
 mod tests;
 mod text;
+pub(crate) mod tripwires;
 mod uri;
 mod wording;
 pub(crate) mod workflow;

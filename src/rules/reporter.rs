@@ -29,6 +29,7 @@ pub(crate) struct Diagnostic {
     pub(crate) data: Map<String, Value>,
     pub(crate) fix: Option<Fix>,
     pub(crate) always_new: bool,
+    pub(crate) shows_line: bool,
 }
 
 /// Edits to the file that a diagnostic is in.
@@ -66,6 +67,7 @@ impl Reporter {
             data: Map::new(),
             fix: None,
             always_new: false,
+            shows_line: true,
         })
     }
 
@@ -101,6 +103,12 @@ impl Diagnostic {
 
     pub(crate) fn fix(&mut self, fix: impl Into<Option<Fix>>) -> &mut Self {
         self.fix = fix.into();
+        self
+    }
+
+    /// Keeps the text of its line out of every report.
+    pub(crate) fn without_line(&mut self) -> &mut Self {
+        self.shows_line = false;
         self
     }
 

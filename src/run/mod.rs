@@ -11,5 +11,6 @@ pub(crate) mod init;
 pub(crate) mod install;
 pub(crate) mod manual;
 mod progress;
+pub(crate) mod tripwires;
 
 pub(crate) use self::analyse::{Analysis, Sides, analyse};

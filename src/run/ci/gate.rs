@@ -8,6 +8,7 @@ use crate::config::{Config, FILE_NAME};
 use crate::error::{Error, Result};
 use crate::files::Files;
 use crate::finding::Gap;
+use crate::lookup::policies::Gate;
 use crate::phrase::code;
 use crate::repo::Snapshot;
 use crate::run::configuration;
@@ -70,6 +71,12 @@ impl<'a> ConfigFile<'a> {
             Err(error) => return Err(error),
         };
         Ok((Config::default(), Some(Gap::lasting("base-configuration", reason).at(path))))
+    }
+
+    /// Where the tripwires of `commits` are read.
+    pub(super) fn gate(&self, commits: &Commits, from: ConfigFrom) -> Gate {
+        let config = if let Self::Committed { path, .. } = self { Some(path.clone()) } else { None };
+        Gate { config, policy: (from == ConfigFrom::Base).then(|| commits.policy.clone()) }
     }
 
     pub(super) fn of(&self, side: &Snapshot) -> Result<Config> {

@@ -1,5 +1,6 @@
 //! `skillwire ci`: from the job's event to a report, and from the report to its readers.
 
+mod approvals;
 mod commits;
 mod delivery;
 mod gate;
@@ -89,15 +90,20 @@ pub(crate) fn check(request: &Request<'_>) -> Result<Checked> {
     let file = ConfigFile::locate(request.config, &place, &commits)?;
     let (config, config_gap) = file.for_change(&commits, request.config_from)?;
     let review = if pull.is_some() { Review::default() } else { Review::Past };
+    let gate = file.gate(&commits, request.config_from);
     let analysis = Analysis {
         config: &config,
         paths: &Vec::from_iter(Some(place.prefix.clone()).filter(|prefix| !prefix.is_empty())),
         kinds: &[],
-        lookups: &request.lookups,
+        lookups: &lookup::Settings { gate, ..request.lookups.clone() },
         review: &review,
         fail_on: request.fail_on,
     };
     let mut report = judge(&commits, &analysis, request.extent)?;
+    if let Some(pull) = &pull {
+        let again = |review: &Review| judge(&commits, &Analysis { review, ..analysis }, request.extent);
+        report = approvals::heeded(report, &config, (&api, pull), again)?;
+    }
     report.gaps.extend(config_gap);
     report.settle(request.fail_on);
 
@@ -124,6 +130,7 @@ fn widened(mut full: Report, change: Report) -> Report {
     full.findings.retain(|finding| !replaced.contains(&finding.fingerprint));
     full.findings.extend(new);
     full.gaps.extend(change.gaps);
+    full.sources.extend(change.sources);
     full.added_suppressions = change.added_suppressions;
     full.rules.extend(change.rules);
     full.rules.sort_by_key(|rule| rule.id);

@@ -1,0 +1,56 @@
+//! `skillwire tripwires`.
+
+use std::path::PathBuf;
+
+use super::options::policy_gate;
+use super::{Global, output};
+use crate::error::Result;
+use crate::lookup;
+use crate::run::tripwires::{self, Request};
+
+const EXAMPLES: &str = "\
+Examples:
+  skillwire tripwires                                 List every wire, with its defects
+  skillwire tripwires skills/deploy/SKILL.md          The wires that an edit of this file would cross
+  skillwire tripwires --online --format json src/     With the policy endpoint's wires, for a program";
+
+/// Show the governed boundaries that span some paths
+#[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Args {
+    /// Files or directories, which need not exist yet [default: list every wire]
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+
+    /// Read the wires of this revision, which a pull request against it is held to
+    #[arg(long, env = "SKILLWIRE_BASE", value_name = "REV")]
+    base: Option<String>,
+
+    /// Ask the policy endpoint, unless its cached answer is recent
+    #[arg(long, env = "SKILLWIRE_ONLINE")]
+    online: bool,
+
+    /// Ask no endpoint; wins over --online
+    #[arg(long, env = "SKILLWIRE_OFFLINE")]
+    offline: bool,
+
+    /// Exit with 3 when the endpoint was asked and gave no answer
+    #[arg(long, env = "SKILLWIRE_FAIL_ON_GAP")]
+    fail_on_gap: bool,
+}
+
+pub(super) fn run(args: &Args, global: &Global) -> Result<u8> {
+    let workspace = global.workspace()?;
+    let lookups = lookup::Settings {
+        root: workspace.root.clone(),
+        online: args.online && !args.offline,
+        gate: policy_gate(global, &workspace),
+        ..Default::default()
+    };
+    let config = global.config_file();
+    let request =
+        Request { paths: &args.paths, base: args.base.as_deref(), config: config.as_deref(), lookups };
+    let listing = tripwires::list(&workspace, &request)?;
+    output::print(&listing.render(global.format))?;
+    Ok(if args.fail_on_gap && listing.gaps.iter().any(|gap| gap.transient) { 3 } else { 0 })
+}

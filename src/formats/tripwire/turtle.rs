@@ -1,0 +1,135 @@
+//! Policies in Turtle. The parser goes on after a broken statement, so that one hides no other.
+
+use std::sync::Arc;
+
+use oxrdf::vocab::{rdf, xsd};
+use oxrdf::{NamedOrBlankNode, Term, Triple};
+use oxttl::TurtleParser;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use rustc_hash::FxHashMap;
+
+use super::statements::{AEGIS, OF_RULES, RDFS_LABEL};
+use super::{Origin, Statements};
+use crate::formats::unit::Place;
+use crate::formats::{Source, Span, SyntaxError};
+use crate::phrase::code;
+
+/// After this many errors the text is taken to be no Turtle at all.
+const MOST_ERRORS: usize = 20;
+/// The most of one line that the parser gets at once, and how far back a value is looked for.
+const STEP: usize = 1024;
+const IRI_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'_').remove(b'.');
+
+/// Adds the file's statements, and gives the first error of each line that has any.
+pub(crate) fn read(source: &Arc<Source>, statements: &mut Statements) -> Vec<SyntaxError> {
+    let base = format!("file:///{}", utf8_percent_encode(&source.path, IRI_PATH));
+    let mut parser = TurtleParser::new().with_base_iri(base).unwrap_or_default().low_level();
+    let mut reader = Reader { source, statements, blank_nodes: FxHashMap::default() };
+    let (text, content) = (source.text.as_str(), source.content());
+    let (mut fed, mut settled, mut failures) = (content.start, content.start, 0);
+    let mut errors: Vec<SyntaxError> = Vec::new();
+    // The parser gives no positions for triples, so it is fed a line at a time. It reads an unfinished token
+    // again at each step, so the steps grow while nothing comes out.
+    while !parser.is_end() {
+        let stalled = fed - settled;
+        let ahead = &text.as_bytes()[fed..text.len().min(fed + STEP)];
+        let line = memchr::memchr(b'\n', ahead).map_or(STEP, |newline| newline + 1);
+        let step =
+            Span::new(fed, text.ceil_char_boundary(fed + if stalled > 16 * STEP { stalled } else { line }));
+        fed = step.end;
+        parser.extend_from_slice(source.slice(step).as_bytes());
+        if fed == text.len() {
+            parser.end();
+        }
+        while let Some(parsed) = parser.parse_next() {
+            settled = fed;
+            let error = match parsed {
+                Ok(triple) => {
+                    reader.add(&triple, step);
+                    continue;
+                }
+                Err(error) => error,
+            };
+            let offset = usize::try_from(error.location().start.offset).unwrap_or_default() + content.start;
+            // An error at the very end belongs to the last line that has text.
+            let at = Span::point(text.floor_char_boundary(offset.min(text.trim_end().len())));
+            failures += 1;
+            if failures > MOST_ERRORS {
+                errors.push(SyntaxError::limit(
+                    at,
+                    format!("it has over {MOST_ERRORS} errors, so the rest is not read"),
+                ));
+                return errors;
+            } else if errors
+                .last()
+                .is_none_or(|last| source.line_of(last.span.start) != source.line_of(at.start))
+            {
+                errors
+                    .push(SyntaxError::new(at, format!("it is not valid Turtle: {}", code(error.message()))));
+            }
+        }
+    }
+    errors
+}
+
+struct Reader<'a> {
+    source: &'a Arc<Source>,
+    statements: &'a mut Statements,
+    /// The parser names blank nodes at random, so they are numbered as they come.
+    blank_nodes: FxHashMap<String, usize>,
+}
+
+impl Reader<'_> {
+    /// `step` is the text that completed the triple.
+    fn add(&mut self, triple: &Triple, step: Span) {
+        let predicate = triple.predicate.as_str();
+        let object = match &triple.object {
+            Term::NamedNode(iri) => iri.as_str(),
+            Term::Literal(literal) => literal.value(),
+            Term::BlankNode(_) => "[]",
+        };
+        let types_policy = triple.predicate == rdf::TYPE
+            && triple.object.is_named_node()
+            && object.strip_prefix(AEGIS) == Some("Policy");
+        let property = predicate.strip_prefix(AEGIS);
+        if !types_policy && property.is_none() && predicate != RDFS_LABEL {
+            return;
+        }
+        let id = self.id(&triple.subject);
+        let here = Origin::File(Arc::clone(self.source), Span::point(step.start));
+        let subject = self.statements.about(&id, &here);
+        match property {
+            None if types_policy => (subject.is_policy, subject.origin) = (true, here),
+            None => subject.add_label(object),
+            Some("appliesTo") => {
+                let span = quoted(self.source, object, step).unwrap_or(Span::point(step.start));
+                subject.add_glob(object, Some(Place::Text(Arc::clone(self.source), span)));
+            }
+            Some("boundary") => {
+                let is_string =
+                    matches!(&triple.object, Term::Literal(text) if text.datatype() == xsd::STRING);
+                subject.bounds_actions |= is_string && object == "action";
+            }
+            Some(property) if OF_RULES.contains(&property) => subject.is_rule |= !object.is_empty(),
+            Some(property) => subject.add(property, object),
+        }
+    }
+
+    fn id(&mut self, subject: &NamedOrBlankNode) -> String {
+        match subject {
+            NamedOrBlankNode::NamedNode(iri) => iri.as_str().to_owned(),
+            NamedOrBlankNode::BlankNode(node) => {
+                let next = self.blank_nodes.len() + 1;
+                let number = self.blank_nodes.entry(node.as_str().to_owned()).or_insert(next);
+                format!("_:{}#unnamed-{number}", self.source.path)
+            }
+        }
+    }
+}
+
+/// Where `value` stands in double quotes, in or shortly before `step`.
+fn quoted(source: &Source, value: &str, step: Span) -> Option<Span> {
+    let from = source.text.floor_char_boundary(step.end.saturating_sub(2 * STEP));
+    let start = from + source.slice(Span::new(from, step.end)).rfind(&format!("\"{value}\""))?;
+    Some(Span::new(start, start + value.len() + 2))
+}

@@ -1,0 +1,104 @@
+//! Who approves the current head of a pull request.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::Deserialize;
+
+use super::api::Api;
+use super::commits::encoded;
+use super::event::PullRequest;
+use super::fault::Fault;
+use crate::finding::Gap;
+use crate::phrase::{code, short_list};
+
+#[derive(Deserialize)]
+struct Review {
+    user: Option<User>,
+    state: String,
+    commit_id: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct User {
+    login: String,
+}
+
+#[derive(Default)]
+pub(crate) struct Approvals {
+    /// Those of the wanted people and teams who approve.
+    pub(crate) approving: BTreeSet<String>,
+    /// Why a wanted approver, by name, may approve without being counted.
+    pub(crate) doubts: BTreeMap<String, Gap>,
+}
+
+/// `wanted` holds people (`login`) and teams (`org/team`), in lower case.
+pub(crate) fn among(api: &Api, pull: &PullRequest, wanted: &BTreeSet<String>) -> Approvals {
+    let mut approvals = Approvals::default();
+    let people = match people(api, pull) {
+        Ok(people) => people,
+        Err(fault) => {
+            let remedy = if fault.is_refusal() { ". The token needs `pull-requests: read`" } else { "" };
+            let gap =
+                gap(&fault, format!("The reviews cannot be read, so no approval counts: {fault}{remedy}"));
+            approvals.doubts = wanted.iter().map(|name| (name.clone(), gap.clone())).collect();
+            return approvals;
+        }
+    };
+    for name in wanted {
+        let approves = match name.split_once('/') {
+            Some((org, team)) => any_is_member(api, org, team, &people),
+            None => Ok(people.contains(name)),
+        };
+        match approves {
+            Ok(approves) => approvals.approving.extend(approves.then(|| name.clone())),
+            Err(fault) => {
+                let reason = format!(
+                    "The approval of {} does not count for the team {}: {fault}. If it is a member's, give `token` \
+                     one that can read the organisation's members, which a job's own token cannot",
+                    short_list(people.iter().map(|login| code(login)), 5),
+                    code(name),
+                );
+                approvals.doubts.insert(name.clone(), gap(&fault, reason));
+            }
+        }
+    }
+    approvals
+}
+
+/// Everyone but the author whose last verdict is an approval of the head.
+fn people(api: &Api, pull: &PullRequest) -> Result<BTreeSet<String>, Fault> {
+    let mut approving = BTreeSet::new();
+    for review in api.list::<Review>(&api.route(format!("pulls/{}/reviews", pull.number)))? {
+        let Some(login) = review.user.map(|user| user.login.to_lowercase()) else { continue };
+        match review.state.as_str() {
+            "APPROVED" if review.commit_id.as_ref() == Some(&pull.head) => approving.insert(login),
+            "APPROVED" | "CHANGES_REQUESTED" | "DISMISSED" => approving.remove(&login),
+            _ => continue,
+        };
+    }
+    approving.retain(|login| pull.author.as_ref().is_none_or(|author| !author.eq_ignore_ascii_case(login)));
+    Ok(approving)
+}
+
+/// GitHub answers 404 both for a stranger to a team and for a team that the token cannot see, so that is a fault.
+fn any_is_member(api: &Api, org: &str, team: &str, people: &BTreeSet<String>) -> Result<bool, Fault> {
+    #[derive(Deserialize)]
+    struct Membership {
+        state: String,
+    }
+    let mut outcome = Ok(false);
+    for login in people {
+        let route = format!("/orgs/{}/teams/{}/memberships/{}", encoded(org), encoded(team), encoded(login));
+        match api.get::<Membership>(&route) {
+            Ok(membership) if membership.state == "active" => return Ok(true),
+            Ok(_) => {}
+            Err(fault) if fault.status() == Some(404) => outcome = Err(fault),
+            Err(fault) => return Err(fault),
+        }
+    }
+    outcome
+}
+
+fn gap(fault: &Fault, reason: String) -> Gap {
+    Gap { transient: fault.is_transient(), ..Gap::lasting("approvals", reason) }
+}

@@ -1,0 +1,119 @@
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+
+use crate::change::{ChangedFile, Changes};
+use crate::files::{EntryKind, Files};
+use crate::finding::Level;
+use crate::formats::Span;
+use crate::formats::tripwire::wording::NOT_ENFORCED;
+use crate::formats::tripwire::{Demand, Wire, spanning};
+use crate::formats::unit::Place;
+use crate::limits::MIB;
+use crate::phrase::{code, short_list};
+use crate::review::{AWAITED, Review};
+use crate::rules::{Check, Reporter, Rule, RunContext};
+
+pub(super) const RULE: Rule =
+    Rule::new("tripwire/crossed", Level::Error, include_str!("crossed.md"), Check::Run(check));
+
+/// How many files, globs or approvers a message names. `data` has them all.
+const NAMED: usize = 10;
+/// A larger file is not read just to find its first changed line.
+const ANCHOR_BYTES: u64 = MIB;
+
+fn check(run: &RunContext<'_>, report: &mut Reporter) {
+    let wires = run.facts.tripwires.wires();
+    let Some(change) = run.change.filter(|_| !wires.is_empty()) else { return };
+    let changed = change.files();
+    let paths: Vec<_> = changed.iter().map(|file| file.path.as_str()).collect();
+    // Of several versions of one wire the strictest holds, and of equals the base's.
+    let mut crossed = BTreeMap::<&str, (&Wire, Vec<usize>)>::new();
+    for (wire, files) in wires.iter().zip(spanning(&wires, &paths)).filter(|(_, files)| !files.is_empty()) {
+        let is_stricter = |(held, _): &(&Wire, _)| level(wire, run.review) > level(held, run.review);
+        if crossed.get(wire.id.as_str()).is_none_or(is_stricter) {
+            crossed.insert(&wire.id, (wire, files));
+        }
+    }
+    let mut anchors = FxHashMap::default();
+    for (wire, files) in crossed.into_values() {
+        let first = *files.iter().find(|&&at| changed[at].after.is_some()).unwrap_or(&files[0]);
+        let place = anchors.entry(first).or_insert_with(|| first_change(change, &changed[first]));
+        let files: Vec<_> = files.into_iter().map(|at| paths[at]).collect();
+        let found = report.place(place.clone(), message(wire, &files));
+        // What is governed is often secret, and the line adds nothing to the finding.
+        found.subject(&wire.id).level(level(wire, run.review)).help(help(wire, run.review)).without_line();
+        found.data.extend(wire.to_json(&files));
+        found.data(
+            AWAITED,
+            if run.review.settles(&wire.approvers) { Vec::new() } else { wire.approvers.clone() },
+        );
+    }
+}
+
+fn level(wire: &Wire, review: &Review) -> Level {
+    match wire.demand() {
+        Demand::Refusal => Level::Error,
+        Demand::Approval if review.settles(&wire.approvers) => Level::Note,
+        Demand::Approval if !wire.approvers.is_empty() => Level::Error,
+        Demand::Approval | Demand::Attention => Level::Warning,
+        Demand::Nothing => Level::Note,
+    }
+}
+
+fn named<S: AsRef<str>>(items: &[S]) -> String {
+    let shown = |(index, item): (usize, &S)| if index < NAMED { code(item.as_ref()) } else { String::new() };
+    short_list(items.iter().enumerate().map(shown), NAMED)
+}
+
+fn message(wire: &Wire, files: &[&str]) -> String {
+    let claim = wire.short_claim().map(|claim| format!(" Its claim is \"{}\".", claim.trim_end_matches('.')));
+    let defect = wire.defects().next().map(|defect| format!(" The wire has a defect: {defect}."));
+    format!(
+        "The tripwire {} declares {} for {}, and this change touches {}.{}{}",
+        code(&wire.name),
+        wire.declared_effect(),
+        named(&wire.paths()),
+        named(files),
+        claim.unwrap_or_default(),
+        defect.unwrap_or_default(),
+    )
+}
+
+fn help(wire: &Wire, review: &Review) -> String {
+    let approvers = named(&wire.approvers);
+    let next = match (wire.demand(), review) {
+        (Demand::Refusal, _) => {
+            "Leave these paths alone, or have the wire changed first, in a pull request of its own. "
+                .to_owned()
+        }
+        (Demand::Approval, _) if wire.approvers.is_empty() => {
+            "It leaves the decision to a person, and no `approvers` are configured. ".to_owned()
+        }
+        (Demand::Approval, Review::Past) => "Approvals are looked for on pull requests only. ".to_owned(),
+        (Demand::Approval, _) if review.settles(&wire.approvers) => {
+            format!("One of its approvers ({approvers}) has an approving review on the current head. ")
+        }
+        (Demand::Approval, _) => format!(
+            "This is an error until one of its approvers ({approvers}), other than the author, approves the pull \
+             request's current head. "
+        ),
+        (Demand::Attention | Demand::Nothing, _) => String::new(),
+    };
+    format!("{next}The wire ({}) is from {}. {NOT_ENFORCED}", wire.placement(), wire.origin.described())
+}
+
+/// The start of the file's first changed line, which is where a review can show a comment.
+fn first_change(change: &dyn Changes, file: &ChangedFile) -> Place {
+    let text = |side: &dyn Files, kind: Option<EntryKind>| {
+        kind.filter(|&kind| kind == EntryKind::File)?;
+        side.text_up_to(&file.path, ANCHOR_BYTES).ok().filter(|source| !source.text.contains('\0'))
+    };
+    let Some(new) = text(change.head(), file.after) else { return Place::File(file.path.clone()) };
+    let hunks = text(change.base(), file.before).map(|old| change.lines(&old.text, &new.text).hunks);
+    let hunks = hunks.unwrap_or_default();
+    let hunk = hunks.iter().find(|hunk| !hunk.new.is_empty()).or(hunks.first());
+    let line = hunk.map_or(1, |hunk| hunk.new.start).min(new.line_of(new.text.len().saturating_sub(1)));
+    let start = new.line(line).start;
+    Place::Text(new, Span::point(start))
+}

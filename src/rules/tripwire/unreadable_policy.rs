@@ -1,0 +1,34 @@
+use rustc_hash::FxHashSet;
+
+use crate::finding::Level;
+use crate::formats::unit::{Place, Problem};
+use crate::rules::{Check, Reporter, Rule, RunContext};
+
+pub(super) const RULE: Rule = Rule::new(
+    "tripwire/unreadable-policy",
+    Level::Error,
+    include_str!("unreadable_policy.md"),
+    Check::Run(check),
+);
+
+fn check(run: &RunContext<'_>, report: &mut Reporter) {
+    let tripwires = &run.facts.tripwires;
+    let old: FxHashSet<_> = tripwires.base.problems.iter().map(subject).collect();
+    for problem in tripwires.head.problems.iter().filter(|problem| !old.contains(&subject(problem))) {
+        report
+            .place(problem.place.clone(), format!("Tripwires cannot be read here: {}.", problem.reason))
+            .subject(subject(problem))
+            .help("Repair it, or correct `files` under `[policies]`. Until then, a crossing can go unseen.");
+    }
+}
+
+/// A parser gives the same words for many faults, so the start of the faulty text tells them apart.
+fn subject(problem: &Problem) -> String {
+    let text = match &problem.place {
+        Place::Text(source, span) => {
+            source.slice(source.line_at(span.start)).trim().chars().take(200).collect()
+        }
+        Place::File(_) => String::new(),
+    };
+    format!("{} {text} {}", problem.place.path(), problem.reason)
+}
