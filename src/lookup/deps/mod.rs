@@ -127,8 +127,11 @@ pub(super) fn gather(lookup: &Lookup<'_>, pair: &Pair, gathered: &mut Gathered) 
     let path = &pair.unit().id.path;
     let base_files = lookup.change.map(Changes::base);
     let trusted = trusted(lookup, path, base, head);
-    let [old, new] =
+    let [mut old, new] =
         [(base, head), (head, base)].map(|(own, other)| Some(side(lookup, own?, other, &trusted)));
+    if let Some((old, new)) = old.as_mut().zip(new.as_ref()) {
+        forget_the_hidden(old, new);
+    }
     let examined = old.iter().chain(&new).flat_map(|side| &side.examined);
     let mut releases: Vec<Release> = examined.filter_map(|examined| examined.release.clone()).collect();
     releases.sort();
@@ -221,6 +224,20 @@ fn side<'a>(
         Examined { index, dependency, private, release }
     };
     Side { project, examined: changed.map(examine).collect() }
+}
+
+/// A change that loosens a pin, or takes the lock away, hides a package's flaws and fixes none. Such packages
+/// are not examined in the base, so that nothing is credited.
+fn forget_the_hidden(old: &mut Side<'_>, new: &Side<'_>) {
+    let (visible, hidden): (Vec<_>, Vec<_>) =
+        new.examined.iter().partition(|examined| examined.release.is_some());
+    let [visible, hidden] = [visible, hidden]
+        .map(|part| part.iter().map(|examined| &examined.dependency.name).collect::<FxHashSet<_>>());
+    let lost_its_lock = new.project.locks.is_empty() && !new.project.dependencies.is_empty();
+    old.examined.retain(|Examined { dependency, release, .. }| {
+        let is_hidden = hidden.contains(&dependency.name) || (lost_its_lock && dependency.entry.is_some());
+        release.is_none() || !is_hidden || visible.contains(&dependency.name)
+    });
 }
 
 fn known(

@@ -20,7 +20,9 @@ fn check(project: &Project, context: &Context<'_>, report: &mut Reporter) {
     let locked = project.dependencies.iter().filter(|_| !imports.is_empty());
     let locked: FxHashMap<_, _> =
         locked.filter_map(|found| Some((&found.name, found.version.as_deref()?))).collect();
-    for import in imports {
+    for import in
+        imports.iter().filter(|import| !context.run.config.exclude.matches(&import.source.path, false))
+    {
         let path = &project.manifests[import.manifest].source.path;
         let version = locked.get(&import.package).copied();
         let effect = if version.is_some() {

@@ -108,11 +108,17 @@ impl Reader<'_> {
         self.accept(&source, parsed)
     }
 
-    /// A template with placeholders is not meant to parse, and nothing can be installed from it as it is.
+    /// Nothing can be installed from an empty file, or from a template as it is, so neither is a way round the gate.
     fn accept<T>(&mut self, source: &Arc<Source>, parsed: Result<T, SyntaxError>) -> Option<T> {
         let has_placeholders = || ["{{", "{%", "<%"].iter().any(|mark| source.text.contains(mark));
         match &parsed {
             Ok(_) => {}
+            Err(_) if source.slice(source.content()).trim().is_empty() => {
+                self.unit.gaps.push(
+                    Gap::lasting("empty-file", "It is empty, so it names no dependency to audit.")
+                        .at(&source.path),
+                );
+            }
             Err(error) if !error.past_limit && self.sample && has_placeholders() => {
                 let reason =
                     "It is a template that does not parse until it is filled in, so it is not audited.";

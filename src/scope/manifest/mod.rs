@@ -46,16 +46,21 @@ impl Finder for Manifests {
     }
 
     fn affected<'a>(&self, touched: &'a Touched<'a>) -> Option<Affected<'a>> {
-        let may_be_included =
-            |path: &&str| matches!(paths::extension(path), Some("txt" | "in" | "pip" | "xml" | "lock"));
-        let may_be_linked = |path: &&str| Format::of(path).is_some_and(|format| format != Format::Script);
-        if !touched.beyond_skill_text.iter().any(|path| may_be_included(path) || may_be_linked(path)) {
+        if touched.beyond_skill_text.is_empty() {
             return None;
         }
-        Some(Box::new(|id| {
-            let mut inputs = includes::inputs(touched.change.head(), &id.path);
-            inputs.push(id.path.clone());
-            inputs.iter().any(|input| touched.reaches(input))
+        let head = touched.change.head();
+        let may_be_included = |path: &&str| {
+            matches!(paths::extension(path), None | Some("txt" | "in" | "pip" | "xml" | "lock"))
+        };
+        let reads_manifests = touched.beyond_skill_text.iter().any(may_be_included);
+        Some(Box::new(move |id| {
+            let locks =
+                Format::of(&id.path).map(|format| home::locks(head, &id.path, format)).unwrap_or_default();
+            let mut own = locks.iter().map(|(lock, _)| lock).chain([&id.path]);
+            own.any(|path| head.kind(path) == Some(EntryKind::Link) && touched.reaches(path))
+                || (reads_manifests
+                    && includes::inputs(head, &id.path).iter().any(|input| touched.reaches(input)))
         }))
     }
 

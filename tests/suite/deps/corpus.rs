@@ -39,6 +39,15 @@ fn the_packages_of_real_files_are_the_peers_with_its_errors_corrected() {
     let jetty = "9.4.52.v20230823";
     for (file, ecosystem, name, version) in [
         ("pnpm-9-two-documents/pnpm-lock.yaml", "npm", "is-number", "7.0.0"),
+        // The peer drops the pnpm 6 keys that have a peer suffix or a long pre-release.
+        ("pnpm-6-dev/pnpm-lock.yaml", "npm", "debug", "4.3.4"),
+        ("pnpm-6-peers/pnpm-lock.yaml", "npm", "react", "18.3.0-canary-ab31a9ed2-20230824"),
+        ("pnpm-6-peers/pnpm-lock.yaml", "npm", "react-dom", "18.3.0-canary-ab31a9ed2-20230824"),
+        ("pnpm-6-peers/pnpm-lock.yaml", "npm", "scheduler", "0.24.0-canary-ab31a9ed2-20230824"),
+        // It lists local packages, but not always the project's own.
+        ("uv-git/uv.lock", "PyPI", "uv-lockfiles", "0.1.0"),
+        ("yarn-berry-alias/yarn.lock", "npm", "mine", "0.0.0-use.local"),
+        ("yarn-berry-workspaces/yarn.lock", "npm", "yarn-workspace-test", "0.0.0-use.local"),
         ("maven-encoding/pom.xml", "Maven", "junit:junit", "4.12"),
         ("yarn-v1-alias/yarn.lock", "npm", "@types/uuid", "9.0.7"),
         ("yarn-v1-alias/yarn.lock", "npm", "ms", "2.1.3"),
@@ -58,9 +67,11 @@ fn the_packages_of_real_files_are_the_peers_with_its_errors_corrected() {
     let versioned = section(&run, "packages").into_iter().filter(|package| !package["version"].is_null());
     let found = versioned
         .map(|package| ["file", "ecosystem", "name", "version"].map(|key| text(&package[key]).to_owned()));
-    let (utf16, found): (BTreeSet<Row>, BTreeSet<Row>) =
-        found.partition(|[file, ..]| file.starts_with("pip-utf16"));
-    assert_eq!(utf16.len(), 11);
+    let mut found: BTreeSet<Row> = found.collect();
+    // The peer reads neither of these.
+    for (folder, packages) in [("pip-utf16", 11), ("pep723-locked", 8)] {
+        assert_eq!(found.extract_if(.., |[file, ..]| file.starts_with(folder)).count(), packages);
+    }
     assert_eq!(expected.difference(&found).collect::<Vec<_>>(), Vec::<&Row>::new(), "missing");
     assert_eq!(found.difference(&expected).collect::<Vec<_>>(), Vec::<&Row>::new(), "unexpected");
     let faults = run
@@ -74,10 +85,10 @@ fn the_packages_of_real_files_are_the_peers_with_its_errors_corrected() {
 #[ignore = "needs the corpus"]
 fn the_advisories_of_real_files_are_the_peers_with_its_errors_corrected() {
     let mut expected = table("corpus/osv/expected-advisories.tsv");
-    expected.retain(|[file, name, ..]| {
-        name != "stdlib" && !(file.starts_with("yarn-v1-git") && name == "minimist")
-    });
-    assert_eq!(expected.len(), 468);
+    // Both of these come from git, so neither is looked up by name.
+    let from_git = [("yarn-v1-git/yarn.lock", "minimist"), ("cargo-git-sources/Cargo.lock", "anyhow")];
+    expected.retain(|[file, name, ..]| name != "stdlib" && !from_git.contains(&(file, name)));
+    assert_eq!(expected.len(), 467);
     let mut covered = BTreeSet::new();
     for finding in section(&audit_corpus(), "security_findings") {
         let row = |id| {

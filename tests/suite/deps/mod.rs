@@ -1,10 +1,13 @@
 //! The dependency audit.
 
+mod checks;
 mod corpus;
 mod database;
+mod diff;
 mod npm_formats;
 mod other_formats;
 mod python_formats;
+mod services;
 
 use serde_json::{Value, json};
 

@@ -99,7 +99,7 @@ fn cargo_lock_edges_have_three_forms_and_scope_comes_from_the_manifest() {
             "twice 2.0.0 registry development"
         ]
     );
-    assert_eq!(serious(&run), ["warning deps/non-registry-source Cargo.lock:28"]);
+    assert_eq!(serious(&run), ["warning deps/non-registry-source Cargo.lock:27"]);
 }
 
 fn dependency(artifact: &str, more: &str) -> String {
