@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Dialect, Format, Manifest, Origin, Pin, Requirement, Role, Scope, url};
+use super::{Dialect, Format, Manifest, Origin, Pin, Requirement, Role, Scope, shape, url};
 use crate::formats::{Source, Span};
 
 /// What a block or a line's options say of the gems that they cover.
@@ -140,7 +140,7 @@ fn arguments(text: &str) -> Vec<&str> {
 /// Lines without comments. One that ends in a comma goes on in the next.
 fn statements(source: &Source) -> Vec<(Span, String)> {
     let mut statements: Vec<(Span, String)> = Vec::new();
-    for (_, line) in source.lines() {
+    for (_, line) in shape::lines(source) {
         let text = line[..outside(line, '#').next().unwrap_or(line.len())].trim();
         match statements.last_mut() {
             Some((_, last)) if last.ends_with([',', '(']) => last.push_str(text),

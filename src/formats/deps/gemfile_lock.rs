@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use super::{Format, Lock, Origin, Package, Root, Scope};
+use super::{Format, Lock, Origin, Package, Root, Scope, shape};
 use crate::formats::{Source, Span};
 
 pub(crate) fn parse(source: &Arc<Source>) -> Lock {
     let mut lock = Lock::new(source, Format::GemfileLock);
     let (mut section, mut remotes, mut current) = ("", Vec::new(), None);
     let (mut edges, mut direct) = (Vec::new(), Vec::new());
-    for (_, line) in source.lines().filter(|(_, line)| !line.trim().is_empty()) {
+    for (_, line) in shape::lines(source).filter(|(_, line)| !line.trim().is_empty()) {
         let text = line.trim();
         let span = Span::of(text, &source.text);
         let (name, rest) = text.split_once(' ').unwrap_or((text, ""));

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Dialect, Format, Manifest, Origin, Requirement, Role, version};
+use super::{Dialect, Format, Manifest, Origin, Requirement, Role, shape, version};
 use crate::formats::{Source, Span};
 
 struct Directive<'a> {
@@ -68,7 +68,7 @@ pub(crate) fn omits_indirect(source: &Source) -> bool {
 fn directives(source: &Source) -> Vec<Directive<'_>> {
     let mut directives = Vec::new();
     let mut block = None;
-    for (_, line) in source.lines() {
+    for (_, line) in shape::lines(source) {
         let (text, comment) = line.split_once("//").unwrap_or((line, ""));
         let text = text.trim();
         let mut words = text.split_whitespace().map(|word| word.trim_matches(['"', '`']));

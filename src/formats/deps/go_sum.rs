@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::{Format, Lock, Manifest, Origin, Package, Scope, go_mod, version};
+use super::{Format, Lock, Manifest, Origin, Package, Scope, go_mod, shape, version};
 use crate::formats::Source;
 
 /// The modules of `module` that have a hash and, where its go.mod leaves indirect ones out, those too.
@@ -18,7 +18,7 @@ pub(crate) fn parse(source: &Arc<Source>, module: Option<&Manifest>) -> Lock {
         module.requirements.iter().flat_map(|found| [&*found.name, &*found.alias]).collect();
     let fills_in = go_mod::omits_indirect(&module.source);
     let mut built: BTreeMap<&str, Package> = BTreeMap::new();
-    for (span, line) in source.lines().filter(|(_, line)| !line.trim().is_empty()) {
+    for (span, line) in shape::lines(source).filter(|(_, line)| !line.trim().is_empty()) {
         let [name, written, hash] = line.split_whitespace().collect::<Vec<_>>()[..] else {
             lock.skip(span, "a line is not a module, a version and a hash");
             continue;

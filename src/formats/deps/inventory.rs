@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::model::ByName;
+use super::lock::ByName;
 use super::npm::package_lock;
 use super::{
     Declaration, Dependency, Disagreement, Ecosystem, Format, Keys, Lock, Mismatch, Origin, Pin, Project,

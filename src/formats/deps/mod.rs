@@ -13,6 +13,7 @@ pub(crate) mod go_sum;
 pub(crate) mod imports;
 mod inventory;
 pub(crate) mod licence;
+mod lock;
 mod model;
 pub(crate) mod npm;
 pub(crate) mod pom;
@@ -24,9 +25,8 @@ mod url;
 pub(crate) mod version;
 
 pub(crate) use self::format::Format;
-pub(crate) use self::model::{
-    Ecosystem, Keys, Lock, Manifest, Origin, Package, Registries, Requirement, Role, Root, Scope, Unread,
-};
+pub(crate) use self::lock::{Keys, Lock, Package, Root};
+pub(crate) use self::model::{Ecosystem, Manifest, Origin, Registries, Requirement, Role, Scope, Unread};
 pub(crate) use self::project::{Declaration, Dependency, Disagreement, Mismatch, Project};
 pub(crate) use self::range::{Dialect, Pin, Width};
 pub(crate) use self::url::{without_credentials, without_revision};

@@ -1,8 +1,19 @@
-//! Reading a tree whose shape may be wrong, without taking what is unread for empty.
+//! Reading a file whose shape may be wrong, without taking what is unread for empty.
 
 use super::Unread;
-use crate::formats::{Field, Node, Span, SyntaxError, Value};
+use crate::formats::{Field, Node, Source, Span, SyntaxError, Value};
 use crate::phrase;
+
+/// The lines of a file, ended as pip ends them. Git ends a line only at LF, so a comment could otherwise hide
+/// a requirement behind a lone CR.
+pub(super) fn lines(source: &Source) -> impl Iterator<Item = (Span, &str)> {
+    let is_break =
+        |c| matches!(c, '\r' | '\x0b' | '\x0c' | '\x1c'..='\x1e' | '\u{85}' | '\u{2028}' | '\u{2029}');
+    source
+        .lines()
+        .flat_map(move |(_, line)| line.split(is_break))
+        .map(|line| (Span::of(line, &source.text), line))
+}
 
 /// `root`, which must be a map: a file that holds anything else is unread, not empty.
 pub(super) fn document(root: Node) -> Result<Node, SyntaxError> {

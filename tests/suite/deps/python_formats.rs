@@ -232,3 +232,11 @@ fn a_scripts_lock_lies_beside_it() {
     assert_eq!(packages(&run), ["pinned 1 registry production", "wide 7 registry production"]);
     assert_eq!((&section(&run, "packages")[0]["file"], serious(&run).len()), (&"run.py.lock".into(), 0));
 }
+
+#[test]
+fn a_comment_hides_no_requirement_behind_a_line_end_that_only_pip_sees() {
+    assert_eq!(
+        inventory(&[("requirements.txt", "# a\rb==1 # c\x0cd==2\n")]),
+        ["b 1 registry production", "d 2 registry production"]
+    );
+}

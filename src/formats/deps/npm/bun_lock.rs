@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{SECTIONS, specifier};
+use super::{LONGEST_PATH, SECTIONS, specifier};
 use crate::formats::deps::shape::{document, fields_at, items_at, section};
 use crate::formats::deps::{Format, Keys, Lock, Origin, Package, Role, Root};
 use crate::formats::{Field, Node, Source, SyntaxError, json};
-use crate::{limits, paths};
+use crate::paths;
 
 pub(crate) fn parse(source: &Arc<Source>) -> Result<Lock, SyntaxError> {
     let root = document(json::parse_with_comments(source)?)?;
@@ -20,7 +20,8 @@ pub(crate) fn parse(source: &Arc<Source>) -> Result<Lock, SyntaxError> {
     }
     // A key is an install path such as `parent/@scope/child`.
     let find = |from: &str, name: &str| {
-        let dirs = std::iter::once(from).chain(paths::ancestors(from)).take(limits::NESTING);
+        let from = if from.len() > LONGEST_PATH { "" } else { from };
+        let dirs = std::iter::once(from).chain(paths::ancestors(from));
         let mut dirs = dirs.filter(|dir| !paths::name(dir).starts_with('@'));
         dirs.find_map(|dir| installed.get(paths::join(dir, name).as_str()).copied())
     };

@@ -11,6 +11,10 @@ pub(crate) mod yarn_lock;
 
 use super::{Role, Scope};
 
+/// Each edge of an entry is sought along its install path. One of more bytes than this counts as the root,
+/// which keeps that linear.
+const LONGEST_PATH: usize = 1024;
+
 /// The maps in which a project, or a lock's record of one, lists its dependencies.
 const SECTIONS: [(&str, Scope, Role); 4] = [
     ("dependencies", Scope::Production, Role::Needed),

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{SECTIONS, package_json, specifier};
+use super::{LONGEST_PATH, SECTIONS, package_json, specifier};
 use crate::formats::deps::shape::{document, fields_at, section};
 use crate::formats::deps::{Format, Keys, Lock, Origin, Package, Role, Root, Scope};
 use crate::formats::{Field, Node, Source, SyntaxError, json};
-use crate::{limits, paths};
+use crate::paths;
 
 const MODULES: &str = "node_modules/";
 
@@ -53,7 +53,8 @@ pub(crate) fn parse(source: &Arc<Source>) -> Result<Lock, SyntaxError> {
 /// The entry that Node.js would load for `name` from the directory `from`.
 pub(crate) fn find(installed: &FxHashMap<String, usize>, from: &str, name: &str) -> Option<usize> {
     let mut key = String::new();
-    std::iter::once(from).chain(paths::ancestors(from)).take(limits::NESTING).find_map(|dir| {
+    let from = if from.len() > LONGEST_PATH { "" } else { from };
+    std::iter::once(from).chain(paths::ancestors(from)).find_map(|dir| {
         key.clear();
         key.extend([dir, if dir.is_empty() { "" } else { "/" }, MODULES, name]);
         installed.get(&key).copied()
@@ -65,7 +66,7 @@ fn flatten<'a>(node: &'a Node, path: &str, entries: &mut Vec<(String, &'a Field)
     for field in section(node, "dependencies", &mut lock.unread) {
         let path = paths::join(path, &format!("{MODULES}{}", field.key));
         entries.push((path.clone(), field));
-        flatten(&field.value, &path, entries, lock);
+        flatten(&field.value, if path.len() > LONGEST_PATH { "" } else { &path }, entries, lock);
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::{specifier, yarn_berry};
-use crate::formats::deps::{Format, Keys, Lock, Origin, Package};
+use crate::formats::deps::{Format, Keys, Lock, Origin, Package, shape};
 use crate::formats::{Source, Span, SyntaxError};
 
 #[derive(Default)]
@@ -21,7 +21,7 @@ struct Entry<'a> {
 }
 
 pub(crate) fn parse(source: &Arc<Source>) -> Result<Lock, SyntaxError> {
-    if source.lines().any(|(_, line)| line.starts_with("__metadata:")) {
+    if shape::lines(source).any(|(_, line)| line.starts_with("__metadata:")) {
         return yarn_berry::parse(source);
     }
     let mut lock = Lock::new(source, Format::YarnLock);
@@ -44,7 +44,7 @@ pub(crate) fn parse(source: &Arc<Source>) -> Result<Lock, SyntaxError> {
 fn entries<'a>(source: &'a Source, lock: &mut Lock) -> Vec<Entry<'a>> {
     let unquote = |text: &'a str| text.trim().trim_matches('"');
     let mut entries: Vec<Entry<'a>> = Vec::new();
-    for (_, line) in source.lines() {
+    for (_, line) in shape::lines(source) {
         let text = line.trim();
         let span = Span::of(text, &source.text);
         let indent = line.len() - line.trim_start().len();

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{normalise, pep508};
-use crate::formats::deps::{Dialect, Format, Manifest, Origin, Requirement, Role, Scope, url};
+use crate::formats::deps::{Dialect, Format, Manifest, Origin, Requirement, Role, Scope, shape, url};
 use crate::formats::{Source, Span};
 use crate::paths;
 
@@ -72,7 +72,7 @@ struct Line {
 fn logical_lines(source: &Source) -> Vec<Line> {
     let mut lines: Vec<Line> = Vec::new();
     let mut continued = false;
-    for (_, line) in source.lines() {
+    for (_, line) in shape::lines(source) {
         let (text, comment) = line.split_at(word_starting(line, "#").unwrap_or(line.len()));
         let (text, continues) = text.trim_end().strip_suffix('\\').map_or((text, false), |text| (text, true));
         match lines.last_mut() {
