@@ -2,6 +2,7 @@
 
 mod checkouts;
 mod comments;
+mod dependencies;
 mod events;
 mod faults;
 pub(crate) mod hub;
