@@ -55,9 +55,18 @@ trait Finder: Sync {
     /// `None` if no unit can, which spares a walk of the whole tree.
     fn affected<'a>(&self, touched: &'a Touched<'a>) -> Option<Affected<'a>>;
 
+    /// Whether a unit that starts at `path` can be affected at all. A diff asks this before [`Finder::entry`],
+    /// for the sake of a finder that has to read a file to recognise it.
+    fn can_be_affected(&self, _path: &str, _kind: EntryKind) -> bool {
+        true
+    }
+
     /// Whether directories named `test` or `tests` hide these units.
     fn is_hidden_in_tests(&self, kind: Kind) -> bool;
 }
+
+/// Whether a walk shows an entry to a finder.
+type Shown = fn(&dyn Finder, &str, EntryKind) -> bool;
 
 type Affected<'a> = Box<dyn Fn(&UnitId) -> bool + Sync + 'a>;
 
@@ -101,7 +110,7 @@ impl Selected {
 }
 
 pub(crate) fn everything(files: &dyn Files, filter: &Filter<'_>) -> Vec<Selected> {
-    all_units(&Excludes::new(files, filter)).into_iter().map(Selected::Unloaded).collect()
+    all_units(&Excludes::new(files, filter), |_, _, _| true).into_iter().map(Selected::Unloaded).collect()
 }
 
 /// The units that `change` edits, and the untouched ones that depend on what it edits.
@@ -140,18 +149,18 @@ fn affected(touched: &Touched<'_>, head: &Excludes<'_>, changed: &BTreeSet<UnitI
             && finder(id.kind).identity(head.files, id).is_some_and(|name| touched.names.contains(&name))
     };
     let depends = |id: &UnitId| tests.iter().any(|(kinds, test)| kinds.contains(&id.kind) && test(id));
-    all_units(head)
+    all_units(head, |finder, path, kind| finder.can_be_affected(path, kind))
         .into_par_iter()
         .filter(|id| !changed.contains(id) && (depends(id) || holds_a_name(id)))
         .collect()
 }
 
 /// Walks the tree a level at a time, each level's directories in parallel.
-fn all_units(side: &Excludes<'_>) -> Vec<UnitId> {
+fn all_units(side: &Excludes<'_>, shown: Shown) -> Vec<UnitId> {
     let mut units = Vec::new();
     let mut level = vec![String::new()];
     while !level.is_empty() {
-        let found: Vec<_> = level.par_iter().map(|dir| in_directory(side, dir)).collect();
+        let found: Vec<_> = level.par_iter().map(|dir| in_directory(side, dir, shown)).collect();
         level.clear();
         for (dirs, ids) in found {
             level.extend(dirs);
@@ -164,14 +173,15 @@ fn all_units(side: &Excludes<'_>) -> Vec<UnitId> {
 }
 
 /// The subdirectories to enter, and the units that start in `dir`.
-fn in_directory(side: &Excludes<'_>, dir: &str) -> (Vec<String>, Vec<UnitId>) {
+fn in_directory(side: &Excludes<'_>, dir: &str, shown: Shown) -> (Vec<String>, Vec<UnitId>) {
     let (mut dirs, mut units) = (Vec::new(), Vec::new());
     for entry in side.files.list(dir).iter() {
         let path = paths::join(dir, &entry.name);
         if entry.kind == EntryKind::Directory {
             dirs.extend(side.enters(&path).then_some(path));
         } else {
-            let found = FINDERS.iter().filter_map(|finder| finder.entry(side.files, &path, entry.kind));
+            let finders = FINDERS.iter().filter(|finder| shown(**finder, &path, entry.kind));
+            let found = finders.filter_map(|finder| finder.entry(side.files, &path, entry.kind));
             for id in found {
                 let named = FINDERS.iter().flat_map(|finder| finder.named_by(side.files, &id));
                 units.extend(named.chain([id.clone()]).filter(|id| side.admits(id)));

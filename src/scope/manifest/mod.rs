@@ -64,6 +64,10 @@ impl Finder for Manifests {
         }))
     }
 
+    fn can_be_affected(&self, path: &str, kind: EntryKind) -> bool {
+        kind == EntryKind::Link || Format::of(path) != Some(Format::Script)
+    }
+
     fn is_hidden_in_tests(&self, _: Kind) -> bool {
         false
     }
