@@ -106,3 +106,36 @@ fn next_packet(answer: &mut impl Read) -> io::Result<Option<Vec<u8>>> {
 fn unreadable(cause: &str) -> FetchError {
     FetchError::new(FetchErrorKind::Transient, format!("cannot read the server's answer: {}", cause.trim()))
 }
+
+#[cfg(test)]
+mod tests {
+    use std::process::Command;
+
+    use super::*;
+
+    #[test]
+    fn a_listing_names_what_a_branch_and_an_annotated_tag_point_at() {
+        let dir = tempfile::tempdir().unwrap();
+        let repository = git2::Repository::init_bare(dir.path()).unwrap();
+        let author = git2::Signature::now("Test", "test@example.org").unwrap();
+        let tree = repository.find_tree(repository.treebuilder(None).unwrap().write().unwrap()).unwrap();
+        let commit = repository.commit(Some("HEAD"), &author, &author, "One", &tree, &[]).unwrap();
+        repository.tag("v1", &repository.find_object(commit, None).unwrap(), &author, "One", false).unwrap();
+
+        let server = tiny_http::Server::http("127.0.0.1:0").unwrap();
+        let remote = Remote::new(&format!("http://{}/o/r", server.server_addr()), None);
+        let mut git = Command::new("git");
+        git.args(["upload-pack", "--stateless-rpc"]).arg(dir.path()).env("GIT_PROTOCOL", "version=2");
+        std::thread::spawn(move || {
+            for mut request in server.incoming_requests().take(2) {
+                let mut body = tempfile::tempfile().unwrap();
+                io::copy(request.as_reader(), &mut body).and_then(|_| body.rewind()).unwrap();
+                request
+                    .respond(tiny_http::Response::from_data(git.stdin(body).output().unwrap().stdout))
+                    .unwrap();
+            }
+        });
+        assert_eq!(list(&remote, "HEAD").unwrap(), format!("{commit} HEAD\n"));
+        assert_eq!(list(&remote, "refs/tags/v1").unwrap(), format!("{commit} refs/tags/v1^{{}}\n"));
+    }
+}
