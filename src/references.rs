@@ -54,6 +54,7 @@ impl<'a> Origins<'a> {
     pub(crate) fn for_mention(&self, mention: &Mention) -> [Option<&str>; 4] {
         match mention.anchor {
             Some(Anchor::Skill | Anchor::Supposed) => [None, Some(self.skill), None, None],
+            Some(Anchor::Installed) => [None, Some(paths::parent(self.skill)), None, None],
             Some(Anchor::Plugin) => [None, None, self.plugin, None],
             Some(Anchor::Project) => [None, None, None, Some("")],
             None => [Some(&self.document), Some(self.skill), self.plugin, Some("")],

@@ -4,14 +4,15 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use crate::config::selects;
+use crate::config::{selects, unknown_rule};
 use crate::digest::sha256;
 use crate::finding::AddedSuppression;
 use crate::formats::Source;
 use crate::formats::suppression::{self, Suppression};
 use crate::formats::unit::Place;
+use crate::log;
 use crate::paths;
-use crate::rules::{Diagnostic, RunContext};
+use crate::rules::{self, Diagnostic, RunContext};
 use crate::scope::Pair;
 
 /// The suppressions of one unit, or of the findings that have none.
@@ -54,6 +55,8 @@ impl<'a> Suppressions<'a> {
         for comment in comments[first..].iter_mut().take_while(|comment| comment.written.target == line) {
             if selects(&comment.written.rule, found.rule.id) && (takes_added || !comment.is_added) {
                 (comment.is_honoured, is_silenced) = (true, true);
+            } else if let Some(mistake) = unknown_rule(&comment.written.rule, &rules::ids()) {
+                log::warn(format!("{}:{}: {mistake}", source.path, comment.written.line));
             }
         }
         is_silenced

@@ -28,7 +28,15 @@ impl Fault {
 impl From<toml::de::Error> for Fault {
     fn from(error: toml::de::Error) -> Self {
         let cause = error.message().trim();
-        let message = unknown_name(cause).unwrap_or_else(|| format!("{cause}. Correct or remove this line."));
+        let message = unknown_name(cause).unwrap_or_else(|| match cause {
+            "wanted string or table" => {
+                "this takes a word in quotes, such as \"off\" or \"error\" for a rule.".to_owned()
+            }
+            "invalid type: map, expected a sequence" => {
+                "this is a list of tables. Write its name in two brackets, as in `[[ignore]]`.".to_owned()
+            }
+            _ => format!("{cause}. Correct or remove this line."),
+        });
         Self::new(error.span().unwrap_or_default(), message)
     }
 }

@@ -15,7 +15,7 @@ use serde::Deserialize;
 use self::brain_first::BrainFirst;
 pub(crate) use self::fault::Fault;
 pub(crate) use self::patterns::Patterns;
-pub(crate) use self::rules::{Ignore, RuleLevels, selects};
+pub(crate) use self::rules::{Ignore, RuleLevels, selects, unknown_rule};
 pub(crate) use self::tripwires::Governance;
 use self::tripwires::{Policies, Tripwire};
 use crate::error::Result;

@@ -73,17 +73,22 @@ pub(crate) fn selects(pattern: &str, rule: &str) -> bool {
 }
 
 pub(super) fn validate(pattern: &Spanned<String>, rule_ids: &[&str]) -> Result<(), Fault> {
-    let written = pattern.get_ref();
-    if rule_ids.iter().any(|id| selects(written, id)) {
-        return Ok(());
+    unknown_rule(pattern.get_ref(), rule_ids)
+        .map_or(Ok(()), |mistake| Err(Fault::new(pattern.span(), mistake)))
+}
+
+/// What to tell someone whose `pattern` names none of the rules.
+pub(crate) fn unknown_rule(pattern: &str, rule_ids: &[&str]) -> Option<String> {
+    if rule_ids.iter().any(|id| selects(pattern, id)) {
+        return None;
     }
     let families: Vec<_> =
         rule_ids.iter().filter_map(|id| Some(format!("{}/*", id.split_once('/')?.0))).collect();
-    let names_one_rule = written.contains('/') && !written.ends_with('*');
+    let names_a_family = pattern.ends_with('*') || !pattern.contains(['/', '-']);
     let candidates =
-        if names_one_rule { rule_ids.to_vec() } else { families.iter().map(String::as_str).collect() };
-    let nearest = code(phrase::nearest(written, candidates).unwrap_or_default());
-    let message =
-        format!("unknown rule {}. Did you mean {nearest}? `skillwire rules` lists them all.", code(written));
-    Err(Fault::new(pattern.span(), message))
+        if names_a_family { families.iter().map(String::as_str).collect() } else { rule_ids.to_vec() };
+    let without_family =
+        rule_ids.iter().copied().find(|id| id.split_once('/').is_some_and(|(_, name)| name == pattern));
+    let nearest = code(without_family.or_else(|| phrase::nearest(pattern, candidates)).unwrap_or_default());
+    Some(format!("unknown rule {}. Did you mean {nearest}? `skillwire rules` lists them all.", code(pattern)))
 }

@@ -26,6 +26,8 @@ pub(crate) enum Anchor {
     Project,
     /// A stand-in for the skill's directory that no host replaces, such as `$SKILL_DIR` or `<skill-path>`.
     Supposed,
+    /// The directory that the skill is installed in, such as `~/.claude/skills`. The path starts with a skill's name.
+    Installed,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -104,14 +106,26 @@ pub(crate) fn mention(source: &Source, span: Span, form: Form) -> Option<Mention
         let stand_in = first.starts_with(['$', '{', '<']).then(|| first.to_lowercase())?;
         (stand_in.contains("skill") && !stand_in.contains("skills")).then_some((rest, Some(Anchor::Supposed)))
     };
-    let (written, anchor) = anchored.or_else(supposed).unwrap_or((written, None));
+    let installed = || {
+        let (_, rest) =
+            written.split_once("/skills/").filter(|_| written.starts_with(['~', '/', '$', '{', '<']))?;
+        Some((rest, Some(Anchor::Installed)))
+    };
+    let (written, anchor) = anchored.or_else(supposed).or_else(installed).unwrap_or((written, None));
     let written = without_line_number(written.split(['#', '?']).next()?);
-    let is_pattern = written.contains(['*', '{', '}', '<', '>', '$', '[', ']', '…', '|', '\\', ':', '\n'])
+    let is_pattern = written.contains(['*', '{', '}', '<', '>', '$', '[', ']', '…', '|', ':', '\n'])
         || written.contains("...");
-    if written.is_empty() || written.len() > 1024 || written.starts_with(['/', '~']) || is_pattern {
+    // In a command a backslash separates as on Windows; in a link it escapes.
+    let is_escaped = written.contains('\\') && (form == Form::Link || written.contains('/'));
+    if written.is_empty()
+        || is_escaped
+        || written.len() > 1024
+        || written.starts_with(['/', '~', '\\'])
+        || is_pattern
+    {
         return None;
     }
-    let path = percent_decode_str(written).decode_utf8().unwrap_or(Cow::Borrowed(written)).into_owned();
+    let path = percent_decode_str(written).decode_utf8().unwrap_or(Cow::Borrowed(written)).replace('\\', "/");
     Some(Mention { span: Span::of(written, &source.text), path, anchor, form })
 }
 

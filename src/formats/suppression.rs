@@ -1,6 +1,6 @@
 //! `skillwire: ignore[RULE] reason` comments.
 
-use super::{Source, Span};
+use super::Source;
 
 const MARK: &str = "skillwire:";
 const OPENERS: [&str; 7] = ["<!--", "#", "//", "/*", "*", "--", ";"];
@@ -9,7 +9,7 @@ const OPENERS: [&str; 7] = ["<!--", "#", "//", "/*", "*", "--", ";"];
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Suppression {
     pub(crate) line: usize,
-    /// The line that it silences: the next that is not such a comment itself.
+    /// The line that it silences: the next that is neither blank nor such a comment itself.
     pub(crate) target: usize,
     /// A rule id, or a pattern such as `script/*`.
     pub(crate) rule: String,
@@ -21,27 +21,30 @@ pub(crate) fn find(source: &Source) -> Vec<Suppression> {
     if !source.text.contains(MARK) {
         return Vec::new();
     }
-    let comments: Vec<(Span, (&str, &str))> =
-        source.lines().filter_map(|(span, line)| Some((span, parse(line)?))).collect();
-    let mut found: Vec<Suppression> = Vec::new();
-    for (span, (rules, reason)) in comments.into_iter().rev() {
+    let (mut found, mut waiting): (Vec<Suppression>, usize) = (Vec::new(), 0);
+    // Formatters put a blank line after a Markdown comment, so a blank one is never the next line.
+    for (span, text) in source.lines().filter(|(_, text)| !text.trim().is_empty()) {
         let line = source.line_of(span.start);
-        let target =
-            found.last().filter(|below| below.line == line + 1).map_or(line + 1, |below| below.target);
-        let reason: String = reason.chars().take(500).collect();
-        found.extend(rules.rsplit(',').map(|rule| Suppression {
-            line,
-            target,
-            rule: rule.trim().to_owned(),
-            reason: reason.clone(),
-        }));
+        if let Some((rules, reason)) = parse(text) {
+            let reason: String = reason.chars().take(500).collect();
+            let target = usize::MAX;
+            found.extend(rules.split(',').map(|rule| Suppression {
+                line,
+                target,
+                rule: rule.trim().to_owned(),
+                reason: reason.clone(),
+            }));
+        } else {
+            found[waiting..].iter_mut().for_each(|comment| comment.target = line);
+            waiting = found.len();
+        }
     }
-    found.reverse();
     found
 }
 
 fn parse(line: &str) -> Option<(&str, &str)> {
-    let comment = OPENERS.iter().find_map(|opener| line.trim_start().strip_prefix(opener))?;
+    let comment =
+        OPENERS.iter().find_map(|opener| line.trim_start_matches([' ', '\t', '>']).strip_prefix(opener))?;
     let (rules, reason) =
         comment.trim_start().strip_prefix(MARK)?.trim_start().strip_prefix("ignore[")?.split_once(']')?;
     Some((rules, reason.trim().trim_end_matches("-->").trim_end_matches("*/").trim()))

@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 
+use crate::config::unknown_rule;
 use crate::error::{Error, Result};
 use crate::finding::Level;
-use crate::phrase::{self, code};
 use crate::rules::{self, Rule};
 
 /// A rule, as these commands describe it.
@@ -48,15 +48,9 @@ pub(crate) fn rules() -> Vec<Entry> {
 
 pub(crate) fn explain(id: &str) -> Result<Entry> {
     let rule = rules::find(id).ok_or_else(|| {
-        let ids = rules::ids();
-        let in_a_family =
-            ids.iter().copied().find(|known| known.split_once('/').is_some_and(|(_, name)| name == id));
-        let nearest = in_a_family.or_else(|| phrase::nearest(id, ids)).unwrap_or_default();
-        Error::Usage(format!(
-            "unknown rule {}. Did you mean {}? `skillwire rules` lists them all.",
-            code(id),
-            code(nearest)
-        ))
+        let is_a_pattern =
+            || "`explain` takes one rule id, not a pattern. `skillwire rules` lists them all.".to_owned();
+        Error::Usage(unknown_rule(id, &rules::ids()).unwrap_or_else(is_a_pattern))
     })?;
     Ok(Entry { page: Some(rule.doc), ..Entry::of(rule) })
 }

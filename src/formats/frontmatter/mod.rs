@@ -5,7 +5,7 @@
 
 mod unquoted;
 
-pub(crate) use self::unquoted::{Offence, Unquoted};
+pub(crate) use self::unquoted::{Offence, Unquoted, is_remark};
 use super::{Field, Node, Source, Span, SyntaxError, Value, yaml};
 use crate::phrase::code;
 
@@ -24,6 +24,8 @@ pub(crate) struct Frontmatter {
     /// Values that are YAML only once they are quoted. `fields` holds their text.
     pub(crate) unquoted: Vec<Unquoted>,
     pub(crate) error: Option<SyntaxError>,
+    /// Where a space after a key's colon would cure [`Frontmatter::error`].
+    pub(crate) missing_spaces: Vec<Span>,
     /// The Markdown below the block, or the whole file.
     pub(crate) body: Span,
 }
@@ -49,7 +51,10 @@ impl Frontmatter {
             Ok(fields) => block.fields = Some(fields),
             Err(error) => match unquoted::recover(source, inside).filter(|_| !error.past_limit) {
                 Some((fields, unquoted)) => (block.fields, block.unquoted) = (Some(fields), unquoted),
-                None => block.error = Some(error),
+                None if runs_into_the_body(source.slice(inside)) => {
+                    return Self { opening: Some(opening), body: content, ..Self::default() };
+                }
+                None => (block.error, block.missing_spaces) = (Some(error), missing_spaces(source, inside)),
             },
         }
         block
@@ -101,6 +106,26 @@ fn is_misplaced_block(above: &str, inside: &str) -> bool {
     !above.lines().any(is_fence)
         && keys.peek().is_some_and(Option::is_some)
         && keys.flatten().any(|key| TELLING_KEYS.contains(&key))
+}
+
+/// Whether the closing line was forgotten, so that the block ends at a horizontal rule of the body.
+fn runs_into_the_body(inside: &str) -> bool {
+    let heading = ["\n\n# ", "\n\r\n# "].iter().find_map(|mark| inside.find(mark));
+    heading.is_some_and(|at| {
+        parse_map(&inside[..at], 0).is_ok()
+            && !inside[at..].lines().filter_map(key_of).any(|key| TELLING_KEYS.contains(&key))
+    })
+}
+
+/// What stands between a known key's colon and its value in place of a space, if spaces there make the block YAML.
+fn missing_spaces(source: &Source, inside: Span) -> Vec<Span> {
+    let cramped = source.slice(inside).lines().filter(|line| key_of(line).is_none()).filter_map(|line| {
+        let (_, rest) = line.split_once(':').filter(|(key, _)| TELLING_KEYS.contains(key))?;
+        Some((Span::of(&rest[..rest.len() - rest.trim_start().len()], &source.text), " "))
+    });
+    let edits: Vec<_> = cramped.collect();
+    let cures = !edits.is_empty() && parse_map(&source.edited(inside, &edits), 0).is_ok();
+    edits.into_iter().filter(|_| cures).map(|(span, _)| span).collect()
 }
 
 /// The key of a line that starts with `key:`.

@@ -15,6 +15,8 @@ pub(crate) enum Offence {
     Indicator(char),
     /// The value is in quotes, and has the same quote inside.
     InnerQuote,
+    /// The value is in double quotes, where a backslash starts an escape.
+    Backslash,
 }
 
 #[derive(Debug, Clone)]
@@ -75,6 +77,10 @@ fn values(source: &Source, block: Span) -> Vec<(&str, Span)> {
 }
 
 fn offence(source: &Source, key: &str, value: Span) -> Option<Unquoted> {
+    let value = Span::new(
+        value.start,
+        value.start + without_remark(source.slice(value), PROSE_KEYS.contains(&key)).len(),
+    );
     let text = source.slice(value);
     let holds_a_key =
         text.lines().skip(1).any(|line| key_of(line.trim()).is_some_and(|key| TELLING_KEYS.contains(&key)));
@@ -86,7 +92,10 @@ fn offence(source: &Source, key: &str, value: Span) -> Option<Unquoted> {
     let (offence, at, meant) = match first {
         '"' | '\'' if is_prose && text.len() > 2 && text.ends_with(first) => {
             let inner = &text[1..text.len() - 1];
-            (Offence::InnerQuote, 1 + inner.find(first)?, inner)
+            match inner.find(first) {
+                Some(at) => (Offence::InnerQuote, 1 + at, inner),
+                None => (Offence::Backslash, 1 + inner.find('\\')?, inner),
+            }
         }
         '"' | '\'' if is_prose && text[1..].contains(first) => (Offence::Indicator(first), 0, text),
         '[' | '{' if is_prose => (Offence::Indicator(first), 0, text),
@@ -102,6 +111,20 @@ fn offence(source: &Source, key: &str, value: Span) -> Option<Unquoted> {
     };
     let at = Span::new(at, at + 1).shifted(value.start);
     Some(Unquoted { key: key.to_owned(), value, offence, at, quoted: yaml::quoted(meant) })
+}
+
+/// A value without the comment that ends it. In prose, only one that is set off from the text is a comment.
+fn without_remark(value: &str, is_prose: bool) -> &str {
+    let last_line = value.rfind('\n').unwrap_or(0);
+    let mut remarks = value[last_line..].match_indices(" # ").map(|(at, _)| value.split_at(last_line + at));
+    remarks
+        .find(|(text, remark)| !is_prose || is_remark(text, remark))
+        .map_or(value, |(text, _)| text.trim_end())
+}
+
+/// Whether `rest`, which follows `text` and starts with white space and `#`, reads as a comment of its own.
+pub(crate) fn is_remark(text: &str, rest: &str) -> bool {
+    rest.trim_start().starts_with("# ") && (text.ends_with(['.', '!', '?', ' ']) || rest.starts_with("  "))
 }
 
 /// What `text` is as the value of a key, if it is YAML there.

@@ -64,7 +64,7 @@ pub(super) struct Outcome {
 impl Audience {
     /// The configured hosts, or else `inferred`. A file that travels may meet others, so a fault stays a warning.
     pub(crate) fn new(config: &Config, inferred: Readers) -> Self {
-        match &config.hosts {
+        match config.hosts.as_ref().filter(|hosts| !hosts.is_empty()) {
             Some(hosts) => Self { readers: Readers::new(hosts, &[]), unharmed: Level::Note },
             None => Self { readers: inferred, unharmed: Level::Warning },
         }

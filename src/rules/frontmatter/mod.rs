@@ -7,7 +7,7 @@ use std::sync::Arc;
 pub(crate) use self::consequence::{Audience, Effect};
 use super::{Diagnostic, Fix, Reporter};
 use crate::finding::Level;
-use crate::formats::frontmatter::{Frontmatter, Offence, Unquoted};
+use crate::formats::frontmatter::{Frontmatter, Offence, Unquoted, is_remark};
 use crate::formats::{BOM, Encoding, Field, Source, Span, yaml};
 use crate::phrase::code;
 
@@ -69,6 +69,11 @@ pub(crate) fn missing(source: &Source, frontmatter: &Frontmatter) -> Option<Faul
             "The frontmatter never ends, so it does not count.",
             "Add a line of `---` below its last field.",
         )),
+        (None, None) if source.slice(source.content()).starts_with("---\r") => Some(Fault::new(
+            span,
+            "The lines end in a lone CR, so the frontmatter is not found.",
+            "Save the file with LF or CRLF line ends.",
+        )),
         (None, None) => Some(Fault::new(
             span,
             "The file has no frontmatter.",
@@ -101,6 +106,15 @@ pub(crate) fn late(source: &Source, frontmatter: &Frontmatter) -> Option<Fault> 
 
 /// The faults of YAML other than an unquoted colon.
 pub(crate) fn invalid_yaml(frontmatter: &Frontmatter) -> Vec<Fault> {
+    if let [first, others @ ..] = &frontmatter.missing_spaces[..] {
+        let fix = others
+            .iter()
+            .fold(Fix::safe("Put a space after the colon", *first, " "), |fix, span| fix.and(*span, " "));
+        let what = "No ordinary space follows the key's colon, so this is not YAML.";
+        return vec![
+            Fault::new(Span::new(first.start - 1, first.end), what, "Put a space there.").fixed_by(fix),
+        ];
+    }
     let error = frontmatter.error.iter().filter(|error| !error.past_limit).map(|error| {
         let what = format!("The frontmatter is not valid YAML: {}.", error.message);
         Fault::new(
@@ -113,6 +127,7 @@ pub(crate) fn invalid_yaml(frontmatter: &Frontmatter) -> Vec<Fault> {
         Offence::Colon => None,
         Offence::Indicator('`') => Some(needs_quotes(value, "starts with a backtick")),
         Offence::Indicator(first) => Some(needs_quotes(value, &format!("starts with an unquoted `{first}`"))),
+        Offence::Backslash => Some(needs_quotes(value, "has a backslash inside double quotes")),
         Offence::InnerQuote => Some(needs_quotes(value, "has its own quotation mark inside")),
     });
     error.chain(unquoted).collect()
@@ -124,9 +139,9 @@ pub(crate) fn unquoted_colons(frontmatter: &Frontmatter) -> Vec<Fault> {
 }
 
 fn needs_quotes(value: &Unquoted, because: &str) -> Fault {
-    // Inner quotes may be two quotations, and then the outer ones are part of the text.
+    // Inner quotes may be two quotations, and of several backslashes some may be meant as escapes.
     let fix = Fix::safe("Quote the value", value.value, &value.quoted)
-        .only_if(value.offence != Offence::InnerQuote);
+        .only_if(!matches!(value.offence, Offence::InnerQuote | Offence::Backslash));
     let what = format!("{} {because}, so this is not YAML.", code(&value.key));
     Fault::new(value.at, what, "Quote the whole value.").about(&value.key).fixed_by(fix)
 }
@@ -172,13 +187,13 @@ pub(crate) fn cut_description(source: &Source, field: &Field) -> Option<Cut> {
     }
     let rest = source.slice(Span::new(value.end, source.line_at(value.end).end)).trim_end();
     let lost = Some(rest.trim_start()).filter(|lost| lost.starts_with('#'))?;
-    let is_set_off = kept.ends_with(['.', '!', '?']) || rest.len() - lost.len() > 1;
-    let looks_deliberate = lost.starts_with("# ") && is_set_off;
+    let looks_deliberate = is_remark(kept, rest);
     let whole = Span::new(value.start, value.end + rest.len());
-    let fix = Fix::safe("Quote the description", whole, yaml::quoted(source.slice(whole)))
-        .only_if(!looks_deliberate);
+    let fix =
+        Fix::safe("Quote the value", whole, yaml::quoted(source.slice(whole))).only_if(!looks_deliberate);
     let what = format!(
-        "The description ends before {}, because YAML reads ` #` as the start of a comment.",
+        "{} ends before {}, because YAML reads ` #` as the start of a comment.",
+        code(&field.key),
         code(lost)
     );
     let fault = Fault::new(Span::of(lost, &source.text), what, "Quote the whole value.").fixed_by(fix);

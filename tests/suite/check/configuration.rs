@@ -45,6 +45,21 @@ fn a_comment_silences_its_rule_on_the_next_line_alone() {
 }
 
 #[test]
+fn a_comment_reaches_past_a_blank_line_and_a_misspelt_one_is_pointed_out() {
+    let body = "<!-- skillwire: ignore[skill/*] a -->\n\n[a](a.md)\n> <!-- skillwire: ignore[skill/broken-refrence] b -->\n> [b](b.md)";
+    let run = scan(&[(PDF, &skill("pdf", body))]);
+    assert_eq!(run.new_findings(), ["error skill/broken-reference skills/pdf/SKILL.md:9"]);
+    assert!(run.stderr.contains(
+        "SKILL.md:8: unknown rule `skill/broken-refrence`. Did you mean `skill/broken-reference`?"
+    ));
+}
+
+#[test]
+fn an_empty_list_of_hosts_softens_nothing() {
+    assert_eq!(scan(&[(PDF, COLON), ("skillwire.toml", "hosts = []")]).code, 1);
+}
+
+#[test]
 fn a_comment_is_listed_when_it_is_added_and_its_removal_makes_the_finding_new() {
     let repo = Repo::new();
     repo.write(PDF, skill("pdf", "")).commit();
@@ -81,6 +96,9 @@ fn a_mistake_in_the_configuration_is_given_its_line_and_the_nearest_name() {
         ),
         ("[rules]\n'skils/*' = 'off'", "Did you mean `skill/*`?"),
         ("[rules]\n'skill/*' = 'warn'", "skillwire.toml:2:13: unknown value `warn`. Did you mean `warning`?"),
+        ("[rules]\nname-mismatch = 'off'", "Did you mean `skill/name-mismatch`?"),
+        ("[rules]\n'skill/*' = false", "such as \"off\""),
+        ("[ignore]\nrule = 'skill/*'", "`[[ignore]]`"),
         ("hosts = ['claude']", "Did you mean `claude-code`?"),
         (
             "[[ignore]]\nrule = 'skill/*'\npaths = 'a'",

@@ -25,6 +25,15 @@ fn each_fix_clears_its_finding_and_keeps_every_other_byte() {
             "<!-- a\nb -->\n\n---\nname: pdf\ndescription: a\n---",
             "---\nname: pdf\ndescription: a\n---\n<!-- a\nb -->",
         ),
+        ("---\nname:pdf\ndescription:\u{a0}a\n---\n", "---\nname: pdf\ndescription: a\n---\n"),
+        (
+            "---\nname: pdf\ndescription: a\nallowed-tools: Bash(a: *) # only a\n---\n",
+            "---\nname: pdf\ndescription: a\nallowed-tools: \"Bash(a: *)\" # only a\n---\n",
+        ),
+        (
+            "---\nname: pdf\ndescription: a: b.  # short\n---\n",
+            "---\nname: pdf\ndescription: \"a: b.\"  # short\n---\n",
+        ),
         ("---\nName: PDF\ndescription: a\n---\n", "---\nname: pdf\ndescription: a\n---\n"),
         ("---\nname:\ndescription: a\n---\n", "---\nname: pdf\ndescription: a\n---\n"),
         ("---\nname: ''\ndescription: a\n---\n", "---\nname: pdf\ndescription: a\n---\n"),

@@ -53,7 +53,10 @@ fn write_some(repo: &Repo, rng: &mut Rng) {
 /// How many new findings there are of each rule and subject in each unit.
 fn tally(run: &Run) -> BTreeMap<String, usize> {
     let mut counts = BTreeMap::new();
-    for finding in run.findings("new") {
+    // What only a change can do has no twin in a full scan.
+    for finding in
+        run.findings("new").into_iter().filter(|finding| !text(&finding["rule"]).starts_with("power/"))
+    {
         let subject = finding["data"]["reference"].as_str().map(str::to_owned).or_else(|| {
             let is_about_a_key =
                 ["skill/misspelled-key", "skill/invalid-yaml"].contains(&text(&finding["rule"]));

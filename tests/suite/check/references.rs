@@ -17,6 +17,8 @@ fn links_images_spans_and_variables_that_lead_nowhere_are_reported() {
         ("| x |\n|---|\n| `references/a.md` |", "references/a.md"),
         ("Run `python {baseDir}/run.py`.", "run.py"),
         ("Run ${CLAUDE_SKILL_DIR}/run.sh.", "run.sh"),
+        ("To write a report, follow `references/a.md`.", "references/a.md"),
+        ("For edge cases such as scans, see [this](references/a.md).", "references/a.md"),
     ] {
         assert_eq!(broken_in(body), [path], "{body}");
     }
@@ -33,6 +35,9 @@ fn what_resolves_or_is_only_shown_is_not_reported() {
         "Write one, for example `references/api.md`.",
         "Read `references/phaseN.md` and `references/your-topic.md`.",
         "<!-- [a](a.md) -->",
+        "For example, [Setup](./setup.md). Use ![alt](image.png). > See [auth.ts:42](src/auth.ts#L42)",
+        "Save notes to `${CLAUDE_SKILL_DIR}/notes.md`. Write the summary to `references/summary.md`.",
+        "If `references/local.md` exists, read it. Read the project's `references/style.md`.",
     ] {
         assert_eq!(broken_in(body), [""; 0], "{body}");
     }
@@ -63,14 +68,44 @@ fn deleting_a_file_outside_a_skill_affects_only_the_skills_that_name_it() {
 }
 
 #[test]
-fn a_deleted_script_is_missed_however_the_command_spells_the_skills_directory() {
-    for dir in ["$SKILL_DIR", "<path-to-skill>", "{baseDir}", "${CLAUDE_SKILL_DIR}", "skills/pdf"] {
+fn a_deleted_script_is_missed_however_the_command_spells_it() {
+    let dirs = [
+        "$SKILL_DIR",
+        "<path-to-skill>",
+        "{baseDir}",
+        "${CLAUDE_SKILL_DIR}",
+        "skills/pdf",
+        "~/.claude/skills/pdf",
+    ];
+    let others =
+        ["cd scripts && ./fill.py", "python -m scripts.fill", r"python scripts\fill.py"].map(String::from);
+    for command in dirs.map(|dir| format!("python \"{dir}/scripts/fill.py\"")).into_iter().chain(others) {
         let repo = Repo::new();
-        let body = format!("Run `python \"{dir}/scripts/fill.py\" form.pdf`.");
-        repo.write(PDF, skill("pdf", &body)).write("skills/pdf/scripts/fill.py", "pass\n").commit();
+        repo.write(PDF, skill("pdf", &format!("Run `{command} form.pdf`.")))
+            .write("skills/pdf/scripts/fill.py", "pass\n")
+            .commit();
         let run = repo.remove("skills/pdf/scripts").check_change();
-        assert_eq!(run.new_findings(), ["error skill/broken-reference skills/pdf/SKILL.md:5"], "{dir}");
+        assert_eq!(run.new_findings(), ["error skill/broken-reference skills/pdf/SKILL.md:5"], "{command}");
     }
+}
+
+#[test]
+fn saying_that_a_file_is_gone_is_no_reference_to_it() {
+    let repo = Repo::new();
+    repo.write(PDF, skill("pdf", "Run `scripts/a.py`.")).write("skills/pdf/scripts/a.py", "pass\n");
+    repo.write("skills/pdf/CHANGELOG.md", "- Added `scripts/a.py`\n").commit();
+    repo.rename("skills/pdf/scripts/a.py", "skills/pdf/scripts/b.py");
+    repo.write(PDF, skill("pdf", "Run `scripts/b.py`, which replaces `scripts/a.py`."));
+    assert_eq!(repo.check_change().new_findings(), [""; 0]);
+}
+
+#[test]
+fn a_path_that_may_be_the_users_own_is_not_rewritten() {
+    let repo = Repo::new();
+    repo.write(PDF, skill("pdf", "Open `src/index.ts`.\nIn the user's project, read `docs/api.md`."));
+    repo.write("src/index.ts", "export {}\n").write("docs/api.md", "API\n").commit();
+    let run = repo.rename("src/index.ts", "src/main.ts").remove("docs").check_change();
+    assert_eq!(run.only("skill/broken-reference")["fix"]["safe"], false);
 }
 
 #[test]

@@ -1,10 +1,13 @@
 mod examples;
 mod lookalike;
+mod lost;
+mod prose;
 
 use std::sync::Arc;
 
 use self::lookalike::Lookalike;
-use crate::change::Changes;
+use self::lost::Losses;
+use self::prose::Prose;
 use crate::files::EntryKind;
 use crate::finding::Level;
 use crate::formats::Source;
@@ -13,7 +16,7 @@ use crate::formats::skill::Skill;
 use crate::formats::unit::Unit;
 use crate::paths;
 use crate::phrase::code;
-use crate::references::{self, Lost, Origins};
+use crate::references::{self, Origins};
 use crate::rules::{Check, Context, Diagnostic, Fix, Reporter, Rule};
 
 pub(super) const RULE: Rule = Rule::new(
@@ -33,10 +36,11 @@ struct Page<'a> {
 
 fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
     let before = context.before.filter(|before| before.change.removes_anything());
-    let before = before.and_then(|before| Some((before.change, before.unit.and_then(Unit::skill)?)));
+    let losses =
+        before.and_then(|before| Some(Losses::new(before.change, before.unit.and_then(Unit::skill)?, skill)));
     for source in skill.documents().filter(|source| !examples::is_third_party(skill, source)) {
         let page = Page { skill, source, origins: Origins::of(skill, &source.path), context };
-        let depth = match before {
+        let depth = match losses {
             Some(_) => Depth::Words,
             None if page.trusts_code_spans() => Depth::CodeSpans,
             None => Depth::Certain,
@@ -46,12 +50,10 @@ fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
         let line = |mention: &Mention| source.line_of(mention.span.start);
         for repeats in mentions.chunk_by(|a, b| a.path == b.path && line(a) == line(b)) {
             let Some(mention) = repeats.iter().min_by_key(|mention| mention.form) else { continue };
-            match before.and_then(|(change, old)| {
-                Some((change, references::lost(change, old, &page.origins, mention)?))
-            }) {
-                Some((change, lost)) => page.report_lost(report, mention, repeats, change, &lost),
-                None if page.is_broken(mention) => page.report_missing(report, mention, repeats),
-                None => {}
+            let is_settled =
+                losses.as_ref().is_some_and(|losses| losses.report(&page, report, mention, repeats));
+            if !is_settled && page.is_broken(mention) {
+                page.report_missing(report, mention, repeats);
             }
         }
     }
@@ -67,17 +69,28 @@ impl Page<'_> {
 
     fn is_broken(&self, mention: &Mention) -> bool {
         let is_meant = match (mention.anchor, mention.form) {
-            (_, Form::Fenced) | (Some(Anchor::Project | Anchor::Supposed), _) | (None, Form::Word) => {
-                return false;
-            }
+            (_, Form::Fenced) | (None, Form::Word) => false,
             (None, Form::Link) => !examples::is_sample_link(self.skill, self.source, mention),
             (None, Form::CodeSpan) => self.starts_in_package(mention) && self.trusts_code_spans(),
-            (Some(_), _) => !examples::teaches_authoring(self.skill),
+            (Some(Anchor::Skill | Anchor::Plugin), _) => !examples::teaches_authoring(self.skill),
+            (Some(_), _) => false,
         };
-        let is_certain = mention.form == Form::Link;
-        is_meant
-            && self.origins.is_missing(self.context.files, mention)
-            && (is_certain || !examples::is_example(self.source, mention))
+        is_meant && self.origins.is_missing(self.context.files, mention) && !self.is_only_shown(mention)
+    }
+
+    /// Whether the skill does not count on the file being there.
+    fn is_only_shown(&self, mention: &Mention) -> bool {
+        let prose = Prose::around(self.source, mention);
+        if mention.form == Form::Link {
+            let is_shown = prose.introduces_an_example() || examples::is_in_a_project(&mention.path);
+            return is_shown
+                && !self.starts_in_package(mention)
+                && lookalike::find(self.context.files, &self.origins, mention).is_none();
+        }
+        prose.hints_at_an_example()
+            || prose.introduces_an_example()
+            || prose.expects_it_absent()
+            || examples::is_placeholder(&mention.path)
     }
 
     fn starts_in_package(&self, mention: &Mention) -> bool {
@@ -88,42 +101,6 @@ impl Page<'_> {
         paths::extension(&mention.path).is_some()
             && first != ".."
             && is_directory(&paths::join(self.skill.dir(), first))
-    }
-
-    fn report_lost(
-        &self,
-        report: &mut Reporter,
-        mention: &Mention,
-        repeats: &[Mention],
-        change: &dyn Changes,
-        lost: &Lost,
-    ) {
-        let (named, page) = (code(&mention.path), code(paths::name(&self.source.path)));
-        let verb = match mention.form {
-            Form::Link => "links to",
-            Form::Fenced => "tells the agent to use",
-            Form::CodeSpan | Form::Word => "names",
-        };
-        let is_still_there = change.head().exists(&lost.target);
-        let moved_to =
-            if is_still_there { Some(lost.target.as_str()) } else { change.renamed_to(&lost.target) };
-        let right = moved_to.map(|path| paths::relative(&lost.origin, path));
-        let message = match &right {
-            Some(_) if is_still_there => {
-                format!("After this change {named} no longer leads to {}.", code(&lost.target))
-            }
-            Some(right) => format!(
-                "This change renames {named} to {}, but {page} still {verb} the old path.",
-                code(right)
-            ),
-            None => format!("This change deletes {named}, which {page} still {verb}."),
-        };
-        let finding = self.report(report, mention, message).data("target", lost.target.as_str());
-        match right {
-            Some(right) => self.respell(finding, repeats, &right, true),
-            None => drop(finding.help("Restore the file, or stop naming it.")),
-        }
-        finding.always_new(true);
     }
 
     fn report_missing(&self, report: &mut Reporter, mention: &Mention, repeats: &[Mention]) {
