@@ -10,6 +10,7 @@ mod governance;
 mod packaging;
 mod powers;
 mod readiness;
+mod readme;
 mod reports;
 mod rule_pages;
 mod skill_locks;
