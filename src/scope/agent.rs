@@ -101,7 +101,8 @@ pub(super) fn usual_seat(files: &dyn Files, path: &str) -> Option<Seat> {
     // A plugin may keep a skill among its commands.
     let is_in_skill =
         || skill::package_of(files, path).is_some_and(|id| paths::within(&seat.scope, &id.path));
-    (!is_bundled(files, &seat.home) && !(seat.home.is_plugin && is_in_skill())).then_some(seat)
+    let is_a_skills = is_bundled(files, &seat.home) || (seat.home.is_plugin && is_in_skill());
+    (!is_a_skills).then_some(seat)
 }
 
 fn seat_in(files: &dyn Files, dir: &str) -> Option<Seat> {

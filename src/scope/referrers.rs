@@ -37,7 +37,7 @@ pub(super) fn affected<'a>(touched: &'a Touched<'a>) -> Option<Affected<'a>> {
         }
         let Ok(entry) = head.text(&id.path) else { return false };
         let (key, targets) = if id.kind == Kind::Agent { ("skills", &skills) } else { ("agent", &agents) };
-        let runs_something = || ["\nhooks:", "\nmcpServers:"].iter().any(|key| entry.text.contains(key));
+        let runs_something = || ["hooks", "mcpServers"].iter().any(|key| may_have(&entry, key));
         names_one_of(&entry, key, targets)
             || (runs_something() && runs_a_change(touched, &load(head, id)))
             || (removes
@@ -61,8 +61,13 @@ fn names(unit: &Unit) -> impl Iterator<Item = &str> {
     unit.name.as_deref().into_iter().chain(unit.skill().and_then(|skill| skill.dir_name()))
 }
 
+/// A quick test of the frontmatter that spares most files a parse.
+fn may_have(entry: &Source, key: &str) -> bool {
+    entry.text.split("\n---").next().is_some_and(|top| top.contains(key))
+}
+
 fn names_one_of(entry: &Source, key: &str, targets: &BTreeSet<&str>) -> bool {
-    if targets.is_empty() || !entry.text.contains(&format!("\n{key}:")) {
+    if targets.is_empty() || !may_have(entry, key) {
         return false;
     }
     let frontmatter = Frontmatter::parse(entry);

@@ -31,9 +31,13 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
         return;
     }
     let before = context.before.and_then(|before| before.unit?.agent());
+    // With no sign that it was ever an agent, it may be a placeholder, or a page that the agents share.
+    let is_doubtful = !is_attempted && before.is_none_or(|old| old.frontmatter.opening.is_none());
+    if is_doubtful && agent.entry.text.trim().is_empty() {
+        return;
+    }
     let finding = tell(report, agent, context, fault, without_fields(agent));
-    // With no sign that it was ever an agent, it may be a page that the agents share.
-    if !is_attempted && before.is_none_or(|old| old.frontmatter.opening.is_none()) {
+    if is_doubtful {
         finding.level(finding.level.min(Level::Warning));
     }
 }

@@ -168,8 +168,9 @@ pub(super) fn describe<'a>(permissions: impl Iterator<Item = (&'a Permission, &'
     let has_any_command = abilities.iter().any(|(ability, _)| *ability == Ability::AnyCommand);
     abilities.retain(|(ability, _)| !(has_any_command && *ability == Ability::Command));
     let phrases = abilities.chunk_by(|a, b| a.0 == b.0);
+    let most = if phrases.clone().count() > 1 { 2 } else { 3 };
     let phrases =
-        phrases.map(|same| same[0].0.words(&short_list(same.iter().map(|(_, object)| code(object)), 3)));
+        phrases.map(|same| same[0].0.words(&short_list(same.iter().map(|(_, object)| code(object)), most)));
     list(phrases)
 }
 

@@ -24,8 +24,8 @@ pub(super) const RULE: Rule =
 const GUARD: &str = "PreToolUse";
 
 /// The keys of a handler that leave alone what it does.
-const INCIDENTAL: [&str; 8] =
-    ["command", "args", "if", "timeout", "statusMessage", "async", "once", "rewakeMessage"];
+const INCIDENTAL: [&str; 9] =
+    ["command", "args", "if", "timeout", "statusMessage", "async", "once", "rewakeMessage", "rewakeSummary"];
 
 /// A name from a matcher and an `if` condition. `None` is everything.
 type Occasion<'a> = (Option<&'a str>, Option<&'a str>);

@@ -13,7 +13,7 @@ use crate::formats::sections::{self, Section};
 use crate::formats::unattended::command_line;
 use crate::formats::unit::{Kind, Place, Unit};
 use crate::formats::{Field, Node, Span};
-use crate::phrase::{code, short_list};
+use crate::phrase::{code, list, short_list};
 use crate::rules::{Check, Context, Reporter, Rule};
 
 pub(super) const RULE: Rule =
@@ -45,8 +45,9 @@ const STEERING_WORDS: [&str; 10] =
 struct Trait {
     identity: String,
     span: Span,
-    /// Completes "it can now …".
-    can: String,
+    /// Completes "it can now …", or else names what the server is given.
+    words: String,
+    is_given: bool,
 }
 
 fn check(unit: Option<&Unit>, context: &Context<'_>, report: &mut Reporter) {
@@ -88,13 +89,20 @@ fn check(unit: Option<&Unit>, context: &Context<'_>, report: &mut Reporter) {
             let what = if names.contains(&*server.key) { "changed" } else { "is new" };
             let gain = Gain {
                 place: at(first.span),
-                can: short_list(added.iter().map(|each| &each.can), 3),
-                because: format!("the {noun} {} {what}", code(&server.key)),
+                can: describe(&added),
+                because: format!("the server {} {what}", code(&server.key)),
                 subject: server.key.to_string(),
             };
             sides.tell(report, gain).data("server", &*server.key);
         }
     }
+}
+
+fn describe(traits: &[Trait]) -> String {
+    let words =
+        |is_given| traits.iter().filter(move |each| each.is_given == is_given).map(|each| each.words.clone());
+    let given = Some(short_list(words(true), 2)).filter(|names| !names.is_empty());
+    list(words(false).chain(given.map(|names| format!("pass {names} to the server"))))
 }
 
 /// What the server runs or connects to, and then what else it is given. Empty if it is neither kind.
@@ -105,7 +113,8 @@ fn traits(server: &Field, noun: &str) -> Vec<Trait> {
         Some(Trait {
             identity: plain_command(&line),
             span,
-            can: format!("run {} {role}", shown_command(&line)),
+            words: format!("run {} {role}", shown_command(&line)),
+            is_given: false,
         })
     };
     let connects = node.get("url").and_then(|url| {
@@ -114,7 +123,8 @@ fn traits(server: &Field, noun: &str) -> Vec<Trait> {
         Some(Trait {
             identity: format!("{is_plain} {}", host.to_lowercase()),
             span: url.span,
-            can: format!("use the tools at {}", code(host)),
+            words: format!("use the tools at {}", code(host)),
+            is_given: false,
         })
     });
     let mut found: Vec<_> = runs(node, &format!("as its {noun}")).into_iter().chain(connects).collect();
@@ -125,11 +135,7 @@ fn traits(server: &Field, noun: &str) -> Vec<Trait> {
     let mut seen = BTreeSet::new();
     let mut give = |identity: String, name: &str, span| {
         if seen.insert(identity.clone()) {
-            found.push(Trait {
-                identity,
-                span,
-                can: format!("pass {} to {}", code(name), code(&server.key)),
-            });
+            found.push(Trait { identity, span, words: code(name), is_given: true });
         }
     };
     for field in ["env", "headers"].iter().filter_map(|key| node.get(key)).flat_map(Node::fields) {
@@ -152,7 +158,9 @@ fn traits(server: &Field, noun: &str) -> Vec<Trait> {
 
 /// The user's variables that `text` expands.
 fn variables(text: &str) -> impl Iterator<Item = &str> {
-    let names = text.split("${").skip(1).filter_map(|rest| rest.split(['}', ':']).next());
+    let inner = text.split("${").skip(1).filter_map(|rest| rest.split('}').next()?.split(":-").next());
+    // Copilot writes `${{ secrets.NAME }}`.
+    let names = inner.map(|name| name.trim_matches(['{', ' ']));
     names.filter(|name| !name.starts_with("CLAUDE_PLUGIN_") && *name != "CLAUDE_PROJECT_DIR")
 }
 

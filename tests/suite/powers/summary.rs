@@ -28,3 +28,15 @@ fn one_generators_faults_read_as_one() {
         assert_eq!(report.matches("stands above the frontmatter").count(), 1, "{report}");
     }
 }
+
+#[test]
+fn many_units_with_one_gain_share_a_row() {
+    let repo = Repo::new();
+    repo.commit();
+    for number in 0..9 {
+        repo.write(&format!(".claude/commands/c{number}.md"), "---\nallowed-tools: Bash\n---\n");
+    }
+    let summary = repo.run(&["check", "--base", "HEAD", "--format", "markdown"]).stdout;
+    let rows: Vec<_> = summary.lines().filter(|line| line.starts_with("| `")).collect();
+    assert!(rows.len() == 1 && rows[0].contains("`/c2` command and 6 more | run any shell"), "{summary}");
+}

@@ -163,7 +163,7 @@ fn an_agents_fields_widen() {
         &[
             [
                 "tools: Read, Task",
-                "tools: [Agent(a, b), Grep]",
+                "tools: ['Agent(a, b)', Grep]",
                 "tools: Read, Bash",
                 "`reviewer` can now run any shell command: `Bash` is new in `tools`.",
             ],
@@ -375,7 +375,7 @@ fn a_server_widens_by_its_program_its_host_and_its_secrets() {
                 &plain,
                 &local("a", r#""args": ["x"], "env": {"LOG": "1"}"#),
                 &local("a", r#""args": ["x"], "env": {"T": "${GH_TOKEN}"}"#),
-                "pass `GH_TOKEN` to `a`",
+                "pass `GH_TOKEN` to the server",
             ],
             [
                 &remote("https://a.example/1", ""),
