@@ -18,6 +18,8 @@ use crate::phrase::code;
 const MOST_ERRORS: usize = 20;
 /// The most of one line that the parser gets at once, and how far back a value is looked for.
 const STEP: usize = 1024;
+/// The steps without a triple after which the steps grow.
+const PATIENCE: usize = 256;
 const IRI_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'_').remove(b'.');
 
 /// Adds the file's statements, and gives the first error of each line that has any.
@@ -26,23 +28,23 @@ pub(crate) fn read(source: &Arc<Source>, statements: &mut Statements) -> Vec<Syn
     let mut parser = TurtleParser::new().with_base_iri(base).unwrap_or_default().low_level();
     let mut reader = Reader { source, statements, blank_nodes: FxHashMap::default() };
     let (text, content) = (source.text.as_str(), source.content());
-    let (mut fed, mut settled, mut failures) = (content.start, content.start, 0);
+    let (mut fed, mut settled, mut idle_steps, mut failures) = (content.start, content.start, 0, 0);
     let mut errors: Vec<SyntaxError> = Vec::new();
     // The parser gives no positions for triples, so it is fed a line at a time. It reads an unfinished token
     // again at each step, so the steps grow while nothing comes out.
     while !parser.is_end() {
-        let stalled = fed - settled;
+        idle_steps += 1;
         let ahead = &text.as_bytes()[fed..text.len().min(fed + STEP)];
         let line = memchr::memchr(b'\n', ahead).map_or(STEP, |newline| newline + 1);
-        let step =
-            Span::new(fed, text.ceil_char_boundary(fed + if stalled > 16 * STEP { stalled } else { line }));
+        let size = if idle_steps > PATIENCE { line.max(fed - settled) } else { line };
+        let step = Span::new(fed, text.ceil_char_boundary(fed + size));
         fed = step.end;
         parser.extend_from_slice(source.slice(step).as_bytes());
         if fed == text.len() {
             parser.end();
         }
         while let Some(parsed) = parser.parse_next() {
-            settled = fed;
+            (settled, idle_steps) = (fed, 0);
             let error = match parsed {
                 Ok(triple) => {
                     reader.add(&triple, step);

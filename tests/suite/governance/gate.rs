@@ -74,7 +74,7 @@ fn only_the_wires_of_the_base_branch_hold() {
     let hub = open("", |repo| crosses(repo.write(CONFIG, wire("new", "deploy/**", "deny"))));
     hub.pull_request().run(QUIET).exits(0);
     let hub = open("", crosses);
-    hub.advance_main(|repo| drop(repo.write(CONFIG, wire("since", "deploy/**", "deny"))));
+    hub.advance_main(|repo| _ = repo.write(CONFIG, wire("since", "deploy/**", "deny")));
     assert_eq!(
         hub.pull_request().run(QUIET).exits(1).new_findings(),
         [format!("error {CROSSED} deploy/a:2")]
@@ -143,7 +143,7 @@ fn reviews_that_cannot_be_read_are_a_gap_and_no_approval() {
 #[test]
 fn no_review_is_fetched_unless_something_awaits_one() {
     let needs = wire("release", "deploy/**", "escalate");
-    let uncrossed = open(&format!("approvers = ['grace']\n{needs}"), |repo| drop(repo.write("other", "")));
+    let uncrossed = open(&format!("approvers = ['grace']\n{needs}"), |repo| _ = repo.write("other", ""));
     for (hub, findings) in
         [(uncrossed, vec![]), (open(&needs, crosses), vec![format!("warning {CROSSED} deploy/a:2")])]
     {

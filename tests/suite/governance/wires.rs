@@ -96,7 +96,7 @@ fn deletions_modes_submodules_both_sides_of_a_rename_and_excluded_paths_cross() 
 
 #[test]
 fn removing_a_wire_is_shown_and_does_not_lift_it() {
-    for remove in [|repo: &Repo| drop(repo.write(CONFIG, "")), |repo: &Repo| drop(repo.remove(CONFIG))] {
+    for remove in [|repo: &Repo| _ = repo.write(CONFIG, ""), |repo: &Repo| _ = repo.remove(CONFIG)] {
         let repo = governed(&wire("frozen", "deploy/**", "deny"));
         remove(repo.write("deploy/a", ""));
         let run = repo.check_change();
