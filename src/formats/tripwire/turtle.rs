@@ -1,10 +1,11 @@
-//! Policies in Turtle. The parser goes on after a broken statement, so that one hides no other.
+//! Policies in Turtle. Reading goes on after a broken statement, so that one hides no other.
 
 use std::sync::Arc;
 
 use oxrdf::vocab::{rdf, xsd};
 use oxrdf::{NamedOrBlankNode, Term, Triple};
-use oxttl::TurtleParser;
+use oxttl::turtle::LowLevelTurtleParser;
+use oxttl::{TurtleParser, TurtleSyntaxError};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use rustc_hash::FxHashMap;
 
@@ -22,56 +23,45 @@ const STEP: usize = 1024;
 const PATIENCE: usize = 256;
 const IRI_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'_').remove(b'.');
 
-/// Adds the file's statements, and gives the first error of each line that has any.
+/// Adds the file's statements, and gives the first error of each broken one.
 pub(crate) fn read(source: &Arc<Source>, statements: &mut Statements) -> Vec<SyntaxError> {
     let base = format!("file:///{}", utf8_percent_encode(&source.path, IRI_PATH));
     let mut parser = TurtleParser::new().with_base_iri(base).unwrap_or_default().low_level();
     let mut reader = Reader { source, statements, blank_nodes: FxHashMap::default() };
-    let (text, content) = (source.text.as_str(), source.content());
-    let (mut fed, mut settled, mut idle_steps, mut failures) = (content.start, content.start, 0, 0);
-    let mut errors: Vec<SyntaxError> = Vec::new();
-    // The parser gives no positions for triples, so it is fed a line at a time. It reads an unfinished token
-    // again at each step, so the steps grow while nothing comes out.
-    while !parser.is_end() {
-        idle_steps += 1;
-        let ahead = &text.as_bytes()[fed..text.len().min(fed + STEP)];
-        let line = memchr::memchr(b'\n', ahead).map_or(STEP, |newline| newline + 1);
-        let size = if idle_steps > PATIENCE { line.max(fed - settled) } else { line };
-        let step = Span::new(fed, text.ceil_char_boundary(fed + size));
-        fed = step.end;
-        parser.extend_from_slice(source.slice(step).as_bytes());
-        if fed == text.len() {
-            parser.end();
+    let (text, mut start) = (source.text.as_str(), source.content().start);
+    let mut errors = Vec::new();
+    // The parser's own recovery can swallow the next statement, so a new one starts after each error.
+    while let Err(error) = reader.parse(&mut parser, start) {
+        let offset = usize::try_from(error.location().start.offset).unwrap_or_default() + start;
+        // An error at the very end belongs to the last line that has text.
+        let at = Span::point(text.floor_char_boundary(offset.min(text.trim_end().len())));
+        if errors.len() == MOST_ERRORS {
+            let message = format!("it has over {MOST_ERRORS} errors, so the rest is not read");
+            errors.push(SyntaxError::limit(at, message));
+            break;
         }
-        while let Some(parsed) = parser.parse_next() {
-            (settled, idle_steps) = (fed, 0);
-            let error = match parsed {
-                Ok(triple) => {
-                    reader.add(&triple, step);
-                    continue;
-                }
-                Err(error) => error,
-            };
-            let offset = usize::try_from(error.location().start.offset).unwrap_or_default() + content.start;
-            // An error at the very end belongs to the last line that has text.
-            let at = Span::point(text.floor_char_boundary(offset.min(text.trim_end().len())));
-            failures += 1;
-            if failures > MOST_ERRORS {
-                errors.push(SyntaxError::limit(
-                    at,
-                    format!("it has over {MOST_ERRORS} errors, so the rest is not read"),
-                ));
-                return errors;
-            } else if errors
-                .last()
-                .is_none_or(|last| source.line_of(last.span.start) != source.line_of(at.start))
-            {
-                errors
-                    .push(SyntaxError::new(at, format!("it is not valid Turtle: {}", code(error.message()))));
-            }
-        }
+        errors.push(SyntaxError::new(at, format!("it is not valid Turtle: {}", code(error.message()))));
+        let Some(next) = next_statement(source, offset.max(start + 1)) else { break };
+        (parser, start) = (successor(&parser).unwrap_or_default().low_level(), next);
     }
     errors
+}
+
+/// The first line from `offset` on that is not indented, or that follows a full stop.
+fn next_statement(source: &Source, offset: usize) -> Option<usize> {
+    let lines = (source.line_of(offset)..).map(|number| (source.line(number - 1), source.line(number)));
+    let mut lines = lines.take_while(|(_, line)| line.start < source.text.len());
+    let opens = |(above, line): &(Span, Span)| {
+        let is_flush = source.slice(*line).starts_with(|c: char| !c.is_whitespace() && c != '#');
+        line.start >= offset && (is_flush || source.slice(*above).trim_end().ends_with('.'))
+    };
+    lines.find(opens).map(|(_, line)| line.start)
+}
+
+/// A parser with the base and the prefixes that `parser` has come to know.
+fn successor(parser: &LowLevelTurtleParser) -> Option<TurtleParser> {
+    let based = TurtleParser::new().with_base_iri(parser.base_iri()?).ok()?;
+    parser.prefixes().try_fold(based, |next, (name, iri)| next.with_prefix(name, iri).ok())
 }
 
 struct Reader<'a> {
@@ -82,6 +72,38 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
+    /// Adds the triples from `start` to the first error.
+    ///
+    /// The parser gives no positions for triples, so it is fed a line at a time. It reads an unfinished token
+    /// again at each step, so the steps grow while nothing comes out.
+    fn parse(&mut self, parser: &mut LowLevelTurtleParser, start: usize) -> Result<(), TurtleSyntaxError> {
+        let source = self.source;
+        let (mut fed, mut settled, mut idle_steps) = (start, start, 0);
+        while !parser.is_end() {
+            idle_steps += 1;
+            let ahead = &source.text.as_bytes()[fed..source.text.len().min(fed + STEP)];
+            let line = memchr::memchr(b'\n', ahead).map_or(STEP, |newline| newline + 1);
+            let size = if idle_steps > PATIENCE { line.max(fed - settled) } else { line };
+            let step = Span::new(fed, source.text.ceil_char_boundary(fed + size));
+            fed = step.end;
+            parser.extend_from_slice(source.slice(step).as_bytes());
+            if fed == source.text.len() {
+                parser.end();
+            }
+            while let Some(parsed) = parser.parse_next() {
+                (settled, idle_steps) = (fed, 0);
+                // An error comes out ahead of the triple that the same token completes.
+                let triple = parsed.inspect_err(|_| {
+                    if let Some(Ok(triple)) = parser.parse_next() {
+                        self.add(&triple, step);
+                    }
+                })?;
+                self.add(&triple, step);
+            }
+        }
+        Ok(())
+    }
+
     /// `step` is the text that completed the triple.
     fn add(&mut self, triple: &Triple, step: Span) {
         let predicate = triple.predicate.as_str();
