@@ -5,11 +5,14 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::line_hash::LineHashes;
+use super::redact;
 use crate::digest::sha256;
 use crate::finding::{self, Edit, Excerpt, Finding, Region, Status, Suggestion};
+use crate::formats::content::Mask;
 use crate::formats::unit::Place;
 use crate::formats::{Source, Span};
 use crate::rules::{Diagnostic, Fix};
+use crate::scope::Pair;
 
 /// How much of a long line an excerpt shows before the finding, and in all, in bytes.
 const EXCERPT_LEAD: usize = 120;
@@ -23,11 +26,18 @@ pub(super) struct Locator<'a> {
     /// By the address of each source, which the `Arc` beside it keeps from being used again.
     hashes: FxHashMap<*const Source, (Arc<Source>, LineHashes)>,
     counts: FxHashMap<(&'static str, String), usize>,
+    /// It knows the secrets on both sides of the unit, and in every file that has a finding.
+    pub(super) mask: Mask,
 }
 
 impl<'a> Locator<'a> {
-    pub(super) fn new(unit: Option<&'a str>) -> Self {
-        Self { unit, hashes: FxHashMap::default(), counts: FxHashMap::default() }
+    pub(super) fn new(pair: Option<&'a Pair>) -> Self {
+        let mut mask = Mask::default();
+        let sides = pair.into_iter().flat_map(|pair| pair.base.iter().chain(&pair.head));
+        let read_by_agents = sides.filter(|unit| unit.id.kind.reaches_an_agent());
+        read_by_agents.flat_map(|unit| &unit.sources).for_each(|source| mask.learn(source));
+        let unit = pair.map(|pair| pair.unit().id.path.as_str());
+        Self { unit, hashes: FxHashMap::default(), counts: FxHashMap::default(), mask }
     }
 
     pub(super) fn finding(&mut self, found: Diagnostic, status: Status) -> Finding {
@@ -37,7 +47,7 @@ impl<'a> Locator<'a> {
             Place::File(_) => None,
         };
         let fix = fix.filter(|_| status != Status::Fixed).zip(text.map(|(source, _)| source));
-        Finding {
+        let mut finding = Finding {
             rule: rule.id,
             level,
             status,
@@ -54,7 +64,9 @@ impl<'a> Locator<'a> {
             }),
             suggestion: fix.as_ref().and_then(|(fix, source)| suggestion(source, fix)),
             fix: fix.map(|(fix, source)| placed(source, fix)),
-        }
+        };
+        redact::finding(&self.mask, &mut finding);
+        finding
     }
 
     /// Users store these, so what goes into one must never change.
@@ -74,12 +86,12 @@ impl<'a> Locator<'a> {
         let from = if line.end - line.start > EXCERPT_BYTES { start.saturating_sub(EXCERPT_LEAD) } else { 0 };
         let from = source.text.ceil_char_boundary(from.max(line.start));
         let to = source.text.floor_char_boundary(line.end.min(from + EXCERPT_BYTES));
-        let (_, hashes) = self
-            .hashes
-            .entry(Arc::as_ptr(source))
-            .or_insert_with(|| (Arc::clone(source), LineHashes::of(&source.text)));
+        let (_, hashes) = self.hashes.entry(Arc::as_ptr(source)).or_insert_with(|| {
+            self.mask.learn(source);
+            (Arc::clone(source), LineHashes::of(&source.text))
+        });
         Excerpt {
-            text: source.slice(Span::new(from, to)).to_owned(),
+            text: Mask::slice(source, Span::new(from, to)),
             marked: start - from..end.min(to) - from,
             utf16_columns: source.utf16_column(start)..source.utf16_column(end),
             line_hash: hashes.line(number),

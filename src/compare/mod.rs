@@ -3,6 +3,7 @@
 mod line_hash;
 mod locate;
 mod namesakes;
+mod redact;
 mod status;
 mod suppress;
 
@@ -74,7 +75,7 @@ impl<'a> Comparison<'a> {
 
     /// Adds to `report` what the rules say that belong to no unit.
     pub(crate) fn whole(&self, report: &mut Report) {
-        let said = self.ask(|check, reporter| {
+        let mut said = self.ask(|check, reporter| {
             if let Check::Run(check) = check {
                 check(self.run, reporter);
             }
@@ -85,8 +86,10 @@ impl<'a> Comparison<'a> {
             let status = if suppressions.silence(&diagnostic) { Status::Suppressed } else { Status::New };
             report.findings.push(locator.finding(diagnostic, status));
         }
+        let mut added_suppressions = suppressions.added();
+        redact::remarks(&locator.mask, &mut said.gaps, &mut added_suppressions);
         report.gaps.extend(said.gaps);
-        report.added_suppressions.extend(suppressions.added());
+        report.added_suppressions.extend(added_suppressions);
     }
 
     fn judge(&self, pair: &Pair, namesakes: &Namesakes) -> Outcome {
@@ -111,27 +114,23 @@ impl<'a> Comparison<'a> {
         rules::describe(head, &context, &mut unit);
 
         let mut suppressions = Suppressions::new(self.run, Some(pair));
-        let mut locator = Locator::new(Some(&unit.path));
+        let mut locator = Locator::new(Some(pair));
         let judged = status::assign(old.unwrap_or_default().diagnostics, new.diagnostics, &mut suppressions);
         // What cannot be read any more is not mended.
         let is_whole = head.is_none_or(|head| head.problems.is_empty());
         let judged = judged.into_iter().filter(|(_, status)| is_whole || *status != Status::Fixed);
         let findings = judged.map(|(diagnostic, status)| locator.finding(diagnostic, status)).collect();
-        let gaps = head
+        let mut gaps: Vec<_> = head
             .into_iter()
             .flat_map(|head| head.gaps.iter().cloned())
             .chain(new.gaps)
             .chain(gathered.gaps)
             .collect();
+        let mut added_suppressions = suppressions.added();
+        redact::remarks(&locator.mask, &mut gaps, &mut added_suppressions);
+        redact::unit(&locator.mask, &mut unit);
         let holders = [base, head].map(|unit| unit.and_then(Holder::of));
-        Outcome {
-            unit,
-            findings,
-            gaps,
-            sources: gathered.sources,
-            added_suppressions: suppressions.added(),
-            holders,
-        }
+        Outcome { unit, findings, gaps, sources: gathered.sources, added_suppressions, holders }
     }
 
     fn about_unit(&self, unit: Option<&Unit>, context: &Context<'_>) -> Said {

@@ -2,6 +2,7 @@
 
 pub(crate) mod agent;
 pub(crate) mod brain_first;
+pub(crate) mod content;
 pub(crate) mod deps;
 pub(crate) mod expansion;
 pub(crate) mod frontmatter;

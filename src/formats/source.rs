@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use super::content::Signs;
 use crate::finding::Region;
 
 pub(crate) const BOM: &str = "\u{feff}";
@@ -70,6 +71,7 @@ pub(crate) struct Source {
     line_starts: OnceLock<Vec<usize>>,
     /// Characters and UTF-16 units before each block, so that a column in a huge line is cheap.
     block_widths: OnceLock<Vec<Width>>,
+    signs: OnceLock<Signs>,
 }
 
 const BLOCK: usize = 1024;
@@ -96,6 +98,7 @@ impl Source {
             encoding: Encoding::Utf8,
             line_starts: OnceLock::new(),
             block_widths: OnceLock::new(),
+            signs: OnceLock::new(),
         }
     }
 
@@ -126,6 +129,11 @@ impl Source {
             Encoding::Utf16Be => Some(text.encode_utf16().flat_map(u16::to_be_bytes).collect()),
             Encoding::Latin1 { .. } => text.chars().map(|c| u8::try_from(c).ok()).collect(),
         }
+    }
+
+    /// Where it may hold a secret, hidden text or a risky command. All who ask share one search.
+    pub(crate) fn signs(&self) -> &Signs {
+        self.signs.get_or_init(|| Signs::of(&self.text))
     }
 
     /// The text after any byte-order mark.

@@ -28,6 +28,11 @@ pub(crate) enum Kind {
 }
 
 impl Kind {
+    /// Whether a model reads its files or a host runs them.
+    pub(crate) fn reaches_an_agent(self) -> bool {
+        !matches!(self, Self::Manifest)
+    }
+
     /// The `kind` of a unit in reports.
     pub(crate) fn name(self) -> &'static str {
         match self {

@@ -2,9 +2,10 @@
 
 use crate::change::LineMap;
 use crate::formats::Source;
+use crate::formats::content::Mask;
 use crate::inert;
 
-/// A unified diff with no context, for reading: invisible characters are spelt out.
+/// A unified diff with no context, for reading: invisible characters are spelt out, and secrets masked.
 pub(crate) fn render(old: &Source, new: &Source, lines: &LineMap) -> String {
     let mut shown = vec![format!("--- {}", old.path), format!("+++ {}", new.path)];
     for hunk in &lines.hunks {
@@ -12,7 +13,9 @@ pub(crate) fn render(old: &Source, new: &Source, lines: &LineMap) -> String {
             .map(|range| format!("{},{}", range.start - usize::from(range.is_empty()), range.len()));
         shown.push(format!("@@ -{from} +{to} @@"));
         for (sign, source, range) in [('-', old, &hunk.old), ('+', new, &hunk.new)] {
-            shown.extend(range.clone().map(|number| format!("{sign}{}", source.slice(source.line(number)))));
+            shown.extend(
+                range.clone().map(|number| format!("{sign}{}", Mask::slice(source, source.line(number)))),
+            );
         }
     }
     shown.iter().map(|line| inert::log_text(line) + "\n").collect()

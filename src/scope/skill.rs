@@ -28,6 +28,9 @@ const TEXT_EXTENSIONS: [&str; 47] = [
     "php", "lua", "java", "cs", "sql",
 ];
 
+/// Text that may as well be a large asset. Past the size limit it is a gap, like a file with no extension.
+const DATA_EXTENSIONS: [&str; 6] = ["html", "htm", "xml", "svg", "csv", "ipynb"];
+
 pub(super) struct Skills;
 
 impl Finder for Skills {
@@ -164,14 +167,21 @@ fn text_files(files: &dyn Files, id: &UnitId) -> Vec<String> {
         entry_in(files, below).is_none() && !(dir.is_empty() && FOREIGN.contains(&paths::name(below)))
     };
     let is_text = |path: &str| {
-        paths::extension(path)
-            .is_none_or(|found| TEXT_EXTENSIONS.iter().any(|text| found.eq_ignore_ascii_case(text)))
+        paths::extension(path).is_none()
+            || paths::name(path).starts_with(".env.")
+            || is_one_of(path, &TEXT_EXTENSIONS)
+            || is_one_of(path, &DATA_EXTENSIONS)
     };
     let found = files.walk(dir, &is_own).into_iter();
     found
         .filter(|(path, kind)| *kind != EntryKind::Submodule && *path != id.path && is_text(path))
         .map(|(path, _)| path)
         .collect()
+}
+
+fn is_one_of(path: &str, extensions: &[&str]) -> bool {
+    paths::extension(path)
+        .is_some_and(|found| extensions.iter().any(|known| found.eq_ignore_ascii_case(known)))
 }
 
 fn read_bundled(files: &dyn Files, path: &str, unit: &mut Unit) {
@@ -181,7 +191,7 @@ fn read_bundled(files: &dyn Files, path: &str, unit: &mut Unit) {
         Err(ReadError::NotAFile | ReadError::InSubmodule) => {}
         Ok(source) if source.path != path && paths::within(&unit.root, &source.path) => {}
         Ok(source) if !has_extension && is_program(&source) => {}
-        Err(error @ ReadError::TooLarge { .. }) if !has_extension => {
+        Err(error @ ReadError::TooLarge { .. }) if !is_one_of(path, &TEXT_EXTENSIONS) => {
             unit.gaps
                 .push(Gap::lasting("unread-file", format!("{} was not read: {error}", code(path))).at(path));
         }
