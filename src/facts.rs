@@ -3,12 +3,15 @@
 use crate::formats::brain_first;
 use crate::formats::deps::facts::DependencyFacts;
 use crate::formats::tripwire::Tripwires;
+use crate::pinned::Drift;
 
 /// What is known about one unit on one side of the change.
 #[derive(Debug, Default)]
 pub(crate) struct Facts {
     pub(crate) brain_first: Option<BrainFirst>,
     pub(crate) dependencies: DependencyFacts,
+    /// Set for a skill that records where it came from.
+    pub(crate) drift: Option<Box<Drift>>,
 }
 
 /// What is known about the run as a whole.

@@ -4,14 +4,17 @@ mod check;
 mod ci;
 mod completions;
 mod deps;
+mod drift;
 mod generate;
 mod global;
 mod init;
 mod manual;
 mod options;
 mod output;
+mod pin;
 mod score;
 mod skill;
+mod test;
 mod tripwires;
 mod unparsed;
 mod variables;
@@ -54,6 +57,9 @@ enum Command {
     Deps(deps::Args),
     Score(score::Args),
     Tripwires(tripwires::Args),
+    Drift(drift::Args),
+    Pin(pin::Args),
+    Test(test::Args),
     Rules(manual::RulesArgs),
     Explain(manual::ExplainArgs),
     Init(init::Args),
@@ -72,6 +78,9 @@ impl Cli {
             Some(Command::Deps(args)) => deps::run(args, global),
             Some(Command::Score(args)) => score::run(args, global),
             Some(Command::Tripwires(args)) => tripwires::run(args, global),
+            Some(Command::Drift(args)) => drift::run(args, global),
+            Some(Command::Pin(args)) => pin::run(args, global),
+            Some(Command::Test(args)) => test::run(args, global),
             Some(Command::Rules(args)) => manual::rules(args, global),
             Some(Command::Explain(args)) => manual::explain(args, global),
             Some(Command::Init(args)) => init::run(args, global),

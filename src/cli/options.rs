@@ -118,6 +118,7 @@ impl Lookups {
             sources: arguments.map(source).collect::<Result<_>>()?,
             audit: self.services.settings(),
             allow_workspace_drift: self.allow_workspace_drift,
+            home: None,
             advisory_db: self
                 .advisory_db
                 .as_ref()

@@ -7,6 +7,7 @@ use serde_json::json;
 
 use super::Global;
 use crate::error::{Error, Result};
+use crate::formats::content::Mask;
 use crate::log;
 use crate::report::{self, Format};
 
@@ -32,6 +33,18 @@ pub(super) fn print_data(
         Format::Jsonl => report::json::line(data),
         _ => text(),
     })
+}
+
+/// [`print_data`] for what quotes users' files, and so may hold a secret.
+pub(super) fn print_masked(
+    data: &impl Serialize,
+    global: &Global,
+    text: impl FnOnce() -> String,
+) -> Result<()> {
+    let (mask, mut data, mut text) = (Mask::default(), serde_json::json!(data), text());
+    mask.apply_to_json(&mut data);
+    mask.apply(&mut text);
+    print_data(&data, global, || text)
 }
 
 /// For text that would spoil stdout, because that holds a format for programs.

@@ -2,6 +2,7 @@
 
 mod brain_first;
 mod deps;
+mod drift;
 mod fault;
 mod patterns;
 mod rules;
@@ -13,6 +14,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use self::brain_first::BrainFirst;
+pub(crate) use self::drift::Drift;
 pub(crate) use self::fault::Fault;
 pub(crate) use self::patterns::Patterns;
 pub(crate) use self::rules::{Ignore, RuleLevels, selects, unknown_rule};
@@ -49,6 +51,8 @@ pub(crate) struct Config {
     pub(crate) governance: Governance,
     /// The policy for dependencies.
     pub(crate) deps: deps::Deps,
+    /// How the sources of pinned skills are read.
+    pub(crate) drift: Drift,
 }
 
 impl Config {

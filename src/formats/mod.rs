@@ -12,6 +12,7 @@ pub(crate) mod manifest;
 pub(crate) mod mentions;
 pub(crate) mod openai;
 pub(crate) mod permission;
+pub(crate) mod pin;
 mod prompt;
 pub(crate) mod script;
 pub(crate) mod sections;

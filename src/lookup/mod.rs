@@ -3,6 +3,7 @@
 mod brain_first;
 pub(crate) mod cache;
 pub(crate) mod deps;
+pub(crate) mod drift;
 pub(crate) mod policies;
 
 use std::path::PathBuf;
@@ -10,6 +11,7 @@ use std::path::PathBuf;
 use crate::config::Config;
 use crate::facts::{Facts, RunFacts};
 use crate::finding::{Gap, Provenance};
+use crate::repo::fetch::Remote;
 use crate::repo::{Change, Snapshot};
 use crate::scope::Pair;
 
@@ -22,6 +24,8 @@ pub(crate) struct Settings {
     /// Checkouts of pinned sources: `owner/name` or a URL, and the directory.
     pub(crate) sources: Vec<(String, PathBuf)>,
     pub(crate) allow_workspace_drift: bool,
+    /// The repository of the job, for a pinned commit that its checkout lacks.
+    pub(crate) home: Option<Remote>,
     pub(crate) advisory_db: Option<PathBuf>,
     pub(crate) gate: policies::Gate,
     pub(crate) audit: deps::AuditSettings,
@@ -33,6 +37,7 @@ pub(crate) struct Lookup<'a> {
     config: &'a Config,
     head: &'a Snapshot,
     change: Option<&'a Change>,
+    drift: drift::Shared,
     brain_first: brain_first::State,
     dependencies: deps::Sources,
 }
@@ -55,7 +60,8 @@ pub(crate) struct GatheredForRun {
 }
 
 /// Each family that needs facts about a unit has its function here.
-const ABOUT_UNITS: &[fn(&Lookup<'_>, &Pair, &mut Gathered)] = &[brain_first::gather, deps::gather];
+const ABOUT_UNITS: &[fn(&Lookup<'_>, &Pair, &mut Gathered)] =
+    &[drift::gather, brain_first::gather, deps::gather];
 const ABOUT_THE_RUN: &[fn(&Lookup<'_>, &mut GatheredForRun)] = &[policies::gather];
 
 impl<'a> Lookup<'a> {
@@ -72,6 +78,7 @@ impl<'a> Lookup<'a> {
             config,
             head,
             change,
+            drift: drift::Shared::default(),
         }
     }
 

@@ -1,6 +1,7 @@
 //! Snapshots of a repository and the change between two. The only user of git2.
 
 mod change;
+mod checkout;
 mod disk;
 pub(crate) mod fetch;
 mod lines;
@@ -12,8 +13,9 @@ mod snapshot;
 mod workspace;
 
 pub(crate) use self::change::Change;
+pub(crate) use self::checkout::Checkout;
 pub(crate) use self::lines::line_map;
-pub(crate) use self::objects::Objects;
+pub(crate) use self::objects::{Objects, Unresolved};
 pub(crate) use self::similarity::pair_similar;
 pub(crate) use self::snapshot::{Overlay, Snapshot};
 pub(crate) use self::workspace::Workspace;

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use git2::{ObjectType, Odb, Oid};
+use git2::{ErrorCode, ObjectType, Odb, Oid};
 
 use super::listing::{Item, Listing};
 use super::snapshot::Snapshot;
@@ -17,8 +17,14 @@ use crate::files::ReadError;
 pub(crate) struct Objects(Arc<Shared>);
 
 struct Shared {
-    odb: Odb<'static>,
+    odb: Arc<Odb<'static>>,
     unreadable: Mutex<BTreeSet<Oid>>,
+}
+
+/// Why an id names no one commit.
+pub(crate) enum Unresolved {
+    Absent,
+    Ambiguous,
 }
 
 impl Objects {
@@ -26,7 +32,7 @@ impl Objects {
         // Like git itself, trust an object's name rather than hash it again on every read.
         git2::opts::strict_hash_verification(false);
         let odb = Odb::new().map_err(|error| Error::Analysis(error.message().to_owned()))?;
-        let objects = Self(Arc::new(Shared { odb, unreadable: Mutex::default() }));
+        let objects = Self(Arc::new(Shared { odb: Arc::new(odb), unreadable: Mutex::default() }));
         directories.iter().try_for_each(|directory| objects.add(directory.as_ref()))?;
         Ok(objects)
     }
@@ -45,6 +51,34 @@ impl Objects {
         let tree = self.headers(commit, "tree")?.first().and_then(|tree| Oid::from_str(tree).ok());
         let tree = tree.ok_or_else(|| no_commit(commit))?;
         Ok(Snapshot::of_commit(self.clone(), commit, tree))
+    }
+
+    /// The same objects, for a reader whose missing ones must not end the run.
+    pub(crate) fn apart(&self) -> Self {
+        Self(Arc::new(Shared { odb: Arc::clone(&self.0.odb), unreadable: Mutex::default() }))
+    }
+
+    /// The tree of the commit whose id is `prefix`, or starts with it.
+    pub(crate) fn by_prefix(&self, prefix: &str) -> Result<Snapshot, Unresolved> {
+        const SHORTEST: usize = 4;
+        let short =
+            Oid::from_str(prefix).ok().filter(|_| prefix.len() >= SHORTEST).ok_or(Unresolved::Absent)?;
+        match self.0.odb.exists_prefix(short, prefix.len()) {
+            Ok(id) => self.snapshot(&id.to_string()).map_err(|_| Unresolved::Absent),
+            Err(error) if error.code() == ErrorCode::Ambiguous => Err(Unresolved::Ambiguous),
+            Err(_) => Err(Unresolved::Absent),
+        }
+    }
+
+    pub(crate) fn has(&self, id: &str) -> bool {
+        Oid::from_str(id).is_ok_and(|id| self.0.odb.exists(id))
+    }
+
+    /// A blob that no tree vouches for, so that its absence is no damage.
+    pub(crate) fn blob_if_present(&self, id: &str, limit: u64) -> Option<Vec<u8>> {
+        let id = Oid::from_str(id).ok()?;
+        self.0.odb.read_header(id).ok().filter(|&(_, kind)| kind == ObjectType::Blob)?;
+        self.apart().blob(id, limit).ok()
     }
 
     /// The values of one header of a commit, such as `parent`, which a shallow clone still has.

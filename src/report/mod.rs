@@ -3,9 +3,11 @@
 
 pub(crate) mod dependencies;
 pub(crate) mod diff;
+pub(crate) mod grade;
 mod group;
 pub(crate) mod json;
 pub(crate) mod markdown;
+pub(crate) mod pinned;
 pub(crate) mod sarif;
 mod spans;
 #[cfg(test)]

@@ -4,7 +4,7 @@ use annotate_snippets::{Annotation, AnnotationKind, Level as Label, Origin, Rend
 use anstyle::{AnsiColor, Style};
 
 use super::group::{self, Group};
-use super::{Options, dependencies, wording};
+use super::{Options, dependencies, pinned, wording};
 use crate::finding::{AddedSuppression, Excerpt, Finding, Gap, Level, Report, Verdict};
 use crate::inert::log_text;
 use crate::phrase::count;
@@ -26,6 +26,7 @@ pub(super) fn render(report: &Report, options: &Options) -> String {
     let (shown, left_out) = groups.split_at(options.limit.unwrap_or(usize::MAX).min(groups.len()));
     let mut blocks: Vec<String> = shown.iter().map(|group| diagnostic(group, options)).collect();
     blocks.extend(report.dependencies.as_ref().map(|audit| dependencies::digest(audit, options.limit)));
+    blocks.extend(section("Pinned skills", &pinned::rows(report), |row| log_text(&row.line()), options));
     blocks.extend(section("Not checked", &report.gaps, gap, options));
     blocks.extend(section(
         "Suppressions that the change adds",

@@ -37,7 +37,7 @@ const FAMILIES: [&[&Rule]; 11] = [
 ];
 
 /// What fills in a unit's entry in the report, whether or not it has findings.
-const DESCRIBERS: &[fn(&Unit, &Context<'_>, &mut UnitReport)] = &[brain_first::describe];
+const DESCRIBERS: &[fn(&Unit, &Context<'_>, &mut UnitReport)] = &[drift::describe, brain_first::describe];
 
 /// Every rule, family by family.
 pub(crate) fn all() -> impl Iterator<Item = &'static Rule> {

@@ -73,11 +73,12 @@ pub(crate) fn analyse(sides: &Sides, analysis: &Analysis<'_>) -> Result<Report> 
     let Analysis { config, paths, kinds, lookups, review, fail_on } = *analysis;
     let (head, change) = (sides.head(), sides.change());
     let filter = Filter { exclude: &config.exclude, paths, kinds };
-    let units =
-        change.map_or_else(|| scope::everything(head, &filter), |change| scope::changed(change, &filter));
+    let lookup = Lookup::new(lookups, config, head, change);
+    let is_home = |named: &_| lookup.is_home(named);
+    let units = change
+        .map_or_else(|| scope::everything(head, &filter), |change| scope::changed(change, &filter, &is_home));
     log::detail(format!("{} in scope", phrase::count(units.len(), "unit")));
 
-    let lookup = Lookup::new(lookups, config, head, change);
     let gathered = if kinds.is_empty() { lookup.about_the_run() } else { Default::default() };
     let run = RunContext {
         head,

@@ -5,12 +5,16 @@ pub(crate) mod check;
 pub(crate) mod ci;
 pub(crate) mod configuration;
 pub(crate) mod deps;
+pub(crate) mod drift;
 mod fix;
 pub(crate) mod generate;
 pub(crate) mod init;
 pub(crate) mod install;
 pub(crate) mod manual;
+pub(crate) mod pin;
 mod progress;
+mod skill_argument;
+pub(crate) mod test;
 pub(crate) mod tripwires;
 
 pub(crate) use self::analyse::{Analysis, Sides, analyse};

@@ -17,7 +17,7 @@ use rayon::prelude::*;
 
 use self::excludes::Excludes;
 pub(crate) use self::excludes::Filter;
-pub(crate) use self::touched::Touched;
+pub(crate) use self::touched::{IsHome, Touched};
 use crate::change::Changes;
 use crate::files::{EntryKind, Files};
 use crate::finding::Why;
@@ -114,12 +114,12 @@ pub(crate) fn everything(files: &dyn Files, filter: &Filter<'_>) -> Vec<Selected
 }
 
 /// The units that `change` edits, and the untouched ones that depend on what it edits.
-pub(crate) fn changed(change: &dyn Changes, filter: &Filter<'_>) -> Vec<Selected> {
+pub(crate) fn changed(change: &dyn Changes, filter: &Filter<'_>, is_home: IsHome<'_>) -> Vec<Selected> {
     let [base, head] = [change.base(), change.head()].map(|files| Excludes::new(files, filter));
     let (old, new) = (owners(change, &base), owners(change, &head));
     let load_all = |files, ids: &BTreeSet<UnitId>| ids.par_iter().map(|id| load(files, id)).collect();
     let mut pairs = pairing::pair(load_all(change.base(), &old), load_all(change.head(), &new));
-    let affected = affected(&Touched::new(change, &pairs), &head, &new);
+    let affected = affected(&Touched::new(change, &pairs, is_home), &head, &new);
     pairs.par_extend(affected.par_iter().map(|id| {
         let in_base = finder(id.kind).owners(change.base(), &id.path).contains(id) && base.admits(id);
         let base = in_base.then(|| load(change.base(), id));

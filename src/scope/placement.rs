@@ -5,6 +5,7 @@ use crate::files::{EntryKind, Files};
 use crate::formats::skill::Placement;
 use crate::host::{Host, PLUGIN_MARKERS, Readers, SKILL_DIRECTORIES};
 use crate::paths;
+use crate::pinned::layout::Layout;
 
 /// Of the skill in `dir`.
 pub(super) fn of_skill(files: &dyn Files, dir: &str) -> Placement {
@@ -24,9 +25,11 @@ pub(super) fn of_skill(files: &dyn Files, dir: &str) -> Placement {
         .filter(|root| !root.is_empty() && !paths::name(root).starts_with('.'));
     let is_inside =
         |outer: &str| home.is_none_or(|(above, _)| paths::within(above, outer)) && !outer.is_empty();
+    // Of the versions that lie side by side, only one is installed.
+    let installed_from = home.filter(|_| Layout::of(files, dir).version.is_none());
     Placement {
         readers,
-        scope: home.map_or(paths::parent(dir), |(above, _)| above).to_owned(),
+        scope: installed_from.map_or(paths::parent(dir), |(above, _)| above).to_owned(),
         plugin_root: unmarked
             .filter(|root| plugin.is_none_or(|plugin| root.len() > plugin.len()))
             .or(plugin)

@@ -18,6 +18,7 @@ use crate::formats::unit::{Document, Identity, Kind, Problem, Unit, UnitId};
 use crate::host::PLUGIN_MARKERS;
 use crate::paths;
 use crate::phrase::code;
+use crate::pinned::{self, Pinning};
 use crate::references::{self, Origins};
 
 /// The bundled files that an agent may read or run. The others are assets, and are never opened.
@@ -98,6 +99,7 @@ impl Finder for Skills {
             let dir = paths::parent(&id.path);
             let own = || std::iter::once(id.path.clone()).chain(text_files(head, id));
             own().any(|path| head.kind(&path) == Some(EntryKind::Link) && touched.reaches(&path))
+                || has_touched_source(touched, id)
                 || (may_change_hosts && placement::of_skill(base, dir) != placement::of_skill(head, dir))
                 || gone_names.as_ref().is_some_and(|names| {
                     let mut documents =
@@ -214,6 +216,13 @@ fn names_of(touched: &Touched<'_>) -> Option<AhoCorasick> {
     let names: std::collections::BTreeSet<_> =
         telling.flat_map(|path| spellings(paths::name(path))).collect();
     AhoCorasick::new(&names).ok().filter(|_| !names.is_empty())
+}
+
+fn has_touched_source(touched: &Touched<'_>, id: &UnitId) -> bool {
+    let head = touched.change.head();
+    let pinning =
+        pinned::may_be_pinned(head, &id.path).then(|| Pinning::of(head, Skills.load(head, id).skill()?));
+    pinning.flatten().is_some_and(|pinning| pinning.is_touched_by(touched.change, touched.is_home))
 }
 
 fn loses_a_file(touched: &Touched<'_>, id: &UnitId) -> bool {

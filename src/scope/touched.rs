@@ -5,9 +5,13 @@ use std::collections::BTreeSet;
 use super::{Pair, agent, skill};
 use crate::change::Changes;
 use crate::files::{EntryKind, Files};
+use crate::formats::pin::Repository;
 use crate::formats::skill::is_markdown;
 use crate::formats::unit::{Identity, Unit};
 use crate::paths;
+
+/// Tells the repository that is being checked from the others that a skill may pin.
+pub(crate) type IsHome<'a> = &'a (dyn Fn(&Repository) -> bool + Sync);
 
 pub(crate) struct Touched<'a> {
     pub(crate) change: &'a dyn Changes,
@@ -19,10 +23,11 @@ pub(crate) struct Touched<'a> {
     pub(crate) beyond_skill_text: Vec<&'a str>,
     /// The identities that some unit gained or lost.
     pub(crate) names: BTreeSet<Identity>,
+    pub(crate) is_home: IsHome<'a>,
 }
 
 impl<'a> Touched<'a> {
-    pub(super) fn new(change: &'a dyn Changes, pairs: &'a [Pair]) -> Self {
+    pub(super) fn new(change: &'a dyn Changes, pairs: &'a [Pair], is_home: IsHome<'a>) -> Self {
         let mut gone = BTreeSet::new();
         for file in change.files().iter().filter(|file| file.is_gone()) {
             let emptied = paths::ancestors(&file.path).take_while(|dir| change.head().kind(dir).is_none());
@@ -40,6 +45,7 @@ impl<'a> Touched<'a> {
         Self {
             change,
             pairs,
+            is_home,
             gone,
             beyond_skill_text: paths.filter(|path| !is_skill_text(path)).collect(),
             names: identities.filter(|[old, new]| old != new).flatten().flatten().collect(),

@@ -6,7 +6,7 @@ use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
-use super::{FetchError, FetchErrorKind, Remote, Store, TIME_LIMIT};
+use super::{FetchError, FetchErrorKind, Remote, Store};
 use crate::net;
 
 /// The longest silence of a server.
@@ -49,11 +49,11 @@ pub(super) fn list(store: &Store, remote: &Remote, name: &str) -> Outcome<String
 fn run(store: &Store, remote: &Remote, args: &[&str]) -> Outcome<String> {
     let mut git = command(store, remote);
     git.args(args);
-    let first = output(&mut git)?;
+    let first = output(&mut git, store, remote)?;
     // git takes these roots in place of the system's, so they are tried second.
     match (&first, net::extra_roots_file()) {
         (Err(error), Some(roots)) if error.message.contains("certificate") => {
-            output(git.env("GIT_SSL_CAINFO", std::path::absolute(&roots).unwrap_or(roots)))
+            output(git.env("GIT_SSL_CAINFO", std::path::absolute(&roots).unwrap_or(roots)), store, remote)
         }
         _ => Ok(first),
     }
@@ -74,6 +74,10 @@ fn command(store: &Store, remote: &Remote) -> Command {
         // This hides `.netrc` as well as git's own files.
         git.env("HOME", &store.dir).env("XDG_CONFIG_HOME", &store.dir);
     }
+    if remote.most_bytes.is_some() {
+        git.env_remove("GIT_EXEC_PATH").envs([("GIT_ALLOW_PROTOCOL", "https"), ("GIT_CONFIG_NOSYSTEM", "1")]);
+        git.args(["-c", "http.followRedirects=false"]);
+    }
     if let Some(authorization) = &remote.authorization {
         // After a redirect git would send the header to the new host. Unlike GIT_CONFIG_COUNT, this variable
         // works before git 2.31.
@@ -86,15 +90,21 @@ fn command(store: &Store, remote: &Remote) -> Command {
     git
 }
 
-fn output(git: &mut Command) -> Outcome<String> {
+fn output(git: &mut Command, store: &Store, remote: &Remote) -> Outcome<String> {
     // Files, since a helper that outlives git would hold a pipe open.
     let files = tempfile::tempfile().and_then(|out| Ok((out, tempfile::tempfile()?)));
     let (stdout, stderr) = match files {
         Ok(files) => files,
         Err(error) => return Ok(Err(error.into())),
     };
+    let held = store.size();
+    let exceeded = || remote.most_bytes.filter(|&most| store.size().saturating_sub(held) > most);
     let mut attempt = || {
-        let status = wait(git.stdout(stdout.try_clone()?).stderr(stderr.try_clone()?).spawn()?)?;
+        let child = git.stdout(stdout.try_clone()?).stderr(stderr.try_clone()?).spawn()?;
+        let status = wait(child, remote.time_limit, || exceeded().is_some())?;
+        if let Some(most) = exceeded() {
+            return Ok(Err(FetchError::too_large(most)));
+        }
         io::Result::Ok(match status {
             Some(status) if status.success() => Ok(text(&stdout)?),
             Some(_) => Err(failure(&text(&stderr)?)),
@@ -109,9 +119,13 @@ fn output(git: &mut Command) -> Outcome<String> {
 }
 
 /// `None` if the child had to be killed.
-fn wait(mut child: Child) -> io::Result<Option<ExitStatus>> {
+fn wait(
+    mut child: Child,
+    limit: Duration,
+    is_too_large: impl Fn() -> bool,
+) -> io::Result<Option<ExitStatus>> {
     let start = Instant::now();
-    while start.elapsed() < net::capped(TIME_LIMIT) {
+    while start.elapsed() < net::capped(limit) && !is_too_large() {
         if let Some(status) = child.try_wait()? {
             return Ok(Some(status));
         }
@@ -142,5 +156,23 @@ fn failure(stderr: &str) -> FetchError {
         FetchError::new(FetchErrorKind::Lasting, reason)
     } else {
         FetchError::new(FetchErrorKind::Transient, reason)
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_fetch_that_outgrows_its_limit_is_stopped() {
+        let store = Store::temporary().unwrap();
+        let remote = Remote::new("https://git.example/a", None).untrusted(10, Duration::from_secs(60));
+        let mut writer = Command::new("sh");
+        writer
+            .current_dir(&store.dir)
+            .args(["-c", "echo over ten bytes > objects/pack/tmp_pack; exec sleep 60"]);
+        let start = Instant::now();
+        let Ok(Err(error)) = output(&mut writer, &store, &remote) else { panic!("it was let through") };
+        assert!(error.message.contains("larger than the limit") && start.elapsed().as_secs() < 30);
     }
 }

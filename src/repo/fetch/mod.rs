@@ -5,11 +5,12 @@ mod wire;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
-use std::{fs, io};
+use std::{fmt, fs, io};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use tempfile::TempDir;
 
+use crate::limits::MIB;
 use crate::net::Backoff;
 
 /// One fetch, however large.
@@ -45,7 +46,11 @@ impl FetchError {
         Self::new(FetchErrorKind::Denied, "the repository does not exist, or needs a token that can read it")
     }
 
-    fn no_commit() -> Self {
+    fn too_large(bytes: u64) -> Self {
+        Self::new(FetchErrorKind::Lasting, format!("it is larger than the limit of {} MiB", bytes / MIB))
+    }
+
+    pub(crate) fn no_commit() -> Self {
         Self::new(FetchErrorKind::NoCommit, "the server has no such commit")
     }
 }
@@ -56,12 +61,22 @@ impl From<io::Error> for FetchError {
     }
 }
 
-/// A repository on an HTTP or HTTPS server. It has no `Debug`, so that its token cannot be printed.
+/// A repository on an HTTP or HTTPS server.
 #[derive(Clone)]
 pub(crate) struct Remote {
     url: String,
     authorization: Option<String>,
     user_config: bool,
+    time_limit: Duration,
+    /// Set for an address that a file under review chose: the most that one fetch may bring.
+    most_bytes: Option<u64>,
+}
+
+/// Leaves out the token.
+impl fmt::Debug for Remote {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.url)
+    }
 }
 
 impl Remote {
@@ -72,7 +87,19 @@ impl Remote {
             url: url.trim_end_matches('/').to_owned(),
             authorization: token.map(basic),
             user_config: false,
+            time_limit: TIME_LIMIT,
+            most_bytes: None,
         }
+    }
+
+    /// For an address that a file under review chose. git then speaks only https, follows no redirect and
+    /// reads no configuration, and each fetch stays within these bounds.
+    pub(crate) fn untrusted(self, most_bytes: u64, time_limit: Duration) -> Self {
+        Self { most_bytes: Some(most_bytes), time_limit, ..self }
+    }
+
+    pub(crate) fn url(&self) -> &str {
+        &self.url
     }
 
     /// Lets git read the user's own configuration. Only for an address that no file under review chose.
@@ -114,6 +141,15 @@ impl Store {
         self.dir.join("objects")
     }
 
+    /// The bytes of its packs, those that are still arriving included.
+    fn size(&self) -> u64 {
+        self.packs().filter_map(|pack| pack.metadata().ok()).map(|pack| pack.len()).sum()
+    }
+
+    fn packs(&self) -> impl Iterator<Item = fs::DirEntry> {
+        fs::read_dir(self.objects().join("pack")).into_iter().flatten().flatten()
+    }
+
     /// Tells servers that `commit` is here already, so that they send only what differs from it. `objects`
     /// must hold every file of that commit, and must then be opened beside [`Self::objects`].
     pub(crate) fn borrow(&mut self, objects: &Path, commit: &str) -> Result<(), FetchError> {
@@ -137,6 +173,10 @@ impl Store {
         retrying(|| {
             // With the lock held, this can only be what a killed git left.
             let _ = fs::remove_file(self.dir.join("shallow.lock"));
+            for partial in self.packs().filter(|pack| pack.file_name().to_string_lossy().starts_with("tmp_"))
+            {
+                let _ = fs::remove_file(partial.path());
+            }
             git::fetch(self, remote, commits)
                 .unwrap_or_else(|git::NoProgram| wire::fetch(self, remote, commits))
         })

@@ -4,7 +4,7 @@ use std::io::{self, BufReader, Read, Seek, Write};
 
 use http::Method;
 
-use super::{FetchError, FetchErrorKind, Remote, Store, TIME_LIMIT};
+use super::{FetchError, FetchErrorKind, Remote, Store};
 use crate::limits::MIB;
 use crate::net::Request;
 
@@ -74,8 +74,8 @@ fn download(remote: &Remote, body: String) -> Result<std::fs::File, FetchError> 
         .header("content-type", "application/x-git-upload-pack-request")
         .header("accept", "application/x-git-upload-pack-result")
         .header("git-protocol", "version=2")
-        .max_bytes(PACK_BYTES)
-        .time_limit(TIME_LIMIT);
+        .max_bytes(remote.most_bytes.unwrap_or(PACK_BYTES))
+        .time_limit(remote.time_limit);
     if let Some(authorization) = &remote.authorization {
         request = request.header("authorization", authorization);
     }

@@ -8,7 +8,7 @@ use super::section::{self, Section};
 use crate::finding::{Finding, Level, Report, Verdict};
 use crate::phrase::count;
 use crate::report::group::{self, Group};
-use crate::report::{DEFAULT_CATEGORY, uri, wording};
+use crate::report::{DEFAULT_CATEGORY, pinned, uri, wording};
 
 /// How many places of one fault are named.
 const PLACES: usize = 10;
@@ -20,6 +20,7 @@ const SECTIONS: &[fn(&Report, &Context) -> Section] = &[
     dependencies::changes,
     dependencies::fixed_advisories,
     gaps,
+    pins,
     suppressions,
     notes,
     sources,
@@ -128,6 +129,12 @@ fn gaps(report: &Report, context: &Context) -> Section {
         format!("{subject}: {}{}", inline(&wording::gap(gap)), command.unwrap_or_default())
     });
     Section::list("Not checked", items)
+}
+
+fn pins(report: &Report, context: &Context) -> Section {
+    let rows = pinned::rows(report).into_iter();
+    let cells = rows.map(|row| [context.place(row.path, None), code(row.guard), row.citations]);
+    Section::table("Pinned skills", ["Skill", "Guard", "Citations"], cells)
 }
 
 fn suppressions(report: &Report, context: &Context) -> Section {

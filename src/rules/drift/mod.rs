@@ -1,5 +1,19 @@
 //! `drift/`: pins, citations and skill lock files.
 
+mod pinned;
+
+pub(super) use self::pinned::describe;
 use super::Rule;
 
-pub(super) const RULES: &[&Rule] = &[];
+pub(super) const RULES: &[&Rule] = &[
+    &pinned::workspace_mismatch::RULE,
+    &pinned::changed_citation::RULE,
+    &pinned::moved_citation::RULE,
+    &pinned::invalid_citation::RULE,
+    &pinned::changed_copy::RULE,
+    &pinned::moved_pin::RULE,
+    &pinned::removed_pin::RULE,
+    &pinned::invalid_pin::RULE,
+    &pinned::missing_metadata::RULE,
+    &pinned::broken_version::RULE,
+];

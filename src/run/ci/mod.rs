@@ -95,7 +95,7 @@ pub(crate) fn check(request: &Request<'_>) -> Result<Checked> {
         config: &config,
         paths: &Vec::from_iter(Some(place.prefix.clone()).filter(|prefix| !prefix.is_empty())),
         kinds: &[],
-        lookups: &lookup::Settings { gate, ..request.lookups.clone() },
+        lookups: &lookup::Settings { gate, home: Some(supply.remote.clone()), ..request.lookups.clone() },
         review: &review,
         fail_on: request.fail_on,
     };

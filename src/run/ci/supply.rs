@@ -14,7 +14,7 @@ pub(super) struct Supply {
     objects: Objects,
     /// The checkout's object directory, and a commit that it holds whole.
     local: Option<(PathBuf, String)>,
-    remote: Remote,
+    pub(super) remote: Remote,
     repository: String,
     /// Made by the first fetch.
     store: Option<Store>,

@@ -2,6 +2,7 @@
 
 pub(crate) mod git_server;
 pub(crate) mod server;
+pub(crate) mod tls;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -78,6 +79,13 @@ impl Repo {
 
     pub(crate) fn link(&self, path: &str, target: &str) -> &Self {
         std::os::unix::fs::symlink(target, self.prepared(path)).unwrap();
+        self
+    }
+
+    /// Stages a submodule that is not checked out.
+    pub(crate) fn submodule(&self, path: &str, commit: &str) -> &Self {
+        fs::create_dir_all(self.root.join(path)).unwrap();
+        self.git(&["update-index", "--add", "--cacheinfo", &format!("160000,{commit},{path}")]);
         self
     }
 

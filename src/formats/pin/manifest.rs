@@ -1,0 +1,20 @@
+//! `.export-manifest.json`: which version of each skill is in use.
+
+use crate::formats::Node;
+
+pub(crate) const FILE_NAME: &str = ".export-manifest.json";
+
+/// The entry of the skill `name`, in either version of the format.
+pub(crate) fn entry<'a>(manifest: &'a Node, name: &str) -> Option<&'a Node> {
+    manifest.at(&["exports", name])
+}
+
+/// The oldest entries name no version.
+pub(crate) fn active_version(entry: &Node) -> Option<&Node> {
+    entry.get("active_version").filter(|version| version.as_text().is_some_and(|text| !text.is_empty()))
+}
+
+/// The directory of a version, which drops any build suffix.
+pub(crate) fn directory_of(version: &str) -> &str {
+    version.split_once('+').map_or(version, |(release, _)| release)
+}

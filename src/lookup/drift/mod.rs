@@ -1,0 +1,147 @@
+//! Pinned sources: the guard, and what became of each citation.
+
+mod copies;
+mod fetch;
+mod follow;
+mod lines;
+mod source;
+
+use std::sync::OnceLock;
+
+pub(crate) use self::copies::stale as stale_copies;
+pub(crate) use self::follow::{content_id, follow};
+pub(crate) use self::source::Opened;
+use super::{Gathered, Lookup};
+use crate::finding::{Gap, Provenance};
+use crate::formats::pin::{Pin, Repository, same_commit};
+use crate::formats::unit::Unit;
+use crate::log;
+use crate::phrase::count;
+use crate::pinned::{Drift, Fate, Followed, Guard, Origin, Pinning};
+use crate::repo::Snapshot;
+use crate::scope::Pair;
+
+/// What the skills of one run share.
+#[derive(Default)]
+pub(super) struct Shared {
+    fetches: fetch::Fetches,
+    home_names: OnceLock<Vec<Repository>>,
+}
+
+/// One skill, held against its sources.
+pub(crate) struct Examined {
+    pub(crate) drift: Drift,
+    pub(crate) gaps: Vec<Gap>,
+    opened: Vec<Opened>,
+}
+
+impl Examined {
+    pub(crate) fn provenance(&self) -> impl Iterator<Item = Provenance> {
+        self.opened.iter().filter_map(|source| source.provenance.clone())
+    }
+}
+
+pub(super) fn gather(lookup: &Lookup<'_>, pair: &Pair, gathered: &mut Gathered) {
+    let examine = |unit: &Option<Unit>, side: &Snapshot| {
+        Some(lookup.examine(Pinning::of(side, unit.as_ref()?.skill()?)?, side))
+    };
+    if pair.head.is_none() {
+        return;
+    }
+    let mut head = examine(&pair.head, lookup.head);
+    let base = lookup.change.and_then(|change| examine(&pair.base, &change.base));
+    if let Some((base, head)) = base.as_ref().zip(head.as_mut()) {
+        head.drift.across_move = across_move(base, head);
+    }
+    if let Some(head) = head {
+        log::detail(format!(
+            "{}: workspace_drift_check: {}",
+            head.drift.pinning.skill,
+            head.drift.guard_line()
+        ));
+        gathered.sources.extend(head.provenance());
+        gathered.gaps.extend(head.gaps);
+        gathered.head.drift = Some(Box::new(head.drift));
+    }
+    gathered.base.drift = base.map(|base| Box::new(base.drift));
+}
+
+impl Lookup<'_> {
+    pub(crate) fn examine(&self, pinning: Pinning, side: &Snapshot) -> Examined {
+        let mut opened: Vec<_> =
+            pinning.pins.iter().map(|pin| self.open_source(&pinning, pin, side)).collect();
+        // An old version describes old code on purpose, so it is held against its own pin.
+        for source in opened.iter_mut().filter(|_| pinning.is_superseded) {
+            source.now = source.then.clone();
+            source.compared.head = source.then.as_ref().and_then(Snapshot::commit).map(str::to_owned);
+            source.compared.is_at_pin = Err("another version is the active one");
+        }
+        let followed = follow(&pinning, &opened);
+        let stale_copies = copies::stale(&pinning, &opened, side);
+        let guarded = pinning.pins.iter().zip(&opened).filter(|(pin, _)| !pin.in_map);
+        let guard =
+            Guard::over(guarded.map(|(_, source)| &source.compared), self.settings.allow_workspace_drift);
+        let gaps = gaps(&pinning, &opened, &followed);
+        let sources = opened.iter().map(|source| source.compared.clone()).collect();
+        let drift = Drift { pinning, guard, sources, followed, stale_copies, across_move: Vec::new() };
+        Examined { drift, gaps, opened }
+    }
+}
+
+/// What hid something of the skill's source.
+pub(crate) fn gaps(pinning: &Pinning, opened: &[Opened], followed: &[Followed]) -> Vec<Gap> {
+    let unchecked = followed.iter().filter(|one| matches!(one.fate, Fate::Unchecked)).count();
+    // Recorded blob ids stand in for a commit that a squash merge dropped.
+    let matters =
+        |source: &&Opened| unchecked > 0 || pinning.blobs.is_empty() || source.compared.origin != Origin::Own;
+    let mut gaps: Vec<_> = opened.iter().filter(matters).filter_map(|source| source.gap.clone()).collect();
+    let left = count(unchecked, "citation");
+    let unexplained = match opened {
+        _ if unchecked == 0 || !gaps.is_empty() => None,
+        [] => Some(
+            Gap::lasting(
+                "unpinned-citations",
+                format!("the skill pins no commit, so its {left} cannot be checked"),
+            )
+            .command(format!("skillwire pin {}", pinning.argument())),
+        ),
+        _ if !opened.iter().all(Opened::is_intact) => Some(
+            Gap::lasting(
+                "source-incomplete",
+                format!("git objects of the source are missing or damaged, so {left} went unchecked"),
+            )
+            .command("git fetch --refetch --no-filter"),
+        ),
+        _ => Some(Gap::lasting(
+            "unread-source",
+            format!(
+                "{left} went unchecked: a cited file is over 8 MiB, is in a submodule, or has a recorded blob that this clone lacks"
+            ),
+        )),
+    };
+    gaps.extend(unexplained.map(|gap| gap.at(&pinning.skill)));
+    gaps.dedup();
+    gaps
+}
+
+/// The base's citations, followed from its pins to the head's. Empty unless a pin moves.
+fn across_move(base: &Examined, head: &Examined) -> Vec<Followed> {
+    let (old, new) = (&base.drift.pinning, &head.drift.pinning);
+    let successor = |key: String| new.pins.iter().zip(&head.opened).find(|(pin, _)| pin.key() == key);
+    let is_moved = old.blobs != new.blobs
+        || old
+            .pins
+            .iter()
+            .any(|pin| successor(pin.key()).is_some_and(|(next, _)| !same_commit(&pin.commit, &next.commit)));
+    if !is_moved {
+        return Vec::new();
+    }
+    let retarget = |(pin, source): (&Pin, &Opened)| {
+        let at_new_pin = |(_, next): (_, &Opened)| match next.compared.origin {
+            Origin::Own if !new.blobs.is_empty() => next.now.clone(),
+            _ => next.then.clone(),
+        };
+        Opened { now: successor(pin.key()).and_then(at_new_pin), ..source.clone() }
+    };
+    follow(old, &old.pins.iter().zip(&base.opened).map(retarget).collect::<Vec<_>>())
+}

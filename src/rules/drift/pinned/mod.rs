@@ -1,0 +1,60 @@
+//! The rules about a skill's own pin and citations. Each gives a skill one finding, however many citations it has.
+
+pub(super) mod broken_version;
+pub(super) mod changed_citation;
+pub(super) mod changed_copy;
+pub(super) mod invalid_citation;
+pub(super) mod invalid_pin;
+pub(super) mod missing_metadata;
+pub(super) mod moved_citation;
+pub(super) mod moved_pin;
+pub(super) mod removed_pin;
+pub(super) mod workspace_mismatch;
+
+use std::collections::BTreeSet;
+
+use crate::finding::UnitReport;
+use crate::formats::pin::Citation;
+use crate::formats::unit::Unit;
+use crate::pinned::{Drift, Fate, Followed};
+use crate::rules::Context;
+
+pub(in crate::rules) fn describe(_: &Unit, context: &Context<'_>, report: &mut UnitReport) {
+    report.drift = context.facts.drift.as_deref().map(Drift::summary);
+}
+
+/// The base's facts, when this is the head of a change.
+fn before<'a>(context: &Context<'a>) -> Option<&'a Drift> {
+    context.before?.facts.drift.as_deref()
+}
+
+/// What the citations with some fate point at.
+fn targets(drift: Option<&Drift>, wanted: fn(&Fate) -> bool) -> BTreeSet<String> {
+    drift
+        .into_iter()
+        .flat_map(|drift| drift.with_fate(wanted))
+        .map(|(citation, _)| citation.target())
+        .collect()
+}
+
+type Cited<'a> = Vec<(&'a Citation, &'a Followed)>;
+
+/// The citations with some fate: those that did not have it in the base, and those that did.
+fn fresh_and_old<'a>(
+    drift: &'a Drift,
+    context: &Context<'_>,
+    wanted: fn(&Fate) -> bool,
+) -> (Cited<'a>, Cited<'a>) {
+    let stood = targets(before(context), wanted);
+    drift.with_fate(wanted).partition(|(citation, _)| !stood.contains(&citation.target()))
+}
+
+/// Whether the change edits the pin or what the skill cites.
+fn is_repinned(drift: &Drift, context: &Context<'_>) -> bool {
+    let pins = |drift: &Drift| {
+        drift.pinning.pins.iter().map(|pin| (pin.key(), pin.commit.clone())).collect::<Vec<_>>()
+    };
+    let cited = |drift| targets(Some(drift), |_| true);
+    context.before.is_some()
+        && before(context).is_none_or(|old| pins(old) != pins(drift) || cited(old) != cited(drift))
+}

@@ -1,0 +1,110 @@
+//! `skillwire pin`.
+
+use super::*;
+
+#[test]
+fn the_pin_and_its_citations_move_together_and_every_other_byte_stays() {
+    let pinned = Pinned::new("");
+    let files = |commit: &str, path: &str, by: usize| {
+        let [a, b, c] = [2, 4, 9].map(|line| line + by);
+        let body = format!(
+            "`[AST:{path}:L{a}-{b}]` [:L{c}]\n<https://github.com/acme/sdk/blob/{commit}/{path}#L{a}-L{b}>"
+        );
+        [
+            (SKILL, skill("sdk", &body).replace('\n', "\r\n")),
+            (METADATA, format!("{{\n\t\"source_repo\":\"acme/sdk\",   \"source_commit\" : \"{commit}\"}}")),
+            (
+                MAP,
+                format!(
+                    "{{\"source_commit\": \"{commit}\", \"entries\": [{{\"source_line\":{c},\"source_file\":\"{path}\"}}]}}"
+                ),
+            ),
+        ]
+    };
+    let holds = |files: &[(&str, String)]| {
+        files.iter().for_each(|(path, text)| assert_eq!(pinned.repo.read(path), *text))
+    };
+    let before = files(&pinned.pin, API, 0);
+    before.iter().for_each(|(path, text)| _ = pinned.repo.write(path, text));
+    let next = pinned.source.remove(API).write("lib/api.py", "import os\n".to_owned() + &api()).commit();
+
+    assert_says(
+        &pinned.run(&["pin", "sdk", "--dry-run"]).json()["diff"],
+        &["+`[AST:lib/api.py:L3-5]` [:L10]"],
+    );
+    holds(&before);
+    assert_eq!(pinned.run(&["pin", "sdk"]).json()["status"], "written");
+    holds(&files(&next, "lib/api.py", 1));
+    assert_eq!(pinned.run(&["pin", "sdk"]).json()["status"], "unchanged");
+    pinned.run(&["pin", "sdk", "--to", "HEAD~1"]);
+    holds(&before);
+}
+
+#[test]
+fn a_changed_citation_stops_it_until_the_author_has_checked() {
+    let pinned = Pinned::new("[SRC:src/api.py:L5]");
+    pinned.repo.commit();
+    pinned.source.edit(API, "def call5(host)", "@cached\ndef call5(url)").commit();
+    let run = pinned.run(&["pin", "sdk"]);
+    assert_eq!((run.code, pinned.repo.git(&["status", "--porcelain"]).as_str()), (1, ""));
+    assert_says(&run.json()["to_check"][0], &["SKILL.md:5", "`src/api.py:5` was `def call5(host): pass`"]);
+    assert_eq!(pinned.run(&["pin", "sdk", "--accept-changed"]).code, 0);
+    assert!(pinned.repo.read(SKILL).contains("[SRC:src/api.py:L6]"));
+}
+
+#[test]
+fn a_new_pin_fits_into_any_frontmatter() {
+    let pinned = Pinned::new("");
+    pinned.repo.remove(METADATA);
+    let [repo, commit] = [
+        "source_repo: \"https://github.com/acme/sdk\"".to_owned(),
+        format!("source_commit: \"{}\"", pinned.pin),
+    ];
+    let cases = [
+        ("", format!("metadata:\n  {repo}\n  {commit}\n")),
+        (
+            "metadata: # none\nlicense: MIT\n",
+            format!("metadata: # none\n  {repo}\n  {commit}\nlicense: MIT\n"),
+        ),
+        ("metadata:\n    a: b # kept\n", format!("metadata:\n    {repo}\n    {commit}\n    a: b # kept\n")),
+        ("metadata: {a: b}\n", format!("metadata: {{{repo}, {commit}, a: b}}\n")),
+        ("metadata: {}\n", format!("metadata: {{{repo}, {commit}}}\n")),
+        ("metadata:\n  source_commit:\n  a: b\n", format!("metadata:\n  {commit}\n  {repo}\n  a: b\n")),
+    ];
+    for (before, after) in cases {
+        let file =
+            |metadata: &str| format!("---\nname: sdk\ndescription: >\n  Does it.\n{metadata}---\nBody\n");
+        pinned.repo.write(SKILL, file(before));
+        let run = pinned.run(&["pin", "sdk"]);
+        assert_eq!(pinned.repo.read(SKILL), file(&after), "{run:#?}");
+    }
+}
+
+#[test]
+fn a_null_commit_in_the_metadata_is_filled_in() {
+    let pinned = Pinned::new("[SRC:src/api.py:L5]");
+    let whole = pinned.repo.read(METADATA);
+    assert_eq!(
+        gap_kinds(&pinned.metadata(json!({"source_commit": null})).run(&["check"])),
+        ["unpinned-citations"]
+    );
+    pinned.run(&["pin", "sdk"]);
+    assert_eq!(pinned.repo.read(METADATA), whole);
+}
+
+#[test]
+fn without_the_source_or_the_old_commit_nothing_is_written() {
+    let pinned = Pinned::new("[SRC:src/api.py:L5]");
+    pinned.metadata(json!({"source_commit": "ab".repeat(20)})).repo.commit();
+    let runs = [
+        pinned.repo.run(&["pin", "sdk"]),
+        pinned.run(&["pin", "sdk"]),
+        pinned.run(&["pin", "sdk", "--to", "v9"]),
+    ];
+    for (run, (code, words)) in
+        runs.iter().zip([(3, "--source or --online"), (3, "is not in"), (2, "`v9` names no")])
+    {
+        assert!(run.code == code && run.stderr.contains(words), "{run:#?}");
+    }
+    assert_eq!(pinned.repo.git(&["status", "--porcelain"]), "");
+}
