@@ -17,10 +17,6 @@ pub(super) enum Ending {
 }
 
 impl Ending {
-    pub(super) fn is_exit(self) -> bool {
-        matches!(self, Self::Exit(_))
-    }
-
     /// Completes "the program …".
     pub(super) fn phrase(self) -> String {
         match self {

@@ -1,6 +1,7 @@
 //! The program under test, and the only argument lists that it is ever run with.
 
 use std::cell::RefCell;
+use std::io;
 use std::path::PathBuf;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
@@ -12,6 +13,7 @@ use super::probe::{Probe, Stdout};
 use crate::{log, phrase};
 
 pub(super) const MADE_UP_FLAG: &str = "--no-such-flag-skillwire";
+const ENOEXEC: i32 = 8;
 const VERSION_LIMIT: Duration = Duration::from_secs(2);
 
 /// A finished run, or why none could be made.
@@ -84,7 +86,7 @@ impl Program {
             return Err(out_of_time());
         }
         let probe = Probe::run(&self.path, args, stdout, limit.min(left))
-            .map_err(|error| format!("the program could not be started: {error}"))?;
+            .map_err(|error| self.why_unstarted(&error))?;
         log::detail(format_args!(
             "with {}, the program {}",
             phrase::code(&args.join(" ")),
@@ -94,5 +96,18 @@ impl Program {
             return Err(out_of_time());
         }
         Ok(Rc::new(probe))
+    }
+
+    fn why_unstarted(&self, error: &io::Error) -> String {
+        // The system says "No such file" of the program when it is the interpreter that is missing.
+        let cause = if error.kind() == io::ErrorKind::NotFound && self.path.is_file() {
+            "its interpreter is missing; check its `#!` line, which must not end in a carriage return"
+                .to_owned()
+        } else if cfg!(unix) && error.raw_os_error() == Some(ENOEXEC) {
+            "it has no `#!` line, or is built for another machine".to_owned()
+        } else {
+            error.to_string()
+        };
+        format!("the program could not be started: {cause}")
     }
 }

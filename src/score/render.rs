@@ -67,7 +67,11 @@ impl Scorecard {
             .filter(|(count, _)| *count > 0)
             .map(|(count, what)| format!("{count} {what}"))
             .collect();
-        format!("{} scores {}%: {}", phrase::code(&self.tool.name), self.badge.score_pct, tally.join(", "))
+        let (name, tally) = (phrase::code(&self.tool.name), tally.join(", "));
+        if counts.pass + counts.warn + counts.fail == 0 {
+            return format!("{name} could not be scored: {tally}");
+        }
+        format!("{name} scores {}%: {tally}", self.badge.score_pct)
     }
 
     fn notes(&self) -> Vec<String> {

@@ -61,29 +61,40 @@ const CRASH_SIGNS: &[&str] = &[
     "Exception in thread",
     "goroutine 1 [",
 ];
+/// How runtimes and prompt libraries announce a question that met the end of its input.
+const UNANSWERED_SIGNS: &[&str] = &["EOFError", "ExitPromptError", "NotTTY"];
 const NO_HELP: &str = "`--help` prints nothing to judge";
 
 fn crash_sign(run: &Probe) -> Option<&'static str> {
     CRASH_SIGNS.iter().copied().find(|sign| run.stderr.contains(sign))
 }
 
+/// What a run does in place of ending by itself. A prompt that dies of an empty stdin would hang on an open one.
+fn stall(run: &Probe) -> Option<String> {
+    match run.ending {
+        Ending::Exit(0) => None,
+        Ending::Exit(_) => (UNANSWERED_SIGNS.iter().find(|sign| run.stderr.contains(**sign)))
+            .map(|sign| format!("asks a question and dies of {}", code(sign))),
+        ending => Some(ending.phrase()),
+    }
+}
+
 fn non_interactive(program: &Program) -> Judged {
-    let ending = program.bare()?.ending;
+    let Some(stall) = stall(&*program.bare()?) else { return Ok(Outcome::PASS) };
     Ok(Outcome::warn_unless(
-        ending.is_exit() || program.help(None)?.lists_one_of(UNATTENDED_FLAGS),
-        format!("with no arguments and no input it {}; print help or an error instead", ending.phrase()),
+        program.help(None)?.lists_one_of(UNATTENDED_FLAGS),
+        format!("with no arguments and no input it {stall}; print help or an error instead"),
     ))
 }
 
 fn flag_existence(program: &Program) -> Judged {
     let (bare, help) = (program.bare()?, program.help(None)?);
-    Ok(if bare.ending.is_exit() || Help::new(bare.said()).has_usage() {
+    Ok(if stall(&bare).is_none() || Help::new(bare.said()).has_usage() {
         Outcome::skip("with no arguments it exits or prints its usage, so it needs no such flag")
     } else if help.is_empty() {
         Outcome::skip(NO_HELP)
     } else {
-        let advice =
-            "it does not exit when run bare, and help lists no flag such as `--no-interactive` or `--yes`";
+        let advice = "it does not end by itself when run bare, and help lists no flag such as `--no-interactive` or `--yes`";
         Outcome::warn_unless(help.lists_one_of(UNATTENDED_FLAGS), advice)
     })
 }

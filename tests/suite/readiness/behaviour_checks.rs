@@ -32,6 +32,15 @@ fn a_program_that_does_not_exit_when_bare_needs_a_flag_against_prompts() {
 }
 
 #[test]
+fn a_prompt_that_dies_of_an_empty_stdin_is_still_a_prompt() {
+    let ends_with = |error| format!(r#""") echo '{error}' >&2; exit 1 ;;"#);
+    for id in ["p1-non-interactive", "p1-flag-existence"] {
+        assert_eq!(judged(id, &ends_with("EOFError: EOF when reading a line")), "warn");
+    }
+    assert_eq!(judged("p1-non-interactive", &ends_with("error: give a file")), "pass");
+}
+
+#[test]
 fn help_with_flags_must_name_a_variable() {
     assert_eq!(judged("p1-env-hints", &help("Usage: tool --log LOG_FILE")), "warn");
     assert_eq!(judged("p1-env-hints", &help("Usage: tool")), "skip");

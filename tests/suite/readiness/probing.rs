@@ -71,6 +71,8 @@ fn a_program_that_cannot_start_is_an_error_and_earns_no_badge() {
     assert_eq!((run.code, &*status(&run, "p3-help")), (3, "error"));
     assert_eq!(run.json()["badge"]["eligible"], false);
     assert_eq!(run.json()["audience_reason"], "insufficient_signal");
+    let said = repo.run(&["score", "--binary", "tool"]).stdout;
+    assert!(said.contains("its interpreter is missing") && said.contains("could not be scored"), "{said}");
 }
 
 #[test]
