@@ -73,6 +73,13 @@ impl Situation<'_> {
             let open = if let Claim::Keep(thread) = claim { Some(thread).filter(|t| t.open) } else { None };
             Reverse((open.is_some_and(|thread| thread.has_replies), finding.level, open.is_some()))
         });
+        // A wizard's twenty prompts have one cause, and their help counts them.
+        let mut raised = HashSet::new();
+        claims.retain(|(finding, claim)| {
+            finding.family() != "script"
+                || raised.insert((finding.rule, &finding.path))
+                || matches!(claim, Claim::Keep(thread) if thread.open)
+        });
         let mut staying: HashSet<u64> =
             threads.values().filter(|thread| self.may_be_hidden(thread)).map(|thread| thread.id).collect();
         claims.truncate(MOST_OPEN.saturating_sub(self.standing.open_elsewhere + staying.len()));

@@ -1,5 +1,6 @@
+use super::debugging;
 use crate::finding::Level;
-use crate::formats::script::{Language, Script};
+use crate::formats::script::{Call, Language, Script, field_text};
 use crate::phrase::code;
 use crate::rules::{Check, Reporter, Rule};
 
@@ -15,7 +16,9 @@ fn check(script: &Script, report: &mut Reporter) {
     {
         return;
     }
-    for call in script.calls().filter(|call| STOPS.contains(&&*call.name)) {
+    let mut stops = debugging::calls_of_a_plain_run(script);
+    stops.retain(is_stop);
+    for call in &stops {
         let stop = code(script.source.slice(call.callee));
         report
             .at(
@@ -24,6 +27,16 @@ fn check(script: &Script, report: &mut Reporter) {
                 format!("{stop} opens the debugger, which waits for commands that an agent cannot type."),
             )
             .subject(&call.name)
-            .help("Remove the call.");
+            .help(super::help(
+                "Remove the call, or put it behind a `--debug` flag.",
+                stops.len(),
+                "such call",
+            ));
     }
+}
+
+fn is_stop(call: &Call) -> bool {
+    // Editors' snippets write `__import__("pdb").set_trace()`.
+    STOPS.contains(&&*call.name)
+        || call.method == Some("set_trace") && field_text(&call.node, "function").starts_with("__import__(")
 }

@@ -1,4 +1,6 @@
-use super::{shell, terminal};
+use rustc_hash::FxHashSet;
+
+use super::{debugging, shell, terminal};
 use crate::finding::Level;
 use crate::formats::Span;
 use crate::formats::script::{self, Call, Language, Script, text};
@@ -13,6 +15,7 @@ const CHECK: Check = Check::Skill(|skill, _, report| super::each(skill, report, 
 const PYTHON_PROMPTS: &[&str] = &[
     "input",
     "builtins.input",
+    "raw_input",
     "getpass",
     "getpass.getpass",
     "click.prompt",
@@ -21,6 +24,8 @@ const PYTHON_PROMPTS: &[&str] = &[
     "typer.confirm",
     "prompt_toolkit.prompt",
 ];
+/// What these are given is data from a pipe, and no person's answer.
+const PYTHON_PARSERS: &[&str] = &["json.loads", "yaml.safe_load", "ast.literal_eval"];
 const JAVASCRIPT_PROMPTS: &[&str] = &["prompts", "prompts.prompt", "prompt-sync", "enquirer.prompt"];
 /// Packages whose functions of these names each ask one question.
 const QUESTION_PACKAGES: &[&str] = &["@inquirer/", "@clack/prompts."];
@@ -36,6 +41,7 @@ const QUESTIONS: &[&str] = &[
     "search",
     "editor",
 ];
+const OPT_IN: &str = "--interactive";
 const BROWSER_NAMES: &[&str] = &["document", "window", "navigator", "localStorage", "alert"];
 
 fn check(script: &Script, report: &mut Reporter) {
@@ -48,12 +54,15 @@ fn check(script: &Script, report: &mut Reporter) {
     if prompts.is_empty() || terminal::is_tested(script, &["0"]) || is_opt_in(script) {
         return;
     }
+    let advice =
+        "Take the value from a flag or an environment variable, or ask only when stdin is a terminal.";
+    let help = super::help(advice, prompts.len(), "prompt");
     for (callee, whole) in prompts {
         let prompt = code(script.source.slice(callee));
         report
             .at(&script.source, callee, format!("{prompt} waits for a person to answer. An agent has no terminal, so the script hangs or fails here."))
             .subject(super::subject(script, whole))
-            .help("Take the value from a flag or an environment variable, or ask only when stdin is a terminal.");
+            .help(&help);
     }
 }
 
@@ -61,34 +70,58 @@ fn check(script: &Script, report: &mut Reporter) {
 type Prompt = (Span, Span);
 
 fn prompts(script: &Script, is_prompt: impl Fn(&Call) -> bool) -> Vec<Prompt> {
-    script.calls().filter(is_prompt).map(|call| (call.callee, script::span(&call.node))).collect()
+    script.calls().filter(is_prompt).map(place).collect()
+}
+
+fn place(call: Call) -> Prompt {
+    (call.callee, script::span(&call.node))
 }
 
 /// Whether the script has an `--interactive` flag, behind which its prompts are taken to be.
 fn is_opt_in(script: &Script) -> bool {
-    let handles_flag = |node: &script::Syntax| {
-        matches!(&*node.kind(), "case_item" | "binary_expression")
-            && node.children().any(|it| text(&it) == "--interactive")
-    };
-    script.quotes(&["--interactive"])
-        || script.language == Language::Bash && !script.find(handles_flag).is_empty()
+    if !script.mentions(&[OPT_IN]) {
+        return false;
+    }
+    let mut has_flag = false;
+    script.walk(|node| {
+        let kind = node.kind();
+        has_flag |= script::string(node) == Some(OPT_IN)
+            || matches!(&*kind, "case_item" | "binary_expression")
+                && node.children().any(|it| text(&it) == OPT_IN);
+        // In `["docker", "run", "--interactive"]` the flag is another program's.
+        let first =
+            matches!(&*kind, "list" | "array").then(|| script::string(&node.named_children().next()?));
+        first.flatten().is_none_or(|word| word.starts_with('-'))
+    });
+    has_flag
 }
 
 fn python(script: &Script) -> Vec<Prompt> {
     let libraries = ["getpass", "click", "typer", "questionary", "inquirer", "prompt_toolkit"];
     let names_library = libraries.iter().any(|library| script.after_word(library).next().is_some());
-    if !(script.may_call("input") || script.may_call("ask") || names_library) {
+    if !(["input", "raw_input", "ask"].iter().any(|name| script.may_call(name)) || names_library) {
         return Vec::new();
     }
-    prompts(script, |call| {
+    let calls = debugging::calls_outside_debuggers(script);
+    let parsed = calls.iter().filter(|call| PYTHON_PARSERS.contains(&&*call.name));
+    let parsed: FxHashSet<_> = parsed.filter_map(|call| Some(call.arguments.first()?.node_id())).collect();
+    let (is_rebound, has_rich) = (script.mentions(&["\ninput = sys.stdin."]), script.imports("rich"));
+    let reads_data = |call: &Call| {
+        call.name == "input"
+            && call.arguments.is_empty()
+            && (is_rebound || parsed.contains(&call.node.node_id()))
+    };
+    let is_prompt = |call: &Call| {
         let (module, function) = call.name.rsplit_once('.').unwrap_or_default();
         let class = module.strip_prefix("rich.prompt.").unwrap_or(module);
         // Names in capitals build a question or a style; they ask nothing.
         let asks = function.starts_with(char::is_lowercase) && function != "print";
-        PYTHON_PROMPTS.contains(&&*call.name)
+        PYTHON_PROMPTS.contains(&&*call.name) && !reads_data(call)
             || function == "ask" && matches!(class, "Prompt" | "Confirm" | "IntPrompt" | "FloatPrompt")
+            || function == "input" && has_rich && module.ends_with("console")
             || asks && matches!(module, "questionary" | "inquirer" | "InquirerPy.inquirer")
-    })
+    };
+    calls.into_iter().filter(is_prompt).map(place).collect()
 }
 
 fn bash(script: &Script) -> Vec<Prompt> {
@@ -138,6 +171,8 @@ fn javascript(script: &Script) -> Vec<Prompt> {
             || QUESTION_PACKAGES.iter().any(|package| call.name.starts_with(package))
                 && QUESTIONS.contains(&last)
             || reads_lines && call.method == Some("question")
+            || call.name.starts_with("readline-sync.")
+                && ["question", "keyIn", "prompt"].iter().any(|start| last.starts_with(start))
             || !in_browser && matches!(&*call.name, "prompt" | "confirm")
     })
 }

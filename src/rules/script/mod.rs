@@ -2,6 +2,7 @@
 
 mod bare_except;
 mod debugger_stop;
+mod debugging;
 mod error_exits_zero;
 mod error_on_stdout;
 mod exits;
@@ -18,7 +19,7 @@ use crate::formats::Span;
 use crate::formats::script::Script;
 use crate::formats::skill::Skill;
 use crate::paths;
-use crate::phrase::code;
+use crate::phrase::{code, count};
 
 pub(super) const RULES: &[&Rule] = &[
     &interactive_prompt::RULE,
@@ -64,6 +65,11 @@ fn is_named_by(skill: &Skill, path: &str) -> bool {
     let instructions = &skill.entry.text;
     let in_name = |c: char| c.is_alphanumeric() || "_-".contains(c);
     instructions.match_indices(paths::name(path)).any(|(at, _)| !instructions[..at].ends_with(in_name))
+}
+
+/// `advice`, and how many such places the file has, since only one of them gets a review comment.
+fn help(advice: &str, places: usize, noun: &str) -> String {
+    if places == 1 { advice.to_owned() } else { format!("{advice} The file has {}.", count(places, noun)) }
 }
 
 /// The code at `span` without its layout, so that moving or reformatting it makes no new finding.

@@ -29,6 +29,7 @@ fn check(script: &Script, report: &mut Reporter) {
         }
         _ => return,
     };
+    let help = super::help(help, calls.len(), "such request");
     for call in calls {
         let request = code(script.source.slice(call.callee));
         report
@@ -38,7 +39,7 @@ fn check(script: &Script, report: &mut Reporter) {
                 format!("{request} has no time limit, so a server that stops answering hangs the agent."),
             )
             .subject(super::subject(script, script::span(&call.node)))
-            .help(help);
+            .help(&help);
     }
 }
 

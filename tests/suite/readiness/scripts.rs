@@ -1,5 +1,6 @@
 //! The `script/` rules: what each matches, and what each leaves alone.
 
+use crate::ci::hub::Hub;
 use crate::support::{Repo, Run, skill, text};
 
 /// Checks one skill whose `SKILL.md` names `scripts/run.py`, with the opt-in rules on.
@@ -47,10 +48,20 @@ fn python_prompts_are_known_by_what_they_call() {
         "import inquirer\ninquirer.prompt([inquirer.Text('a')])",
         "# isatty and --interactive\ninput()",
         "class A:\n    def input(self): ...\ninput()",
+        "raw_input('Name: ')",
+        "from rich.console import Console\nconsole = Console()\nconsole.input('Name: ')",
+        "run(['docker', 'run', '--interactive'])\ninput()",
+        "import json\njson.loads(input('Paste the JSON: '))",
+        "class Shell(cmd.Cmd):\n    def do_clear(self):\n        input('Sure? ')",
+        "def debug_report():\n    input('Next? ')",
     ];
     let sound = [
         "import sys\nif sys.stdin.isatty():\n    input()",
         "parser.add_argument('--interactive')\ninput()",
+        "flags = ['-i', '--interactive']\ninput()",
+        "import json\nevent = json.loads(input())",
+        "import sys\ninput = sys.stdin.readline\ninput()",
+        "class Stepper(bdb.Bdb, cmd.Cmd):\n    def do_clear(self):\n        input('Sure? ')",
         "ffmpeg.input('a.mp4')",
         "from ffmpeg import input\ninput('a.mp4')",
         "def input(path): ...\ninput('a')",
@@ -99,6 +110,7 @@ fn javascript_prompts_are_told_from_other_methods_and_browser_code() {
         (".ts", "import { confirm as ask } from '@inquirer/prompts';\nawait ask({ message: 'Go?' });"),
         (".cjs", "const { select } = await import('@inquirer/prompts');\nselect({});"),
         (".js", "const prompts = require('prompts');\nprompts({});"),
+        (".js", "const keys = require('readline-sync');\nkeys.keyInYN('Go?');"),
         (".ts", "const name = prompt('Name?');"),
         (".tsx", "if (confirm('Go?')) go();"),
     ];
@@ -189,6 +201,30 @@ fn a_debugger_stop_is_found_even_behind_a_terminal_test() {
 }
 
 #[test]
+fn a_stop_that_is_meant_is_told_from_one_left_behind() {
+    let faulty = [
+        "__import__('pdb').set_trace()",
+        "if not rows:\n    breakpoint()",
+        "if not args.debug:\n    breakpoint()",
+        "if args.debug:\n    log()\nelse:\n    breakpoint()",
+        "DEBUG = True\nif DEBUG:\n    breakpoint()",
+        "if __debug__:\n    breakpoint()",
+        "try:\n    f()\nexcept OSError:\n    breakpoint()",
+        "def add_page_break(pdb_file):\n    'Reads a PDB file, with debug output.'\n    breakpoint()",
+    ];
+    let sound = [
+        "if args.debug:\n    breakpoint()",
+        "DEBUG = False\nif a:\n    pass\nelif DEBUG:\n    breakpoint()",
+        "if os.environ.get('TOOL_DEBUG') == '1':\n    import pdb; pdb.set_trace()",
+        "def enter_debugger():\n    breakpoint()",
+        "def watch(f):\n    'Opens the debugger before f.'\n    def inner():\n        breakpoint()",
+        "def on_quit(signum, frame):\n    breakpoint()",
+        "class Stepper(pdb.Pdb):\n    def enter(self):\n        pdb.set_trace()",
+    ];
+    tells_apart("script/debugger-stop", &faulty.map(|code| (".py", code)), &sound.map(|code| (".py", code)));
+}
+
+#[test]
 fn a_request_needs_a_time_limit_that_can_be_seen_or_might_be_passed() {
     let faulty = [
         (".py", "import requests\nrequests.get(url)"),
@@ -221,6 +257,7 @@ fn an_error_followed_by_success_is_told_from_one_followed_by_failure() {
     ];
     let fails = ["import sys\nprint('Error: no file')\nsys.exit(1)"];
     let neither = [
+        "try:\n    check(event['tool_input'])\nexcept KeyError:\n    print('Error: a')\n    exit(0)",
         "print('Errors: 0')\nexit(0)",
         "print('No error')\nexit(0)",
         "if a:\n    print('Error: a')\nexit(0)",
@@ -282,6 +319,23 @@ fn a_change_answers_only_for_the_prompt_that_it_adds_and_nothing_is_run() {
 
     repo.rename("skills/a/run.py", "skills/a/scripts/ask.py");
     assert_eq!(repo.check_change().new_findings(), [""; 0]);
+}
+
+#[test]
+fn a_wizard_gets_one_review_comment_which_counts_its_prompts() {
+    let hub = Hub::new();
+    hub.repo.write("skills/a/SKILL.md", skill("a", "Run it.")).commit();
+    hub.branch();
+    let wizard: String = (0..20).map(|step| format!("input('Step {step}: ')\n")).collect();
+    hub.repo.write("skills/a/wizard.py", wizard).write("skills/a/ask.py", "input('Name: ')\n");
+    hub.push();
+    for _ in 0..2 {
+        hub.pull_request().run(&["--no-upload-sarif"]).exits(0);
+        let bodies: Vec<_> = hub.state().inline.iter().map(|comment| comment.body.clone()).collect();
+        let prompts: Vec<_> = bodies.iter().filter(|body| body.contains(PROMPT)).collect();
+        assert_eq!(prompts.len(), 2, "{bodies:#?}");
+        assert!(prompts[1].contains("The file has 20 prompts."), "{bodies:#?}");
+    }
 }
 
 #[test]
