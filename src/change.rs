@@ -44,10 +44,20 @@ pub(crate) trait Changes: Sync {
 
     /// Whether `path`, or anything below it, changed.
     fn touches(&self, path: &str) -> bool {
-        let prefix = if path.is_empty() { String::new() } else { format!("{path}/") };
+        self.file(path).is_some() || !self.below(path).is_empty()
+    }
+
+    /// Whether it [touches](Changes::touches) `path`, or a link that stands for a directory above it.
+    fn reaches_below(&self, path: &str) -> bool {
+        self.touches(path) || crate::paths::ancestors(path).any(|above| self.file(above).is_some())
+    }
+
+    /// The changed files below `dir`.
+    fn below(&self, dir: &str) -> &[ChangedFile] {
+        let prefix = if dir.is_empty() { String::new() } else { format!("{dir}/") };
         let files = self.files();
-        let first = files.partition_point(|file| file.path < prefix);
-        self.file(path).is_some() || files.get(first).is_some_and(|file| file.path.starts_with(&prefix))
+        let rest = &files[files.partition_point(|file| file.path < prefix)..];
+        &rest[..rest.partition_point(|file| file.path.starts_with(&prefix))]
     }
 }
 

@@ -53,6 +53,11 @@ pub(crate) trait Files: Sync {
     /// The content of the file, or the target of the link, at exactly `path`.
     fn raw(&self, path: &str, limit: u64) -> Result<Vec<u8>, ReadError>;
 
+    /// The commit of the submodule at exactly `path`.
+    fn submodule(&self, _path: &str) -> Option<String> {
+        None
+    }
+
     /// What is at exactly `path`; links are not followed.
     fn kind(&self, path: &str) -> Option<EntryKind> {
         if path.is_empty() {

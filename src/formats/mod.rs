@@ -7,6 +7,7 @@ pub(crate) mod deps;
 pub(crate) mod expansion;
 pub(crate) mod frontmatter;
 pub(crate) mod hooks;
+pub(crate) mod installed;
 pub(crate) mod json;
 pub(crate) mod manifest;
 pub(crate) mod mentions;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::agent::Agent;
 use super::deps::Project;
+use super::installed::Install;
 use super::manifest::Manifest;
 use super::skill::Skill;
 use super::{Source, Span, SyntaxError};
@@ -25,18 +26,24 @@ pub(crate) enum Kind {
     /// A file of a plugin's `bin` or `workflows`.
     Program,
     Manifest,
+    /// The lock file of a skill installer.
+    SkillLock,
+    /// A submodule that holds skills.
+    Submodule,
 }
 
 impl Kind {
     /// Whether a model reads its files or a host runs them.
     pub(crate) fn reaches_an_agent(self) -> bool {
-        !matches!(self, Self::Manifest)
+        !matches!(self, Self::Manifest | Self::SkillLock | Self::Submodule)
     }
 
     /// The `kind` of a unit in reports.
     pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Skill => "skill",
+            Self::SkillLock => "skill-lock",
+            Self::Submodule => "submodule",
             Self::Agent => "agent",
             Self::Command => "command",
             Self::Plugin => "plugin",
@@ -95,6 +102,8 @@ pub(crate) enum Document {
     Config(Box<Manifest>),
     Program,
     Manifest(Box<Project>),
+    /// What a skill lock or a submodule pins.
+    Installs(Vec<Install>),
 }
 
 impl Unit {

@@ -202,6 +202,13 @@ impl Snapshot {
 }
 
 impl Files for Snapshot {
+    fn submodule(&self, path: &str) -> Option<String> {
+        self.item(path)
+            .filter(|(kind, _)| *kind == EntryKind::Submodule)?
+            .1
+            .map(|stored| stored.id.to_string())
+    }
+
     fn list(&self, dir: &str) -> Arc<[Entry]> {
         self.listing(dir).map(|listing| Arc::clone(&listing.entries)).unwrap_or_default()
     }

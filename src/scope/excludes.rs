@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use super::{finder, placement, skill};
 use crate::config::Patterns;
-use crate::files::{EntryKind, Files};
+use crate::files::{EntryKind, Files, ReadError};
 use crate::formats::unit::{Kind, UnitId};
 use crate::formats::{Node, json};
 use crate::host::SKILL_DIRECTORIES;
@@ -94,9 +94,18 @@ impl<'a> Excludes<'a> {
     }
 }
 
+/// Where `path` leads, or the submodule that it leads into.
+pub(super) fn destination(files: &dyn Files, path: &str) -> Option<String> {
+    let mut last = String::new();
+    match files.trace(path, &mut |step| step.clone_into(&mut last)) {
+        Ok(found) => Some(found.path),
+        Err(error) => (error == ReadError::InSubmodule).then_some(last),
+    }
+}
+
 /// Where the links in the hosts' directories lead.
-fn linked(files: &dyn Files) -> Vec<String> {
-    let resolve = |path: &str| files.resolve(path).ok().map(|found| found.path);
+pub(super) fn linked(files: &dyn Files) -> Vec<String> {
+    let resolve = |path: &str| destination(files, path);
     let mut targets = Vec::new();
     for dir in SKILL_DIRECTORIES.iter().filter_map(|(dir, _)| resolve(dir)) {
         let entries = files.list(&dir);
@@ -108,7 +117,7 @@ fn linked(files: &dyn Files) -> Vec<String> {
 }
 
 /// The paths that the plugin and marketplace manifests of `root` name.
-fn listed(files: &dyn Files, root: &str) -> Vec<String> {
+pub(super) fn listed(files: &dyn Files, root: &str) -> Vec<String> {
     let mut found = Vec::new();
     for manifest in [".claude-plugin/plugin.json", ".claude-plugin/marketplace.json"] {
         if let Some(tree) =

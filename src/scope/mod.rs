@@ -8,6 +8,8 @@ mod placement;
 mod plugin;
 mod referrers;
 mod skill;
+mod skill_lock;
+mod submodule;
 mod touched;
 
 use std::collections::BTreeSet;
@@ -25,7 +27,14 @@ use crate::formats::unit::{Identity, Kind, Unit, UnitId};
 use crate::paths;
 
 /// Every kind of unit has its finder here.
-const FINDERS: &[&dyn Finder] = &[&skill::Skills, &agent::Agents, &plugin::Plugins, &manifest::Manifests];
+const FINDERS: &[&dyn Finder] = &[
+    &skill::Skills,
+    &agent::Agents,
+    &plugin::Plugins,
+    &manifest::Manifests,
+    &skill_lock::SkillLocks,
+    &submodule::Submodules,
+];
 
 /// How some kinds of unit are recognised, read, and affected.
 trait Finder: Sync {
@@ -59,6 +68,11 @@ trait Finder: Sync {
     /// for the sake of a finder that has to read a file to recognise it.
     fn can_be_affected(&self, _path: &str, _kind: EntryKind) -> bool {
         true
+    }
+
+    /// The units that depend on something that changed and can be found from the changed paths, with no walk.
+    fn dependents(&self, _touched: &Touched<'_>) -> Vec<UnitId> {
+        Vec::new()
     }
 
     /// Whether directories named `test` or `tests` hide these units.
@@ -119,7 +133,10 @@ pub(crate) fn changed(change: &dyn Changes, filter: &Filter<'_>, is_home: IsHome
     let (old, new) = (owners(change, &base), owners(change, &head));
     let load_all = |files, ids: &BTreeSet<UnitId>| ids.par_iter().map(|id| load(files, id)).collect();
     let mut pairs = pairing::pair(load_all(change.base(), &old), load_all(change.head(), &new));
-    let affected = affected(&Touched::new(change, &pairs, is_home), &head, &new);
+    let touched = Touched::new(change, &pairs, is_home);
+    let dependents = FINDERS.iter().flat_map(|finder| finder.dependents(&touched));
+    let mut affected = BTreeSet::from_iter(affected(&touched, &head, &new));
+    affected.extend(dependents.filter(|id| !new.contains(id) && head.admits(id)));
     pairs.par_extend(affected.par_iter().map(|id| {
         let in_base = finder(id.kind).owners(change.base(), &id.path).contains(id) && base.admits(id);
         let base = in_base.then(|| load(change.base(), id));

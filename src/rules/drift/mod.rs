@@ -1,5 +1,6 @@
 //! `drift/`: pins, citations and skill lock files.
 
+mod installed;
 mod pinned;
 
 pub(super) use self::pinned::describe;
@@ -16,4 +17,9 @@ pub(super) const RULES: &[&Rule] = &[
     &pinned::invalid_pin::RULE,
     &pinned::missing_metadata::RULE,
     &pinned::broken_version::RULE,
+    &installed::EDITED,
+    &installed::MISSING_PIN,
+    &installed::MALFORMED_PIN,
+    &installed::CHANGED_PIN,
+    &installed::REMOVED_PIN,
 ];
