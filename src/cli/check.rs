@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::options::{Lookups, Reporting};
+use super::options::Scan;
 use super::{Global, output};
 use crate::error::Result;
 use crate::report::Format;
@@ -45,34 +45,22 @@ pub(super) struct Args {
     dry_run: bool,
 
     #[command(flatten)]
-    reporting: Reporting,
-
-    #[command(flatten)]
-    lookups: Lookups,
+    scan: Scan,
 }
 
 pub(super) fn run(args: &Args, global: &Global) -> Result<u8> {
-    let workspace = global.workspace()?;
-    let config = global.config_file();
-    let request = Request {
-        paths: &args.paths,
-        base: args.base.as_deref(),
-        head: args.head.as_deref(),
-        staged: args.staged,
-        fixing: match (args.fix, args.dry_run) {
-            (false, _) => Fixing::No,
-            (true, true) => Fixing::Preview,
-            (true, false) => Fixing::Apply,
-        },
-        config: config.as_deref(),
-        lookups: args.lookups.settings(global, &workspace, false)?,
-        fail_on: args.reporting.fail_on,
+    let (workspace, request) = args.scan.request(global, &args.paths, args.head.as_deref())?;
+    let fixing = match (args.fix, args.dry_run) {
+        (false, _) => Fixing::No,
+        (true, true) => Fixing::Preview,
+        (true, false) => Fixing::Apply,
     };
+    let request = Request { base: args.base.as_deref(), staged: args.staged, fixing, ..request };
     let checked = check::check(&workspace, &request)?;
     if global.format == Format::Text {
         output::print(&checked.preview)?;
     } else {
         output::print_aside(&checked.preview);
     }
-    args.reporting.deliver(&checked.report, global)
+    args.scan.reporting.deliver(&checked.report, global)
 }

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::Global;
-use super::options::{Lookups, Reporting};
+use super::options::Scan;
 use crate::error::Result;
 use crate::lookup::deps::AuditSettings;
-use crate::run::deps::{self, Request};
+use crate::run::deps;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -28,23 +28,12 @@ pub(super) struct Args {
     head: Option<String>,
 
     #[command(flatten)]
-    reporting: Reporting,
-
-    #[command(flatten)]
-    lookups: Lookups,
+    scan: Scan,
 }
 
 pub(super) fn run(args: &Args, global: &Global) -> Result<u8> {
-    let workspace = global.workspace()?;
-    let config = global.config_file();
-    let request = Request {
-        paths: &args.paths,
-        head: args.head.as_deref(),
-        config: config.as_deref(),
-        lookups: args.lookups.settings(global, &workspace, false)?,
-        fail_on: args.reporting.fail_on,
-    };
-    args.reporting.deliver(&deps::audit(&workspace, request)?, global)
+    let (workspace, request) = args.scan.request(global, &args.paths, args.head.as_deref())?;
+    args.scan.reporting.deliver(&deps::audit(&workspace, request)?, global)
 }
 
 // These are flags, and not keys of `skillwire.toml`, so that no file of a pull request can set them.

@@ -8,7 +8,41 @@ use crate::finding::{FailOn, Report};
 use crate::lookup::policies::Gate;
 use crate::repo::Workspace;
 use crate::report::{self, Format};
+use crate::run::check::{Fixing, Request};
 use crate::{atomic, lookup};
+
+/// The flags with which `check` and `deps` end.
+#[derive(Debug, clap::Args)]
+pub(super) struct Scan {
+    #[command(flatten)]
+    pub(super) reporting: Reporting,
+
+    #[command(flatten)]
+    lookups: Lookups,
+}
+
+impl Scan {
+    /// The workspace, and a request for a full scan of `paths` in it.
+    pub(super) fn request<'a>(
+        &self,
+        global: &Global,
+        paths: &'a [PathBuf],
+        head: Option<&'a str>,
+    ) -> Result<(Workspace, Request<'a>)> {
+        let workspace = global.workspace()?;
+        let request = Request {
+            paths,
+            base: None,
+            head,
+            staged: false,
+            fixing: Fixing::No,
+            config: global.config_file(),
+            lookups: self.lookups.settings(global, &workspace, false)?,
+            fail_on: self.reporting.fail_on,
+        };
+        Ok((workspace, request))
+    }
+}
 
 /// What fails a run, and where its report goes.
 #[derive(Debug, clap::Args)]

@@ -17,7 +17,7 @@ pub(crate) struct Request<'a> {
     pub(crate) head: Option<&'a str>,
     pub(crate) staged: bool,
     pub(crate) fixing: Fixing,
-    pub(crate) config: Option<&'a Path>,
+    pub(crate) config: Option<PathBuf>,
     pub(crate) lookups: lookup::Settings,
     pub(crate) fail_on: FailOn,
 }
@@ -44,7 +44,7 @@ pub(crate) fn check(workspace: &Workspace, request: &Request<'_>) -> Result<Chec
         (false, None, None) => Sides::Full(workspace.working_tree()?),
     };
     let analysis = Analysis {
-        config: &configuration::load(request.config, sides.head())?,
+        config: &configuration::load(request.config.as_deref(), sides.head())?,
         paths: &named_paths(workspace, &sides, request.paths)?,
         kinds: &[],
         lookups: &request.lookups,
