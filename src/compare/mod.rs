@@ -2,6 +2,7 @@
 
 mod line_hash;
 mod locate;
+mod migrated;
 mod namesakes;
 mod redact;
 mod status;
@@ -71,6 +72,7 @@ impl<'a> Comparison<'a> {
             report.sources.extend(outcome.sources);
             report.added_suppressions.extend(outcome.added_suppressions);
         }
+        migrated::settle(&mut report.findings);
     }
 
     /// Adds to `report` what the rules say that belong to no unit.

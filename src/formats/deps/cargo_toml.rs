@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::shape::{fields_at, items_at, section};
 use super::{Dialect, Format, Manifest, Origin, Pin, Requirement, Scope};
 use crate::formats::{Field, Node, Source, SyntaxError, toml};
@@ -16,14 +18,31 @@ const SECTIONS: [(&str, Scope); 5] = [
     ("dev_dependencies", Scope::Development),
 ];
 
-/// `workspace` is the root manifest, if this one is a member's.
-pub(crate) fn parse(source: &Arc<Source>, workspace: Option<&Node>) -> Result<Manifest, SyntaxError> {
+/// What the root manifest says for all members.
+pub(crate) struct Workspace<'a> {
+    shared: FxHashMap<&'a str, &'a Field>,
+    patches: FxHashMap<&'a str, Origin>,
+}
+
+impl<'a> Workspace<'a> {
+    pub(crate) fn of(root: &'a Node) -> Self {
+        let shared = fields_at(root, &["workspace", "dependencies"]).iter().map(|field| (&*field.key, field));
+        let patches = fields_at(root, &["patch"]).iter().flat_map(|registry| registry.value.fields());
+        Self {
+            shared: shared.collect(),
+            patches: patches.map(|patch| (real_name(patch), origin(&patch.value))).collect(),
+        }
+    }
+}
+
+/// `workspace` is the root manifest's, if this one is a member's.
+pub(crate) fn parse(
+    source: &Arc<Source>,
+    workspace: Option<&Workspace<'_>>,
+) -> Result<Manifest, SyntaxError> {
     let root = toml::parse(source)?;
-    let workspace = workspace.unwrap_or(&root);
-    let shared = workspace.at(&["workspace", "dependencies"]).map(Node::index).unwrap_or_default();
-    let patches = fields_at(workspace, &["patch"]).iter().flat_map(|registry| registry.value.fields());
-    let patches: rustc_hash::FxHashMap<_, _> =
-        patches.map(|patch| (real_name(patch), origin(&patch.value))).collect();
+    let own = Workspace::of(&root);
+    let Workspace { shared, patches } = workspace.unwrap_or(&own);
     let mut manifest = Manifest::new(source, Format::CargoToml);
     manifest.name = root.at(&["package", "name"]).and_then(Node::as_str).map(str::to_owned);
     let targets = fields_at(&root, &["target"]).iter().map(|target| &target.value);
@@ -54,7 +73,7 @@ pub(crate) fn parse(source: &Arc<Source>, workspace: Option<&Node>) -> Result<Ma
             }
         }
     }
-    manifest.overridden.extend(patches.keys().map(|&name| name.to_owned()));
+    manifest.overridden.extend(own.patches.keys().map(|&name| name.to_owned()));
     let shared_paths =
         fields_at(&root, &["workspace", "dependencies"]).iter().filter_map(|field| field.value.text("path"));
     manifest.members.extend(shared_paths.map(str::to_owned));

@@ -83,6 +83,11 @@ impl<'a> About<'a> {
         Self { tool: project.tool(None), path, name, direct: true }
     }
 
+    /// Whether [`Self::upgrade`] also rewrites a declared range. The other tools refuse or ignore a version outside it.
+    pub(crate) fn rewrites_range(&self) -> bool {
+        matches!(self.tool.manifest(), Format::PackageJson | Format::Script | Format::GoMod | Format::Pom)
+    }
+
     /// Moves it to exactly `version`.
     pub(crate) fn upgrade(&self, version: &str) -> String {
         let name = self.name;
@@ -180,7 +185,7 @@ impl<'a> About<'a> {
         match self.tool {
             Format::YarnLock => format!("yarn {verb}"),
             Format::PnpmLock => format!("pnpm {verb}"),
-            Format::BunLock => format!("bun {verb}"),
+            Format::BunLock | Format::BunBinaryLock => format!("bun {verb}"),
             _ => npm.to_owned(),
         }
     }

@@ -15,8 +15,10 @@ pub(crate) struct Project {
     pub(crate) format: Format,
     pub(crate) manifests: Vec<Manifest>,
     pub(crate) locks: Vec<Lock>,
-    /// Whether a lock file is there, even one that cannot be read.
+    /// Whether a lock file is there, even one that cannot be read. An empty one does not count.
     pub(crate) locked: bool,
+    /// The format of the lock that its tool writes, or of its manifests where nothing tells the tool.
+    pub(crate) installer: Format,
     /// Whether it is there to be copied or read, and not to be installed.
     pub(crate) sample: bool,
     pub(crate) registries: Registries,
@@ -76,6 +78,7 @@ impl Project {
         let mut project = Self {
             format,
             locked: !locks.is_empty(),
+            installer: locks.first().map_or(format, |lock| lock.format),
             sample: false,
             manifests,
             locks,
@@ -163,7 +166,7 @@ impl Project {
     /// The format of the file that decides which tool installs it.
     pub(crate) fn tool(&self, dependency: Option<&Dependency>) -> Format {
         let lock = dependency.and_then(|dependency| self.entry(dependency)).map(|(lock, _)| lock);
-        lock.or(self.locks.first()).map_or(self.format, |lock| lock.format)
+        lock.or(self.locks.first()).map_or(self.installer, |lock| lock.format)
     }
 }
 

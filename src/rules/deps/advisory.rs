@@ -38,7 +38,7 @@ fn check(project: &Project, context: &Context<'_>, report: &mut Reporter) {
             let summary = if summary.is_empty() { String::new() } else { format!(": {summary}") };
             let aside = if scope == Scope::Development { " Only development needs it." } else { "" };
             let advice = match &advisory.fixed {
-                Some(fixed) => format!("Move to {}, which fixes it", code(fixed)),
+                Some(fixed) => advice(&subject, fixed),
                 None => "No version is known to fix it, so replace it or what needs it".to_owned(),
             };
             subject
@@ -52,6 +52,18 @@ fn check(project: &Project, context: &Context<'_>, report: &mut Reporter) {
                 .advise(&advice, subject::remedy(&subject.commands(), advisory))
                 .fix(upgrade(&subject, advisory));
         }
+    }
+}
+
+fn advice(subject: &Subject<'_>, fixed: &str) -> String {
+    let declared = subject.project.requirement(subject.dependency);
+    match declared.filter(|declared| !declared.allows(fixed) && !subject.commands().rewrites_range()) {
+        Some(declared) => format!(
+            "Change {} here to take {}, which fixes it, then install it",
+            code(&declared.range),
+            code(fixed)
+        ),
+        None => format!("Move to {}, which fixes it", code(fixed)),
     }
 }
 

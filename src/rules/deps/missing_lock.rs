@@ -1,6 +1,6 @@
 use super::subject::Advise;
 use crate::finding::Level;
-use crate::formats::deps::{Project, Role, commands};
+use crate::formats::deps::{Format, Project, Role, commands};
 use crate::paths;
 use crate::phrase::code;
 use crate::rules::{Check, Context, Reporter, Rule};
@@ -17,10 +17,15 @@ fn check(project: &Project, _: &Context<'_>, report: &mut Reporter) {
         .filter(|(_, found)| found.origin.is_registry() && !matches!(found.role, Role::Peer | Role::Build));
     if let Some((manifest, first)) = installed.next() {
         let path = &project.manifests[0].source.path;
-        let message =
-            format!("{} has no lock file, so each install picks its own versions.", code(paths::name(path)));
+        let lack = match project.format {
+            Format::GoMod => {
+                "has no checksums in a `go.sum`, so a build stops or downloads code that nobody hashed"
+            }
+            _ => "has no lock file, so each install picks its own versions",
+        };
+        let message = format!("{} {lack}.", code(paths::name(path)));
         report
             .at(&manifest.source, first.span, message)
-            .advise("Write one and commit it", commands::lock(project.format, path));
+            .advise("Write one and commit it", commands::lock(project.tool(None), path));
     }
 }

@@ -21,7 +21,7 @@ pub(super) fn unit(files: &dyn Files, id: &UnitId) -> Unit {
     let mut unit = Unit::unread(id);
     let Some(own_format) = Format::of(&id.path) else { return unit };
     let (format, root) = (own_format.manifest(), home::manifest_path(&id.path, own_format));
-    let mut reader = Reader { files, unit: &mut unit, sample: home::is_sample(files, &root) };
+    let mut reader = Reader { files, unit: &mut unit, sample: home::is_sample(files, &root), empty_locks: 0 };
     let manifests = if own_format.is_lock() { Vec::new() } else { reader.manifests(&root, format) };
     let lock_files = home::locks(files, &root, format);
     let locks = lock_files
@@ -34,7 +34,16 @@ pub(super) fn unit(files: &dyn Files, id: &UnitId) -> Unit {
         Registries::default()
     };
     let mut project = Project::new(format, paths::parent(&root), manifests, locks, registries);
-    (project.locked, project.sample) = (!lock_files.is_empty(), reader.sample);
+    (project.locked, project.sample) = (lock_files.len() > reader.empty_locks, reader.sample);
+    project.installer = match lock_files.first() {
+        Some(&(_, lock)) => lock,
+        None if format == Format::PackageJson
+            && home::is_file(files, &paths::join(paths::parent(&root), workspace::PNPM_FILE)) =>
+        {
+            Format::PnpmLock
+        }
+        None => format,
+    };
 
     let own = project.manifests.iter().filter(|manifest| !manifest.inherited);
     let unread = own
@@ -53,6 +62,7 @@ struct Reader<'a> {
     files: &'a dyn Files,
     unit: &'a mut Unit,
     sample: bool,
+    empty_locks: usize,
 }
 
 impl Reader<'_> {
@@ -61,6 +71,7 @@ impl Reader<'_> {
         let members = workspace::members(self.files, root, format);
         let needs_root = format == Format::CargoToml && !members.is_empty();
         let shared = needs_root.then(|| toml::parse(&*self.files.text(root).ok()?).ok()).flatten();
+        let shared = shared.as_ref().map(cargo_toml::Workspace::of);
         for path in std::iter::once(root).chain(members.iter().map(String::as_str)) {
             let Some(source) = self.unit.keep(path, self.files.text(path)) else { continue };
             let parsed = match format {
@@ -93,6 +104,13 @@ impl Reader<'_> {
             return None;
         }
         let source = self.unit.keep(path, self.files.text_up_to(path, limits::LOCK_FILE_BYTES))?;
+        // Several formats would parse as a lock that lacks every dependency.
+        if is_empty(&source) {
+            self.empty_locks += 1;
+            let gap = Gap::lasting("empty-file", "It is empty, so it locks no version to audit.");
+            self.unit.gaps.push(gap.at(path).command(commands::lock(format, path)));
+            return None;
+        }
         let parsed = match format {
             Format::PackageLock => package_lock::parse(&source),
             Format::YarnLock => yarn_lock::parse(&source),
@@ -110,24 +128,40 @@ impl Reader<'_> {
 
     /// Nothing can be installed from an empty file, or from a template as it is, so neither is a way round the gate.
     fn accept<T>(&mut self, source: &Arc<Source>, parsed: Result<T, SyntaxError>) -> Option<T> {
-        let has_placeholders = || ["{{", "{%", "<%"].iter().any(|mark| source.text.contains(mark));
         match &parsed {
             Ok(_) => {}
-            Err(_) if source.slice(source.content()).trim().is_empty() => {
+            Err(_) if is_empty(source) => {
                 self.unit.gaps.push(
                     Gap::lasting("empty-file", "It is empty, so it names no dependency to audit.")
                         .at(&source.path),
                 );
             }
-            Err(error) if !error.past_limit && self.sample && has_placeholders() => {
+            Err(error) if !error.past_limit && self.is_template(source, error) => {
                 let reason =
                     "It is a template that does not parse until it is filled in, so it is not audited.";
                 self.unit.gaps.push(Gap::lasting("unread-template", reason).at(&source.path));
             }
-            Err(error) => self.unit.problems.push(Problem::unparsed(source, error)),
+            Err(error) => {
+                let conflict = source.lines().find(|(_, line)| line.starts_with("<<<<<<< "));
+                let conflict =
+                    conflict.map(|(span, _)| SyntaxError::new(span, "it holds an unresolved merge conflict"));
+                self.unit.problems.push(Problem::unparsed(source, conflict.as_ref().unwrap_or(error)));
+            }
         }
         parsed.ok()
     }
+
+    /// A sample may have its placeholder anywhere. In any other file, the placeholder must be what fails to parse.
+    fn is_template(&self, source: &Source, error: &SyntaxError) -> bool {
+        let (text, at) = (source.text.as_bytes(), error.span.start);
+        let near = text.get(at.saturating_sub(1)..text.len().min(at + 2)).unwrap_or_default();
+        let searched = if self.sample { text } else { near };
+        searched.windows(2).any(|mark| matches!(mark, b"{{" | b"{%" | b"<%"))
+    }
+}
+
+fn is_empty(source: &Source) -> bool {
+    source.slice(source.content()).trim().is_empty()
 }
 
 fn single(source: &Arc<Source>, format: Format) -> Result<Manifest, SyntaxError> {

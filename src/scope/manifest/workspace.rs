@@ -1,8 +1,10 @@
 //! Workspaces: several manifests under one lock.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use glob::{MatchOptions, Pattern};
+use rustc_hash::FxHashSet;
 
 use super::home;
 use crate::files::{EntryKind, Files};
@@ -12,15 +14,45 @@ use crate::formats::deps::{Format, cargo_toml};
 use crate::paths;
 
 pub(super) const PNPM_FILE: &str = "pnpm-workspace.yaml";
+const WILDCARDS: [char; 3] = ['*', '?', '['];
 
 /// The directories that a root manifest names, each from the root's own.
 struct Members {
-    listed: Vec<Pattern>,
-    left_out: Vec<Pattern>,
+    listed: Directories,
+    left_out: Directories,
+}
+
+/// Plain names are kept apart from globs, so that a root which lists each member costs one look-up for each.
+#[derive(Default)]
+struct Directories {
+    named: FxHashSet<String>,
+    above_named: FxHashSet<String>,
+    globs: Vec<Pattern>,
+}
+
+impl Directories {
+    fn add(&mut self, written: &str) {
+        let Some(dir) = paths::normalise("", written) else { return };
+        if dir.contains(WILDCARDS) {
+            self.globs.extend(Pattern::new(&dir));
+        } else {
+            self.above_named.extend(paths::ancestors(&dir).map(str::to_owned));
+            self.named.insert(dir);
+        }
+    }
+
+    fn contains(&self, dir: &str) -> bool {
+        let options = MatchOptions { require_literal_separator: true, ..MatchOptions::new() };
+        self.named.contains(dir) || self.globs.iter().any(|glob| glob.matches_with(dir, options))
+    }
 }
 
 impl Members {
-    fn of(files: &dyn Files, root: &str, format: Format) -> Self {
+    fn of(files: &dyn Files, root: &str, format: Format) -> Arc<Self> {
+        Arc::new(Self::read(files, root, format))
+    }
+
+    fn read(files: &dyn Files, root: &str, format: Format) -> Self {
         let source = files.text(root).ok().filter(|source| source.text.contains("workspace"));
         let manifest = source.and_then(|source| match format {
             Format::PackageJson => package_json::parse(&source).ok(),
@@ -33,18 +65,18 @@ impl Members {
             let pnpm = files.text(&paths::join(paths::parent(root), PNPM_FILE));
             globs.extend(pnpm.iter().flat_map(|source| npmrc::pnpm_members(source)));
         }
-        let (left_out, listed): (Vec<_>, Vec<_>) = globs.iter().partition(|glob| glob.starts_with('!'));
-        let compile = |glob: &String| Pattern::new(&paths::normalise("", glob.trim_start_matches('!'))?).ok();
-        Self {
-            listed: listed.into_iter().filter_map(compile).collect(),
-            left_out: left_out.into_iter().filter_map(compile).collect(),
+        let (mut listed, mut left_out) = (Directories::default(), Directories::default());
+        for glob in &globs {
+            match glob.strip_prefix('!') {
+                Some(glob) => left_out.add(glob),
+                None => listed.add(glob),
+            }
         }
+        Self { listed, left_out }
     }
 
     fn contains(&self, dir: &str) -> bool {
-        let options = MatchOptions { require_literal_separator: true, ..MatchOptions::new() };
-        let matches = |globs: &[Pattern]| globs.iter().any(|glob| glob.matches_with(dir, options));
-        !dir.is_empty() && matches(&self.listed) && !matches(&self.left_out)
+        !dir.is_empty() && self.listed.contains(dir) && !self.left_out.contains(dir)
     }
 
     /// Whether a member may be at or below `dir`.
@@ -54,19 +86,25 @@ impl Members {
             for segment in dir.split('/') {
                 match wanted.next() {
                     Some("**") => break,
-                    Some(part) if part == segment || part.contains(['*', '?', '[']) => {}
+                    Some(part) if part == segment || part.contains(WILDCARDS) => {}
                     _ => return false,
                 }
             }
             true
         };
-        paths::name(dir) != "node_modules" && self.listed.iter().any(fits)
+        let Directories { named, above_named, globs } = &self.listed;
+        paths::name(dir) != "node_modules"
+            && (named.contains(dir) || above_named.contains(dir) || globs.iter().any(fits))
     }
+}
+
+fn has_workspaces(format: Format) -> bool {
+    matches!(format, Format::PackageJson | Format::Pyproject | Format::CargoToml)
 }
 
 /// The root manifest of the workspace that the manifest at `path` is a member of.
 pub(super) fn root_of(files: &dyn Files, path: &str, format: Format) -> Option<String> {
-    if !matches!(format, Format::PackageJson | Format::Pyproject | Format::CargoToml) {
+    if !has_workspaces(format) {
         return None;
     }
     paths::ancestors(paths::parent(path)).find_map(|dir| {
@@ -78,9 +116,16 @@ pub(super) fn root_of(files: &dyn Files, path: &str, format: Format) -> Option<S
 
 /// The manifests of the members of `root`. One that has a lock of its own is a unit of its own.
 pub(super) fn members(files: &dyn Files, root: &str, format: Format) -> BTreeSet<String> {
+    if !has_workspaces(format) {
+        return BTreeSet::new();
+    }
     let (members, top) = (Members::of(files, root, format), paths::parent(root));
     let mut found = BTreeSet::new();
-    let mut ahead = if members.listed.is_empty() { Vec::new() } else { vec![String::new()] };
+    let mut ahead = if members.listed.named.is_empty() && members.listed.globs.is_empty() {
+        Vec::new()
+    } else {
+        vec![String::new()]
+    };
     while let Some(dir) = ahead.pop() {
         let whole = paths::join(top, &dir);
         let manifest = paths::join(&whole, paths::name(root));

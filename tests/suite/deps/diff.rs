@@ -160,3 +160,29 @@ fn an_advisory_that_can_no_longer_be_seen_is_not_fixed() {
     assert!(!credits(change(repo.remove("package-lock.json"), "json")));
     assert!(credits(change(repo.write("package.json", "{}"), "json")));
 }
+
+#[test]
+fn emptying_a_lock_fixes_nothing() {
+    let repo = with_an_old_flaw();
+    repo.write("package-lock.json", "");
+    let run = change(&repo, "json");
+    assert!(run.findings("fixed").iter().all(|finding| finding["rule"] != "deps/advisory"), "{run:#?}");
+}
+
+#[test]
+fn moving_to_another_manifest_beside_the_old_one_neither_adds_nor_fixes_a_flaw() {
+    let repo = Repo::new();
+    repo.write("requirements.txt", "old==1\nopen\n").commit();
+    repo.write("requirements.txt", "")
+        .write("pyproject.toml", "[project]\ndependencies = [\n'old==1',\n'open',\n'new==1']\n")
+        .write("other/requirements.txt", "old==1\n");
+    let dir = database(&repo, &["old", "new"].map(|name| record(name, "PyPI", name, "2", "HIGH")));
+    let run = repo.run(&["check", "--base", "HEAD", "--format", "json", "--advisory-db", &dir]);
+    assert_eq!(
+        serious(&run),
+        ["error deps/advisory other/requirements.txt:1", "error deps/advisory pyproject.toml:5"]
+    );
+    assert_eq!(run.findings("fixed").len(), 0);
+    let help = run.findings("new")[0]["help"].clone();
+    assert!(text(&help).starts_with("Change `==1` here to take `2`"), "{help}");
+}

@@ -5,6 +5,7 @@ mod corpus;
 mod database;
 mod diff;
 mod npm_formats;
+mod odd_files;
 mod other_formats;
 mod python_formats;
 mod services;

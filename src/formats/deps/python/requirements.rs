@@ -46,8 +46,8 @@ pub(crate) fn parse(source: &Arc<Source>) -> (Manifest, Vec<Include>) {
             None => manifest.skip(span, "a line is not a requirement"),
         }
     }
-    // A file that is mostly prose is a document, and a word alone on its line is a heading.
-    if manifest.unread.len() > manifest.requirements.len() {
+    // A file that is half prose or more is a document, and a word alone on its line is a heading.
+    if manifest.unread.len() >= manifest.requirements.len() {
         manifest.requirements.retain(|requirement| !requirement.range.is_empty());
     }
     (manifest, includes)
