@@ -52,6 +52,10 @@ impl Hosts {
     /// The hosts that keep looking for skills below a `SKILL.md`.
     pub(crate) const RECURSING: Self = Self::of(&[Codex, Copilot, Cursor, Opencode]);
 
+    /// The hosts that find a skill in a subdirectory of their skills directory.
+    pub(crate) const DESCENDING: Self =
+        Self::of(&[Codex, Copilot, Cursor, Opencode, Openclaw, SkillsInstaller]);
+
     pub(crate) const fn of(hosts: &[Host]) -> Self {
         match hosts {
             [] => Self::NONE,
@@ -100,6 +104,10 @@ pub(crate) struct Readers {
 impl Readers {
     pub(crate) const fn new(home: &[Host], visitors: &[Host]) -> Self {
         Self { home: Hosts::of(home), all: Hosts(Hosts::of(home).0 | Hosts::of(visitors).0) }
+    }
+
+    pub(crate) fn among(self, hosts: Hosts) -> Self {
+        Self { home: self.home & hosts, all: self.all & hosts }
     }
 }
 

@@ -7,6 +7,17 @@ const WINDOW: usize = 100;
 const MULTIPLIER: u64 = 37;
 const END_OF_FILE: u16 = u16::MAX;
 
+/// What `hash = hash * MULTIPLIER + unit` multiplies each unit of the window by. A sum needs no step to wait for
+/// the one before, which matters in a lock file.
+static WEIGHTS: [u64; WINDOW] = {
+    let (mut weights, mut at) = ([1_u64; WINDOW], WINDOW - 1);
+    while at > 0 {
+        weights[at - 1] = weights[at].wrapping_mul(MULTIPLIER);
+        at -= 1;
+    }
+    weights
+};
+
 /// The hash of each line of a text, with the count of that hash so far.
 pub(super) struct LineHashes(Vec<(u64, usize)>);
 
@@ -15,9 +26,9 @@ impl LineHashes {
         let (units, starts) = normalised(text);
         let mut seen: FxHashMap<u64, usize> = FxHashMap::default();
         let lines = starts.into_iter().filter_map(|(start, follows_lone_cr)| {
-            let window = units[start..].iter().copied().chain(std::iter::repeat(0)).take(WINDOW);
-            let hash =
-                window.fold(0_u64, |hash, unit| hash.wrapping_mul(MULTIPLIER).wrapping_add(unit.into()));
+            let terms =
+                units[start..].iter().zip(&WEIGHTS).map(|(&unit, weight)| weight.wrapping_mul(unit.into()));
+            let hash = terms.fold(0, u64::wrapping_add);
             let count = seen.entry(hash).and_modify(|count| *count += 1).or_insert(1);
             // A lone CR ends a line for the hash, but not for git, whose line numbers findings have.
             (!follows_lone_cr).then_some((hash, *count))

@@ -54,7 +54,8 @@ pub(crate) struct Ignore {
     /// The files or units that it applies to, in gitignore syntax. By default, all.
     path: Option<Patterns>,
     /// Why these findings are accepted.
-    pub(crate) reason: Option<String>,
+    #[expect(dead_code, reason = "it is there for the people who read the file")]
+    reason: Option<String>,
 }
 
 impl Ignore {

@@ -3,7 +3,7 @@
 use super::skill::package_of;
 use crate::files::{EntryKind, Files};
 use crate::formats::skill::Placement;
-use crate::host::{Host, PLUGIN_MARKERS, Readers, SKILL_DIRECTORIES};
+use crate::host::{Host, Hosts, PLUGIN_MARKERS, Readers, SKILL_DIRECTORIES};
 use crate::paths;
 use crate::pinned::layout::Layout;
 
@@ -12,7 +12,13 @@ pub(super) fn of_skill(files: &dyn Files, dir: &str) -> Placement {
     let home = paths::ancestors(dir).find_map(|above| Some((above, readers_of_directory(files, above)?)));
     let plugin =
         std::iter::once(dir).chain(paths::ancestors(dir)).find(|root| plugin_readers(files, root).is_some());
-    let mut readers = home.map(|(_, readers)| readers).unwrap_or_default() | through_links(files, dir);
+    // A plugin's manifest may list a deeper directory, but a host's own is read one level down.
+    let reach = |above: &str| {
+        let is_hosts_own = paths::name(paths::parent(above)).starts_with('.');
+        if is_hosts_own && above != paths::parent(dir) { Hosts::DESCENDING } else { Hosts::ALL }
+    };
+    let mut readers = home.map(|(above, readers)| readers.among(reach(above))).unwrap_or_default()
+        | through_links(files, dir);
     if !dir.contains('/') {
         readers = readers | Readers::new(&[Host::SkillsInstaller], &[]);
     }

@@ -104,7 +104,8 @@ impl Finder for Skills {
                 || gone_names.as_ref().is_some_and(|names| {
                     let mut documents =
                         own().filter(|path| is_markdown(path)).filter_map(|path| head.text(&path).ok());
-                    documents.any(|document| names.is_match(&document.text)) && loses_a_file(touched, id)
+                    documents.any(|document| has_whole_name(names, &document.text))
+                        && loses_a_file(touched, id)
                 })
         }))
     }
@@ -223,6 +224,14 @@ fn has_touched_source(touched: &Touched<'_>, id: &UnitId) -> bool {
     let pinning =
         pinned::may_be_pinned(head, &id.path).then(|| Pinning::of(head, Skills.load(head, id).skill()?));
     pinning.flatten().is_some_and(|pinning| pinning.is_touched_by(touched.change, touched.is_home))
+}
+
+/// Whether one of `names` stands in `text` as more than a piece of a longer name.
+fn has_whole_name(names: &AhoCorasick, text: &str) -> bool {
+    let continues = |c: char| c.is_alphanumeric() || c == '-';
+    names.find_overlapping_iter(text).any(|found| {
+        !text[..found.start()].ends_with(continues) && !text[found.end()..].starts_with(continues)
+    })
 }
 
 fn loses_a_file(touched: &Touched<'_>, id: &UnitId) -> bool {

@@ -70,13 +70,7 @@ fn the_example_pull_request_gets_the_review_in_the_picture() {
         assert!(summary.contains(shown), "{shown} in {summary}");
     }
     let suggestion = state.inline.iter().find(|comment| comment.body.contains("```suggestion")).unwrap();
-    let line = hub
-        .repo
-        .read(&suggestion.path)
-        .lines()
-        .nth(suggestion.line.unwrap() as usize - 1)
-        .unwrap()
-        .to_owned();
+    let line = hub.repo.read(&suggestion.path).lines().nth(suggestion.line.unwrap() - 1).unwrap().to_owned();
     let comment =
         json!({"path": suggestion.path, "line": suggestion.line, "code": line, "body": suggestion.body});
     let review = json!({"summary": summary, "comment": comment});

@@ -72,10 +72,7 @@ impl Audience {
 
     /// For a file that only `hosts` would ever find.
     pub(crate) fn among(self, hosts: Hosts) -> Self {
-        Self {
-            readers: Readers { home: self.readers.home & hosts, all: self.readers.all & hosts },
-            unharmed: Level::Note,
-        }
+        Self { readers: self.readers.among(hosts), unharmed: Level::Note }
     }
 
     pub(crate) fn includes(self, host: Host) -> bool {

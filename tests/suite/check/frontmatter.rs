@@ -78,6 +78,7 @@ fn the_level_follows_the_hosts_that_read_the_directory() {
     let long = format!("name: pdf\ndescription: {}", "x".repeat(1025));
     for (dir, yaml, expected) in [
         (".claude/skills", "description: Forms.", &["warning missing-name"][..]),
+        (".gemini/skills/group", "description: Forms.", &["warning missing-name"]),
         (".gemini/skills", "description: Forms.", &["error missing-name"]),
         ("app/.github/skills", &long, &["error long-description"]),
         ("private/dialect", &long, &["warning long-description"]),
