@@ -1,13 +1,9 @@
-use std::sync::Arc;
-
 use super::tell;
 use crate::finding::Level;
+use crate::formats::Field;
 use crate::formats::agent::{Agent, Dialect};
-use crate::formats::frontmatter::Frontmatter;
 use crate::formats::unit::Unit;
-use crate::formats::{Field, Source};
 use crate::host::Host::{ClaudeCode, Copilot};
-use crate::host::Hosts;
 use crate::phrase::code;
 use crate::rules::frontmatter::{Effect, Fault};
 use crate::rules::{Check, Context, Fix, Reporter, Rule};
@@ -16,15 +12,10 @@ pub(super) const RULE: Rule =
     Rule::new("agent/wrong-tools-key", Level::Error, include_str!("wrong_tools_key.md"), Check::Unit(check));
 
 fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
-    match (unit.agent(), unit.skill()) {
-        (Some(agent), _) if agent.seat.dialect != Dialect::Command => on_agent(agent, context, report),
-        (Some(command), _) => on_prompt(&command.entry, &command.frontmatter, "command", report),
-        (_, Some(skill))
-            if !skill.placement.is_sub_document && skill.placement.readers.all != Hosts::NONE =>
-        {
-            on_prompt(&skill.entry, &skill.frontmatter, "skill", report);
-        }
-        _ => {}
+    match unit.agent() {
+        Some(command) if command.seat.dialect == Dialect::Command => on_command(command, report),
+        Some(agent) => on_agent(agent, context, report),
+        None => {}
     }
 }
 
@@ -51,16 +42,17 @@ fn on_agent(agent: &Agent, context: &Context<'_>, report: &mut Reporter) {
     tell(report, agent, context, fault, Effect::loss(&hosts, "give[s] the agent every tool"));
 }
 
-fn on_prompt(entry: &Arc<Source>, frontmatter: &Frontmatter, noun: &str, report: &mut Reporter) {
+fn on_command(command: &Agent, report: &mut Reporter) {
+    let frontmatter = &command.frontmatter;
     let Some(field) = frontmatter.field("tools").filter(|_| frontmatter.field("allowed-tools").is_none())
     else {
         return;
     };
     report
         .at(
-            entry,
+            &command.entry,
             field.key_span,
-            format!("`tools` is a key of agents. On a {noun} it neither limits nor approves any tool."),
+            "`tools` is a key of agents. On a command it neither limits nor approves any tool.".to_owned(),
         )
         .level(Level::Warning)
         .help("Write `allowed-tools` to approve these tools in advance, or remove the key.")
