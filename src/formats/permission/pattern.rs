@@ -52,7 +52,7 @@ pub(crate) fn covers_path(wide: &str, narrow: &str) -> bool {
     }
 }
 
-fn segments(pattern: &str) -> (&str, Vec<&str>) {
+pub(super) fn segments(pattern: &str) -> (&str, Vec<&str>) {
     let root = ["//", "~"].into_iter().find(|root| pattern.starts_with(root)).unwrap_or_default();
     let floats = root.is_empty()
         && !pattern.trim_end_matches('/').contains('/')

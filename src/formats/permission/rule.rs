@@ -1,11 +1,14 @@
 //! One entry of a list of tools, in a form where two spellings of one thing are equal.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::pattern::{covers_command, covers_path, covers_text};
+use super::pattern::{covers_command, covers_path, covers_text, segments};
 
-/// Patterns past this many cover only their equals, so that comparing two lists stays linear.
+/// A rule is held against this many patterns at most, so that comparing two lists stays linear.
 const MOST_PATTERNS: usize = 512;
+
+/// How many bytes of a pattern's literal start it is filed under.
+const LONGEST_START: usize = 128;
 
 /// Copilot's names, in lower case, for what Claude Code calls the first.
 const COPILOT_ALIASES: [(&str, &[&str]); 7] = [
@@ -87,6 +90,28 @@ impl Permission {
         self.limit.is_some() && matches!(&*self.tool, "Write" | "Glob" | "NotebookEdit" | "MultiEdit")
     }
 
+    fn takes_paths(&self) -> bool {
+        matches!(&*self.tool, "Read" | "Edit" | "Grep")
+    }
+
+    /// Whether it covers nothing but its equal.
+    fn is_literal(&self) -> bool {
+        !self.takes_paths()
+            && !self.tool.contains('*')
+            && self.limit.as_ref().is_some_and(|limit| !limit.contains('*'))
+    }
+
+    /// Its text up to the first wildcard. That of every rule which it covers begins with the same.
+    fn start(&self) -> Vec<u8> {
+        let text = match &self.limit {
+            Some(path) if self.takes_paths() => format!("{} {}", self.tool, segments(path).1.join("/")),
+            Some(limit) => format!("{} {limit}", self.tool),
+            None => self.tool.clone(),
+        };
+        let literal = text.split('*').next().unwrap_or_default();
+        literal.trim_end_matches([' ', '/']).bytes().take(LONGEST_START).collect()
+    }
+
     pub(crate) fn covers(&self, other: &Self) -> bool {
         let holds_it = || other.tool.strip_prefix(&self.tool).is_some_and(|member| member.starts_with('/'));
         if !covers_text(&self.tool, &other.tool) && !holds_it() {
@@ -95,9 +120,7 @@ impl Permission {
         match (&self.limit, &other.limit) {
             (None, _) => true,
             (Some(_), None) => false,
-            (Some(wide), Some(narrow)) if matches!(&*self.tool, "Read" | "Edit" | "Grep") => {
-                covers_path(wide, narrow)
-            }
+            (Some(wide), Some(narrow)) if self.takes_paths() => covers_path(wide, narrow),
             (Some(wide), Some(narrow)) => covers_command(wide, narrow),
         }
     }
@@ -107,17 +130,22 @@ impl Permission {
 #[derive(Debug, Default)]
 pub(crate) struct Permissions {
     exact: FxHashSet<Permission>,
-    patterns: Vec<Permission>,
+    by_start: FxHashMap<Vec<u8>, Vec<Permission>>,
+    widest: Vec<Permission>,
 }
 
 impl Permissions {
     pub(crate) fn covers(&self, other: &Permission) -> bool {
-        self.exact.contains(other) || self.patterns.iter().any(|pattern| pattern.covers(other))
+        self.exact.contains(other) || {
+            let start = other.start();
+            let filed = (0..=start.len()).filter_map(|length| self.by_start.get(&start[..length]));
+            filed.flatten().take(MOST_PATTERNS).any(|pattern| pattern.covers(other))
+        }
     }
 
     /// Whether it matches anything that `other` does.
     pub(crate) fn meets(&self, other: &Permission) -> bool {
-        self.covers(other) || self.patterns.iter().any(|pattern| other.covers(pattern))
+        self.covers(other) || self.widest.iter().any(|pattern| other.covers(pattern))
     }
 }
 
@@ -125,6 +153,14 @@ impl FromIterator<Permission> for Permissions {
     fn from_iter<I: IntoIterator<Item = Permission>>(permissions: I) -> Self {
         let mut all: Vec<_> = permissions.into_iter().collect();
         all.sort_by_key(|permission| permission.limit.as_ref().map(|limit| !limit.contains('*')));
-        Self { patterns: all.iter().take(MOST_PATTERNS).cloned().collect(), exact: all.into_iter().collect() }
+        let mut by_start: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        for pattern in all.iter().filter(|permission| !permission.is_literal()) {
+            by_start.entry(pattern.start()).or_default().push(pattern.clone());
+        }
+        Self {
+            by_start,
+            widest: all.iter().take(MOST_PATTERNS).cloned().collect(),
+            exact: all.into_iter().collect(),
+        }
     }
 }
