@@ -6,7 +6,9 @@ use crate::files::{EntryKind, Files, ReadError};
 use crate::formats::agent::{Agent, Dialect, Home, Seat};
 use crate::formats::frontmatter::Frontmatter;
 use crate::formats::json;
-use crate::formats::manifest::{JsonFile, MARKETPLACE_FILE, Manifest, PLUGIN_FILE, PLUGIN_FILES};
+use crate::formats::manifest::{
+    JsonFile, MARKETPLACE_FILE, Manifest, PLUGIN_FILE, PLUGIN_FILES, one_or_many,
+};
 use crate::formats::skill::{ENTRY_FILE, effective_name};
 use crate::formats::unit::Kind;
 use crate::paths;
@@ -74,22 +76,49 @@ pub(crate) fn manifests(files: &dyn Files, root: &str) -> Vec<Manifest> {
     if is_plugin(files, root) { own.collect() } else { Vec::new() }
 }
 
-/// The paths that the `plugin.json` of `root` names under `key`.
-pub(crate) fn listed(files: &dyn Files, root: &str, key: &str) -> Vec<String> {
-    if !has(files, root, PLUGIN_FILE) {
-        return Vec::new();
-    }
-    let source = files.text(&paths::join(root, PLUGIN_FILE)).ok();
-    let Some(source) = source.filter(|source| source.text.contains(&format!("\"{key}\""))) else {
-        return Vec::new();
-    };
-    let file = JsonFile::parse(Kind::Plugin, Home::plugin(root), source);
+/// A path that a manifest names.
+pub(crate) struct Listing {
+    /// The plugin that it belongs to.
+    pub(crate) root: String,
+    pub(crate) key: String,
+    pub(crate) path: String,
+    pub(crate) is_in_marketplace: bool,
+}
+
+/// The `plugin.json` or the `marketplace.json` of `dir`, if its text has one of `keys`.
+fn manifest_with(files: &dyn Files, dir: &str, kind: Kind, keys: &[&str]) -> Option<JsonFile> {
+    let name = if kind == Kind::Plugin { PLUGIN_FILE } else { MARKETPLACE_FILE };
+    let source = has(files, dir, name).then(|| files.text(&paths::join(dir, name)).ok())??;
+    let has_a_key = keys.iter().any(|key| source.text.contains(&format!("\"{key}\"")));
+    has_a_key.then(|| JsonFile::parse(kind, Home::plugin(dir), source))
+}
+
+/// What the `plugin.json` and the marketplace of `dir` name under `keys`.
+pub(crate) fn listings(files: &dyn Files, dir: &str, keys: &[&str]) -> Vec<Listing> {
     let mut found = Vec::new();
-    for plugin in file.plugins() {
-        let named = plugin.paths().into_iter().filter(|(written, _)| *written == key);
-        found.extend(named.filter_map(|(_, path)| plugin.locate(path)));
+    for kind in [Kind::Plugin, Kind::Marketplace] {
+        let Some(file) = manifest_with(files, dir, kind, keys) else { continue };
+        for plugin in file.plugins() {
+            let named = plugin.paths().into_iter().filter(|(key, _)| keys.contains(key));
+            found.extend(named.filter_map(|(key, path)| {
+                Some(Listing {
+                    root: plugin.root.clone()?,
+                    key: key.to_owned(),
+                    path: plugin.locate(path)?,
+                    is_in_marketplace: kind == Kind::Marketplace,
+                })
+            }));
+        }
     }
     found
+}
+
+/// The paths that the `plugin.json` of `root` loads in place of its `agents` or `commands` directory.
+pub(crate) fn replacement(files: &dyn Files, root: &str, key: &str) -> Option<Vec<String>> {
+    let file = manifest_with(files, root, Kind::Plugin, &[key])?;
+    let plugin = file.plugins().pop()?;
+    let value = plugin.node.get(key).filter(|value| !value.is_map() && !value.is_null())?;
+    Some(one_or_many(value).iter().filter_map(|path| plugin.locate(path)).collect())
 }
 
 /// The Markdown files at or below `path`.
@@ -107,8 +136,14 @@ fn places(files: &dyn Files, home: &Home, key: &str) -> Vec<String> {
     if !home.is_plugin {
         return vec![paths::join(&home.root, &format!(".claude/{key}"))];
     }
-    let mut places = listed(files, &home.root, key);
-    places.push(paths::join(&home.root, key));
+    let dirs = std::iter::once(&*home.root).chain(paths::ancestors(&home.root));
+    let listed =
+        dirs.flat_map(|dir| listings(files, dir, &[key])).filter(|listing| listing.root == home.root);
+    let mut places: Vec<_> = listed.map(|listing| listing.path).collect();
+    // Listed skills add to the directory, and listed agents replace it.
+    if key == "skills" || replacement(files, &home.root, key).is_none() {
+        places.push(paths::join(&home.root, key));
+    }
     places
 }
 

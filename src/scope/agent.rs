@@ -4,7 +4,7 @@ use super::plugin::{is_bundled, keep_scripts};
 use super::{Affected, Finder, Touched, skill};
 use crate::files::{EntryKind, Files};
 use crate::formats::agent::{Agent, Dialect, Home, Seat};
-use crate::formats::manifest::PLUGIN_FILE;
+use crate::formats::manifest::{MARKETPLACE_FILE, PLUGIN_FILE};
 use crate::formats::unit::{Document, Kind, Problem, Unit, UnitId};
 use crate::{paths, plugins};
 
@@ -28,11 +28,11 @@ impl Finder for Agents {
     }
 
     fn named_by(&self, files: &dyn Files, unit: &UnitId) -> Vec<UnitId> {
-        let Some(root) = unit.path.strip_suffix(PLUGIN_FILE) else { return Vec::new() };
-        let places = CLAUDE_DIRECTORIES
-            .iter()
-            .flat_map(|(key, _)| plugins::listed(files, root.trim_end_matches('/'), key));
-        let named = places.flat_map(|place| plugins::markdown_below(files, &place));
+        let dir = [PLUGIN_FILE, MARKETPLACE_FILE].iter().find_map(|name| unit.path.strip_suffix(name));
+        let Some(dir) = dir else { return Vec::new() };
+        let listings =
+            plugins::listings(files, dir.trim_end_matches('/'), &CLAUDE_DIRECTORIES.map(|(key, _)| key));
+        let named = listings.iter().flat_map(|listing| plugins::markdown_below(files, &listing.path));
         named.flat_map(|path| self.owners(files, &path)).collect()
     }
 
@@ -88,7 +88,7 @@ pub(super) fn usual_seat(files: &dyn Files, path: &str) -> Option<Seat> {
         return None;
     }
     // The outermost directory decides: `commands/agents/list.md` is a command.
-    let in_directory = paths::ancestors(path).filter_map(|dir| seat_in(files, dir)).last();
+    let in_directory = paths::ancestors(path).filter_map(|dir| seat_in(files, dir, path)).last();
     let dir = paths::parent(path);
     let is_copilots = path.ends_with(".agent.md");
     let seat = match in_directory {
@@ -105,34 +105,45 @@ pub(super) fn usual_seat(files: &dyn Files, path: &str) -> Option<Seat> {
     (!is_a_skills).then_some(seat)
 }
 
-fn seat_in(files: &dyn Files, dir: &str) -> Option<Seat> {
+/// The seat that `dir` gives to `path`, which lies below it.
+fn seat_in(files: &dyn Files, dir: &str, path: &str) -> Option<Seat> {
     let (name, dialect) = CLAUDE_DIRECTORIES.into_iter().find(|(name, _)| *name == paths::name(dir))?;
     let holder = paths::parent(dir);
     let is_linked = || {
         files.kind(".claude").is_some()
             && files.resolve(&format!(".claude/{name}")).is_ok_and(|real| real.path == dir)
     };
+    let holds_it = |place: &String| {
+        paths::within(place, path) || files.resolve(place).is_ok_and(|real| paths::within(&real.path, path))
+    };
+    let is_loaded =
+        || plugins::replacement(files, holder, name).is_none_or(|places| places.iter().any(holds_it));
     let (dialect, home) = match paths::name(holder) {
         ".claude" => (dialect, Home::project(paths::parent(holder))),
         ".github" if name == "agents" => (Dialect::CopilotAgent, Home::project(paths::parent(holder))),
-        _ if plugins::is_plugin(files, holder) => (dialect, Home::plugin(holder)),
+        _ if plugins::is_plugin(files, holder) && is_loaded() => (dialect, Home::plugin(holder)),
         _ if is_linked() => (dialect, Home::project("")),
         _ => return None,
     };
     Some(Seat { dialect, scope: dir.to_owned(), home })
 }
 
-/// The seat of a file that only a `plugin.json` makes an agent or a command.
+/// The seat of a file that only a `plugin.json` or a marketplace makes an agent or a command.
 fn listed_seat(files: &dyn Files, path: &str) -> Option<Seat> {
     if skill::package_of(files, path).is_some_and(|id| id.path.contains('/')) {
         return None;
     }
-    paths::ancestors(path).find_map(|root| {
-        CLAUDE_DIRECTORIES.into_iter().find_map(|(key, dialect)| {
-            let is_listed = plugins::listed(files, root, key).iter().any(|place| paths::within(place, path));
-            let seat =
-                is_listed.then(|| Seat { dialect, scope: paths::join(root, key), home: Home::plugin(root) });
-            seat.filter(|seat| !is_bundled(files, &seat.home))
-        })
+    let keys = CLAUDE_DIRECTORIES.map(|(key, _)| key);
+    let listings = paths::ancestors(path).flat_map(|dir| plugins::listings(files, dir, &keys));
+    listings.filter(|listing| paths::within(&listing.path, path)).find_map(|listing| {
+        let (key, dialect) = CLAUDE_DIRECTORIES.into_iter().find(|(key, _)| *key == listing.key)?;
+        // A marketplace's plugins may share one root, and their agents may then share a name.
+        let scope = match (listing.is_in_marketplace, listing.path == path) {
+            (true, true) => paths::parent(path).to_owned(),
+            (true, false) => listing.path,
+            (false, _) => paths::join(&listing.root, key),
+        };
+        Some(Seat { dialect, scope, home: Home::plugin(&listing.root) })
+            .filter(|seat| !is_bundled(files, &seat.home))
     })
 }

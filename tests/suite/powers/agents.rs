@@ -98,3 +98,37 @@ fn one_unparsable_file_is_one_finding_and_hides_no_other_unit() {
         ]
     );
 }
+
+#[test]
+fn tools_is_a_wrong_key_on_a_command_and_not_on_a_skill() {
+    let repo = Repo::new();
+    repo.write(SKILL, skill("tools: Read")).write(".claude/commands/a.md", "---\ntools: Read\n---\nGo.\n");
+    assert_eq!(repo.check(&[]).new_findings(), ["warning agent/wrong-tools-key .claude/commands/a.md:2"]);
+}
+
+#[test]
+fn what_only_a_marketplace_entry_names_is_a_unit() {
+    let repo = Repo::new();
+    let entries = r#"{"name": "a", "source": "./", "agents": ["./a/r.md"], "commands": "./run"},
+                     {"name": "b", "source": "./", "agents": ["./b/r.md"]}"#;
+    repo.write(MARKETPLACE, marketplace(entries)).write("run/go.md", "Go.\n").write("c/r.md", agent(""));
+    repo.write("a/r.md", agent("tools: Read")).write("b/r.md", agent("tools: Read")).commit();
+    let scan = repo.check(&[]);
+    assert_eq!((scan.units().len(), scan.new_findings().len()), (4, 0), "{:?}", scan.units());
+    repo.write("a/r.md", agent("")).write("run/go.md", "!`make`\n");
+    assert_eq!(powers(&repo.check_change()).len(), 2);
+    repo.edit(MARKETPLACE, "./b/r.md", "./c/r.md");
+    assert_eq!(repo.check_change().only("power/new-tool")["path"], "c/r.md");
+}
+
+#[test]
+fn a_manifest_that_lists_agents_replaces_the_directory() {
+    let repo = Repo::new();
+    let (listed, other) = ("plugins/review/agents/a.md", "plugins/review/agents/b.md");
+    repo.write(PLUGIN, r#"{"name": "review", "agents": ["./agents/a.md"]}"#);
+    repo.write(listed, agent("tools: Read")).write(other, agent("").replace("reviewer", "critic")).commit();
+    let units = repo.check(&[]).units();
+    assert!(units.contains(&format!("scanned {listed}")) && units.len() == 2, "{units:?}");
+    let run = repo.write(PLUGIN, r#"{"name": "review"}"#).check_change();
+    assert_eq!(run.only("power/new-tool")["path"], other);
+}
