@@ -30,6 +30,9 @@ pub(super) fn pair(base: Vec<Unit>, head: Vec<Unit>) -> Vec<Pair> {
     // One file has too little else to be known by once it is both moved and rewritten.
     let is_one_file = |unit: &Unit| matches!(unit.id.kind, Kind::Agent | Kind::Command);
     sides.by_key(|unit| is_one_file(unit).then(|| (unit.id.kind, unit.name.clone())));
+    // A skill takes the place of the command of its name.
+    let name_of = |kind| move |unit: &Unit| unit.name.clone().filter(|_| unit.id.kind == kind);
+    sides.by_keys(name_of(Kind::Command), name_of(Kind::Skill));
     let Sides { base, head, mut pairs } = sides;
     pairs.extend(base.into_iter().flatten().map(|unit| changed(Some(unit), None)));
     pairs.extend(head.into_iter().flatten().map(|unit| changed(None, Some(unit))));
@@ -53,15 +56,23 @@ impl Sides {
     }
 
     fn by_key<K: Eq + Hash>(&mut self, key: impl Fn(&Unit) -> Option<K>) {
+        self.by_keys(&key, &key);
+    }
+
+    fn by_keys<K: Eq + Hash>(
+        &mut self,
+        old_key: impl Fn(&Unit) -> Option<K>,
+        new_key: impl Fn(&Unit) -> Option<K>,
+    ) {
         let mut waiting: FxHashMap<K, VecDeque<usize>> = FxHashMap::default();
         for (old, unit) in self.base.iter().enumerate() {
-            if let Some(key) = unit.as_ref().and_then(&key) {
+            if let Some(key) = unit.as_ref().and_then(&old_key) {
                 waiting.entry(key).or_default().push_back(old);
             }
         }
         for new in 0..self.head.len() {
             if let Some(old) =
-                self.head[new].as_ref().and_then(&key).and_then(|key| waiting.get_mut(&key)?.pop_front())
+                self.head[new].as_ref().and_then(&new_key).and_then(|key| waiting.get_mut(&key)?.pop_front())
             {
                 self.join(old, new);
             }

@@ -38,7 +38,8 @@ fn check(unit: &Unit, _: &Context<'_>, report: &mut Reporter) {
 
 fn fault(server: &Field) -> Option<(&'static str, &'static str)> {
     let node = &server.value;
-    let has = |key| node.get(key).is_some_and(|value| value.as_str().is_some());
+    let has =
+        |key| node.get(key).is_some_and(|value| value.as_str().is_some_and(|text| !text.trim().is_empty()));
     match node.text("type") {
         None if has("url") && !has("command") => {
             Some(("has a `url` but no `type`", "Set `type` to `http`, `sse` or `ws`."))

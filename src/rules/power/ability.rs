@@ -1,5 +1,6 @@
 //! What a tool or a permission rule lets an agent do, in plain words.
 
+use super::passwords::masked;
 use crate::formats::permission::Permission;
 use crate::paths;
 use crate::phrase::{code, list, short_list};
@@ -123,7 +124,7 @@ impl Ability {
             ("Bash" | "PowerShell", limit) if runs && limit.is_none_or(is_any_command) => {
                 (Self::AnyCommand, String::new())
             }
-            ("Bash" | "PowerShell", Some(limit)) => (Self::Command, limit.to_owned()),
+            ("Bash" | "PowerShell", Some(limit)) => (Self::Command, masked(limit)),
             ("Edit" | "Write" | "MultiEdit", None) => (Self::EditAny, String::new()),
             ("Edit", Some(limit)) => (Self::Edit, limit.to_owned()),
             ("Read", Some(limit)) => (Self::Read, limit.to_owned()),

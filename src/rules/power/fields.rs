@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use super::passwords::masked;
 use crate::formats::agent::{self, Dialect};
 use crate::formats::unit::{Document, Kind, Place, Unit};
 use crate::formats::{Field, Node, Source, Span, Value, openai};
@@ -160,5 +161,5 @@ pub(super) fn plain_command(line: &str) -> String {
 /// A command for a message, with the paths in a plugin or a project as its files know them.
 pub(super) fn shown_command(line: &str) -> String {
     let roots = ["$CLAUDE_PLUGIN_ROOT/", "$CLAUDE_PROJECT_DIR/"];
-    code(&roots.iter().fold(plain_command(line), |line, root| line.replace(root, "")))
+    code(&masked(&roots.iter().fold(plain_command(line), |line, root| line.replace(root, ""))))
 }

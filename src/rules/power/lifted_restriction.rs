@@ -83,8 +83,16 @@ fn check(unit: Option<&Unit>, context: &Context<'_>, report: &mut Reporter) {
 }
 
 fn tell(sides: &Sides<'_>, holder: Holder, key: &str, freed: Vec<Listed>, report: &mut Reporter) {
-    let Some((freed, (_, new))) = Named::new(freed).zip(sides.fields(holder)) else { return };
-    let manner = if key == "permissions.ask" { " without always asking" } else { "" };
+    let Some((_, new)) = sides.fields(holder) else { return };
+    let asked = set_of(&listed(&new, "permissions.ask"));
+    let manner = match key {
+        "permissions.ask" => " without always asking",
+        "permissions.deny" if freed.iter().all(|entry| asked.covers(&entry.permission)) => {
+            " if the user agrees"
+        }
+        _ => "",
+    };
+    let Some(freed) = Named::new(freed) else { return };
     let gain = Gain {
         place: new.near(key),
         can: format!("{}{manner}", freed.can()),

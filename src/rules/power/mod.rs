@@ -12,6 +12,7 @@ mod new_hook;
 mod new_server;
 mod new_source;
 mod new_tool;
+mod passwords;
 mod raised_mode;
 mod tools;
 mod watch;

@@ -12,7 +12,7 @@ use crate::formats::hooks::Hook;
 use crate::formats::sections::{self, Section};
 use crate::formats::unattended::command_line;
 use crate::formats::unit::{Place, Unit};
-use crate::formats::{Source, Span};
+use crate::formats::{Node, Source, Span};
 use crate::phrase::{code, short_list};
 use crate::plugins;
 use crate::rules::{Check, Context, Reporter, Rule};
@@ -50,12 +50,22 @@ impl<'a> Known<'a> {
     }
 
     fn covers(&self, hook: &Hook<'a>, action: String) -> bool {
-        let Some(known) = self.0.get(&(hook.event, action)) else { return false };
+        self.missing(hook, action).is_empty()
+    }
+
+    /// The targets of `hook` for which no known hook does `action`.
+    fn missing(&self, hook: &Hook<'a>, action: String) -> Vec<Option<&'a str>> {
+        let Some(known) = self.0.get(&(hook.event, action)) else { return targets(hook) };
         let has = |target| {
             [None, hook.handler.text("if")].iter().any(|condition| known.contains(&(target, *condition)))
         };
-        has(None) || targets(hook).into_iter().all(has)
+        targets(hook).into_iter().filter(|target| !has(None) && !has(*target)).collect()
     }
+}
+
+/// A hook that runs in the background cannot stop the tool.
+fn is_guard(hook: &Hook<'_>) -> bool {
+    hook.event == GUARD && hook.handler.get("async").and_then(Node::as_text) != Some("true")
 }
 
 fn targets<'a>(hook: &Hook<'a>) -> Vec<Option<&'a str>> {
@@ -134,8 +144,7 @@ fn occasions(hooks: &[Hook<'_>]) -> String {
 /// The guards that go with no new one in their place.
 fn lost_guards(sides: &Sides<'_>, new: &[Section<'_>], added: &[(&Arc<Source>, Hook<'_>)]) -> Option<Gain> {
     let old = sides.old?;
-    let mut guards: Vec<_> =
-        sections::of(old).iter().flat_map(Section::hooks).filter(|hook| hook.event == GUARD).collect();
+    let mut guards: Vec<_> = sections::of(old).iter().flat_map(Section::hooks).filter(is_guard).collect();
     if guards.is_empty() {
         return None;
     }
@@ -153,8 +162,9 @@ fn lost_guards(sides: &Sides<'_>, new: &[Section<'_>], added: &[(&Arc<Source>, H
     let siblings = plugin.map(|root| plugins::manifests(sides.context.files, root)).unwrap_or_default();
     let standing: Vec<_> =
         new.iter().cloned().chain(siblings.iter().flat_map(sections::of_manifest)).collect();
-    let (kept, mut replaced) = (Known::of(&standing), Known::default());
-    added.iter().for_each(|(_, hook)| replaced.add(hook, String::new()));
+    let (mut kept, mut replaced) = (Known::default(), Known::default());
+    standing.iter().flat_map(Section::hooks).filter(is_guard).for_each(|hook| kept.add(&hook, action(&hook)));
+    added.iter().filter(|(_, hook)| is_guard(hook)).for_each(|(_, hook)| replaced.add(hook, String::new()));
     guards.retain(|guard| !kept.covers(guard, action(guard)) && !replaced.covers(guard, String::new()));
     let first = guards.first()?;
     let fields =
@@ -163,13 +173,14 @@ fn lost_guards(sides: &Sides<'_>, new: &[Section<'_>], added: &[(&Arc<Source>, H
         .map_or_else(|| Place::File(sides.unit().id.path.clone()), |(_, new)| new.near("hooks.PreToolUse"));
     let checker =
         command_line(first.handler).map_or_else(|| "a hook".to_owned(), |(_, line)| shown_command(&line));
-    let can = format!(
-        "use {} without a check by {checker}",
-        first.matcher.map_or_else(|| "tools".to_owned(), code)
-    );
-    let because = format!(
-        "{} removed or narrowed",
-        if guards.len() == 1 { "a `PreToolUse` hook is" } else { "`PreToolUse` hooks are" }
-    );
+    let unguarded = kept.missing(first, action(first));
+    let tools = unguarded.iter().map(|target| target.map_or_else(|| "tools".to_owned(), code));
+    let can = format!("use {} without a check by {checker}", short_list(tools, 3));
+    let because = match guards.len() {
+        1 if Known::of(&standing).covers(first, action(first)) => "an `async` hook cannot stop a tool",
+        1 => "a `PreToolUse` hook is removed or narrowed",
+        _ => "`PreToolUse` hooks are removed or narrowed",
+    }
+    .to_owned();
     Some(Gain { place, can, because, subject: GUARD.to_owned() })
 }

@@ -71,6 +71,11 @@ fn check(unit: Option<&Unit>, context: &Context<'_>, report: &mut Reporter) {
     let by_name = old.iter().filter_map(|section| section.node.as_str());
     let names: FxHashSet<_> =
         old.iter().flat_map(Section::servers).map(|server| &*server.key).chain(by_name).collect();
+    let commands: FxHashMap<_, _> = old
+        .iter()
+        .flat_map(Section::servers)
+        .filter_map(|server| Some((&*server.key, command_line(&server.value)?.1)))
+        .collect();
     for section in &new {
         let at = |span| Place::Text(Arc::clone(section.source), span);
         if let Some(name) = section.node.as_str().filter(|name| !names.contains(name)) {
@@ -86,7 +91,12 @@ fn check(unit: Option<&Unit>, context: &Context<'_>, report: &mut Reporter) {
                 added.retain(|each| !had.contains(&each.identity));
             }
             let Some(first) = added.first() else { continue };
-            let what = if names.contains(&*server.key) { "changed" } else { "is new" };
+            let runs = command_line(&server.value).map(|(_, line)| plain_command(&line));
+            let what = match commands.get(&*server.key) {
+                Some(ran) if runs != Some(plain_command(ran)) => format!("ran {} before", shown_command(ran)),
+                _ if names.contains(&*server.key) => "changed".to_owned(),
+                _ => "is new".to_owned(),
+            };
             let gain = Gain {
                 place: at(first.span),
                 can: describe(&added),

@@ -60,6 +60,9 @@ fn of_agent(sides: &Sides<'_>, agent: &Agent, new: &Tools, report: &mut Reporter
     let Some(added) = Named::new(added) else { return };
     let because = match old {
         Some(_) => format!("{} new in `tools`", added.are()),
+        None if sides.before.unit.is_some() => {
+            format!("{} in the `tools` of this agent, which did not load before", added.are())
+        }
         None => format!("{} in the `tools` of this new agent", added.are()),
     };
     sides

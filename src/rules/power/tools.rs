@@ -2,6 +2,7 @@
 
 use super::ability::{self, Ability};
 use super::fields::{Fields, Holder};
+use super::passwords::masked;
 use crate::formats::agent::{Agent, Dialect};
 use crate::formats::permission::{self, Permission, Permissions};
 use crate::formats::unit::Unit;
@@ -22,9 +23,9 @@ fn read(source: &Source, node: &Node, is_copilots: bool) -> Vec<Listed> {
         let permissions =
             if is_copilots { vec![Permission::copilot(written)] } else { Permission::claude(written) };
         // One long entry may hold many names, and a message shows only its start.
-        let shown = &written[..written.floor_char_boundary(512)];
+        let shown = masked(&written[..written.floor_char_boundary(512)]);
         let consulted = permissions.into_iter().filter(|permission| !permission.is_never_consulted());
-        found.extend(consulted.map(|permission| Listed { span, written: shown.to_owned(), permission }));
+        found.extend(consulted.map(|permission| Listed { span, written: shown.clone(), permission }));
     }
     found
 }

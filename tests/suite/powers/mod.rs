@@ -2,6 +2,7 @@
 
 mod agents;
 mod corpus;
+mod edits;
 mod manifests;
 mod references;
 mod summary;
