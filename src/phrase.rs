@@ -41,6 +41,16 @@ pub(crate) fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
+/// How old something is, rounded down: `90s`, `1m`, `48h`, `2d`.
+pub(crate) fn age(seconds: u64) -> String {
+    match seconds {
+        0..=90 => format!("{seconds}s"),
+        91..=5_400 => format!("{}m", seconds / 60),
+        5_401..=172_800 => format!("{}h", seconds / 3_600),
+        _ => format!("{}d", seconds / 86_400),
+    }
+}
+
 /// The candidate that is spelt most like `word`.
 pub(crate) fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let likeness = |candidate: &str| strsim::jaro_winkler(word, candidate);
@@ -64,6 +74,12 @@ mod tests {
     #[test]
     fn quoted_text_stays_inside_its_span() {
         assert_eq!(code("a`b\nc"), "`a'b c`");
+    }
+
+    #[test]
+    fn ages_round_down() {
+        let ages = [90, 91, 5_400, 5_401, 172_800, 172_801].map(age);
+        assert_eq!(ages, ["90s", "1m", "90m", "1h", "48h", "2d"]);
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::finding::{Finding, Gap, Level, Mode, Provenance, Report, SourceState, Status};
-use crate::phrase::{code, count, list};
+use crate::phrase::{self, code, count, list};
 
 /// What is wrong, then what to do.
 pub(super) fn with_help(finding: &Finding) -> String {
@@ -98,15 +98,9 @@ pub(super) fn source(source: &Provenance) -> String {
         SourceState::Unavailable => "unavailable",
     };
     let age = source.age_seconds.filter(|_| source.state != SourceState::Live);
-    let age = age.map(|seconds| format!(", {} old", duration(seconds))).unwrap_or_default();
+    let age = age.map(|seconds| format!(", {} old", phrase::age(seconds))).unwrap_or_default();
     let error = source.error.as_deref().map(|error| format!(" ({error})")).unwrap_or_default();
     format!("{}: {state}{age}{error}", code(&source.name))
-}
-
-fn duration(seconds: u64) -> String {
-    let units = [(86_400, "day"), (3_600, "hour"), (60, "minute")];
-    let (size, unit) = units.into_iter().find(|&(size, _)| seconds >= 2 * size).unwrap_or((1, "second"));
-    count(usize::try_from(seconds / size).unwrap_or(usize::MAX), unit)
 }
 
 /// The first `most` characters of `text`, with an ellipsis if there are more.

@@ -4,7 +4,7 @@ use serde_json::{Map, Value, json};
 
 use super::{Demand, Origin, Wire};
 use crate::finding::{Provenance, SourceState};
-use crate::phrase::code;
+use crate::phrase::{age, code};
 
 pub(crate) const NOT_ENFORCED: &str = "skillwire reports what a policy declares, and does not enforce it.";
 
@@ -92,23 +92,5 @@ pub(crate) fn source_line(source: &Provenance) -> String {
             "{name}, cached {age} ago; NOT REFRESHED ({error}), so these are its last known wires and may have changed"
         ),
         SourceState::Unavailable => format!("{name}, UNAVAILABLE ({error})"),
-    }
-}
-
-fn age(seconds: u64) -> String {
-    match seconds {
-        0..=90 => format!("{seconds}s"),
-        91..=5_400 => format!("{}m", seconds / 60),
-        5_401..=172_800 => format!("{}h", seconds / 3_600),
-        _ => format!("{}d", seconds / 86_400),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn ages_round_down() {
-        let ages = [90, 91, 5_400, 5_401, 172_800, 172_801].map(super::age);
-        assert_eq!(ages, ["90s", "1m", "90m", "1h", "48h", "2d"]);
     }
 }
