@@ -33,7 +33,9 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args, global: &Global) -> Result<u8> {
+    let config = global.config_file();
     let request = Request {
+        config: config.as_deref(),
         action: args.action.as_deref(),
         branch: args.branch.as_deref(),
         upload_sarif: !args.no_upload_sarif,

@@ -131,6 +131,12 @@ impl Governance {
         }
     }
 
+    /// Whether an approval can change a verdict.
+    pub(crate) fn names_approvers(&self) -> bool {
+        let own = self.wires.iter().map(|wire| &wire.approvers);
+        own.chain(self.by_wire.values()).chain([&self.approvers]).any(|names| !names.is_empty())
+    }
+
     /// The tables of approvers, as text to compare.
     pub(crate) fn approvers_digest(&self) -> String {
         format!("{:?}", (&self.by_wire, &self.approvers))

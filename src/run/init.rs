@@ -1,9 +1,11 @@
 //! `init`: the workflow that runs the Action.
 
+use std::path::Path;
 use std::{fs, io};
 
 use serde::Serialize;
 
+use super::configuration;
 use crate::atomic;
 use crate::error::{Error, Result};
 use crate::finding::Tool;
@@ -21,6 +23,7 @@ pub(crate) struct Request<'a> {
     /// What follows `uses:`.
     pub(crate) action: Option<&'a str>,
     pub(crate) branch: Option<&'a str>,
+    pub(crate) config: Option<&'a Path>,
     pub(crate) upload_sarif: bool,
     pub(crate) dry_run: bool,
 }
@@ -52,7 +55,9 @@ pub(crate) fn init(workspace: &Workspace, request: &Request<'_>) -> Result<Workf
         })?,
     };
     let branch = request.branch.map(str::to_owned).or_else(|| workspace.default_branch());
-    let content = workflow(&action, branch.as_deref().unwrap_or("main"), request.upload_sarif);
+    let config = configuration::load(request.config, &workspace.working_tree()?)?;
+    let on_reviews = config.governance.names_approvers();
+    let content = workflow(&action, branch.as_deref().unwrap_or("main"), request.upload_sarif, on_reviews);
     let status = if request.dry_run { Status::DryRun } else { write(workspace, &content)? };
     Ok(Workflow { schema_version: "1", status, path: PATH, content })
 }
@@ -82,12 +87,14 @@ fn checked(action: &str) -> Result<&str> {
     })
 }
 
-fn workflow(action: &str, branch: &str, upload_sarif: bool) -> String {
+fn workflow(action: &str, branch: &str, upload_sarif: bool, on_reviews: bool) -> String {
     // `branches` holds patterns, and these are the pattern characters that git allows in a name.
     let pattern = serde_json::Value::from(branch.replace('+', r"\+").replace('!', r"\!")).to_string();
     let lines =
         TEMPLATE.split_inclusive('\n').filter(|line| upload_sarif || !line.contains("security-events"));
-    let text = lines.collect::<String>().replace("{action}", action).replace("{branch}", &pattern);
+    // Without approvers, a run for each review would repeat the last one.
+    let text = lines.collect::<String>().replace("{reviews}", if on_reviews { "" } else { "# " });
+    let text = text.replace("{action}", action).replace("{branch}", &pattern);
     if upload_sarif { text } else { text + "        with:\n          upload-sarif: false\n" }
 }
 

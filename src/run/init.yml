@@ -3,6 +3,8 @@ name: skillwire
 on:
   # No `paths` filter: a change to any file can break a skill that refers to it.
   pull_request:
+  # For `approvers` in the configuration: an approval, or its withdrawal, starts a new run.
+  {reviews}pull_request_review:
   push:
     branches: [{branch}]
   merge_group:

@@ -24,6 +24,20 @@ fn the_workflow_goes_at_the_root_with_its_events_and_least_permissions() {
 }
 
 #[test]
+fn a_review_starts_a_run_only_where_approvers_are_named() {
+    let wire = "[[tripwire]]\nname = 'a'\npaths = ['a']\neffect = 'escalate'\n";
+    for (config, line) in [
+        (wire.to_owned(), "\n  # pull_request_review:\n"),
+        (format!("{wire}approvers = ['grace']\n"), "\n  pull_request_review:\n"),
+        ("approvers = ['grace']\n".to_owned(), "\n  pull_request_review:\n"),
+        ("[policies.approvers]\na = ['grace']\n".to_owned(), "\n  pull_request_review:\n"),
+    ] {
+        let workflow = init(Repo::new().write("skillwire.toml", &config), &["--dry-run"]).stdout;
+        assert!(workflow.contains(line), "{config} gives {workflow}");
+    }
+}
+
+#[test]
 fn without_code_scanning_the_workflow_asks_for_no_such_permission() {
     let workflow = init(&Repo::new(), &["--no-upload-sarif", "--dry-run"]).stdout;
     assert!(workflow.contains("upload-sarif: false") && !workflow.contains("security-events"), "{workflow}");
@@ -81,8 +95,9 @@ fn lint(repo: &Repo, tool: &str, args: &[&str]) {
 #[test]
 #[ignore = "needs actionlint and zizmor"]
 fn the_linters_accept_what_init_writes() {
-    for args in [&[][..], &["--no-upload-sarif"]] {
+    for (args, config) in [(&[][..], ""), (&["--no-upload-sarif"], "approvers = ['grace']\n")] {
         let repo = Repo::new();
+        repo.write("skillwire.toml", config);
         assert_eq!(init(&repo, args).code, 0);
         lint(&repo, "actionlint", &[]);
         lint(&repo, "zizmor", &["--offline", "--strict-collection", "--persona=pedantic", WORKFLOW]);
