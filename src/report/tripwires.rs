@@ -94,6 +94,7 @@ fn details(wire: &Wire, files: &[String]) -> Vec<String> {
         ("Globs", list(wire.paths().into_iter().map(code))),
         ("Spans", quoted(files)),
         ("Approvers", quoted(&wire.approvers)),
+        ("Nearest known effect", wire.likely_effect().map(code).unwrap_or_default()),
         ("Placement", wire.placement()),
         ("From", wire.origin.described()),
     ];

@@ -7,6 +7,9 @@ use rustc_hash::FxHashMap;
 use super::Wire;
 use crate::formats::unit::Place;
 
+/// What stands for a value in Turtle that is a list or another blank node.
+pub(super) const BLANK_NODE: &str = "[]";
+
 /// A pattern of the `glob` crate for a whole path: `*` crosses `/`, and there are no braces.
 #[derive(Debug, Clone)]
 pub(crate) struct Glob {
@@ -25,8 +28,13 @@ impl Glob {
             Err("it ends with `/`, where a directory's files need `/**`")
         } else if text.split('/').any(|segment| matches!(segment, "." | "..")) {
             Err("it has a `.` or `..` segment")
+        } else if text == BLANK_NODE {
+            Err("an empty class or an RDF list is no glob; give each glob as a string of its own")
         } else {
-            Pattern::new(&text).map_err(|error| error.msg)
+            Pattern::new(&text).map_err(|error| match error.msg {
+                "invalid range pattern" => "a `[` opens no valid class; write `[[]` for the character",
+                other => other,
+            })
         };
         Self { text, place, pattern }
     }

@@ -63,16 +63,20 @@ pub(crate) enum Demand {
     Refusal,
 }
 
+const EFFECTS: [(&str, Demand); 7] = [
+    ("deny", Demand::Refusal),
+    ("require-approval", Demand::Approval),
+    ("escalate", Demand::Approval),
+    ("warn", Demand::Attention),
+    ("throttle", Demand::Attention),
+    ("record", Demand::Nothing),
+    ("allow", Demand::Nothing),
+];
+
 impl Demand {
     /// `None` for an effect that is not known.
     pub(crate) fn of(effect: &str) -> Option<Self> {
-        match effect {
-            "deny" => Some(Self::Refusal),
-            "require-approval" | "escalate" => Some(Self::Approval),
-            "warn" | "throttle" => Some(Self::Attention),
-            "record" | "allow" => Some(Self::Nothing),
-            _ => None,
-        }
+        EFFECTS.into_iter().find(|(name, _)| *name == effect).map(|(_, demand)| demand)
     }
 }
 
@@ -115,6 +119,14 @@ impl fmt::Display for Defect<'_> {
 impl Wire {
     pub(crate) fn demand(&self) -> Demand {
         self.effect.as_deref().and_then(Demand::of).unwrap_or(Demand::Attention)
+    }
+
+    /// The known effect that an unknown one is a misspelling or an IRI of.
+    pub(crate) fn likely_effect(&self) -> Option<&'static str> {
+        let unknown = self.effect.as_deref().filter(|effect| Demand::of(effect).is_none())?;
+        let word = unknown.rsplit(['/', '#', ':']).next()?.to_lowercase();
+        let mut names = EFFECTS.into_iter().map(|(name, _)| name);
+        names.find(|name| word.len() <= name.len() + 1 && strsim::damerau_levenshtein(&word, name) <= 1)
     }
 
     /// The first is the one that a crossing reports.

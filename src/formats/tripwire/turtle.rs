@@ -9,6 +9,7 @@ use oxttl::{TurtleParser, TurtleSyntaxError};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use rustc_hash::FxHashMap;
 
+use super::globs::BLANK_NODE;
 use super::statements::{AEGIS, OF_RULES, RDFS_LABEL};
 use super::{Origin, Statements};
 use crate::formats::unit::Place;
@@ -110,7 +111,7 @@ impl Reader<'_> {
         let object = match &triple.object {
             Term::NamedNode(iri) => iri.as_str(),
             Term::Literal(literal) => literal.value(),
-            Term::BlankNode(_) => "[]",
+            Term::BlankNode(_) => BLANK_NODE,
         };
         let types_policy = triple.predicate == rdf::TYPE
             && triple.object.is_named_node()

@@ -96,9 +96,14 @@ fn help(wire: &Wire, review: &Review) -> String {
         }
         (Demand::Approval, _) => format!(
             "This is an error until one of its approvers ({approvers}), other than the author, approves the pull \
-             request's current head. "
+             request's current head and this check runs again. "
         ),
-        (Demand::Attention | Demand::Nothing, _) => String::new(),
+        (Demand::Attention | Demand::Nothing, _) => wire
+            .likely_effect()
+            .map(|effect| {
+                format!("If `{effect}` is meant, write exactly that: an unknown effect only warns. ")
+            })
+            .unwrap_or_default(),
     };
     format!("{next}The wire ({}) is from {}. {NOT_ENFORCED}", wire.placement(), wire.origin.described())
 }

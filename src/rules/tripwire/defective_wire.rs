@@ -1,7 +1,8 @@
 use rustc_hash::FxHashSet;
 
+use crate::files::{EntryKind, Files};
 use crate::finding::Level;
-use crate::formats::tripwire::{Defect, Wire};
+use crate::formats::tripwire::{Defect, Glob, Wire};
 use crate::phrase::code;
 use crate::rules::{Check, Reporter, Rule, RunContext};
 
@@ -32,6 +33,51 @@ fn check(run: &RunContext<'_>, report: &mut Reporter) {
                 .data("id", &*wire.id)
                 .data("name", &*wire.name);
         }
+    }
+    borrowed_syntax(run, report);
+}
+
+/// Globs that are valid, but are written as gitignore, CODEOWNERS or a shell would read them.
+fn borrowed_syntax(run: &RunContext<'_>, report: &mut Reporter) {
+    let tripwires = &run.facts.tripwires;
+    let old: FxHashSet<_> =
+        globs_of(&tripwires.base.wires).map(|(wire, glob)| (&wire.id, &glob.text)).collect();
+    for (wire, glob) in globs_of(&tripwires.head.wires) {
+        let Some((cause, help)) = misreading(&glob.text, run.head) else { continue };
+        let is_standing = old.contains(&(&wire.id, &glob.text))
+            && run.change.is_some_and(|change| misreading(&glob.text, change.base()).is_some());
+        let Some(place) = glob.place.clone().filter(|_| !is_standing) else { continue };
+        let (name, text) = (code(&wire.name), code(&glob.text));
+        report
+            .place(place, format!("The glob {text} of the tripwire {name} {cause}."))
+            .subject(format!("{} glob {}", wire.id, glob.text))
+            .help(help)
+            .data("id", &*wire.id)
+            .data("name", &*wire.name);
+    }
+}
+
+/// Those that compile; the others are defects.
+fn globs_of(wires: &[Wire]) -> impl Iterator<Item = (&Wire, &Glob)> {
+    let all = wires.iter().flat_map(|wire| wire.globs.iter().map(move |glob| (wire, glob)));
+    all.filter(|(_, glob)| glob.fault().is_none())
+}
+
+/// How a glob differs from what its author is likely to mean, and the remedy.
+fn misreading(glob: &str, files: &dyn Files) -> Option<(&'static str, String)> {
+    let mut braced = glob.split('{').skip(1).filter_map(|rest| rest.split_once('}'));
+    if glob.starts_with('!') {
+        Some((
+            "excludes nothing, because `!` is an ordinary character",
+            "Remove it, and narrow the other globs.".to_owned(),
+        ))
+    } else if braced.any(|(inside, _)| inside.contains(',')) {
+        Some(("matches only paths that hold those braces", "Write one glob for each alternative.".to_owned()))
+    } else if !glob.contains(['*', '?', '[']) && files.kind(glob) == Some(EntryKind::Directory) {
+        let help = format!("Write {}.", code(&format!("{glob}/**")));
+        Some(("names a directory, and matches none of its files", help))
+    } else {
+        None
     }
 }
 

@@ -117,3 +117,9 @@ fn taking_a_wire_out_of_turtle_is_shown_and_moving_one_is_not() {
     assert_eq!(crossings(&run), ["error frozen"]);
     assert_eq!([&run.only(CHANGED)["path"], &run.only(CHANGED)["data"]["name"]], [FILE, "frozen"]);
 }
+
+#[test]
+fn a_list_of_globs_is_named_as_the_fault() {
+    let repo = with(&[deny("listed", "a").replace("\"a\"", "(\"a\" \"b\")")]);
+    assert_says(&repo.check(&[]).only("tripwire/defective-wire")["message"], "an RDF list is no glob");
+}

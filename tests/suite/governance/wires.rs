@@ -176,3 +176,32 @@ fn a_standing_comment_does_not_cover_an_edit_of_its_line() {
     repo.write("a.md", "<!-- skillwire: ignore[tripwire/crossed] fine -->\nText.\n").commit();
     assert_eq!(crossings(&repo.edit("a.md", "Text", "Other").check_change()), ["error frozen"]);
 }
+
+#[test]
+fn a_glob_in_the_syntax_of_another_tool_is_a_warning_once() {
+    let globs = ["src/auth", "*.{js,ts}", "!src/a", "src/auth/a.rs", "{{name}}/**", "later"];
+    let lines = globs.map(|glob| format!("  '{glob}',\n")).concat();
+    let repo = governed("");
+    repo.write("src/auth/a.rs", "").commit();
+    repo.write(CONFIG, format!("[[tripwire]]\nname = 'a'\neffect = 'allow'\npaths = [\n{lines}]\n"));
+    let at = |line: usize| format!("warning tripwire/defective-wire {CONFIG}:{line}");
+    assert_eq!(repo.check(&[]).new_findings(), [5, 6, 7].map(at));
+    assert_eq!(repo.check_change().new_findings(), [5, 6, 7].map(at));
+
+    let later = repo.write("later/a", "").check_change();
+    assert_eq!(later.new_findings(), [at(10)]);
+    assert_says(&later.only("tripwire/defective-wire")["help"], "`later/**`");
+}
+
+#[test]
+fn a_misspelt_effect_still_only_warns_and_names_the_known_one() {
+    for (written, meant) in
+        [("Deny", "deny"), ("require_approval", "require-approval"), ("aegis:deny", "deny")]
+    {
+        let repo = governed(&wire("a", "a", written));
+        assert!(repo.run(&["tripwires"]).stdout.contains(&format!("Nearest known effect: `{meant}`")));
+        let finding = repo.write("a", "").check_change().only(CROSSED);
+        assert_eq!(finding["level"], "warning");
+        assert_says(&finding["help"], &format!("If `{meant}` is meant"));
+    }
+}
