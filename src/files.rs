@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::formats::Source;
+use crate::memo::Memo;
 use crate::{limits, paths};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -57,6 +58,8 @@ pub(crate) trait Files: Sync {
     fn submodule(&self, _path: &str) -> Option<String> {
         None
     }
+
+    fn memo(&self) -> &Memo;
 
     /// What is at exactly `path`; links are not followed.
     fn kind(&self, path: &str) -> Option<EntryKind> {

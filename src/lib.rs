@@ -21,6 +21,7 @@ mod inert;
 mod limits;
 mod log;
 mod lookup;
+mod memo;
 mod net;
 mod paths;
 mod phrase;

@@ -13,6 +13,7 @@ use super::objects::Objects;
 use crate::error::{Error, Result};
 use crate::files::{Entry, EntryKind, Files, ReadError};
 use crate::finding::Gap;
+use crate::memo::Memo;
 use crate::phrase::shell_word;
 use crate::{limits, paths};
 
@@ -27,6 +28,7 @@ struct Shared {
     store: Store,
     objects: Option<Objects>,
     listings: RwLock<FxHashMap<String, Arc<Listing>>>,
+    memo: Memo,
     too_deep: OnceLock<String>,
     /// The directories on disk that could not be listed, each with the cause.
     unlisted: Mutex<BTreeMap<String, String>>,
@@ -45,6 +47,7 @@ impl Snapshot {
             store,
             objects,
             listings: RwLock::default(),
+            memo: Memo::default(),
             too_deep: OnceLock::new(),
             unlisted: Mutex::default(),
         }))
@@ -202,6 +205,10 @@ impl Snapshot {
 }
 
 impl Files for Snapshot {
+    fn memo(&self) -> &Memo {
+        &self.0.memo
+    }
+
     fn submodule(&self, path: &str) -> Option<String> {
         self.item(path)
             .filter(|(kind, _)| *kind == EntryKind::Submodule)?

@@ -49,7 +49,7 @@ impl Directories {
 
 impl Members {
     fn of(files: &dyn Files, root: &str, format: Format) -> Arc<Self> {
-        Arc::new(Self::read(files, root, format))
+        files.memo().of(root, || Self::read(files, root, format))
     }
 
     fn read(files: &dyn Files, root: &str, format: Format) -> Self {

@@ -1,6 +1,8 @@
 //! Files that are empty, unfinished, very large, or only look like manifests.
 
-use super::{audit, gaps, inventory, packages, serious, tree};
+use serde_json::json;
+
+use super::{audit, gaps, inventory, packages, pretty, serious, tree};
 use crate::support::text;
 
 #[test]
@@ -82,4 +84,18 @@ fn a_script_that_writes_scripts_is_no_error() {
     let run = audit(&tree(&[("writer.py", writer), ("both.py", &both)]), &[]);
     assert_eq!((serious(&run), gaps(&run, "unread-entry").len()), (vec![], 2));
     assert_eq!(packages(&run), ["a 1 registry production"]);
+}
+
+#[test]
+fn a_workspace_that_lists_thousands_of_members_is_one_unit() {
+    let members: Vec<_> = (0..2000).map(|n| format!("packages/m{n}")).collect();
+    let repo = tree(&[("package.json", &pretty(&json!({"workspaces": members})))]);
+    for (n, member) in members.iter().enumerate() {
+        repo.write(
+            &format!("{member}/package.json"),
+            pretty(&json!({"dependencies": {format!("p{n}"): "1.0.0"}})),
+        );
+    }
+    let run = audit(&repo, &[]);
+    assert_eq!((run.units().len(), packages(&run).len()), (1, 2000));
 }
