@@ -77,17 +77,8 @@ pub(crate) struct LineMap {
 impl LineMap {
     /// Where an old line is now; `None` if it was edited or removed.
     pub(crate) fn forward(&self, line: usize) -> Option<usize> {
-        self.follow(line, |hunk| (&hunk.old, &hunk.new))
-    }
-
-    /// Where a new line was; `None` if it was edited or added.
-    pub(crate) fn backward(&self, line: usize) -> Option<usize> {
-        self.follow(line, |hunk| (&hunk.new, &hunk.old))
-    }
-
-    fn follow(&self, line: usize, sides: fn(&Hunk) -> (&Range<usize>, &Range<usize>)) -> Option<usize> {
-        let passed = self.hunks.partition_point(|hunk| sides(hunk).0.start <= line);
-        let Some((from, to)) = self.hunks[..passed].last().map(sides) else { return Some(line) };
-        line.checked_sub(from.end).map(|after| to.end + after)
+        let passed = self.hunks.partition_point(|hunk| hunk.old.start <= line);
+        let Some(Hunk { old, new }) = self.hunks[..passed].last() else { return Some(line) };
+        line.checked_sub(old.end).map(|after| new.end + after)
     }
 }

@@ -44,6 +44,5 @@ mod tests {
             [1, 2, 3, 4, 5, 6].map(|line| map.forward(line)),
             [Some(2), None, Some(4), Some(5), None, Some(6)]
         );
-        assert_eq!([1, 2, 3, 6].map(|line| map.backward(line)), [None, Some(1), None, Some(6)]);
     }
 }
