@@ -32,8 +32,9 @@ impl Workspace {
             directory.canonicalize().ok().filter(|directory| directory.is_dir()).ok_or_else(|| {
                 Error::Usage(format!("{} is not a directory. Give -C one that exists.", directory.display()))
             })?;
+        let start = clone_around_a_lookalike(&directory).unwrap_or(&directory);
         // A hook of `git commit -a` is told of its index through the environment.
-        let found = Repository::open_ext(&directory, RepositoryOpenFlags::FROM_ENV, [] as [&OsStr; 0]);
+        let found = Repository::open_ext(start, RepositoryOpenFlags::FROM_ENV, [] as [&OsStr; 0]);
         let root = match &found {
             Ok(repository) => repository.workdir().and_then(|root| root.canonicalize().ok()),
             Err(error) if error.code() == ErrorCode::NotFound => None,
@@ -203,6 +204,24 @@ impl Git {
         };
         Ok(diff.deltas().filter(|delta| !is_only_sparse(delta)).filter_map(path).collect())
     }
+}
+
+/// The clone that `directory` is in, if git's search would stop on the way at a bare repository that the clone
+/// tracks. Its refs, objects and `core.worktree` are content, and may be a pull request's.
+fn clone_around_a_lookalike(directory: &Path) -> Option<&Path> {
+    let clone = directory.ancestors().find(|dir| dir.join(".git").exists())?;
+    let on_the_way = directory.strip_prefix(clone).ok()?.ancestors();
+    let heads = on_the_way.map(|dir| dir.join("HEAD")).filter(|head| clone.join(head).is_file());
+    let heads: Vec<_> = heads.collect();
+    if heads.is_empty() {
+        return None;
+    }
+    let is_untracked = Repository::open_ext(clone, RepositoryOpenFlags::FROM_ENV, [] as [&OsStr; 0])
+        .and_then(|repository| repository.index())
+        .is_ok_and(|index| {
+            !index.iter().any(|entry| heads.iter().any(|head| entry.path == slashed(head).as_bytes()))
+        });
+    (!is_untracked).then_some(clone)
 }
 
 fn cannot_open(error: &git2::Error, root: &Path) -> Error {

@@ -127,3 +127,22 @@ fn fail_on_moves_the_threshold_and_a_variable_stands_for_its_flag() {
     assert_eq!(["", "error", "warning", "note", "never"].map(code), [0, 0, 1, 1, 0]);
     assert_eq!(repo.write(PDF, COLON).check(&["--fail-on", "never"]).json()["verdict"], "pass");
 }
+
+#[test]
+fn a_bare_repository_that_is_committed_is_content_and_one_that_is_not_is_a_repository() {
+    let repo = sound();
+    repo.git(&["clone", "-q", "--bare", ".", "sub"]);
+    let earlier = repo.git(&["rev-parse", "HEAD"]);
+    repo.write("sub/skills/pdf/SKILL.md", COLON).git(&["commit", "-q", "--allow-empty", "-m", "Later"]);
+    assert_eq!(repo.check(&["-C", "sub", "--head", "HEAD"]).json()["scope"]["head"], earlier.trim());
+    repo.commit();
+    for place in ["sub", "sub/skills"] {
+        for mode in [&[][..], &["--head", "HEAD"], &["--base", "HEAD~1"]] {
+            let found = repo.check(&[&["-C", place], mode].concat()).new_findings();
+            assert!(
+                found.iter().any(|found| found.ends_with("colon sub/skills/pdf/SKILL.md:3")),
+                "{found:?}"
+            );
+        }
+    }
+}
