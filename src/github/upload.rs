@@ -213,9 +213,8 @@ mod tests {
         assert!(!["refs/heads/main", "refs/tags/v1", "refs/heads/refs/pull/7"].into_iter().any(permitted));
     }
 
-    #[test]
-    fn past_25_000_results_a_pull_request_is_cut_and_a_branch_gets_none() {
-        let finding = Finding {
+    fn finding() -> Finding {
+        Finding {
             rule: "skill/missing-name",
             level: Level::Error,
             status: Status::New,
@@ -229,9 +228,31 @@ mod tests {
             fix: None,
             excerpt: None,
             suggestion: None,
+        }
+    }
+
+    #[test]
+    fn past_10_mb_packed_a_pull_request_keeps_its_worst_and_a_branch_gets_none() {
+        let mut random = fastrand::Rng::with_seed(1);
+        // SARIF cuts a long message, but holds a fingerprint whole.
+        let mut noisy = |level| {
+            let fingerprint = std::iter::repeat_with(|| random.alphanumeric()).take(3_500_000).collect();
+            Finding { level, fingerprint, ..finding() }
         };
         let mut report = Report::new(Scope { mode: Mode::Full, base: None, head: None });
-        report.findings = vec![finding; 25_001];
+        report.findings =
+            vec![noisy(Level::Warning), noisy(Level::Warning), noisy(Level::Warning), noisy(Level::Error)];
+        let packed = |git_ref| Packed::fitting(&report, &target(git_ref), usize::MAX);
+        assert!(matches!(packed("refs/heads/main"), Err(NotUploaded::TooLarge)));
+        let cut = packed("refs/pull/7/merge").unwrap();
+        assert!(cut.results == 2 && cut.gzip.len() <= 10_000_000);
+        assert!(cut.text.contains(&report.findings[3].fingerprint[..100]));
+    }
+
+    #[test]
+    fn past_25_000_results_a_pull_request_is_cut_and_a_branch_gets_none() {
+        let mut report = Report::new(Scope { mode: Mode::Full, base: None, head: None });
+        report.findings = vec![finding(); 25_001];
         let packed =
             |git_ref| Packed::fitting(&report, &target(git_ref), usize::MAX).map(|packed| packed.results);
         assert!(matches!(packed("refs/heads/main"), Err(NotUploaded::TooLarge)));
