@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::options::Scan;
 use super::{Global, output};
 use crate::error::Result;
+use crate::finding::Selection;
 use crate::report::Format;
 use crate::run::check::{self, Fixing, Request};
 
@@ -56,7 +57,14 @@ pub(super) fn run(args: &Args, global: &Global) -> Result<u8> {
         (true, false) => Fixing::Apply,
     };
     let request = Request { base: args.base.as_deref(), staged: args.staged, fixing, ..request };
-    let checked = check::check(&workspace, &request)?;
+    let mut checked = check::check(&workspace, &request)?;
+    let typed = |path: &PathBuf| path.to_string_lossy().into_owned();
+    checked.report.selection = Selection {
+        config: global.config.as_ref().map(typed),
+        // Of the diffs, only that of the index can have a base that nobody named.
+        base: args.base.clone().or(checked.report.scope.base.as_ref().map(|_| "HEAD".to_owned())),
+        paths: args.paths.iter().map(typed).collect(),
+    };
     if global.format == Format::Text {
         output::print(&checked.preview)?;
     } else {

@@ -72,6 +72,7 @@ pub(super) fn run(args: &Args, global: &Global) -> Result<u8> {
         // What a later step would upload obeys the same policy as the file.
         Format::Sarif => checked.sarif().and_then(Result::ok).unwrap_or_default(),
         Format::Github => String::new(),
+        Format::Text | Format::Markdown if checked.is_idle() => "pass: nothing was checked.\n".to_owned(),
         format => report::render(&checked.report, format, &args.reporting.options(global)),
     })?;
     let commands = checked.deliver(&Channels {

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use self::fix::{Edit, Fix, Suggestion};
 pub(crate) use self::gap::{Gap, Provenance, SourceState};
 pub(crate) use self::result::{
-    AddedSuppression, FailOn, Mode, Report, RuleInfo, Scope, Tool, UnitReport, Verdict, Why,
+    AddedSuppression, FailOn, Mode, Report, RuleInfo, Scope, Selection, Tool, UnitReport, Verdict, Why,
 };
 
 /// How much a finding matters.

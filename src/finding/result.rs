@@ -29,6 +29,17 @@ pub(crate) struct Report {
     /// The rules that the findings name, sorted by id.
     #[serde(skip)]
     pub(crate) rules: Vec<RuleInfo>,
+    #[serde(skip)]
+    pub(crate) selection: Selection,
+}
+
+/// The arguments with which `skillwire check` finds the same in a working tree.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Selection {
+    pub(crate) config: Option<String>,
+    /// As a person names it. Where there is none, the id in [`Scope`] stands in.
+    pub(crate) base: Option<String>,
+    pub(crate) paths: Vec<String>,
 }
 
 #[derive(Debug, Clone, Copy, Serialize, JsonSchema)]
@@ -175,6 +186,7 @@ impl Report {
             added_suppressions: Vec::new(),
             summary: Summary::default(),
             rules: Vec::new(),
+            selection: Selection::default(),
         }
     }
 

@@ -89,7 +89,7 @@ impl Event {
                 Ok(Self::Scan { git_ref: required("GITHUB_REF")?, commit: job_commit()? })
             }
             other => Err(Error::Usage(format!(
-                "`skillwire ci` cannot tell what a {} event changed. It handles {}; on other events, run `skillwire check`.",
+                "`skillwire ci` cannot tell what the event {} changed. It handles {}; on other events, run `skillwire check`.",
                 phrase::code(other),
                 phrase::list(SUPPORTED.map(phrase::code))
             ))),

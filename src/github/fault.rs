@@ -5,6 +5,7 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use serde_json::Value;
 
 use crate::net::{self, ErrorKind, Reply};
+use crate::phrase;
 
 /// What GitHub asks for when it limits a client and names no time.
 const UNSTATED_PAUSE: Duration = Duration::from_secs(60);
@@ -14,7 +15,7 @@ const MESSAGE_CHARS: usize = 300;
 pub(crate) enum Fault {
     #[error("GitHub answered {status}{message}")]
     Status { status: u16, message: Said },
-    #[error("GitHub's rate limit is reached, and lifts in {} seconds", .0.as_secs())]
+    #[error("GitHub's rate limit is reached, and lifts in {}", phrase::count(.0.as_secs() as usize, "second"))]
     RateLimit(Duration),
     #[error(transparent)]
     Network(#[from] net::Error),

@@ -142,7 +142,11 @@ impl Situation<'_> {
     }
 
     fn body(&self, finding: &Finding, suggestion: Option<&Suggestion>) -> String {
-        Marker::new(self.category, Kind::open(finding)).above(&markdown::review_comment(finding, suggestion))
+        Marker::new(self.category, Kind::open(finding)).above(&markdown::review_comment(
+            self.report,
+            finding,
+            suggestion,
+        ))
     }
 
     /// Whether its finding may be missing only because something could not be reached.

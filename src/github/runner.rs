@@ -95,3 +95,8 @@ fn address(name: &str) -> Result<Option<String>> {
         _ => Err(Error::Usage(format!("{name} is not an http or https URL. Set it as the runner does."))),
     }
 }
+
+/// The directory that the job's checkouts are in.
+pub(crate) fn workspace() -> Option<PathBuf> {
+    PathBuf::from(variable("GITHUB_WORKSPACE")?).canonicalize().ok()
+}

@@ -26,6 +26,11 @@ fn hostile() -> impl Strategy<Value = String> {
     prop::collection::vec(prop::sample::select(PIECES), 0..7).prop_map(|pieces| pieces.concat())
 }
 
+fn review_comment(finding: &Finding, suggestion: Option<&Suggestion>) -> String {
+    let report = Report::new(Scope { mode: Mode::Diff, base: None, head: None });
+    markdown::review_comment(&report, finding, suggestion)
+}
+
 fn finding(path: &str, message: &str) -> Finding {
     Finding {
         rule: "skill/example",
@@ -160,15 +165,15 @@ proptest! {
 
     #[test]
     fn text_adds_no_element_to_a_comment(message in hostile(), help in hostile()) {
-        let hostile = markdown::review_comment(&Finding { help: Some(help), ..finding("a", &message) }, None);
-        prop_assert_eq!(skeleton(&hostile), skeleton(&markdown::review_comment(&finding("a", "b"), None)));
+        let hostile = review_comment(&Finding { help: Some(help), ..finding("a", &message) }, None);
+        prop_assert_eq!(skeleton(&hostile), skeleton(&review_comment(&finding("a", "b"), None)));
     }
 
     #[test]
     fn a_suggestion_stays_whole_inside_its_fence(text in hostile()) {
         let lines: Vec<String> = text.replace(['\r', '\0'], "").split('\n').map(str::to_owned).collect();
         let expected = lines.join("\n") + "\n";
-        let body = markdown::review_comment(&finding("a", "b"), Some(&Suggestion { line: 3, end_line: 3, lines }));
+        let body = review_comment(&finding("a", "b"), Some(&Suggestion { line: 3, end_line: 3, lines }));
         let block = parse(&body)
             .skip_while(|event| !matches!(event, Event::Start(Tag::CodeBlock(_))))
             .take_while(|event| *event != Event::End(TagEnd::CodeBlock));
@@ -210,5 +215,5 @@ fn a_cut_sarif_log_keeps_the_worst_results_and_says_so() {
 #[test]
 fn a_suggestion_too_long_for_a_comment_is_left_out_whole() {
     let suggestion = Suggestion { line: 3, end_line: 3, lines: vec!["x".repeat(70_000)] };
-    assert!(!markdown::review_comment(&finding("a", "b"), Some(&suggestion)).contains("suggestion"));
+    assert!(!review_comment(&finding("a", "b"), Some(&suggestion)).contains("suggestion"));
 }

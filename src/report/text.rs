@@ -143,7 +143,7 @@ fn closing(report: &Report, left_out: &[Group], options: &Options) -> String {
         lines.push(format!("Left out: {levels}; {WHOLE_RESULT}."));
     }
     lines.extend(wording::not_new(report));
-    lines.extend(wording::fixable(report));
+    lines.extend(wording::fixable(report).as_deref().map(log_text));
     let color = match report.verdict {
         Verdict::Pass => AnsiColor::Green,
         Verdict::Fail => AnsiColor::Red,

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::finding::{Finding, Gap, Level, Mode, Provenance, Report, SourceState, Status};
-use crate::phrase::{self, code, count, list};
+use crate::finding::{Finding, Gap, Level, Mode, Provenance, Report, Selection, SourceState, Status};
+use crate::phrase::{self, code, count, list, shell_word};
 
 /// What is wrong, then what to do.
 pub(super) fn with_help(finding: &Finding) -> String {
@@ -72,7 +72,22 @@ pub(super) fn not_new(report: &Report) -> Option<String> {
 /// How many findings `--fix` clears.
 pub(super) fn fixable(report: &Report) -> Option<String> {
     let safe = report.with_status(Status::New).filter(|f| f.fix.as_ref().is_some_and(|fix| fix.safe)).count();
-    (safe > 0).then(|| format!("`skillwire check --fix` clears {}.", count(safe, "finding")))
+    (safe > 0).then(|| format!("{} clears {}.", fix_command(report), count(safe, "finding")))
+}
+
+/// What applies the safe fixes of `report` and no others. A fix that follows a rename exists only in a diff.
+pub(super) fn fix_command(report: &Report) -> String {
+    let Selection { config, base, paths } = &report.selection;
+    let mut words = vec!["skillwire", "check", "--fix"];
+    words.extend(base.iter().chain(&report.scope.base).take(1).flat_map(|base| ["--base", base.as_str()]));
+    words.extend(config.iter().flat_map(|config| ["--config", config.as_str()]));
+    words.extend(paths.iter().any(|path| path.starts_with('-')).then_some("--"));
+    words.extend(paths.iter().map(String::as_str));
+    let command = words.into_iter().map(shell_word).collect::<Vec<_>>().join(" ");
+    // A command that quoting has cut or altered would do something else.
+    Some(code(&command))
+        .filter(|shown| shown.trim_matches('`') == command)
+        .unwrap_or_else(|| "The same check with `--fix`".to_owned())
 }
 
 /// The reason for a gap, without its path and command.

@@ -85,7 +85,7 @@ fn opening(report: &Report, context: &Context) -> String {
         shown => sentences.push(format!("{shown} findings are shown on the diff.")),
     }
     sentences.extend(wording::not_new(report));
-    sentences.extend(wording::fixable(report));
+    sentences.extend(wording::fixable(report).as_deref().map(inline));
     format!("### skillwire{category} {verdict}: {}\n\n{}\n", wording::outcome(report), sentences.join(" "))
 }
 

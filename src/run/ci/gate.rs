@@ -73,6 +73,11 @@ impl<'a> ConfigFile<'a> {
         Ok((Config::default(), Some(Gap::lasting("base-configuration", reason).at(path))))
     }
 
+    /// The path in the commits, if `--config` gave one.
+    pub(super) fn named(&self) -> Option<&str> {
+        if let Self::Committed { path, named: true } = self { Some(path) } else { None }
+    }
+
     /// Where the tripwires of `commits` are read.
     pub(super) fn gate(&self, commits: &Commits, from: ConfigFrom) -> Gate {
         let config = if let Self::Committed { path, .. } = self { Some(path.clone()) } else { None };

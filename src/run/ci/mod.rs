@@ -19,7 +19,7 @@ use self::place::Place;
 use self::supply::Supply;
 use super::{Analysis, Sides, analyse};
 use crate::error::{Error, Result};
-use crate::finding::{FailOn, Gap, Mode, Report, Scope, Status};
+use crate::finding::{FailOn, Gap, Mode, Report, Scope, Selection, Status};
 use crate::github::api::Api;
 use crate::github::event::{Event, PullRequest};
 use crate::github::runner::Runner;
@@ -56,6 +56,13 @@ pub(crate) struct Checked {
     job: Option<Job>,
 }
 
+impl Checked {
+    /// Whether the event left nothing to check.
+    pub(crate) fn is_idle(&self) -> bool {
+        self.job.is_none()
+    }
+}
+
 struct Job {
     runner: Runner,
     api: Api,
@@ -80,6 +87,7 @@ pub(crate) fn check(request: &Request<'_>) -> Result<Checked> {
         Event::Scan { git_ref, commit } => finder.whole(git_ref, commit)?,
         Event::Idle(reason) => return Ok(idle(reason)),
     };
+    let place = place.within(&commits.policy);
     let pull = if let Event::PullRequest(pull) = &event { Some(pull.clone()) } else { None };
     let target = Target {
         git_ref: commits.git_ref.clone(),
@@ -105,6 +113,16 @@ pub(crate) fn check(request: &Request<'_>) -> Result<Checked> {
         report = approvals::heeded(report, &config, (&api, pull), again)?;
     }
     report.gaps.extend(config_gap);
+    report.gaps.extend(place.absence(&commits));
+    report.selection = Selection {
+        config: file.named().map(str::to_owned),
+        // A branch's name stays right when it moves, so that no comment has to change with it.
+        base: pull
+            .as_ref()
+            .filter(|pull| report.scope.base.is_some() && !pull.base_branch.is_empty())
+            .map(|pull| format!("origin/{}", pull.base_branch)),
+        paths: analysis.paths.to_vec(),
+    };
     report.settle(request.fail_on);
 
     let needs_whole = matches!(event, Event::Push(_)) && commits.base.is_some() && target.is_lasting();

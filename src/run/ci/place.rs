@@ -2,11 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
+use super::commits::Commits;
 use crate::error::{Error, Result};
+use crate::files::Files;
+use crate::finding::Gap;
+use crate::github::runner;
 use crate::paths;
+use crate::repo::Snapshot;
 
 pub(super) struct Place {
-    /// The top of the clone; without one, the directory itself.
+    /// The top of the clone; without one, what [`Place::within`] finds, or else the directory itself.
     pub(super) root: PathBuf,
     pub(super) is_clone: bool,
     /// The directory that the command runs in, from the root.
@@ -28,6 +33,30 @@ impl Place {
         };
         place.prefix = place.inside(&directory).unwrap_or_default();
         Ok(place)
+    }
+
+    /// Without git, the checkout step unpacks an archive, at the workspace or below it. Its top is the directory
+    /// that holds what `commit` does: the way down to here, and something beside it.
+    pub(super) fn within(self, commit: &Snapshot) -> Self {
+        let Some(workspace) = runner::workspace().filter(|_| !self.is_clone) else { return self };
+        let above = self.root.ancestors().skip(1).take_while(|dir| dir.starts_with(&workspace));
+        let tops = above.filter_map(|root| {
+            let place = Self { root: root.into(), is_clone: false, prefix: String::new() };
+            let prefix = place.inside(&self.root)?;
+            let is_beside = |name: &str| prefix.split('/').next() != Some(name) && root.join(name).exists();
+            (commit.exists(&prefix) && commit.list("").iter().any(|entry| is_beside(&entry.name)))
+                .then_some(Self { prefix, ..place })
+        });
+        tops.last().unwrap_or(self)
+    }
+
+    /// The gap if the directory is on the disk alone, so that there is nothing below it to check.
+    pub(super) fn absence(&self, commits: &Commits) -> Option<Gap> {
+        let mut sides = commits.base.iter().chain([&commits.head]);
+        let reason = "no commit of this run has this directory, so nothing was checked. Set `working-directory` \
+                      to one that is committed";
+        (!self.prefix.is_empty() && !sides.any(|side| side.kind(&self.prefix).is_some()))
+            .then(|| Gap::lasting("missing-directory", reason).at(&self.prefix))
     }
 
     /// `path` from the root. Links below the root are the pull request's, so they are not followed.

@@ -105,3 +105,31 @@ fn a_fix_keeps_the_encoding_the_mode_and_the_link() {
     assert_eq!(target.metadata().unwrap().permissions().mode() & 0o777, 0o750);
     assert!(repo.root().join(PDF).is_symlink());
 }
+
+#[test]
+fn the_command_that_a_report_names_clears_its_findings_and_no_others() {
+    for (selection, command) in [
+        (&["--base", "main"][..], "--fix --base main"),
+        (&["--staged"], "--fix --base HEAD"),
+        (
+            &["--base", "main", "--config", "ci.toml", "skills/pdf"],
+            "--fix --base main --config ci.toml skills/pdf",
+        ),
+    ] {
+        let (repo, old) = (Repo::new(), "skills/old/SKILL.md");
+        repo.write(old, COLON).write("ci.toml", "").write(PDF, skill("pdf", "Read [it](references/a.md)."));
+        repo.write("skills/pdf/references/a.md", "A guide.\n").commit();
+        repo.rename("skills/pdf/references/a.md", "skills/pdf/references/b.md").git(&["add", "-A"]);
+        let said = repo.run(&[&["check"], selection].concat()).stdout;
+        assert!(said.contains(&format!("`skillwire check {command}` clears 1 finding.")), "{said}");
+        assert_eq!(repo.check(&command.split(' ').collect::<Vec<_>>()).code, 0);
+        assert!(repo.read(PDF).contains("references/b.md") && repo.read(old) == COLON);
+    }
+}
+
+#[test]
+fn a_command_that_cannot_be_quoted_whole_is_not_shown() {
+    let repo = Repo::new();
+    let said = repo.write("a`b/pdf/SKILL.md", COLON).run(&["check", "a`b"]).stdout;
+    assert!(said.contains("The same check with `--fix` clears 1 finding."), "{said}");
+}

@@ -94,6 +94,29 @@ fn a_workspace_without_git_is_no_obstacle() {
 }
 
 #[test]
+fn a_subdirectory_is_checked_alone_without_git_too() {
+    let hub = open_behind_main();
+    hub.advance_main(|repo| _ = repo.write("README.md", "Skills.\n"));
+    let job = hub.pull_request();
+    job.workspace.remove(".git");
+    let outcome = job.run(&["-C", "skills/old", "--no-upload-sarif"]).exits(0);
+    assert_eq!(outcome.sarif["runs"][0]["automationDetails"]["id"], "skillwire/skills/old/");
+    job.run(&["-C", "skills/pdf", "--no-upload-sarif"]).exits(1);
+    // Here the directory is the whole checkout, and only shares its name with one in the repository.
+    job.workspace.rename("README.md", "skills/old/README.md");
+    job.run(&["-C", "skills/old", "--no-upload-sarif"]).exits(1);
+}
+
+#[test]
+fn a_directory_that_is_in_no_commit_is_a_gap() {
+    let hub = open(breaks);
+    let job = hub.pull_request();
+    job.workspace.write("build/skills/pdf/SKILL.md", "");
+    let outcome = job.run(&["-C", "build", "--no-upload-sarif"]).exits(0);
+    assert_eq!(outcome.report["gaps"][0]["kind"], "missing-directory");
+}
+
+#[test]
 fn a_clone_whose_refs_cannot_be_read_is_no_obstacle() {
     let hub = open_behind_main();
     let merge = hub.state().merge.clone();

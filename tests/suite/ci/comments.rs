@@ -225,3 +225,14 @@ fn five_runs_over_500_changing_findings_leave_one_summary_and_only_true_comments
     }
     assert_eq!(hub.state().inline.iter().filter(|comment| comment.body == "Seen.").count(), 5);
 }
+
+#[test]
+fn the_summary_names_a_fix_command_that_a_moving_base_does_not_change() {
+    let hub = open(unquotes);
+    hub.pull_request().run(&["-C", "skills/pdf"]).exits(1);
+    let summary = hub.state().summary().to_owned();
+    assert!(summary.contains("`skillwire check --fix --base origin/main skills/pdf` clears 1"), "{summary}");
+    hub.advance_main(breaks_another);
+    hub.pull_request().run(&["-C", "skills/pdf"]).exits(1);
+    assert_eq!(hub.state().summary(), summary);
+}

@@ -43,6 +43,7 @@ fn a_closed_pull_request_touches_nothing() {
     let mut job = hub.on_ref("pull_request", MAIN, hub.pull_payload());
     job.payload["action"] = json!("closed");
     let outcome = job.run(&[]).exits(0).logs("the pull request is closed");
+    assert_eq!(outcome.run.stdout, "pass: nothing was checked.\n");
     assert_eq!((hub.requests().len(), outcome.sarif), (0, json!(null)));
 }
 
