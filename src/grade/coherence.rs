@@ -49,7 +49,7 @@ pub(super) fn structure(skill: &Skill, exports: &Exports<'_>, remarks: &mut Vec<
             format!("No heading starts with any of {}.", names.join(", ")),
         ));
     }
-    let (mut open, mut columns, mut in_usage) = (None, None, false);
+    let (mut open, mut columns, mut in_usage, mut is_ragged) = (None, None, false, false);
     let (mut usage_prose, mut usage_code) = (String::new(), String::new());
     for ((_, line), number) in skill.entry.lines().zip(1..) {
         let mut remark =
@@ -68,9 +68,10 @@ pub(super) fn structure(skill: &Skill, exports: &Exports<'_>, remarks: &mut Vec<
         let cells = (open.is_none() && line.starts_with('|'))
             .then(|| line.replace("\\|", "").trim_end().trim_end_matches('|').matches('|').count());
         columns = cells.and(columns.or(cells));
-        if cells != columns {
-            remark("the table row has another number of cells than its header.");
+        if cells != columns && !is_ragged {
+            remark("the table's rows do not all have as many cells as its header.");
         }
+        is_ragged = cells.is_some() && (is_ragged || cells != columns);
     }
     if let Some(number) = open {
         remarks.push(Remark::new(Severity::High, format!("Line {number}: the code fence is never closed.")));

@@ -11,6 +11,7 @@ use crate::formats::{Source, Span};
 
 /// The longest citation, in bytes. It bounds the search for a closing bracket.
 const LONGEST: usize = 512;
+const TAGS: [&str; 3] = ["AST:", "SRC:", ":L"];
 
 /// Lines of a file, from 1, both ends included.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -68,9 +69,36 @@ impl Citation {
         target(&self.path, self.lines)
     }
 
+    /// Where the text of a permalink repeats its lines, as in `[api.py:8-12](…#L8-L12)`.
+    pub(crate) fn label_spans(&self) -> [Option<Span>; 2] {
+        let text = &self.file.text;
+        let found = || {
+            let lines = self.lines.filter(|_| matches!(self.form, Form::Permalink(_)))?;
+            let near = text.ceil_char_boundary(self.span.start.saturating_sub(LONGEST));
+            let (_, label) = text[near..self.span.start].strip_suffix("](")?.rsplit_once('[')?;
+            // Such a label is a citation in its own right.
+            if label.contains(']') || label.contains("://") || TAGS.iter().any(|tag| label.starts_with(tag)) {
+                return None;
+            }
+            let (mut rest, mut last) = (label.trim_end_matches('`'), None);
+            if self.line_spans[1].is_some() {
+                let before = rest.strip_suffix(&lines.last.to_string())?;
+                last = Some(Span::of(&rest[before.len()..], text));
+                rest = before.trim_end_matches('L').strip_suffix(['-', '–'])?;
+            }
+            let before = rest.strip_suffix(&lines.first.to_string())?;
+            let is_line = ["L", ":", "line ", "lines "].iter().any(|mark| before.ends_with(mark));
+            is_line.then(|| [Some(Span::of(&rest[before.len()..], text)), last])
+        };
+        found().unwrap_or_default()
+    }
+
     /// Takes `L8`, `L8-L12` or `L8-12`, a slice of the file. `None` for anything else.
     fn with_lines(self, written: &str) -> Option<Self> {
-        let numbers = written.strip_prefix('L')?;
+        self.with_numbers(written.strip_prefix('L')?)
+    }
+
+    fn with_numbers(self, numbers: &str) -> Option<Self> {
         let (first, last) = match numbers.split_once(['-', '–']) {
             Some((first, last)) => (first, Some(last.strip_prefix('L').unwrap_or(last))),
             None => (numbers, None),
@@ -98,19 +126,20 @@ pub(crate) fn inline(file: &Arc<Source>) -> Vec<Citation> {
     let mut passed = 0;
     for open in memchr::memchr_iter(b'[', text.as_bytes()) {
         let rest = &text[open + 1..];
-        if open < passed || !["AST:", "SRC:", ":L"].iter().any(|tag| rest.starts_with(tag)) {
+        if open < passed || !TAGS.iter().any(|tag| rest.starts_with(tag)) {
             continue;
         }
         let Some(inside) = bracketed(rest) else { continue };
         let span = Span::new(open, open + inside.len() + 2);
-        let citation = match inside.strip_prefix(':') {
+        let citations = match inside.strip_prefix(':') {
             Some(lines) => found
                 .last()
-                .and_then(|before| Citation::new(file, span, &before.path, Form::Inline).with_lines(lines)),
+                .and_then(|before| Citation::new(file, span, &before.path, Form::Inline).with_lines(lines))
+                .map(|further| vec![further]),
             None => tagged(file, span, inside[4..].trim()),
         };
         passed = span.end;
-        found.extend(citation);
+        found.extend(citations.into_iter().flatten());
     }
     found
 }
@@ -130,19 +159,33 @@ fn bracketed(rest: &str) -> Option<&str> {
     None
 }
 
-fn tagged(file: &Arc<Source>, span: Span, body: &str) -> Option<Citation> {
-    let (path, lines) = match body.rsplit_once(':').filter(|(_, lines)| lines.starts_with('L')) {
+/// One citation for each item of a list such as `L3, L7-L9`.
+fn tagged(file: &Arc<Source>, span: Span, body: &str) -> Option<Vec<Citation>> {
+    let is_lines = |text: &str| text.starts_with(|c: char| c == 'L' || c.is_ascii_digit());
+    let (path, lines) = match body.rsplit_once(':').filter(|(_, lines)| is_lines(lines)) {
         Some((path, lines)) => (path, Some(lines)),
         None => (body, None),
     };
-    let is_placeholder = matches!(path, "" | "..." | "…" | "file" | "path") || path.contains(['<', '{', '*']);
+    let is_placeholder = matches!(path, "" | "..." | "…" | "file" | "path")
+        || path.starts_with("path/to/")
+        || path.contains(['<', '{', '*']);
     let path_span = Some(Span::of(path, &file.text));
     let citation =
         Citation { path_span, ..Citation::new(file, span, &path.replace("\\_", "_"), Form::Inline) };
+    let listed = |lines: &str| -> Option<Vec<Citation>> {
+        // The items share out the brackets, so that no two citations overlap.
+        let ends = lines.match_indices(',').map(|(_, comma)| Span::of(comma, &file.text).start);
+        let mut start = span.start;
+        let item = |(written, end): (&str, usize)| {
+            let (span, written) = (Span::new(std::mem::replace(&mut start, end), end), written.trim());
+            Citation { span, ..citation.clone() }.with_numbers(written.strip_prefix('L').unwrap_or(written))
+        };
+        lines.split(',').zip(ends.chain([span.end])).map(item).collect()
+    };
     match lines {
         _ if is_placeholder => None,
-        Some(lines) => citation.with_lines(lines),
-        None => Some(citation),
+        Some(lines) => listed(lines),
+        None => Some(vec![citation]),
     }
 }
 
@@ -201,7 +244,7 @@ mod tests {
 
     #[test]
     fn placeholders_and_other_tags_cite_nothing() {
-        let text = "[:L3] [AST:...] [AST:file:Lnn] [SRC:{file}:L1] [QMD:c:d.md #2] [EXT:host/p] [SRC:a\n]";
+        let text = "[:L3] [AST:...] [AST:file:Lnn] [SRC:{file}:L1] [QMD:c:d.md #2] [EXT:host/p] [SRC:a\n] [SRC:path/to/a.py:L1]";
         assert_eq!(targets(text), [""; 0]);
     }
 }

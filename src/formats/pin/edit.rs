@@ -134,8 +134,9 @@ pub(crate) fn recite(citation: &Citation, path: Option<&str>, lines: Option<Line
         });
     }
     if let Some(lines) = lines {
-        let numbers = citation.line_spans.iter().zip([lines.first, lines.last]);
-        edits.extend(numbers.filter_map(|(span, number)| Some(((*span)?, number.to_string()))));
+        let spans = citation.line_spans.into_iter().chain(citation.label_spans());
+        let numbers = spans.zip([lines.first, lines.last].into_iter().cycle());
+        edits.extend(numbers.filter_map(|(span, number)| Some((span?, number.to_string()))));
     }
     edits
 }

@@ -13,7 +13,7 @@ pub(crate) use self::follow::{content_id, follow};
 pub(crate) use self::source::Opened;
 use super::{Gathered, Lookup};
 use crate::finding::{Gap, Provenance};
-use crate::formats::pin::{Pin, Repository, same_commit};
+use crate::formats::pin::{Citation, Pin, Repository, same_commit};
 use crate::formats::unit::Unit;
 use crate::log;
 use crate::phrase::count;
@@ -88,9 +88,30 @@ impl Lookup<'_> {
     }
 }
 
+/// Whether `citation` is unchecked because its file was first cited after the blob ids were recorded, and the commit
+/// is gone. No fetch brings back a commit that a squash merge dropped, but pinning again records the file.
+pub(crate) fn is_unrecorded(
+    pinning: &Pinning,
+    opened: &[Opened],
+    citation: &Citation,
+    one: &Followed,
+) -> bool {
+    matches!(one.fate, Fate::Unchecked)
+        && !pinning.blobs.is_empty()
+        && opened
+            .get(one.pin)
+            .is_some_and(|source| source.compared.origin == Origin::Own && source.then.is_none())
+        && !pinning.readings(&citation.path).iter().any(|path| pinning.blobs.contains_key(path))
+}
+
 /// What hid something of the skill's source.
 pub(crate) fn gaps(pinning: &Pinning, opened: &[Opened], followed: &[Followed]) -> Vec<Gap> {
-    let unchecked = followed.iter().filter(|one| matches!(one.fate, Fate::Unchecked)).count();
+    let all = pinning.citations.iter().zip(followed);
+    let unrecorded = all.filter(|(citation, one)| is_unrecorded(pinning, opened, citation, one)).count();
+    let unchecked = followed.iter().filter(|one| matches!(one.fate, Fate::Unchecked)).count() - unrecorded;
+    let unpinned = |reason: String| {
+        Gap::lasting("unpinned-citations", reason).command(format!("skillwire pin {}", pinning.argument()))
+    };
     // Recorded blob ids stand in for a commit that a squash merge dropped.
     let matters =
         |source: &&Opened| unchecked > 0 || pinning.blobs.is_empty() || source.compared.origin != Origin::Own;
@@ -98,13 +119,7 @@ pub(crate) fn gaps(pinning: &Pinning, opened: &[Opened], followed: &[Followed]) 
     let left = count(unchecked, "citation");
     let unexplained = match opened {
         _ if unchecked == 0 || !gaps.is_empty() => None,
-        [] => Some(
-            Gap::lasting(
-                "unpinned-citations",
-                format!("the skill pins no commit, so its {left} cannot be checked"),
-            )
-            .command(format!("skillwire pin {}", pinning.argument())),
-        ),
+        [] => Some(unpinned(format!("the skill pins no commit, so its {left} cannot be checked"))),
         _ if !opened.iter().all(Opened::is_intact) => Some(
             Gap::lasting(
                 "source-incomplete",
@@ -120,6 +135,11 @@ pub(crate) fn gaps(pinning: &Pinning, opened: &[Opened], followed: &[Followed]) 
         )),
     };
     gaps.extend(unexplained.map(|gap| gap.at(&pinning.skill)));
+    if unrecorded > 0 {
+        let left = count(unrecorded, "citation");
+        let reason = format!("`source_blobs` does not list every cited file, so {left} went unchecked");
+        gaps.push(unpinned(reason).at(&pinning.skill));
+    }
     gaps.dedup();
     gaps
 }

@@ -113,6 +113,12 @@ impl Search<'_> {
         if self.pin.commit.is_empty() {
             return opened;
         }
+        if side.objects().is_none() {
+            let reason = "the skill pins a commit of its own repository, and this directory is in none";
+            let command = format!("skillwire -C CLONE drift {}", self.pinning.argument());
+            opened.gap = Some(Gap::lasting("unknown-commit", reason.to_owned()).command(command));
+            return opened;
+        }
         let home =
             (!self.pin.is_id()).then(|| Checkout::open(&self.lookup.settings.root).ok().flatten()).flatten();
         let is_at_hand = |(path, id): (&String, &String)| {

@@ -65,7 +65,12 @@ impl Draft {
     }
 
     /// The new content of each file that changes. `commits` are those that the pins must then name.
-    pub(super) fn finish(self, tree: &Snapshot, dir: &str, commits: &[String]) -> Result<Overlay> {
+    pub(super) fn finish(mut self, tree: &Snapshot, dir: &str, commits: &[String]) -> Result<Overlay> {
+        // The citations of one list share their path, and each respells it.
+        for (_, edits) in self.edits.values_mut() {
+            edits.sort_by_key(|(span, _)| *span);
+            edits.dedup();
+        }
         let mut overlay = Overlay::new();
         for (path, (file, edits)) in self.edits.iter().filter(|(_, (_, edits))| !edits.is_empty()) {
             let keeps_bytes = file.encode(&file.text) == tree.raw(path, limits::TEXT_FILE_BYTES).ok();

@@ -13,12 +13,12 @@ use super::skill_argument::{self, Meant};
 use crate::error::{Error, Result};
 use crate::files::Files;
 use crate::formats::Span;
-use crate::formats::pin::{self, Pin, Repository, edit};
+use crate::formats::pin::{self, Citation, Form, Pin, Repository, edit};
 use crate::formats::skill::Skill;
 use crate::lookup::drift::{self as sources, Opened};
 use crate::lookup::{self, Lookup};
 use crate::phrase::code;
-use crate::pinned::{Fate, Followed, Pinning, Stale, Tally, wording};
+use crate::pinned::{Fate, Followed, Origin, Pinning, Stale, Tally, wording};
 use crate::repo::{Snapshot, Workspace};
 use crate::report::pinned::{Move, PinStatus, Pinned};
 
@@ -49,11 +49,13 @@ pub(crate) fn pin(workspace: &Workspace, request: &Request<'_>) -> Result<Pinned
 
     let lookup = Lookup::new(&request.lookups, &config, &tree, None);
     let opened = open(&lookup, &pinning, &tree, request)?;
-    let followed = sources::follow(&pinning, &opened);
+    let mut followed = sources::follow(&pinning, &opened);
     let mut stale = sources::stale_copies(&pinning, &opened, &tree);
     stale.retain(|stale| stale.in_source);
     tree.intact()?;
-    let is_unchecked = followed.iter().any(|one| matches!(one.fate, Fate::Unchecked));
+    let is_unchecked = pinning.citations.iter().zip(&followed).any(|(citation, one)| {
+        matches!(one.fate, Fate::Unchecked) && !sources::is_unrecorded(&pinning, &opened, citation, one)
+    });
     if let Some(gap) = sources::gaps(&pinning, &opened, &followed)
         .first()
         .filter(|_| is_unchecked && !request.accept_changed)
@@ -63,6 +65,8 @@ pub(crate) fn pin(workspace: &Workspace, request: &Request<'_>) -> Result<Pinned
             "Get the old commit, or correct the citations yourself and pass --accept-changed.",
         ));
     }
+
+    adopt(&pinning, &opened, &mut followed);
 
     let (commits, blobs) = commits(workspace, &pinning, &opened, &followed, &tree, request)?;
     let mut outcome = outcome(&pinning, &followed, &stale, &commits);
@@ -154,6 +158,26 @@ fn open(
     Ok(opened)
 }
 
+/// A skill often cites its own repository's new code before it is pinned again. Such a citation is right as written.
+fn adopt(pinning: &Pinning, opened: &[Opened], followed: &mut [Followed]) {
+    let is_newer = |citation: &Citation, one: &Followed| {
+        !matches!(citation.form, Form::Permalink(_))
+            && opened.get(one.pin).is_some_and(|source| source.compared.origin == Origin::Own)
+            && (one.fate.is_invalid() || sources::is_unrecorded(pinning, opened, citation, one))
+    };
+    if !pinning.citations.iter().zip(&*followed).any(|(citation, one)| is_newer(citation, one)) {
+        return;
+    }
+    let at_new_pin: Vec<_> =
+        opened.iter().map(|source| Opened { then: source.now.clone(), ..source.clone() }).collect();
+    let afresh = sources::follow(&Pinning { blobs: Blobs::new(), ..pinning.clone() }, &at_new_pin);
+    for ((citation, one), there) in pinning.citations.iter().zip(followed).zip(afresh) {
+        if is_newer(citation, one) {
+            *one = there;
+        }
+    }
+}
+
 type Blobs = BTreeMap<String, String>;
 
 /// The new commit of each pin, and the blob ids to record beside them.
@@ -170,7 +194,10 @@ fn commits(
     let paths = here.filter_map(|(citation, one)| match draft::destination(&one.fate) {
         Some(now) => Some(now.path.clone()),
         None => {
-            pinning.readings(&citation.path).into_iter().find(|path| tree.exists(path) || path.contains('*'))
+            let readings = pinning.readings(&citation.path);
+            let found = readings.iter().find(|path| tree.exists(path) || path.contains('*'));
+            // The new pin must lack a deleted file too.
+            found.or(readings.first().filter(|_| one.fate.is_changed())).cloned()
         }
     });
     let own = opened

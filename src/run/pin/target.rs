@@ -85,7 +85,7 @@ pub(super) fn in_own_repository(
     };
     if let Some(fork) = fork {
         let there = workspace.commit(&fork)?;
-        if ids.iter().all(|(path, id)| content_id(pinning, &there, path).as_ref() == Some(id)) {
+        if cited.iter().all(|path| content_id(pinning, &there, path).as_ref() == ids.get(path)) {
             return Ok((fork, BTreeMap::new()));
         }
     }

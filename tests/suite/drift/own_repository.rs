@@ -136,3 +136,56 @@ fn ci_fetches_the_pinned_commit_and_comments_on_the_edited_line() {
     let [comment] = &state.inline[..] else { panic!("{:#?}", state.inline) };
     assert_eq!((comment.path.as_str(), comment.line, outcome.outputs["gaps"].as_str()), (API, Some(5), "0"));
 }
+
+#[test]
+fn a_second_edit_to_a_stale_line_is_reported_too() {
+    let repo = project();
+    repo.edit(API, "call5(host)", "call5(url)").commit();
+    let run = repo.edit(API, "call5(url)", "call5()").check_change();
+    assert_eq!(run.new_findings(), [format!("warning {CHANGED} {API}:5")]);
+}
+
+#[test]
+fn a_citation_counted_in_todays_file_under_an_old_pin_is_a_warning() {
+    let repo = project();
+    repo.edit(API, "def call1", "import os\ndef call1").commit();
+    let run = repo.edit(SKILL, "Call it", "See [SRC:src/api.py:L9]. Call it").check_change();
+    assert_eq!(run.new_findings(), [format!("warning drift/moved-citation {SKILL}:7")]);
+    assert_says(&run.findings("new")[0]["message"], &["`src/api.py:9` is now `src/api.py:10`"]);
+    assert_eq!(repo.edit(SKILL, "Call it", "Use it").check_change().new_findings(), NONE);
+}
+
+#[test]
+fn pinning_again_takes_in_a_file_that_is_newer_than_the_pin() {
+    for is_squashed in [false, true] {
+        let repo = project();
+        if is_squashed {
+            let (old, blob) = (repo.git(&["rev-parse", "HEAD~1"]), repo.git(&["hash-object", API]));
+            repo.edit(SKILL, &old, &format!("{}\"\n  source_blobs: \"{API}@{blob}", "ab".repeat(20)));
+        }
+        repo.write("src/new.py", "pass\n").edit(SKILL, "Call it", "[SRC:src/new.py:L1] Call it").commit();
+        let run = repo.check(&[]);
+        let (list, key) = if is_squashed { ("gaps", "command") } else { ("findings", "help") };
+        assert_says(&run.list(list)[0][key], &["skillwire pin skills/sdk"]);
+
+        let pinned = repo.run(&["pin", "sdk", "--format", "json"]);
+        assert_eq!((pinned.code, pinned.list("left_as_written").len()), (0, 0), "{pinned:#?}");
+        assert_eq!(counts(&repo.check(&[])), [2, 0, 0, 0]);
+    }
+}
+
+#[test]
+fn accepting_a_deletion_pins_a_commit_that_lacks_the_file() {
+    let repo = project();
+    repo.git(&["checkout", "-qb", "topic"]);
+    let without = repo.remove(API).commit();
+    pin(&repo, &["--accept-changed"]);
+    assert!(repo.read(SKILL).contains(&without));
+}
+
+#[test]
+fn outside_git_the_gap_asks_for_a_clone() {
+    let copy = Repo::without_git();
+    let run = copy.write(SKILL, project().read(SKILL)).write(API, api()).check(&[]);
+    assert_says(&run.list("gaps")[0]["command"], &["-C CLONE"]);
+}

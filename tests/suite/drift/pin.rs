@@ -108,3 +108,20 @@ fn without_the_source_or_the_old_commit_nothing_is_written() {
     }
     assert_eq!(pinned.repo.git(&["status", "--porcelain"]), "");
 }
+
+#[test]
+fn lists_bare_numbers_and_the_labels_of_links_move_too() {
+    let pinned = Pinned::new("");
+    let body = |commit: &str, path: &str, [a, b]: [usize; 2]| {
+        let link = format!("https://github.com/acme/sdk/blob/{commit}/{path}");
+        let text = format!(
+            "[SRC:{path}:L{a}, L{b}] [SRC:{path}:{a}-{b}] [`api.py:{a}-{b}`]({link}#L{a}-L{b}) \
+             [line {b}]({link}#L{b}) [step 3]({link}#L{a}) [SRC:{path}:L{a}]({link}#L{a})"
+        );
+        skill("sdk", &text)
+    };
+    pinned.repo.write(SKILL, body(&pinned.pin, API, [3, 9])).commit();
+    let next = pinned.source.remove(API).write("lib/api.py", "import os\n".to_owned() + &api()).commit();
+    let run = pinned.run(&["pin", "sdk"]);
+    assert_eq!(pinned.repo.read(SKILL), body(&next, "lib/api.py", [4, 10]), "{run:#?}");
+}

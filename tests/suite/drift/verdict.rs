@@ -160,3 +160,10 @@ fn no_exports_halt_and_a_plain_skill_is_inconclusive() {
     assert_eq!(pinned.run(&["test", "sdk"]).json()["status"], "halted-for-no-exports");
     assert_eq!(pinned.repo.remove(METADATA).run(&["test", "sdk"]).code, 3);
 }
+
+#[test]
+fn a_ragged_table_is_one_finding() {
+    let (repo, table) = (Repo::new(), "| a | b |\n|---|---|\n| 1 |\n| 2 |\n\n");
+    let run = repo.write(SKILL, skill("sdk", &table.repeat(2))).run(&["test", "sdk"]);
+    assert_eq!(run.stdout.matches("as many cells").count(), 2, "{run:#?}");
+}

@@ -3,6 +3,7 @@
 use super::fresh_and_old;
 use crate::finding::Level;
 use crate::formats::skill::Skill;
+use crate::phrase::code;
 use crate::pinned::{Fate, wording};
 use crate::rules::{Check, Context, Reporter, Rule};
 
@@ -26,7 +27,11 @@ fn check(_: &Skill, context: &Context<'_>, report: &mut Reporter) {
     );
     report
         .at(&first.file, first.span, message)
-        .help("Give each path from the root of the source, and each line as it is at the pin.")
+        .help(format!(
+            "Give each path from the root of the source, and each line as it is at the pin. For code that is newer than \
+             the pin, run {}.",
+            code(&format!("skillwire pin {}", drift.pinning.argument()))
+        ))
         .data("citations", wording::details(drift.with_fate(Fate::is_invalid)))
         .always_new(context.before.is_some() && !fresh.is_empty());
 }

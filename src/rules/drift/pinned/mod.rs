@@ -39,14 +39,19 @@ fn targets(drift: Option<&Drift>, wanted: fn(&Fate) -> bool) -> BTreeSet<String>
 
 type Cited<'a> = Vec<(&'a Citation, &'a Followed)>;
 
-/// The citations with some fate: those that did not have it in the base, and those that did.
+/// The citations with some fate: those that did not have it in the base or are edited again, and the rest.
 fn fresh_and_old<'a>(
     drift: &'a Drift,
     context: &Context<'_>,
     wanted: fn(&Fate) -> bool,
 ) -> (Cited<'a>, Cited<'a>) {
-    let stood = targets(before(context), wanted);
-    drift.with_fate(wanted).partition(|(citation, _)| !stood.contains(&citation.target()))
+    let state = |(citation, one): (&Citation, &Followed)| match &one.fate {
+        Fate::Changed(edited) => (citation.target(), edited.new.clone()),
+        _ => (citation.target(), String::new()),
+    };
+    let stood: BTreeSet<_> =
+        before(context).into_iter().flat_map(|old| old.with_fate(wanted)).map(state).collect();
+    drift.with_fate(wanted).partition(|&cited| !stood.contains(&state(cited)))
 }
 
 /// Whether the change edits the pin or what the skill cites.

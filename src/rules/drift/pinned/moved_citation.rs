@@ -1,10 +1,11 @@
 //! Cited lines kept their text, but stand elsewhere.
 
-use super::{before, is_repinned, targets};
+use super::{Cited, before, is_repinned, targets};
 use crate::finding::Level;
+use crate::formats::pin::Form;
 use crate::formats::skill::Skill;
 use crate::phrase::code;
-use crate::pinned::{Fate, Origin, Tally, wording};
+use crate::pinned::{Drift, Fate, Origin, Tally, wording};
 use crate::rules::{Check, Context, Reporter, Rule};
 
 pub(in crate::rules::drift) const RULE: Rule =
@@ -13,6 +14,25 @@ pub(in crate::rules::drift) const RULE: Rule =
 fn check(_: &Skill, context: &Context<'_>, report: &mut Reporter) {
     let Some(drift) = context.facts.drift.as_deref() else { return };
     let Some((first, followed)) = drift.with_fate(Fate::is_moved).next() else { return };
+    let command = code(&format!("skillwire pin {}", drift.pinning.argument()));
+    let miscounted = before(context).map(|old| miscounted(old, drift)).unwrap_or_default();
+    if let Some((first, _)) = miscounted.first() {
+        let message = format!(
+            "This change cites lines that have moved {}, and line numbers are read at the pin. {}",
+            drift.since(Fate::is_moved),
+            wording::recount(miscounted.iter().copied())
+        );
+        report
+            .at(&first.file, first.span, message)
+            .level(Level::Warning)
+            .help(format!(
+                "If you counted in the file as it is now, undo your edits to citations, run {command}, and then add \
+                 the new ones."
+            ))
+            .data("citations", wording::details(drift.with_fate(Fate::is_moved)))
+            .always_new(true);
+        return;
+    }
     // Nearly any edit of a cited file shifts lines, and its author has nothing to answer for.
     let is_shifted_by_change = context.before.is_some()
         && drift.sources[followed.pin].origin == Origin::Own
@@ -23,7 +43,6 @@ fn check(_: &Skill, context: &Context<'_>, report: &mut Reporter) {
     }
     let tally = Tally::of(&drift.followed);
     let (since, moves) = (drift.since(Fate::is_moved), wording::recount(drift.with_fate(Fate::is_moved)));
-    let command = code(&format!("skillwire pin {}", drift.pinning.argument()));
     report
         .at(
             &first.file,
@@ -32,4 +51,22 @@ fn check(_: &Skill, context: &Context<'_>, report: &mut Reporter) {
         )
         .help(format!("{command} moves the pin and the line numbers together."))
         .data("citations", wording::details(drift.with_fate(Fate::is_moved)));
+}
+
+/// The citations that a change writes under an unmoved pin, of lines that are elsewhere now. Their author has today's
+/// file open, so they most likely mean other code than they cite, and `pin` would carry the mistake along.
+fn miscounted<'a>(old: &Drift, new: &'a Drift) -> Cited<'a> {
+    let commits = |drift: &Drift| drift.pinning.pins.iter().map(|pin| pin.commit.clone()).collect::<Vec<_>>();
+    if commits(old) != commits(new) || old.pinning.blobs != new.pinning.blobs {
+        return Vec::new();
+    }
+    let stood = targets(Some(old), |_| true);
+    new.citations()
+        .filter(|(citation, one)| {
+            matches!(&one.fate, Fate::Moved(now) if now.lines != citation.lines)
+                && citation.form == Form::Inline
+                && new.sources[one.pin].origin == Origin::Own
+                && !stood.contains(&citation.target())
+        })
+        .collect()
 }

@@ -120,7 +120,11 @@ fn prose(drift: &Drift) -> Vec<String> {
         drift.pinning.citations.iter().filter(|one| is_markdown(&one.file.path)).collect();
     let files = in_markdown.chunk_by(|a, b| a.file.path == b.file.path);
     let texts = files.map(|citations| {
-        let blanks: Vec<_> = citations.iter().map(|citation| (citation.span, "")).collect();
+        let blanks: Vec<_> = citations
+            .iter()
+            .flat_map(|citation| citation.label_spans().into_iter().flatten().chain([citation.span]))
+            .map(|span| (span, ""))
+            .collect();
         citations[0].file.edited(citations[0].file.content(), &blanks)
     });
     let is_prose = |line: &&str| !line.trim_start().starts_with("source_");

@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use super::{before, is_repinned};
 use crate::finding::Level;
 use crate::formats::skill::Skill;
+use crate::phrase::code;
 use crate::pinned::{Drift, Guard, Tally};
 use crate::rules::{Check, Context, Reporter, Rule};
 
@@ -32,9 +33,10 @@ fn check(_: &Skill, context: &Context<'_>, report: &mut Reporter) {
     let listed = drift.mismatches().map(|(pin, source)| {
         json!({"repository": pin.repository.as_ref().map(|one| one.name()), "pinned": pin.commit, "head": source.head})
     });
+    let command = code(&format!("skillwire pin {}", drift.pinning.argument()));
     report
         .at(&pin.file, pin.span, state + outlook)
-        .help(format!("{remedy} To follow the source instead, run `skillwire pin`."))
+        .help(format!("{remedy} To follow the source instead, run {command}."))
         .data("status", json!(Guard::Halted))
         .data("mismatches", listed.collect::<Value>())
         .always_new(moves_source || is_repinned(drift, context));
