@@ -7,7 +7,7 @@ use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 
 use super::excludes::FOREIGN;
 use super::{Affected, Finder, Touched, placement};
-use crate::files::{EntryKind, Files, ReadError};
+use crate::files::{Entry, EntryKind, Files, ReadError};
 use crate::finding::Gap;
 use crate::formats::Source;
 use crate::formats::frontmatter::Frontmatter;
@@ -131,14 +131,28 @@ pub(super) fn package_of(files: &dyn Files, path: &str) -> Option<UnitId> {
 /// The skill whose directory is `dir`.
 fn entry_in(files: &dyn Files, dir: &str) -> Option<UnitId> {
     let entries = files.list(dir);
-    // Capitals sort first, so the right spelling wins over any other.
-    let entry = entries.iter().find(|entry| {
-        entry.name.eq_ignore_ascii_case(ENTRY_FILE) && matches!(entry.kind, EntryKind::File | EntryKind::Link)
-    })?;
+    let entry = entry_in_any_case(&entries, 0)?;
     let path = paths::join(dir, &entry.name);
     let is_alias = entry.kind == EntryKind::Link
         && files.resolve(&path).is_ok_and(|real| paths::name(&real.path) == ENTRY_FILE);
     (!is_alias && (&*entry.name == ENTRY_FILE || is_meant_as_entry(files, &path))).then(|| id(path))
+}
+
+/// Narrows sorted `entries`, which match up to byte `at`, a letter at a time, since this is asked of a directory
+/// of thousands once for each of them. The right spelling wins over any other.
+fn entry_in_any_case(entries: &[Entry], at: usize) -> Option<&Entry> {
+    let Some(&right) = ENTRY_FILE.as_bytes().get(at) else {
+        return entries.first().filter(|entry| {
+            entry.name.len() == at && matches!(entry.kind, EntryKind::File | EntryKind::Link)
+        });
+    };
+    let other =
+        if right.is_ascii_uppercase() { right.to_ascii_lowercase() } else { right.to_ascii_uppercase() };
+    [right, other].iter().find_map(|letter| {
+        let from = entries.partition_point(|entry| entry.name.as_bytes().get(at) < Some(letter));
+        let to = entries.partition_point(|entry| entry.name.as_bytes().get(at) <= Some(letter));
+        (from < to).then(|| entry_in_any_case(&entries[from..to], at + 1))?
+    })
 }
 
 /// Tells a miscased `SKILL.md` from a page of documentation that happens to be called `skill.md`.
