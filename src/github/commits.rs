@@ -39,8 +39,3 @@ pub(crate) fn compare(api: &Api, base: &str, head: &str) -> Result<Comparison, F
 pub(super) fn encoded(name: &str) -> String {
     utf8_percent_encode(name, REF_NAME).to_string()
 }
-
-/// A commit id as GitHub shows it.
-pub(crate) fn short(commit: &str) -> &str {
-    commit.get(..7).unwrap_or(commit)
-}

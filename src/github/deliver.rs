@@ -5,7 +5,6 @@ use std::collections::HashSet;
 use serde_json::Value;
 
 use super::api::Api;
-use super::commits::short;
 use super::diff::Diff;
 use super::event::{PullRequest, ReadOnly};
 use super::fault::Fault;
@@ -15,6 +14,7 @@ use super::review::Writer;
 use super::runner::Runner;
 use super::thread::Reader;
 use super::upload::{self, NotUploaded, Target, Uploaded};
+use crate::digest::short;
 use crate::finding::{Finding, Level, Report, Verdict};
 use crate::report::{markdown, sarif};
 use crate::{log, phrase};

@@ -4,10 +4,10 @@ use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 use std::ops::RangeInclusive;
 
-use super::commits::short;
 use super::diff::Diff;
 use super::marker::{Kind, Marker, same_text};
 use super::thread::{Standing, Thread};
+use crate::digest::short;
 use crate::finding::{Finding, Level, Report, Status, Suggestion};
 use crate::report::markdown;
 

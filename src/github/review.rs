@@ -3,11 +3,11 @@
 use serde_json::{Value, json};
 
 use super::api::Api;
-use super::commits::short;
 use super::event::PullRequest;
 use super::fault::Fault;
 use super::plan::{Change, Post};
 use super::thread::Reader;
+use crate::digest::short;
 
 pub(super) struct Writer<'a> {
     pub(super) api: &'a Api,

@@ -11,8 +11,9 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::api::Api;
-use super::commits::{self, short};
+use super::commits;
 use super::fault::Fault;
+use crate::digest::short;
 use crate::finding::{Mode, Report};
 use crate::net;
 use crate::report::sarif;

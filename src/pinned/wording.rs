@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::{Value, json};
 
 use super::{Compared, Drift, Edited, Fate, Followed, Origin, Tally};
+use crate::digest::short;
 use crate::formats::pin::{self, Citation, Form, Pin};
 use crate::phrase::{code, list, shell_word};
 
@@ -14,7 +15,7 @@ const SPELT_OUT: usize = 5;
 impl Pin {
     /// Its commit as a code span, cut as git cuts it.
     pub(crate) fn shown(&self) -> String {
-        code(if self.is_id() { &self.commit[..7] } else { &self.commit })
+        code(if self.is_id() { short(&self.commit) } else { &self.commit })
     }
 
     pub(crate) fn source_name(&self) -> String {

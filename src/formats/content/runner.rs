@@ -1,5 +1,6 @@
 //! Commands such as `npx` that download a package and run it.
 
+use crate::digest::is_hex;
 use crate::paths;
 
 /// A package that a command fetches each time it starts.
@@ -55,8 +56,7 @@ pub(crate) fn fetched(words: &[String]) -> Option<Fetched<'_>> {
 }
 
 fn read(package: &str, is_python: bool) -> Fetched<'_> {
-    let is_commit =
-        |version: &str| version.len() >= 7 && version.bytes().all(|byte| byte.is_ascii_hexdigit());
+    let is_commit = |version: &str| version.len() >= 7 && is_hex(version);
     let is_git = package.contains(':');
     let mark = if is_git {
         package.rfind(['@', '#'])

@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::base64;
+use crate::digest::is_hex;
 use crate::formats::Span;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -225,10 +226,6 @@ fn is_mixed(value: &str) -> bool {
 
 fn is_base32(value: &str) -> bool {
     value.bytes().all(|byte| matches!(byte, b'A'..=b'Z' | b'2'..=b'7'))
-}
-
-fn is_hex(value: &str) -> bool {
-    value.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 
 fn starts_with_account(value: &str) -> bool {

@@ -1,5 +1,7 @@
 //! The addresses that manifests hold. Many are not valid URLs, such as `git+ssh://git@host:owner/repo`.
 
+use crate::digest::is_hex_of;
+
 /// What stands between the scheme and the path.
 fn authority(address: &str) -> Option<&str> {
     address.split_once("://")?.1.split(['/', '\\', '?', '#']).next()
@@ -27,7 +29,7 @@ pub(crate) fn without_credentials(address: &str) -> String {
 
 /// Whether it names a revision in version control, or a forge's archive of one.
 pub(super) fn is_repository(address: &str) -> bool {
-    let is_commit = |text: &str| text.len() == 40 && text.bytes().all(|byte| byte.is_ascii_hexdigit());
+    let is_commit = |text: &str| is_hex_of(text, 40);
     let path = path(address);
     let is_archive = [".tgz", ".gz", ".zip", ".whl", ".tar"].iter().any(|suffix| path.ends_with(suffix));
     let revision = address.rsplit(['#', '=', ':']).next().is_some_and(is_commit);

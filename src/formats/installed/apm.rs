@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Folder, Install, Keeper, LineEnds, is_hex, origin};
-use crate::digest::sha256;
+use super::{Folder, Install, Keeper, LineEnds, origin};
+use crate::digest::{is_hex_of, sha256};
 use crate::formats::skill::ENTRY_FILE;
 use crate::formats::unit::Place;
 use crate::formats::{Node, Source, Span, SyntaxError, Value, yaml};
@@ -58,7 +58,7 @@ fn deployed(
     };
     for field in hashes.into_iter().flat_map(Node::fields) {
         let digest = field.value.as_text().map(|digest| digest.trim_start_matches("sha256:"));
-        match digest.filter(|digest| is_hex(digest, 64)) {
+        match digest.filter(|digest| is_hex_of(digest, 64)) {
             Some(digest) => install.files.extend(in_project(&field.key).map(|path| (path, digest.to_ascii_lowercase()))),
             None => install.faults.push((
                 Place::Text(Arc::clone(source), field.value.span),

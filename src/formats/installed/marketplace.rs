@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Install, Keeper, is_hex, origin};
+use super::{Install, Keeper, origin};
+use crate::digest::is_hex_of;
 use crate::formats::unit::Place;
 use crate::formats::{Node, Source};
 
@@ -23,7 +24,8 @@ fn install(source: &Arc<Source>, entry: &Node) -> Option<Install> {
     install.origin = Some(origin(repository.as_str()?));
     // `sha` wins over both, so beside one they do no harm.
     if install.pin.is_none() {
-        let commit_as_ref = from.get("ref").filter(|name| name.as_str().is_some_and(|name| is_hex(name, 40)));
+        let commit_as_ref =
+            from.get("ref").filter(|name| name.as_str().is_some_and(|name| is_hex_of(name, 40)));
         let fault = match (commit_as_ref, from.get("commit")) {
             (Some(name), _) => Some((
                 at(name),

@@ -10,6 +10,7 @@ use std::sync::Arc;
 use super::pin::Repository;
 use super::unit::Place;
 use super::{Node, Source, SyntaxError};
+use crate::digest::is_hex_of;
 
 pub(crate) use self::apm::file_matches;
 
@@ -101,7 +102,7 @@ impl Install {
     pub(crate) fn sound_pin(&self) -> Option<&str> {
         self.pin
             .as_deref()
-            .filter(|pin| self.keeper == Keeper::Submodule || is_hex(pin, self.keeper.digits()))
+            .filter(|pin| self.keeper == Keeper::Submodule || is_hex_of(pin, self.keeper.digits()))
     }
 
     /// The paths whose content it accounts for.
@@ -123,10 +124,6 @@ pub(crate) fn parse_lock(
 /// One spelling for each way to write a repository, with no credentials.
 pub(crate) fn origin(written: &str) -> String {
     Repository::parse(written).name().to_lowercase()
-}
-
-fn is_hex(text: &str, digits: usize) -> bool {
-    text.len() == digits && text.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 
 /// How git or an installer may have rewritten a text file's line ends.

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use percent_encoding::percent_decode_str;
 use serde::Serialize;
 
-use super::{Pin, is_hex, same_commit};
+use super::{Pin, same_commit};
+use crate::digest::is_hex;
 use crate::formats::{Source, Span};
 
 /// The longest citation, in bytes. It bounds the search for a closing bracket.

@@ -2,7 +2,8 @@
 
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 
-use super::{COMMIT, Citation, Form, Lines, Record, is_hex};
+use super::{COMMIT, Citation, Form, Lines, Record};
+use crate::digest::is_hex;
 use crate::formats::frontmatter::Frontmatter;
 use crate::formats::{Field, Node, Source, Span};
 

@@ -11,7 +11,7 @@ pub(crate) mod submodules;
 use std::sync::Arc;
 
 pub(crate) use self::citation::{Citation, Form, Lines};
-pub(crate) use self::record::{BLOBS, COMMIT, Pin, REF, REPO, Record, is_hex, same_commit};
+pub(crate) use self::record::{BLOBS, COMMIT, Pin, REF, REPO, Record, same_commit};
 pub(crate) use self::repository::Repository;
 use super::unit::Place;
 use super::{Source, Span};

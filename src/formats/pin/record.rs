@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::{Citation, Fault, Form, Repository};
+use crate::digest::is_hex;
 use crate::formats::{Node, Source, Span, Value};
 use crate::phrase::code;
 
@@ -53,10 +54,6 @@ impl Pin {
     pub(crate) fn is_id(&self) -> bool {
         is_hex(&self.commit) && (SHORTEST_PREFIX..=64).contains(&self.commit.len())
     }
-}
-
-pub(crate) fn is_hex(text: &str) -> bool {
-    text.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 
 /// Whether two ids, either of which may be cut short, can be one commit.

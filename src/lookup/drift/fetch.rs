@@ -7,12 +7,13 @@ use std::time::Duration;
 
 use crate::change::Changes;
 use crate::config;
+use crate::digest::is_commit_id;
 use crate::files::Files;
 use crate::finding::{Provenance, SourceState};
 use crate::limits::MIB;
 use crate::lookup::Lookup;
 use crate::lookup::cache::Cache;
-use crate::repo::fetch::{FetchError, FetchErrorKind, Remote, Store, is_commit_id};
+use crate::repo::fetch::{FetchError, FetchErrorKind, Remote, Store};
 use crate::repo::{Objects, Snapshot};
 
 const TOKEN: &str = "SKILLWIRE_SOURCE_TOKEN";

@@ -4,12 +4,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::fetch::{Lack, Mirror};
+use crate::digest::{is_commit_id, is_hex};
 use crate::finding::{Gap, Provenance, SourceState};
 use crate::formats::pin::{self, Pin, Repository};
 use crate::lookup::Lookup;
 use crate::phrase::{code, shell_word};
 use crate::pinned::{self, Compared, Origin, Pinning};
-use crate::repo::fetch::{FetchErrorKind, is_commit_id};
+use crate::repo::fetch::FetchErrorKind;
 use crate::repo::{Checkout, Objects, Snapshot, Unresolved};
 
 const NOT_GIT: &str = "not a git working tree";
@@ -263,7 +264,7 @@ impl Search<'_> {
     }
 
     fn as_ref_in(&self, checkout: Option<&Checkout>) -> Option<String> {
-        checkout.filter(|_| !pin::is_hex(&self.pin.commit))?.resolve(&self.pin.commit)
+        checkout.filter(|_| !is_hex(&self.pin.commit))?.resolve(&self.pin.commit)
     }
 
     fn at_pin(

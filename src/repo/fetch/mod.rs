@@ -10,6 +10,7 @@ use std::{fmt, fs, io};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use tempfile::TempDir;
 
+use crate::digest::is_commit_id;
 use crate::limits::MIB;
 use crate::net::Backoff;
 
@@ -193,11 +194,6 @@ impl Store {
         };
         Ok(find(&format!("{name}^{{}}")).or_else(|| find(name)))
     }
-}
-
-/// Whether `text` is a whole SHA-1 or SHA-256 id.
-pub(crate) fn is_commit_id(text: &str) -> bool {
-    matches!(text.len(), 40 | 64) && text.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 
 fn retrying<T>(attempt: impl Fn() -> Result<T, FetchError>) -> Result<T, FetchError> {

@@ -1,3 +1,4 @@
+use crate::digest::is_hex_of;
 use crate::files::ReadError;
 use crate::finding::Level;
 use crate::formats::skill::Skill;
@@ -53,9 +54,7 @@ fn fault(skill: &Skill, field: &Field, context: &Context<'_>) -> Option<String> 
         "display_name" => too_long(64),
         "short_description" | "default_prompt" => too_long(1024),
         "brand_color" => {
-            let is_color = text
-                .strip_prefix('#')
-                .is_some_and(|hex| hex.len() == 6 && hex.bytes().all(|digit| digit.is_ascii_hexdigit()));
+            let is_color = text.strip_prefix('#').is_some_and(|hex| is_hex_of(hex, 6));
             (!is_color).then(|| "is not a quoted `#RRGGBB`".to_owned())
         }
         "icon_small" | "icon_large" if !text.is_empty() => {

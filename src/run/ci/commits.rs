@@ -3,9 +3,10 @@
 use std::path::Path;
 
 use super::supply::Supply;
+use crate::digest::short;
 use crate::error::{Error, Result};
 use crate::github::api::Api;
-use crate::github::commits::{self, Comparison, short};
+use crate::github::commits::{self, Comparison};
 use crate::github::event::{PullRequest, Push};
 use crate::github::fault::Fault;
 use crate::repo::{Snapshot, Workspace};

@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use crate::digest::short;
 use crate::error::{Error, Result};
-use crate::github::commits::short;
 use crate::github::runner::Runner;
 use crate::repo::fetch::{FetchError, FetchErrorKind, Remote, Store};
 use crate::repo::{Objects, Snapshot};
