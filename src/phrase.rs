@@ -10,13 +10,21 @@ pub(crate) fn code(text: &str) -> String {
         '\n' | '\r' | '\t' => ' ',
         other => other,
     };
-    let mut chars = text.chars().map(tame);
-    let shown: String = chars.by_ref().take(QUOTED_CHARS).collect();
-    match (shown.is_empty(), chars.next()) {
-        (true, _) => "`\"\"`".to_owned(),
-        (false, Some(_)) => format!("`{shown}…`"),
-        (false, None) => format!("`{shown}`"),
+    let shown: String = clipped(text, QUOTED_CHARS).chars().map(tame).collect();
+    if shown.is_empty() { "`\"\"`".to_owned() } else { format!("`{shown}`") }
+}
+
+/// The first `most` characters of `text`, with an ellipsis if there are more.
+pub(crate) fn clipped(text: &str, most: usize) -> String {
+    match text.char_indices().nth(most) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
     }
+}
+
+/// The words of `text`, with one space between two.
+pub(crate) fn one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// `a`, `a and b`, or `a, b and c`.

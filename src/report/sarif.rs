@@ -10,10 +10,11 @@ use serde_sarif::sarif::{
 };
 
 use super::spans::{self, Span};
-use super::wording::{self, clipped};
+use super::wording;
 use super::{DEFAULT_CATEGORY, uri};
 use crate::digest;
 use crate::finding::{Finding, Gap, Level, Mode, Report, RuleInfo, Status};
+use crate::phrase::clipped;
 
 const SCHEMA: &str = "https://json.schemastore.org/sarif-2.1.0.json";
 

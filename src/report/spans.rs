@@ -1,7 +1,7 @@
 //! A message as prose and code spans, for the outputs that GitHub renders.
 
-use super::wording::clipped;
 use crate::inert;
+use crate::phrase::clipped;
 
 /// Longer than any message that a rule writes; it bounds those that quote a parser.
 const MESSAGE_CHARS: usize = 2_000;

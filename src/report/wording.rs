@@ -117,11 +117,3 @@ pub(super) fn source(source: &Provenance) -> String {
     let error = source.error.as_deref().map(|error| format!(" ({error})")).unwrap_or_default();
     format!("{}: {state}{age}{error}", code(&source.name))
 }
-
-/// The first `most` characters of `text`, with an ellipsis if there are more.
-pub(super) fn clipped(text: &str, most: usize) -> String {
-    match text.char_indices().nth(most) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text.to_owned(),
-    }
-}

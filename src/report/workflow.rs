@@ -1,7 +1,8 @@
 //! Workflow commands: annotations for the log, and the lines of `GITHUB_OUTPUT`.
 
-use super::wording::{self, clipped};
+use super::wording;
 use crate::finding::{Finding, Gap, Level, Report};
+use crate::phrase::clipped;
 use crate::{digest, inert};
 
 /// The runner cuts a message at 4,096 UTF-16 units, and a character takes at most two.

@@ -4,6 +4,7 @@ use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag};
 
 use super::covers;
 use crate::formats::Span;
+use crate::phrase::one_line;
 
 pub(super) const COMMENT: &str = "<!--";
 const COMMENT_END: &str = "-->";
@@ -53,5 +54,5 @@ fn comments_where(text: &str, opens: impl Fn(usize) -> bool) -> Vec<Span> {
 /// What `comment` says, with single spaces between its words.
 pub(crate) fn comment_text(comment: &str) -> String {
     let inner = comment.trim_start_matches(COMMENT).trim_end_matches(COMMENT_END);
-    inner.split_whitespace().collect::<Vec<_>>().join(" ")
+    one_line(inner)
 }

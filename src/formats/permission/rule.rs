@@ -3,6 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::pattern::{covers_command, covers_path, covers_text, segments};
+use crate::phrase::one_line;
 
 /// A rule is held against this many patterns at most, so that comparing two lists stays linear.
 const MOST_PATTERNS: usize = 512;
@@ -55,7 +56,7 @@ impl Permission {
             _ if tool == "Task" => "Agent".to_owned(),
             _ => tool.to_owned(),
         };
-        let limit = limit.split_whitespace().collect::<Vec<_>>().join(" ");
+        let limit = one_line(limit);
         let limits = match (tool.as_str(), limit.strip_suffix(":*")) {
             ("WebFetch", _) => vec![limit.trim_start_matches("domain:").to_lowercase()],
             ("Agent", _) => limit.split(',').map(|name| name.trim().to_owned()).collect(),

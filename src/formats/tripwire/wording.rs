@@ -4,7 +4,7 @@ use serde_json::{Map, Value, json};
 
 use super::{Demand, Origin, Wire};
 use crate::finding::{Provenance, SourceState};
-use crate::phrase::{age, code};
+use crate::phrase::{age, clipped, code, one_line};
 
 pub(crate) const NOT_ENFORCED: &str = "skillwire reports what a policy declares, and does not enforce it.";
 
@@ -23,11 +23,7 @@ impl Wire {
 
     /// The claim on one line, with nothing that could open a code span.
     pub(crate) fn short_claim(&self) -> Option<String> {
-        let line = self.claim.as_ref()?.split_whitespace().collect::<Vec<_>>().join(" ").replace('`', "'");
-        Some(match line.char_indices().nth(CLAIM_CHARS) {
-            Some((end, _)) => format!("{}…", &line[..end]),
-            None => line,
-        })
+        Some(clipped(&one_line(self.claim.as_ref()?).replace('`', "'"), CLAIM_CHARS))
     }
 
     /// The class and the point, as a clause in lower case.

@@ -2,8 +2,8 @@
 //! the line, where a leading `-`, `1.` or `::` means nothing.
 
 use crate::inert;
+use crate::phrase::clipped;
 use crate::report::spans::{self, Span};
-use crate::report::wording::clipped;
 
 /// Longer than any real path or command.
 const CODE_CHARS: usize = 1_000;

@@ -18,7 +18,7 @@ use crate::digest::sha256;
 use crate::formats::unit::Unit;
 use crate::formats::{Source, Span};
 use crate::inert::visible;
-use crate::phrase::code;
+use crate::phrase::{clipped, code, one_line};
 
 pub(super) const RULES: &[&Rule] = &[
     &hidden_text::RULE,
@@ -47,14 +47,12 @@ fn subject(matched: &str) -> String {
 
 /// Decoded text for a message. It was written to be obeyed, so it stays inside a code span.
 fn quoted(decoded: &str) -> String {
-    code(&inert(&decoded.split_whitespace().collect::<Vec<_>>().join(" ")))
+    code(&inert(&one_line(decoded)))
 }
 
 /// Decoded text for a finding's data.
 fn inert(decoded: &str) -> String {
-    let mut chars = decoded.chars();
-    let shown = visible(&chars.by_ref().take(DECODED_CHARS).collect::<String>());
-    if chars.next().is_some() { shown + "…" } else { shown }
+    visible(&clipped(decoded, DECODED_CHARS))
 }
 
 /// The wanted runs of invisible characters, line by line, so that a line is one finding.

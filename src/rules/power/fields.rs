@@ -7,7 +7,7 @@ use super::passwords::masked;
 use crate::formats::agent::{self, Dialect};
 use crate::formats::unit::{Document, Kind, Place, Unit};
 use crate::formats::{Field, Node, Source, Span, Value, openai};
-use crate::phrase::code;
+use crate::phrase::{code, one_line};
 use crate::rules::frontmatter;
 
 /// A kind of document whose fields grant something.
@@ -155,7 +155,7 @@ pub(super) fn plain_command(line: &str) -> String {
     let unbraced = ["CLAUDE_PLUGIN_ROOT", "CLAUDE_PROJECT_DIR"]
         .iter()
         .fold(bare, |line, name| line.replace(&format!("${{{name}}}"), &format!("${name}")));
-    unbraced.split_whitespace().collect::<Vec<_>>().join(" ")
+    one_line(&unbraced)
 }
 
 /// A command for a message, with the paths in a plugin or a project as its files know them.
