@@ -1,5 +1,7 @@
 //! Paths inside a repository: `/`-separated, relative to the root, which is the empty string.
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+
 /// The directory that holds `path`.
 pub(crate) fn parent(path: &str) -> &str {
     path.rsplit_once('/').map_or("", |(dir, _)| dir)
@@ -70,6 +72,12 @@ pub(crate) fn relative(dir: &str, path: &str) -> String {
         Some(rest) => rest.to_owned(),
         None => format!("../{}", relative(parent(dir), path)),
     }
+}
+
+/// `path`, or a name with slashes such as a ref's, as part of a URL.
+pub(crate) fn in_url(path: &str) -> String {
+    const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'_').remove(b'.');
+    utf8_percent_encode(path, ESCAPED).to_string()
 }
 
 #[cfg(test)]

@@ -5,10 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Deserialize;
 
 use super::api::Api;
-use super::commits::encoded;
 use super::event::PullRequest;
 use super::fault::Fault;
 use crate::finding::Gap;
+use crate::paths::in_url;
 use crate::phrase::{code, short_list};
 
 #[derive(Deserialize)]
@@ -88,7 +88,7 @@ fn any_is_member(api: &Api, org: &str, team: &str, people: &BTreeSet<String>) ->
     }
     let mut outcome = Ok(false);
     for login in people {
-        let route = format!("/orgs/{}/teams/{}/memberships/{}", encoded(org), encoded(team), encoded(login));
+        let route = format!("/orgs/{}/teams/{}/memberships/{}", in_url(org), in_url(team), in_url(login));
         match api.get::<Membership>(&route) {
             Ok(membership) if membership.state == "active" => return Ok(true),
             Ok(_) => {}

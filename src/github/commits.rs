@@ -1,13 +1,11 @@
 //! How commits relate, for a checkout that has no history.
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Deserialize;
 
 use super::api::Api;
 use super::event::CommitId;
 use super::fault::Fault;
-
-const REF_NAME: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'_').remove(b'.');
+use crate::paths::in_url;
 
 /// Where a head stands against a base.
 #[derive(Debug, Clone)]
@@ -28,14 +26,9 @@ pub(crate) fn compare(api: &Api, base: &str, head: &str) -> Result<Comparison, F
     struct Commit {
         sha: CommitId,
     }
-    let answer: Answer = api.get(&api.route(format!("compare/{}...{head}?per_page=1", encoded(base))))?;
+    let answer: Answer = api.get(&api.route(format!("compare/{}...{head}?per_page=1", in_url(base))))?;
     Ok(Comparison {
         base_tip: answer.base_commit.map(|tip| tip.sha.0),
         merge_base: answer.merge_base_commit.sha.0,
     })
-}
-
-/// A ref as part of a URL.
-pub(super) fn encoded(name: &str) -> String {
-    utf8_percent_encode(name, REF_NAME).to_string()
 }

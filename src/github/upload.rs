@@ -16,6 +16,7 @@ use super::fault::Fault;
 use crate::digest::short;
 use crate::finding::{Mode, Report};
 use crate::net;
+use crate::paths::in_url;
 use crate::report::sarif;
 
 const MOST_RESULTS: usize = 25_000;
@@ -161,7 +162,7 @@ fn processed(api: &Api, id: &str) -> Result<bool, NotUploaded> {
         processing_status: Option<String>,
         errors: Option<Vec<String>>,
     }
-    let route = api.route(format!("code-scanning/sarifs/{}", commits::encoded(id)));
+    let route = api.route(format!("code-scanning/sarifs/{}", in_url(id)));
     for seconds in POLLS {
         thread::sleep(net::scaled(Duration::from_secs(seconds)));
         match api.get::<Progress>(&route) {
@@ -188,7 +189,7 @@ fn later_analysis(api: &Api, target: &Target) -> Option<String> {
     }
     let branch = target.git_ref.strip_prefix("refs/heads/")?;
     commits::compare(api, branch, &target.commit).ok()?.base_tip.filter(|tip| *tip != target.commit)?;
-    let query = format!("ref={}&tool_name=skillwire&per_page=100", commits::encoded(&target.git_ref));
+    let query = format!("ref={}&tool_name=skillwire&per_page=100", in_url(&target.git_ref));
     let newest_first: Vec<Analysis> = api.get(&api.route(format!("code-scanning/analyses?{query}"))).ok()?;
     let ours = |analysis: &Analysis| {
         analysis.category.as_deref().map(|name| name.trim_end_matches('/')) == Some(&target.category)

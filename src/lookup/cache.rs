@@ -90,7 +90,8 @@ impl Cache {
     }
 }
 
-fn now() -> u64 {
+/// Seconds since the Unix epoch, as entries are dated.
+pub(super) fn now() -> u64 {
     SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_secs())
 }
 

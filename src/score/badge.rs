@@ -2,14 +2,12 @@
 
 use std::path::Path;
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-
 use super::anonymous;
 use super::scorecard::Badge;
+use crate::paths::in_url;
 
 pub(super) const DEFAULT_FILE: &str = "agent-readiness.svg";
 const FLOOR: usize = 80;
-const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
 impl Badge {
     /// `complete` is whether every check could be made: a badge does not rest on part of them.
@@ -19,7 +17,7 @@ impl Badge {
             Some(file) if file.has_root() => anonymous::basename(file),
             file => file.map(|file| file.to_string_lossy().replace('\\', "/")),
         };
-        let link = utf8_percent_encode(link.as_deref().unwrap_or(DEFAULT_FILE), ESCAPED);
+        let link = in_url(link.as_deref().unwrap_or(DEFAULT_FILE));
         Self {
             eligible,
             score_pct: score,

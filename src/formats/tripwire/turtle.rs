@@ -6,7 +6,6 @@ use oxrdf::vocab::{rdf, xsd};
 use oxrdf::{NamedOrBlankNode, Term, Triple};
 use oxttl::turtle::LowLevelTurtleParser;
 use oxttl::{TurtleParser, TurtleSyntaxError};
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use rustc_hash::FxHashMap;
 
 use super::globs::BLANK_NODE;
@@ -14,6 +13,7 @@ use super::statements::{AEGIS, OF_RULES, RDFS_LABEL};
 use super::{Origin, Statements};
 use crate::formats::unit::Place;
 use crate::formats::{Source, Span, SyntaxError};
+use crate::paths::in_url;
 use crate::phrase::code;
 
 /// After this many errors the text is taken to be no Turtle at all.
@@ -22,11 +22,10 @@ const MOST_ERRORS: usize = 20;
 const STEP: usize = 1024;
 /// The steps without a triple after which the steps grow.
 const PATIENCE: usize = 256;
-const IRI_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'_').remove(b'.');
 
 /// Adds the file's statements, and gives the first error of each broken one.
 pub(crate) fn read(source: &Arc<Source>, statements: &mut Statements) -> Vec<SyntaxError> {
-    let base = format!("file:///{}", utf8_percent_encode(&source.path, IRI_PATH));
+    let base = format!("file:///{}", in_url(&source.path));
     let mut parser = TurtleParser::new().with_base_iri(base).unwrap_or_default().low_level();
     let mut reader = Reader { source, statements, blank_nodes: FxHashMap::default() };
     let (text, mut start) = (source.text.as_str(), source.content().start);

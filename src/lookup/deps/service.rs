@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Mutex, OnceLock, PoisonError};
-use std::time::{Duration, SystemTime, UNIX_EPOCH};
+use std::time::Duration;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Serialize;
@@ -12,7 +12,7 @@ use serde::de::DeserializeOwned;
 use super::{Answers, progress};
 use crate::finding::{Provenance, SourceState};
 use crate::formats::deps::advisory::Release;
-use crate::lookup::cache::Cache;
+use crate::lookup::cache::{self, Cache};
 use crate::net::Request;
 
 /// Requests in flight at once.
@@ -125,7 +125,7 @@ pub(super) struct Service<T: Serialize> {
 
 impl<T: Clone + Serialize + DeserializeOwned> Service<T> {
     pub(super) fn new(name: &'static str, endpoint: Endpoint, fresh_seconds: u64, cache: Cache) -> Self {
-        let started = SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_secs());
+        let started = cache::now();
         let mut ledger: Ledger<T> =
             cache.get(name, &endpoint.url).map(|entry| entry.value).unwrap_or_default();
         ledger.retain(|_, (time, _)| started.checked_sub(*time).is_some_and(|age| age < KEPT_SECONDS));
