@@ -27,6 +27,7 @@ mod paths;
 mod phrase;
 mod pinned;
 mod plugins;
+mod progress;
 mod references;
 mod repo;
 mod report;

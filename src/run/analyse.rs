@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use super::progress;
 use crate::change::Changes;
 use crate::compare::Comparison;
 use crate::config::Config;
@@ -14,7 +13,7 @@ use crate::repo::{Change, Overlay, Snapshot};
 use crate::review::Review;
 use crate::rules::{self, RunContext};
 use crate::scope::{self, Filter};
-use crate::{log, phrase};
+use crate::{log, phrase, progress};
 
 /// What is analysed.
 pub(crate) enum Sides {

@@ -12,7 +12,6 @@ pub(crate) mod init;
 pub(crate) mod install;
 pub(crate) mod manual;
 pub(crate) mod pin;
-mod progress;
 mod skill_argument;
 pub(crate) mod test;
 pub(crate) mod tripwires;

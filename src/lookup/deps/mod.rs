@@ -5,7 +5,6 @@ mod deps_dev;
 mod gaps;
 mod installed;
 mod osv;
-mod progress;
 mod service;
 mod usage;
 

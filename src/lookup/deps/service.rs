@@ -9,11 +9,12 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Answers, progress};
+use super::Answers;
 use crate::finding::{Provenance, SourceState};
 use crate::formats::deps::advisory::Release;
 use crate::lookup::cache::{self, Cache};
 use crate::net::Request;
+use crate::progress;
 
 /// Requests in flight at once.
 const WORKERS: usize = 8;

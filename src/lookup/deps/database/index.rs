@@ -15,7 +15,7 @@ use super::files::Listing;
 use crate::finding::Tool;
 use crate::formats::deps::Ecosystem;
 use crate::formats::deps::advisory::Record;
-use crate::lookup::deps::progress;
+use crate::progress;
 
 /// Big-endian numbers, so that rows sort as bytes: the package's hash, an offset, a length and a checksum.
 type Row = [[u8; 8]; 4];
