@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+pub(crate) use crate::formats::ReadError;
 use crate::formats::Source;
 use crate::memo::Memo;
 use crate::{limits, paths};
@@ -18,25 +19,6 @@ pub(crate) enum EntryKind {
 pub(crate) struct Entry {
     pub(crate) name: Box<str>,
     pub(crate) kind: EntryKind,
-}
-
-/// Why a file has no content to give. Each text completes "it cannot be read: …".
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-pub(crate) enum ReadError {
-    #[error("it does not exist")]
-    Missing,
-    #[error("it is a directory")]
-    NotAFile,
-    #[error("it leads out of the repository")]
-    Outside,
-    #[error("its symbolic links form a loop")]
-    LinkLoop,
-    #[error("it is inside a submodule")]
-    InSubmodule,
-    #[error("it is larger than the limit of {} MiB", limit / limits::MIB)]
-    TooLarge { limit: u64 },
-    #[error("{0}")]
-    Io(String),
 }
 
 /// Where a path leads once its links are followed.

@@ -15,6 +15,7 @@ pub(crate) mod openai;
 pub(crate) mod permission;
 pub(crate) mod pin;
 mod prompt;
+mod read_error;
 pub(crate) mod script;
 pub(crate) mod sections;
 pub(crate) mod skill;
@@ -27,5 +28,6 @@ pub(crate) mod unattended;
 pub(crate) mod unit;
 pub(crate) mod yaml;
 
+pub(crate) use self::read_error::ReadError;
 pub(crate) use self::source::{BOM, Encoding, Source, Span};
 pub(crate) use self::tree::{Field, Node, SyntaxError, Value};

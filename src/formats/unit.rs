@@ -7,8 +7,7 @@ use super::deps::Project;
 use super::installed::Install;
 use super::manifest::Manifest;
 use super::skill::Skill;
-use super::{Source, Span, SyntaxError};
-use crate::files::ReadError;
+use super::{ReadError, Source, Span, SyntaxError};
 use crate::finding::Gap;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
