@@ -4,7 +4,7 @@ use super::options::Lookups;
 use super::{Global, output};
 use crate::error::{Error, Result};
 use crate::report::Format;
-use crate::report::pinned::PinStatus;
+use crate::report::pin::PinStatus;
 use crate::run::pin::{self, Request};
 
 const EXAMPLES: &str = "\

@@ -7,7 +7,8 @@ pub(crate) mod grade;
 mod group;
 pub(crate) mod json;
 pub(crate) mod markdown;
-pub(crate) mod pinned;
+pub(crate) mod pin;
+mod pinned;
 pub(crate) mod sarif;
 mod spans;
 #[cfg(test)]

@@ -20,7 +20,7 @@ use crate::lookup::{self, Lookup};
 use crate::phrase::code;
 use crate::pinned::{Fate, Followed, Origin, Pinning, Stale, Tally, wording};
 use crate::repo::{Snapshot, Workspace};
-use crate::report::pinned::{Move, PinStatus, Pinned};
+use crate::report::pin::{Move, PinStatus, Pinned};
 
 pub(crate) struct Request<'a> {
     pub(crate) skill: &'a str,
