@@ -112,8 +112,8 @@ pub(super) fn send(api: &Api, report: &Report, target: &Target) -> Result<Upload
             "sarif": BASE64_STANDARD.encode(&packed.gzip),
             "tool_name": report.tool.name,
         });
-        // An upload shows in no list until it is processed, so one whose answer is lost is not sent again.
-        let landed = |fault: &Fault| fault.status().map(|_| false).ok_or_else(|| fault.clone());
+        // An upload shows in no list until it is processed, so one that may have arrived is not sent again.
+        let landed = |fault: &Fault| Err(fault.clone());
         match api.create(&api.route("code-scanning/sarifs"), &body, landed) {
             Err(fault) if fault.status() == Some(413) && halvings < HALVINGS && packed.results > 1 => {
                 halvings += 1;

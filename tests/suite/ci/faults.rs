@@ -19,17 +19,11 @@ fn has_one_of_each(hub: &Hub) {
 }
 
 #[test]
-fn every_call_outlasts_one_server_error() {
+fn every_call_but_the_upload_outlasts_one_server_error() {
     let hub = open(unquotes);
-    for call in [
-        "GET pulls/7/files",
-        UPLOAD,
-        "GET code-scanning",
-        "GET pulls/7/comments",
-        "GET issues",
-        REVIEW,
-        SUMMARY,
-    ] {
+    for call in
+        ["GET pulls/7/files", "GET code-scanning", "GET pulls/7/comments", "GET issues", REVIEW, SUMMARY]
+    {
         hub.fail(call, 1, Response::new(502, "<html>Bad gateway</html>"));
     }
     let outcome = hub.pull_request().run(&[]).exits(1);
@@ -46,7 +40,7 @@ fn an_outage_is_tried_three_times_and_changes_no_verdict() {
         hub.fail("POST", usize::MAX, Response::new(500, ""));
         let outcome = hub.pull_request().run(&[]).exits(code).logs("GitHub answered 503");
         assert_eq!(outcome.annotations().len(), code as usize);
-        assert_eq!(hub.state().count(UPLOAD), 3);
+        assert_eq!(hub.state().count(UPLOAD), 1);
         assert_eq!(hub.state().count("GET issues/7/comments"), 3);
     }
 }
@@ -66,10 +60,13 @@ fn a_write_whose_answer_is_lost_is_not_made_again() {
 
 #[test]
 fn an_upload_whose_answer_is_lost_is_not_made_again() {
-    let hub = open(breaks);
-    hub.lose_answer(UPLOAD, Response::hang_up());
-    hub.pull_request().run(&[]).exits(1).logs("may not have arrived");
-    hub.state().only_upload();
+    for answer in [Response::hang_up(), Response::new(502, ""), Response::new(503, "")] {
+        let hub = open(breaks);
+        hub.lose_answer(UPLOAD, answer);
+        hub.pull_request().run(&[]).exits(1).logs("may not have arrived");
+        hub.state().only_upload();
+        has_one_of_each(&hub);
+    }
 }
 
 #[test]
