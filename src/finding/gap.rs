@@ -53,7 +53,7 @@ pub(crate) enum SourceState {
     Live,
     /// From the cache, and recent enough to need no request.
     Cached,
-    /// From the cache, because the request for newer facts failed.
+    /// From the cache, because the request for newer facts failed or the run is offline.
     RefreshFailed,
     /// Not read at all.
     Unavailable,

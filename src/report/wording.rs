@@ -109,7 +109,7 @@ pub(super) fn source(source: &Provenance) -> String {
         SourceState::Local => "local files",
         SourceState::Live => "fetched in this run",
         SourceState::Cached => "cached",
-        SourceState::RefreshFailed => "cached, as the refresh failed",
+        SourceState::RefreshFailed => "cached and not refreshed",
         SourceState::Unavailable => "unavailable",
     };
     let age = source.age_seconds.filter(|_| source.state != SourceState::Live);

@@ -160,6 +160,19 @@ fn a_failed_refresh_serves_the_old_wires_and_says_so_even_when_nothing_matches()
 }
 
 #[test]
+fn an_offline_run_with_an_old_cache_claims_no_failed_request() {
+    let quipu = Quipu::open();
+    let repo = crossing(&quipu.config());
+    online(&repo);
+    redate(&repo, -3 * 86_400);
+    let mut offline = repo.skillwire();
+    offline.args(DIFF).args(["--format", "markdown"]).env("SKILLWIRE_CACHE_DIR", repo.outside("cache"));
+    let shown = Run::of(&mut offline).stdout;
+    assert!(shown.contains("cached and not refreshed, 3d old"), "{shown}");
+    assert!(shown.contains("this run is offline") && !shown.contains("refresh failed"), "{shown}");
+}
+
+#[test]
 fn a_cache_from_the_future_or_of_another_endpoint_is_not_even_a_fallback() {
     let (first, second) = (Quipu::open(), Quipu::open());
     let repo = crossing(&first.config());
