@@ -31,6 +31,9 @@ pub(crate) struct Report {
     pub(crate) rules: Vec<RuleInfo>,
     #[serde(skip)]
     pub(crate) selection: Selection,
+    /// Whether skills without a pin are left out, as `skillwire drift` leaves them.
+    #[serde(skip)]
+    pub(crate) is_pinned_only: bool,
 }
 
 /// The arguments with which `skillwire check` finds the same in a working tree.
@@ -187,6 +190,7 @@ impl Report {
             summary: Summary::default(),
             rules: Vec::new(),
             selection: Selection::default(),
+            is_pinned_only: false,
         }
     }
 

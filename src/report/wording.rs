@@ -55,6 +55,9 @@ pub(super) fn coverage(report: &Report) -> String {
     match (report.scope.mode, units.is_empty()) {
         (Mode::Diff, true) => "The change touches no skill, agent, plugin or manifest.".to_owned(),
         (Mode::Diff, false) => format!("Checked {units} that the change touches."),
+        (Mode::Full, true) if report.is_pinned_only => {
+            "No skill here is pinned; `skillwire pin SKILL` pins one.".to_owned()
+        }
         (Mode::Full, true) => "Found no skill, agent, plugin or manifest to check.".to_owned(),
         (Mode::Full, false) => format!("Checked {units}."),
     }

@@ -10,7 +10,7 @@ use crate::finding::{FailOn, Gap, Report};
 use crate::formats::unit::Kind;
 use crate::repo::Workspace;
 use crate::review::Review;
-use crate::{log, lookup, paths};
+use crate::{lookup, paths};
 
 pub(crate) struct Request<'a> {
     /// Names and paths. With none, every skill below the directory that the command runs in.
@@ -48,15 +48,13 @@ pub(crate) fn drift(workspace: &Workspace, request: &Request<'_>) -> Result<Repo
     hollow.retain(|(dir, _)| !report.units.iter().any(|unit| paths::within(dir, &unit.path)));
     keep_drift(&mut report);
     report.gaps.extend(hollow.into_iter().map(|(dir, cause)| Gap::lasting("no-skill", cause).at(dir)));
-    if report.units.is_empty() {
-        log::info("no skill here is pinned; `skillwire pin SKILL` pins one");
-    }
     report.settle(request.fail_on);
     Ok(report)
 }
 
 /// What cannot be read stays too, since it may hide a pin.
 fn keep_drift(report: &mut Report) {
+    report.is_pinned_only = true;
     report.findings.retain(|finding| matches!(finding.family(), "drift" | "input"));
     let named: BTreeSet<_> = report.findings.iter().filter_map(|finding| finding.unit.as_deref()).collect();
     report.units.retain(|unit| unit.drift.is_some() || named.contains(unit.path.as_str()));

@@ -4,6 +4,7 @@ mod citations;
 mod fetch;
 mod forged;
 mod guard;
+mod hints;
 mod layout;
 mod own_repository;
 mod pin;
