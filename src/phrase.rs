@@ -65,6 +65,11 @@ pub(crate) fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a s
     candidates.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
 }
 
+/// A question that offers the [`nearest`] candidate, if there is one.
+pub(crate) fn did_you_mean<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<String> {
+    nearest(word, candidates).map(|near| format!("Did you mean {}?", code(near)))
+}
+
 /// One argument of a command that a person may paste into a POSIX shell.
 pub(crate) fn shell_word(word: &str) -> String {
     let plain = |c: char| c.is_ascii_alphanumeric() || "@%+=:,./_-".contains(c);

@@ -69,10 +69,18 @@ pub(crate) struct Analysis<'a> {
 }
 
 pub(crate) fn analyse(sides: &Sides, analysis: &Analysis<'_>) -> Result<Report> {
-    let Analysis { config, paths, kinds, lookups, review, fail_on } = *analysis;
+    analyse_with(
+        sides,
+        analysis,
+        &Lookup::new(analysis.lookups, analysis.config, sides.head(), sides.change()),
+    )
+}
+
+/// For a caller that has more to ask of `lookup` afterwards.
+pub(super) fn analyse_with(sides: &Sides, analysis: &Analysis<'_>, lookup: &Lookup<'_>) -> Result<Report> {
+    let Analysis { config, paths, kinds, review, fail_on, .. } = *analysis;
     let (head, change) = (sides.head(), sides.change());
     let filter = Filter { exclude: &config.exclude, paths, kinds };
-    let lookup = Lookup::new(lookups, config, head, change);
     let is_home = |named: &_| lookup.is_home(named);
     let units = change
         .map_or_else(|| scope::everything(head, &filter), |change| scope::changed(change, &filter, &is_home));
@@ -86,7 +94,7 @@ pub(crate) fn analyse(sides: &Sides, analysis: &Analysis<'_>) -> Result<Report> 
         facts: &gathered.facts,
         review,
     };
-    let comparison = Comparison::new(&run, &lookup, &filter);
+    let comparison = Comparison::new(&run, lookup, &filter);
 
     let mut report = Report::new(sides.scope());
     progress::over(units.len(), |done| comparison.units(&units, &mut report, done));

@@ -3,14 +3,16 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use super::analyse::analyse_with;
 use super::skill_argument::{self, Meant};
-use super::{Analysis, Sides, analyse, configuration};
+use super::{Analysis, Sides, configuration};
 use crate::error::Result;
 use crate::finding::{FailOn, Gap, Report};
 use crate::formats::unit::Kind;
+use crate::lookup::{self, Lookup};
+use crate::paths;
 use crate::repo::Workspace;
 use crate::review::Review;
-use crate::{lookup, paths};
 
 pub(crate) struct Request<'a> {
     /// Names and paths. With none, every skill below the directory that the command runs in.
@@ -43,7 +45,10 @@ pub(crate) fn drift(workspace: &Workspace, request: &Request<'_>) -> Result<Repo
         review: &Review::default(),
         fail_on: request.fail_on,
     };
-    let mut report = analyse(&Sides::Full(head), &analysis)?;
+    let sides = Sides::Full(head);
+    let lookup = Lookup::new(&request.lookups, &config, sides.head(), None);
+    let mut report = analyse_with(&sides, &analysis, &lookup)?;
+    lookup.warn_of_unused_sources();
     // A directory of skills is a fair argument. One with nothing in it is not checked.
     hollow.retain(|(dir, _)| !report.units.iter().any(|unit| paths::within(dir, &unit.path)));
     keep_drift(&mut report);

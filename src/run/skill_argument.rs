@@ -125,11 +125,8 @@ fn by_name(
         [only] => Ok(Some(in_family(files, only))),
         [] if is_path => Ok(None),
         [] => {
-            let nearest = phrase::nearest(name, names.iter().map(String::as_str));
-            let hint = nearest.map_or_else(
-                || "Give its directory.".to_owned(),
-                |near| format!("Did you mean {}?", code(near)),
-            );
+            let hint = phrase::did_you_mean(name, names.iter().map(String::as_str));
+            let hint = hint.as_deref().unwrap_or("Give its directory.");
             Err(Error::Usage(format!("no skill is named {}. {hint}", code(name))))
         }
         several => {

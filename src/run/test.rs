@@ -55,7 +55,9 @@ pub(crate) fn test(workspace: &Workspace, request: &Request<'_>) -> Result<Grade
 
     // A test is of the version that was asked for, even if another is the active one.
     let pinning = Pinning { is_superseded: false, ..Pinning::read(&tree, skill) };
-    let examined = Lookup::new(&request.lookups, &config, &tree, None).examine(pinning, &tree);
+    let lookup = Lookup::new(&request.lookups, &config, &tree, None);
+    let examined = lookup.examine(pinning, &tree);
+    lookup.warn_of_unused_sources();
     let machine = Snapshot::unfiltered(workspace.root.clone());
     grade.sources.extend(examined.provenance());
     grade.sources.dedup();

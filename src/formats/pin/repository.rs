@@ -7,7 +7,7 @@ use crate::paths;
 const DEFAULT_HOST: &str = "github.com";
 
 /// A URL, `owner/name`, a bare name or a directory. It keeps no credentials.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Repository {
     /// In lower case, with its port.
     host: Option<String>,

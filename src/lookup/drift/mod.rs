@@ -5,6 +5,7 @@ mod fetch;
 mod follow;
 mod lines;
 mod source;
+mod unused;
 
 use std::sync::OnceLock;
 
@@ -26,6 +27,7 @@ use crate::scope::Pair;
 pub(super) struct Shared {
     fetches: fetch::Fetches,
     home_names: OnceLock<Vec<Repository>>,
+    named: unused::Named,
 }
 
 /// One skill, held against its sources.
@@ -68,6 +70,7 @@ pub(super) fn gather(lookup: &Lookup<'_>, pair: &Pair, gathered: &mut Gathered) 
 
 impl Lookup<'_> {
     pub(crate) fn examine(&self, pinning: Pinning, side: &Snapshot) -> Examined {
+        self.note_pins(&pinning, side);
         let mut opened: Vec<_> =
             pinning.pins.iter().map(|pin| self.open_source(&pinning, pin, side)).collect();
         // An old version describes old code on purpose, so it is held against its own pin.

@@ -48,6 +48,8 @@ pub(crate) fn pin(workspace: &Workspace, request: &Request<'_>) -> Result<Pinned
     let pinning = with_a_pin(Pinning::read(&tree, skill), skill, request)?;
 
     let lookup = Lookup::new(&request.lookups, &config, &tree, None);
+    lookup.note_pins(&pinning, &tree);
+    lookup.warn_of_unused_sources();
     let opened = open(&lookup, &pinning, &tree, request)?;
     let mut followed = sources::follow(&pinning, &opened);
     let mut stale = sources::stale_copies(&pinning, &opened, &tree);
