@@ -1,8 +1,9 @@
 //! Messages about the run itself. They go to stderr, so that stdout holds only the report.
 
+use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::io::Write;
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use crate::inert;
 
@@ -33,6 +34,14 @@ pub(crate) fn error(message: impl Display) {
 /// Something went wrong that does not change the verdict.
 pub(crate) fn warn(message: impl Display) {
     write(Verbosity::Normal, "warning: ", message);
+}
+
+/// A warning from the analysis, which `--fix` and `ci` run several times.
+pub(crate) fn warn_once(message: String) {
+    static SAID: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+    if SAID.lock().unwrap_or_else(PoisonError::into_inner).insert(message.clone()) {
+        warn(message);
+    }
 }
 
 /// What the run did.

@@ -131,6 +131,11 @@ impl Governance {
         }
     }
 
+    /// The keys of `[policies.approvers]`.
+    pub(crate) fn approved_wires(&self) -> impl Iterator<Item = &str> {
+        self.by_wire.keys().map(String::as_str)
+    }
+
     /// Whether an approval can change a verdict.
     pub(crate) fn names_approvers(&self) -> bool {
         let own = self.wires.iter().map(|wire| &wire.approvers);

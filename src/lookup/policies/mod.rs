@@ -3,6 +3,7 @@
 mod endpoint;
 mod local;
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::Arc;
 
@@ -15,7 +16,8 @@ use crate::files::{Files, ReadError};
 use crate::finding::Gap;
 use crate::formats::tripwire::{Policy, Tripwires, Wire};
 use crate::formats::unit::{Place, Problem};
-use crate::phrase::code;
+use crate::log;
+use crate::phrase::{code, did_you_mean};
 use crate::repo::Snapshot;
 
 /// Where the wires of a change are read.
@@ -43,7 +45,9 @@ pub(super) fn gather(lookup: &Lookup<'_>, gathered: &mut GatheredForRun) {
     let (gate, own) = (&lookup.settings.gate, &lookup.config.governance);
     let Some(change) = lookup.change else {
         // Nothing is crossed in a full scan, so only the files are read, for their defects.
-        gathered.facts.tripwires.head = Side::read(lookup.head, own, None).policy;
+        let head = Side::read(lookup.head, own, None);
+        warn_of_stray_approvers(&head, &[], &[]);
+        gathered.facts.tripwires.head = head.policy;
         return;
     };
     if change.files().is_empty() {
@@ -65,8 +69,9 @@ pub(super) fn gather(lookup: &Lookup<'_>, gathered: &mut GatheredForRun) {
         sides.push((in_force, Trust::Head));
     }
     let command = format!("skillwire check --online --base {}", change.base.commit().unwrap_or("HEAD"));
-    hold(&sides, lookup.settings, &command, gathered);
+    let current = hold(&sides, lookup.settings, &command, gathered);
     let tripwires = &mut gathered.facts.tripwires;
+    warn_of_stray_approvers(&head, &current, &tripwires.fetched);
     (tripwires.base, tripwires.head) = (base.policy, head.policy);
 
     // The change does not answer for these faults, but they may hide what it crosses.
@@ -87,7 +92,9 @@ pub(crate) fn of_snapshot(
     gathered.gaps.extend(side.policy.problems.iter().map(unread_gap));
     gathered.sources.extend(side.sources());
     let trust = if is_base { Trust::Base } else { Trust::Head };
-    hold(&[(side, trust)], settings, "skillwire tripwires --online", &mut gathered);
+    let sides = [(side, trust)];
+    let current = hold(&sides, settings, "skillwire tripwires --online", &mut gathered);
+    warn_of_stray_approvers(&sides[0].0, &current, &gathered.facts.tripwires.fetched);
     gathered
 }
 
@@ -102,10 +109,15 @@ fn declared_in(side: &Snapshot, gate: &Gate, own: &Governance) -> Option<Result<
     })
 }
 
-/// Takes the wires of `sides`, and asks each of their endpoints once.
-fn hold(sides: &[(Side<'_>, Trust)], settings: &Settings, command: &str, gathered: &mut GatheredForRun) {
+/// Takes the wires of `sides`, and asks each of their endpoints once. Gives the addresses whose wires are current.
+fn hold(
+    sides: &[(Side<'_>, Trust)],
+    settings: &Settings,
+    command: &str,
+    gathered: &mut GatheredForRun,
+) -> Vec<String> {
     let holding: Vec<Arc<Policy>> = sides.iter().map(|(side, _)| Arc::clone(&side.policy)).collect();
-    let (mut asked, mut fetched) = (Vec::new(), Vec::new());
+    let (mut asked, mut current, mut fetched) = (Vec::new(), Vec::new(), Vec::new());
     for (side, trust) in sides {
         let Some(endpoint) = endpoint::chosen(side, *trust).filter(|it| !asked.contains(&it.address)) else {
             continue;
@@ -113,11 +125,32 @@ fn hold(sides: &[(Side<'_>, Trust)], settings: &Settings, command: &str, gathere
         let mut read = endpoint.read(settings, command);
         read.wires.iter_mut().for_each(|wire| side.governance.assign_approvers(wire, None));
         fetched.extend(read.wires);
+        current.extend(read.gap.is_none().then(|| endpoint.address.clone()));
         gathered.gaps.extend(read.gap);
         gathered.sources.push(read.source);
         asked.push(endpoint.address);
     }
     gathered.facts.tripwires = Tripwires { holding, fetched, ..Tripwires::default() };
+    current
+}
+
+/// Names each key of `[policies.approvers]` that names no wire, provided that all of the side's wires are known.
+fn warn_of_stray_approvers(side: &Side<'_>, current: &[String], fetched: &[Wire]) {
+    let is_unread = |endpoint: endpoint::Endpoint| !current.contains(&endpoint.address);
+    if !side.policy.problems.is_empty() || endpoint::chosen(side, Trust::Head).is_some_and(is_unread) {
+        return;
+    }
+    let wires = side.policy.wires.iter().chain(fetched);
+    let names: BTreeSet<_> = wires.flat_map(|wire| [wire.id.as_str(), wire.name.as_str()]).collect();
+    for stray in side.governance.approved_wires().filter(|key| !names.contains(key)) {
+        log::warn_once(format!(
+            "{} in `[policies.approvers]` names no tripwire, so its approvers settle nothing. {}",
+            code(stray),
+            did_you_mean(stray, names.iter().copied())
+                .as_deref()
+                .unwrap_or("Declare the wire, or remove the key.")
+        ));
+    }
 }
 
 fn unread_gap(problem: &Problem) -> Gap {

@@ -304,6 +304,17 @@ fn no_request_is_made_offline_or_in_a_full_scan() {
 }
 
 #[test]
+fn approvers_are_called_stray_only_once_the_endpoints_wires_are_known() {
+    let quipu = Quipu::open();
+    let repo = crossing(&format!("{}approvers = {{ frozen = ['ada'], frozn = ['ada'] }}\n", quipu.config()));
+    for arguments in [&[][..], &["--base", "HEAD"]] {
+        assert_eq!(repo.check(arguments).stderr, "");
+    }
+    let said = online(&repo).stderr;
+    assert!(said.contains("`frozn` in") && said.matches("names no tripwire").count() == 1, "{said}");
+}
+
+#[test]
 fn an_endpoint_that_is_no_address_is_reported_at_its_line() {
     let run = governed("[policies]\nendpoint = 'quipu:3030'\n").run(&["check"]);
     assert!(run.code == 2 && run.stderr.contains("skillwire.toml:2:12: the endpoint is not"), "{run:?}");

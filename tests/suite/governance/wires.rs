@@ -205,3 +205,15 @@ fn a_misspelt_effect_still_only_warns_and_names_the_known_one() {
         assert_says(&finding["help"], &format!("If `{meant}` is meant"));
     }
 }
+
+#[test]
+fn approvers_of_no_wire_are_named_once_with_the_nearest_wire() {
+    let wires = wire("release", "deploy/**", "require-approval") + &wire("docs", "docs/**", "warn");
+    let repo = governed(&format!("{wires}[policies.approvers]\nrelaese = ['grace']\ndocs = ['ada']\n"));
+    repo.write("deploy/a", "");
+    for arguments in [&["check"][..], &["check", "--base", "HEAD", "--fix"], &["tripwires"]] {
+        let said = repo.run(arguments).stderr;
+        assert_eq!(said.matches("names no tripwire").count(), 1, "{said}");
+        assert!(said.contains("warning: `relaese` in") && said.contains("Did you mean `release`?"), "{said}");
+    }
+}
