@@ -38,10 +38,11 @@ pub(super) fn print_data(
 /// [`print_data`] for what quotes users' files, and so may hold a secret.
 pub(super) fn print_masked(
     data: &impl Serialize,
+    mask: &Mask,
     global: &Global,
     text: impl FnOnce() -> String,
 ) -> Result<()> {
-    let (mask, mut data, mut text) = (Mask::default(), serde_json::json!(data), text());
+    let (mut data, mut text) = (serde_json::json!(data), text());
     mask.apply_to_json(&mut data);
     mask.apply(&mut text);
     print_data(&data, global, || text)
@@ -54,11 +55,14 @@ pub(super) fn print_aside(text: &str) {
 
 /// Tells of an error in the chosen format, and gives its exit code.
 pub(super) fn error(error: &Error, format: Format) -> u8 {
+    let mut message = error.to_string();
+    Mask::default().apply(&mut message);
     if matches!(format, Format::Json | Format::Jsonl) {
-        let body = json!({"error": true, "kind": error.kind(), "message": error.to_string(), "exit_code": error.exit_code()});
+        let body =
+            json!({"error": true, "kind": error.kind(), "message": message, "exit_code": error.exit_code()});
         print_aside(&report::json::line(&body));
     } else {
-        log::error(error);
+        log::error(message);
     }
     error.exit_code()
 }

@@ -65,7 +65,7 @@ pub(super) fn run(args: &Args, global: &Global) -> Result<u8> {
         config: config.as_deref(),
         lookups: args.lookups.settings(global, &workspace, false)?,
     };
-    let pinned = pin::pin(&workspace, &request)?;
-    output::print_masked(&pinned, global, || pinned.text())?;
+    let (pinned, mask) = pin::pin(&workspace, &request)?;
+    output::print_masked(&pinned, &mask, global, || pinned.text())?;
     Ok((pinned.status == PinStatus::Stopped).into())
 }

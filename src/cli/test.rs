@@ -48,8 +48,8 @@ pub(super) fn run(args: &Args, global: &Global) -> Result<u8> {
         config: config.as_deref(),
         lookups: args.lookups.settings(global, &workspace, false)?,
     };
-    let result = test::test(&workspace, &request)?;
+    let (result, mask) = test::test(&workspace, &request)?;
     let render = if global.format == Format::Markdown { grade::markdown } else { grade::text };
-    output::print_masked(&result, global, || render(&result))?;
+    output::print_masked(&result, &mask, global, || render(&result))?;
     Ok(result.verdict.exit_code())
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 use crate::config::Config;
 use crate::error::{Error, Result};
 use crate::files::{EntryKind, Files};
-use crate::formats::skill::ENTRY_FILE;
+use crate::formats::skill::{ENTRY_FILE, Skill};
 use crate::formats::unit::{Kind, Unit, UnitId};
 use crate::phrase::{self, code};
 use crate::pinned::layout::{self, Layout};
@@ -53,6 +53,10 @@ pub(super) fn load(files: &dyn Files, dir: &str) -> Result<Unit> {
         ))),
         None => Ok(unit),
     }
+}
+
+pub(super) fn skill<'a>(unit: &'a Unit, dir: &str) -> Result<&'a Skill> {
+    unit.skill().ok_or_else(|| Error::Analysis(format!("{} cannot be read. Repair it.", code(dir))))
 }
 
 fn by_path(files: &dyn Files, path: &str) -> Meant {

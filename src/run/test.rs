@@ -30,27 +30,26 @@ pub(crate) struct Request<'a> {
     pub(crate) lookups: lookup::Settings,
 }
 
-pub(crate) fn test(workspace: &Workspace, request: &Request<'_>) -> Result<Grade> {
+/// The grade quotes the skill, so it comes with the mask for the skill's secrets.
+pub(crate) fn test(workspace: &Workspace, request: &Request<'_>) -> Result<(Grade, Mask)> {
     let (tree, threshold) = (workspace.working_tree()?, Percent::whole(request.threshold));
     let config = configuration::load(request.config, &tree)?;
     let dir = match skill_argument::resolve(workspace, &tree, &config, request.skill)? {
         Meant::Package(dir) => dir,
         Meant::Hollow { dir, cause } => {
             let reason = format!("{cause} Repair that, or give the directory of one skill.");
-            return Ok(
-                Grade::new(paths::name(&dir), &dir, threshold).halted("halted-for-missing-skill", reason)
-            );
+            let grade = Grade::new(paths::name(&dir), &dir, threshold);
+            return Ok((grade.halted("halted-for-missing-skill", reason), Mask::default()));
         }
     };
     let unit = skill_argument::load(&tree, &dir)?;
-    let skill =
-        unit.skill().ok_or_else(|| Error::Analysis(format!("{} cannot be read. Repair it.", code(&dir))))?;
+    let (skill, mask) = (skill_argument::skill(&unit, &dir)?, Mask::knowing(&unit.sources));
     let mut grade =
         Grade::new(unit.name.as_deref().unwrap_or_default(), &dir, threshold).with_frontmatter(skill);
     let signals = config.brain_first.signals();
     grade.brain_first = Some(Analysis::of(&grade.skill, &skill.entry, &skill.frontmatter, signals).to_json());
     if grade.halt.is_some() {
-        return Ok(grade);
+        return Ok((grade, mask));
     }
 
     // A test is of the version that was asked for, even if another is the active one.
@@ -65,15 +64,16 @@ pub(crate) fn test(workspace: &Workspace, request: &Request<'_>) -> Result<Grade
     let grade = grade.with_source(&tree, &machine, skill, &examined.drift);
     tree.intact()?;
     if !request.report || grade.halt.is_some() {
-        return Ok(grade);
+        return Ok((grade, mask));
     }
     let folder = folder(&machine, &examined.drift.pinning, &grade.skill)?;
-    write_report(&workspace.root, &folder, grade).map_err(|error| {
+    let grade = write_report(&workspace.root, &folder, grade, &mask).map_err(|error| {
         Error::Analysis(format!(
             "cannot write the report in {}: {error}. Make it writable, or leave out --report.",
             code(&folder)
         ))
-    })
+    })?;
+    Ok((grade, mask))
 }
 
 /// Beside the provenance map, but never inside the package, whose files get installed.
@@ -93,7 +93,7 @@ fn folder(machine: &dyn Files, pinning: &Pinning, name: &str) -> Result<String> 
     }
 }
 
-fn write_report(root: &Path, folder: &str, mut grade: Grade) -> io::Result<Grade> {
+fn write_report(root: &Path, folder: &str, mut grade: Grade, mask: &Mask) -> io::Result<Grade> {
     fs::create_dir_all(root.join(folder))?;
     let lock_path = root.join(folder).join(LOCK);
     let lock = File::options().create(true).append(true).open(&lock_path)?;
@@ -111,7 +111,7 @@ fn write_report(root: &Path, folder: &str, mut grade: Grade) -> io::Result<Grade
         format!("{}-{}-{:04x}", now.strftime("%Y%m%dT%H%M%SZ"), std::process::id(), fastrand::u16(..));
     let path = paths::join(folder, &format!("test-report-{}-{run_id}.md", grade.skill));
     let mut text = report::grade::file(&grade, &run_id, &now.strftime("%Y-%m-%dT%H:%M:%SZ").to_string());
-    Mask::default().apply(&mut text);
+    mask.apply(&mut text);
     let written = atomic::create(&root.join(&path), text.as_bytes());
     let _ = fs::remove_file(lock_path);
     grade.report = Some(path);

@@ -1,5 +1,7 @@
 //! Keeps the values of secrets out of whatever is shown.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashSet;
 use serde_json::Value;
 
@@ -17,6 +19,12 @@ pub(crate) struct Mask {
 }
 
 impl Mask {
+    pub(crate) fn knowing<'a>(sources: impl IntoIterator<Item = &'a Arc<Source>>) -> Self {
+        let mut mask = Self::default();
+        sources.into_iter().for_each(|source| mask.learn(source));
+        mask
+    }
+
     pub(crate) fn learn(&mut self, source: &Source) {
         for secret in &source.signs().secrets {
             for value in std::iter::once(secret.value).chain(secret.partner) {

@@ -6,9 +6,10 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::FxHashMap;
 
 use crate::change::{Hunk, LineMap};
-use crate::formats::Source;
+use crate::formats::content::Mask;
 use crate::formats::pin::Lines;
 use crate::formats::unit::Place;
+use crate::formats::{Source, Span};
 use crate::phrase::count;
 use crate::pinned::{Edited, Fate, Location};
 use crate::repo::line_map;
@@ -162,8 +163,13 @@ fn cut(text: &str) -> &str {
     &text[..text.floor_char_boundary(SHOWN_BYTES)]
 }
 
+/// Secrets are masked here, since one line of a private key is known for one only within its file.
 fn shown(file: &Source, lines: Range<usize>) -> String {
-    lines.take(SHOWN_LINES).map(|number| cut(line(file, number))).collect::<Vec<_>>().join("\n")
+    let masked = |number| {
+        let start = file.line(number).start;
+        Mask::slice(file, Span::new(start, start + cut(line(file, number)).len()))
+    };
+    lines.take(SHOWN_LINES).map(masked).collect::<Vec<_>>().join("\n")
 }
 
 /// The telling lines that a file has only once, with their numbers.

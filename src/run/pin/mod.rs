@@ -13,6 +13,7 @@ use super::skill_argument::{self, Meant};
 use crate::error::{Error, Result};
 use crate::files::Files;
 use crate::formats::Span;
+use crate::formats::content::Mask;
 use crate::formats::pin::{self, Citation, Form, Pin, Repository, edit};
 use crate::formats::skill::Skill;
 use crate::lookup::drift::{self as sources, Opened};
@@ -33,7 +34,8 @@ pub(crate) struct Request<'a> {
     pub(crate) lookups: lookup::Settings,
 }
 
-pub(crate) fn pin(workspace: &Workspace, request: &Request<'_>) -> Result<Pinned> {
+/// The result quotes the skill, so it comes with the mask for the skill's secrets.
+pub(crate) fn pin(workspace: &Workspace, request: &Request<'_>) -> Result<(Pinned, Mask)> {
     let tree = workspace.working_tree()?;
     let config = configuration::load(request.config, &tree)?;
     let dir = match skill_argument::resolve(workspace, &tree, &config, request.skill)? {
@@ -43,8 +45,7 @@ pub(crate) fn pin(workspace: &Workspace, request: &Request<'_>) -> Result<Pinned
         }
     };
     let unit = skill_argument::load(&tree, &dir)?;
-    let skill =
-        unit.skill().ok_or_else(|| Error::Analysis(format!("{} cannot be read. Repair it.", code(&dir))))?;
+    let (skill, mask) = (skill_argument::skill(&unit, &dir)?, Mask::knowing(&unit.sources));
     let pinning = with_a_pin(Pinning::read(&tree, skill), skill, request)?;
 
     let lookup = Lookup::new(&request.lookups, &config, &tree, None);
@@ -73,7 +74,7 @@ pub(crate) fn pin(workspace: &Workspace, request: &Request<'_>) -> Result<Pinned
     let (commits, blobs) = commits(workspace, &pinning, &opened, &followed, &tree, request)?;
     let mut outcome = outcome(&pinning, &followed, &stale, &commits);
     if !outcome.to_check.is_empty() && !request.accept_changed {
-        return Ok(outcome);
+        return Ok((outcome, mask));
     }
     let mut draft = Draft::default();
     draft.move_citations(&pinning, &followed, &commits);
@@ -95,7 +96,7 @@ pub(crate) fn pin(workspace: &Workspace, request: &Request<'_>) -> Result<Pinned
         draft::write(&workspace.root, &tree, &overlay)?;
         PinStatus::Written
     };
-    Ok(outcome)
+    Ok((outcome, mask))
 }
 
 /// Gives a skill that has no pin one with no commit yet.

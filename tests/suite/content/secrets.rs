@@ -20,11 +20,30 @@ fn assert_never_shown(repo: &Repo, arguments: &[&str], value: &str) {
     for format in FORMATS {
         let run = repo.run(&[&["check", "--format", format], arguments].concat());
         assert_eq!(run.code, 1, "{run:?}");
-        let shown = (run.stdout + &run.stderr).to_lowercase();
-        for piece in value.to_lowercase().as_bytes().windows(6) {
-            assert!(!shown.contains(str::from_utf8(piece).unwrap()), "{format}: {shown}");
-        }
+        assert_lacks(&(run.stdout + &run.stderr), value);
     }
+}
+
+#[track_caller]
+fn assert_lacks(shown: &str, value: &str) {
+    let shown = shown.to_lowercase();
+    for piece in value.to_lowercase().as_bytes().windows(6) {
+        assert!(!shown.contains(str::from_utf8(piece).unwrap()), "{shown}");
+    }
+}
+
+/// All that the commands for pins print of the skill `notes`, as text and as JSON.
+fn said_of_pins(repo: &Repo) -> String {
+    let commands =
+        [&["drift"][..], &["test"], &["pin", "--dry-run"], &["pin", "--dry-run", "--accept-changed"]];
+    let runs = commands.iter().flat_map(|command| {
+        ["text", "json"].map(|format| repo.run(&[command, &["notes", "--format", format][..]].concat()))
+    });
+    runs.map(|run| run.stdout + &run.stderr).collect()
+}
+
+fn pinned_at(commit: &str, body: &str) -> String {
+    skill("notes", body).replace("job.\n", &format!("job.\nmetadata:\n  source_commit: \"{commit}\"\n"))
 }
 
 #[test]
@@ -162,4 +181,31 @@ fn a_change_shows_it_neither_in_suppressions_nor_in_powers_nor_once_removed() {
     for value in [&old[4..], &new[8..]] {
         assert_never_shown(&repo, &["--base", "HEAD~1"], value);
     }
+}
+
+#[test]
+fn a_cited_line_shows_no_secret_that_only_its_neighbours_give_away() {
+    let (repo, key, partner) = (Repo::new(), mixed(192), mixed(40));
+    let source = format!("{}\nid = {}\nsecret = {partner}\n", private_key(&key, "\n"), aws_key());
+    let pin = repo.write("keys.txt", &source).commit();
+    repo.write(NOTES, pinned_at(&pin, "[SRC:keys.txt:L3] [SRC:keys.txt:L7]"));
+    repo.write("keys.txt", source.replace(&key[64..128], "gone").replace(&partner, "gone")).commit();
+    let said = said_of_pins(&repo);
+    assert!(said.contains("was `secret = ****"), "{said}");
+    assert_lacks(&said, &key[64..128]);
+    assert_lacks(&said, &partner);
+}
+
+#[test]
+fn the_commands_for_pins_mask_what_they_quote_of_the_skill() {
+    let (repo, partner, token) = (Repo::new(), mixed(40), github_token());
+    let pin = repo.write("a.py", "one\n").commit();
+    repo.write(NOTES, pinned_at(&pin, &format!("{} [SRC:{partner}:L1]", aws_key()))).commit();
+    let said = said_of_pins(&repo);
+    assert!(said.contains("********"), "{said}");
+    assert_lacks(&said, &partner);
+
+    repo.write(NOTES, pinned_at(&pin, "Call it."));
+    repo.write("skills/notes/metadata.json", format!("{{\"source_commit\": {{\"{token}\": []}}}}"));
+    assert_lacks(&said_of_pins(repo.edit(NOTES, "source_commit", "other")), &token[4..]);
 }
