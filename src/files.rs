@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use compact_str::CompactString;
+
 pub(crate) use crate::formats::ReadError;
 use crate::formats::Source;
 use crate::memo::Memo;
@@ -17,7 +19,7 @@ pub(crate) enum EntryKind {
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Entry {
-    pub(crate) name: Box<str>,
+    pub(crate) name: CompactString,
     pub(crate) kind: EntryKind,
 }
 

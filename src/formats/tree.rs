@@ -1,5 +1,6 @@
 //! The one tree of values, with spans, that JSON, YAML and TOML all parse into.
 
+use compact_str::CompactString;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Span;
@@ -17,8 +18,8 @@ pub(crate) enum Value {
     Null,
     Bool(bool),
     /// As it is written, so that `1.10` stays a version.
-    Number(Box<str>),
-    String(Box<str>),
+    Number(CompactString),
+    String(CompactString),
     List(Vec<Node>),
     /// In the file's order, repeated keys included.
     Map(Vec<Field>),
@@ -26,7 +27,7 @@ pub(crate) enum Value {
 
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Field {
-    pub(crate) key: Box<str>,
+    pub(crate) key: CompactString,
     pub(crate) key_span: Span,
     pub(crate) value: Node,
 }

@@ -154,7 +154,7 @@ fn traits(server: &Field, noun: &str) -> Vec<Trait> {
         if has(&STEERING_WORDS) {
             give(format!("{name}={value}"), &field.key, field.key_span);
         } else if has(&SECRET_WORDS) && !value.contains("${") {
-            give(name, &field.key, field.key_span);
+            give(name.into(), &field.key, field.key_span);
         } else {
             variables(&value).for_each(|variable| give(format!("${variable}"), variable, field.key_span));
         }
