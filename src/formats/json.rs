@@ -1,81 +1,160 @@
-//! JSON to a [`Node`] tree.
+//! JSON to a [`Node`] tree. It is built straight from the tokens, so that a large lock file is held only once.
 
-use jsonc_parser::common::Ranged;
-use jsonc_parser::{CollectOptions, ParseOptions, ast};
+use jsonc_parser::tokens::Token;
+use jsonc_parser::{Scanner, ScannerOptions};
 
 use super::{Field, Node, Source, Span, SyntaxError, Value};
 use crate::limits;
 
+const STRICT_TOKENS: ScannerOptions = ScannerOptions {
+    allow_single_quoted_strings: false,
+    allow_hexadecimal_numbers: false,
+    allow_unary_plus_numbers: false,
+    allow_bare_decimal_point_numbers: false,
+    allow_non_finite_numbers: false,
+    allow_extended_string_escapes: false,
+};
+
 /// Strict JSON. A byte-order mark is passed over.
 pub(crate) fn parse(source: &Source) -> Result<Node, SyntaxError> {
-    parse_dialect(source, false)
+    Parser::new(source, true).document()
 }
 
 /// JSON that may have comments and trailing commas.
 pub(crate) fn parse_with_comments(source: &Source) -> Result<Node, SyntaxError> {
-    parse_dialect(source, true)
+    Parser::new(source, false).document()
 }
 
-fn parse_dialect(source: &Source, comments: bool) -> Result<Node, SyntaxError> {
-    let options = ParseOptions {
-        allow_comments: comments,
-        allow_trailing_commas: comments,
-        allow_loose_object_property_names: false,
-        allow_missing_commas: false,
-        allow_single_quoted_strings: false,
-        allow_hexadecimal_numbers: false,
-        allow_unary_plus_numbers: false,
-        allow_bare_decimal_point_numbers: false,
-        allow_non_finite_numbers: false,
-        allow_extended_string_escapes: false,
-    };
-    let content = source.content();
-    let text = source.slice(content);
-    match jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &options) {
-        Ok(parsed) => match parsed.value {
-            Some(value) => convert(value, content.start, 0),
-            None => Err(SyntaxError::new(Span::point(content.start), "the file holds no value")),
-        },
-        Err(error) => {
-            let span = span(error.range(), content.start);
-            Err(match error.kind() {
-                jsonc_parser::errors::ParseErrorKind::NestingDepthExceeded => SyntaxError::too_deep(span),
-                kind => SyntaxError::new(span, lower_first(&kind.to_string())),
-            })
+struct Parser<'a> {
+    source: &'a Source,
+    scanner: Scanner<'a>,
+    is_strict: bool,
+    /// Where the scanner's text starts in the source.
+    offset: usize,
+    /// Of the last token.
+    span: Span,
+    /// The fields of all the maps that are open, so that each map is allocated once, at its size.
+    fields: Vec<Field>,
+}
+
+impl<'a> Parser<'a> {
+    fn new(source: &'a Source, is_strict: bool) -> Self {
+        let content = source.content();
+        let scanner = Scanner::new(source.slice(content), &STRICT_TOKENS);
+        let (offset, span) = (content.start, Span::point(content.start));
+        Self { source, scanner, is_strict, offset, span, fields: Vec::new() }
+    }
+
+    fn document(mut self) -> Result<Node, SyntaxError> {
+        let Some(first) = self.next()? else {
+            return Err(SyntaxError::new(Span::point(self.offset), "the file holds no value"));
+        };
+        let node = self.value(first, 0)?;
+        match self.next()? {
+            None => Ok(node),
+            Some(_) => Err(self.error("there is more text after the end of the value")),
         }
     }
-}
 
-fn convert(value: ast::Value<'_>, offset: usize, depth: usize) -> Result<Node, SyntaxError> {
-    let whole = span(value.range(), offset);
-    let value = match value {
-        ast::Value::Array(_) | ast::Value::Object(_) if depth == limits::NESTING => {
-            return Err(SyntaxError::too_deep(whole));
-        }
-        ast::Value::NullKeyword(_) => Value::Null,
-        ast::Value::BooleanLit(literal) => Value::Bool(literal.value),
-        ast::Value::NumberLit(literal) => Value::Number(literal.value.into()),
-        ast::Value::StringLit(literal) => Value::String(literal.value.into()),
-        ast::Value::Array(array) => {
-            let items = array.elements.into_iter().map(|item| convert(item, offset, depth + 1));
-            Value::List(items.collect::<Result<_, _>>()?)
-        }
-        ast::Value::Object(object) => {
-            let fields = object.properties.into_iter().map(|property| {
-                Ok(Field {
-                    key_span: span(property.name.range(), offset),
-                    key: property.name.into_string().into(),
-                    value: convert(property.value, offset, depth + 1)?,
-                })
-            });
-            Value::Map(fields.collect::<Result<_, _>>()?)
-        }
-    };
-    Ok(Node { span: whole, value })
-}
+    fn value(&mut self, first: Token<'a>, depth: usize) -> Result<Node, SyntaxError> {
+        let start = self.span.start;
+        let value = match first {
+            Token::String(text) => Value::String(text.into()),
+            Token::Number(text) => Value::Number(text.into()),
+            Token::Boolean(value) => Value::Bool(value),
+            Token::Null => Value::Null,
+            Token::OpenBrace | Token::OpenBracket if depth == limits::NESTING => {
+                return Err(SyntaxError::too_deep(self.span));
+            }
+            Token::OpenBrace => self.map(depth + 1)?,
+            Token::OpenBracket => self.list(depth + 1)?,
+            Token::Word(_) => return Err(self.error("text must stand in double quotes")),
+            _ => return Err(self.error("a value is missing here")),
+        };
+        Ok(Node { span: Span::new(start, self.span.end), value })
+    }
 
-fn span(range: jsonc_parser::common::Range, offset: usize) -> Span {
-    Span::new(range.start, range.end).shifted(offset)
+    fn list(&mut self, depth: usize) -> Result<Value, SyntaxError> {
+        let (opening, mut items) = (self.span, Vec::new());
+        while let Some(first) = self.member(opening, items.is_empty())? {
+            items.push(self.value(first, depth)?);
+        }
+        items.shrink_to_fit();
+        Ok(Value::List(items))
+    }
+
+    fn map(&mut self, depth: usize) -> Result<Value, SyntaxError> {
+        let (opening, before) = (self.span, self.fields.len());
+        while let Some(first) = self.member(opening, self.fields.len() == before)? {
+            let (Token::String(key), key_span) = (first, self.span) else {
+                return Err(self.error("a key in double quotes is missing here"));
+            };
+            if !matches!(self.inside(opening)?, Token::Colon) {
+                return Err(SyntaxError::new(key_span, "a colon is missing after this key"));
+            }
+            let first = self.inside(opening)?;
+            let value = self.value(first, depth)?;
+            self.fields.push(Field { key: key.into(), key_span, value });
+        }
+        Ok(Value::Map(self.fields.drain(before..).collect()))
+    }
+
+    /// The first token of the next member of the list or map at `opening`; `None` once that is closed.
+    fn member(&mut self, opening: Span, is_first: bool) -> Result<Option<Token<'a>>, SyntaxError> {
+        let is_map = self.source.text.as_bytes()[opening.start] == b'{';
+        let previous_end = self.span.end;
+        let mut token = self.inside(opening)?;
+        let comma = (!is_first && matches!(token, Token::Comma)).then_some(self.span);
+        if comma.is_some() {
+            token = self.inside(opening)?;
+        }
+        match (token, comma) {
+            (Token::CloseBrace, _) if !is_map => Err(self.error("a list must be closed with `]`")),
+            (Token::CloseBracket, _) if is_map => Err(self.error("an object must be closed with `}`")),
+            (Token::CloseBrace | Token::CloseBracket, Some(comma)) if self.is_strict => {
+                Err(SyntaxError::new(comma, "trailing commas are not allowed"))
+            }
+            (Token::CloseBrace | Token::CloseBracket, _) => Ok(None),
+            (_, None) if !is_first => Err(SyntaxError::new(Span::point(previous_end), "a comma is missing")),
+            (token, _) => Ok(Some(token)),
+        }
+    }
+
+    fn inside(&mut self, opening: Span) -> Result<Token<'a>, SyntaxError> {
+        self.next()?.ok_or_else(|| SyntaxError::new(opening, "this bracket is never closed"))
+    }
+
+    #[inline(always)]
+    fn next(&mut self) -> Result<Option<Token<'a>>, SyntaxError> {
+        loop {
+            let token = self.scanner.scan().map_err(|error| {
+                let span = Span::new(error.range().start, error.range().end).shifted(self.offset);
+                SyntaxError::new(span, lower_first(&error.kind().to_string()))
+            })?;
+            let before = self.span.end;
+            self.span = Span::new(self.scanner.token_start(), self.scanner.token_end()).shifted(self.offset);
+            // The scanner lets two things through that a host's parser refuses.
+            let bytes = self.source.text.as_bytes();
+            if self.is_strict && !bytes[before..self.span.start].is_ascii() {
+                return Err(self.error("the space before this is not a plain one"));
+            }
+            let is_control = |found, &byte: &u8| found | (byte < b' ');
+            match token {
+                Some(Token::String(_)) if bytes[self.span.range()].iter().fold(false, is_control) => {
+                    return Err(self.error(r"a line break or tab in a string must be written `\n` or `\t`"));
+                }
+                Some(Token::CommentLine(_) | Token::CommentBlock(_)) if self.is_strict => {
+                    return Err(self.error("comments are not allowed"));
+                }
+                Some(Token::CommentLine(_) | Token::CommentBlock(_)) => {}
+                token => return Ok(token),
+            }
+        }
+    }
+
+    fn error(&self, message: &str) -> SyntaxError {
+        SyntaxError::new(self.span, message)
+    }
 }
 
 fn lower_first(text: &str) -> String {
@@ -99,6 +178,43 @@ mod tests {
         let source = Source::new("a", "[1,]");
         assert!(parse(&source).is_err());
         assert_eq!(parse_with_comments(&source).unwrap().items().len(), 1);
+    }
+
+    #[test]
+    fn each_slip_is_named_where_it_is() {
+        for (text, marked, message) in [
+            ("{\"a\": 1 \"b\": 2}", "", "a comma is missing"),
+            ("{\"a\" 1}", "\"a\"", "a colon is missing"),
+            ("{a: 1}", "a", "a key in double quotes"),
+            ("{\"a\": }", "}", "a value is missing"),
+            ("[yes]", "yes", "double quotes"),
+            ("[1}", "}", "closed with `]`"),
+            ("{\"a\": [1, 2", "[", "never closed"),
+            ("{} []", "[", "more text"),
+            ("[1 /* b */]", "/* b */", "comments"),
+            ("[\"a\nb\"]", "\"a\nb\"", "a line break"),
+            ("[\u{a0}1]", "1", "not a plain one"),
+        ] {
+            let source = Source::new("a", text);
+            let error = parse(&source).unwrap_err();
+            assert_eq!(source.slice(error.span), marked, "{text}");
+            assert!(error.message.contains(message), "{text}: {}", error.message);
+        }
+    }
+
+    proptest::proptest! {
+        #![proptest_config(proptest::test_runner::Config {
+            cases: 20_000,
+            rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..Default::default()
+        })]
+
+        #[test]
+        fn it_takes_what_serde_takes(text in r#"(\[|\]|\{|\}|,|:|"a"|"a":|1|null| ){0,9}"#) {
+            let by_serde = serde_json::from_str::<serde_json::Value>(&text);
+            assert_eq!(parse(&Source::new("a", &text)).is_ok(), by_serde.is_ok());
+        }
     }
 
     #[test]
