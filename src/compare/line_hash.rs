@@ -7,28 +7,13 @@ const WINDOW: usize = 100;
 const MULTIPLIER: u64 = 37;
 const END_OF_FILE: u16 = u16::MAX;
 
-/// What `hash = hash * MULTIPLIER + unit` multiplies each unit of the window by. A sum needs no step to wait for
-/// the one before, which matters in a lock file.
-static WEIGHTS: [u64; WINDOW] = {
-    let (mut weights, mut at) = ([1_u64; WINDOW], WINDOW - 1);
-    while at > 0 {
-        weights[at - 1] = weights[at].wrapping_mul(MULTIPLIER);
-        at -= 1;
-    }
-    weights
-};
-
 /// The hash of each line of a text, with the count of that hash so far.
 pub(super) struct LineHashes(Vec<(u64, usize)>);
 
 impl LineHashes {
     pub(super) fn of(text: &str) -> Self {
-        let (units, starts) = normalised(text);
         let mut seen: FxHashMap<u64, usize> = FxHashMap::default();
-        let lines = starts.into_iter().filter_map(|(start, follows_lone_cr)| {
-            let terms =
-                units[start..].iter().zip(&WEIGHTS).map(|(&unit, weight)| weight.wrapping_mul(unit.into()));
-            let hash = terms.fold(0, u64::wrapping_add);
+        let lines = windows(text).into_iter().filter_map(|Line { hash, follows_lone_cr, .. }| {
             let count = seen.entry(hash).and_modify(|count| *count += 1).or_insert(1);
             // A lone CR ends a line for the hash, but not for git, whose line numbers findings have.
             (!follows_lone_cr).then_some((hash, *count))
@@ -42,27 +27,58 @@ impl LineHashes {
     }
 }
 
-/// The units without spaces and tabs and with LF line ends, and where each line starts in them.
-fn normalised(text: &str) -> (Vec<u16>, Vec<(usize, bool)>) {
-    let (mut units, mut starts) = (Vec::with_capacity(text.len() + 1), vec![(0, false)]);
-    let mut rest = text.encode_utf16().peekable();
+struct Line {
+    /// Until its window is whole, the hash of what stands before it.
+    hash: u64,
+    window_end: usize,
+    follows_lone_cr: bool,
+}
+
+/// Hashes the units without spaces and tabs, and with LF line ends. The hash of a window follows from the running
+/// hash at its two ends, so that each unit of a lock file is hashed once, and not once for each line that covers it.
+fn windows(text: &str) -> Vec<Line> {
+    const SHIFT: u64 = MULTIPLIER.wrapping_pow(WINDOW as u32);
     let [space, tab, cr, lf] = [b' ', b'\t', b'\r', b'\n'].map(u16::from);
-    while let Some(unit) = rest.next() {
-        if unit == cr || unit == lf {
-            let is_lone_cr = unit == cr && rest.next_if_eq(&lf).is_none();
-            units.push(lf);
-            starts.push((units.len(), is_lone_cr));
-        } else if unit != space && unit != tab {
-            units.push(unit);
+    let mut lines = vec![Line { hash: 0, window_end: WINDOW, follows_lone_cr: false }];
+    let (mut hash, mut count, mut previous) = (0_u64, 0, 0);
+    let (mut finished, mut next_end) = (0, WINDOW);
+    for unit in text.encode_utf16().chain([END_OF_FILE]).chain([0; WINDOW]) {
+        let follows_cr = std::mem::replace(&mut previous, unit) == cr;
+        if unit == space || unit == tab {
+            continue;
+        }
+        if let Some(line) = lines.last_mut().filter(|_| unit == lf && follows_cr) {
+            line.follows_lone_cr = false;
+            continue;
+        }
+        let ends_line = unit == cr || unit == lf;
+        hash = hash.wrapping_mul(MULTIPLIER).wrapping_add(if ends_line { lf } else { unit }.into());
+        count += 1;
+        if count == next_end {
+            lines[finished].hash = hash.wrapping_sub(lines[finished].hash.wrapping_mul(SHIFT));
+            finished += 1;
+            next_end = lines.get(finished).map_or(usize::MAX, |line| line.window_end);
+        }
+        if ends_line {
+            lines.push(Line { hash, window_end: count + WINDOW, follows_lone_cr: unit == cr });
+            next_end = next_end.min(count + WINDOW);
         }
     }
-    units.push(END_OF_FILE);
-    (units, starts)
+    lines
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_line_hashes_alike_whatever_stands_above_it() {
+        let below = "name: demo\n".repeat(3);
+        let alone = LineHashes::of(&below).line(1);
+        for above in ["a\r\n", "a\rb\n", &("long ".repeat(90) + "\n")] {
+            assert_eq!(LineHashes::of(&format!("{above}{below}")).line(2), alone, "{above:?}");
+        }
+    }
 
     #[test]
     fn hashes_equal_those_of_the_codeql_action() {

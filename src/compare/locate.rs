@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::line_hash::LineHashes;
 use super::redact;
 use crate::digest::sha256;
-use crate::finding::{self, Edit, Excerpt, Finding, Region, Status, Suggestion};
+use crate::finding::{self, Edit, Excerpt, Finding, Level, Region, Status, Suggestion};
 use crate::formats::content::Mask;
 use crate::formats::unit::Place;
 use crate::formats::{Source, Span};
@@ -24,7 +24,7 @@ const SUGGESTION_BYTES: usize = 8192;
 pub(super) struct Locator<'a> {
     unit: Option<&'a str>,
     /// By the address of each source, which the `Arc` beside it keeps from being used again.
-    hashes: FxHashMap<*const Source, (Arc<Source>, LineHashes)>,
+    hashes: FxHashMap<*const Source, (Arc<Source>, Option<LineHashes>)>,
     counts: FxHashMap<(&'static str, String), usize>,
     /// It knows the secrets on both sides of the unit, and in every file that has a finding.
     pub(super) mask: Mask,
@@ -58,9 +58,11 @@ impl<'a> Locator<'a> {
             message,
             help,
             data,
-            excerpt: text.map(|(source, span)| self.excerpt(source, span)).map(|excerpt| match shows_line {
-                true => excerpt,
-                false => Excerpt { text: String::new(), marked: 0..0, ..excerpt },
+            excerpt: text.map(|(source, span)| self.excerpt(source, span, level)).map(|excerpt| {
+                match shows_line {
+                    true => excerpt,
+                    false => Excerpt { text: String::new(), marked: 0..0, ..excerpt },
+                }
             }),
             suggestion: fix.as_ref().and_then(|(fix, source)| suggestion(source, fix)),
             fix: fix.map(|(fix, source)| placed(source, fix)),
@@ -78,7 +80,7 @@ impl<'a> Locator<'a> {
         digest
     }
 
-    fn excerpt(&mut self, source: &Arc<Source>, span: Span) -> Excerpt {
+    fn excerpt(&mut self, source: &Arc<Source>, span: Span, level: Level) -> Excerpt {
         let number = source.line_of(span.start);
         let line = source.line(number);
         let start = span.start.min(line.end);
@@ -88,13 +90,14 @@ impl<'a> Locator<'a> {
         let to = source.text.floor_char_boundary(line.end.min(from + EXCERPT_BYTES));
         let (_, hashes) = self.hashes.entry(Arc::as_ptr(source)).or_insert_with(|| {
             self.mask.learn(source);
-            (Arc::clone(source), LineHashes::of(&source.text))
+            (Arc::clone(source), None)
         });
         Excerpt {
             text: Mask::slice(source, Span::new(from, to)),
             marked: start - from..end.min(to) - from,
             utf16_columns: source.utf16_column(start)..source.utf16_column(end),
-            line_hash: hashes.line(number),
+            line_hash: (level > Level::Note)
+                .then(|| hashes.get_or_insert_with(|| LineHashes::of(&source.text)).line(number)),
         }
     }
 }

@@ -13,12 +13,12 @@ const PLAIN_DATA: &str = "results are plain data";
 
 /// `value` as an indented document.
 pub(crate) fn document(value: &impl Serialize) -> String {
-    escape(&serde_json::to_string_pretty(value).expect(PLAIN_DATA))
+    escape(serde_json::to_string_pretty(value).expect(PLAIN_DATA))
 }
 
 /// `value` on one line.
 pub(crate) fn line(value: &impl Serialize) -> String {
-    escape(&serde_json::to_string(value).expect(PLAIN_DATA))
+    escape(serde_json::to_string(value).expect(PLAIN_DATA))
 }
 
 #[derive(Serialize)]
@@ -39,18 +39,26 @@ pub(super) fn lines(report: &Report) -> String {
 }
 
 /// Both `#` and characters past ASCII stand only inside strings, where `\u` spells the same text.
-fn escape(json: &str) -> String {
-    let mut out = String::with_capacity(json.len() + 1);
-    let mut written = 0;
-    let json = json.replace("##[", r"#\u0023[");
-    for (at, hidden) in json.match_indices(|c| c > '~' && is_invisible(c)) {
-        out.push_str(&json[written..at]);
-        for unit in hidden.encode_utf16() {
-            let _ = write!(out, r"\u{unit:04x}");
-        }
-        written = at + hidden.len();
+fn escape(mut json: String) -> String {
+    const BLOCK: usize = 1024;
+    json.push('\n');
+    if json.contains("##[") {
+        json = json.replace("##[", r"#\u0023[");
     }
-    out.push_str(&json[written..]);
-    out.push('\n');
-    out
+    let (mut out, mut written, mut at) = (String::new(), 0, 0);
+    while at < json.len() {
+        // Most blocks are ASCII, which a test of whole words shows far sooner than decoding.
+        let block = &json[at..json.ceil_char_boundary(at + BLOCK)];
+        if !block.is_ascii() || block.contains('\x7f') {
+            for (offset, hidden) in block.match_indices(|c| c > '~' && is_invisible(c)) {
+                out.push_str(&json[written..at + offset]);
+                for unit in hidden.encode_utf16() {
+                    let _ = write!(out, r"\u{unit:04x}");
+                }
+                written = at + offset + hidden.len();
+            }
+        }
+        at += block.len();
+    }
+    if written == 0 { json } else { out + &json[written..] }
 }

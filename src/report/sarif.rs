@@ -118,8 +118,8 @@ fn pascal_case(id: &str) -> String {
 
 fn result(finding: &Finding, rule_index: Option<usize>) -> sarif::Result {
     // Without text there is no line to hash, and an alert with no hash is raised anew by each upload.
-    let line_hash = match &finding.excerpt {
-        Some(excerpt) => excerpt.line_hash.clone(),
+    let line_hash = match finding.excerpt.as_ref().and_then(|excerpt| excerpt.line_hash.clone()) {
+        Some(hash) => hash,
         None => format!("{}:1", &digest::sha256([&finding.fingerprint])[..16]),
     };
     let fingerprints =

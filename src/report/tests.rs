@@ -63,7 +63,7 @@ fn hostile_report() -> impl Strategy<Value = Report> {
         let error = Finding {
             help: Some(c.clone()),
             fix: Some(Fix { title: d.clone(), safe: true, edits: Vec::new(), rename_to: None }),
-            excerpt: Some(Excerpt { text, marked, utf16_columns: 1..2, line_hash: "0:1".to_owned() }),
+            excerpt: Some(Excerpt { text, marked, utf16_columns: 1..2, line_hash: Some("0:1".to_owned()) }),
             suggestion: Some(Suggestion { line: 3, end_line: 3, lines: vec![e.clone()] }),
             ..finding(&a, &b)
         };
