@@ -4,12 +4,17 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 /// The directory that holds `path`.
 pub(crate) fn parent(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(dir, _)| dir)
+    &path[..last_slash(path).unwrap_or(0)]
 }
 
 /// The last segment of `path`.
 pub(crate) fn name(path: &str) -> &str {
-    path.rsplit_once('/').map_or(path, |(_, name)| name)
+    last_slash(path).map_or(path, |slash| &path[slash + 1..])
+}
+
+/// A scan asks this millions of times of short texts, where a search for a `char` costs more than a loop.
+fn last_slash(path: &str) -> Option<usize> {
+    path.bytes().rposition(|byte| byte == b'/')
 }
 
 /// The last segment, split at its last dot. A leading dot starts no extension.

@@ -25,14 +25,12 @@ impl Change {
         let mut dirs = vec![String::new()];
         while let Some(dir) = dirs.pop() {
             let [old, new] = [&base, &head].map(|side| side.listing(&dir).unwrap_or_default());
-            let only_old = old.entries.iter().filter(|entry| new.get(&entry.name).is_none());
-            for entry in new.entries.iter().chain(only_old) {
-                let sides = [old.get(&entry.name), new.get(&entry.name)];
+            for (name, sides) in old.beside(&new) {
                 let is_stored = matches!(sides[1], Some((_, Some(_))));
                 if sides[0] == sides[1] && is_stored {
                     continue;
                 }
-                let path = paths::join(&dir, &entry.name);
+                let path = paths::join(&dir, name);
                 let is_dir = sides.map(|side| side.map(|(kind, _)| kind == EntryKind::Directory));
                 if is_dir.contains(&Some(true)) {
                     dirs.push(path.clone());

@@ -40,6 +40,9 @@ impl Item {
     }
 }
 
+/// What a directory holds under one name.
+pub(super) type Held = (EntryKind, Option<Stored>);
+
 #[derive(Debug, Default)]
 pub(super) struct Listing {
     pub(super) entries: Arc<[Entry]>,
@@ -49,20 +52,44 @@ pub(super) struct Listing {
 impl Listing {
     /// Of two items with one name, the first stays.
     pub(super) fn new(mut items: Vec<Item>) -> Self {
+        // Git puts the directory `a` after `a-b`, and differs in nothing else. With that undone, the sort is one pass.
+        for mut at in 1..items.len() {
+            while at > 0 && is_extension(&items[at - 1].entry.name, &items[at].entry.name) {
+                items.swap(at - 1, at);
+                at -= 1;
+            }
+        }
         items.sort_by(|a, b| a.entry.name.cmp(&b.entry.name));
         items.dedup_by(|a, b| a.entry.name == b.entry.name);
         let stored = items.iter().map(|item| item.stored).collect();
         Self { entries: items.into_iter().map(|item| item.entry).collect(), stored }
     }
 
-    pub(super) fn get(&self, name: &str) -> Option<(EntryKind, Option<Stored>)> {
+    pub(super) fn get(&self, name: &str) -> Option<Held> {
         let index = self.entries.binary_search_by(|entry| (*entry.name).cmp(name)).ok()?;
         Some((self.entries[index].kind, self.stored[index]))
+    }
+
+    /// Each name that this or `other` has, in order, with what each of the two holds under it.
+    pub(super) fn beside<'a>(
+        &'a self,
+        other: &'a Self,
+    ) -> impl Iterator<Item = (&'a str, [Option<Held>; 2])> {
+        let mut sides = [self, other].map(|side| side.entries.iter().zip(&side.stored).peekable());
+        std::iter::from_fn(move || {
+            let name = sides.iter_mut().filter_map(|side| Some(side.peek()?.0.name.as_str())).min()?;
+            let held = sides.each_mut().map(|side| side.next_if(|(entry, _)| entry.name == name));
+            Some((name, held.map(|held| held.map(|(entry, &stored)| (entry.kind, stored)))))
+        })
     }
 
     pub(super) fn items(&self) -> impl Iterator<Item = Item> {
         self.entries.iter().zip(&self.stored).map(|(entry, &stored)| Item { entry: entry.clone(), stored })
     }
+}
+
+fn is_extension(longer: &str, name: &str) -> bool {
+    longer.len() > name.len() && longer.starts_with(name)
 }
 
 /// The directories of some index entries, by path.

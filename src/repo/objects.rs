@@ -1,6 +1,7 @@
 //! Git objects by id. No ref, index, attribute or setting is read, so a pull request cannot steer it, and it
 //! works in shallow, foreign-owned and reftable clones.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -31,6 +32,8 @@ impl Objects {
     pub(crate) fn open(directories: &[impl AsRef<Path>]) -> Result<Self> {
         // Like git itself, trust an object's name rather than hash it again on every read.
         git2::opts::strict_hash_verification(false);
+        // A snapshot keeps the trees that it reads, so libgit2's copy would only cost memory and a lock.
+        git2::opts::enable_caching(false);
         let odb = Odb::new().map_err(|error| Error::Analysis(error.message().to_owned()))?;
         let objects = Self(Arc::new(Shared { odb: Arc::new(odb), unreadable: Mutex::default() }));
         directories.iter().try_for_each(|directory| objects.add(directory.as_ref()))?;
@@ -134,16 +137,18 @@ fn no_commit(commit: &str) -> Error {
 
 /// A tree is a run of `MODE NAME\0ID`. git2's own `Tree` is tied to one thread, which the object database is not.
 fn tree_items(mut data: &[u8]) -> Option<Vec<Item>> {
-    let mut items = Vec::new();
+    // No entry is shorter, and a directory of thousands would otherwise be copied a dozen times as it grows.
+    let mut items = Vec::with_capacity(data.len() / 28);
     while !data.is_empty() {
         let (header, rest) = data.split_at(memchr::memchr(0, data)?);
-        let (mode, name) = header.split_at(memchr::memchr(b' ', header)?);
-        let mode = u32::from_str_radix(str::from_utf8(mode).ok()?, 8).ok()?;
-        let (id, rest) = rest[1..].split_at_checked(20)?;
-        let name = String::from_utf8_lossy(&name[1..]);
-        if name.contains('/') || matches!(&*name, "" | "." | "..") {
+        let (mode, name) = header.split_at(header.iter().position(|&byte| byte == b' ')?);
+        let digit = |mode: u32, &byte| Some(mode.checked_mul(8)? + char::from(byte).to_digit(8)?);
+        let mode = mode.iter().try_fold(0, digit)?;
+        let (name, (id, rest)) = (&name[1..], rest[1..].split_at_checked(20)?);
+        if name.contains(&b'/') || matches!(name, b"" | b"." | b"..") {
             return None;
         }
+        let name = str::from_utf8(name).map_or_else(|_| String::from_utf8_lossy(name), Cow::Borrowed);
         items.push(Item::stored(&name, mode, Oid::from_bytes(id).ok()?));
         data = rest;
     }

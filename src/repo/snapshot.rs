@@ -8,7 +8,7 @@ use git2::{ObjectType, Oid};
 use rustc_hash::FxHashMap;
 
 use super::disk::Disk;
-use super::listing::{Item, Listing, Listings, Stored};
+use super::listing::{Held, Item, Listing, Listings};
 use super::objects::Objects;
 use crate::error::{Error, Result};
 use crate::files::{Entry, EntryKind, Files, ReadError};
@@ -164,8 +164,13 @@ impl Snapshot {
         Some(listing)
     }
 
-    fn item(&self, path: &str) -> Option<(EntryKind, Option<Stored>)> {
-        self.listing(paths::parent(path))?.get(paths::name(path))
+    fn item(&self, path: &str) -> Option<Held> {
+        let (dir, name) = (paths::parent(path), paths::name(path));
+        // Taking the listing out would have every thread write to the count of one `Arc`.
+        if let Some(listing) = self.0.listings.read().unwrap_or_else(PoisonError::into_inner).get(dir) {
+            return listing.get(name);
+        }
+        self.listing(dir)?.get(name)
     }
 
     fn read_listing(&self, dir: &str) -> Option<Listing> {
@@ -207,6 +212,10 @@ impl Snapshot {
 impl Files for Snapshot {
     fn memo(&self) -> &Memo {
         &self.0.memo
+    }
+
+    fn kind(&self, path: &str) -> Option<EntryKind> {
+        if path.is_empty() { Some(EntryKind::Directory) } else { self.item(path).map(|(kind, _)| kind) }
     }
 
     fn submodule(&self, path: &str) -> Option<String> {
