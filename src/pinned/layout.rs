@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use crate::files::{EntryKind, Files, ReadError};
 use crate::formats::pin::{manifest, provenance};
 use crate::formats::skill::ENTRY_FILE;
@@ -95,8 +97,8 @@ impl<'a> Layout<'a> {
     }
 
     pub(crate) fn is_exported(&self, files: &dyn Files) -> bool {
-        let listed = |(_, tree): (_, Node)| manifest::entry(&tree, self.name).is_some();
-        self.read_manifest(files).and_then(Result::ok).is_some_and(listed)
+        self.exports(files)
+            .is_some_and(|read| matches!(&*read, Ok((_, exports)) if exports.contains_key(self.name)))
     }
 
     /// Asks the export manifest, then the `active` link, then the flat layout.
@@ -123,8 +125,9 @@ impl<'a> Layout<'a> {
     }
 
     fn listed(&self, files: &dyn Files, is_flat: bool, broken: &mut Vec<(Place, String)>) -> Option<String> {
-        let (source, tree) = self.read_manifest(files)?.map_err(|fault| broken.push(fault)).ok()?;
-        let Some(node) = manifest::active_version(manifest::entry(&tree, self.name)?) else {
+        let read = self.exports(files)?;
+        let (source, exports) = (*read).as_ref().map_err(|fault| broken.push(fault.clone())).ok()?;
+        let Some(node) = manifest::active_version(exports.get(self.name)?) else {
             // Such an entry leaves the version to the package, which settles it only where there is one.
             return <[String; 1]>::try_from(self.versions(files))
                 .ok()
@@ -137,7 +140,7 @@ impl<'a> Layout<'a> {
             let (version, dir) = (code(version), code(&self.version_dir(version)));
             let message =
                 format!("The export manifest makes {version} the active version, but {dir} holds no skill.");
-            broken.push((Place::Text(source, node.span), message));
+            broken.push((Place::Text(Arc::clone(source), node.span), message));
         }
         found
     }
@@ -158,13 +161,16 @@ impl<'a> Layout<'a> {
         None
     }
 
-    fn read_manifest(&self, files: &dyn Files) -> Option<Result<Json, (Place, String)>> {
+    /// Every skill of the directory asks, and all share one reading.
+    fn exports(&self, files: &dyn Files) -> Option<Arc<Result<Exports, (Place, String)>>> {
         let path = self.manifest();
-        files.kind(&path).map(|_| read_json(files, &path))
+        let read = || read_json(files, &path).map(|(source, tree)| (source, manifest::entries(&tree)));
+        files.kind(&path).map(|_| files.memo().of(&path, read))
     }
 }
 
 type Json = (Arc<Source>, Node);
+type Exports = (Arc<Source>, FxHashMap<String, Node>);
 
 /// A file that holds one JSON object. The error is a sentence.
 pub(super) fn read_json(files: &dyn Files, path: &str) -> Result<Json, (Place, String)> {

@@ -15,6 +15,7 @@ pub(crate) use self::outcome::{
 };
 use crate::change::Changes;
 use crate::files::{EntryKind, Files};
+use crate::formats::Source;
 use crate::formats::pin::provenance::{Copied, Local, Provenance};
 use crate::formats::pin::{self, Citation, Fault, Pin, Record, Repository, citation, submodules};
 use crate::formats::skill::Skill;
@@ -207,12 +208,11 @@ impl Pinning {
     }
 }
 
-/// Whether the skill whose entry file is `entry` is worth loading to see if it is pinned.
-pub(crate) fn may_be_pinned(files: &dyn Files, entry: &str) -> bool {
-    let dir = paths::parent(entry);
+/// Whether the skill in `dir` is worth loading to see if it is pinned.
+pub(crate) fn may_be_pinned(files: &dyn Files, dir: &str, entry: &Source) -> bool {
     files.kind(&paths::join(dir, METADATA)).is_some()
         || is_expected(files, dir)
-        || files.text(entry).is_ok_and(|file| file.text.contains(pin::COMMIT))
+        || entry.text.contains(pin::COMMIT)
 }
 
 /// Whether a generator's files call for a pin: a provenance map, an `active` link or the export manifest.

@@ -1,15 +1,13 @@
 //! Finding and reading subagents and commands. The path decides the dialect.
 
 use super::plugin::{is_bundled, keep_scripts};
-use super::{Affected, Finder, Touched, skill};
+use super::{Affected, Finder, Touched, Untouched, skill};
 use crate::files::{EntryKind, Files};
 use crate::formats::agent::{Agent, Dialect, Home, Seat};
 use crate::formats::manifest::{MARKETPLACE_FILE, PLUGIN_FILE};
 use crate::formats::unit::{Document, Kind, Problem, Unit, UnitId};
-use crate::{paths, plugins};
-
-const CLAUDE_DIRECTORIES: [(&str, Dialect); 2] =
-    [("agents", Dialect::ClaudeAgent), ("commands", Dialect::Command)];
+use crate::paths;
+use crate::plugins::{self, Listed};
 
 pub(super) struct Agents;
 
@@ -29,10 +27,11 @@ impl Finder for Agents {
 
     fn named_by(&self, files: &dyn Files, unit: &UnitId) -> Vec<UnitId> {
         let dir = [PLUGIN_FILE, MARKETPLACE_FILE].iter().find_map(|name| unit.path.strip_suffix(name));
-        let Some(dir) = dir else { return Vec::new() };
-        let listings =
-            plugins::listings(files, dir.trim_end_matches('/'), &CLAUDE_DIRECTORIES.map(|(key, _)| key));
-        let named = listings.iter().flat_map(|listing| plugins::markdown_below(files, &listing.path));
+        let Some(listed) = dir.and_then(|dir| Listed::by(files, dir.trim_end_matches('/'))) else {
+            return Vec::new();
+        };
+        let listings = listed.all.iter().filter(|listing| dialect_of(listing.key).is_some());
+        let named = listings.flat_map(|listing| plugins::markdown_below(files, &listing.path));
         named.flat_map(|path| self.owners(files, &path)).collect()
     }
 
@@ -66,7 +65,7 @@ impl Finder for Agents {
         }
         let (base, head) = (touched.change.base(), touched.change.head());
         let may_come_alive = touched.changes_plugins();
-        Some(Box::new(move |id| {
+        Some(Box::new(move |&Untouched { id, .. }| {
             (head.kind(&id.path) == Some(EntryKind::Link) && touched.reaches(&id.path))
                 || (may_come_alive && !Self.owners(base, &id.path).contains(id))
         }))
@@ -74,6 +73,15 @@ impl Finder for Agents {
 
     fn is_hidden_in_tests(&self, _: Kind) -> bool {
         true
+    }
+}
+
+/// Of the files in one of Claude Code's directories, or under the manifest's key of that name.
+fn dialect_of(name: &str) -> Option<Dialect> {
+    match name {
+        "agents" => Some(Dialect::ClaudeAgent),
+        "commands" => Some(Dialect::Command),
+        _ => None,
     }
 }
 
@@ -107,17 +115,13 @@ pub(super) fn usual_seat(files: &dyn Files, path: &str) -> Option<Seat> {
 
 /// The seat that `dir` gives to `path`, which lies below it.
 fn seat_in(files: &dyn Files, dir: &str, path: &str) -> Option<Seat> {
-    let (name, dialect) = CLAUDE_DIRECTORIES.into_iter().find(|(name, _)| *name == paths::name(dir))?;
-    let holder = paths::parent(dir);
+    let (holder, name) = (paths::parent(dir), paths::name(dir));
+    let dialect = dialect_of(name)?;
     let is_linked = || {
         files.kind(".claude").is_some()
             && files.resolve(&format!(".claude/{name}")).is_ok_and(|real| real.path == dir)
     };
-    let holds_it = |place: &String| {
-        paths::within(place, path) || files.resolve(place).is_ok_and(|real| paths::within(&real.path, path))
-    };
-    let is_loaded =
-        || plugins::replacement(files, holder, name).is_none_or(|places| places.iter().any(holds_it));
+    let is_loaded = || !Listed::by(files, holder).is_some_and(|listed| listed.leaves_out(name, path));
     let (dialect, home) = match paths::name(holder) {
         ".claude" => (dialect, Home::project(paths::parent(holder))),
         ".github" if name == "agents" => (Dialect::CopilotAgent, Home::project(paths::parent(holder))),
@@ -133,15 +137,14 @@ fn listed_seat(files: &dyn Files, path: &str) -> Option<Seat> {
     if skill::package_of(files, path).is_some_and(|id| id.path.contains('/')) {
         return None;
     }
-    let keys = CLAUDE_DIRECTORIES.map(|(key, _)| key);
-    let listings = paths::ancestors(path).flat_map(|dir| plugins::listings(files, dir, &keys));
-    listings.filter(|listing| paths::within(&listing.path, path)).find_map(|listing| {
-        let (key, dialect) = CLAUDE_DIRECTORIES.into_iter().find(|(key, _)| *key == listing.key)?;
+    let manifests: Vec<_> = paths::ancestors(path).filter_map(|dir| Listed::by(files, dir)).collect();
+    manifests.iter().flat_map(|listed| listed.holding(path)).find_map(|listing| {
+        let dialect = dialect_of(listing.key)?;
         // A marketplace's plugins may share one root, and their agents may then share a name.
         let scope = match (listing.is_in_marketplace, listing.path == path) {
             (true, true) => paths::parent(path).to_owned(),
-            (true, false) => listing.path,
-            (false, _) => paths::join(&listing.root, key),
+            (true, false) => listing.path.clone(),
+            (false, _) => paths::join(&listing.root, listing.key),
         };
         Some(Seat { dialect, scope, home: Home::plugin(&listing.root) })
             .filter(|seat| !is_bundled(files, &seat.home))

@@ -11,6 +11,7 @@ mod skill;
 mod skill_lock;
 mod submodule;
 mod touched;
+mod untouched;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -20,10 +21,11 @@ use rayon::prelude::*;
 use self::excludes::Excludes;
 pub(crate) use self::excludes::Filter;
 pub(crate) use self::touched::{IsHome, Touched};
+use self::untouched::Untouched;
 use crate::change::Changes;
 use crate::files::{EntryKind, Files};
 use crate::finding::Why;
-use crate::formats::unit::{Identity, Kind, Unit, UnitId};
+use crate::formats::unit::{Kind, Unit, UnitId};
 use crate::paths;
 
 /// Every kind of unit has its finder here.
@@ -55,9 +57,9 @@ trait Finder: Sync {
 
     fn load(&self, files: &dyn Files, id: &UnitId) -> Unit;
 
-    /// [`Unit::identity`], by reading as little as possible.
-    fn identity(&self, files: &dyn Files, id: &UnitId) -> Option<Identity> {
-        self.load(files, id).identity()
+    /// The name in [`Unit::identity`], by reading as little as possible.
+    fn name(&self, unit: &Untouched<'_>) -> Option<String> {
+        self.load(unit.head, unit.id).name
     }
 
     /// The test of whether a unit whose own files are untouched depends on something that changed.
@@ -82,7 +84,7 @@ trait Finder: Sync {
 /// Whether a walk shows an entry to a finder.
 type Shown = fn(&dyn Finder, &str, EntryKind) -> bool;
 
-type Affected<'a> = Box<dyn Fn(&UnitId) -> bool + Sync + 'a>;
+type Affected<'a> = Box<dyn Fn(&Untouched<'_>) -> bool + Sync + 'a>;
 
 fn finder(kind: Kind) -> &'static dyn Finder {
     FINDERS.iter().copied().find(|finder| finder.kinds().contains(&kind)).expect("every kind has a finder")
@@ -161,14 +163,19 @@ fn affected(touched: &Touched<'_>, head: &Excludes<'_>, changed: &BTreeSet<UnitI
         return Vec::new();
     }
     let kinds_renamed: BTreeSet<Kind> = touched.names.iter().map(|name| name.kind).collect();
-    let holds_a_name = |id: &UnitId| {
-        kinds_renamed.contains(&id.kind)
-            && finder(id.kind).identity(head.files, id).is_some_and(|name| touched.names.contains(&name))
+    let names: BTreeSet<&str> = touched.names.iter().map(|identity| identity.name.as_str()).collect();
+    let is_affected = |id: &UnitId| {
+        let unit = Untouched::new(head.files, id);
+        let holds_a_name = || {
+            finder(id.kind).name(&unit).is_some_and(|name| names.contains(name.as_str()))
+                && load(head.files, id).identity().is_some_and(|identity| touched.names.contains(&identity))
+        };
+        tests.iter().any(|(kinds, test)| kinds.contains(&id.kind) && test(&unit))
+            || (kinds_renamed.contains(&id.kind) && holds_a_name())
     };
-    let depends = |id: &UnitId| tests.iter().any(|(kinds, test)| kinds.contains(&id.kind) && test(id));
     all_units(head, |finder, path, kind| finder.can_be_affected(path, kind))
         .into_par_iter()
-        .filter(|id| !changed.contains(id) && (depends(id) || holds_a_name(id)))
+        .filter(|id| !changed.contains(id) && is_affected(id))
         .collect()
 }
 

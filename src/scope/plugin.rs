@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Affected, Finder, Touched, skill};
+use super::{Affected, Finder, Touched, Untouched, skill};
 use crate::files::{EntryKind, Files, ReadError};
 use crate::finding::Gap;
 use crate::formats::agent::Home;
@@ -55,7 +55,7 @@ impl Finder for Plugins {
             return None;
         }
         let changes_plugins = touched.changes_plugins();
-        Some(Box::new(move |id| {
+        Some(Box::new(move |&Untouched { id, .. }| {
             touched.reaches(&id.path)
                 || (changes_plugins && role(touched.change.base(), &id.path).is_none())
                 || (id.kind != Kind::Program

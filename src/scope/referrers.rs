@@ -29,16 +29,16 @@ pub(super) fn affected<'a>(touched: &'a Touched<'a>) -> Option<Affected<'a>> {
     if agents.is_empty() && skills.is_empty() && !removes && touched.beyond_skill_text.is_empty() {
         return None;
     }
-    Some(Box::new(move |id| {
-        let (head, is_skill) = (touched.change.head(), id.kind == Kind::Skill);
+    Some(Box::new(move |unit| {
+        let (id, head, is_skill) = (unit.id, unit.head, unit.id.kind == Kind::Skill);
         // A skill's sources hold no script from outside it, so an edit elsewhere is nothing to it.
         if is_skill && agents.is_empty() && !removes {
             return false;
         }
-        let Ok(entry) = head.text(&id.path) else { return false };
+        let Some(entry) = unit.entry() else { return false };
         let (key, targets) = if id.kind == Kind::Agent { ("skills", &skills) } else { ("agent", &agents) };
-        let runs_something = || ["hooks", "mcpServers"].iter().any(|key| may_have(&entry, key));
-        names_one_of(&entry, key, targets)
+        let runs_something = || ["hooks", "mcpServers"].iter().any(|key| may_have(entry, key));
+        names_one_of(entry, key, targets)
             || (runs_something() && runs_a_change(touched, &load(head, id)))
             || (removes
                 && !is_skill

@@ -6,15 +6,15 @@ use aho_corasick::AhoCorasick;
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 
 use super::excludes::FOREIGN;
-use super::{Affected, Finder, Touched, placement};
+use super::{Affected, Finder, Touched, Untouched, placement};
 use crate::files::{Entry, EntryKind, Files, ReadError};
 use crate::finding::Gap;
 use crate::formats::Source;
 use crate::formats::frontmatter::Frontmatter;
 use crate::formats::mentions::Depth;
 use crate::formats::script::Script;
-use crate::formats::skill::{self, ENTRY_FILE, Placement, Skill, is_markdown};
-use crate::formats::unit::{Document, Identity, Kind, Problem, Unit, UnitId};
+use crate::formats::skill::{self, ENTRY_FILE, Skill, is_markdown};
+use crate::formats::unit::{Document, Kind, Problem, Unit, UnitId};
 use crate::host::PLUGIN_MARKERS;
 use crate::paths;
 use crate::phrase::code;
@@ -62,7 +62,7 @@ impl Finder for Skills {
         let placement = placement::of_skill(files, dir);
         unit.root = dir.to_owned();
         unit.name = skill::effective_name(&frontmatter, dir);
-        unit.scope = scope(&placement);
+        unit.scope = (!placement.is_sub_document).then(|| placement.scope.clone());
         for path in text_files(files, id) {
             read_bundled(files, &path, &mut unit);
         }
@@ -78,10 +78,8 @@ impl Finder for Skills {
         unit
     }
 
-    fn identity(&self, files: &dyn Files, id: &UnitId) -> Option<Identity> {
-        let dir = paths::parent(&id.path);
-        let name = skill::effective_name(&Frontmatter::parse(&*files.text(&id.path).ok()?), dir)?;
-        Some(Identity { kind: Kind::Skill, scope: scope(&placement::of_skill(files, dir))?, name })
+    fn name(&self, unit: &Untouched<'_>) -> Option<String> {
+        skill::effective_name(&Frontmatter::parse(unit.entry()?), paths::parent(&unit.id.path))
     }
 
     fn affected<'a>(&self, touched: &'a Touched<'a>) -> Option<Affected<'a>> {
@@ -95,16 +93,18 @@ impl Finder for Skills {
             [file.before, file.after].contains(&Some(EntryKind::Link))
                 || (file.before != file.after && is_marker())
         });
-        Some(Box::new(move |id| {
-            let dir = paths::parent(&id.path);
-            let own = || std::iter::once(id.path.clone()).chain(text_files(head, id));
-            own().any(|path| head.kind(&path) == Some(EntryKind::Link) && touched.reaches(&path))
-                || has_touched_source(touched, id)
+        Some(Box::new(move |unit| {
+            let (id, dir) = (unit.id, paths::parent(&unit.id.path));
+            let bundled = text_files(head, id);
+            let mut own = std::iter::once(&id.path).chain(&bundled);
+            own.any(|path| head.kind(path) == Some(EntryKind::Link) && touched.reaches(path))
+                || has_touched_source(touched, unit)
                 || (may_change_hosts && placement::of_skill(base, dir) != placement::of_skill(head, dir))
                 || gone_names.as_ref().is_some_and(|names| {
-                    let mut documents =
-                        own().filter(|path| is_markdown(path)).filter_map(|path| head.text(&path).ok());
-                    documents.any(|document| has_whole_name(names, &document.text))
+                    let has_one = |document: &Source| has_whole_name(names, &document.text);
+                    let documents = bundled.iter().filter(|path| is_markdown(path));
+                    let mut documents = documents.filter_map(|path| head.text(path).ok());
+                    (unit.entry().is_some_and(has_one) || documents.any(|document| has_one(&document)))
                         && loses_a_file(touched, id)
                 })
         }))
@@ -117,10 +117,6 @@ impl Finder for Skills {
 
 fn id(path: String) -> UnitId {
     UnitId { path, kind: Kind::Skill }
-}
-
-fn scope(placement: &Placement) -> Option<String> {
-    (!placement.is_sub_document).then(|| placement.scope.clone())
 }
 
 /// The nearest skill whose directory holds `path`.
@@ -233,10 +229,11 @@ fn names_of(touched: &Touched<'_>) -> Option<AhoCorasick> {
     AhoCorasick::new(&names).ok().filter(|_| !names.is_empty())
 }
 
-fn has_touched_source(touched: &Touched<'_>, id: &UnitId) -> bool {
-    let head = touched.change.head();
-    let pinning =
-        pinned::may_be_pinned(head, &id.path).then(|| Pinning::of(head, Skills.load(head, id).skill()?));
+fn has_touched_source(touched: &Touched<'_>, unit: &Untouched<'_>) -> bool {
+    let Untouched { id, head, .. } = *unit;
+    let may_be_pinned =
+        unit.entry().is_some_and(|entry| pinned::may_be_pinned(head, paths::parent(&id.path), entry));
+    let pinning = may_be_pinned.then(|| Pinning::of(head, Skills.load(head, id).skill()?));
     pinning.flatten().is_some_and(|pinning| pinning.is_touched_by(touched.change, touched.is_home))
 }
 

@@ -1,12 +1,15 @@
 //! `.export-manifest.json`: which version of each skill is in use.
 
+use rustc_hash::FxHashMap;
+
 use crate::formats::Node;
 
 pub(crate) const FILE_NAME: &str = ".export-manifest.json";
 
-/// The entry of the skill `name`, in either version of the format.
-pub(crate) fn entry<'a>(manifest: &'a Node, name: &str) -> Option<&'a Node> {
-    manifest.at(&["exports", name])
+/// The entry of each skill, in either version of the format.
+pub(crate) fn entries(manifest: &Node) -> FxHashMap<String, Node> {
+    let exports = manifest.get("exports").map(Node::fields).unwrap_or_default();
+    exports.iter().map(|field| (field.key.to_string(), field.value.clone())).collect()
 }
 
 /// The oldest entries name no version.

@@ -5,10 +5,10 @@ mod includes;
 mod load;
 mod workspace;
 
-use super::{Affected, Finder, Touched};
+use super::{Affected, Finder, Touched, Untouched};
 use crate::files::{EntryKind, Files};
 use crate::formats::deps::Format;
-use crate::formats::unit::{Identity, Kind, Unit, UnitId};
+use crate::formats::unit::{Kind, Unit, UnitId};
 use crate::paths;
 
 pub(super) struct Manifests;
@@ -41,7 +41,7 @@ impl Finder for Manifests {
         load::unit(files, id)
     }
 
-    fn identity(&self, _: &dyn Files, _: &UnitId) -> Option<Identity> {
+    fn name(&self, _: &Untouched<'_>) -> Option<String> {
         None
     }
 
@@ -54,7 +54,7 @@ impl Finder for Manifests {
             matches!(paths::extension(path), None | Some("txt" | "in" | "pip" | "xml" | "lock"))
         };
         let reads_manifests = touched.beyond_skill_text.iter().any(may_be_included);
-        Some(Box::new(move |id| {
+        Some(Box::new(move |&Untouched { id, .. }| {
             let locks =
                 Format::of(&id.path).map(|format| home::locks(head, &id.path, format)).unwrap_or_default();
             let mut own = locks.iter().map(|(lock, _)| lock).chain([&id.path]);

@@ -1,14 +1,15 @@
 //! Claude Code plugins on one side of a change: which directories are one, and what their files hold.
 
+mod listed;
+
 use rustc_hash::FxHashSet;
 
+pub(crate) use self::listed::{Listed, is_in_marketplace};
 use crate::files::{EntryKind, Files, ReadError};
 use crate::formats::agent::{Agent, Dialect, Home, Seat};
 use crate::formats::frontmatter::Frontmatter;
 use crate::formats::json;
-use crate::formats::manifest::{
-    JsonFile, MARKETPLACE_FILE, Manifest, PLUGIN_FILE, PLUGIN_FILES, one_or_many,
-};
+use crate::formats::manifest::{JsonFile, Manifest, PLUGIN_FILE, PLUGIN_FILES};
 use crate::formats::skill::{ENTRY_FILE, effective_name};
 use crate::formats::unit::Kind;
 use crate::paths;
@@ -21,21 +22,6 @@ pub(crate) fn is_plugin(files: &dyn Files, dir: &str) -> bool {
 fn has(files: &dyn Files, dir: &str, manifest: &str) -> bool {
     files.kind(&paths::join(dir, paths::parent(manifest))).is_some()
         && files.kind(&paths::join(dir, manifest)).is_some()
-}
-
-/// Judged by the marketplace's text, because each file of a plugin asks and a parse for each is slow.
-pub(crate) fn is_in_marketplace(files: &dyn Files, dir: &str) -> bool {
-    let roots = std::iter::once(dir).chain(paths::ancestors(dir));
-    roots.filter(|root| has(files, root, MARKETPLACE_FILE)).any(|root| {
-        let Ok(source) = files.text(&paths::join(root, MARKETPLACE_FILE)) else { return false };
-        let below = paths::below(root, dir).unwrap_or_default();
-        let bare = source.text.contains("\"pluginRoot\"").then(|| paths::name(below));
-        let mut values = source.text.split("\"source\"").skip(1).filter_map(|rest| {
-            rest.trim_start().strip_prefix(':')?.trim_start().strip_prefix('"')?.split('"').next()
-        });
-        values
-            .any(|value| paths::normalise("", value).is_some_and(|path| path == below) || Some(value) == bare)
-    })
 }
 
 /// Reads the manifest at `path` and the files of hooks and servers that it names. Those that exist and cannot
@@ -76,51 +62,6 @@ pub(crate) fn manifests(files: &dyn Files, root: &str) -> Vec<Manifest> {
     if is_plugin(files, root) { own.collect() } else { Vec::new() }
 }
 
-/// A path that a manifest names.
-pub(crate) struct Listing {
-    /// The plugin that it belongs to.
-    pub(crate) root: String,
-    pub(crate) key: String,
-    pub(crate) path: String,
-    pub(crate) is_in_marketplace: bool,
-}
-
-/// The `plugin.json` or the `marketplace.json` of `dir`, if its text has one of `keys`.
-fn manifest_with(files: &dyn Files, dir: &str, kind: Kind, keys: &[&str]) -> Option<JsonFile> {
-    let name = if kind == Kind::Plugin { PLUGIN_FILE } else { MARKETPLACE_FILE };
-    let source = has(files, dir, name).then(|| files.text(&paths::join(dir, name)).ok())??;
-    let has_a_key = keys.iter().any(|key| source.text.contains(&format!("\"{key}\"")));
-    has_a_key.then(|| JsonFile::parse(kind, Home::plugin(dir), source))
-}
-
-/// What the `plugin.json` and the marketplace of `dir` name under `keys`.
-pub(crate) fn listings(files: &dyn Files, dir: &str, keys: &[&str]) -> Vec<Listing> {
-    let mut found = Vec::new();
-    for kind in [Kind::Plugin, Kind::Marketplace] {
-        let Some(file) = manifest_with(files, dir, kind, keys) else { continue };
-        for plugin in file.plugins() {
-            let named = plugin.paths().into_iter().filter(|(key, _)| keys.contains(key));
-            found.extend(named.filter_map(|(key, path)| {
-                Some(Listing {
-                    root: plugin.root.clone()?,
-                    key: key.to_owned(),
-                    path: plugin.locate(path)?,
-                    is_in_marketplace: kind == Kind::Marketplace,
-                })
-            }));
-        }
-    }
-    found
-}
-
-/// The paths that the `plugin.json` of `root` loads in place of its `agents` or `commands` directory.
-pub(crate) fn replacement(files: &dyn Files, root: &str, key: &str) -> Option<Vec<String>> {
-    let file = manifest_with(files, root, Kind::Plugin, &[key])?;
-    let plugin = file.plugins().pop()?;
-    let value = plugin.node.get(key).filter(|value| !value.is_map() && !value.is_null())?;
-    Some(one_or_many(value).iter().filter_map(|path| plugin.locate(path)).collect())
-}
-
 /// The Markdown files at or below `path`.
 pub(crate) fn markdown_below(files: &dyn Files, path: &str) -> Vec<String> {
     let found = match files.resolve(path) {
@@ -137,11 +78,13 @@ fn places(files: &dyn Files, home: &Home, key: &str) -> Vec<String> {
         return vec![paths::join(&home.root, &format!(".claude/{key}"))];
     }
     let dirs = std::iter::once(&*home.root).chain(paths::ancestors(&home.root));
-    let listed =
-        dirs.flat_map(|dir| listings(files, dir, &[key])).filter(|listing| listing.root == home.root);
-    let mut places: Vec<_> = listed.map(|listing| listing.path).collect();
+    let mut places = Vec::new();
+    for listed in dirs.filter_map(|dir| Listed::by(files, dir)) {
+        let named = listed.of_plugin(&home.root).filter(|listing| listing.key == key);
+        places.extend(named.map(|listing| listing.path.clone()));
+    }
     // Listed skills add to the directory, and listed agents replace it.
-    if key == "skills" || replacement(files, &home.root, key).is_none() {
+    if key == "skills" || !Listed::by(files, &home.root).is_some_and(|listed| listed.replaces(key)) {
         places.push(paths::join(&home.root, key));
     }
     places
