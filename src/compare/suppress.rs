@@ -98,7 +98,8 @@ impl<'a> Suppressions<'a> {
         }
         let written = suppression::find(source);
         let mut in_base = if written.is_empty() { None } else { self.standing_in_base(&source.path) };
-        let comments = written.into_iter().zip(with_lines(source)).map(|(written, text)| {
+        let texts = with_lines(source, &written);
+        let comments = written.into_iter().zip(texts).map(|(written, text)| {
             let is_added = in_base.as_mut().is_some_and(|in_base| match in_base.get_mut(&text) {
                 Some(count @ 1..) => {
                     *count -= 1;
@@ -123,9 +124,8 @@ impl<'a> Suppressions<'a> {
             }
         });
         let mut counts = FxHashMap::default();
-        for text in
-            base.text(moved_from.as_deref().unwrap_or(path)).iter().flat_map(|source| with_lines(source))
-        {
+        let old = base.text(moved_from.as_deref().unwrap_or(path));
+        for text in old.iter().flat_map(|source| with_lines(source, &suppression::find(source))) {
             *counts.entry(text).or_default() += 1;
         }
         Some(counts)
@@ -135,8 +135,7 @@ impl<'a> Suppressions<'a> {
 /// A comment's rule and reason, and the digest of the line that it silences.
 type CommentText = (String, String, String);
 
-fn with_lines(source: &Source) -> Vec<CommentText> {
-    let comments = suppression::find(source);
+fn with_lines(source: &Source, comments: &[Suppression]) -> Vec<CommentText> {
     let stacks = comments.chunk_by(|a, b| a.target == b.target);
     let texts = stacks.flat_map(|stack| {
         let line = sha256([source.slice(source.line(stack[0].target))]);
