@@ -262,6 +262,8 @@ pub(crate) struct Manifest {
     /// Whether another unit answers for its lines, and this one only inherits them.
     pub(crate) inherited: bool,
     pub(crate) registries: Registries,
+    /// The hosts of the indexes that it adds beside the usual one, for any of its packages.
+    pub(crate) extra_indexes: Vec<(String, Span)>,
     pub(crate) unread: Vec<Unread>,
 }
 
@@ -277,6 +279,7 @@ impl Manifest {
             library: false,
             inherited: false,
             registries: Registries::default(),
+            extra_indexes: Vec::new(),
             unread: Vec::new(),
         }
     }

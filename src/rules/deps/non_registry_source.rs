@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use super::subject::{self, Advise};
 use crate::finding::Level;
 use crate::formats::deps::{Format, Lock, Origin, Project, commands, without_revision};
+use crate::formats::unit::Unit;
 use crate::phrase::{code, count};
 use crate::rules::{Check, Context, Reporter, Rule};
 
@@ -36,6 +37,32 @@ fn check(project: &Project, context: &Context<'_>, report: &mut Reporter) {
     }
     for lock in &project.locks {
         foreign_registries(lock, context, report);
+    }
+    if let Some(before) = context.before {
+        new_indexes(project, before.unit.and_then(Unit::project), report);
+    }
+}
+
+/// pip takes the highest version that any index offers, so one more index is a source for every package.
+fn new_indexes(project: &Project, base: Option<&Project>, report: &mut Reporter) {
+    let is_known = |host: &String| base.is_some_and(|base| base.registries.hosts.contains(host));
+    for manifest in project.manifests.iter().filter(|manifest| !manifest.inherited) {
+        for (host, span) in manifest.extra_indexes.iter().filter(|(host, _)| !is_known(host)) {
+            let message = format!(
+                "This adds {} as a second index. pip takes each package from whichever has the higher version, \
+                 so whoever runs it can replace any of them.",
+                code(host)
+            );
+            report
+                .at(&manifest.source, *span, message)
+                .subject(format!("index {host}"))
+                .level(if project.sample { Level::Note } else { Level::Warning })
+                .data("source", host.as_str())
+                .advise(
+                    "Keep it only if you trust that host, and pin the packages by hash",
+                    format!("{} --generate-hashes", commands::lock(manifest.format, &manifest.source.path)),
+                );
+        }
     }
 }
 

@@ -111,6 +111,18 @@ fn a_host_that_the_base_did_not_use_is_foreign_even_if_every_entry_moves_there()
 }
 
 #[test]
+fn a_second_index_is_a_new_source_once() {
+    let repo = Repo::new();
+    repo.write("requirements.txt", "a==1\n").commit();
+    repo.write("requirements.txt", "--extra-index-url https://me:pw@wheels.example/simple\na==1\n");
+    let run = change(&repo, "json");
+    assert_eq!(serious(&run), ["warning deps/non-registry-source requirements.txt:1"]);
+    assert!(!run.stdout.contains("me:pw"), "{}", run.stdout);
+    repo.commit();
+    assert_eq!(serious(&change(repo.edit("requirements.txt", "a==1", "a==2"), "json")), [""; 0]);
+}
+
+#[test]
 fn a_new_commit_of_a_known_repository_is_no_new_source() {
     let repo = Repo::new();
     repo.write("requirements.txt", "a @ git+https://forge.example/o/r.git@v1\n").commit();

@@ -29,8 +29,10 @@ pub(crate) fn parse(source: &Arc<Source>) -> (Manifest, Vec<Include>) {
                 includes.push(Include { path: path.trim_matches(['"', '\'']).to_owned(), constrains, span });
                 continue;
             }
-            Some(("-i" | "--index-url" | "--extra-index-url", address)) => {
+            Some((flag @ ("-i" | "--index-url" | "--extra-index-url"), address)) => {
                 manifest.registries.declare(address);
+                let host = url::host(address).filter(|_| flag == "--extra-index-url");
+                manifest.extra_indexes.extend(host.map(|host| (host, span)));
                 continue;
             }
             Some(("-e" | "--editable", target)) => requirement(target, span),
