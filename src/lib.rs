@@ -18,6 +18,7 @@ mod github;
 mod grade;
 mod host;
 mod inert;
+mod interrupts;
 mod limits;
 mod log;
 mod lookup;

@@ -109,6 +109,7 @@ fn placed(source: &Source, fix: Fix) -> finding::Fix {
         safe: fix.safe,
         edits: fix.edits.into_iter().map(edit).collect(),
         rename_to: fix.rename_to,
+        made_for: source.checksum(),
     }
 }
 

@@ -14,6 +14,9 @@ pub(crate) struct Fix {
     pub(crate) edits: Vec<Edit>,
     /// A new path for the finding's file.
     pub(crate) rename_to: Option<String>,
+    /// The checksum of the text that its edits count their lines in.
+    #[serde(skip)]
+    pub(crate) made_for: u64,
 }
 
 /// Text that replaces a region.

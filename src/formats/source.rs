@@ -1,7 +1,10 @@
 //! A file's text, and the positions in it.
 
+use std::hash::BuildHasher;
 use std::ops::Range;
 use std::sync::OnceLock;
+
+use rustc_hash::FxBuildHasher;
 
 use super::content::Signs;
 use crate::finding::Region;
@@ -72,6 +75,7 @@ pub(crate) struct Source {
     /// Characters and UTF-16 units before each block, so that a column in a huge line is cheap.
     block_widths: OnceLock<Vec<Width>>,
     signs: OnceLock<Signs>,
+    checksum: OnceLock<u64>,
 }
 
 const BLOCK: usize = 1024;
@@ -99,6 +103,7 @@ impl Source {
             line_starts: OnceLock::new(),
             block_widths: OnceLock::new(),
             signs: OnceLock::new(),
+            checksum: OnceLock::new(),
         }
     }
 
@@ -134,6 +139,11 @@ impl Source {
     /// Where it may hold a secret, hidden text or a risky command. All who ask share one search.
     pub(crate) fn signs(&self) -> &Signs {
         self.signs.get_or_init(|| Signs::of(&self.text))
+    }
+
+    /// Tells whether a second reading of the file, in the same run, gives the same text.
+    pub(crate) fn checksum(&self) -> u64 {
+        *self.checksum.get_or_init(|| FxBuildHasher.hash_one(&self.text))
     }
 
     /// The text after any byte-order mark.

@@ -62,7 +62,7 @@ fn hostile_report() -> impl Strategy<Value = Report> {
         let text = format!("{c}{d}{e}");
         let error = Finding {
             help: Some(c.clone()),
-            fix: Some(Fix { title: d.clone(), safe: true, edits: Vec::new(), rename_to: None }),
+            fix: Some(Fix { title: d.clone(), safe: true, edits: Vec::new(), rename_to: None, made_for: 0 }),
             excerpt: Some(Excerpt { text, marked, utf16_columns: 1..2, line_hash: Some("0:1".to_owned()) }),
             suggestion: Some(Suggestion { line: 3, end_line: 3, lines: vec![e.clone()] }),
             ..finding(&a, &b)

@@ -1,7 +1,7 @@
 //! `--fix`. The safe fixes are tried in memory first, and only those that add no finding reach the disk.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
+
 use std::path::Path;
 
 use super::{Analysis, Sides, analyse};
@@ -22,6 +22,8 @@ pub(super) struct Plan {
     overlay: Overlay,
     /// New path to old.
     renames: BTreeMap<String, String>,
+    /// What each file held, by its old path.
+    originals: BTreeMap<String, Vec<u8>>,
     applied: usize,
     report: Report,
 }
@@ -31,11 +33,18 @@ struct Step<'a> {
     findings: Vec<&'a Finding>,
     from: &'a str,
     to: &'a str,
+    before: Vec<u8>,
     bytes: Vec<u8>,
 }
 
 pub(super) fn plan(sides: &Sides, analysis: &Analysis<'_>, report: Report) -> Result<Plan> {
-    let mut plan = Plan { overlay: Overlay::new(), renames: BTreeMap::new(), applied: 0, report };
+    let mut plan = Plan {
+        overlay: Overlay::new(),
+        renames: BTreeMap::new(),
+        originals: BTreeMap::new(),
+        applied: 0,
+        report,
+    };
     let (mut refused, mut one_at_a_time) = (BTreeSet::new(), BTreeSet::new());
     for _ in 0..MOST_PASSES {
         let steps =
@@ -66,6 +75,9 @@ pub(super) fn plan(sides: &Sides, analysis: &Analysis<'_>, report: Report) -> Re
             plan.applied += steps.iter().map(|step| step.findings.len()).sum::<usize>();
             let moved = steps.iter().filter(|step| step.to != step.from);
             plan.renames.extend(moved.map(|step| (step.to.to_owned(), step.from.to_owned())));
+            for step in steps {
+                plan.originals.entry(step.from.to_owned()).or_insert(step.before);
+            }
             (plan.overlay, plan.report) = (overlay, report);
         }
     }
@@ -93,14 +105,22 @@ fn steps<'a>(
 fn step<'a>(head: &Snapshot, fixes: &[(&'a Finding, &'a Fix)]) -> Option<Step<'a>> {
     let from = fixes[0].0.path.as_str();
     let source = head.text(from).ok()?;
-    if source.encode(&source.text) != head.raw(from, limits::TEXT_FILE_BYTES).ok() {
+    let before = head.raw(from, limits::TEXT_FILE_BYTES).ok()?;
+    if fixes.iter().any(|(_, fix)| fix.made_for != source.checksum()) {
+        log::warn(format!(
+            "{} changed while skillwire ran, so it is left as it is. Run --fix again.",
+            code(from)
+        ));
+        return None;
+    }
+    if source.encode(&source.text).is_none_or(|saved| saved != before) {
         log::warn(format!(
             "{} mixes encodings, so no fix can keep its other bytes. Save it as UTF-8.",
             code(from)
         ));
         return None;
     }
-    let mut step = Step { findings: Vec::new(), from, to: from, bytes: Vec::new() };
+    let mut step = Step { findings: Vec::new(), from, to: from, before, bytes: Vec::new() };
     let mut edits: BTreeMap<Span, &str> = BTreeMap::new();
     for &(finding, fix) in fixes {
         let own: Vec<_> =
@@ -139,13 +159,15 @@ impl Plan {
     /// Writes the files, and gives the report of what is left.
     pub(super) fn apply(self, root: &Path) -> Result<Report> {
         for (old, new, bytes) in self.files() {
-            let written = fs::rename(root.join(old), root.join(new))
-                .and_then(|()| atomic::replace(&root.join(new), bytes));
-            written.map_err(|error| {
-                Error::Analysis(format!(
-                    "cannot write {new}: {error}. Its text is unchanged; mend that and run --fix again."
-                ))
-            })?;
+            let failure = |fault| {
+                Error::Analysis(format!("{fault}. Nothing is lost; see to that and run --fix again."))
+            };
+            let before = self.originals.get(old).map_or(&[][..], Vec::as_slice);
+            atomic::edit(root, &[atomic::Edit { path: old, old: before, new: bytes }]).map_err(failure)?;
+            if old != new {
+                atomic::rename(&root.join(old), &root.join(new))
+                    .map_err(|error| failure(format!("cannot rename {old} to {new}: {error}")))?;
+            }
         }
         log::info(format!("fixed {}", self.extent()));
         Ok(self.report)

@@ -5,6 +5,8 @@ use std::process::{Child, Command};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use crate::interrupts::Interrupts;
+
 const POLL: Duration = Duration::from_millis(2);
 pub(super) const SIGPIPE: i32 = 13;
 
@@ -30,13 +32,14 @@ impl Ending {
 pub(super) struct Group {
     leader: Child,
     /// Held until the group is gone.
-    interrupts: platform::Interrupts,
+    /// Ctrl-C does not reach a group of its own, so it waits for the group to be ended.
+    interrupts: Interrupts,
 }
 
 impl Group {
     /// Takes the command, so that this process keeps no copy of the child's ends of the pipes.
     pub(super) fn start(mut command: Command) -> io::Result<Self> {
-        let interrupts = platform::Interrupts::defer()?;
+        let interrupts = Interrupts::defer()?;
         platform::isolate(&mut command);
         Ok(Self { leader: command.spawn()?, interrupts })
     }
@@ -63,14 +66,10 @@ impl Group {
 
 #[cfg(unix)]
 mod platform {
-    use std::io;
     use std::os::unix::process::{CommandExt, ExitStatusExt};
     use std::process::{Child, Command, ExitStatus};
-    use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-    use std::sync::{Arc, LazyLock};
 
     use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, waitid};
-    use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
     pub(super) fn isolate(command: &mut Command) {
         command.process_group(0);
@@ -89,51 +88,11 @@ mod platform {
     pub(super) fn signal(status: ExitStatus) -> i32 {
         status.signal().unwrap_or_default()
     }
-
-    struct Handlers {
-        /// While this is set, a signal has its usual effect at once.
-        idle: Arc<AtomicBool>,
-        received: Arc<AtomicUsize>,
-    }
-
-    static HANDLERS: LazyLock<io::Result<Handlers>> = LazyLock::new(|| {
-        let handlers = Handlers { idle: Arc::new(AtomicBool::new(true)), received: Arc::default() };
-        for signal in [SIGINT, SIGTERM, SIGHUP] {
-            signal_hook::flag::register_conditional_default(signal, Arc::clone(&handlers.idle))?;
-            signal_hook::flag::register_usize(signal, Arc::clone(&handlers.received), signal as usize)?;
-        }
-        Ok(handlers)
-    });
-
-    /// Ctrl-C does not reach a group of its own. While this lives, such a signal waits for the group to be ended.
-    pub(super) struct Interrupts(&'static Handlers);
-
-    impl Interrupts {
-        pub(super) fn defer() -> io::Result<Self> {
-            let handlers = HANDLERS.as_ref().map_err(|error| io::Error::from(error.kind()))?;
-            handlers.idle.store(false, Ordering::SeqCst);
-            Ok(Self(handlers))
-        }
-
-        pub(super) fn are_pending(&self) -> bool {
-            self.0.received.load(Ordering::SeqCst) != 0
-        }
-    }
-
-    impl Drop for Interrupts {
-        fn drop(&mut self) {
-            self.0.idle.store(true, Ordering::SeqCst);
-            if let signal @ 1.. = self.0.received.load(Ordering::SeqCst) {
-                let _ = signal_hook::low_level::emulate_default_handler(signal as i32);
-            }
-        }
-    }
 }
 
 /// There are no process groups here: the child alone is ended, and Ctrl-C reaches it by itself.
 #[cfg(not(unix))]
 mod platform {
-    use std::io;
     use std::process::{Child, Command, ExitStatus};
 
     pub(super) fn isolate(_: &mut Command) {}
@@ -146,17 +105,5 @@ mod platform {
 
     pub(super) fn signal(_: ExitStatus) -> i32 {
         0
-    }
-
-    pub(super) struct Interrupts;
-
-    impl Interrupts {
-        pub(super) fn defer() -> io::Result<Self> {
-            Ok(Self)
-        }
-
-        pub(super) fn are_pending(&self) -> bool {
-            false
-        }
     }
 }

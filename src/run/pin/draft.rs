@@ -65,7 +65,7 @@ impl Draft {
     }
 
     /// The new content of each file that changes. `commits` are those that the pins must then name.
-    pub(super) fn finish(mut self, tree: &Snapshot, dir: &str, commits: &[String]) -> Result<Overlay> {
+    pub(super) fn finish(&mut self, tree: &Snapshot, dir: &str, commits: &[String]) -> Result<Overlay> {
         // The citations of one list share their path, and each respells it.
         for (_, edits) in self.edits.values_mut() {
             edits.sort_by_key(|(span, _)| *span);
@@ -74,6 +74,9 @@ impl Draft {
         let mut overlay = Overlay::new();
         for (path, (file, edits)) in self.edits.iter().filter(|(_, (_, edits))| !edits.is_empty()) {
             let keeps_bytes = file.encode(&file.text) == tree.raw(path, limits::TEXT_FILE_BYTES).ok();
+            if !keeps_bytes && tree.text(path).ok().is_none_or(|now| now.text != file.text) {
+                return Err(Error::Analysis(format!("{path} changed while skillwire ran. Run `pin` again.")));
+            }
             let bytes =
                 file.encode(&file.edited(Span::new(0, file.text.len()), edits)).filter(|_| keeps_bytes);
             let refusal = || {
@@ -99,6 +102,18 @@ impl Draft {
             ))
         })
     }
+
+    /// A pin and its line numbers are right only together, so all of `overlay` is written or none.
+    pub(super) fn write(&self, root: &Path, overlay: &Overlay) -> Result<()> {
+        let contents = self.edits.iter().filter_map(|(path, (file, _))| {
+            Some((path, file.encode(&file.text)?, overlay.get(path)?.as_ref()?))
+        });
+        let contents: Vec<_> = contents.collect();
+        let edits: Vec<_> = contents.iter().map(|(path, old, new)| atomic::Edit { path, old, new }).collect();
+        atomic::edit(root, &edits).map_err(|fault| {
+            Error::Analysis(format!("{fault}. The pin stays where it was; see to that and run `pin` again."))
+        })
+    }
 }
 
 pub(super) fn preview(tree: &Snapshot, overlay: &Overlay) -> String {
@@ -108,21 +123,4 @@ pub(super) fn preview(tree: &Snapshot, overlay: &Overlay) -> String {
         Some(diff::render(&old, &new, &line_map(old.text.as_bytes(), new.text.as_bytes())))
     });
     diffs.collect()
-}
-
-/// A pin and its line numbers are right only together, so a failure undoes the files before it.
-pub(super) fn write(root: &Path, tree: &Snapshot, overlay: &Overlay) -> Result<()> {
-    let mut written: Vec<(&String, Vec<u8>)> = Vec::new();
-    for (path, bytes) in overlay.iter().filter_map(|(path, bytes)| Some((path, bytes.as_ref()?))) {
-        let old = tree.raw(path, limits::TEXT_FILE_BYTES);
-        if let Err(error) = atomic::replace(&root.join(path), bytes) {
-            let is_undone = written.iter().all(|(path, old)| atomic::replace(&root.join(path), old).is_ok());
-            let state = if is_undone { "No file is changed" } else { "Restore the skill's files with git" };
-            return Err(Error::Analysis(format!(
-                "cannot write {path}: {error}. {state}; mend that and run `pin` again."
-            )));
-        }
-        written.extend(old.ok().map(|old| (path, old)));
-    }
-    Ok(())
 }

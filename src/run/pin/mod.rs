@@ -93,7 +93,7 @@ pub(crate) fn pin(workspace: &Workspace, request: &Request<'_>) -> Result<(Pinne
         outcome.diff = Some(draft::preview(&tree, &overlay));
         PinStatus::DryRun
     } else {
-        draft::write(&workspace.root, &tree, &overlay)?;
+        draft.write(&workspace.root, &overlay)?;
         PinStatus::Written
     };
     Ok((outcome, mask))

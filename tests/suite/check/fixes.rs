@@ -133,3 +133,22 @@ fn a_command_that_cannot_be_quoted_whole_is_not_shown() {
     let said = repo.write("a`b/pdf/SKILL.md", COLON).run(&["check", "a`b"]).stdout;
     assert!(said.contains("The same check with `--fix` clears 1 finding."), "{said}");
 }
+
+#[test]
+fn a_rename_never_replaces_a_file_that_git_ignores() {
+    let repo = Repo::new();
+    repo.write("skills/pdf/skill.md", skill("pdf", ""))
+        .write(PDF, "A draft.")
+        .write(".gitignore", "SKILL.md\n");
+    let run = repo.run(&["check", "--fix"]);
+    assert!(run.code == 3 && run.stderr.contains("a file of that name exists"), "{run:#?}");
+    assert_eq!((repo.read(PDF), repo.read("skills/pdf/skill.md")), ("A draft.".into(), skill("pdf", "")));
+}
+
+#[test]
+fn a_run_that_is_killed_while_it_writes_leaves_the_file_whole_and_nothing_beside_it() {
+    let (repo, long) = (Repo::new(), COLON.to_owned() + &"More.\n".repeat(9000));
+    repo.write(PDF, &long).commit();
+    let run = repo.run_with_small_files(&["check", "--fix"]);
+    assert_eq!((run.code(), repo.git(&["status", "--porcelain"])), (None, String::new()));
+}

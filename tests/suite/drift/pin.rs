@@ -125,3 +125,14 @@ fn lists_bare_numbers_and_the_labels_of_links_move_too() {
     let run = pinned.run(&["pin", "sdk"]);
     assert_eq!(pinned.repo.read(SKILL), body(&next, "lib/api.py", [4, 10]), "{run:#?}");
 }
+
+#[test]
+fn a_pin_that_is_killed_on_its_second_file_has_changed_neither() {
+    let pinned = Pinned::new("[SRC:src/api.py:L2]");
+    pinned.repo.write("skills/sdk/references/long.md", "[SRC:src/api.py:L3]\n".repeat(2000)).commit();
+    pinned.source.write(API, "import os\n".to_owned() + &api()).commit();
+    let source = format!("acme/sdk={}", pinned.source.root().display());
+    let run = pinned.repo.run_with_small_files(&["pin", "sdk", "--source", &source]);
+    assert_eq!((run.code(), pinned.repo.git(&["status", "--porcelain"])), (None, String::new()));
+    assert_eq!(pinned.run(&["pin", "sdk"]).json()["status"], "written");
+}

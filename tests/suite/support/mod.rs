@@ -123,6 +123,18 @@ impl Repo {
         self.isolated(env!("CARGO_BIN_EXE_skillwire"))
     }
 
+    /// The system kills this run in the middle of writing any file of more than a few kilobytes.
+    pub(crate) fn run_with_small_files(&self, args: &[&str]) -> std::process::ExitStatus {
+        let script = r#"ulimit -c 0 -f 8; exec "$@""#;
+        let mut command = self.isolated("bash");
+        command
+            .args(["-c", script, "bash", env!("CARGO_BIN_EXE_skillwire")])
+            .args(args)
+            .output()
+            .unwrap()
+            .status
+    }
+
     pub(crate) fn run(&self, args: &[&str]) -> Run {
         Run::of(self.skillwire().args(args))
     }
