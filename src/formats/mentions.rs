@@ -151,7 +151,8 @@ fn may_link_to_a_file(text: &str) -> bool {
 fn parsed(source: &Source, body: Span, depth: Depth) -> (Vec<Mention>, Vec<Span>) {
     let (mut found, mut fences) = (Vec::new(), Vec::new());
     let options = Options::ENABLE_TABLES | Options::ENABLE_FOOTNOTES;
-    let mut events = Parser::new_ext(source.slice(body), options).into_offset_iter();
+    let text = super::markdown::readable(source.slice(body));
+    let mut events = Parser::new_ext(&text, options).into_offset_iter();
     while let Some((event, range)) = events.next() {
         let span = Span::from(range).shifted(body.start);
         match event {

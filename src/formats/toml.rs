@@ -3,7 +3,7 @@
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::{Field, Node, Source, Span, SyntaxError, Value};
+use super::{Field, Node, Source, Span, SyntaxError, Value, nesting};
 
 pub(crate) fn parse(source: &Source) -> Result<Node, SyntaxError> {
     let content = source.content();
@@ -13,21 +13,43 @@ pub(crate) fn parse(source: &Source) -> Result<Node, SyntaxError> {
 /// TOML that is embedded in another file. `place` maps an offset of `text` to one of that file.
 pub(crate) fn parse_text(text: &str, place: &dyn Fn(usize) -> usize) -> Result<Node, SyntaxError> {
     let converter = Converter { text, place };
+    // The parser holds every token before it looks at any, so a part that may be too deep is tried alone.
+    if let Some(at) = nesting::runaway(text).or_else(|| endless_key(text)) {
+        let part = format!("{}a = 1", &text[..at]);
+        if DeTable::parse(&part).is_err_and(|error| is_too_deep(&error)) {
+            return Err(too_deep(converter.span(at..at + 1)));
+        }
+    }
     match DeTable::parse(text) {
         Ok(table) => {
             Ok(Node { span: converter.span(0..text.len()), value: converter.table(table.into_inner()) })
         }
         Err(error) => {
             let span = converter.span(error.span().unwrap_or_default());
-            let message = error.message().trim();
-            // The parser bounds its own recursion, below the limit that the other formats have.
-            Err(if message.contains("recurs") {
-                SyntaxError::limit(span, "it is nested deeper than the limit of 80 levels for TOML")
+            Err(if is_too_deep(&error) {
+                too_deep(span)
             } else {
-                SyntaxError::new(span, message)
+                SyntaxError::new(span, error.message().trim())
             })
         }
     }
+}
+
+/// The parser bounds its own recursion, below the limit that the other formats have.
+fn is_too_deep(error: &toml::de::Error) -> bool {
+    error.message().contains("recurs")
+}
+
+fn too_deep(span: Span) -> SyntaxError {
+    SyntaxError::limit(span, "it is nested deeper than the limit of 80 levels for TOML")
+}
+
+/// A dot far into what may be a dotted key.
+fn endless_key(text: &str) -> Option<usize> {
+    text.lines().filter(|line| line.len() > nesting::MOST_OPEN).find_map(|line| {
+        let (at, _) = line.split(['=', '#']).next()?.match_indices('.').nth(nesting::MOST_OPEN)?;
+        Some(Span::of(line, text).start + at)
+    })
 }
 
 struct Converter<'a> {
@@ -81,5 +103,11 @@ mod tests {
         for text in [arrays, keys] {
             assert!(parse(&Source::new("a", text)).unwrap_err().past_limit);
         }
+        // These are refused where the quick look stops, so the rest is never read.
+        for (text, at) in [(format!("a = {}", "[".repeat(9000)), 2004), ("a.".repeat(9000), 4001)] {
+            let error = parse(&Source::new("a", text)).unwrap_err();
+            assert_eq!((error.past_limit, error.span.start), (true, at));
+        }
+        assert!(parse(&Source::new("a", format!("a = '{}'", "[".repeat(9000)))).is_ok());
     }
 }

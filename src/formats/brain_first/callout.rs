@@ -3,7 +3,7 @@
 use pulldown_cmark::{Event, HeadingLevel, Parser, Tag};
 
 use crate::formats::frontmatter::Frontmatter;
-use crate::formats::{Source, Span};
+use crate::formats::{Source, Span, markdown};
 
 /// The edit that makes `callout` a block of its own: below the title and its paragraph, or else first.
 /// `None` while the frontmatter is open, since it is then unknown where the body starts.
@@ -13,7 +13,7 @@ pub(crate) fn insertion(entry: &Source, frontmatter: &Frontmatter, callout: &str
     }
     let (start, newline) = (frontmatter.body.start, entry.newline());
     let body = entry.slice(frontmatter.body);
-    let Some(end) = end_of_introduction(body) else {
+    let Some(end) = end_of_introduction(&markdown::readable(body)) else {
         let first = body.lines().find(|line| !line.trim().is_empty())?;
         return Some((
             Span::point(Span::of(first, &entry.text).start),

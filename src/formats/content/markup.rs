@@ -3,7 +3,7 @@
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag};
 
 use super::covers;
-use crate::formats::Span;
+use crate::formats::{BOM, Span, markdown};
 use crate::phrase::one_line;
 
 pub(super) const COMMENT: &str = "<!--";
@@ -34,8 +34,8 @@ pub(crate) fn commands(text: &str) -> Vec<Span> {
 }
 
 fn spans(text: &str, is_wanted: impl Fn(&Event<'_>) -> bool) -> Vec<Span> {
-    let content = text.trim_start_matches(crate::formats::BOM);
-    let events = Parser::new_ext(content, Options::ENABLE_TABLES).into_offset_iter();
+    let content = markdown::readable(text.trim_start_matches(BOM));
+    let events = Parser::new_ext(&content, Options::ENABLE_TABLES).into_offset_iter();
     let wanted = events.filter(|(event, _)| is_wanted(event));
     wanted.map(|(_, range)| Span::from(range).shifted(text.len() - content.len())).collect()
 }

@@ -75,7 +75,7 @@ const CLASSES: &[(Class, &[&str])] = &[
 /// `A OR B` has the milder class of the two, and `A AND B` the stricter.
 pub(crate) fn class(text: &str) -> Class {
     let lower = text.to_ascii_lowercase();
-    let parsed = Expression::parse_mode(text, MODE).ok().and_then(|expression| {
+    let parsed = expression(text).and_then(|expression| {
         let mut stack = Vec::new();
         for node in expression.iter() {
             let class = match node {
@@ -129,7 +129,13 @@ pub(crate) fn is_within(text: &str, allowed: &[impl AsRef<str>]) -> bool {
     let is_allowed = |term: &LicenseReq| {
         term.license.id().is_some_and(|id| allowed.iter().any(|ok| family(ok.as_ref()) == family(id.name)))
     };
-    Expression::parse_mode(text, MODE).is_ok_and(|expression| expression.evaluate(is_allowed))
+    expression(text).is_some_and(|expression| expression.evaluate(is_allowed))
+}
+
+/// A longer text is a licence's whole wording, or junk.
+fn expression(text: &str) -> Option<Expression> {
+    const LONGEST: usize = 4096;
+    (text.len() <= LONGEST).then(|| Expression::parse_mode(text, MODE).ok())?
 }
 
 #[cfg(test)]

@@ -2,16 +2,20 @@
 
 use std::sync::Arc;
 
-use roxmltree::{Document, Node};
+use roxmltree::{Document, Node, ParsingOptions};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Dialect, Format, Manifest, Origin, Requirement, Scope};
 use crate::formats::{Source, Span, SyntaxError};
+use crate::limits;
 
 /// Substitutions for one value, which ends a cycle of properties.
 const MOST_SUBSTITUTIONS: usize = 32;
 /// Bytes of a name or a version, which ends an explosion of them.
 const LONGEST_VALUE: usize = 1024;
+
+/// The parser compares each attribute of an element with every other.
+const MOST_ATTRIBUTES: usize = 1000;
 
 /// One file, with nothing inherited or substituted.
 #[derive(Debug)]
@@ -36,8 +40,7 @@ struct Entry {
 impl Pom {
     pub(crate) fn parse(source: &Arc<Source>) -> Result<Self, SyntaxError> {
         let content = source.content();
-        let document = Document::parse(source.slice(content))
-            .map_err(|error| SyntaxError::new(source.line(error.pos().row as usize), error.to_string()))?;
+        let document = document(source)?;
         let project = document.root_element();
         if project.tag_name().name() != "project" {
             return Err(SyntaxError::new(Span::point(content.start), "its root element is not `project`"));
@@ -134,6 +137,26 @@ pub(crate) fn effective(lineage: &[Pom]) -> Vec<Manifest> {
         manifests.push(manifest);
     }
     manifests
+}
+
+fn document(source: &Source) -> Result<Document<'_>, SyntaxError> {
+    let text = source.slice(source.content());
+    let has_many = |tag: &str, marks: &[char]| tag.matches(marks).nth(MOST_ATTRIBUTES).is_some();
+    let mut tags = text.split('<').filter(|tag| tag.len() > MOST_ATTRIBUTES && !tag.starts_with('!'));
+    if let Some(tag) = tags.find(|tag| has_many(tag, &['=']) && has_many(tag, &['"', '\''])) {
+        let message = format!("an element has more than the limit of {MOST_ATTRIBUTES} attributes");
+        return Err(SyntaxError::limit(Span::point(Span::of(tag, &source.text).start), message));
+    }
+    // An entity can expand without end. A bare `<!DOCTYPE project>` is common, and harmless.
+    let options = ParsingOptions { allow_dtd: !text.contains("<!ENTITY"), ..ParsingOptions::default() };
+    let document = Document::parse_with_options(text, options)
+        .map_err(|error| SyntaxError::new(source.line(error.pos().row as usize), error.to_string()))?;
+    let is_too_deep =
+        |node: &Node<'_, '_>| node.is_element() && node.ancestors().nth(limits::NESTING + 1).is_some();
+    match document.descendants().find(is_too_deep).map(|node| node.range().start) {
+        Some(at) => Err(SyntaxError::too_deep(Span::point(at).shifted(source.content().start))),
+        None => Ok(document),
+    }
 }
 
 /// `text` with its `${…}` replaced. One that cannot be is left in place.

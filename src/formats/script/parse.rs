@@ -9,7 +9,7 @@ use ast_grep_language::SupportLang;
 use tree_sitter::{ParseOptions, ParseState, Parser};
 
 use super::Language;
-use crate::formats::Span;
+use crate::formats::{Span, nesting};
 use crate::limits;
 
 pub(super) type Tree = AstGrep<StrDoc<SupportLang>>;
@@ -20,11 +20,14 @@ const TIME_PER_MIB: Duration = Duration::from_secs(4);
 /// Further parses spent on getting past the syntax errors of one file.
 const REPAIRS: usize = 8;
 
-/// `None` if the parser runs out of time.
+/// `None` if the parser runs out of time, or the brackets never end.
 ///
 /// An unclosed bracket or quote swallows the code after it. So a line that looks like the cause is
 /// blanked, which moves no offset, and stays blank if the statement then parses.
 pub(super) fn tree(text: &str, language: Language) -> Option<Tree> {
+    if nesting::runaway(text).is_some() {
+        return None;
+    }
     let deadline = Instant::now() + TIME + TIME_PER_MIB.mul_f64(text.len() as f64 / limits::MIB as f64);
     // The grammars do not take a lone carriage return for a line end.
     let text = if text.contains('\n') { text.to_owned() } else { text.replace('\r', "\n") };

@@ -12,7 +12,7 @@ use super::globs::BLANK_NODE;
 use super::statements::{AEGIS, OF_RULES, RDFS_LABEL};
 use super::{Origin, Statements};
 use crate::formats::unit::Place;
-use crate::formats::{Source, Span, SyntaxError};
+use crate::formats::{Source, Span, SyntaxError, nesting};
 use crate::paths::in_url;
 use crate::phrase::code;
 
@@ -25,6 +25,10 @@ const PATIENCE: usize = 256;
 
 /// Adds the file's statements, and gives the first error of each broken one.
 pub(crate) fn read(source: &Arc<Source>, statements: &mut Statements) -> Vec<SyntaxError> {
+    if let Some(at) = nesting::runaway(&source.text) {
+        let message = format!("it is nested deeper than the limit of {} brackets", nesting::MOST_OPEN);
+        return vec![SyntaxError::limit(Span::point(at), message)];
+    }
     let base = format!("file:///{}", in_url(&source.path));
     let mut parser = TurtleParser::new().with_base_iri(base).unwrap_or_default().low_level();
     let mut reader = Reader { source, statements, blank_nodes: FxHashMap::default() };

@@ -88,3 +88,27 @@ fn deleting_a_skill_that_a_hosts_link_leads_to_is_an_error_on_the_link() {
         ["error input/unreadable .claude/skills/pdf:1"]
     );
 }
+
+#[test]
+fn a_tab_after_a_closing_fence_hides_nothing_below_it() {
+    let body = "```sh\nls\n```\t\n\nSee [it](gone.md).\n";
+    assert_eq!(scan(&[(PDF, &skill("pdf", body))]).only("skill/broken-reference")["path"], PDF);
+}
+
+#[test]
+fn bottomless_nesting_is_refused_by_name_in_each_format() {
+    let deep = |opening: &str| opening.repeat(5000);
+    let pom = format!("<project>{}{}</project>", deep("<a>"), deep("</a>"));
+    let attributes: String = (0..5000).map(|number| format!(" a{number}=''")).collect();
+    for (path, content) in [
+        (".claude/settings.json", deep("[")),
+        (PDF, format!("---\nname: {}\n---\n", deep("["))),
+        ("Cargo.toml", format!("a = {}", deep("["))),
+        ("pom.xml", pom),
+        ("pom.xml", format!("<project{attributes}/>")),
+    ] {
+        assert!(text(&scan(&[(path, &content)]).only("input/past-limit")["message"]).contains("limit of"));
+    }
+    let policy = [("skillwire.toml", "[policies]\nfiles = ['w.ttl']"), ("w.ttl", &*deep("[ <a> "))];
+    assert!(scan(&policy).stdout.contains("limit of 2000 brackets"));
+}

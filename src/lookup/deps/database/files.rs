@@ -21,6 +21,14 @@ const EXPANSION: u64 = 100;
 /// Below this many entries, starting a thread costs more than it saves.
 const MANY_ENTRIES: usize = 4096;
 
+/// A file that is no record.
+pub(super) struct Unread {
+    /// Its name, and why.
+    pub(super) text: String,
+    /// Whether the entries after it are not read either, which matters more than any one record.
+    pub(super) ends_an_archive: bool,
+}
+
 pub(super) struct Listing {
     root: PathBuf,
     files: Vec<PathBuf>,
@@ -69,7 +77,7 @@ impl Listing {
     pub(super) fn read(
         &self,
         progress: &ProgressBar,
-        mut take: impl FnMut(Result<Record, String>) -> io::Result<()>,
+        mut take: impl FnMut(Result<Record, Unread>) -> io::Result<()>,
     ) -> io::Result<()> {
         let mut files: Vec<&PathBuf> = self.files.iter().collect();
         files.sort_by_key(|path| path.as_os_str());
@@ -81,7 +89,10 @@ impl Listing {
                 .filter(|name| *name != Path::new(""))
                 .unwrap_or(path)
                 .to_string_lossy();
-            let fault = |name: &str, error: io::Error| format!("{}: {error}", phrase::code(name));
+            let fault = |name: &str, error: io::Error| Unread {
+                ends_an_archive: error.kind() == io::ErrorKind::FileTooLarge,
+                text: format!("{}: {error}", phrase::code(name)),
+            };
             progress.inc(1);
             if path.extension().is_some_and(|extension| extension == "json") {
                 take(
@@ -107,7 +118,10 @@ impl Listing {
                 if expanded > RECORD_BYTES + size.saturating_mul(EXPANSION) {
                     take(Err(fault(
                         &name,
-                        io::Error::other(format!("it expands more than {EXPANSION}-fold")),
+                        io::Error::new(
+                            io::ErrorKind::FileTooLarge,
+                            format!("it expands more than {EXPANSION}-fold"),
+                        ),
                     )))?;
                     break;
                 }

@@ -29,7 +29,7 @@ pub(super) struct Summary {
     fingerprint: u64,
     pub(super) ecosystems: BTreeSet<String>,
     pub(super) unread: usize,
-    pub(super) first_unread: Option<String>,
+    pub(super) example: Option<String>,
 }
 
 pub(super) struct Index {
@@ -69,7 +69,9 @@ impl Index {
                 Ok(record) => record,
                 Err(fault) => {
                     summary.unread += 1;
-                    summary.first_unread.get_or_insert(fault);
+                    if fault.ends_an_archive || summary.example.is_none() {
+                        summary.example = Some(fault.text);
+                    }
                     return Ok(());
                 }
             };

@@ -71,10 +71,10 @@ fn answer(index: &mut Index, releases: &[Release]) -> io::Result<Answers<Vec<Adv
             answers.known.insert(release.clone(), found);
         }
     }
-    if let Some(first) = &index.summary.first_unread {
+    if let Some(example) = &index.summary.example {
         let count = phrase::count(index.summary.unread, "file");
         let reason = format!(
-            "{count} of the advisory database cannot be read, so advisories may be missing. The first is {first}."
+            "{count} of the advisory database cannot be read, so advisories may be missing. One is {example}."
         );
         answers.gaps.push(Gap::lasting("unread-advisory", reason));
     }

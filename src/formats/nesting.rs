@@ -1,0 +1,14 @@
+//! A quick look at brackets, before a parser that would read all of a bottomless text and only then give up.
+
+/// It counts those in strings and comments too, so it lies far above any depth that a parser accepts.
+pub(super) const MOST_OPEN: usize = 2000;
+
+/// The offset at which more than [`MOST_OPEN`] brackets stand open.
+pub(super) fn runaway(text: &str) -> Option<usize> {
+    let mut open = 0_usize;
+    text.bytes().position(|byte| {
+        open += usize::from(matches!(byte, b'(' | b'[' | b'{'));
+        open = open.saturating_sub(usize::from(matches!(byte, b')' | b']' | b'}')));
+        open > MOST_OPEN
+    })
+}
