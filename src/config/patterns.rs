@@ -9,18 +9,22 @@ use serde::de::{self, Deserialize, Deserializer};
 
 /// One pattern or a list of them, from the root of the repository.
 #[derive(Debug, Default)]
-pub(crate) struct Patterns(Option<Gitignore>);
+pub(crate) struct Patterns {
+    globs: Option<Gitignore>,
+    /// What every path that is named starts with. Each finding meets each `[[ignore]]`, and this settles most.
+    start: String,
+}
 
 impl Patterns {
     /// Whether `path`, or a directory above it, is named.
     pub(crate) fn matches(&self, path: &str, is_dir: bool) -> bool {
         let matched = |patterns: &Gitignore| patterns.matched_path_or_any_parents(path, is_dir).is_ignore();
-        !path.is_empty() && self.0.as_ref().is_some_and(matched)
+        !path.is_empty() && path.starts_with(&self.start) && self.globs.as_ref().is_some_and(matched)
     }
 
     /// Whether everything below `dir` is named, so that a walk need not enter it.
     pub(crate) fn covers(&self, dir: &str) -> bool {
-        self.0.as_ref().is_some_and(|patterns| patterns.num_whitelists() == 0) && self.matches(dir, true)
+        self.globs.as_ref().is_some_and(|patterns| patterns.num_whitelists() == 0) && self.matches(dir, true)
     }
 
     fn compile<E: de::Error>(lines: &[String]) -> Result<Self, E> {
@@ -29,8 +33,16 @@ impl Patterns {
         for line in lines {
             builder.add_line(None, line.strip_prefix("./").unwrap_or(line)).map_err(E::custom)?;
         }
-        builder.build().map(|patterns| Self(Some(patterns))).map_err(E::custom)
+        let start = if let [line] = lines { fixed_start(line) } else { "" }.to_owned();
+        builder.build().map(|globs| Self { globs: Some(globs), start }).map_err(E::custom)
     }
+}
+
+/// The text before the first wildcard of a pattern that a `/` ties to the root.
+fn fixed_start(line: &str) -> &str {
+    let line = line.strip_prefix("./").unwrap_or(line).trim_end().trim_end_matches('/');
+    let plain = line.split(['*', '?', '[', '{', '\\', '!', '#']).next().unwrap_or_default();
+    if line.contains('/') { plain.trim_start_matches('/') } else { "" }
 }
 
 impl<'de> Deserialize<'de> for Patterns {
@@ -64,5 +76,24 @@ impl JsonSchema for Patterns {
 
     fn json_schema(_: &mut SchemaGenerator) -> Schema {
         json_schema!({"type": ["string", "array"], "items": {"type": "string"}})
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_quick_test_of_a_paths_start_changes_no_answer() {
+        let lines = [
+            "a", "a/", "/a", "./a", "a/b", "a/b/", "a/**", "**/b", "a/*/c", "/a*", "{a,x}/b", "a/b ", "!a/b",
+        ];
+        for line in lines {
+            let quick = Patterns::compile::<de::value::Error>(&[line.to_owned()]).unwrap();
+            let slow = Patterns { globs: quick.globs.clone(), start: String::new() };
+            for path in ["a", "ab", "a/b", "a/b/c", "x/a/b", "x/b"] {
+                assert_eq!(quick.matches(path, false), slow.matches(path, false), "{line} on {path}");
+            }
+        }
     }
 }

@@ -98,7 +98,7 @@ impl Pom {
 }
 
 /// The manifests of a POM and then of each of its ancestors, as they apply to that POM.
-pub(crate) fn effective(lineage: &[Pom]) -> Vec<Manifest> {
+pub(crate) fn effective(lineage: &[Arc<Pom>]) -> Vec<Manifest> {
     let properties: FxHashMap<&str, &str> =
         lineage.iter().rev().flat_map(|pom| &pom.properties).map(|(key, value)| (&**key, &**value)).collect();
     let expand = |text: &str| substitute(text, &properties);

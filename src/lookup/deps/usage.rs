@@ -110,8 +110,11 @@ pub(super) fn of(files: &dyn Files, project: &Project) -> Usage {
                 _ => python::is_standard(name),
             };
             let stems = wanted(name);
-            let is_own = name.split('/').take(1).chain([name.as_str()]).any(|own| tree.own.contains(own))
-                || tree.own.contains(&stems[0])
+            let is_a_file = |own: &str| {
+                tree.own.contains(own)
+                    || (ecosystem == Ecosystem::PyPi && lies_above(files, &manifest.source.path, own))
+            };
+            let is_own = name.split('/').take(1).chain([name.as_str(), &stems[0]]).any(is_a_file)
                 || manifest.name.as_ref() == Some(&stems[0]);
             if !is_supplied && !is_own && !stems.iter().any(|stem| declared.contains(stem)) {
                 usage.undeclared.push(Undeclared {
@@ -125,6 +128,18 @@ pub(super) fn of(files: &dyn Files, project: &Project) -> Usage {
         }
     }
     usage
+}
+
+/// Whether a directory above `path` has an entry that Python could import as `module`.
+fn lies_above(files: &dyn Files, path: &str, module: &str) -> bool {
+    paths::ancestors(path).any(|dir| {
+        let entries = files.list(dir);
+        let from = |start: &str| entries[entries.partition_point(|entry| *entry.name < *start)..].iter();
+        let dotted = format!("{module}.");
+        let mut alike =
+            from(module).take(1).chain(from(&dotted).take_while(|entry| entry.name.starts_with(&dotted)));
+        alike.any(|entry| paths::stem_and_extension(&entry.name).0 == module)
+    })
 }
 
 /// Of several Python manifests in a directory, only the first for production reports what none declares.
@@ -151,15 +166,7 @@ impl Tree {
         let (path, is_npm) = (&manifest.source.path, manifest.format == Format::PackageJson);
         let top = paths::parent(path);
         let top = if paths::name(top) == "requirements" { paths::parent(top) } else { top };
-        for dir in paths::ancestors(path) {
-            let entries = files.list(dir);
-            tree.own.extend(
-                entries
-                    .iter()
-                    .map(|entry| paths::stem_and_extension(&entry.name).0.to_owned())
-                    .filter(|_| !is_npm),
-            );
-        }
+
         if manifest.format == Format::Script {
             tree.add(&manifest.source, python::imports(&manifest.source));
             return tree;

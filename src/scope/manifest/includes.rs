@@ -37,11 +37,16 @@ pub(super) fn with_includes(
     let scope = requirements::scope_of(&source.path);
     let (mut manifests, mut constraints): (Vec<Manifest>, Vec<Manifest>) = (Vec::new(), Vec::new());
     let mut seen = FxHashSet::from_iter([(source.path.clone(), false)]);
-    let mut ahead = VecDeque::from([(Arc::clone(source), false, false)]);
-    while let Some((file, constrains, inherited)) = ahead.pop_front() {
+    let mut ahead = VecDeque::from([(Arc::clone(source), false, false, 1)]);
+    while let Some((file, constrains, inherited, depth)) = ahead.pop_front() {
         let (mut manifest, includes) = requirements::parse(&file);
         for include in includes {
-            let path = paths::normalise(paths::parent(&file.path), &include.path.replace('\\', "/"));
+            if depth == limits::NESTING {
+                manifest.skip(include.span, format!("includes go deeper than the limit of {depth} files"));
+                continue;
+            }
+            let written = include.path.replace("\\ ", " ").replace('\\', "/");
+            let path = paths::normalise(paths::parent(&file.path), &written);
             let path = path.filter(|_| !include.path.starts_with('/') && !include.path.contains("://"));
             tried.extend(path.clone());
             match path.ok_or(ReadError::Outside).and_then(|path| files.text(&path)) {
@@ -52,7 +57,7 @@ pub(super) fn with_includes(
                         && requirements::scope_of(&next.path) <= scope
                         && !next.path.split('/').any(|dir| FOREIGN.contains(&dir));
                     if seen.insert((next.path.clone(), constrains)) {
-                        ahead.push_back((next, constrains, inherited || is_unit));
+                        ahead.push_back((next, constrains, inherited || is_unit, depth + 1));
                     }
                 }
                 Err(error) => {
@@ -83,8 +88,8 @@ pub(super) fn lineage(
     files: &dyn Files,
     source: &Arc<Source>,
     tried: &mut Vec<String>,
-) -> Result<Vec<Pom>, SyntaxError> {
-    let mut lineage = vec![Pom::parse(source)?];
+) -> Result<Vec<Arc<Pom>>, SyntaxError> {
+    let mut lineage = vec![Arc::new(Pom::parse(source)?)];
     let mut at = source.path.clone();
     while let Some(child) = lineage.last().filter(|_| lineage.len() < limits::NESTING) {
         let Some(mut path) = child.parent_path().and_then(|path| paths::normalise(paths::parent(&at), path))
@@ -98,8 +103,9 @@ pub(super) fn lineage(
             break;
         }
         tried.push(path.clone());
-        let parent = files.text(&path).ok().and_then(|source| Pom::parse(&source).ok());
-        let Some(parent) = parent.filter(|parent| child.is_child_of(parent)) else { break };
+        // All the modules of a build have one parent.
+        let parent = files.memo().of(&path, || Pom::parse(&files.text(&path).ok()?).ok().map(Arc::new));
+        let Some(parent) = Option::clone(&parent).filter(|parent| child.is_child_of(parent)) else { break };
         lineage.push(parent);
         at = path;
     }

@@ -1,8 +1,9 @@
 //! The file that a broken path was probably meant for.
 
+use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 
-use crate::files::Files;
+use crate::files::{Entry, Files};
 use crate::formats::mentions::Mention;
 use crate::paths;
 use crate::references::Origins;
@@ -15,25 +16,15 @@ pub(super) enum Lookalike {
 }
 
 pub(super) fn find(files: &dyn Files, origins: &Origins<'_>, mention: &Mention) -> Option<Lookalike> {
-    let respelt = |same_file: &dyn Fn(&str, &str) -> bool| {
-        origins
-            .for_mention(mention)
-            .into_iter()
-            .flatten()
-            .find_map(|origin| follow(files, origin, &mention.path, same_file))
+    let respelt = |any_extension| {
+        let mut origins = origins.for_mention(mention).into_iter().flatten();
+        origins.find_map(|origin| follow(files, origin, &mention.path, any_extension))
     };
-    let same_stem =
-        |a: &str, b: &str| folded(paths::stem_and_extension(a).0).eq(folded(paths::stem_and_extension(b).0));
-    respelt(&same_letters).map(Lookalike::Case).or_else(|| respelt(&same_stem).map(Lookalike::Extension))
+    respelt(false).map(Lookalike::Case).or_else(|| respelt(true).map(Lookalike::Extension))
 }
 
 /// `path` with each segment that does not exist replaced by its only lookalike.
-fn follow(
-    files: &dyn Files,
-    origin: &str,
-    path: &str,
-    same_file: &dyn Fn(&str, &str) -> bool,
-) -> Option<String> {
+fn follow(files: &dyn Files, origin: &str, path: &str, any_extension: bool) -> Option<String> {
     let mut found = String::new();
     let mut segments = path.split('/').filter(|segment| !matches!(*segment, "" | ".")).peekable();
     while let Some(segment) = segments.next() {
@@ -42,18 +33,40 @@ fn follow(
             found = paths::join(&found, segment);
             continue;
         }
-        let is_alike = if segments.peek().is_some() { &same_letters } else { same_file };
         let entries = files.list(&dir);
-        let mut alike = entries.iter().filter(|entry| is_alike(&entry.name, segment));
-        found = paths::join(&found, &alike.next().filter(|_| alike.next().is_none())?.name);
+        let folded_names = files.memo().of(&dir, || Folded::of(&entries));
+        let only = match any_extension && segments.peek().is_none() {
+            true => folded_names.stems.get(&folded(stem(segment))),
+            false => folded_names.names.get(&folded(segment)),
+        };
+        found = paths::join(&found, &entries[(*only?)?].name);
     }
     files.exists(&paths::join(origin, &found)).then_some(found)
 }
 
-fn same_letters(a: &str, b: &str) -> bool {
-    folded(a).eq(folded(b))
+/// The place in a directory of the entry that has each folded name or stem; `None` if several have it.
+#[derive(Default)]
+struct Folded {
+    names: FxHashMap<String, Option<usize>>,
+    stems: FxHashMap<String, Option<usize>>,
 }
 
-fn folded(name: &str) -> impl Iterator<Item = char> {
-    name.nfc().flat_map(char::to_lowercase)
+impl Folded {
+    fn of(entries: &[Entry]) -> Self {
+        let mut all = Self::default();
+        for (at, entry) in entries.iter().enumerate() {
+            for (places, key) in [(&mut all.names, &*entry.name), (&mut all.stems, stem(&entry.name))] {
+                places.entry(folded(key)).and_modify(|only| *only = None).or_insert(Some(at));
+            }
+        }
+        all
+    }
+}
+
+fn stem(name: &str) -> &str {
+    paths::stem_and_extension(name).0
+}
+
+fn folded(name: &str) -> String {
+    name.nfc().flat_map(char::to_lowercase).collect()
 }
