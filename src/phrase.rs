@@ -80,6 +80,16 @@ pub(crate) fn shell_word(word: &str) -> String {
     }
 }
 
+/// `text` without what an editor adds or strips unasked: carriage returns, and space at the end of a line or of the
+/// text. Space after a backslash stays, since it ends a shell's command.
+pub(crate) fn as_typed(text: &str) -> String {
+    let kept = |line: &'_ str| match line.trim_end() {
+        words if words.ends_with('\\') => line.len(),
+        words => words.len(),
+    };
+    text.lines().map(|line| &line[..kept(line)]).collect::<Vec<_>>().join("\n").trim_end().to_owned()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

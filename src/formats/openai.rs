@@ -15,8 +15,12 @@ pub(crate) struct OpenAi<'a> {
     pub(crate) tree: Result<Option<Node>, SyntaxError>,
 }
 
+pub(crate) fn source(skill: &Skill) -> Option<&Arc<Source>> {
+    skill.bundled.iter().find(|source| paths::below(skill.dir(), &source.path) == Some(FILE))
+}
+
 pub(crate) fn of(skill: &Skill) -> Option<OpenAi<'_>> {
-    let source = skill.bundled.iter().find(|source| paths::below(skill.dir(), &source.path) == Some(FILE))?;
+    let source = source(skill)?;
     let tree =
         yaml::parse(source).map(|documents| documents.into_iter().next().filter(|tree| !tree.is_null()));
     Some(OpenAi { source, tree })

@@ -141,6 +141,10 @@ impl Source {
         self.signs.get_or_init(|| Signs::of(&self.text))
     }
 
+    pub(crate) fn is_utf16(&self) -> bool {
+        matches!(self.encoding, Encoding::Utf16Le | Encoding::Utf16Be)
+    }
+
     /// Tells whether a second reading of the file, in the same run, gives the same text.
     pub(crate) fn checksum(&self) -> u64 {
         *self.checksum.get_or_init(|| FxBuildHasher.hash_one(&self.text))

@@ -166,8 +166,11 @@ impl Command<'_> {
 pub(crate) fn words(line: &str) -> Vec<String> {
     let (mut words, mut word) = (Vec::new(), String::new());
     let (mut quote, mut is_output) = (None, false);
-    for c in line.chars().chain([' ']) {
+    let mut rest = line.chars().chain(['\n']).peekable();
+    while let Some(c) = rest.next() {
         match quote {
+            // Any other backslash may be a separator of Windows.
+            None if c == '\\' && rest.peek() == Some(&' ') => word.extend(rest.next()),
             Some(open) if c == open => quote = None,
             Some(_) => word.push(c),
             None if c == '"' || c == '\'' => quote = Some(c),

@@ -68,7 +68,7 @@ impl Disk {
 
     pub(super) fn read(&self, path: &str, kind: EntryKind, limit: u64) -> Result<Vec<u8>, ReadError> {
         let failed = |error: io::Error| ReadError::Io(error.to_string());
-        let path = self.root.join(path);
+        let path = self.place(path);
         if kind == EntryKind::Link {
             let target = fs::read_link(path).map_err(failed)?;
             let rooted = if target.is_absolute() && cfg!(windows) { "/" } else { "" };
@@ -85,10 +85,22 @@ impl Disk {
         Ok(bytes)
     }
 
+    /// A name that is not UTF-8 is listed with U+FFFD for its stray bytes, so its entry has to be found again.
+    fn place(&self, path: &str) -> PathBuf {
+        if !path.contains(char::REPLACEMENT_CHARACTER) {
+            return self.root.join(path);
+        }
+        path.split('/').fold(self.root.clone(), |dir, name| {
+            let mut entries = fs::read_dir(&dir).into_iter().flatten().flatten();
+            let entry = entries.find(|entry| entry.file_name().to_string_lossy() == name);
+            entry.map_or_else(|| dir.join(name), |entry| entry.path())
+        })
+    }
+
     /// Devices and pipes are left out, as git leaves them out.
     fn present(&self, dir: &str) -> io::Result<Vec<Item>> {
         let mut items = Vec::new();
-        for entry in fs::read_dir(self.root.join(dir))? {
+        for entry in fs::read_dir(self.place(dir))? {
             let entry = entry?;
             let kind = match entry.file_type()? {
                 kind if kind.is_symlink() => EntryKind::Link,

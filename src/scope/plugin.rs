@@ -83,7 +83,13 @@ fn json_role(files: &dyn Files, path: &str) -> Option<(Kind, Home)> {
     if let Some((kind, root)) = in_plugin {
         return Some((kind, Home::plugin(root)));
     }
-    let (kind, root) = PROJECT_FILES.iter().find_map(rooted)?;
+    let is_linked = |(name, _): &(&str, Kind)| {
+        paths::name(name) == paths::name(path)
+            && files.kind(paths::parent(name)) == Some(EntryKind::Link)
+            && files.resolve(paths::parent(name)).is_ok_and(|real| real.path == paths::parent(path))
+    };
+    let through_a_link = || PROJECT_FILES.into_iter().find(is_linked).map(|(_, kind)| (kind, ""));
+    let (kind, root) = PROJECT_FILES.iter().find_map(rooted).or_else(through_a_link)?;
     let mut markers = PLUGIN_MARKERS[1..].iter().map(|(marker, _)| *marker).chain(["plugin.json"]);
     let is_another_hosts = kind == Kind::Mcp
         && !root.is_empty()

@@ -11,7 +11,11 @@ pub(crate) fn parse(source: &Source) -> Vec<(&str, &str)> {
         if line.starts_with('[') {
             sections.push(("", ""));
         } else if let (Some((key, value)), Some((path, url))) = (line.split_once('='), sections.last_mut()) {
-            let value = value.trim().trim_matches('"');
+            let value = match value.trim().strip_prefix('"') {
+                Some(quoted) => quoted.split('"').next(),
+                None => value.split(['#', ';']).next().map(str::trim),
+            };
+            let value = value.unwrap_or_default();
             match key.trim().to_ascii_lowercase().as_str() {
                 "path" => *path = value.trim_end_matches('/'),
                 "url" => *url = value,

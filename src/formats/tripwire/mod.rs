@@ -156,7 +156,7 @@ impl Wire {
 
 /// A value as every source reads it: trimmed, and absent if that leaves nothing.
 pub(crate) fn value(written: &str) -> Option<String> {
-    Some(written.trim()).filter(|text| !text.is_empty()).map(str::to_owned)
+    Some(crate::phrase::as_typed(written.trim_start())).filter(|text| !text.is_empty())
 }
 
 /// What the files of one side of a change declare.

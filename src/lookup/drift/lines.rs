@@ -142,13 +142,9 @@ impl Texts {
     }
 }
 
-/// A checkout's line ends, and the break after the last line, are no part of what a line says.
+/// A checkout's line ends, space before them, and the break after the last line are no part of what a line says.
 pub(super) fn comparable(file: &Source) -> String {
-    let mut text = file.slice(file.content()).replace("\r\n", "\n");
-    if !text.is_empty() && !text.ends_with('\n') {
-        text.push('\n');
-    }
-    text
+    file.lines().flat_map(|(_, line)| [line.trim_end(), "\n"]).collect()
 }
 
 fn length(file: &Source) -> usize {

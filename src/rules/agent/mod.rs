@@ -9,6 +9,7 @@ mod late_frontmatter;
 mod missing_field;
 mod missing_frontmatter;
 mod misspelled_key;
+mod not_utf8;
 mod wrong_tools_key;
 
 pub(super) use self::wrong_tools_key::stray_tools_key;
@@ -20,6 +21,7 @@ use crate::host::Host::{ClaudeCode, Copilot};
 use crate::host::Readers;
 
 pub(super) const RULES: &[&Rule] = &[
+    &not_utf8::RULE,
     &missing_frontmatter::RULE,
     &late_frontmatter::RULE,
     &invalid_yaml::RULE,

@@ -55,6 +55,11 @@ impl Fault {
     }
 }
 
+pub(crate) fn utf16(source: &Source, frontmatter: &Frontmatter) -> Option<Fault> {
+    let what = "The file is UTF-16, and read as UTF-8 it has no frontmatter.";
+    source.is_utf16().then(|| Fault::new(top(source, frontmatter), what, "Save the file as UTF-8."))
+}
+
 /// Where a finding about a missing field stands: the opening line, or else the first.
 pub(crate) fn top(source: &Source, frontmatter: &Frontmatter) -> Span {
     frontmatter.opening.unwrap_or_else(|| Span::new(source.content().start, source.line(1).end))

@@ -9,6 +9,7 @@ mod invalid_openai_yaml;
 mod invalid_path;
 mod invalid_server;
 mod missing_field;
+mod not_utf8;
 mod wrong_type;
 
 use super::Rule;
@@ -17,6 +18,7 @@ use crate::formats::unit::Kind::{Hooks, Marketplace, Monitors, Plugin, Settings}
 use crate::formats::unit::Unit;
 
 pub(super) const RULES: &[&Rule] = &[
+    &not_utf8::RULE,
     &invalid_json::RULE,
     &missing_field::RULE,
     &wrong_type::RULE,

@@ -5,7 +5,7 @@ use crate::finding::Level;
 use crate::formats::unit::{Place, Unit};
 use crate::formats::{Source, Span};
 use crate::paths;
-use crate::phrase::code;
+use crate::phrase::{as_typed, code};
 use crate::rules::{Check, Context, Reporter, Rule};
 
 pub(super) const RULE: Rule =
@@ -36,9 +36,9 @@ fn check(unit: Option<&Unit>, context: &Context<'_>, report: &mut Reporter) {
     }
 }
 
-/// The first line that differs, unless only line ends do.
+/// The first line that differs, unless the file is only saved another way.
 pub(super) fn first_edit(sides: &Sides<'_>, old: &Source, new: &Source) -> Option<Span> {
-    if old.text.lines().eq(new.text.lines()) {
+    if as_typed(old.slice(old.content())) == as_typed(new.slice(new.content())) {
         return None;
     }
     let lines = sides.before.change.lines(&old.text, &new.text);

@@ -7,7 +7,7 @@ use super::passwords::masked;
 use crate::formats::agent::{self, Dialect};
 use crate::formats::unit::{Document, Kind, Place, Unit};
 use crate::formats::{Field, Node, Source, Span, Value, openai};
-use crate::phrase::{code, one_line};
+use crate::phrase::{as_typed, code, one_line};
 use crate::rules::frontmatter;
 
 /// A kind of document whose fields grant something.
@@ -130,7 +130,7 @@ pub(super) fn canonical(node: &Node) -> String {
     match &node.value {
         Value::List(items) => format!("[{}]", items.iter().map(canonical).collect::<Vec<_>>().join("\0")),
         Value::Map(_) => canonical_without(node, &[]),
-        _ => node.as_text().unwrap_or_default().trim().to_owned(),
+        _ => as_typed(node.as_text().unwrap_or_default().trim_start()),
     }
 }
 
@@ -149,7 +149,7 @@ pub(super) fn canonical_without(node: &Node, ignored: &[&str]) -> String {
 pub(super) fn plain_command(line: &str) -> String {
     // Beside an operator, a quotation mark decides what runs.
     if line.contains([';', '|', '&', '<', '>', '(', '`', '\n', '#', '\\']) {
-        return line.trim().to_owned();
+        return as_typed(line.trim_start());
     }
     let bare = line.replace(['"', '\''], "");
     let unbraced = ["CLAUDE_PLUGIN_ROOT", "CLAUDE_PROJECT_DIR"]

@@ -8,7 +8,7 @@ use crate::formats::manifest::one_or_many;
 use crate::formats::permission::{covers_path, covers_text};
 use crate::formats::unit::Place;
 use crate::formats::{Field, Node, Span, Value};
-use crate::phrase::{code, short_list};
+use crate::phrase::{as_typed, code, short_list};
 use crate::rules::Reporter;
 
 /// Entries past this many cover only their equals.
@@ -148,8 +148,11 @@ impl Watch {
     }
 
     fn entries(&self, node: &Node) -> Vec<Entry> {
-        let plain =
-            |span, text: &str| Entry { span, label: text.trim().to_owned(), value: text.trim().to_owned() };
+        let plain = |span, text: &str| Entry {
+            span,
+            label: as_typed(text.trim_start()),
+            value: as_typed(text.trim_start()),
+        };
         if node.is_map() {
             // `"plugin": false` switches it off.
             let fields = node

@@ -18,17 +18,16 @@ const STRAY_BYTE_EFFECTS: &[Effect] = &[
 ];
 
 fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
-    let (span, what, effects) = match skill.entry.encoding {
-        Encoding::Utf8 => return,
-        Encoding::Utf16Le | Encoding::Utf16Be => {
-            let what = "The file is UTF-16, and read as UTF-8 it has no frontmatter.";
-            (frontmatter::top(&skill.entry, &skill.frontmatter), what, WITHOUT_FRONTMATTER)
-        }
-        Encoding::Latin1 { first } => {
-            let span = Span::new(first, skill.entry.text.ceil_char_boundary(first + 1));
-            (span, "This character is not saved as UTF-8.", STRAY_BYTE_EFFECTS)
-        }
+    let (fault, effects) = if let Encoding::Latin1 { first } = skill.entry.encoding {
+        let span = Span::new(first, skill.entry.text.ceil_char_boundary(first + 1));
+        (
+            Fault::new(span, "This character is not saved as UTF-8.", "Save the file as UTF-8."),
+            STRAY_BYTE_EFFECTS,
+        )
+    } else if let Some(fault) = frontmatter::utf16(&skill.entry, &skill.frontmatter) {
+        (fault, WITHOUT_FRONTMATTER)
+    } else {
+        return;
     };
-    let fault = Fault::new(span, what, "Save the file as UTF-8.");
     fault.report(report, &skill.entry, audience(skill, context), effects, Level::Warning);
 }

@@ -10,6 +10,7 @@ mod input;
 mod modes;
 mod properties;
 mod references;
+mod saved;
 mod status;
 
 use crate::support::{Repo, Run};

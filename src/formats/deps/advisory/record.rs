@@ -102,8 +102,8 @@ fn headline(text: &str) -> String {
 
 impl Record {
     pub(crate) fn parse(bytes: &[u8]) -> serde_json::Result<Self> {
-        let mut record: Self =
-            serde_json::from_slice(bytes.strip_prefix(crate::formats::BOM.as_bytes()).unwrap_or(bytes))?;
+        let source = crate::formats::Source::decode(String::new(), bytes.to_vec());
+        let mut record: Self = serde_json::from_str(source.slice(source.content()))?;
         let details = std::mem::take(&mut record.details);
         record.summary = headline(if record.summary.trim().is_empty() { &details } else { &record.summary });
         record.aliases.truncate(MOST_ALIASES);

@@ -5,6 +5,8 @@ mod prose;
 
 use std::sync::Arc;
 
+use unicode_normalization::UnicodeNormalization;
+
 use self::lookalike::Lookalike;
 use self::lost::Losses;
 use self::prose::Prose;
@@ -107,10 +109,12 @@ impl Page<'_> {
         let named = code(&mention.path);
         match lookalike::find(self.context.files, &self.origins, mention) {
             Some(Lookalike::Case(right)) => {
-                let message = format!(
-                    "{named} has the wrong case: the file is {}. On Linux no host finds it.",
-                    code(&right)
-                );
+                let fault = match right.nfc().eq(mention.path.trim_start_matches("./").nfc()) {
+                    true => "has its accents in another Unicode form",
+                    false => "has the wrong case",
+                };
+                let message =
+                    format!("{named} {fault}: the file is {}. On Linux no host finds it.", code(&right));
                 self.respell(self.report(report, mention, message), repeats, &right, true);
             }
             Some(Lookalike::Extension(right)) => {
