@@ -20,6 +20,7 @@ use rayon::prelude::*;
 
 use self::excludes::Excludes;
 pub(crate) use self::excludes::Filter;
+pub(crate) use self::manifest::registries_above;
 pub(crate) use self::touched::{IsHome, Touched};
 use self::untouched::Untouched;
 use crate::change::Changes;

@@ -18,11 +18,9 @@ const KEPT: [(&str, &str); 5] =
     [("git2", "repo"), ("octocrab", "github"), ("reqwest", "net"), ("rustls", "net"), ("tokio", "net")];
 
 /// A file, and the one thing that it may use against the rules.
-const EXCEPTIONS: [(&str, &str); 2] = [
+const EXCEPTIONS: [(&str, &str); 1] = [
     // The parser's recovery from errors is quadratic on some junk, and only a deadline bounds it.
     ("formats/script/parse.rs", "Instant::now"),
-    // It looks for settings above a manifest, through the read-only view.
-    ("formats/deps/npm/npmrc.rs", "files"),
 ];
 
 /// Calls `judge` with the module and the code of each file, and fails on what it objects to.

@@ -25,10 +25,10 @@ use crate::files::Files;
 use crate::finding::{Gap, Provenance};
 use crate::formats::deps::advisory::{Advisory, Release};
 use crate::formats::deps::facts::{DependencyFacts, Known};
-use crate::formats::deps::npm::npmrc;
+
 use crate::formats::deps::{Dependency, Ecosystem, Project, Registries};
 use crate::formats::unit::Unit;
-use crate::scope::Pair;
+use crate::scope::{Pair, registries_above};
 
 /// How the command line sets up the audit.
 #[derive(Debug, Clone, Default)]
@@ -181,7 +181,7 @@ pub(super) fn gather(lookup: &Lookup<'_>, pair: &Pair, gathered: &mut Gathered) 
 fn trusted(lookup: &Lookup<'_>, path: &str, base: Option<&Project>, head: Option<&Project>) -> Registries {
     let mut trusted = match (base, lookup.change) {
         (Some(base), _) => base.registries.clone(),
-        (None, Some(change)) => npmrc::declared_above(change.base(), path),
+        (None, Some(change)) => registries_above(change.base(), path),
         (None, None) => Registries::default(),
     };
     if let Some(head) = head.filter(|_| lookup.change.is_none() || !lookup.settings.audit.trusts_base_only) {

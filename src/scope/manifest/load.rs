@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::{home, includes, workspace};
+use super::{home, includes, registries_above, workspace};
 use crate::files::Files;
 use crate::finding::Gap;
-use crate::formats::deps::npm::{bun_lock, npmrc, package_json, package_lock, pnpm_lock, yarn_lock};
+use crate::formats::deps::npm::{bun_lock, package_json, package_lock, pnpm_lock, yarn_lock};
 use crate::formats::deps::python::{pep723, pipfile, poetry_lock, pyproject, uv_lock};
 use crate::formats::deps::{
     Format, Lock, Manifest, Origin, Project, Registries, Unread, cargo_lock, cargo_toml, commands, gemfile,
@@ -28,11 +28,8 @@ pub(super) fn unit(files: &dyn Files, id: &UnitId) -> Unit {
         .iter()
         .filter_map(|(path, format)| reader.lock(path, *format, manifests.first()))
         .collect();
-    let registries = if format == Format::PackageJson {
-        npmrc::declared_above(files, &root)
-    } else {
-        Registries::default()
-    };
+    let registries =
+        if format == Format::PackageJson { registries_above(files, &root) } else { Registries::default() };
     let mut project = Project::new(format, paths::parent(&root), manifests, locks, registries);
     (project.locked, project.sample) = (lock_files.len() > reader.empty_locks, reader.sample);
     project.installer = match lock_files.first() {

@@ -3,8 +3,10 @@
 mod home;
 mod includes;
 mod load;
+mod registries;
 mod workspace;
 
+pub(crate) use self::registries::registries_above;
 use super::{Affected, Finder, Touched, Untouched};
 use crate::files::{EntryKind, Files};
 use crate::formats::deps::Format;

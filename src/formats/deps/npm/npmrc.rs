@@ -1,23 +1,10 @@
 //! What `.npmrc`, `.yarnrc.yml` and `pnpm-workspace.yaml` say of registries and workspaces.
 
-use crate::files::Files;
 use crate::formats::deps::shape::{fields_at, items_at};
 use crate::formats::deps::{Registries, url};
 use crate::formats::{Node, Source, yaml};
-use crate::paths;
 
-/// The registries that the settings files beside `manifest`, and above it, declare.
-pub(crate) fn declared_above(files: &dyn Files, manifest: &str) -> Registries {
-    let mut declared = Registries::default();
-    for path in paths::ancestors(manifest)
-        .flat_map(|dir| [".npmrc", ".yarnrc.yml"].map(|name| paths::join(dir, name)))
-    {
-        files.text(&path).iter().for_each(|source| declared.extend(&registries(source)));
-    }
-    declared
-}
-
-fn registries(source: &Source) -> Registries {
+pub(crate) fn registries(source: &Source) -> Registries {
     let mut registries = Registries::default();
     let mut declare = |scope: Option<String>, address: &str| {
         registries.declare(address);
