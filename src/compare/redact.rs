@@ -3,10 +3,11 @@
 use crate::finding::{AddedSuppression, Finding, Gap, UnitReport};
 use crate::formats::content::Mask;
 
-/// Everything but the excerpt, which is masked by position as it is cut.
+/// The excerpt is also masked by position as it is cut. Here it loses any second copy of a secret.
 pub(super) fn finding(mask: &Mask, finding: &mut Finding) {
+    let excerpt = finding.excerpt.as_mut().map(|excerpt| &mut excerpt.text);
     let title = finding.fix.as_mut().map(|fix| &mut fix.title);
-    [Some(&mut finding.message), finding.help.as_mut(), title]
+    [Some(&mut finding.message), finding.help.as_mut(), title, excerpt]
         .into_iter()
         .flatten()
         .for_each(|text| mask.apply(text));

@@ -56,7 +56,7 @@ impl<'a> Suppressions<'a> {
             if selects(&comment.written.rule, found.rule.id) && (takes_added || !comment.is_added) {
                 (comment.is_honoured, is_silenced) = (true, true);
             } else if let Some(mistake) = unknown_rule(&comment.written.rule, &rules::ids()) {
-                log::warn(format!("{}:{}: {mistake}", source.path, comment.written.line));
+                log::warn_once(format!("{}:{}: {mistake}", source.path, comment.written.line));
             }
         }
         is_silenced

@@ -209,3 +209,14 @@ fn the_commands_for_pins_mask_what_they_quote_of_the_skill() {
     repo.write("skills/notes/metadata.json", format!("{{\"source_commit\": {{\"{token}\": []}}}}"));
     assert_lacks(&said_of_pins(repo.edit(NOTES, "source_commit", "other")), &token[4..]);
 }
+
+#[test]
+fn a_second_copy_of_a_secret_that_has_no_format_is_masked_too() {
+    let secret = noise("aBcDeFgHjKmNpQrStUvWxYz23456789", 40);
+    let repo = Repo::new();
+    repo.write(
+        "skills/pdf/SKILL.md",
+        crate::support::skill("pdf", &format!("{} {secret} {secret}", aws_key())),
+    );
+    assert_never_shown(&repo, &[], &secret);
+}
