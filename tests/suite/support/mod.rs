@@ -119,8 +119,11 @@ impl Repo {
         command
     }
 
+    /// The binary that cargo built, or the installed one that `.ci/ship` names.
     pub(crate) fn skillwire(&self) -> Command {
-        self.isolated(env!("CARGO_BIN_EXE_skillwire"))
+        self.isolated(
+            std::env::var_os("SKILLWIRE_TEST_BINARY").unwrap_or(env!("CARGO_BIN_EXE_skillwire").into()),
+        )
     }
 
     /// The system kills this run in the middle of writing any file of more than a few kilobytes.
