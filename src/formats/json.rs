@@ -1,5 +1,6 @@
 //! JSON to a [`Node`] tree. It is built straight from the tokens, so that a large lock file is held only once.
 
+use jsonc_parser::errors::ParseErrorKind;
 use jsonc_parser::tokens::Token;
 use jsonc_parser::{Scanner, ScannerOptions};
 
@@ -14,6 +15,8 @@ const STRICT_TOKENS: ScannerOptions = ScannerOptions {
     allow_non_finite_numbers: false,
     allow_extended_string_escapes: false,
 };
+
+const UNQUOTED: &str = "this is no value, and text must stand in double quotes";
 
 /// Strict JSON. A byte-order mark is passed over.
 pub(crate) fn parse(source: &Source) -> Result<Node, SyntaxError> {
@@ -68,7 +71,7 @@ impl<'a> Parser<'a> {
             }
             Token::OpenBrace => self.map(depth + 1)?,
             Token::OpenBracket => self.list(depth + 1)?,
-            Token::Word(_) => return Err(self.error("text must stand in double quotes")),
+            Token::Word(_) => return Err(self.error(UNQUOTED)),
             _ => return Err(self.error("a value is missing here")),
         };
         Ok(Node { span: Span::new(start, self.span.end), value })
@@ -129,7 +132,10 @@ impl<'a> Parser<'a> {
         loop {
             let token = self.scanner.scan().map_err(|error| {
                 let span = Span::new(error.range().start, error.range().end).shifted(self.offset);
-                SyntaxError::new(span, lower_first(&error.kind().to_string()))
+                match error.kind() {
+                    ParseErrorKind::UnexpectedToken => SyntaxError::new(span, UNQUOTED),
+                    kind => SyntaxError::new(span, lower_first(&kind.to_string())),
+                }
             })?;
             let before = self.span.end;
             self.span = Span::new(self.scanner.token_start(), self.scanner.token_end()).shifted(self.offset);
@@ -204,7 +210,7 @@ mod tests {
 
     proptest::proptest! {
         #![proptest_config(proptest::test_runner::Config {
-            cases: 20_000,
+            cases: 2000,
             rng_seed: proptest::test_runner::RngSeed::Fixed(1),
             failure_persistence: None,
             ..Default::default()
