@@ -1,6 +1,7 @@
 //! Fetching commits into a bare repository of our own, so that a user's clone is never altered.
 
 mod git;
+mod seal;
 mod wire;
 
 use std::path::{Path, PathBuf};
@@ -10,6 +11,7 @@ use std::{fmt, fs, io};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use tempfile::TempDir;
 
+use self::seal::Held;
 use crate::digest::is_commit_id;
 use crate::limits::MIB;
 use crate::net::Backoff;
@@ -115,26 +117,28 @@ pub(crate) struct Store {
     dir: PathBuf,
     /// A commit that another object directory holds whole, which the server need not send again.
     borrowed: Option<String>,
-    _scratch: Option<TempDir>,
+    scratch: Option<TempDir>,
 }
 
 impl Store {
     /// One that goes away when it is dropped.
     pub(crate) fn temporary() -> Result<Self, FetchError> {
         let scratch = tempfile::Builder::new().prefix("skillwire-").tempdir()?;
-        let store = Self::at(scratch.path())?;
-        Ok(Self { _scratch: Some(scratch), ..store })
+        lay_out(scratch.path())?;
+        Ok(Self { dir: std::path::absolute(scratch.path())?, borrowed: None, scratch: Some(scratch) })
     }
 
-    /// One that lasts, as in the cache. Several processes may share it.
+    /// One that lasts, as in the cache. Several processes may share it. One that is damaged, or that a
+    /// killed fetch left, starts again empty.
     pub(crate) fn at(dir: &Path) -> Result<Self, FetchError> {
-        for folder in ["objects/info", "objects/pack", "refs/fetched"] {
-            fs::create_dir_all(dir.join(folder))?;
+        fs::create_dir_all(dir)?;
+        let held = Held::wait_for(dir)?;
+        if !held.is_sealed() {
+            held.empty()?;
+            lay_out(dir)?;
+            held.seal()?;
         }
-        if !dir.join("HEAD").exists() {
-            crate::atomic::replace(&dir.join("HEAD"), b"ref: refs/heads/none\n")?;
-        }
-        Ok(Self { dir: std::path::absolute(dir)?, borrowed: None, _scratch: None })
+        Ok(Self { dir: std::path::absolute(dir)?, borrowed: None, scratch: None })
     }
 
     /// Its object directory. Open it after the last fetch.
@@ -169,9 +173,8 @@ impl Store {
             let message = format!("{} is not a full commit id", crate::phrase::code(odd));
             return Err(FetchError::new(FetchErrorKind::NoCommit, message));
         }
-        let lock = fs::File::create(self.dir.join("skillwire.lock"))?;
-        lock.lock()?;
-        retrying(|| {
+        let held = Held::wait_for(&self.dir)?;
+        let fetched = retrying(|| {
             // With the lock held, this can only be what a killed git left.
             let _ = fs::remove_file(self.dir.join("shallow.lock"));
             for partial in self.packs().filter(|pack| pack.file_name().to_string_lossy().starts_with("tmp_"))
@@ -180,7 +183,12 @@ impl Store {
             }
             git::fetch(self, remote, commits)
                 .unwrap_or_else(|git::NoProgram| wire::fetch(self, remote, commits))
-        })
+        });
+        if self.scratch.is_none() {
+            // Without its seal the store is only fetched again.
+            let _ = held.seal();
+        }
+        fetched
     }
 
     /// The commit that `name` has on the server, where `name` is `HEAD` or a full ref.
@@ -194,6 +202,13 @@ impl Store {
         };
         Ok(find(&format!("{name}^{{}}")).or_else(|| find(name)))
     }
+}
+
+fn lay_out(dir: &Path) -> std::io::Result<()> {
+    for folder in ["objects/info", "objects/pack", "refs/fetched"] {
+        fs::create_dir_all(dir.join(folder))?;
+    }
+    fs::write(dir.join("HEAD"), "ref: refs/heads/none\n")
 }
 
 fn retrying<T>(attempt: impl Fn() -> Result<T, FetchError>) -> Result<T, FetchError> {

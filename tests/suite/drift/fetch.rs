@@ -54,6 +54,23 @@ fn a_source_is_fetched_only_when_online_and_then_kept() {
 
 #[test]
 #[ignore = "needs openssl"]
+fn a_fetched_source_that_is_damaged_in_the_cache_is_fetched_again() {
+    let hosted = Hosted::new(|_| None);
+    assert_eq!(counts(&hosted.run(&["drift", "--online"])), [1, 0, 1, 0]);
+    let kept = ignore::WalkBuilder::new(hosted.pinned.repo.outside("home")).standard_filters(false).build();
+    let files = kept.map(|entry| entry.unwrap().into_path()).filter(|path| path.is_file());
+    let objects: Vec<_> = files.filter(|path| path.iter().any(|part| part == "objects")).collect();
+    assert!(!objects.is_empty());
+    for path in objects {
+        let garbled: Vec<_> = std::fs::read(&path).unwrap().into_iter().rev().collect();
+        std::fs::remove_file(&path).and_then(|()| std::fs::write(&path, garbled)).unwrap();
+    }
+    assert_eq!(gap_kinds(&hosted.run(&["drift"])), ["source-unavailable"]);
+    assert_eq!(counts(&hosted.run(&["drift", "--online"])), [1, 0, 1, 0]);
+}
+
+#[test]
+#[ignore = "needs openssl"]
 fn the_token_goes_only_to_what_the_base_lists() {
     let hosted = Hosted::new(|_| None);
     let repo = &hosted.pinned.repo;
