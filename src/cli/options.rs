@@ -39,6 +39,7 @@ impl Scan {
             config: global.config_file(),
             lookups: self.lookups.settings(global, &workspace, false)?,
             fail_on: self.reporting.fail_on,
+            for_sarif: global.format == Format::Sarif || self.reporting.sarif_file.is_some(),
         };
         Ok((workspace, request))
     }

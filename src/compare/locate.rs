@@ -23,6 +23,7 @@ const SUGGESTION_BYTES: usize = 8192;
 /// Locates the findings of one unit.
 pub(super) struct Locator<'a> {
     unit: Option<&'a str>,
+    for_sarif: bool,
     /// By the address of each source, which the `Arc` beside it keeps from being used again.
     hashes: FxHashMap<*const Source, (Arc<Source>, Option<LineHashes>)>,
     counts: FxHashMap<(&'static str, String), usize>,
@@ -31,13 +32,13 @@ pub(super) struct Locator<'a> {
 }
 
 impl<'a> Locator<'a> {
-    pub(super) fn new(pair: Option<&'a Pair>) -> Self {
+    pub(super) fn new(pair: Option<&'a Pair>, for_sarif: bool) -> Self {
         let mut mask = Mask::default();
         let sides = pair.into_iter().flat_map(|pair| pair.base.iter().chain(&pair.head));
         let read_by_agents = sides.filter(|unit| unit.id.kind.reaches_an_agent());
         read_by_agents.flat_map(|unit| &unit.sources).for_each(|source| mask.learn(source));
         let unit = pair.map(|pair| pair.unit().id.path.as_str());
-        Self { unit, hashes: FxHashMap::default(), counts: FxHashMap::default(), mask }
+        Self { unit, for_sarif, hashes: FxHashMap::default(), counts: FxHashMap::default(), mask }
     }
 
     pub(super) fn finding(&mut self, found: Diagnostic, status: Status) -> Finding {
@@ -96,7 +97,7 @@ impl<'a> Locator<'a> {
             text: Mask::slice(source, Span::new(from, to)),
             marked: start - from..end.min(to) - from,
             utf16_columns: source.utf16_column(start)..source.utf16_column(end),
-            line_hash: (level > Level::Note)
+            line_hash: (self.for_sarif && level > Level::Note)
                 .then(|| hashes.get_or_insert_with(|| LineHashes::of(&source.text)).line(number)),
         }
     }

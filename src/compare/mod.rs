@@ -23,6 +23,7 @@ pub(crate) struct Comparison<'a> {
     run: &'a RunContext<'a>,
     lookup: &'a Lookup<'a>,
     filter: &'a Filter<'a>,
+    for_sarif: bool,
     /// The rules that are on, each with the level that the configuration sets.
     rules: Vec<(&'static Rule, Option<Level>)>,
 }
@@ -46,12 +47,17 @@ struct Said {
 }
 
 impl<'a> Comparison<'a> {
-    pub(crate) fn new(run: &'a RunContext<'a>, lookup: &'a Lookup<'a>, filter: &'a Filter<'a>) -> Self {
+    pub(crate) fn new(
+        run: &'a RunContext<'a>,
+        lookup: &'a Lookup<'a>,
+        filter: &'a Filter<'a>,
+        for_sarif: bool,
+    ) -> Self {
         let setting = |rule: &'static Rule| match run.config.rules.of(rule.id) {
             Some(level) => level.map(|level| (rule, Some(level))),
             None => (!rule.opt_in).then_some((rule, None)),
         };
-        Self { run, lookup, filter, rules: rules::all().filter_map(setting).collect() }
+        Self { run, lookup, filter, for_sarif, rules: rules::all().filter_map(setting).collect() }
     }
 
     /// Adds to `report` what the rules say of `units`, and calls `done` as each is finished.
@@ -83,7 +89,7 @@ impl<'a> Comparison<'a> {
             }
         });
         let mut suppressions = Suppressions::new(self.run, None);
-        let mut locator = Locator::new(None);
+        let mut locator = Locator::new(None, self.for_sarif);
         for diagnostic in said.diagnostics {
             let status = if suppressions.silence(&diagnostic) { Status::Suppressed } else { Status::New };
             report.findings.push(locator.finding(diagnostic, status));
@@ -116,7 +122,7 @@ impl<'a> Comparison<'a> {
         rules::describe(head, &context, &mut unit);
 
         let mut suppressions = Suppressions::new(self.run, Some(pair));
-        let mut locator = Locator::new(Some(pair));
+        let mut locator = Locator::new(Some(pair), self.for_sarif);
         let judged = status::assign(old.unwrap_or_default().diagnostics, new.diagnostics, &mut suppressions);
         // What cannot be read any more is not mended.
         let is_whole = head.is_none_or(|head| head.problems.is_empty());

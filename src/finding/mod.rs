@@ -70,7 +70,7 @@ pub(crate) struct Excerpt {
     pub(crate) marked: std::ops::Range<usize>,
     /// The finding's columns on this line in UTF-16 units, from 1, as SARIF counts them.
     pub(crate) utf16_columns: std::ops::Range<usize>,
-    /// Code scanning's `primaryLocationLineHash`. A note is never uploaded, and has none.
+    /// Code scanning's `primaryLocationLineHash`. Only what goes into SARIF has one.
     pub(crate) line_hash: Option<String>,
 }
 

@@ -66,6 +66,8 @@ pub(crate) struct Analysis<'a> {
     pub(crate) lookups: &'a lookup::Settings,
     pub(crate) review: &'a Review,
     pub(crate) fail_on: FailOn,
+    /// Whether the report may become SARIF, whose line hashes cost a pass over each file that has a finding.
+    pub(crate) for_sarif: bool,
 }
 
 pub(crate) fn analyse(sides: &Sides, analysis: &Analysis<'_>) -> Result<Report> {
@@ -78,7 +80,7 @@ pub(crate) fn analyse(sides: &Sides, analysis: &Analysis<'_>) -> Result<Report> 
 
 /// For a caller that has more to ask of `lookup` afterwards.
 pub(super) fn analyse_with(sides: &Sides, analysis: &Analysis<'_>, lookup: &Lookup<'_>) -> Result<Report> {
-    let Analysis { config, paths, kinds, review, fail_on, .. } = *analysis;
+    let Analysis { config, paths, kinds, review, fail_on, for_sarif, .. } = *analysis;
     let (head, change) = (sides.head(), sides.change());
     let filter = Filter { exclude: &config.exclude, paths, kinds };
     let is_home = |named: &_| lookup.is_home(named);
@@ -94,7 +96,7 @@ pub(super) fn analyse_with(sides: &Sides, analysis: &Analysis<'_>, lookup: &Look
         facts: &gathered.facts,
         review,
     };
-    let comparison = Comparison::new(&run, lookup, &filter);
+    let comparison = Comparison::new(&run, lookup, &filter, for_sarif);
 
     let mut report = Report::new(sides.scope());
     progress::over(units.len(), |done| comparison.units(&units, &mut report, done));

@@ -20,6 +20,7 @@ pub(crate) struct Request<'a> {
     pub(crate) config: Option<PathBuf>,
     pub(crate) lookups: lookup::Settings,
     pub(crate) fail_on: FailOn,
+    pub(crate) for_sarif: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -50,6 +51,7 @@ pub(crate) fn check(workspace: &Workspace, request: &Request<'_>) -> Result<Chec
         lookups: &request.lookups,
         review: &Review::default(),
         fail_on: request.fail_on,
+        for_sarif: request.for_sarif,
     };
     let report = analyse(&sides, &analysis)?;
     let (report, preview) = match request.fixing {

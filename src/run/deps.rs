@@ -21,6 +21,7 @@ pub(crate) fn audit(workspace: &Workspace, mut request: Request<'_>) -> Result<R
         lookups: &request.lookups,
         review: &Review::default(),
         fail_on: request.fail_on,
+        for_sarif: request.for_sarif,
     };
     let mut report = analyse(&sides, &analysis)?;
     report.dependencies = Some(report::dependencies::audit(&mut report));

@@ -38,6 +38,7 @@ pub(crate) fn drift(workspace: &Workspace, request: &Request<'_>) -> Result<Repo
     }
     dirs.extend(request.skills.is_empty().then(|| workspace.prefix.clone()));
     let analysis = Analysis {
+        for_sarif: true,
         config: &config,
         paths: if dirs.contains(&String::new()) { &[] } else { &dirs },
         kinds: &[Kind::Skill],

@@ -100,6 +100,7 @@ pub(crate) fn check(request: &Request<'_>) -> Result<Checked> {
     let review = if pull.is_some() { Review::default() } else { Review::Past };
     let gate = file.gate(&commits, request.config_from);
     let analysis = Analysis {
+        for_sarif: true,
         config: &config,
         paths: &Vec::from_iter(Some(place.prefix.clone()).filter(|prefix| !prefix.is_empty())),
         kinds: &[],

@@ -83,6 +83,8 @@ fn the_line_hash_is_the_one_that_github_computes() {
     let line = result["locations"][0]["physicalLocation"]["region"]["startLine"].as_u64().unwrap() as usize;
     let hashes = ["c3360d27cb6c6cc3:1", "b6d0e49a72ca259a:1", "ee086fff8efa695c:1"];
     assert_eq!(result["partialFingerprints"]["primaryLocationLineHash"], hashes[line - 1]);
+    repo.check(&["--sarif-file", "../beside.sarif"]);
+    assert!(repo.read("../beside.sarif").contains(hashes[line - 1]));
 }
 
 /// Logs of every shape: partial, full with awkward paths and unreadable files, and clean.
