@@ -81,13 +81,19 @@ pub(crate) fn shell_word(word: &str) -> String {
 }
 
 /// `text` without what an editor adds or strips unasked: carriage returns, and space at the end of a line or of the
-/// text. Space after a backslash stays, since it ends a shell's command.
+/// text. Space stays where it may decide what a shell runs: after a backslash, and beside a here-document.
 pub(crate) fn as_typed(text: &str) -> String {
-    let kept = |line: &'_ str| match line.trim_end() {
-        words if words.ends_with('\\') => line.len(),
+    let has_here_document = text.contains("<<");
+    let kept = |line: &'_ str| match line.trim_end_matches([' ', '\t']) {
+        words if has_here_document || words.ends_with('\\') => line.len(),
         words => words.len(),
     };
-    text.lines().map(|line| &line[..kept(line)]).collect::<Vec<_>>().join("\n").trim_end().to_owned()
+    text.lines()
+        .map(|line| &line[..kept(line)])
+        .collect::<Vec<_>>()
+        .join("\n")
+        .trim_end_matches('\n')
+        .to_owned()
 }
 
 #[cfg(test)]

@@ -12,6 +12,7 @@ use crate::formats::suppression::{self, Suppression};
 use crate::formats::unit::Place;
 use crate::log;
 use crate::paths;
+use crate::phrase::as_typed;
 use crate::rules::{self, Diagnostic, RunContext};
 use crate::scope::Pair;
 
@@ -138,7 +139,7 @@ type CommentText = (String, String, String);
 fn with_lines(source: &Source, comments: &[Suppression]) -> Vec<CommentText> {
     let stacks = comments.chunk_by(|a, b| a.target == b.target);
     let texts = stacks.flat_map(|stack| {
-        let line = sha256([source.slice(source.line(stack[0].target))]);
+        let line = sha256([as_typed(source.slice(source.line(stack[0].target)))]);
         stack.iter().map(move |comment| (comment.rule.clone(), comment.reason.clone(), line.clone()))
     });
     texts.collect()

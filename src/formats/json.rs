@@ -141,7 +141,8 @@ impl<'a> Parser<'a> {
             self.span = Span::new(self.scanner.token_start(), self.scanner.token_end()).shifted(self.offset);
             // The scanner lets two things through that a host's parser refuses.
             let bytes = self.source.text.as_bytes();
-            if self.is_strict && !bytes[before..self.span.start].is_ascii() {
+            let is_odd = |found, byte: &u8| found | matches!(byte, 0x0b | 0x0c | 0x80..);
+            if self.is_strict && bytes[before..self.span.start].iter().fold(false, is_odd) {
                 return Err(self.error("the space before this is not a plain one"));
             }
             let is_control = |found, &byte: &u8| found | (byte < b' ');
@@ -200,6 +201,7 @@ mod tests {
             ("[1 /* b */]", "/* b */", "comments"),
             ("[\"a\nb\"]", "\"a\nb\"", "a line break"),
             ("[\u{a0}1]", "1", "not a plain one"),
+            ("[\x0c1]", "1", "not a plain one"),
         ] {
             let source = Source::new("a", text);
             let error = parse(&source).unwrap_err();

@@ -12,8 +12,8 @@ fn a_commit_that_only_saves_files_another_way_grants_and_changes_nothing() {
     let files = [
         (".claude-plugin/plugin.json", "{\"name\": \"p\"}\n"),
         ("hooks/hooks.json", hooks),
-        ("a.sh", "#!/bin/sh\nmake\n"),
-        ("bin/tool", "#!/bin/sh\nmake\n"),
+        ("a.sh", "make\n"),
+        ("bin/tool", "make\n"),
         ("commands/go.md", "Go.\n\n```!\nmake a;\nmake b\n```\n"),
         (".claude/agents/a.md", "---\nname: a\ndescription: Helps.\ninitialPrompt: |\n  One.\n  Two.\n---\n"),
         (
@@ -31,13 +31,27 @@ fn a_commit_that_only_saves_files_another_way_grants_and_changes_nothing() {
 }
 
 #[test]
-fn a_space_after_a_backslash_is_an_edit_to_a_program() {
+fn white_space_that_changes_what_a_program_runs_is_an_edit() {
+    for (before, after) in [
+        ("echo \\\nreboot\n", "echo \\ \nreboot\n"),
+        ("cat <<END\nEND \nreboot\nEND\n", "cat <<END\nEND\nreboot\nEND\n"),
+        ("make\n", "make\u{a0}\n"),
+        ("#!/bin/sh\nexit 2\n", "#!/bin/sh\r\nexit 2\r\n"),
+        ("#!/bin/sh\nexit 2\n", "\u{feff}#!/bin/sh\nexit 2\n"),
+    ] {
+        let repo = Repo::new();
+        repo.write(".claude-plugin/plugin.json", r#"{"name": "p"}"#).write("bin/a", before).commit();
+        assert_eq!(repo.write("bin/a", after).check_change().only("power/new-command")["path"], "bin/a");
+    }
+}
+
+#[test]
+fn a_trailing_space_does_not_void_a_protected_suppression() {
     let repo = Repo::new();
-    repo.write(".claude-plugin/plugin.json", r#"{"name": "p"}"#).write("bin/a", "echo \\\nreboot\n").commit();
-    assert_eq!(
-        repo.edit("bin/a", "\\", "\\ ").check_change().new_findings(),
-        ["warning power/new-command bin/a:1"]
-    );
+    let body = "<!-- skillwire: ignore[content/bidi-control] a sample -->\nif a\u{202e} then\n";
+    repo.write(PDF, skill("pdf", body)).commit();
+    let run = repo.edit(PDF, "then", "then ").check_change();
+    assert_eq!((run.new_findings().len(), run.findings("suppressed").len()), (0, 1));
 }
 
 #[test]
