@@ -88,7 +88,7 @@ pub(crate) trait Files: Sync {
                     if target.starts_with(b"/") {
                         return Err(ReadError::Outside);
                     }
-                    ahead.extend(segments(&String::from_utf8_lossy(&target)));
+                    ahead.extend(segments(&paths::from_bytes(&target)));
                 }
                 kind => at = Resolved { path: next, kind },
             }

@@ -1,6 +1,19 @@
 //! Paths inside a repository: `/`-separated, relative to the root, which is the empty string.
 
+use std::borrow::Cow;
+
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+
+/// A name or path as text. Each byte that is not UTF-8 becomes U+FFFD and its value, so that names stay apart.
+pub(crate) fn from_bytes(bytes: &[u8]) -> Cow<'_, str> {
+    let spelt = |chunk: std::str::Utf8Chunk<'_>| {
+        chunk
+            .invalid()
+            .iter()
+            .fold(chunk.valid().to_owned(), |text, byte| format!("{text}\u{fffd}{byte:02X}"))
+    };
+    str::from_utf8(bytes).map_or_else(|_| bytes.utf8_chunks().map(spelt).collect(), Cow::Borrowed)
+}
 
 /// The directory that holds `path`.
 pub(crate) fn parent(path: &str) -> &str {

@@ -72,7 +72,8 @@ impl Disk {
         if kind == EntryKind::Link {
             let target = fs::read_link(path).map_err(failed)?;
             let rooted = if target.is_absolute() && cfg!(windows) { "/" } else { "" };
-            let target = target.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+            let target = paths::from_bytes(target.as_os_str().as_encoded_bytes())
+                .replace(std::path::MAIN_SEPARATOR, "/");
             return Ok(format!("{rooted}{target}").into_bytes());
         }
         let file = fs::File::open(path).map_err(failed)?;
@@ -85,14 +86,14 @@ impl Disk {
         Ok(bytes)
     }
 
-    /// A name that is not UTF-8 is listed with U+FFFD for its stray bytes, so its entry has to be found again.
+    /// A name that is not UTF-8 is listed in another spelling, so its entry has to be found again.
     fn place(&self, path: &str) -> PathBuf {
         if !path.contains(char::REPLACEMENT_CHARACTER) {
             return self.root.join(path);
         }
         path.split('/').fold(self.root.clone(), |dir, name| {
             let mut entries = fs::read_dir(&dir).into_iter().flatten().flatten();
-            let entry = entries.find(|entry| entry.file_name().to_string_lossy() == name);
+            let entry = entries.find(|entry| paths::from_bytes(entry.file_name().as_encoded_bytes()) == name);
             entry.map_or_else(|| dir.join(name), |entry| entry.path())
         })
     }
@@ -110,7 +111,7 @@ impl Disk {
             };
             let name = entry.file_name();
             if name != ".git" {
-                items.push(Item::loose(&name.to_string_lossy(), kind));
+                items.push(Item::loose(&paths::from_bytes(name.as_encoded_bytes()), kind));
             }
         }
         Ok(items)

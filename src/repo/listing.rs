@@ -100,7 +100,7 @@ impl Listings {
     pub(super) fn of(entries: impl Iterator<Item = git2::IndexEntry>) -> Self {
         let mut directories: FxHashMap<String, Vec<Item>> = FxHashMap::default();
         for entry in entries {
-            let path = String::from_utf8_lossy(&entry.path);
+            let path = paths::from_bytes(&entry.path);
             let mut item = Item::stored(paths::name(&path), entry.mode, entry.id);
             for dir in paths::ancestors(&path) {
                 if let Some(items) = directories.get_mut(dir) {

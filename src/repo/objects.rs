@@ -1,7 +1,6 @@
 //! Git objects by id. No ref, index, attribute or setting is read, so a pull request cannot steer it, and it
 //! works in shallow, foreign-owned and reftable clones.
 
-use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -12,6 +11,7 @@ use super::listing::{Item, Listing};
 use super::snapshot::Snapshot;
 use crate::error::{Error, Result};
 use crate::files::ReadError;
+use crate::paths;
 
 /// One or more object directories, read as one. Clones share them.
 #[derive(Clone)]
@@ -148,8 +148,8 @@ fn tree_items(mut data: &[u8]) -> Option<Vec<Item>> {
         if name.contains(&b'/') || matches!(name, b"" | b"." | b"..") {
             return None;
         }
-        let name = str::from_utf8(name).map_or_else(|_| String::from_utf8_lossy(name), Cow::Borrowed);
-        items.push(Item::stored(&name, mode, Oid::from_bytes(id).ok()?));
+
+        items.push(Item::stored(&paths::from_bytes(name), mode, Oid::from_bytes(id).ok()?));
         data = rest;
     }
     Some(items)

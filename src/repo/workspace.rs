@@ -199,9 +199,8 @@ impl Git {
                     && entry.id == delta.old_file().id()
             })
         };
-        let path = |delta: git2::DiffDelta<'_>| {
-            Some(String::from_utf8_lossy(delta.new_file().path_bytes()?).into_owned())
-        };
+        let path =
+            |delta: git2::DiffDelta<'_>| Some(paths::from_bytes(delta.new_file().path_bytes()?).into_owned());
         Ok(diff.deltas().filter(|delta| !is_only_sparse(delta)).filter_map(path).collect())
     }
 }

@@ -104,6 +104,10 @@ fn steps<'a>(
 /// Applies the fixes of one file that keep clear of each other.
 fn step<'a>(head: &Snapshot, fixes: &[(&'a Finding, &'a Fix)]) -> Option<Step<'a>> {
     let from = fixes[0].0.path.as_str();
+    if from.contains(char::REPLACEMENT_CHARACTER) {
+        log::warn_once(format!("{} is not fixed, since its path is not UTF-8. Rename it.", code(from)));
+        return None;
+    }
     let source = head.text(from).ok()?;
     let before = head.raw(from, limits::TEXT_FILE_BYTES).ok()?;
     if fixes.iter().any(|(_, fix)| fix.made_for != source.checksum()) {

@@ -73,12 +73,18 @@ fn a_hooks_script_is_found_behind_an_escaped_space() {
 }
 
 #[test]
-fn a_file_with_a_latin1_name_is_read() {
-    let repo = Repo::without_git();
-    let name =
-        repo.write(PDF, skill("pdf", "")).root().join(OsStr::from_bytes(b"skills/pdf/r\xE9sum\xE9.md"));
-    std::fs::write(name, "[It](gone.md)").unwrap();
-    assert_eq!(repo.check(&[]).only("skill/broken-reference")["path"], "skills/pdf/r\u{fffd}sum\u{fffd}.md");
+fn files_whose_names_differ_only_in_a_latin1_letter_are_both_read() {
+    let repo = Repo::new();
+    repo.write(PDF, skill("pdf", ""));
+    for name in [b"skills/pdf/r\xE8.md", b"skills/pdf/r\xE9.md"] {
+        std::fs::write(repo.root().join(OsStr::from_bytes(name)), "[It](gone.md)").unwrap();
+    }
+    repo.commit();
+    for arguments in [&[][..], &["--head", "HEAD"]] {
+        let paths: Vec<_> =
+            repo.check(arguments).findings("new").iter().map(|one| one["path"].clone()).collect();
+        assert_eq!(paths, ["skills/pdf/r\u{fffd}E8.md", "skills/pdf/r\u{fffd}E9.md"]);
+    }
 }
 
 #[test]
