@@ -104,10 +104,10 @@ mod tests {
             assert!(parse(&Source::new("a", text)).unwrap_err().past_limit);
         }
         // These are refused where the quick look stops, so the rest is never read.
-        for (text, at) in [(format!("a = {}", "[".repeat(9000)), 2004), ("a.".repeat(9000), 4001)] {
+        for (text, at) in [(format!("a = {}", "[".repeat(600_000)), 2004), ("a.".repeat(9000), 4001)] {
             let error = parse(&Source::new("a", text)).unwrap_err();
             assert_eq!((error.past_limit, error.span.start), (true, at));
         }
-        assert!(parse(&Source::new("a", format!("a = '{}'", "[".repeat(9000)))).is_ok());
+        assert!(parse(&Source::new("a", format!("a = '{}'", "[".repeat(600_000)))).is_ok());
     }
 }

@@ -141,9 +141,9 @@ pub(crate) fn effective(lineage: &[Arc<Pom>]) -> Vec<Manifest> {
 
 fn document(source: &Source) -> Result<Document<'_>, SyntaxError> {
     let text = source.slice(source.content());
-    let has_many = |tag: &str, marks: &[char]| tag.matches(marks).nth(MOST_ATTRIBUTES).is_some();
+
     let mut tags = text.split('<').filter(|tag| tag.len() > MOST_ATTRIBUTES && !tag.starts_with('!'));
-    if let Some(tag) = tags.find(|tag| has_many(tag, &['=']) && has_many(tag, &['"', '\''])) {
+    if let Some(tag) = tags.find(|tag| attributes(tag) > MOST_ATTRIBUTES) {
         let message = format!("an element has more than the limit of {MOST_ATTRIBUTES} attributes");
         return Err(SyntaxError::limit(Span::point(Span::of(tag, &source.text).start), message));
     }
@@ -157,6 +157,16 @@ fn document(source: &Source) -> Result<Document<'_>, SyntaxError> {
         Some(at) => Err(SyntaxError::too_deep(Span::point(at).shifted(source.content().start))),
         None => Ok(document),
     }
+}
+
+/// The quoted values in what follows a `<`, up to the end of the tag.
+fn attributes(mut rest: &str) -> usize {
+    let mut values = 0;
+    while let Some(at) = rest.find(['"', '\'', '>']).filter(|&at| !rest[at..].starts_with('>')) {
+        let (quote, value) = rest[at..].split_at(1);
+        (rest, values) = (value.split_once(quote).map_or("", |(_, after)| after), values + 1);
+    }
+    values
 }
 
 /// `text` with its `${…}` replaced. One that cannot be is left in place.

@@ -109,6 +109,16 @@ fn bottomless_nesting_is_refused_by_name_in_each_format() {
     ] {
         assert!(text(&scan(&[(path, &content)]).only("input/past-limit")["message"]).contains("limit of"));
     }
-    let policy = [("skillwire.toml", "[policies]\nfiles = ['w.ttl']"), ("w.ttl", &*deep("[ <a> "))];
+    let policy = [("skillwire.toml", "[policies]\nfiles = ['w.ttl']"), ("w.ttl", &*"[ <a> ".repeat(100_000))];
     assert!(scan(&policy).stdout.contains("limit of 2000 brackets"));
+}
+
+#[test]
+fn brackets_and_quotes_in_text_are_no_nesting() {
+    let script = r#"print("\033[1m\033[31mx\033[0m")"#.to_owned() + "\n";
+    let script = script.repeat(700) + "input('Name?')\n";
+    let pom = format!("<project><description>{}</description></project>", "a=\"b\" ".repeat(2000));
+    let run = scan(&[(PDF, &skill("pdf", "")), ("skills/pdf/scripts/a.py", &script), ("pom.xml", &pom)]);
+    assert_eq!(run.only("script/interactive-prompt")["line"], 701);
+    assert!(!run.stdout.contains("input/"), "{}", run.stdout);
 }
