@@ -7,18 +7,23 @@ use std::path::{Path, PathBuf};
 use tempfile::TempPath;
 
 use crate::interrupts::Interrupts;
+use crate::phrase::list;
 
 /// Creates or replaces `path`. A file that is replaced keeps its permissions and its owner.
 pub(crate) fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     // Renaming over `/dev/stdout` or a pipe would replace the device, not write to it.
-    if fs::metadata(path).is_ok_and(|existing| !existing.is_file()) {
-        return fs::write(path, bytes);
+    let is_stream =
+        ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|stream| path.starts_with(stream));
+    if is_stream || fs::metadata(path).is_ok_and(|existing| !existing.is_file()) {
+        return File::options().append(true).open(path)?.write_all(bytes);
     }
+    fs::create_dir_all(directory(path))?;
     Ok(Draft::of(path, bytes)?.named()?.persist(path)?)
 }
 
 /// Creates `path`, and fails with `AlreadyExists` rather than replace anything.
 pub(crate) fn create(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    fs::create_dir_all(directory(path))?;
     Ok(Draft::of(path, bytes)?.named()?.persist_noclobber(path)?)
 }
 
@@ -33,25 +38,38 @@ pub(crate) struct Edit<'a> {
 
 /// Writes all of `edits` or none, and none if a file no longer holds what was read. The error is a clause.
 ///
-/// All that can be slow or run out of room comes first. What is left is one rename a file.
+/// All that can be slow or run out of room comes first. What is left is a last look and a rename for each file.
 pub(crate) fn edit(root: &Path, edits: &[Edit<'_>]) -> Result<(), String> {
+    /// A draft without a name holds a file descriptor, of which a process may have few.
+    const MOST_OPEN: usize = 128;
     let fault = |edit: &Edit<'_>, error: io::Error| format!("cannot write {}: {error}", edit.path);
-    let draft =
-        |edit: &Edit<'_>| Draft::of(&root.join(edit.path), edit.new).map_err(|error| fault(edit, error));
-    let drafts = edits.iter().map(draft).collect::<Result<Vec<_>, _>>()?;
+    let unchanged = |edit: &Edit<'_>| match fs::read(root.join(edit.path)) {
+        Ok(now) if now == edit.old => Ok(()),
+        Ok(_) => Err(format!("{} changed while skillwire ran", edit.path)),
+        Err(error) => Err(fault(edit, error)),
+    };
     let _waiting = Interrupts::defer();
-    let mut named = Vec::new();
-    for (edit, draft) in edits.iter().zip(drafts) {
-        if fs::read(root.join(edit.path)).ok().is_none_or(|now| now != edit.old) {
-            return Err(format!("{} changed while skillwire ran", edit.path));
-        }
-        named.push(draft.named().map_err(|error| fault(edit, error))?);
+    let mut drafts = Vec::new();
+    for edit in edits {
+        let draft = Draft::of(&root.join(edit.path), edit.new);
+        let draft =
+            if drafts.len() < MOST_OPEN { draft } else { draft.and_then(Draft::named).map(Draft::Named) };
+        drafts.push(draft.map_err(|error| fault(edit, error))?);
     }
-    for (done, draft) in named.into_iter().enumerate() {
-        if let Err(failed) = draft.persist(root.join(edits[done].path)) {
-            let stuck = edits[..done].iter().find(|edit| replace(&root.join(edit.path), edit.old).is_err());
-            let stuck = stuck.map(|edit| format!(", and {} must be restored with git", edit.path));
-            return Err(fault(&edits[done], failed.error) + &stuck.unwrap_or_default());
+    for (done, (edit, draft)) in edits.iter().zip(drafts).enumerate() {
+        let put = || Ok(draft.named()?.persist(root.join(edit.path))?);
+        if let Err(cause) = unchanged(edit).and_then(|()| put().map_err(|error| fault(edit, error))) {
+            let undo = |edit: &&Edit<'_>| {
+                let path = root.join(edit.path);
+                fs::read(&path).is_ok_and(|now| now == edit.new) && replace(&path, edit.old).is_ok()
+            };
+            let stuck: Vec<_> =
+                edits[..done].iter().filter(|edit| !undo(edit)).map(|edit| edit.path).collect();
+            return Err(if stuck.is_empty() {
+                cause
+            } else {
+                format!("{cause}, and {} could not be put back", list(stuck))
+            });
         }
     }
     Ok(())
@@ -67,42 +85,41 @@ pub(crate) fn rename(from: &Path, to: &Path) -> io::Result<()> {
 }
 
 /// The whole content of a file, on disk beside it.
-struct Draft {
-    file: File,
-    dir: PathBuf,
-    /// Where the system allows it, a draft has no name until it is whole, so that a kill leaves nothing behind.
-    name: Option<TempPath>,
+enum Draft {
+    /// In this directory, where the system allows it, so that a kill leaves nothing behind.
+    Nameless(File, PathBuf),
+    Named(TempPath),
 }
 
 impl Draft {
     fn of(path: &Path, bytes: &[u8]) -> io::Result<Self> {
-        let dir = directory(path).to_owned();
-        fs::create_dir_all(&dir)?;
-        let (mut file, name) = match nameless::create(&dir) {
-            Ok(file) => (file, None),
-            Err(_) => {
-                let (file, name) = names().make_in(&dir, |name| File::create_new(name))?.into_parts();
-                (file, Some(name))
+        let dir = directory(path);
+        let fill = |mut file: &File| {
+            if let Ok(existing) = fs::metadata(path) {
+                // Only root may give a file away, and only root would otherwise take it.
+                #[cfg(unix)]
+                {
+                    use std::os::unix::fs::{MetadataExt, fchown};
+                    let _ = fchown(file, Some(existing.uid()), Some(existing.gid()));
+                }
+                file.set_permissions(existing.permissions())?;
             }
+            file.write_all(bytes)?;
+            file.sync_all()
         };
-        if let Ok(existing) = fs::metadata(path) {
-            // Only root may give a file away, and only root would otherwise take it.
-            #[cfg(unix)]
-            {
-                use std::os::unix::fs::{MetadataExt, fchown};
-                let _ = fchown(&file, Some(existing.uid()), Some(existing.gid()));
-            }
-            file.set_permissions(existing.permissions())?;
+        if let Ok(file) = nameless::create(dir) {
+            return fill(&file).map(|()| Self::Nameless(file, dir.to_owned()));
         }
-        file.write_all(bytes)?;
-        file.sync_all()?;
-        Ok(Self { file, dir, name })
+        let named = names().make_in(dir, |name| File::create_new(name))?;
+        fill(named.as_file()).map(|()| Self::Named(named.into_temp_path()))
     }
 
     fn named(self) -> io::Result<TempPath> {
-        match self.name {
-            Some(name) => Ok(name),
-            None => Ok(names().make_in(&self.dir, |name| nameless::link(&self.file, name))?.into_temp_path()),
+        match self {
+            Self::Named(name) => Ok(name),
+            Self::Nameless(file, dir) => {
+                Ok(names().make_in(dir, |name| nameless::link(&file, name))?.into_temp_path())
+            }
         }
     }
 }

@@ -136,3 +136,16 @@ fn a_pin_that_is_killed_on_its_second_file_has_changed_neither() {
     assert_eq!((run.code(), pinned.repo.git(&["status", "--porcelain"])), (None, String::new()));
     assert_eq!(pinned.run(&["pin", "sdk"]).json()["status"], "written");
 }
+
+#[test]
+fn a_pin_moves_more_files_than_a_process_may_hold_open() {
+    let pinned = Pinned::new("");
+    (0..300)
+        .for_each(|page| _ = pinned.repo.write(&format!("skills/sdk/r/{page}.md"), "[SRC:src/api.py:L3]"));
+    pinned.source.write(API, "import os\n".to_owned() + &api()).commit();
+    let script = r#"ulimit -n 256; "$0" pin sdk --source "acme/sdk=$1""#;
+    let mut command = pinned.repo.isolated("bash");
+    let run =
+        Run::of(command.args(["-c", script, env!("CARGO_BIN_EXE_skillwire")]).arg(pinned.source.root()));
+    assert_eq!((run.code, &*pinned.repo.read("skills/sdk/r/99.md")), (0, "[SRC:src/api.py:L4]"), "{run:?}");
+}

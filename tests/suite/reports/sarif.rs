@@ -105,3 +105,11 @@ fn every_shape_of_log_fits_the_schema() {
         schema.validate(&serde_json::from_str(&log).unwrap()).unwrap();
     }
 }
+
+#[test]
+fn a_sarif_file_may_be_a_descriptor_that_is_redirected_to_a_file() {
+    let repo = Repo::new();
+    let script = r#""$0" check --sarif-file /dev/fd/3 3>out"#;
+    repo.isolated("bash").args(["-c", script, env!("CARGO_BIN_EXE_skillwire")]).output().unwrap();
+    assert!(repo.read("out").contains("2.1.0"));
+}
