@@ -14,6 +14,11 @@ mod facts;
 mod files;
 mod finding;
 mod formats;
+#[cfg(fuzzing)]
+pub mod fuzz;
+#[cfg(all(test, not(fuzzing)))]
+#[expect(unreachable_pub, reason = "the fuzz targets call it from their own crate")]
+mod fuzz;
 mod github;
 mod grade;
 mod host;

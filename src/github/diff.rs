@@ -40,7 +40,7 @@ impl Diff {
         ))
     }
 
-    fn of<'a>(patches: impl IntoIterator<Item = (&'a str, &'a str)>) -> Self {
+    pub(super) fn of<'a>(patches: impl IntoIterator<Item = (&'a str, &'a str)>) -> Self {
         Self { files: patches.into_iter().map(|(path, patch)| (path.to_owned(), Lines::of(patch))).collect() }
     }
 

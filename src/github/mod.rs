@@ -7,6 +7,8 @@ pub(crate) mod deliver;
 mod diff;
 pub(crate) mod event;
 pub(crate) mod fault;
+#[cfg(any(fuzzing, test))]
+pub(crate) mod fuzz;
 mod marker;
 mod plan;
 mod review;

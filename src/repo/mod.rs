@@ -4,6 +4,8 @@ mod change;
 mod checkout;
 mod disk;
 pub(crate) mod fetch;
+#[cfg(any(fuzzing, test))]
+pub(crate) mod fuzz;
 mod lines;
 mod listing;
 mod objects;

@@ -4,6 +4,8 @@ mod anonymous;
 mod badge;
 mod check;
 mod checks;
+#[cfg(any(fuzzing, test))]
+pub(crate) mod fuzz;
 mod help;
 mod manifest;
 mod probe;

@@ -8,10 +8,10 @@ use regex::Regex;
 /// The modules of `src/`. Each may import only those before it.
 const ORDER: &str = "limits paths phrase digest inert host memo error review requirements finding formats files \
     change references plugins pinned facts config grade log progress interrupts atomic net \
-    repo scope lookup rules compare report github score run cli";
+    repo scope lookup rules compare report github score run cli fuzz";
 
 /// The modules that may do I/O. No other may import one.
-const IMPURE: &str = "log progress interrupts atomic net repo scope lookup compare github score run cli";
+const IMPURE: &str = "log progress interrupts atomic net repo scope lookup compare github score run cli fuzz";
 
 /// Each crate that one module keeps to itself.
 const KEPT: [(&str, &str); 5] =

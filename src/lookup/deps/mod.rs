@@ -8,6 +8,9 @@ mod osv;
 mod service;
 mod usage;
 
+#[cfg(any(fuzzing, test))]
+pub(crate) use self::database::fuzz;
+
 use std::io;
 use std::sync::OnceLock;
 use std::time::Duration;

@@ -1,5 +1,7 @@
 //! Fetching commits into a bare repository of our own, so that a user's clone is never altered.
 
+#[cfg(any(fuzzing, test))]
+pub(crate) mod fuzz;
 mod git;
 mod seal;
 mod wire;

@@ -90,7 +90,7 @@ fn download(remote: &Remote, body: String) -> Result<std::fs::File, FetchError> 
 }
 
 /// `None` at the flush packet that ends an answer. A delimiter is an empty packet.
-fn next_packet(answer: &mut impl Read) -> io::Result<Option<Vec<u8>>> {
+pub(super) fn next_packet(answer: &mut impl Read) -> io::Result<Option<Vec<u8>>> {
     let mut header = [0; 4];
     answer.read_exact(&mut header)?;
     let length = str::from_utf8(&header).ok().and_then(|hex| usize::from_str_radix(hex, 16).ok());

@@ -123,11 +123,11 @@ fn damaged() -> io::Error {
     io::Error::other("the index is damaged")
 }
 
-fn key(ecosystem: Ecosystem, name: &str) -> u64 {
+pub(super) fn key(ecosystem: Ecosystem, name: &str) -> u64 {
     (ecosystem as u64) << 32 | checksum(name.as_bytes())
 }
 
-fn checksum(bytes: &[u8]) -> u64 {
+pub(super) fn checksum(bytes: &[u8]) -> u64 {
     let mut crc = flate2::Crc::new();
     crc.update(bytes);
     crc.sum().into()

@@ -1,6 +1,8 @@
 //! Advisories from a directory of OSV records, through an index that is built once.
 
 mod files;
+#[cfg(any(fuzzing, test))]
+pub(crate) mod fuzz;
 mod index;
 
 use std::io;

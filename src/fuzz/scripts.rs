@@ -1,0 +1,27 @@
+//! Source code: its syntax in each language, and its imports.
+
+use super::{assert_apart, assert_spans, decode};
+use crate::formats::deps::imports::{javascript, python};
+use crate::formats::script::{self, Script};
+use crate::score;
+
+pub fn scripts(data: &[u8]) {
+    // The file without an extension takes its language from the shebang.
+    for path in ["a.py", "a.sh", "a.js", "a.ts", "a.rs", "a"] {
+        let source = decode(path, data);
+        let Some(code) = Script::new(source.clone()) else { continue };
+        code.walk(|node| {
+            assert_spans(&source, [script::span(node)]);
+            assert!(script::string(node).is_none_or(|inner| inner.len() < node.range().len()));
+            true
+        });
+        assert_spans(&source, code.calls().map(|call| call.callee));
+    }
+
+    let source = decode("a", data);
+    for imports in [javascript::imports(&source), python::imports(&source)] {
+        assert_apart(&source, imports.iter().map(|import| import.span));
+        assert!(imports.iter().all(|import| source.slice(import.span).contains(&import.name)));
+    }
+    score::fuzz::signs(data);
+}
