@@ -113,6 +113,10 @@ impl Index {
 }
 
 fn read_checked(file: &mut File, offset: u64, length: u64, sum: u64) -> io::Result<Vec<u8>> {
+    // The length comes from the file too, so it is held against the file's before it is allocated.
+    if length > file.metadata()?.len() {
+        return Err(damaged());
+    }
     let mut bytes = vec![0; usize::try_from(length).map_err(|_| damaged())?];
     file.seek(SeekFrom::Start(offset))?;
     file.read_exact(&mut bytes)?;
