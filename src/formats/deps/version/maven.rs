@@ -1,4 +1,7 @@
 //! The order of Maven: numbers and qualifiers, each after a `.` or a `-`.
+//!
+//! Like Maven's own, it is not transitive: `2.9.0.RC1` < `2.9.0` < `2.9.0-1` < `2.9.0.RC1`. Advisories are
+//! written against that order, so it stays, and nothing may sort by it.
 
 use std::cmp::Ordering;
 
