@@ -30,17 +30,27 @@ pub(crate) fn scalar(file: &Source, span: Span, text: &str) -> Edit {
 /// Gives each key of `record` its value, and removes those with none.
 pub(crate) fn set(record: &Record, values: &[(&str, Option<String>)]) -> Vec<Edit> {
     let (file, map) = (&*record.file, &record.fields);
-    let (mut edits, mut added) = (Vec::new(), Vec::new());
+    let (mut edits, mut added, mut gone) = (Vec::new(), Vec::new(), Vec::new());
     for (key, value) in values {
         match (map.field(key), value) {
             (Some(field), Some(value)) if field.value.as_text() == Some(value) => {}
             (Some(field), Some(value)) => edits.push(replaced(file, field, value)),
-            (Some(field), None) => edits.push(removed(file, map, field)),
+            (Some(field), None) => gone.push(field),
             (None, Some(value)) => added.push((*key, value.as_str())),
             (None, None) => {}
         }
     }
-    edits.extend((!added.is_empty()).then(|| inserted(file, map, &added)));
+    match gone[..] {
+        // New keys are laid out beside an old one. If the only one goes, they take its place.
+        [only] if map.fields().len() == 1 && !added.is_empty() => {
+            let (text, _) = laid_out(file, map, only, &added);
+            edits.push((only.span(), text));
+        }
+        _ => {
+            edits.extend(gone.iter().map(|field| removed(file, map, field)));
+            edits.extend((!added.is_empty()).then(|| inserted(file, map, &added)));
+        }
+    }
     edits
 }
 
@@ -99,26 +109,33 @@ fn removed(file: &Source, map: &Node, field: &Field) -> Edit {
 
 /// After the commit, or else before the first key, laid out as that key is.
 fn inserted(file: &Source, map: &Node, values: &[(&str, &str)]) -> Edit {
+    let commit = map.field(COMMIT);
+    let Some(model) = commit.or(map.fields().first()) else {
+        return (Span::point(map.span.start + 1), pairs(file, values).join(", "));
+    };
+    let (text, between) = laid_out(file, map, model, values);
+    match commit {
+        Some(commit) if is_flow(file, map) => (Span::point(commit.span().end), between + &text),
+        Some(commit) => (Span::point(file.line_at(commit.key_span.start).end), between + &text),
+        None => (Span::point(model.key_span.start), text + &between),
+    }
+}
+
+/// `values` in the layout of `model`, and what stands between two fields there.
+fn laid_out(file: &Source, map: &Node, model: &Field, values: &[(&str, &str)]) -> (String, String) {
+    let lead = Span::new(file.line_at(model.key_span.start).start, model.key_span.start);
+    let indent = Some(file.slice(lead)).filter(|lead| lead.trim().is_empty());
+    let space = indent.map_or_else(|| " ".to_owned(), |indent| format!("{}{indent}", file.newline()));
+    let between = if is_flow(file, map) { format!(",{space}") } else { space };
+    (pairs(file, values).join(&between), between)
+}
+
+fn pairs(file: &Source, values: &[(&str, &str)]) -> Vec<String> {
     let is_json = file.path.ends_with(".json");
     let pair = |(key, value): &(&str, &str)| {
         format!("{}: {}", if is_json { quoted(key) } else { (*key).to_owned() }, quoted(value))
     };
-    let pairs: Vec<_> = values.iter().map(pair).collect();
-    let commit = map.field(COMMIT);
-    let Some(model) = commit.or(map.fields().first()) else {
-        return (Span::point(map.span.start + 1), pairs.join(", "));
-    };
-    let line = file.line_at(model.key_span.start);
-    let indent =
-        Some(file.slice(Span::new(line.start, model.key_span.start))).filter(|lead| lead.trim().is_empty());
-    let space = indent.map_or_else(|| " ".to_owned(), |indent| format!("{}{indent}", file.newline()));
-    let between = if is_flow(file, map) { format!(",{space}") } else { space };
-    let text = pairs.join(&between);
-    match commit {
-        Some(commit) if is_flow(file, map) => (Span::point(commit.span().end), between + &text),
-        Some(_) => (Span::point(line.end), between + &text),
-        None => (Span::point(model.key_span.start), text + &between),
-    }
+    values.iter().map(pair).collect()
 }
 
 /// Makes `citation` cite `lines`, and `path` if there is a new one.
