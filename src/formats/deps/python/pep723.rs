@@ -28,11 +28,12 @@ pub(crate) fn parse(source: &Arc<Source>) -> Result<Manifest, SyntaxError> {
     let mut text = String::new();
     let mut starts = Vec::new();
     for line in &block.lines {
-        starts.push((text.len(), line.start));
+        starts.push((text.len(), *line));
         text.extend([source.slice(*line), "\n"]);
     }
     let place = |offset: usize| match starts[..starts.partition_point(|&(start, _)| start <= offset)].last() {
-        Some((start, in_script)) => in_script + offset - start,
+        // The line break in `text` stands for whatever was trimmed from the line, which may be wider.
+        Some((start, line)) => line.end.min(line.start + offset - start),
         None => block.opening.start,
     };
     let root = match toml::parse_text(&text, &place) {
