@@ -28,10 +28,16 @@ pub(crate) fn parse_with_comments(source: &Source) -> Result<Node, SyntaxError> 
     Parser::new(source, false).document()
 }
 
+/// [`parse`] of a map, up to and including its first field `key`. What follows that is not looked at.
+pub(crate) fn parse_through(source: &Source, key: &'static str) -> Result<Node, SyntaxError> {
+    Parser { last_key: Some(key), ..Parser::new(source, true) }.document()
+}
+
 struct Parser<'a> {
     source: &'a Source,
     scanner: Scanner<'a>,
     is_strict: bool,
+    last_key: Option<&'static str>,
     /// Where the scanner's text starts in the source.
     offset: usize,
     /// Of the last token.
@@ -45,7 +51,7 @@ impl<'a> Parser<'a> {
         let content = source.content();
         let scanner = Scanner::new(source.slice(content), &STRICT_TOKENS);
         let (offset, span) = (content.start, Span::point(content.start));
-        Self { source, scanner, is_strict, offset, span, fields: Vec::new() }
+        Self { source, scanner, is_strict, last_key: None, offset, span, fields: Vec::new() }
     }
 
     fn document(mut self) -> Result<Node, SyntaxError> {
@@ -53,6 +59,9 @@ impl<'a> Parser<'a> {
             return Err(SyntaxError::new(Span::point(self.offset), "the file holds no value"));
         };
         let node = self.value(first, 0)?;
+        if self.last_key.is_some_and(|key| node.field(key).is_some()) {
+            return Ok(node);
+        }
         match self.next()? {
             None => Ok(node),
             Some(_) => Err(self.error("there is more text after the end of the value")),
@@ -97,7 +106,11 @@ impl<'a> Parser<'a> {
             }
             let first = self.inside(opening)?;
             let value = self.value(first, depth)?;
+            let is_last = depth == 1 && self.last_key == Some(&*key);
             self.fields.push(Field { key: key.into(), key_span, value });
+            if is_last {
+                break;
+            }
         }
         Ok(Value::Map(self.fields.drain(before..).collect()))
     }
