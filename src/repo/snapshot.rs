@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+use crossbeam_utils::sync::ShardedLock;
 use git2::{ObjectType, Oid};
 use rustc_hash::FxHashMap;
 
@@ -27,7 +28,8 @@ pub(crate) struct Snapshot(Arc<Shared>);
 struct Shared {
     store: Store,
     objects: Option<Objects>,
-    listings: RwLock<FxHashMap<String, Arc<Listing>>>,
+    /// Every question about a path reads this. With one count of readers, the threads would mostly wait for that.
+    listings: ShardedLock<FxHashMap<String, Arc<Listing>>>,
     memo: Memo,
     too_deep: OnceLock<String>,
     /// The directories on disk that could not be listed, each with the cause.
@@ -46,7 +48,7 @@ impl Snapshot {
         Self(Arc::new(Shared {
             store,
             objects,
-            listings: RwLock::default(),
+            listings: ShardedLock::default(),
             memo: Memo::default(),
             too_deep: OnceLock::new(),
             unlisted: Mutex::default(),
