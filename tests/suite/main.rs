@@ -12,6 +12,7 @@ mod packaging;
 mod powers;
 mod readiness;
 mod readme;
+mod released;
 mod reports;
 mod rule_pages;
 mod skill_locks;

@@ -88,7 +88,7 @@ fn lay_out(repo: &Repo, section: &str, base: &str, arguments: &mut Vec<String>) 
 }
 
 /// Writes out what a page cannot show.
-fn expanded(content: &str) -> Vec<u8> {
+pub(crate) fn expanded(content: &str) -> Vec<u8> {
     if let Some(text) = content.strip_prefix("<UTF-16>") {
         return format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     }
