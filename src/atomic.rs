@@ -12,8 +12,9 @@ use crate::phrase::list;
 /// Creates or replaces `path`. A file that is replaced keeps its permissions and its owner.
 pub(crate) fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     // Renaming over `/dev/stdout` or a pipe would replace the device, not write to it.
-    let is_stream =
-        ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|stream| path.starts_with(stream));
+    let is_stream = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"]
+        .iter()
+        .any(|stream| path.starts_with(stream));
     if is_stream || fs::metadata(path).is_ok_and(|existing| !existing.is_file()) {
         return File::options().append(true).open(path)?.write_all(bytes);
     }
@@ -52,19 +53,26 @@ pub(crate) fn edit(root: &Path, edits: &[Edit<'_>]) -> Result<(), String> {
     let mut drafts = Vec::new();
     for edit in edits {
         let draft = Draft::of(&root.join(edit.path), edit.new);
-        let draft =
-            if drafts.len() < MOST_OPEN { draft } else { draft.and_then(Draft::named).map(Draft::Named) };
+        let draft = if drafts.len() < MOST_OPEN {
+            draft
+        } else {
+            draft.and_then(Draft::named).map(Draft::Named)
+        };
         drafts.push(draft.map_err(|error| fault(edit, error))?);
     }
     for (done, (edit, draft)) in edits.iter().zip(drafts).enumerate() {
         let put = || Ok(draft.named()?.persist(root.join(edit.path))?);
-        if let Err(cause) = unchanged(edit).and_then(|()| put().map_err(|error| fault(edit, error))) {
+        if let Err(cause) = unchanged(edit).and_then(|()| put().map_err(|error| fault(edit, error)))
+        {
             let undo = |edit: &&Edit<'_>| {
                 let path = root.join(edit.path);
                 fs::read(&path).is_ok_and(|now| now == edit.new) && replace(&path, edit.old).is_ok()
             };
-            let stuck: Vec<_> =
-                edits[..done].iter().filter(|edit| !undo(edit)).map(|edit| edit.path).collect();
+            let stuck: Vec<_> = edits[..done]
+                .iter()
+                .filter(|edit| !undo(edit))
+                .map(|edit| edit.path)
+                .collect();
             return Err(if stuck.is_empty() {
                 cause
             } else {
@@ -79,7 +87,10 @@ pub(crate) fn edit(root: &Path, edits: &[Edit<'_>]) -> Result<(), String> {
 pub(crate) fn rename(from: &Path, to: &Path) -> io::Result<()> {
     let mut beside = fs::read_dir(directory(to))?.flatten();
     if beside.any(|entry| Some(&*entry.file_name()) == to.file_name()) {
-        return Err(io::Error::new(io::ErrorKind::AlreadyExists, "a file of that name exists"));
+        return Err(io::Error::new(
+            io::ErrorKind::AlreadyExists,
+            "a file of that name exists",
+        ));
     }
     fs::rename(from, to)
 }
@@ -117,9 +128,9 @@ impl Draft {
     fn named(self) -> io::Result<TempPath> {
         match self {
             Self::Named(name) => Ok(name),
-            Self::Nameless(file, dir) => {
-                Ok(names().make_in(dir, |name| nameless::link(&file, name))?.into_temp_path())
-            }
+            Self::Nameless(file, dir) => Ok(names()
+                .make_in(dir, |name| nameless::link(&file, name))?
+                .into_temp_path()),
         }
     }
 }
@@ -131,7 +142,9 @@ fn names() -> tempfile::Builder<'static, 'static> {
 }
 
 fn directory(path: &Path) -> &Path {
-    path.parent().filter(|dir| !dir.as_os_str().is_empty()).unwrap_or(Path::new("."))
+    path.parent()
+        .filter(|dir| !dir.as_os_str().is_empty())
+        .unwrap_or(Path::new("."))
 }
 
 #[cfg(target_os = "linux")]
@@ -148,11 +161,22 @@ mod nameless {
 
     pub(super) fn create(dir: &Path) -> io::Result<File> {
         Path::new(OPEN_FILES).metadata()?;
-        Ok(open(dir, OFlags::TMPFILE | OFlags::RDWR | OFlags::CLOEXEC, Mode::from_raw_mode(0o666))?.into())
+        Ok(open(
+            dir,
+            OFlags::TMPFILE | OFlags::RDWR | OFlags::CLOEXEC,
+            Mode::from_raw_mode(0o666),
+        )?
+        .into())
     }
 
     pub(super) fn link(file: &File, name: &Path) -> io::Result<()> {
-        Ok(linkat(CWD, format!("{OPEN_FILES}/{}", file.as_raw_fd()), CWD, name, AtFlags::SYMLINK_FOLLOW)?)
+        Ok(linkat(
+            CWD,
+            format!("{OPEN_FILES}/{}", file.as_raw_fd()),
+            CWD,
+            name,
+            AtFlags::SYMLINK_FOLLOW,
+        )?)
     }
 }
 
@@ -179,10 +203,17 @@ mod tests {
     fn a_file_that_changed_since_it_was_read_stops_every_edit() {
         let dir = tempfile::tempdir().unwrap();
         let contents = || ["a", "b"].map(|name| fs::read_to_string(dir.path().join(name)).unwrap());
-        let edits = ["a", "b"].map(|path| Edit { path, old: b"old", new: b"new" });
+        let edits = ["a", "b"].map(|path| Edit {
+            path,
+            old: b"old",
+            new: b"new",
+        });
         fs::write(dir.path().join("a"), "old").unwrap();
         fs::write(dir.path().join("b"), "the user's").unwrap();
-        assert_eq!(edit(dir.path(), &edits).unwrap_err(), "b changed while skillwire ran");
+        assert_eq!(
+            edit(dir.path(), &edits).unwrap_err(),
+            "b changed while skillwire ran"
+        );
         assert_eq!(contents(), ["old", "the user's"]);
         assert_eq!(fs::read_dir(dir.path()).unwrap().count(), 2);
 

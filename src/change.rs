@@ -39,7 +39,10 @@ pub(crate) trait Changes: Sync {
 
     fn file(&self, path: &str) -> Option<&ChangedFile> {
         let files = self.files();
-        files.binary_search_by(|file| file.path.as_str().cmp(path)).ok().map(|index| &files[index])
+        files
+            .binary_search_by(|file| file.path.as_str().cmp(path))
+            .ok()
+            .map(|index| &files[index])
     }
 
     /// Whether `path`, or anything below it, changed.
@@ -54,7 +57,11 @@ pub(crate) trait Changes: Sync {
 
     /// The changed files below `dir`.
     fn below(&self, dir: &str) -> &[ChangedFile] {
-        let prefix = if dir.is_empty() { String::new() } else { format!("{dir}/") };
+        let prefix = if dir.is_empty() {
+            String::new()
+        } else {
+            format!("{dir}/")
+        };
         let files = self.files();
         let rest = &files[files.partition_point(|file| file.path < prefix)..];
         &rest[..rest.partition_point(|file| file.path.starts_with(&prefix))]
@@ -78,7 +85,9 @@ impl LineMap {
     /// Where an old line is now; `None` if it was edited or removed.
     pub(crate) fn forward(&self, line: usize) -> Option<usize> {
         let passed = self.hunks.partition_point(|hunk| hunk.old.start <= line);
-        let Some(Hunk { old, new }) = self.hunks[..passed].last() else { return Some(line) };
+        let Some(Hunk { old, new }) = self.hunks[..passed].last() else {
+            return Some(line);
+        };
         line.checked_sub(old.end).map(|after| new.end + after)
     }
 }

@@ -64,7 +64,10 @@ pub(crate) trait Files: Sync {
     fn trace(&self, path: &str, visit: &mut dyn FnMut(&str)) -> Result<Resolved, ReadError> {
         let segments = |path: &str| path.rsplit('/').map(str::to_owned).collect::<Vec<_>>();
         let mut ahead = segments(path);
-        let mut at = Resolved { path: String::new(), kind: EntryKind::Directory };
+        let mut at = Resolved {
+            path: String::new(),
+            kind: EntryKind::Directory,
+        };
         let mut links = 0;
         while let Some(segment) = ahead.pop() {
             match (segment.as_str(), at.kind) {
@@ -109,7 +112,10 @@ pub(crate) trait Files: Sync {
         let path = match self.kind(path) {
             Some(EntryKind::File) => path.to_owned(),
             _ => match self.resolve(path)? {
-                Resolved { path, kind: EntryKind::File } => path,
+                Resolved {
+                    path,
+                    kind: EntryKind::File,
+                } => path,
                 _ => return Err(ReadError::NotAFile),
             },
         };

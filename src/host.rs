@@ -25,8 +25,16 @@ pub(crate) enum Host {
 use Host::{ClaudeCode, Codex, Copilot, Cursor, GeminiCli, Openclaw, Opencode, SkillsInstaller};
 
 impl Host {
-    const ALL: [Self; 8] =
-        [ClaudeCode, Codex, Copilot, Cursor, GeminiCli, Opencode, Openclaw, SkillsInstaller];
+    const ALL: [Self; 8] = [
+        ClaudeCode,
+        Codex,
+        Copilot,
+        Cursor,
+        GeminiCli,
+        Opencode,
+        Openclaw,
+        SkillsInstaller,
+    ];
 
     pub(crate) fn name(self) -> &'static str {
         match self {
@@ -72,7 +80,11 @@ impl Hosts {
     }
 
     pub(crate) fn names(self) -> Vec<&'static str> {
-        Host::ALL.into_iter().filter(|&host| self.contains(host)).map(Host::name).collect()
+        Host::ALL
+            .into_iter()
+            .filter(|&host| self.contains(host))
+            .map(Host::name)
+            .collect()
     }
 }
 
@@ -103,11 +115,17 @@ pub(crate) struct Readers {
 
 impl Readers {
     pub(crate) const fn new(home: &[Host], visitors: &[Host]) -> Self {
-        Self { home: Hosts::of(home), all: Hosts(Hosts::of(home).0 | Hosts::of(visitors).0) }
+        Self {
+            home: Hosts::of(home),
+            all: Hosts(Hosts::of(home).0 | Hosts::of(visitors).0),
+        }
     }
 
     pub(crate) fn among(self, hosts: Hosts) -> Self {
-        Self { home: self.home & hosts, all: self.all & hosts }
+        Self {
+            home: self.home & hosts,
+            all: self.all & hosts,
+        }
     }
 }
 
@@ -115,7 +133,10 @@ impl BitOr for Readers {
     type Output = Self;
 
     fn bitor(self, other: Self) -> Self {
-        Self { home: self.home | other.home, all: self.all | other.all }
+        Self {
+            home: self.home | other.home,
+            all: self.all | other.all,
+        }
     }
 }
 
@@ -123,21 +144,48 @@ impl BitOr for Readers {
 pub(crate) const SKILL_DIRECTORIES: [(&str, Readers); 9] = [
     (
         ".agents/skills",
-        Readers::new(&[Codex, Copilot, Cursor, GeminiCli, Opencode, Openclaw], &[SkillsInstaller]),
+        Readers::new(
+            &[Codex, Copilot, Cursor, GeminiCli, Opencode, Openclaw],
+            &[SkillsInstaller],
+        ),
     ),
-    (".claude/skills", Readers::new(&[ClaudeCode], &[Copilot, Cursor, Opencode, SkillsInstaller])),
-    (".codex/skills", Readers::new(&[Codex], &[Cursor, SkillsInstaller])),
-    (".cursor/skills", Readers::new(&[Cursor], &[SkillsInstaller])),
-    (".gemini/skills", Readers::new(&[GeminiCli], &[SkillsInstaller])),
-    (".github/skills", Readers::new(&[Copilot], &[SkillsInstaller])),
-    (".opencode/skill", Readers::new(&[Opencode], &[SkillsInstaller])),
-    (".opencode/skills", Readers::new(&[Opencode], &[SkillsInstaller])),
+    (
+        ".claude/skills",
+        Readers::new(&[ClaudeCode], &[Copilot, Cursor, Opencode, SkillsInstaller]),
+    ),
+    (
+        ".codex/skills",
+        Readers::new(&[Codex], &[Cursor, SkillsInstaller]),
+    ),
+    (
+        ".cursor/skills",
+        Readers::new(&[Cursor], &[SkillsInstaller]),
+    ),
+    (
+        ".gemini/skills",
+        Readers::new(&[GeminiCli], &[SkillsInstaller]),
+    ),
+    (
+        ".github/skills",
+        Readers::new(&[Copilot], &[SkillsInstaller]),
+    ),
+    (
+        ".opencode/skill",
+        Readers::new(&[Opencode], &[SkillsInstaller]),
+    ),
+    (
+        ".opencode/skills",
+        Readers::new(&[Opencode], &[SkillsInstaller]),
+    ),
     ("skills", Readers::new(&[Openclaw, SkillsInstaller], &[])),
 ];
 
 /// The entries that make a directory some host's plugin.
 pub(crate) const PLUGIN_MARKERS: [(&str, Readers); 5] = [
-    (".claude-plugin", Readers::new(&[ClaudeCode], &[SkillsInstaller])),
+    (
+        ".claude-plugin",
+        Readers::new(&[ClaudeCode], &[SkillsInstaller]),
+    ),
     (".codex-plugin", Readers::new(&[Codex], &[])),
     (".cursor-plugin", Readers::new(&[Cursor], &[])),
     (".github/plugin", Readers::new(&[Copilot], &[])),

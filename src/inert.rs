@@ -33,6 +33,9 @@ mod tests {
 
     #[test]
     fn a_log_line_cannot_be_ended_or_made_a_command() {
-        assert_eq!(log_text("a\r::error::\x1b##[x]"), "a<U+000D>::error::<U+001B>## [x]");
+        assert_eq!(
+            log_text("a\r::error::\x1b##[x]"),
+            "a<U+000D>::error::<U+001B>## [x]"
+        );
     }
 }

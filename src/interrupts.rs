@@ -20,7 +20,10 @@ struct Handlers {
 }
 
 static HANDLERS: LazyLock<io::Result<Handlers>> = LazyLock::new(|| {
-    let handlers = Handlers { idle: Arc::new(AtomicBool::new(true)), received: Arc::default() };
+    let handlers = Handlers {
+        idle: Arc::new(AtomicBool::new(true)),
+        received: Arc::default(),
+    };
     for &signal in SIGNALS.iter().filter(|&&signal| !is_ignored(signal)) {
         signal_hook::flag::register_conditional_default(signal, Arc::clone(&handlers.idle))?;
         signal_hook::flag::register_usize(signal, Arc::clone(&handlers.received), signal as usize)?;
@@ -31,8 +34,9 @@ static HANDLERS: LazyLock<io::Result<Handlers>> = LazyLock::new(|| {
 /// A handler would undo what `nohup` has set. Only Linux tells that without `unsafe`.
 fn is_ignored(signal: i32) -> bool {
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let mask =
-        status.lines().find_map(|line| u64::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok());
+    let mask = status
+        .lines()
+        .find_map(|line| u64::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok());
     mask.is_some_and(|mask| (mask >> (signal - 1)) & 1 == 1)
 }
 
@@ -41,7 +45,9 @@ pub(crate) struct Interrupts(&'static Handlers);
 
 impl Interrupts {
     pub(crate) fn defer() -> io::Result<Self> {
-        let handlers = HANDLERS.as_ref().map_err(|error| io::Error::from(error.kind()))?;
+        let handlers = HANDLERS
+            .as_ref()
+            .map_err(|error| io::Error::from(error.kind()))?;
         handlers.idle.store(false, Ordering::SeqCst);
         Ok(Self(handlers))
     }

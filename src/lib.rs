@@ -17,7 +17,10 @@ mod formats;
 #[cfg(fuzzing)]
 pub mod fuzz;
 #[cfg(all(test, not(fuzzing)))]
-#[expect(unreachable_pub, reason = "the fuzz targets call it from their own crate")]
+#[expect(
+    unreachable_pub,
+    reason = "the fuzz targets call it from their own crate"
+)]
 mod fuzz;
 mod github;
 mod grade;

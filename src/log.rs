@@ -39,7 +39,11 @@ pub(crate) fn warn(message: impl Display) {
 /// A warning from the analysis, which `--fix` and `ci` run several times.
 pub(crate) fn warn_once(message: String) {
     static SAID: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
-    if SAID.lock().unwrap_or_else(PoisonError::into_inner).insert(message.clone()) {
+    if SAID
+        .lock()
+        .unwrap_or_else(PoisonError::into_inner)
+        .insert(message.clone())
+    {
         warn(message);
     }
 }

@@ -12,7 +12,11 @@ pub(crate) struct Memo(Mutex<FxHashMap<(TypeId, String), Shared>>);
 
 impl Memo {
     /// The `T` of `path`. Other threads wait while `compute` runs, so it must start no parallel work.
-    pub(crate) fn of<T: Send + Sync + 'static>(&self, path: &str, compute: impl FnOnce() -> T) -> Arc<T> {
+    pub(crate) fn of<T: Send + Sync + 'static>(
+        &self,
+        path: &str,
+        compute: impl FnOnce() -> T,
+    ) -> Arc<T> {
         let slot = {
             let mut slots = self.0.lock().unwrap_or_else(PoisonError::into_inner);
             let slot = slots.entry((TypeId::of::<T>(), path.to_owned()));

@@ -10,7 +10,9 @@ pub(crate) fn from_bytes(bytes: &[u8]) -> Cow<'_, str> {
         chunk
             .invalid()
             .iter()
-            .fold(chunk.valid().to_owned(), |text, byte| format!("{text}\u{fffd}{byte:02X}"))
+            .fold(chunk.valid().to_owned(), |text, byte| {
+                format!("{text}\u{fffd}{byte:02X}")
+            })
     };
     str::from_utf8(bytes).map_or_else(|_| bytes.utf8_chunks().map(spelt).collect(), Cow::Borrowed)
 }
@@ -94,7 +96,11 @@ pub(crate) fn relative(dir: &str, path: &str) -> String {
 
 /// `path`, or a name with slashes such as a ref's, as part of a URL.
 pub(crate) fn in_url(path: &str) -> String {
-    const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'_').remove(b'.');
+    const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC
+        .remove(b'/')
+        .remove(b'-')
+        .remove(b'_')
+        .remove(b'.');
     utf8_percent_encode(path, ESCAPED).to_string()
 }
 
@@ -111,7 +117,10 @@ mod tests {
     #[test]
     fn a_name_prefix_is_not_a_directory() {
         assert!(!within("skills/pdf", "skills/pdf-tools/SKILL.md"));
-        assert_eq!(relative("skills/pdf", "skills/pdf-tools/a"), "../pdf-tools/a");
+        assert_eq!(
+            relative("skills/pdf", "skills/pdf-tools/a"),
+            "../pdf-tools/a"
+        );
         assert_eq!(ancestors("a/b/c").collect::<Vec<_>>(), ["a/b", "a", ""]);
     }
 }

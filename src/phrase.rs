@@ -11,7 +11,11 @@ pub(crate) fn code(text: &str) -> String {
         other => other,
     };
     let shown: String = clipped(text, QUOTED_CHARS).chars().map(tame).collect();
-    if shown.is_empty() { "`\"\"`".to_owned() } else { format!("`{shown}`") }
+    if shown.is_empty() {
+        "`\"\"`".to_owned()
+    } else {
+        format!("`{shown}`")
+    }
 }
 
 /// The first `most` characters of `text`, with an ellipsis if there are more.
@@ -29,7 +33,10 @@ pub(crate) fn one_line(text: &str) -> String {
 
 /// `a`, `a and b`, or `a, b and c`.
 pub(crate) fn list<S: AsRef<str>>(items: impl IntoIterator<Item = S>) -> String {
-    let mut items: Vec<String> = items.into_iter().map(|item| item.as_ref().to_owned()).collect();
+    let mut items: Vec<String> = items
+        .into_iter()
+        .map(|item| item.as_ref().to_owned())
+        .collect();
     match items.pop() {
         Some(last) if !items.is_empty() => format!("{} and {last}", items.join(", ")),
         last => last.unwrap_or_default(),
@@ -40,7 +47,9 @@ pub(crate) fn list<S: AsRef<str>>(items: impl IntoIterator<Item = S>) -> String 
 pub(crate) fn short_list<S: AsRef<str>>(items: impl IntoIterator<Item = S>, most: usize) -> String {
     let mut items = items.into_iter();
     let shown: Vec<S> = items.by_ref().take(most).collect();
-    let rest = Some(items.count()).filter(|&rest| rest > 0).map(|rest| format!("{rest} more"));
+    let rest = Some(items.count())
+        .filter(|&rest| rest > 0)
+        .map(|rest| format!("{rest} more"));
     list(shown.iter().map(AsRef::as_ref).chain(rest.as_deref()))
 }
 
@@ -60,13 +69,21 @@ pub(crate) fn age(seconds: u64) -> String {
 }
 
 /// The candidate that is spelt most like `word`.
-pub(crate) fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+pub(crate) fn nearest<'a>(
+    word: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> Option<&'a str> {
     let likeness = |candidate: &str| strsim::jaro_winkler(word, candidate);
-    candidates.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
+    candidates
+        .into_iter()
+        .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
 }
 
 /// A question that offers the [`nearest`] candidate, if there is one.
-pub(crate) fn did_you_mean<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<String> {
+pub(crate) fn did_you_mean<'a>(
+    word: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> Option<String> {
     nearest(word, candidates).map(|near| format!("Did you mean {}?", code(near)))
 }
 

@@ -29,7 +29,9 @@ pub(crate) fn over(units: usize, work: impl FnOnce(&(dyn Fn() + Sync))) {
     work(&|| {
         let done = done.fetch_add(1, Ordering::Relaxed) + 1;
         if started.elapsed() > WORTH_A_BAR {
-            shown.get_or_init(|| bar("Checking units", units)).set_position(done);
+            shown
+                .get_or_init(|| bar("Checking units", units))
+                .set_position(done);
         }
     });
 }

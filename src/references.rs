@@ -41,13 +41,21 @@ pub(crate) struct Origins<'a> {
 impl<'a> Origins<'a> {
     pub(crate) fn of(skill: &'a Skill, document: &str) -> Self {
         let plugin = skill.placement.plugin_root.as_deref();
-        Self { document: paths::parent(document).to_owned(), skill: skill.dir(), plugin }
+        Self {
+            document: paths::parent(document).to_owned(),
+            skill: skill.dir(),
+            plugin,
+        }
     }
 
     /// The same document's, before its skill moved from `old`.
     fn before(&self, old: &'a Skill) -> Self {
-        let document = paths::below(self.skill, &self.document).map(|rest| paths::join(old.dir(), rest));
-        Self { document: document.unwrap_or_else(|| self.document.clone()), ..Self::of(old, "") }
+        let document =
+            paths::below(self.skill, &self.document).map(|rest| paths::join(old.dir(), rest));
+        Self {
+            document: document.unwrap_or_else(|| self.document.clone()),
+            ..Self::of(old, "")
+        }
     }
 
     /// Where `mention` may start from, most likely first. The slots mean the same for every document.
@@ -57,14 +65,20 @@ impl<'a> Origins<'a> {
             Some(Anchor::Installed) => [None, Some(paths::parent(self.skill)), None, None],
             Some(Anchor::Plugin) => [None, None, self.plugin, None],
             Some(Anchor::Project) => [None, None, None, Some("")],
-            None => [Some(&self.document), Some(self.skill), self.plugin, Some("")],
+            None => [
+                Some(&self.document),
+                Some(self.skill),
+                self.plugin,
+                Some(""),
+            ],
         }
     }
 
     /// Whether `mention` certainly leads nowhere. What lies in a submodule or outside cannot be judged.
     pub(crate) fn is_missing(&self, files: &dyn Files, mention: &Mention) -> bool {
         let origins = self.for_mention(mention).into_iter().flatten();
-        let mut failures = origins.map(|origin| files.resolve(&paths::join(origin, &mention.path)).err());
+        let mut failures =
+            origins.map(|origin| files.resolve(&paths::join(origin, &mention.path)).err());
         let is_absent =
             |failure: &Option<_>| matches!(failure, Some(ReadError::Missing | ReadError::LinkLoop));
         failures.next().is_some_and(|nearest| is_absent(&nearest))
@@ -74,7 +88,11 @@ impl<'a> Origins<'a> {
 
 /// The mentions in one of a skill's documents.
 pub(crate) fn mentions_in(skill: &Skill, document: &Arc<Source>, depth: Depth) -> Vec<Mention> {
-    let body = if Arc::ptr_eq(document, &skill.entry) { skill.frontmatter.body } else { document.content() };
+    let body = if Arc::ptr_eq(document, &skill.entry) {
+        skill.frontmatter.body
+    } else {
+        document.content()
+    };
     mentions::find(document, body, depth)
 }
 
@@ -98,13 +116,25 @@ pub(crate) fn lost(
         return None;
     }
     let before = origins.before(old);
-    let mut candidates = before.for_mention(mention).into_iter().zip(origins.for_mention(mention));
+    let mut candidates = before
+        .for_mention(mention)
+        .into_iter()
+        .zip(origins.for_mention(mention));
     let (found, origin) = candidates.find_map(|(then, now)| {
-        Some((change.base().resolve(&paths::join(then?, &mention.path)).ok()?, now?))
+        Some((
+            change
+                .base()
+                .resolve(&paths::join(then?, &mention.path))
+                .ok()?,
+            now?,
+        ))
     })?;
     // A bare `scripts/` is a kind of directory as often as it is this one.
-    let is_vague =
-        found.kind != EntryKind::File && !is_certain && !mention.path.trim_end_matches('/').contains('/');
-    (!is_vague && origins.is_missing(change.head(), mention))
-        .then(|| Lost { target: found.path, origin: origin.to_owned() })
+    let is_vague = found.kind != EntryKind::File
+        && !is_certain
+        && !mention.path.trim_end_matches('/').contains('/');
+    (!is_vague && origins.is_missing(change.head(), mention)).then(|| Lost {
+        target: found.path,
+        origin: origin.to_owned(),
+    })
 }

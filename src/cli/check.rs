@@ -50,19 +50,31 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args, global: &Global) -> Result<u8> {
-    let (workspace, request) = args.scan.request(global, &args.paths, args.head.as_deref())?;
+    let (workspace, request) = args
+        .scan
+        .request(global, &args.paths, args.head.as_deref())?;
     let fixing = match (args.fix, args.dry_run) {
         (false, _) => Fixing::No,
         (true, true) => Fixing::Preview,
         (true, false) => Fixing::Apply,
     };
-    let request = Request { base: args.base.as_deref(), staged: args.staged, fixing, ..request };
+    let request = Request {
+        base: args.base.as_deref(),
+        staged: args.staged,
+        fixing,
+        ..request
+    };
     let mut checked = check::check(&workspace, &request)?;
     let typed = |path: &PathBuf| path.to_string_lossy().into_owned();
     checked.report.selection = Selection {
         config: global.config.as_ref().map(typed),
         // Of the diffs, only that of the index can have a base that nobody named.
-        base: args.base.clone().or(checked.report.scope.base.as_ref().map(|_| "HEAD".to_owned())),
+        base: args.base.clone().or(checked
+            .report
+            .scope
+            .base
+            .as_ref()
+            .map(|_| "HEAD".to_owned())),
         paths: args.paths.iter().map(typed).collect(),
     };
     if global.format == Format::Text {

@@ -27,15 +27,33 @@ pub(super) struct Args {
     scope: Extent,
 
     /// Whose configuration judges the change
-    #[arg(long, env = "SKILLWIRE_CONFIG_FROM", value_enum, default_value_t, value_name = "SIDE")]
+    #[arg(
+        long,
+        env = "SKILLWIRE_CONFIG_FROM",
+        value_enum,
+        default_value_t,
+        value_name = "SIDE"
+    )]
     config_from: ConfigFrom,
 
     /// Which new errors and warnings get a review comment
-    #[arg(long, env = "SKILLWIRE_COMMENTS", value_enum, default_value_t, value_name = "WHICH")]
+    #[arg(
+        long,
+        env = "SKILLWIRE_COMMENTS",
+        value_enum,
+        default_value_t,
+        value_name = "WHICH"
+    )]
     comments: Channel,
 
     /// Which new errors and warnings get an annotation
-    #[arg(long, env = "SKILLWIRE_ANNOTATIONS", value_enum, default_value_t, value_name = "WHICH")]
+    #[arg(
+        long,
+        env = "SKILLWIRE_ANNOTATIONS",
+        value_enum,
+        default_value_t,
+        value_name = "WHICH"
+    )]
     annotations: Channel,
 
     /// Do not upload to code scanning; the SARIF file is still written
@@ -72,11 +90,18 @@ pub(super) fn run(args: &Args, global: &Global) -> Result<u8> {
         // What a later step would upload obeys the same policy as the file.
         Format::Sarif => checked.sarif().and_then(Result::ok).unwrap_or_default(),
         Format::Github => String::new(),
-        Format::Text | Format::Markdown if checked.is_idle() => "pass: nothing was checked.\n".to_owned(),
+        Format::Text | Format::Markdown if checked.is_idle() => {
+            "pass: nothing was checked.\n".to_owned()
+        }
         format => report::render(&checked.report, format, &args.reporting.options(global)),
     })?;
     let commands = checked.deliver(&Channels {
-        sarif_file: args.reporting.sarif_file.as_ref().map(|file| global.path(file)).as_deref(),
+        sarif_file: args
+            .reporting
+            .sarif_file
+            .as_ref()
+            .map(|file| global.path(file))
+            .as_deref(),
         upload: !args.no_upload_sarif,
         comments: args.comments,
         annotations: match (global.format, args.annotations) {

@@ -32,8 +32,12 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args, global: &Global) -> Result<u8> {
-    let (workspace, request) = args.scan.request(global, &args.paths, args.head.as_deref())?;
-    args.scan.reporting.deliver(&deps::audit(&workspace, request)?, global)
+    let (workspace, request) = args
+        .scan
+        .request(global, &args.paths, args.head.as_deref())?;
+    args.scan
+        .reporting
+        .deliver(&deps::audit(&workspace, request)?, global)
 }
 
 // These are flags, and not keys of `skillwire.toml`, so that no file of a pull request can set them.
@@ -48,7 +52,12 @@ pub(super) struct Services {
     deps_dev_url: String,
 
     /// How long to wait for either of the two, on each of three tries
-    #[arg(long, env = "SKILLWIRE_LOOKUP_TIMEOUT", value_name = "SECONDS", default_value_t = 20)]
+    #[arg(
+        long,
+        env = "SKILLWIRE_LOOKUP_TIMEOUT",
+        value_name = "SECONDS",
+        default_value_t = 20
+    )]
     #[arg(value_parser = clap::value_parser!(u64).range(1..3600))]
     lookup_timeout: u64,
 }
@@ -66,5 +75,7 @@ impl Services {
 
 fn base_url(text: &str) -> Result<String, &'static str> {
     let is_web = url::Url::parse(text).is_ok_and(|url| matches!(url.scheme(), "http" | "https"));
-    is_web.then(|| text.to_owned()).ok_or("it must start with http:// or https://")
+    is_web
+        .then(|| text.to_owned())
+        .ok_or("it must start with http:// or https://")
 }

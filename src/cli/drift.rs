@@ -39,5 +39,6 @@ pub(super) fn run(args: &Args, global: &Global) -> Result<u8> {
         lookups: args.lookups.settings(global, &workspace, false)?,
         fail_on: args.reporting.fail_on,
     };
-    args.reporting.deliver(&drift::drift(&workspace, &request)?, global)
+    args.reporting
+        .deliver(&drift::drift(&workspace, &request)?, global)
 }

@@ -24,7 +24,12 @@ pub(super) struct Args {
     artifacts: Vec<Artifact>,
 
     /// Where the files go
-    #[arg(long, env = "SKILLWIRE_OUT_DIR", value_name = "DIR", default_value = "docs")]
+    #[arg(
+        long,
+        env = "SKILLWIRE_OUT_DIR",
+        value_name = "DIR",
+        default_value = "docs"
+    )]
     out_dir: PathBuf,
 
     /// Write nothing, and exit with 1 if a file is stale or missing
@@ -51,13 +56,19 @@ pub(super) fn run(args: &Args, global: &Global) -> Result<u8> {
     }
     let line = |file: &File| {
         let state = format!("{:?}", file.state).to_lowercase();
-        format!("{state:8} {}\n", inert::log_text(&args.out_dir.join(file.path).to_string_lossy()))
+        format!(
+            "{state:8} {}\n",
+            inert::log_text(&args.out_dir.join(file.path).to_string_lossy())
+        )
     };
-    let result = json!({"schema_version": "1", "directory": args.out_dir.to_string_lossy(), "files": files});
+    let result =
+        json!({"schema_version": "1", "directory": args.out_dir.to_string_lossy(), "files": files});
     output::print_data(&result, global, || files.iter().map(line).collect())?;
     let fails = args.check && files.iter().any(|file| file.state != State::Current);
     if fails {
-        log::info("some generated files are out of date. Run `skillwire generate`, and commit them.");
+        log::info(
+            "some generated files are out of date. Run `skillwire generate`, and commit them.",
+        );
     }
     Ok(u8::from(fails))
 }

@@ -13,7 +13,13 @@ use crate::report::Format;
 #[command(next_help_heading = "Global options")]
 pub(super) struct Global {
     /// Run as if started in this directory
-    #[arg(short = 'C', long, global = true, env = "SKILLWIRE_DIRECTORY", value_name = "DIR")]
+    #[arg(
+        short = 'C',
+        long,
+        global = true,
+        env = "SKILLWIRE_DIRECTORY",
+        value_name = "DIR"
+    )]
     directory: Option<PathBuf>,
 
     /// The configuration [default: skillwire.toml at the root, if there is one]
@@ -21,11 +27,23 @@ pub(super) struct Global {
     pub(super) config: Option<PathBuf>,
 
     /// What goes to stdout
-    #[arg(long, global = true, env = "SKILLWIRE_FORMAT", value_enum, default_value_t)]
+    #[arg(
+        long,
+        global = true,
+        env = "SKILLWIRE_FORMAT",
+        value_enum,
+        default_value_t
+    )]
     pub(super) format: Format,
 
     /// When text has colour; `auto` heeds NO_COLOR and whether stdout is a terminal
-    #[arg(long, global = true, env = "SKILLWIRE_COLOR", value_name = "WHEN", default_value_t)]
+    #[arg(
+        long,
+        global = true,
+        env = "SKILLWIRE_COLOR",
+        value_name = "WHEN",
+        default_value_t
+    )]
     color: ColorChoice,
 
     /// Write nothing to stderr but errors
@@ -45,7 +63,10 @@ pub(super) struct Global {
 impl Global {
     /// A path argument, from the directory of `-C`.
     pub(super) fn path(&self, argument: impl AsRef<Path>) -> PathBuf {
-        self.directory.as_deref().unwrap_or(Path::new("")).join(argument)
+        self.directory
+            .as_deref()
+            .unwrap_or(Path::new(""))
+            .join(argument)
     }
 
     pub(super) fn workspace(&self) -> Result<Workspace> {

@@ -47,7 +47,10 @@ pub(super) fn run(args: &Args, global: &Global) -> Result<u8> {
         (Format::Jsonl, _) => json::line(&workflow),
         (_, Status::DryRun) => workflow.content,
         (_, Status::Created) => {
-            format!("Wrote {}. Commit it, and each pull request is reviewed.\n", workflow.path)
+            format!(
+                "Wrote {}. Commit it, and each pull request is reviewed.\n",
+                workflow.path
+            )
         }
         (_, Status::Unchanged) => format!("{} is there already.\n", workflow.path),
     })?;

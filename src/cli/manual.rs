@@ -24,13 +24,26 @@ pub(super) struct ExplainArgs {
 
 pub(super) fn rules(_: &RulesArgs, global: &Global) -> Result<u8> {
     let rules = manual::rules();
-    let width = rules.iter().map(|rule| rule.id.len()).max().unwrap_or_default();
+    let width = rules
+        .iter()
+        .map(|rule| rule.id.len())
+        .max()
+        .unwrap_or_default();
     let line = |rule: &Entry| {
-        let level = if rule.opt_in { "opt-in" } else { rule.level.name() };
+        let level = if rule.opt_in {
+            "opt-in"
+        } else {
+            rule.level.name()
+        };
         format!("{:width$}  {level:7}  {}\n", rule.id, rule.summary)
     };
     let row = |rule: &Entry| {
-        format!("| `{}` | {} | {} |\n", rule.id, rule.traits(), rule.summary.replace('|', r"\|"))
+        format!(
+            "| `{}` | {} | {} |\n",
+            rule.id,
+            rule.traits(),
+            rule.summary.replace('|', r"\|")
+        )
     };
     output::print(&match global.format {
         Format::Json => json::document(&json!({"schema_version": "1", "rules": rules})),
@@ -49,7 +62,12 @@ pub(super) fn explain(args: &ExplainArgs, global: &Global) -> Result<u8> {
     output::print(&match global.format {
         Format::Json => json::document(&json!({"schema_version": "1", "rule": rule})),
         Format::Jsonl => json::line(&rule),
-        _ => format!("# {} ({})\n\n{}", rule.id, rule.traits(), rule.page.unwrap_or_default()),
+        _ => format!(
+            "# {} ({})\n\n{}",
+            rule.id,
+            rule.traits(),
+            rule.page.unwrap_or_default()
+        ),
     })?;
     Ok(0)
 }

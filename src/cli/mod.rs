@@ -93,25 +93,33 @@ impl Cli {
 }
 
 pub(crate) fn main(arguments: Vec<OsString>) -> ExitCode {
-    let matches =
-        variables::apply(Cli::command()).color(unparsed::color(&arguments)).try_get_matches_from(&arguments);
+    let matches = variables::apply(Cli::command())
+        .color(unparsed::color(&arguments))
+        .try_get_matches_from(&arguments);
     let cli = match matches.and_then(|matches| Cli::from_arg_matches(&matches)) {
         Ok(cli) => cli,
         Err(error) => return unparsed::answer(&error, &arguments).into(),
     };
     log::set_verbosity(cli.global.verbosity());
-    let (format, limit) = (cli.global.format, cli.global.timeout.map(Duration::from_secs));
+    let (format, limit) = (
+        cli.global.format,
+        cli.global.timeout.map(Duration::from_secs),
+    );
     let run = move || {
         // The panic has printed its own message. It must not read as findings, or as a pass.
         panic::catch_unwind(AssertUnwindSafe(|| cli.run())).unwrap_or_else(|_| {
-            Err(Error::Analysis("skillwire met a bug of its own. Please report the message above.".into()))
+            Err(Error::Analysis(
+                "skillwire met a bug of its own. Please report the message above.".into(),
+            ))
         })
     };
     let result = match limit {
         Some(limit) => within(limit, run),
         None => run(),
     };
-    result.unwrap_or_else(|error| output::error(&error, format)).into()
+    result
+        .unwrap_or_else(|error| output::error(&error, format))
+        .into()
 }
 
 /// The process ends when `main` returns, and the unfinished work with it. Every write is atomic.

@@ -49,7 +49,13 @@ impl Scan {
 #[derive(Debug, clap::Args)]
 pub(super) struct Reporting {
     /// The least level of a new finding that fails the run
-    #[arg(long, env = "SKILLWIRE_FAIL_ON", value_enum, default_value_t, value_name = "LEVEL")]
+    #[arg(
+        long,
+        env = "SKILLWIRE_FAIL_ON",
+        value_enum,
+        default_value_t,
+        value_name = "LEVEL"
+    )]
     pub(super) fail_on: FailOn,
 
     /// Exit with 3 when the verdict is `incomplete`
@@ -72,7 +78,11 @@ pub(super) struct Reporting {
 impl Reporting {
     pub(super) fn options(&self, global: &Global) -> report::Options {
         let limit = Some(self.limit).filter(|&limit| limit > 0);
-        report::Options { color: global.has_color(), limit, category: self.category.clone() }
+        report::Options {
+            color: global.has_color(),
+            limit,
+            category: self.category.clone(),
+        }
     }
 
     /// Prints the report, writes the SARIF file if one is wanted, and gives the exit code.
@@ -80,14 +90,16 @@ impl Reporting {
         let options = self.options(global);
         output::print(&report::render(report, global.format, &options))?;
         if let Some(file) = self.sarif_file.as_ref().map(|file| global.path(file)) {
-            atomic::replace(&file, report::render(report, Format::Sarif, &options).as_bytes()).map_err(
-                |error| {
-                    Error::Analysis(format!(
-                        "cannot write {}: {error}. Give --sarif-file a path that can be written.",
-                        file.display()
-                    ))
-                },
-            )?;
+            atomic::replace(
+                &file,
+                report::render(report, Format::Sarif, &options).as_bytes(),
+            )
+            .map_err(|error| {
+                Error::Analysis(format!(
+                    "cannot write {}: {error}. Give --sarif-file a path that can be written.",
+                    file.display()
+                ))
+            })?;
         }
         Ok(report.exit_code(self.fail_on_gap))
     }
@@ -105,7 +117,12 @@ pub(super) struct Lookups {
     offline: bool,
 
     /// A checkout of a pinned source; REPO is owner/name or its URL. May be repeated
-    #[arg(long, env = "SKILLWIRE_SOURCE", value_name = "REPO=DIR", value_delimiter = '\n')]
+    #[arg(
+        long,
+        env = "SKILLWIRE_SOURCE",
+        value_name = "REPO=DIR",
+        value_delimiter = '\n'
+    )]
     source: Vec<String>,
 
     /// Go on although a source checkout is not at its pin
@@ -139,13 +156,19 @@ impl Lookups {
             .split_once('=')
             .filter(|(repo, dir)| !repo.is_empty() && !dir.is_empty())
         {
-            Some((repo, dir)) => {
-                Ok((repo.trim().to_owned(), directory("--source", global.path(dir.trim()))?))
-            }
-            None => Err(Error::Usage("--source takes REPO=DIR, such as acme/sdk=../sdk.".into())),
+            Some((repo, dir)) => Ok((
+                repo.trim().to_owned(),
+                directory("--source", global.path(dir.trim()))?,
+            )),
+            None => Err(Error::Usage(
+                "--source takes REPO=DIR, such as acme/sdk=../sdk.".into(),
+            )),
         };
-        let arguments =
-            self.source.iter().map(|argument| argument.trim()).filter(|argument| !argument.is_empty());
+        let arguments = self
+            .source
+            .iter()
+            .map(|argument| argument.trim())
+            .filter(|argument| !argument.is_empty());
         Ok(lookup::Settings {
             root: workspace.root.clone(),
             gate: policy_gate(global, workspace),
@@ -165,7 +188,16 @@ impl Lookups {
 
 /// Where each side of a change keeps the file that `--config` names.
 pub(super) fn policy_gate(global: &Global, workspace: &Workspace) -> Gate {
-    let Some(file) = &global.config else { return Gate::default() };
-    let by_disk = || workspace.inside(&global.path(file).canonicalize().ok()?).ok();
-    Gate { config: workspace.inside(file).ok().or_else(by_disk), policy: None }
+    let Some(file) = &global.config else {
+        return Gate::default();
+    };
+    let by_disk = || {
+        workspace
+            .inside(&global.path(file).canonicalize().ok()?)
+            .ok()
+    };
+    Gate {
+        config: workspace.inside(file).ok().or_else(by_disk),
+        policy: None,
+    }
 }

@@ -14,10 +14,13 @@ use crate::report::{self, Format};
 /// A reader that stops early, as `head` does, is no error.
 pub(super) fn print(text: &str) -> Result<()> {
     let mut stdout = anstream::AutoStream::always(io::stdout().lock());
-    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(Error::Analysis(format!("cannot write to stdout: {error}. Send it somewhere with room.")))
-        }
+    match stdout
+        .write_all(text.as_bytes())
+        .and_then(|()| stdout.flush())
+    {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Error::Analysis(format!(
+            "cannot write to stdout: {error}. Send it somewhere with room."
+        ))),
         _ => Ok(()),
     }
 }
@@ -58,8 +61,7 @@ pub(super) fn error(error: &Error, format: Format) -> u8 {
     let mut message = error.to_string();
     Mask::default().apply(&mut message);
     if matches!(format, Format::Json | Format::Jsonl) {
-        let body =
-            json!({"error": true, "kind": error.kind(), "message": message, "exit_code": error.exit_code()});
+        let body = json!({"error": true, "kind": error.kind(), "message": message, "exit_code": error.exit_code()});
         print_aside(&report::json::line(&body));
     } else {
         log::error(message);

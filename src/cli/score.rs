@@ -32,7 +32,12 @@ pub(super) struct Args {
     project: Option<PathBuf>,
 
     /// The program to run, by its path
-    #[arg(long, env = "SKILLWIRE_BINARY", value_name = "PATH", conflicts_with = "command")]
+    #[arg(
+        long,
+        env = "SKILLWIRE_BINARY",
+        value_name = "PATH",
+        conflicts_with = "command"
+    )]
     binary: Option<PathBuf>,
 
     /// The program to run, by its name on PATH
@@ -52,7 +57,12 @@ pub(super) struct Args {
     include_tests: bool,
 
     /// How long one run of the program may take
-    #[arg(long, env = "SKILLWIRE_PROBE_TIMEOUT", value_name = "SECONDS", default_value_t = 5)]
+    #[arg(
+        long,
+        env = "SKILLWIRE_PROBE_TIMEOUT",
+        value_name = "SECONDS",
+        default_value_t = 5
+    )]
     #[arg(value_parser = clap::value_parser!(u64).range(1..=3600))]
     probe_timeout: u64,
 
@@ -61,14 +71,21 @@ pub(super) struct Args {
     badge: Option<PathBuf>,
 
     /// What fails the run: `error` is a failed check, and `warning` also one that warns
-    #[arg(long, env = "SKILLWIRE_FAIL_ON", value_enum, default_value_t, value_name = "LEVEL")]
+    #[arg(
+        long,
+        env = "SKILLWIRE_FAIL_ON",
+        value_enum,
+        default_value_t,
+        value_name = "LEVEL"
+    )]
     fail_on: FailOn,
 }
 
 pub(super) fn run(args: &Args, global: &Global) -> Result<u8> {
     if matches!(global.format, Format::Sarif | Format::Github) {
         return Err(Error::Usage(
-            "a scorecard has no findings in files. Use --format text, json, jsonl or markdown.".into(),
+            "a scorecard has no findings in files. Use --format text, json, jsonl or markdown."
+                .into(),
         ));
     }
     let card = score::score(&args.request(global))?;
@@ -93,11 +110,17 @@ pub(super) fn run(args: &Args, global: &Global) -> Result<u8> {
 
 impl Args {
     fn request(&self, global: &Global) -> Request {
-        let executable =
-            self.binary.clone().map(Executable::Binary).or(self.command.clone().map(Executable::Command));
+        let executable = self
+            .binary
+            .clone()
+            .map(Executable::Binary)
+            .or(self.command.clone().map(Executable::Command));
         Request {
             directory: global.path(""),
-            project: self.project.clone().or(executable.is_none().then(|| ".".into())),
+            project: self
+                .project
+                .clone()
+                .or(executable.is_none().then(|| ".".into())),
             executable,
             may_run: !self.no_run,
             include_tests: self.include_tests,
@@ -107,7 +130,9 @@ impl Args {
                 .timeout
                 .map(|limit| Instant::now() + Duration::from_secs(limit).saturating_sub(WIND_DOWN)),
             badge_file: self.badge.clone(),
-            arguments: std::env::args_os().map(|word| word.to_string_lossy().into_owned()).collect(),
+            arguments: std::env::args_os()
+                .map(|word| word.to_string_lossy().into_owned())
+                .collect(),
         }
     }
 }

@@ -35,12 +35,18 @@ enum Command {
 pub(super) fn run(args: &Args, global: &Global) -> Result<u8> {
     let Command::Install { host, dry_run } = args.command;
     let installation = install::install(host, dry_run);
-    output::print_data(&installation, global, || match (&installation.destination, &installation.error) {
-        (Some(destination), None) => {
-            let done = if dry_run { "Would install" } else { "Installed" };
-            format!("{done} the skill in {}\n", inert::log_text(destination))
+    output::print_data(&installation, global, || {
+        match (&installation.destination, &installation.error) {
+            (Some(destination), None) => {
+                let done = if dry_run {
+                    "Would install"
+                } else {
+                    "Installed"
+                };
+                format!("{done} the skill in {}\n", inert::log_text(destination))
+            }
+            _ => String::new(),
         }
-        _ => String::new(),
     })?;
     installation.error.map_or(Ok(0), Err)
 }

@@ -24,7 +24,12 @@ pub(super) struct Args {
     skill: String,
 
     /// The least score that passes
-    #[arg(long, env = "SKILLWIRE_THRESHOLD", value_name = "PERCENT", default_value_t = 80)]
+    #[arg(
+        long,
+        env = "SKILLWIRE_THRESHOLD",
+        value_name = "PERCENT",
+        default_value_t = 80
+    )]
     #[arg(value_parser = clap::value_parser!(u64).range(1..=100))]
     threshold: u64,
 
@@ -38,7 +43,9 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args, global: &Global) -> Result<u8> {
     if matches!(global.format, Format::Sarif | Format::Github) {
-        return Err(Error::Usage("`test` has no such format. Use text, json, jsonl or markdown.".into()));
+        return Err(Error::Usage(
+            "`test` has no such format. Use text, json, jsonl or markdown.".into(),
+        ));
     }
     let (workspace, config) = (global.workspace()?, global.config_file());
     let request = Request {
@@ -49,7 +56,11 @@ pub(super) fn run(args: &Args, global: &Global) -> Result<u8> {
         lookups: args.lookups.settings(global, &workspace, false)?,
     };
     let (result, mask) = test::test(&workspace, &request)?;
-    let render = if global.format == Format::Markdown { grade::markdown } else { grade::text };
+    let render = if global.format == Format::Markdown {
+        grade::markdown
+    } else {
+        grade::text
+    };
     output::print_masked(&result, &mask, global, || render(&result))?;
     Ok(result.verdict.exit_code())
 }

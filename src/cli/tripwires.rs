@@ -48,9 +48,19 @@ pub(super) fn run(args: &Args, global: &Global) -> Result<u8> {
         ..Default::default()
     };
     let config = global.config_file();
-    let request =
-        Request { paths: &args.paths, base: args.base.as_deref(), config: config.as_deref(), lookups };
+    let request = Request {
+        paths: &args.paths,
+        base: args.base.as_deref(),
+        config: config.as_deref(),
+        lookups,
+    };
     let listing = tripwires::list(&workspace, &request)?;
     output::print(&listing.render(global.format))?;
-    Ok(if args.fail_on_gap && listing.gaps.iter().any(|gap| gap.transient) { 3 } else { 0 })
+    Ok(
+        if args.fail_on_gap && listing.gaps.iter().any(|gap| gap.transient) {
+            3
+        } else {
+            0
+        },
+    )
 }

@@ -15,14 +15,20 @@ use crate::report::{self, Format};
 /// Gives the exit code.
 pub(super) fn answer(answer: &clap::Error, arguments: &[OsString]) -> u8 {
     let format = setting(arguments, "--format", "SKILLWIRE_FORMAT");
-    match (answer.kind(), matches!(format, Format::Json | Format::Jsonl)) {
+    match (
+        answer.kind(),
+        matches!(format, Format::Json | Format::Jsonl),
+    ) {
         (ErrorKind::DisplayVersion, true) => {
             let version = report::json::line(&json!({"schema_version": "1", "tool": Tool::THIS}));
             output::print(&version).map_or_else(|error| output::error(&error, format), |()| 0)
         }
         (_, true) if answer.use_stderr() => {
             let text = answer.render().to_string();
-            let words: Vec<_> = text.trim_start_matches("error:").split_whitespace().collect();
+            let words: Vec<_> = text
+                .trim_start_matches("error:")
+                .split_whitespace()
+                .collect();
             output::error(&Error::Usage(words.join(" ")), format)
         }
         _ => {
@@ -42,7 +48,10 @@ fn setting<T: ValueEnum + Default>(arguments: &[OsString], flag: &str, variable:
         .filter_map(|argument| argument.to_str())
         .flat_map(|word| word.splitn(2, '='))
         .collect();
-    let given = words.windows(2).rfind(|pair| pair[0] == flag).map(|pair| pair[1].to_owned());
+    let given = words
+        .windows(2)
+        .rfind(|pair| pair[0] == flag)
+        .map(|pair| pair[1].to_owned());
     given
         .or_else(|| std::env::var(variable).ok())
         .and_then(|name| T::from_str(&name, false).ok())

@@ -12,13 +12,16 @@ pub(super) fn apply(command: Command) -> Command {
 }
 
 fn adjust(arg: Arg) -> Arg {
-    let Some(value) = arg.get_env().and_then(std::env::var_os) else { return arg };
+    let Some(value) = arg.get_env().and_then(std::env::var_os) else {
+        return arg;
+    };
     let is_switch = matches!(arg.get_action(), ArgAction::SetTrue);
     let value = value.to_string_lossy().trim().to_lowercase();
     if value.is_empty() || (is_switch && OFF.contains(&value.as_str())) {
         arg.env(None)
     } else if is_switch {
-        arg.value_parser(FalseyValueParser::new()).hide_env_values(true)
+        arg.value_parser(FalseyValueParser::new())
+            .hide_env_values(true)
     } else {
         arg.hide_env_values(true)
     }
@@ -34,9 +37,13 @@ mod tests {
         commands[0].clone().debug_assert();
         while let Some(command) = commands.pop() {
             for arg in command.get_arguments() {
-                let expected =
-                    arg.get_long().map(|long| format!("SKILLWIRE_{}", long.replace('-', "_").to_uppercase()));
-                assert_eq!(arg.get_env().map(|name| name.to_str().unwrap().to_owned()), expected);
+                let expected = arg
+                    .get_long()
+                    .map(|long| format!("SKILLWIRE_{}", long.replace('-', "_").to_uppercase()));
+                assert_eq!(
+                    arg.get_env().map(|name| name.to_str().unwrap().to_owned()),
+                    expected
+                );
             }
             commands.extend(command.get_subcommands().cloned());
         }

@@ -34,20 +34,43 @@ pub(super) struct Locator<'a> {
 impl<'a> Locator<'a> {
     pub(super) fn new(pair: Option<&'a Pair>, for_sarif: bool) -> Self {
         let mut mask = Mask::default();
-        let sides = pair.into_iter().flat_map(|pair| pair.base.iter().chain(&pair.head));
+        let sides = pair
+            .into_iter()
+            .flat_map(|pair| pair.base.iter().chain(&pair.head));
         let read_by_agents = sides.filter(|unit| unit.id.kind.reaches_an_agent());
-        read_by_agents.flat_map(|unit| &unit.sources).for_each(|source| mask.learn(source));
+        read_by_agents
+            .flat_map(|unit| &unit.sources)
+            .for_each(|source| mask.learn(source));
         let unit = pair.map(|pair| pair.unit().id.path.as_str());
-        Self { unit, for_sarif, hashes: FxHashMap::default(), counts: FxHashMap::default(), mask }
+        Self {
+            unit,
+            for_sarif,
+            hashes: FxHashMap::default(),
+            counts: FxHashMap::default(),
+            mask,
+        }
     }
 
     pub(super) fn finding(&mut self, found: Diagnostic, status: Status) -> Finding {
-        let Diagnostic { rule, level, place, message, subject, help, data, fix, shows_line, .. } = found;
+        let Diagnostic {
+            rule,
+            level,
+            place,
+            message,
+            subject,
+            help,
+            data,
+            fix,
+            shows_line,
+            ..
+        } = found;
         let text = match &place {
             Place::Text(source, span) => Some((source, *span)),
             Place::File(_) => None,
         };
-        let fix = fix.filter(|_| status != Status::Fixed).zip(text.map(|(source, _)| source));
+        let fix = fix
+            .filter(|_| status != Status::Fixed)
+            .zip(text.map(|(source, _)| source));
         let mut finding = Finding {
             rule: rule.id,
             level,
@@ -59,13 +82,19 @@ impl<'a> Locator<'a> {
             message,
             help,
             data,
-            excerpt: text.map(|(source, span)| self.excerpt(source, span, level)).map(|excerpt| {
-                match shows_line {
+            excerpt: text
+                .map(|(source, span)| self.excerpt(source, span, level))
+                .map(|excerpt| match shows_line {
                     true => excerpt,
-                    false => Excerpt { text: String::new(), marked: 0..0, ..excerpt },
-                }
-            }),
-            suggestion: fix.as_ref().and_then(|(fix, source)| suggestion(source, fix)),
+                    false => Excerpt {
+                        text: String::new(),
+                        marked: 0..0,
+                        ..excerpt
+                    },
+                }),
+            suggestion: fix
+                .as_ref()
+                .and_then(|(fix, source)| suggestion(source, fix)),
             fix: fix.map(|(fix, source)| placed(source, fix)),
         };
         redact::finding(&self.mask, &mut finding);
@@ -74,9 +103,18 @@ impl<'a> Locator<'a> {
 
     /// Users store these, so what goes into one must never change.
     fn fingerprint(&mut self, rule: &'static str, subject: String) -> String {
-        let count = self.counts.entry((rule, subject.clone())).and_modify(|count| *count += 1).or_insert(1);
-        let mut digest =
-            sha256([[rule, self.unit.unwrap_or_default(), &subject, &count.to_string()].join("\0")]);
+        let count = self
+            .counts
+            .entry((rule, subject.clone()))
+            .and_modify(|count| *count += 1)
+            .or_insert(1);
+        let mut digest = sha256([[
+            rule,
+            self.unit.unwrap_or_default(),
+            &subject,
+            &count.to_string(),
+        ]
+        .join("\0")]);
         digest.truncate(32);
         digest
     }
@@ -86,9 +124,15 @@ impl<'a> Locator<'a> {
         let line = source.line(number);
         let start = span.start.min(line.end);
         let end = span.end.clamp(start, line.end);
-        let from = if line.end - line.start > EXCERPT_BYTES { start.saturating_sub(EXCERPT_LEAD) } else { 0 };
+        let from = if line.end - line.start > EXCERPT_BYTES {
+            start.saturating_sub(EXCERPT_LEAD)
+        } else {
+            0
+        };
         let from = source.text.ceil_char_boundary(from.max(line.start));
-        let to = source.text.floor_char_boundary(line.end.min(from + EXCERPT_BYTES));
+        let to = source
+            .text
+            .floor_char_boundary(line.end.min(from + EXCERPT_BYTES));
         let (_, hashes) = self.hashes.entry(Arc::as_ptr(source)).or_insert_with(|| {
             self.mask.learn(source);
             (Arc::clone(source), None)
@@ -97,14 +141,21 @@ impl<'a> Locator<'a> {
             text: Mask::slice(source, Span::new(from, to)),
             marked: start - from..end.min(to) - from,
             utf16_columns: source.utf16_column(start)..source.utf16_column(end),
-            line_hash: (self.for_sarif && level > Level::Note)
-                .then(|| hashes.get_or_insert_with(|| LineHashes::of(&source.text)).line(number)),
+            line_hash: (self.for_sarif && level > Level::Note).then(|| {
+                hashes
+                    .get_or_insert_with(|| LineHashes::of(&source.text))
+                    .line(number)
+            }),
         }
     }
 }
 
 fn placed(source: &Source, fix: Fix) -> finding::Fix {
-    let edit = |(span, text)| Edit { path: source.path.clone(), region: source.region(span), text };
+    let edit = |(span, text)| Edit {
+        path: source.path.clone(),
+        region: source.region(span),
+        text,
+    };
     finding::Fix {
         title: fix.title,
         safe: fix.safe,
@@ -125,6 +176,9 @@ fn suggestion(source: &Source, fix: &Fix) -> Option<Suggestion> {
     Some(Suggestion {
         line,
         end_line,
-        lines: text.split('\n').map(|line| line.trim_end_matches('\r').to_owned()).collect(),
+        lines: text
+            .split('\n')
+            .map(|line| line.trim_end_matches('\r').to_owned())
+            .collect(),
     })
 }

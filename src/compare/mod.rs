@@ -13,7 +13,9 @@ use rayon::prelude::*;
 use self::locate::Locator;
 use self::namesakes::{Holder, Namesakes};
 use self::suppress::Suppressions;
-use crate::finding::{AddedSuppression, Finding, Gap, Level, Provenance, Report, Status, UnitReport};
+use crate::finding::{
+    AddedSuppression, Finding, Gap, Level, Provenance, Report, Status, UnitReport,
+};
 use crate::formats::unit::Unit;
 use crate::lookup::Lookup;
 use crate::rules::{self, Before, Check, Context, Diagnostic, Reporter, Rule, RunContext};
@@ -57,20 +59,33 @@ impl<'a> Comparison<'a> {
             Some(level) => level.map(|level| (rule, Some(level))),
             None => (!rule.opt_in).then_some((rule, None)),
         };
-        Self { run, lookup, filter, for_sarif, rules: rules::all().filter_map(setting).collect() }
+        Self {
+            run,
+            lookup,
+            filter,
+            for_sarif,
+            rules: rules::all().filter_map(setting).collect(),
+        }
     }
 
     /// Adds to `report` what the rules say of `units`, and calls `done` as each is finished.
     pub(crate) fn units(&self, units: &[Selected], report: &mut Report, done: &(dyn Fn() + Sync)) {
-        let judge =
-            |index: usize, namesakes: &Namesakes| self.judge(&units[index].pair(self.run.head), namesakes);
-        let first_pass = (0..units.len()).into_par_iter().map(|index| judge(index, &Namesakes::default()));
+        let judge = |index: usize, namesakes: &Namesakes| {
+            self.judge(&units[index].pair(self.run.head), namesakes)
+        };
+        let first_pass = (0..units.len())
+            .into_par_iter()
+            .map(|index| judge(index, &Namesakes::default()));
         let mut outcomes: Vec<_> = first_pass.inspect(|_| done()).collect();
         // Who shares a name is known only once all are read, so those few are judged again.
         let contested = namesakes::find(outcomes.iter().map(|outcome| &outcome.holders));
-        let again: Vec<_> =
-            contested.par_iter().map(|(&index, namesakes)| (index, judge(index, namesakes))).collect();
-        again.into_iter().for_each(|(index, outcome)| outcomes[index] = outcome);
+        let again: Vec<_> = contested
+            .par_iter()
+            .map(|(&index, namesakes)| (index, judge(index, namesakes)))
+            .collect();
+        again
+            .into_iter()
+            .for_each(|(index, outcome)| outcomes[index] = outcome);
         for outcome in outcomes {
             report.units.push(outcome.unit);
             report.findings.extend(outcome.findings);
@@ -91,7 +106,11 @@ impl<'a> Comparison<'a> {
         let mut suppressions = Suppressions::new(self.run, None);
         let mut locator = Locator::new(None, self.for_sarif);
         for diagnostic in said.diagnostics {
-            let status = if suppressions.silence(&diagnostic) { Status::Suppressed } else { Status::New };
+            let status = if suppressions.silence(&diagnostic) {
+                Status::Suppressed
+            } else {
+                Status::New
+            };
             report.findings.push(locator.finding(diagnostic, status));
         }
         let mut added_suppressions = suppressions.added();
@@ -107,14 +126,24 @@ impl<'a> Comparison<'a> {
             files: self.run.head,
             facts: &gathered.head,
             namesake: namesakes.head.as_deref(),
-            before: self.run.change.map(|change| Before { change, unit: base, facts: &gathered.base }),
+            before: self.run.change.map(|change| Before {
+                change,
+                unit: base,
+                facts: &gathered.base,
+            }),
             run: self.run,
         };
         let old = self.run.change.zip(base).map(|(change, unit)| {
             let namesake = namesakes.base.as_deref();
             self.about_unit(
                 Some(unit),
-                &Context { files: change.base(), facts: &gathered.base, namesake, before: None, ..context },
+                &Context {
+                    files: change.base(),
+                    facts: &gathered.base,
+                    namesake,
+                    before: None,
+                    ..context
+                },
             )
         });
         let new = self.about_unit(head, &context);
@@ -123,11 +152,19 @@ impl<'a> Comparison<'a> {
 
         let mut suppressions = Suppressions::new(self.run, Some(pair));
         let mut locator = Locator::new(Some(pair), self.for_sarif);
-        let judged = status::assign(old.unwrap_or_default().diagnostics, new.diagnostics, &mut suppressions);
+        let judged = status::assign(
+            old.unwrap_or_default().diagnostics,
+            new.diagnostics,
+            &mut suppressions,
+        );
         // What cannot be read any more is not mended.
         let is_whole = head.is_none_or(|head| head.problems.is_empty());
-        let judged = judged.into_iter().filter(|(_, status)| is_whole || *status != Status::Fixed);
-        let findings = judged.map(|(diagnostic, status)| locator.finding(diagnostic, status)).collect();
+        let judged = judged
+            .into_iter()
+            .filter(|(_, status)| is_whole || *status != Status::Fixed);
+        let findings = judged
+            .map(|(diagnostic, status)| locator.finding(diagnostic, status))
+            .collect();
         let mut gaps: Vec<_> = head
             .into_iter()
             .flat_map(|head| head.gaps.iter().cloned())
@@ -138,25 +175,39 @@ impl<'a> Comparison<'a> {
         redact::remarks(&locator.mask, &mut gaps, &mut added_suppressions);
         redact::unit(&locator.mask, &mut unit);
         let holders = [base, head].map(|unit| unit.and_then(Holder::of));
-        Outcome { unit, findings, gaps, sources: gathered.sources, added_suppressions, holders }
+        Outcome {
+            unit,
+            findings,
+            gaps,
+            sources: gathered.sources,
+            added_suppressions,
+            holders,
+        }
     }
 
     fn about_unit(&self, unit: Option<&Unit>, context: &Context<'_>) -> Said {
         let mut said = self.ask(|check, reporter| match check {
-            Check::Unit(check) => unit.into_iter().for_each(|unit| check(unit, context, reporter)),
-            Check::Skill(check) => {
-                unit.and_then(Unit::skill).into_iter().for_each(|skill| check(skill, context, reporter))
-            }
-            Check::Project(check) => {
-                unit.and_then(Unit::project).into_iter().for_each(|project| check(project, context, reporter))
-            }
+            Check::Unit(check) => unit
+                .into_iter()
+                .for_each(|unit| check(unit, context, reporter)),
+            Check::Skill(check) => unit
+                .and_then(Unit::skill)
+                .into_iter()
+                .for_each(|skill| check(skill, context, reporter)),
+            Check::Project(check) => unit
+                .and_then(Unit::project)
+                .into_iter()
+                .for_each(|project| check(project, context, reporter)),
             Check::Change(check) if context.before.is_some() => check(unit, context, reporter),
             Check::Change(_) | Check::Run(_) => {}
         });
         let is_own = |path: &str| {
             unit.is_some_and(|unit| {
                 unit.sources.iter().any(|source| source.path == path)
-                    || unit.problems.iter().any(|problem| problem.place.path() == path)
+                    || unit
+                        .problems
+                        .iter()
+                        .any(|problem| problem.place.path() == path)
             })
         };
         said.diagnostics.retain(|diagnostic| {

@@ -19,7 +19,11 @@ impl Holder {
     pub(super) fn of(unit: &Unit) -> Option<Self> {
         let identity = unit.identity()?;
         let is_misplaced = paths::name(&unit.root).split('.').next() != Some(&identity.name);
-        Some(Self { identity, is_misplaced, path: unit.id.path.clone() })
+        Some(Self {
+            identity,
+            is_misplaced,
+            path: unit.id.path.clone(),
+        })
     }
 
     fn rank(&self) -> (bool, &str) {
@@ -36,29 +40,45 @@ pub(super) struct Namesakes {
 
 /// The units that have a namesake, by their place in `units`. In the head, whoever held the name in the base
 /// keeps it, so that the finding lands on the newcomer and a move starts no new one.
-pub(super) fn find<'a>(units: impl Iterator<Item = &'a [Option<Holder>; 2]>) -> BTreeMap<usize, Namesakes> {
-    let (mut in_base, mut in_head) = (FxHashMap::<_, Vec<_>>::default(), FxHashMap::<_, Vec<_>>::default());
+pub(super) fn find<'a>(
+    units: impl Iterator<Item = &'a [Option<Holder>; 2]>,
+) -> BTreeMap<usize, Namesakes> {
+    let (mut in_base, mut in_head) = (
+        FxHashMap::<_, Vec<_>>::default(),
+        FxHashMap::<_, Vec<_>>::default(),
+    );
     for (index, [base, head]) in units.enumerate() {
         if let Some(base) = base {
-            in_base.entry(&base.identity).or_default().push((base.rank(), index));
+            in_base
+                .entry(&base.identity)
+                .or_default()
+                .push((base.rank(), index));
         }
         if let Some(head) = head {
-            let earlier = base.as_ref().filter(|base| base.identity == head.identity).map(Holder::rank);
-            in_head.entry(&head.identity).or_default().push((earlier.is_none(), earlier, head.rank(), index));
+            let earlier = base
+                .as_ref()
+                .filter(|base| base.identity == head.identity)
+                .map(Holder::rank);
+            in_head.entry(&head.identity).or_default().push((
+                earlier.is_none(),
+                earlier,
+                head.rank(),
+                index,
+            ));
         }
     }
     let mut found = BTreeMap::<usize, Namesakes>::new();
     for mut holders in in_base.into_values() {
         holders.sort();
-        holders[1..]
-            .iter()
-            .for_each(|holder| found.entry(holder.1).or_default().base = Some(holders[0].0.1.to_owned()));
+        holders[1..].iter().for_each(|holder| {
+            found.entry(holder.1).or_default().base = Some(holders[0].0.1.to_owned())
+        });
     }
     for mut holders in in_head.into_values() {
         holders.sort();
-        holders[1..]
-            .iter()
-            .for_each(|holder| found.entry(holder.3).or_default().head = Some(holders[0].2.1.to_owned()));
+        holders[1..].iter().for_each(|holder| {
+            found.entry(holder.3).or_default().head = Some(holders[0].2.1.to_owned())
+        });
     }
     found
 }

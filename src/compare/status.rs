@@ -26,15 +26,21 @@ pub(super) fn assign(
     let mut taken = vec![false; old.len()];
     // Of several alike, those on an unchanged line pair first, so that `new` lands on the one that was added.
     pair(&old, &new, &mut partners, &mut taken, |found| {
-        (key(found), paths::name(found.place.path()), surroundings(found))
+        (
+            key(found),
+            paths::name(found.place.path()),
+            surroundings(found),
+        )
     });
     pair(&old, &new, &mut partners, &mut taken, key);
 
     let mut judged = Vec::with_capacity(new.len());
     for (found, partner) in new.into_iter().zip(partners) {
-        let mut stood_before =
-            |before: &Diagnostic| found.level <= before.level && !suppressions.silenced_in_base(before);
-        let is_old = !found.always_new && partner.is_some_and(|index: usize| stood_before(&old[index]));
+        let mut stood_before = |before: &Diagnostic| {
+            found.level <= before.level && !suppressions.silenced_in_base(before)
+        };
+        let is_old =
+            !found.always_new && partner.is_some_and(|index: usize| stood_before(&old[index]));
         let status = match (suppressions.silence(&found), is_old) {
             (true, _) => Status::Suppressed,
             (false, true) => Status::Existing,
@@ -42,8 +48,10 @@ pub(super) fn assign(
         };
         judged.push((found, status));
     }
-    let gone =
-        old.into_iter().zip(taken).filter(|(found, taken)| !taken && !suppressions.silenced_in_base(found));
+    let gone = old
+        .into_iter()
+        .zip(taken)
+        .filter(|(found, taken)| !taken && !suppressions.silenced_in_base(found));
     judged.extend(gone.map(|(found, _)| (found, Status::Fixed)));
     judged
 }
@@ -62,7 +70,11 @@ fn pair<'a, K: Eq + Hash>(
     if waiting.is_empty() {
         return;
     }
-    for (found, partner) in new.iter().zip(partners).filter(|(_, partner)| partner.is_none()) {
+    for (found, partner) in new
+        .iter()
+        .zip(partners)
+        .filter(|(_, partner)| partner.is_none())
+    {
         *partner = waiting.get_mut(&key(found)).and_then(VecDeque::pop_front);
         partner.iter().for_each(|&index| taken[index] = true);
     }
@@ -80,8 +92,15 @@ fn position(found: &Diagnostic) -> (&str, Span) {
 }
 
 fn surroundings(found: &Diagnostic) -> &[u8] {
-    let Place::Text(source, span) = &found.place else { return &[] };
+    let Place::Text(source, span) = &found.place else {
+        return &[];
+    };
     let line = source.line_at(span.start);
     let near = line.start.max(span.start.saturating_sub(REACH))..line.end.min(span.start + REACH);
-    source.text.as_bytes().get(near).unwrap_or_default().trim_ascii()
+    source
+        .text
+        .as_bytes()
+        .get(near)
+        .unwrap_or_default()
+        .trim_ascii()
 }

@@ -33,7 +33,12 @@ struct Comment {
 
 impl<'a> Suppressions<'a> {
     pub(super) fn new(run: &'a RunContext<'a>, pair: Option<&'a Pair>) -> Self {
-        let mut all = Self { run, pair, head: BTreeMap::new(), base: FxHashMap::default() };
+        let mut all = Self {
+            run,
+            pair,
+            head: BTreeMap::new(),
+            base: FxHashMap::default(),
+        };
         if run.change.is_some() {
             pair.iter()
                 .flat_map(|pair| &pair.head)
@@ -46,28 +51,49 @@ impl<'a> Suppressions<'a> {
     /// Whether a finding of the head is silenced.
     pub(super) fn silence(&mut self, found: &Diagnostic) -> bool {
         let is_ignored = self.is_ignored(found, self.pair.map(|pair| pair.unit().id.path.as_str()));
-        let Place::Text(source, span) = &found.place else { return is_ignored };
+        let Place::Text(source, span) = &found.place else {
+            return is_ignored;
+        };
         self.read(source);
-        let takes_added = !found.rule.is_protected() || self.run.review.settles(&self.run.config.approvers);
-        let comments = self.head.get_mut(&source.path).map(Vec::as_mut_slice).unwrap_or_default();
+        let takes_added =
+            !found.rule.is_protected() || self.run.review.settles(&self.run.config.approvers);
+        let comments = self
+            .head
+            .get_mut(&source.path)
+            .map(Vec::as_mut_slice)
+            .unwrap_or_default();
         let line = source.line_of(span.start);
         let first = comments.partition_point(|comment| comment.written.target < line);
         let mut is_silenced = is_ignored;
-        for comment in comments[first..].iter_mut().take_while(|comment| comment.written.target == line) {
+        for comment in comments[first..]
+            .iter_mut()
+            .take_while(|comment| comment.written.target == line)
+        {
             if selects(&comment.written.rule, found.rule.id) && (takes_added || !comment.is_added) {
                 (comment.is_honoured, is_silenced) = (true, true);
             } else if let Some(mistake) = unknown_rule(&comment.written.rule, &rules::ids()) {
-                log::warn_once(format!("{}:{}: {mistake}", source.path, comment.written.line));
+                log::warn_once(format!(
+                    "{}:{}: {mistake}",
+                    source.path, comment.written.line
+                ));
             }
         }
         is_silenced
     }
 
     pub(super) fn silenced_in_base(&mut self, found: &Diagnostic) -> bool {
-        let unit = self.pair.and_then(|pair| pair.base.as_ref()).map(|unit| unit.id.path.as_str());
+        let unit = self
+            .pair
+            .and_then(|pair| pair.base.as_ref())
+            .map(|unit| unit.id.path.as_str());
         let is_ignored = self.is_ignored(found, unit);
-        let Place::Text(source, span) = &found.place else { return is_ignored };
-        let comments = self.base.entry(source.path.clone()).or_insert_with(|| suppression::find(source));
+        let Place::Text(source, span) = &found.place else {
+            return is_ignored;
+        };
+        let comments = self
+            .base
+            .entry(source.path.clone())
+            .or_insert_with(|| suppression::find(source));
         let line = source.line_of(span.start);
         let above = &comments[comments.partition_point(|comment| comment.target < line)..];
         is_ignored
@@ -80,17 +106,34 @@ impl<'a> Suppressions<'a> {
     pub(super) fn added(self) -> Vec<AddedSuppression> {
         let mut added = Vec::new();
         for (path, comments) in self.head {
-            added.extend(comments.into_iter().filter(|comment| comment.is_added).map(|comment| {
-                let Suppression { line, rule, reason, .. } = comment.written;
-                AddedSuppression { path: path.clone(), line, rule, reason, honoured: comment.is_honoured }
-            }));
+            added.extend(
+                comments
+                    .into_iter()
+                    .filter(|comment| comment.is_added)
+                    .map(|comment| {
+                        let Suppression {
+                            line, rule, reason, ..
+                        } = comment.written;
+                        AddedSuppression {
+                            path: path.clone(),
+                            line,
+                            rule,
+                            reason,
+                            honoured: comment.is_honoured,
+                        }
+                    }),
+            );
         }
         added
     }
 
     fn is_ignored(&self, found: &Diagnostic, unit: Option<&str>) -> bool {
         let paths = [found.place.path(), unit.unwrap_or_default()];
-        self.run.config.ignore.iter().any(|ignore| ignore.covers(found.rule.id, &paths))
+        self.run
+            .config
+            .ignore
+            .iter()
+            .any(|ignore| ignore.covers(found.rule.id, &paths))
     }
 
     fn read(&mut self, source: &Source) {
@@ -98,17 +141,27 @@ impl<'a> Suppressions<'a> {
             return;
         }
         let written = suppression::find(source);
-        let mut in_base = if written.is_empty() { None } else { self.standing_in_base(&source.path) };
+        let mut in_base = if written.is_empty() {
+            None
+        } else {
+            self.standing_in_base(&source.path)
+        };
         let texts = with_lines(source, &written);
         let comments = written.into_iter().zip(texts).map(|(written, text)| {
-            let is_added = in_base.as_mut().is_some_and(|in_base| match in_base.get_mut(&text) {
-                Some(count @ 1..) => {
-                    *count -= 1;
-                    false
-                }
-                _ => true,
-            });
-            Comment { written, is_added, is_honoured: false }
+            let is_added = in_base
+                .as_mut()
+                .is_some_and(|in_base| match in_base.get_mut(&text) {
+                    Some(count @ 1..) => {
+                        *count -= 1;
+                        false
+                    }
+                    _ => true,
+                });
+            Comment {
+                written,
+                is_added,
+                is_honoured: false,
+            }
         });
         self.head.insert(source.path.clone(), comments.collect());
     }
@@ -126,7 +179,10 @@ impl<'a> Suppressions<'a> {
         });
         let mut counts = FxHashMap::default();
         let old = base.text(moved_from.as_deref().unwrap_or(path));
-        for text in old.iter().flat_map(|source| with_lines(source, &suppression::find(source))) {
+        for text in old
+            .iter()
+            .flat_map(|source| with_lines(source, &suppression::find(source)))
+        {
             *counts.entry(text).or_default() += 1;
         }
         Some(counts)
@@ -140,7 +196,9 @@ fn with_lines(source: &Source, comments: &[Suppression]) -> Vec<CommentText> {
     let stacks = comments.chunk_by(|a, b| a.target == b.target);
     let texts = stacks.flat_map(|stack| {
         let line = sha256([as_typed(source.slice(source.line(stack[0].target)))]);
-        stack.iter().map(move |comment| (comment.rule.clone(), comment.reason.clone(), line.clone()))
+        stack
+            .iter()
+            .map(move |comment| (comment.rule.clone(), comment.reason.clone(), line.clone()))
     });
     texts.collect()
 }

@@ -37,26 +37,46 @@ impl BrainFirst {
     /// Compiles the patterns, which [`Self::signals`] then gives.
     pub(super) fn prepare(&mut self) -> Result<(), Fault> {
         let is_one_line = |text: &str| text.trim().lines().count() == 1;
-        if let Some(callout) = self.callout.as_ref().filter(|callout| !is_one_line(callout.get_ref())) {
+        if let Some(callout) = self
+            .callout
+            .as_ref()
+            .filter(|callout| !is_one_line(callout.get_ref()))
+        {
             let message = "the callout must be one line of text. Write one, or remove the key.";
             return Err(Fault::new(callout.span(), message.to_owned()));
         }
-        let compile = |list: Option<&Vec<_>>| list.map(|list| list.iter().map(pattern).collect()).transpose();
+        let compile = |list: Option<&Vec<_>>| {
+            list.map(|list| list.iter().map(pattern).collect())
+                .transpose()
+        };
         let more = Some(&self.extend_outside).filter(|more| !more.is_empty());
-        self.compiled = [compile(self.outside.as_ref())?, compile(more)?, compile(self.brain.as_ref())?];
+        self.compiled = [
+            compile(self.outside.as_ref())?,
+            compile(more)?,
+            compile(self.brain.as_ref())?,
+        ];
         Ok(())
     }
 
     pub(crate) fn signals(&self) -> Signals<'_> {
         let [outside, more, brain] = self.compiled.each_ref().map(Option::as_deref);
-        let callout = self.callout.as_ref().map(|callout| callout.get_ref().trim());
-        Signals { outside, more_outside: more.unwrap_or_default(), brain, callout }
+        let callout = self
+            .callout
+            .as_ref()
+            .map(|callout| callout.get_ref().trim());
+        Signals {
+            outside,
+            more_outside: more.unwrap_or_default(),
+            brain,
+            callout,
+        }
     }
 
     /// `None` if it is left to the repository's files. To describe a knowledge base is to use the convention.
     pub(crate) fn is_enabled(&self) -> Option<bool> {
-        let is_described =
-            self.compiled.iter().any(Option::is_some) || self.callout.is_some() || self.convention.is_some();
+        let is_described = self.compiled.iter().any(Option::is_some)
+            || self.callout.is_some()
+            || self.convention.is_some();
         self.enabled.or(is_described.then_some(true))
     }
 

@@ -46,7 +46,11 @@ impl Default for Deps {
 
 impl Deps {
     pub(crate) fn accepts(&self, advisory: &Advisory) -> bool {
-        advisory.ids().any(|id| self.allow_advisories.iter().any(|allowed| allowed.eq_ignore_ascii_case(id)))
+        advisory.ids().any(|id| {
+            self.allow_advisories
+                .iter()
+                .any(|allowed| allowed.eq_ignore_ascii_case(id))
+        })
     }
 }
 
@@ -63,7 +67,10 @@ impl TryFrom<String> for LicenceId {
             return Ok(Self(id));
         }
         let nearest = phrase::nearest(&id, licence::ids()).unwrap_or("MIT");
-        Err(format!("{} is not an SPDX licence id. The nearest is `{nearest}`", phrase::code(&id)))
+        Err(format!(
+            "{} is not an SPDX licence id. The nearest is `{nearest}`",
+            phrase::code(&id)
+        ))
     }
 }
 
@@ -83,7 +90,9 @@ impl Packages {
             let name = ecosystem.normalise(&pattern.name);
             let is_named = name
                 .strip_suffix('*')
-                .map_or(name == dependency.name, |start| dependency.name.starts_with(start));
+                .map_or(name == dependency.name, |start| {
+                    dependency.name.starts_with(start)
+                });
             is_named
                 && pattern.ecosystem.is_none_or(|only| only == ecosystem)
                 && (pattern.version.is_none() || pattern.version == dependency.version)
@@ -103,22 +112,24 @@ impl TryFrom<String> for Pattern {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, String> {
-        let (ecosystem, rest) =
-            match text.strip_prefix("pkg:").map(|url| url.split_once('/').unwrap_or((url, ""))) {
-                None => (None, text.as_str()),
-                Some(("npm", rest)) => (Some(Ecosystem::Npm), rest),
-                Some(("pypi", rest)) => (Some(Ecosystem::PyPi), rest),
-                Some(("golang", rest)) => (Some(Ecosystem::Go), rest),
-                Some(("cargo", rest)) => (Some(Ecosystem::Cargo), rest),
-                Some(("maven", rest)) => (Some(Ecosystem::Maven), rest),
-                Some(("gem", rest)) => (Some(Ecosystem::RubyGems), rest),
-                Some((kind, _)) => {
-                    return Err(format!(
-                        "{} is not a package type. Use npm, pypi, golang, cargo, maven or gem",
-                        phrase::code(kind)
-                    ));
-                }
-            };
+        let (ecosystem, rest) = match text
+            .strip_prefix("pkg:")
+            .map(|url| url.split_once('/').unwrap_or((url, "")))
+        {
+            None => (None, text.as_str()),
+            Some(("npm", rest)) => (Some(Ecosystem::Npm), rest),
+            Some(("pypi", rest)) => (Some(Ecosystem::PyPi), rest),
+            Some(("golang", rest)) => (Some(Ecosystem::Go), rest),
+            Some(("cargo", rest)) => (Some(Ecosystem::Cargo), rest),
+            Some(("maven", rest)) => (Some(Ecosystem::Maven), rest),
+            Some(("gem", rest)) => (Some(Ecosystem::RubyGems), rest),
+            Some((kind, _)) => {
+                return Err(format!(
+                    "{} is not a package type. Use npm, pypi, golang, cargo, maven or gem",
+                    phrase::code(kind)
+                ));
+            }
+        };
         let (name, version) = match rest.rsplit_once('@') {
             Some((name, version)) if !name.is_empty() => {
                 (name, Some(version.trim_start_matches('v').to_owned()))
@@ -126,14 +137,21 @@ impl TryFrom<String> for Pattern {
             _ => (rest, None),
         };
         let name = percent_decode_str(name).decode_utf8_lossy();
-        let name =
-            if ecosystem == Some(Ecosystem::Maven) { name.replace('/', ":") } else { name.into_owned() };
+        let name = if ecosystem == Some(Ecosystem::Maven) {
+            name.replace('/', ":")
+        } else {
+            name.into_owned()
+        };
         if name.is_empty() || name.trim_end_matches('*').contains(['*', ' ']) {
             return Err(format!(
                 "{} is not a package. Write a name, which may end in `*` or `@version`",
                 phrase::code(&text)
             ));
         }
-        Ok(Self { ecosystem, name, version })
+        Ok(Self {
+            ecosystem,
+            name,
+            version,
+        })
     }
 }

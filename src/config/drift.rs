@@ -23,13 +23,20 @@ pub(crate) struct Drift {
 impl Drift {
     /// `url` is a [`Repository::https_url`].
     pub(crate) fn lists(&self, url: &str) -> bool {
-        self.token_repositories.iter().any(|listed| listed.eq_ignore_ascii_case(url))
+        self.token_repositories
+            .iter()
+            .any(|listed| listed.eq_ignore_ascii_case(url))
     }
 
     /// Whether `file`, which may be any file at all, is a configuration that lists `url`.
     pub(crate) fn is_listed_in(file: &Source, url: &str) -> bool {
-        let Ok(tree) = toml::parse(file) else { return false };
-        let listed = tree.at(&["drift", TOKEN_REPOSITORIES]).into_iter().flat_map(|list| list.items());
+        let Ok(tree) = toml::parse(file) else {
+            return false;
+        };
+        let listed = tree
+            .at(&["drift", TOKEN_REPOSITORIES])
+            .into_iter()
+            .flat_map(|list| list.items());
         let mut addresses = listed.filter_map(|item| Repository::parse(item.as_str()?).https_url());
         addresses.any(|listed| listed.eq_ignore_ascii_case(url))
     }
@@ -37,9 +44,16 @@ impl Drift {
 
 fn addresses<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
     let address = |written: String| {
-        let refuse =
-            || D::Error::custom(format!("{} is neither `owner/name` nor an https URL", code(&written)));
+        let refuse = || {
+            D::Error::custom(format!(
+                "{} is neither `owner/name` nor an https URL",
+                code(&written)
+            ))
+        };
         Repository::parse(&written).https_url().ok_or_else(refuse)
     };
-    Vec::deserialize(deserializer)?.into_iter().map(address).collect()
+    Vec::deserialize(deserializer)?
+        .into_iter()
+        .map(address)
+        .collect()
 }

@@ -21,7 +21,10 @@ impl Fault {
 
     pub(super) fn in_file(self, source: &Source) -> Error {
         let at = source.region(Span::from(self.span).shifted(source.content().start));
-        Error::Config(format!("{}:{}:{}: {}", source.path, at.line, at.column, self.message))
+        Error::Config(format!(
+            "{}:{}:{}: {}",
+            source.path, at.line, at.column, self.message
+        ))
     }
 }
 
@@ -33,7 +36,8 @@ impl From<toml::de::Error> for Fault {
                 "this takes a word in quotes, such as \"off\" or \"error\" for a rule.".to_owned()
             }
             "invalid type: map, expected a sequence" => {
-                "this is a list of tables. Write its name in two brackets, as in `[[ignore]]`.".to_owned()
+                "this is a list of tables. Write its name in two brackets, as in `[[ignore]]`."
+                    .to_owned()
             }
             _ => format!("{cause}. Correct or remove this line."),
         });

@@ -59,9 +59,15 @@ impl Config {
     /// `rule_ids` are the rules that the file may name.
     pub(crate) fn parse(source: &Source, rule_ids: &[&str]) -> Result<Self> {
         let read = || {
-            let mut config: Self = toml::from_str(source.slice(source.content())).map_err(Fault::from)?;
-            let named = config.rules.named().chain(config.ignore.iter().map(|ignore| &ignore.rule));
-            named.into_iter().try_for_each(|pattern| rules::validate(pattern, rule_ids))?;
+            let mut config: Self =
+                toml::from_str(source.slice(source.content())).map_err(Fault::from)?;
+            let named = config
+                .rules
+                .named()
+                .chain(config.ignore.iter().map(|ignore| &ignore.rule));
+            named
+                .into_iter()
+                .try_for_each(|pattern| rules::validate(pattern, rule_ids))?;
             config.brain_first.prepare()?;
             config.policies.validate()?;
             let (wires, policies) = (take(&mut config.tripwire), take(&mut config.policies));

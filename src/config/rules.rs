@@ -28,9 +28,12 @@ pub(crate) struct RuleLevels(
 impl RuleLevels {
     /// What the most exact entry says of a rule: `Some(None)` switches it off.
     pub(crate) fn of(&self, rule: &str) -> Option<Option<Level>> {
-        let entries = self.0.iter().filter(|(pattern, _)| selects(pattern.get_ref(), rule));
-        let (_, setting) =
-            entries.max_by_key(|(pattern, _)| (pattern.get_ref() == rule, pattern.get_ref().len()))?;
+        let entries = self
+            .0
+            .iter()
+            .filter(|(pattern, _)| selects(pattern.get_ref(), rule));
+        let (_, setting) = entries
+            .max_by_key(|(pattern, _)| (pattern.get_ref() == rule, pattern.get_ref().len()))?;
         Some(match setting {
             Setting::Off => None,
             Setting::Note => Some(Level::Note),
@@ -70,7 +73,9 @@ impl Ignore {
 
 /// Whether `pattern`, a rule id or the start of one followed by `*`, names `rule`.
 pub(crate) fn selects(pattern: &str, rule: &str) -> bool {
-    pattern.strip_suffix('*').map_or(pattern == rule, |start| rule.starts_with(start))
+    pattern
+        .strip_suffix('*')
+        .map_or(pattern == rule, |start| rule.starts_with(start))
 }
 
 pub(super) fn validate(pattern: &Spanned<String>, rule_ids: &[&str]) -> Result<(), Fault> {
@@ -83,13 +88,27 @@ pub(crate) fn unknown_rule(pattern: &str, rule_ids: &[&str]) -> Option<String> {
     if rule_ids.iter().any(|id| selects(pattern, id)) {
         return None;
     }
-    let families: Vec<_> =
-        rule_ids.iter().filter_map(|id| Some(format!("{}/*", id.split_once('/')?.0))).collect();
+    let families: Vec<_> = rule_ids
+        .iter()
+        .filter_map(|id| Some(format!("{}/*", id.split_once('/')?.0)))
+        .collect();
     let names_a_family = pattern.ends_with('*') || !pattern.contains(['/', '-']);
-    let candidates =
-        if names_a_family { families.iter().map(String::as_str).collect() } else { rule_ids.to_vec() };
-    let without_family =
-        rule_ids.iter().copied().find(|id| id.split_once('/').is_some_and(|(_, name)| name == pattern));
-    let nearest = code(without_family.or_else(|| phrase::nearest(pattern, candidates)).unwrap_or_default());
-    Some(format!("unknown rule {}. Did you mean {nearest}? `skillwire rules` lists them all.", code(pattern)))
+    let candidates = if names_a_family {
+        families.iter().map(String::as_str).collect()
+    } else {
+        rule_ids.to_vec()
+    };
+    let without_family = rule_ids
+        .iter()
+        .copied()
+        .find(|id| id.split_once('/').is_some_and(|(_, name)| name == pattern));
+    let nearest = code(
+        without_family
+            .or_else(|| phrase::nearest(pattern, candidates))
+            .unwrap_or_default(),
+    );
+    Some(format!(
+        "unknown rule {}. Did you mean {nearest}? `skillwire rules` lists them all.",
+        code(pattern)
+    ))
 }

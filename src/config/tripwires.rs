@@ -79,14 +79,26 @@ impl Governance {
             approvers: Vec<String>,
         }
 
-        if !["tripwire", "policies", "approvers"].iter().any(|key| source.text.contains(key)) {
+        if !["tripwire", "policies", "approvers"]
+            .iter()
+            .any(|key| source.text.contains(key))
+        {
             return Ok(Self::default());
         }
         match toml::from_str::<Tables>(source.slice(source.content())) {
-            Ok(tables) => Ok(Self::new(source, tables.tripwire, tables.policies, &tables.approvers)),
+            Ok(tables) => Ok(Self::new(
+                source,
+                tables.tripwire,
+                tables.policies,
+                &tables.approvers,
+            )),
             Err(error) => {
-                let span = Span::from(error.span().unwrap_or_default()).shifted(source.content().start);
-                Err(Problem::unparsed(source, &SyntaxError::new(span, error.message().trim())))
+                let span =
+                    Span::from(error.span().unwrap_or_default()).shifted(source.content().start);
+                Err(Problem::unparsed(
+                    source,
+                    &SyntaxError::new(span, error.message().trim()),
+                ))
             }
         }
     }
@@ -97,12 +109,25 @@ impl Governance {
         policies: Policies,
         approvers: &[String],
     ) -> Self {
-        let Policies { files, endpoint, timeout, approvers: by_wire } = policies;
-        let mut all = Self { timeout, by_wire, approvers: approvers.to_vec(), ..Self::default() };
+        let Policies {
+            files,
+            endpoint,
+            timeout,
+            approvers: by_wire,
+        } = policies;
+        let mut all = Self {
+            timeout,
+            by_wire,
+            approvers: approvers.to_vec(),
+            ..Self::default()
+        };
         if wires.is_empty() && files.is_empty() && endpoint.is_none() {
             return all;
         }
-        let source = all.source.insert(Arc::new(Source::new(&source.path, &source.text))).clone();
+        let source = all
+            .source
+            .insert(Arc::new(Source::new(&source.path, &source.text)))
+            .clone();
         let setting = |written: Spanned<String>| Setting {
             place: Place::Text(Arc::clone(&source), span_in(&source, &written)),
             value: written.into_inner(),
@@ -114,7 +139,10 @@ impl Governance {
             let own = written.approvers.take();
             let mut wire = written.wire(&source);
             // A repeated name must not let one wire stand in for another.
-            let holder = holders.entry(wire.name.clone()).and_modify(|count| *count += 1).or_insert(1);
+            let holder = holders
+                .entry(wire.name.clone())
+                .and_modify(|count| *count += 1)
+                .or_insert(1);
             if *holder > 1 {
                 wire.id = format!("{}#{holder}", wire.name);
             }
@@ -126,7 +154,10 @@ impl Governance {
 
     pub(crate) fn assign_approvers(&self, wire: &mut Wire, own: Option<Vec<String>>) {
         if wire.demand() == Demand::Approval {
-            let named = self.by_wire.get(&wire.id).or_else(|| self.by_wire.get(&wire.name));
+            let named = self
+                .by_wire
+                .get(&wire.id)
+                .or_else(|| self.by_wire.get(&wire.name));
             wire.approvers = own.unwrap_or_else(|| named.unwrap_or(&self.approvers).clone());
         }
     }
@@ -139,7 +170,9 @@ impl Governance {
     /// Whether an approval can change a verdict.
     pub(crate) fn names_approvers(&self) -> bool {
         let own = self.wires.iter().map(|wire| &wire.approvers);
-        own.chain(self.by_wire.values()).chain([&self.approvers]).any(|names| !names.is_empty())
+        own.chain(self.by_wire.values())
+            .chain([&self.approvers])
+            .any(|names| !names.is_empty())
     }
 
     /// The tables of approvers, as text to compare.
@@ -148,7 +181,9 @@ impl Governance {
     }
 
     pub(crate) fn timeout(&self) -> Duration {
-        self.timeout.map_or(DEFAULT_TIMEOUT, |seconds| Duration::from_secs(seconds.get().into()))
+        self.timeout.map_or(DEFAULT_TIMEOUT, |seconds| {
+            Duration::from_secs(seconds.get().into())
+        })
     }
 }
 
@@ -157,7 +192,11 @@ impl Policies {
         let is_web = |text: &str| {
             url::Url::parse(text.trim()).is_ok_and(|url| matches!(url.scheme(), "http" | "https"))
         };
-        match self.endpoint.as_ref().filter(|endpoint| !is_web(endpoint.get_ref())) {
+        match self
+            .endpoint
+            .as_ref()
+            .filter(|endpoint| !is_web(endpoint.get_ref()))
+        {
             Some(endpoint) => {
                 let message = "the endpoint is not an http or https address. Write one such as `https://quipu.example`.";
                 Err(Fault::new(endpoint.span(), message.to_owned()))
@@ -175,8 +214,14 @@ impl Tripwire {
             let place = Place::Text(Arc::clone(source), span_in(source, &written));
             Glob::new(written.into_inner(), Some(place))
         };
-        let [effect, claim, class, point, backoff_formula] =
-            [self.effect, self.claim, self.class, self.point, self.backoff_formula].map(|text| value(&text?));
+        let [effect, claim, class, point, backoff_formula] = [
+            self.effect,
+            self.claim,
+            self.class,
+            self.point,
+            self.backoff_formula,
+        ]
+        .map(|text| value(&text?));
         Wire {
             id: self.name.get_ref().clone(),
             origin: Origin::File(Arc::clone(source), span_in(source, &self.name)),

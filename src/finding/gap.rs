@@ -18,19 +18,34 @@ pub(crate) struct Gap {
 impl Gap {
     /// A gap that stays until someone changes the repository or the command.
     pub(crate) fn lasting(kind: &'static str, reason: impl Into<String>) -> Self {
-        Self { kind, transient: false, path: None, reason: reason.into(), command: None }
+        Self {
+            kind,
+            transient: false,
+            path: None,
+            reason: reason.into(),
+            command: None,
+        }
     }
 
     pub(crate) fn transient(kind: &'static str, reason: impl Into<String>) -> Self {
-        Self { transient: true, ..Self::lasting(kind, reason) }
+        Self {
+            transient: true,
+            ..Self::lasting(kind, reason)
+        }
     }
 
     pub(crate) fn at(self, path: impl Into<String>) -> Self {
-        Self { path: Some(path.into()), ..self }
+        Self {
+            path: Some(path.into()),
+            ..self
+        }
     }
 
     pub(crate) fn command(self, command: impl Into<String>) -> Self {
-        Self { command: Some(command.into()), ..self }
+        Self {
+            command: Some(command.into()),
+            ..self
+        }
     }
 }
 

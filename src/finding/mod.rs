@@ -11,11 +11,14 @@ use serde::{Deserialize, Serialize};
 pub(crate) use self::fix::{Edit, Fix, Suggestion};
 pub(crate) use self::gap::{Gap, Provenance, SourceState};
 pub(crate) use self::result::{
-    AddedSuppression, FailOn, Mode, Report, RuleInfo, Scope, Selection, Tool, UnitReport, Verdict, Why,
+    AddedSuppression, FailOn, Mode, Report, RuleInfo, Scope, Selection, Tool, UnitReport, Verdict,
+    Why,
 };
 
 /// How much a finding matters.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Level {
     /// Advice. It is never posted inline or uploaded.
@@ -58,7 +61,12 @@ pub(crate) struct Region {
 
 impl Region {
     /// Where a finding about a whole file stands.
-    pub(crate) const FILE: Self = Self { line: 1, column: 1, end_line: 1, end_column: 1 };
+    pub(crate) const FILE: Self = Self {
+        line: 1,
+        column: 1,
+        end_line: 1,
+        end_column: 1,
+    };
 }
 
 /// What renderers need of the line that a finding starts on, so that they read no file.
@@ -105,6 +113,8 @@ pub(crate) struct Finding {
 impl Finding {
     /// The part of the rule id before the `/`.
     pub(crate) fn family(&self) -> &'static str {
-        self.rule.split_once('/').map_or(self.rule, |(family, _)| family)
+        self.rule
+            .split_once('/')
+            .map_or(self.rule, |(family, _)| family)
     }
 }

@@ -52,7 +52,10 @@ pub(crate) struct Tool {
 }
 
 impl Tool {
-    pub(crate) const THIS: Self = Self { name: env!("CARGO_PKG_NAME"), version: env!("CARGO_PKG_VERSION") };
+    pub(crate) const THIS: Self = Self {
+        name: env!("CARGO_PKG_NAME"),
+        version: env!("CARGO_PKG_VERSION"),
+    };
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
@@ -196,7 +199,8 @@ impl Report {
 
     /// Puts everything in its one order, and works out the summary and the verdict.
     pub(crate) fn settle(&mut self, fail_on: FailOn) {
-        self.units.sort_by(|a, b| (&a.path, a.kind).cmp(&(&b.path, b.kind)));
+        self.units
+            .sort_by(|a, b| (&a.path, a.kind).cmp(&(&b.path, b.kind)));
         self.findings.sort_by(|a, b| {
             (&a.path, a.region, a.rule, a.status, &a.fingerprint).cmp(&(
                 &b.path,
@@ -218,7 +222,8 @@ impl Report {
         });
         sort_unique(&mut self.gaps);
         // Of the units that read one source, the one that fared worst speaks for it.
-        self.sources.sort_by(|a, b| (&a.name, b.error.is_some(), b).cmp(&(&b.name, a.error.is_some(), a)));
+        self.sources
+            .sort_by(|a, b| (&a.name, b.error.is_some(), b).cmp(&(&b.name, a.error.is_some(), a)));
         self.sources.dedup_by(|a, b| a.name == b.name);
         sort_unique(&mut self.added_suppressions);
         self.summary = Summary {
@@ -227,7 +232,10 @@ impl Report {
             fixed: self.with_status(Status::Fixed).count(),
             suppressed: self.with_status(Status::Suppressed).count(),
         };
-        self.verdict = if self.with_status(Status::New).any(|finding| fail_on.fails(finding.level)) {
+        self.verdict = if self
+            .with_status(Status::New)
+            .any(|finding| fail_on.fails(finding.level))
+        {
             Verdict::Fail
         } else if self.has_transient_gap() {
             Verdict::Incomplete
@@ -237,7 +245,9 @@ impl Report {
     }
 
     pub(crate) fn with_status(&self, status: Status) -> impl Iterator<Item = &Finding> {
-        self.findings.iter().filter(move |finding| finding.status == status)
+        self.findings
+            .iter()
+            .filter(move |finding| finding.status == status)
     }
 
     /// The new findings, errors first.
@@ -249,7 +259,9 @@ impl Report {
 
     /// The number of new findings at exactly `level`.
     pub(crate) fn count(&self, level: Level) -> usize {
-        self.with_status(Status::New).filter(|finding| finding.level == level).count()
+        self.with_status(Status::New)
+            .filter(|finding| finding.level == level)
+            .count()
     }
 
     pub(crate) fn has_transient_gap(&self) -> bool {

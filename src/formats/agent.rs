@@ -70,11 +70,17 @@ pub(crate) struct Home {
 
 impl Home {
     pub(crate) fn project(root: &str) -> Self {
-        Self { root: root.to_owned(), is_plugin: false }
+        Self {
+            root: root.to_owned(),
+            is_plugin: false,
+        }
     }
 
     pub(crate) fn plugin(root: &str) -> Self {
-        Self { root: root.to_owned(), is_plugin: true }
+        Self {
+            root: root.to_owned(),
+            is_plugin: true,
+        }
     }
 }
 
@@ -89,7 +95,12 @@ pub(crate) struct Agent {
 
 impl Agent {
     pub(crate) fn parse(path: &str, entry: Arc<Source>, seat: Seat) -> Self {
-        Self { path: path.to_owned(), frontmatter: Frontmatter::parse(&entry), entry, seat }
+        Self {
+            path: path.to_owned(),
+            frontmatter: Frontmatter::parse(&entry),
+            entry,
+            seat,
+        }
     }
 
     /// The frontmatter keys of its dialect.
@@ -120,7 +131,9 @@ impl Agent {
     /// The field `key`, if the host acts on it.
     pub(crate) fn heeded(&self, key: &str) -> Option<&Field> {
         let is_ignored = self.is_plugin_agent() && IGNORED_IN_PLUGINS.contains(&key);
-        self.loaded()?.field(key).filter(|_| self.keys().contains(&key) && !is_ignored)
+        self.loaded()?
+            .field(key)
+            .filter(|_| self.keys().contains(&key) && !is_ignored)
     }
 
     /// A `README.md` or the like, with no frontmatter, that stands beside the agents.
@@ -135,7 +148,11 @@ impl Agent {
         if self.seat.dialect == Dialect::CopilotAgent || !self.entry.text.contains("CLAUDE_") {
             return Vec::new();
         }
-        let anchor = if self.seat.home.is_plugin { Anchor::Plugin } else { Anchor::Project };
+        let anchor = if self.seat.home.is_plugin {
+            Anchor::Plugin
+        } else {
+            Anchor::Project
+        };
         let mut found = mentions::find(&self.entry, self.frontmatter.body, Depth::Certain);
         found.retain(|mention| mention.anchor == Some(anchor));
         found
@@ -148,7 +165,9 @@ impl Agent {
 
     /// The name that it declares. A command has none.
     pub(crate) fn own_name(&self) -> Option<&str> {
-        let name = self.meant("name").filter(|_| self.seat.dialect != Dialect::Command)?;
+        let name = self
+            .meant("name")
+            .filter(|_| self.seat.dialect != Dialect::Command)?;
         Some(name.value.as_text()?.trim()).filter(|name| !name.is_empty())
     }
 
@@ -165,5 +184,8 @@ impl Agent {
 
 /// The fields of a block that stands where a host looks for it.
 pub(crate) fn loaded(frontmatter: &Frontmatter) -> Option<&Node> {
-    frontmatter.fields.as_ref().filter(|_| frontmatter.preamble.is_none())
+    frontmatter
+        .fields
+        .as_ref()
+        .filter(|_| frontmatter.preamble.is_none())
 }

@@ -9,13 +9,17 @@ use super::{Source, Span};
 /// The host reads raw text, so one inside an ordinary fence runs too.
 pub(crate) fn find(source: &Source, body: Span) -> Vec<Span> {
     let text = source.slice(body);
-    let inline =
-        enclosed(text, "!`", "`", |before| before.chars().next_back().is_none_or(char::is_whitespace));
+    let inline = enclosed(text, "!`", "`", |before| {
+        before.chars().next_back().is_none_or(char::is_whitespace)
+    });
     let fenced = enclosed(text, "```!", "```", |before| {
         let before = before.trim_end_matches('`').trim_end_matches([' ', '\t']);
         before.is_empty() || before.ends_with('\n')
     });
-    let mut found: Vec<_> = inline.chain(fenced).map(|command| Span::of(command, &source.text)).collect();
+    let mut found: Vec<_> = inline
+        .chain(fenced)
+        .map(|command| Span::of(command, &source.text))
+        .collect();
     found.sort();
     found
 }
@@ -44,9 +48,14 @@ mod tests {
 
     #[test]
     fn only_a_mark_after_white_space_or_a_marked_fence_runs() {
-        let source = Source::new("a", "!`a` Stop!`no` `!` x !`b c`\n```!\nd\n```\n```\n!`e`\n```\n");
-        let found: Vec<_> =
-            find(&source, source.content()).into_iter().map(|span| source.slice(span)).collect();
+        let source = Source::new(
+            "a",
+            "!`a` Stop!`no` `!` x !`b c`\n```!\nd\n```\n```\n!`e`\n```\n",
+        );
+        let found: Vec<_> = find(&source, source.content())
+            .into_iter()
+            .map(|span| source.slice(span))
+            .collect();
         assert_eq!(found, ["a", "b c", "d", "e"]);
     }
 }

@@ -59,10 +59,19 @@ pub(crate) fn handlers(events: &Node) -> Vec<Hook<'_>> {
     let mut hooks = Vec::new();
     for event in events.fields() {
         for group in event.value.items() {
-            let matcher = group.text("matcher").filter(|matcher| !matches!(*matcher, "" | "*" | ".*"));
-            let handlers =
-                group.get("hooks").map_or(&[][..], Node::items).iter().filter(|node| node.is_map());
-            hooks.extend(handlers.map(|handler| Hook { event: &event.key, matcher, handler }));
+            let matcher = group
+                .text("matcher")
+                .filter(|matcher| !matches!(*matcher, "" | "*" | ".*"));
+            let handlers = group
+                .get("hooks")
+                .map_or(&[][..], Node::items)
+                .iter()
+                .filter(|node| node.is_map());
+            hooks.extend(handlers.map(|handler| Hook {
+                event: &event.key,
+                matcher,
+                handler,
+            }));
         }
     }
     hooks
@@ -72,7 +81,13 @@ impl<'a> Hook<'a> {
     /// The plain names that its matcher lists, or else the whole pattern. `None` if it matches everything.
     pub(crate) fn targets(&self) -> Option<Vec<&'a str>> {
         let matcher = self.matcher?;
-        let is_plain = matcher.chars().all(|c| c.is_alphanumeric() || "_-|, ".contains(c));
-        Some(if is_plain { matcher.split(['|', ',']).map(str::trim).collect() } else { vec![matcher] })
+        let is_plain = matcher
+            .chars()
+            .all(|c| c.is_alphanumeric() || "_-|, ".contains(c));
+        Some(if is_plain {
+            matcher.split(['|', ',']).map(str::trim).collect()
+        } else {
+            vec![matcher]
+        })
     }
 }

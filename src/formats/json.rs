@@ -30,7 +30,11 @@ pub(crate) fn parse_with_comments(source: &Source) -> Result<Node, SyntaxError> 
 
 /// [`parse`] of a map, up to and including its first field `key`. What follows that is not looked at.
 pub(crate) fn parse_through(source: &Source, key: &'static str) -> Result<Node, SyntaxError> {
-    Parser { last_key: Some(key), ..Parser::new(source, true) }.document()
+    Parser {
+        last_key: Some(key),
+        ..Parser::new(source, true)
+    }
+    .document()
 }
 
 struct Parser<'a> {
@@ -51,12 +55,23 @@ impl<'a> Parser<'a> {
         let content = source.content();
         let scanner = Scanner::new(source.slice(content), &STRICT_TOKENS);
         let (offset, span) = (content.start, Span::point(content.start));
-        Self { source, scanner, is_strict, last_key: None, offset, span, fields: Vec::new() }
+        Self {
+            source,
+            scanner,
+            is_strict,
+            last_key: None,
+            offset,
+            span,
+            fields: Vec::new(),
+        }
     }
 
     fn document(mut self) -> Result<Node, SyntaxError> {
         let Some(first) = self.next()? else {
-            return Err(SyntaxError::new(Span::point(self.offset), "the file holds no value"));
+            return Err(SyntaxError::new(
+                Span::point(self.offset),
+                "the file holds no value",
+            ));
         };
         let node = self.value(first, 0)?;
         if self.last_key.is_some_and(|key| node.field(key).is_some()) {
@@ -83,7 +98,10 @@ impl<'a> Parser<'a> {
             Token::Word(_) => return Err(self.error(UNQUOTED)),
             _ => return Err(self.error("a value is missing here")),
         };
-        Ok(Node { span: Span::new(start, self.span.end), value })
+        Ok(Node {
+            span: Span::new(start, self.span.end),
+            value,
+        })
     }
 
     fn list(&mut self, depth: usize) -> Result<Value, SyntaxError> {
@@ -102,12 +120,19 @@ impl<'a> Parser<'a> {
                 return Err(self.error("a key in double quotes is missing here"));
             };
             if !matches!(self.inside(opening)?, Token::Colon) {
-                return Err(SyntaxError::new(key_span, "a colon is missing after this key"));
+                return Err(SyntaxError::new(
+                    key_span,
+                    "a colon is missing after this key",
+                ));
             }
             let first = self.inside(opening)?;
             let value = self.value(first, depth)?;
             let is_last = depth == 1 && self.last_key == Some(&*key);
-            self.fields.push(Field { key: key.into(), key_span, value });
+            self.fields.push(Field {
+                key: key.into(),
+                key_span,
+                value,
+            });
             if is_last {
                 break;
             }
@@ -126,18 +151,24 @@ impl<'a> Parser<'a> {
         }
         match (token, comma) {
             (Token::CloseBrace, _) if !is_map => Err(self.error("a list must be closed with `]`")),
-            (Token::CloseBracket, _) if is_map => Err(self.error("an object must be closed with `}`")),
+            (Token::CloseBracket, _) if is_map => {
+                Err(self.error("an object must be closed with `}`"))
+            }
             (Token::CloseBrace | Token::CloseBracket, Some(comma)) if self.is_strict => {
                 Err(SyntaxError::new(comma, "trailing commas are not allowed"))
             }
             (Token::CloseBrace | Token::CloseBracket, _) => Ok(None),
-            (_, None) if !is_first => Err(SyntaxError::new(Span::point(previous_end), "a comma is missing")),
+            (_, None) if !is_first => Err(SyntaxError::new(
+                Span::point(previous_end),
+                "a comma is missing",
+            )),
             (token, _) => Ok(Some(token)),
         }
     }
 
     fn inside(&mut self, opening: Span) -> Result<Token<'a>, SyntaxError> {
-        self.next()?.ok_or_else(|| SyntaxError::new(opening, "this bracket is never closed"))
+        self.next()?
+            .ok_or_else(|| SyntaxError::new(opening, "this bracket is never closed"))
     }
 
     #[inline(always)]
@@ -151,7 +182,8 @@ impl<'a> Parser<'a> {
                 }
             })?;
             let before = self.span.end;
-            self.span = Span::new(self.scanner.token_start(), self.scanner.token_end()).shifted(self.offset);
+            self.span = Span::new(self.scanner.token_start(), self.scanner.token_end())
+                .shifted(self.offset);
             // The scanner lets two things through that a host's parser refuses.
             let bytes = self.source.text.as_bytes();
             let is_odd = |found, byte: &u8| found | matches!(byte, 0x0b | 0x0c | 0x80..);
@@ -160,8 +192,12 @@ impl<'a> Parser<'a> {
             }
             let is_control = |found, &byte: &u8| found | (byte < b' ');
             match token {
-                Some(Token::String(_)) if bytes[self.span.range()].iter().fold(false, is_control) => {
-                    return Err(self.error(r"a line break or tab in a string must be written `\n` or `\t`"));
+                Some(Token::String(_))
+                    if bytes[self.span.range()].iter().fold(false, is_control) =>
+                {
+                    return Err(
+                        self.error(r"a line break or tab in a string must be written `\n` or `\t`")
+                    );
                 }
                 Some(Token::CommentLine(_) | Token::CommentBlock(_)) if self.is_strict => {
                     return Err(self.error("comments are not allowed"));
@@ -179,7 +215,12 @@ impl<'a> Parser<'a> {
 
 fn lower_first(text: &str) -> String {
     let mut chars = text.chars();
-    chars.next().into_iter().flat_map(char::to_lowercase).chain(chars).collect()
+    chars
+        .next()
+        .into_iter()
+        .flat_map(char::to_lowercase)
+        .chain(chars)
+        .collect()
 }
 
 #[cfg(test)]

@@ -21,7 +21,8 @@ pub(crate) const PLUGIN_FILES: [(&str, Kind); 6] = [
 ];
 
 /// The keys of a plugin that hold one path or several.
-pub(crate) const PATH_KEYS: [&str; 5] = ["skills", "commands", "agents", "workflows", "outputStyles"];
+pub(crate) const PATH_KEYS: [&str; 5] =
+    ["skills", "commands", "agents", "workflows", "outputStyles"];
 
 /// The keys of a plugin that hold configuration, or the paths of files that do.
 pub(crate) const CONFIG_KEYS: [(&[&str], Kind); 5] = [
@@ -51,19 +52,41 @@ impl JsonFile {
     pub(crate) fn parse(kind: Kind, home: Home, source: Arc<Source>) -> Self {
         // Claude Code takes an empty settings file for no settings.
         let is_blank = kind == Kind::Settings && source.slice(source.content()).trim().is_empty();
-        let nothing = || Node { span: source.content(), value: Value::Map(Vec::new()) };
-        let tree = if is_blank { Ok(nothing()) } else { json::parse(&source) };
-        Self { kind, home, source, tree }
+        let nothing = || Node {
+            span: source.content(),
+            value: Value::Map(Vec::new()),
+        };
+        let tree = if is_blank {
+            Ok(nothing())
+        } else {
+            json::parse(&source)
+        };
+        Self {
+            kind,
+            home,
+            source,
+            tree,
+        }
     }
 
     /// The plugins that it describes: itself, or a marketplace's entries.
     pub(crate) fn plugins(&self) -> Vec<Plugin<'_>> {
         match (&self.tree, self.kind) {
-            (Ok(node), Kind::Plugin) => vec![Plugin { node, root: Some(self.home.root.clone()) }],
+            (Ok(node), Kind::Plugin) => vec![Plugin {
+                node,
+                root: Some(self.home.root.clone()),
+            }],
             (Ok(tree), Kind::Marketplace) => {
                 let prefix = plugin_root(tree);
-                let entry = |node| Plugin { node, root: local_source(&self.home.root, prefix, node) };
-                tree.get("plugins").map_or(&[][..], Node::items).iter().map(entry).collect()
+                let entry = |node| Plugin {
+                    node,
+                    root: local_source(&self.home.root, prefix, node),
+                };
+                tree.get("plugins")
+                    .map_or(&[][..], Node::items)
+                    .iter()
+                    .map(entry)
+                    .collect()
             }
             _ => Vec::new(),
         }
@@ -78,7 +101,11 @@ impl Manifest {
 
     /// The tree of its own file, if that is a valid one of `kind`.
     pub(crate) fn tree_of(&self, kind: Kind) -> Option<&Node> {
-        self.file.tree.as_ref().ok().filter(|_| self.file.kind == kind)
+        self.file
+            .tree
+            .as_ref()
+            .ok()
+            .filter(|_| self.file.kind == kind)
     }
 }
 
@@ -98,26 +125,40 @@ impl<'a> Plugin<'a> {
     /// The fields that add components.
     pub(crate) fn components(&self) -> impl Iterator<Item = &'a Field> + use<'a> {
         let node = self.node;
-        let keys = PATH_KEYS.into_iter().chain(["hooks", "mcpServers", "lspServers"]);
+        let keys = PATH_KEYS
+            .into_iter()
+            .chain(["hooks", "mcpServers", "lspServers"]);
         keys.filter_map(|key| node.field(key))
     }
 
     /// Each path that it names, with its key.
     pub(crate) fn paths(&self) -> Vec<(&'a str, &'a Node)> {
-        let written = |field: &'a Field| one_or_many(&field.value).iter().map(|node| (&*field.key, node));
+        let written = |field: &'a Field| {
+            one_or_many(&field.value)
+                .iter()
+                .map(|node| (&*field.key, node))
+        };
         let is_path = |node: &Node| node.as_str().is_some_and(|text| !text.contains("://"));
-        self.components().flat_map(written).filter(|(_, node)| is_path(node)).collect()
+        self.components()
+            .flat_map(written)
+            .filter(|(_, node)| is_path(node))
+            .collect()
     }
 
     /// Where a path that it names lies in the repository, if that is inside the plugin.
     pub(crate) fn locate(&self, path: &Node) -> Option<String> {
-        Some(paths::join(self.root.as_deref()?, &paths::normalise("", path.as_str()?)?))
+        Some(paths::join(
+            self.root.as_deref()?,
+            &paths::normalise("", path.as_str()?)?,
+        ))
     }
 
     /// Each value of its [`CONFIG_KEYS`]: a path, or the configuration itself.
     pub(crate) fn configuration(&self) -> impl Iterator<Item = (Kind, &'a Node)> + use<'a> {
         let node = self.node;
-        let values = CONFIG_KEYS.into_iter().filter_map(|(keys, kind)| Some((kind, node.at(keys)?)));
+        let values = CONFIG_KEYS
+            .into_iter()
+            .filter_map(|(keys, kind)| Some((kind, node.at(keys)?)));
         values.flat_map(|(kind, value)| one_or_many(value).iter().map(move |node| (kind, node)))
     }
 }
@@ -136,8 +177,12 @@ pub(crate) fn plugin_root(marketplace: &Node) -> Option<&str> {
 }
 
 fn local_source(root: &str, prefix: Option<&str>, entry: &Node) -> Option<String> {
-    let source =
-        entry.get("source")?.as_str().filter(|path| !path.starts_with('/') && !path.contains(':'))?;
-    let prefix = prefix.filter(|_| !source.starts_with('.')).unwrap_or_default();
+    let source = entry
+        .get("source")?
+        .as_str()
+        .filter(|path| !path.starts_with('/') && !path.contains(':'))?;
+    let prefix = prefix
+        .filter(|_| !source.starts_with('.'))
+        .unwrap_or_default();
     Some(paths::join(root, &paths::normalise(prefix, source)?))
 }

@@ -12,7 +12,9 @@ use crate::limits;
 pub(super) fn readable(text: &str) -> Cow<'_, str> {
     let mut readable = Cow::Borrowed(text);
     let mut overwrite = |part: &str, with: &str| {
-        readable.to_mut().replace_range(Span::of(part, text).range(), &with.repeat(part.len()));
+        readable
+            .to_mut()
+            .replace_range(Span::of(part, text).range(), &with.repeat(part.len()));
     };
     for line in text.lines() {
         let (words, padding) = line.split_at(line.trim_end_matches([' ', '\t']).len());
@@ -20,11 +22,16 @@ pub(super) fn readable(text: &str) -> Cow<'_, str> {
             overwrite(padding, " ");
         }
         if line.len() > limits::NESTING {
-            let markers =
-                &line[..line.bytes().take_while(|byte| b">-+*.)0123456789 \t".contains(byte)).count()];
-            let opens_a_level =
-                |&(at, mark): &(usize, &str)| mark == ">" || markers[at + 1..].starts_with([' ', '\t']);
-            let mut levels = markers.match_indices(['>', '-', '+', '*', '.', ')']).filter(opens_a_level);
+            let markers = &line[..line
+                .bytes()
+                .take_while(|byte| b">-+*.)0123456789 \t".contains(byte))
+                .count()];
+            let opens_a_level = |&(at, mark): &(usize, &str)| {
+                mark == ">" || markers[at + 1..].starts_with([' ', '\t'])
+            };
+            let mut levels = markers
+                .match_indices(['>', '-', '+', '*', '.', ')'])
+                .filter(opens_a_level);
             if let Some((at, _)) = levels.nth(limits::NESTING) {
                 overwrite(&markers[at..], ".");
             }
@@ -40,7 +47,10 @@ mod tests {
     #[test]
     fn only_a_fences_tab_and_levels_past_the_limit_are_changed() {
         assert_eq!(readable("```\t\r\na\t\r\n~~~ \t"), "``` \r\na\t\r\n~~~  ");
-        assert_eq!(readable(&("> ".repeat(130) + "é")), "> ".repeat(128) + "....é");
+        assert_eq!(
+            readable(&("> ".repeat(130) + "é")),
+            "> ".repeat(128) + "....é"
+        );
         assert!(matches!(readable(&"-".repeat(300)), Cow::Borrowed(_)));
     }
 }

@@ -66,7 +66,9 @@ pub(crate) enum Depth {
 /// The mentions in `body`, in order. URLs, absolute paths, globs and placeholders are none.
 pub(crate) fn find(source: &Source, body: Span, depth: Depth) -> Vec<Mention> {
     let text = source.slice(body);
-    let has_anchor = ["{baseDir}/", "CLAUDE_"].iter().any(|mark| text.contains(mark));
+    let has_anchor = ["{baseDir}/", "CLAUDE_"]
+        .iter()
+        .any(|mark| text.contains(mark));
     if depth == Depth::Certain && !has_anchor && !may_link_to_a_file(text) {
         return Vec::new();
     }
@@ -75,9 +77,13 @@ pub(crate) fn find(source: &Source, body: Span, depth: Depth) -> Vec<Mention> {
         found.extend(words(text).filter_map(|word| {
             let span = Span::of(word, &source.text);
             let fence = fences.get(fences.partition_point(|fence| fence.end <= span.start));
-            let form =
-                if fence.is_some_and(|fence| fence.contains(span.start)) { Form::Fenced } else { Form::Word };
-            mention(source, span, form).filter(|mention| depth == Depth::Words || mention.anchor.is_some())
+            let form = if fence.is_some_and(|fence| fence.contains(span.start)) {
+                Form::Fenced
+            } else {
+                Form::Word
+            };
+            mention(source, span, form)
+                .filter(|mention| depth == Depth::Words || mention.anchor.is_some())
         }));
     }
     // A link's label often repeats its target, and a word may be part of a link or a span: each counts once.
@@ -91,7 +97,11 @@ pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
     let pieces = text.split(|c: char| c.is_whitespace() || "`\"'()[],;=|&".contains(c));
     pieces
         .map(|word| word.trim_end_matches(['.', ':', '!', '?']))
-        .map(|word| word.strip_prefix("**").and_then(|word| word.strip_suffix("**")).unwrap_or(word))
+        .map(|word| {
+            word.strip_prefix("**")
+                .and_then(|word| word.strip_suffix("**"))
+                .unwrap_or(word)
+        })
         .map(|word| word.strip_prefix('@').unwrap_or(word))
         .filter(|word| word.contains(['.', '/']))
 }
@@ -99,21 +109,30 @@ pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
 /// The mention that is written at `span`, if that is a relative path.
 pub(crate) fn mention(source: &Source, span: Span, form: Form) -> Option<Mention> {
     let written = source.slice(span);
-    let anchored =
-        ANCHORS.iter().find_map(|(variable, anchor)| Some((written.strip_prefix(variable)?, Some(*anchor))));
+    let anchored = ANCHORS
+        .iter()
+        .find_map(|(variable, anchor)| Some((written.strip_prefix(variable)?, Some(*anchor))));
     let supposed = || {
         let (first, rest) = written.split_once('/')?;
-        let stand_in = first.starts_with(['$', '{', '<']).then(|| first.to_lowercase())?;
-        (stand_in.contains("skill") && !stand_in.contains("skills")).then_some((rest, Some(Anchor::Supposed)))
+        let stand_in = first
+            .starts_with(['$', '{', '<'])
+            .then(|| first.to_lowercase())?;
+        (stand_in.contains("skill") && !stand_in.contains("skills"))
+            .then_some((rest, Some(Anchor::Supposed)))
     };
     let installed = || {
-        let (_, rest) =
-            written.split_once("/skills/").filter(|_| written.starts_with(['~', '/', '$', '{', '<']))?;
+        let (_, rest) = written
+            .split_once("/skills/")
+            .filter(|_| written.starts_with(['~', '/', '$', '{', '<']))?;
         Some((rest, Some(Anchor::Installed)))
     };
-    let (written, anchor) = anchored.or_else(supposed).or_else(installed).unwrap_or((written, None));
+    let (written, anchor) = anchored
+        .or_else(supposed)
+        .or_else(installed)
+        .unwrap_or((written, None));
     let written = without_line_number(written.split(['#', '?']).next()?);
-    let is_pattern = written.contains(['*', '{', '}', '<', '>', '$', '[', ']', '…', '|', ':', '\n'])
+    let is_pattern = written
+        .contains(['*', '{', '}', '<', '>', '$', '[', ']', '…', '|', ':', '\n'])
         || written.contains("...");
     // In a command a backslash separates as on Windows; in a link it escapes.
     let is_escaped = written.contains('\\') && (form == Form::Link || written.contains('/'));
@@ -125,25 +144,43 @@ pub(crate) fn mention(source: &Source, span: Span, form: Form) -> Option<Mention
     {
         return None;
     }
-    let path = percent_decode_str(written).decode_utf8().unwrap_or(Cow::Borrowed(written)).replace('\\', "/");
-    Some(Mention { span: Span::of(written, &source.text), path, anchor, form })
+    let path = percent_decode_str(written)
+        .decode_utf8()
+        .unwrap_or(Cow::Borrowed(written))
+        .replace('\\', "/");
+    Some(Mention {
+        span: Span::of(written, &source.text),
+        path,
+        anchor,
+        form,
+    })
 }
 
 /// `a.py` for `a.py:12` and `a.py:12-20`.
 fn without_line_number(path: &str) -> &str {
-    let is_number =
-        |text: &str| !text.is_empty() && text.chars().all(|c| c.is_ascii_digit() || ":-L".contains(c));
-    let numbered =
-        path.split_once(':').filter(|(file, line)| paths::extension(file).is_some() && is_number(line));
+    let is_number = |text: &str| {
+        !text.is_empty()
+            && text
+                .chars()
+                .all(|c| c.is_ascii_digit() || ":-L".contains(c))
+    };
+    let numbered = path
+        .split_once(':')
+        .filter(|(file, line)| paths::extension(file).is_some() && is_number(line));
     numbered.map_or(path, |(file, _)| file)
 }
 
 /// A quick test that spares most files a parse.
 fn may_link_to_a_file(text: &str) -> bool {
     memchr::memchr_iter(b']', text.as_bytes()).any(|at| {
-        let target = text[at + 1..].strip_prefix(['(', ':']).map(|target| target.trim_start_matches(' '));
-        target
-            .is_some_and(|target| !["https://", "http://", "#"].iter().any(|start| target.starts_with(start)))
+        let target = text[at + 1..]
+            .strip_prefix(['(', ':'])
+            .map(|target| target.trim_start_matches(' '));
+        target.is_some_and(|target| {
+            !["https://", "http://", "#"]
+                .iter()
+                .any(|start| target.starts_with(start))
+        })
     })
 }
 
@@ -157,25 +194,41 @@ fn parsed(source: &Source, body: Span, depth: Depth) -> (Vec<Mention>, Vec<Span>
         let span = Span::from(range).shifted(body.start);
         match event {
             Event::Start(
-                Tag::Link { link_type, dest_url, id, .. } | Tag::Image { link_type, dest_url, id, .. },
+                Tag::Link {
+                    link_type,
+                    dest_url,
+                    id,
+                    ..
+                }
+                | Tag::Image {
+                    link_type,
+                    dest_url,
+                    id,
+                    ..
+                },
             ) => {
-                let definition =
-                    events.reference_definitions().get(&id).filter(|_| link_type != LinkType::Inline);
-                let holder = definition
-                    .map_or(span, |definition| Span::from(definition.span.clone()).shifted(body.start));
+                let definition = events
+                    .reference_definitions()
+                    .get(&id)
+                    .filter(|_| link_type != LinkType::Inline);
+                let holder = definition.map_or(span, |definition| {
+                    Span::from(definition.span.clone()).shifted(body.start)
+                });
                 if !matches!(link_type, LinkType::Autolink | LinkType::Email) {
                     found.extend(
-                        target(source, holder, &dest_url).and_then(|span| mention(source, span, Form::Link)),
+                        target(source, holder, &dest_url)
+                            .and_then(|span| mention(source, span, Form::Link)),
                     );
                 }
             }
             Event::Code(_) if depth != Depth::Certain => {
                 let inner = source.slice(span).trim_matches('`').trim();
-                let whole = Some(inner)
-                    .filter(|inner| inner.contains(['.', '/']) && !inner.contains(char::is_whitespace));
-                found.extend(
-                    whole.and_then(|inner| mention(source, Span::of(inner, &source.text), Form::CodeSpan)),
-                );
+                let whole = Some(inner).filter(|inner| {
+                    inner.contains(['.', '/']) && !inner.contains(char::is_whitespace)
+                });
+                found.extend(whole.and_then(|inner| {
+                    mention(source, Span::of(inner, &source.text), Form::CodeSpan)
+                }));
             }
             Event::Start(Tag::CodeBlock(_)) => fences.push(span),
             _ => {}

@@ -16,12 +16,15 @@ pub(crate) struct OpenAi<'a> {
 }
 
 pub(crate) fn source(skill: &Skill) -> Option<&Arc<Source>> {
-    skill.bundled.iter().find(|source| paths::below(skill.dir(), &source.path) == Some(FILE))
+    skill
+        .bundled
+        .iter()
+        .find(|source| paths::below(skill.dir(), &source.path) == Some(FILE))
 }
 
 pub(crate) fn of(skill: &Skill) -> Option<OpenAi<'_>> {
     let source = source(skill)?;
-    let tree =
-        yaml::parse(source).map(|documents| documents.into_iter().next().filter(|tree| !tree.is_null()));
+    let tree = yaml::parse(source)
+        .map(|documents| documents.into_iter().next().filter(|tree| !tree.is_null()));
     Some(OpenAi { source, tree })
 }

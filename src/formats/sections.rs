@@ -23,12 +23,20 @@ pub(crate) struct Section<'a> {
 
 impl<'a> Section<'a> {
     pub(crate) fn hooks(&self) -> Vec<Hook<'a>> {
-        if self.kind == Kind::Hooks { hooks::handlers(self.node) } else { Vec::new() }
+        if self.kind == Kind::Hooks {
+            hooks::handlers(self.node)
+        } else {
+            Vec::new()
+        }
     }
 
     /// Its MCP or language servers, by name.
     pub(crate) fn servers(&self) -> impl Iterator<Item = &'a Field> + use<'a> {
-        let fields = if matches!(self.kind, Kind::Mcp | Kind::Lsp) { self.node.fields() } else { &[] };
+        let fields = if matches!(self.kind, Kind::Mcp | Kind::Lsp) {
+            self.node.fields()
+        } else {
+            &[]
+        };
         fields.iter().filter(|server| server.value.is_map())
     }
 }
@@ -43,10 +51,18 @@ pub(crate) fn of(unit: &Unit) -> Vec<Section<'_>> {
                 .unwrap_or_default()
         }
         Document::Agent(agent) => {
-            let keys = [("hooks", Kind::Hooks), ("mcpServers", Kind::Mcp), ("mcp-servers", Kind::Mcp)];
-            let fields = keys.into_iter().filter_map(|(key, kind)| Some((kind, agent.heeded(key)?)));
+            let keys = [
+                ("hooks", Kind::Hooks),
+                ("mcpServers", Kind::Mcp),
+                ("mcp-servers", Kind::Mcp),
+            ];
+            let fields = keys
+                .into_iter()
+                .filter_map(|(key, kind)| Some((kind, agent.heeded(key)?)));
             let home = || Some(agent.seat.home.clone());
-            fields.flat_map(|(kind, field)| within(kind, &agent.entry, &field.value, home())).collect()
+            fields
+                .flat_map(|(kind, field)| within(kind, &agent.entry, &field.value, home()))
+                .collect()
         }
         Document::Config(manifest) => of_manifest(manifest),
         _ => Vec::new(),
@@ -60,32 +76,49 @@ pub(crate) fn of_manifest(manifest: &Manifest) -> Vec<Section<'_>> {
 /// The plugin of a skill, or else the project whose host directory holds it.
 pub(crate) fn home_of(skill: &Skill) -> Home {
     let project = || Home::project(paths::parent(paths::parent(&skill.placement.scope)));
-    skill.placement.plugin_root.as_deref().map_or_else(project, Home::plugin)
+    skill
+        .placement
+        .plugin_root
+        .as_deref()
+        .map_or_else(project, Home::plugin)
 }
 
 fn in_file(file: &JsonFile) -> Vec<Section<'_>> {
-    let Ok(tree) = &file.tree else { return Vec::new() };
+    let Ok(tree) = &file.tree else {
+        return Vec::new();
+    };
     let whole = |kind, node| within(kind, &file.source, node, Some(file.home.clone()));
     match file.kind {
         Kind::Plugin | Kind::Marketplace => {
             let mut found = Vec::new();
             for plugin in file.plugins() {
                 for (kind, node) in plugin.configuration().filter(|(_, node)| node.is_map()) {
-                    found.extend(within(kind, &file.source, node, plugin.root.as_deref().map(Home::plugin)));
+                    found.extend(within(
+                        kind,
+                        &file.source,
+                        node,
+                        plugin.root.as_deref().map(Home::plugin),
+                    ));
                 }
             }
             found
         }
         Kind::Settings if file.home.is_plugin => Vec::new(),
-        Kind::Settings | Kind::Hooks => {
-            tree.get("hooks").map(|node| whole(Kind::Hooks, node)).unwrap_or_default()
-        }
+        Kind::Settings | Kind::Hooks => tree
+            .get("hooks")
+            .map(|node| whole(Kind::Hooks, node))
+            .unwrap_or_default(),
         kind => whole(kind, tree),
     }
 }
 
 /// A section may stand bare, or below the key that names its kind.
-fn within<'a>(kind: Kind, source: &'a Arc<Source>, node: &'a Node, home: Option<Home>) -> Vec<Section<'a>> {
+fn within<'a>(
+    kind: Kind,
+    source: &'a Arc<Source>,
+    node: &'a Node,
+    home: Option<Home>,
+) -> Vec<Section<'a>> {
     let (key, is_listed) = match kind {
         Kind::Hooks => ("hooks", false),
         Kind::Mcp => ("mcpServers", true),
@@ -93,6 +126,18 @@ fn within<'a>(kind: Kind, source: &'a Arc<Source>, node: &'a Node, home: Option<
         _ => ("monitors", true),
     };
     let node = node.get(key).unwrap_or(node);
-    let nodes = if is_listed { one_or_many(node) } else { std::slice::from_ref(node) };
-    nodes.iter().map(|node| Section { kind, source, node, home: home.clone() }).collect()
+    let nodes = if is_listed {
+        one_or_many(node)
+    } else {
+        std::slice::from_ref(node)
+    };
+    nodes
+        .iter()
+        .map(|node| Section {
+            kind,
+            source,
+            node,
+            home: home.clone(),
+        })
+        .collect()
 }

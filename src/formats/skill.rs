@@ -80,23 +80,37 @@ impl Skill {
 
     /// The entry file, then the other Markdown files.
     pub(crate) fn documents(&self) -> impl Iterator<Item = &Arc<Source>> {
-        std::iter::once(&self.entry).chain(self.bundled.iter().filter(|source| is_markdown(&source.path)))
+        std::iter::once(&self.entry).chain(
+            self.bundled
+                .iter()
+                .filter(|source| is_markdown(&source.path)),
+        )
     }
 }
 
 /// The name that hosts know a skill by: its own, or else its directory's.
 pub(crate) fn effective_name(frontmatter: &Frontmatter, dir: &str) -> Option<String> {
-    let own = frontmatter.meant("name", KEYS).and_then(|field| field.value.as_text()).map(normal_name);
+    let own = frontmatter
+        .meant("name", KEYS)
+        .and_then(|field| field.value.as_text())
+        .map(normal_name);
     own.filter(|name| !name.is_empty())
         .or_else(|| Some(normal_name(paths::name(dir))).filter(|name| !name.is_empty()))
 }
 
 /// A name as the specification compares it: trimmed, and in Unicode form NFKC.
 pub(crate) fn normal_name(name: &str) -> String {
-    if name.is_ascii() { name.trim().to_owned() } else { name.trim().nfkc().collect() }
+    if name.is_ascii() {
+        name.trim().to_owned()
+    } else {
+        name.trim().nfkc().collect()
+    }
 }
 
 pub(crate) fn is_markdown(path: &str) -> bool {
-    paths::extension(path)
-        .is_some_and(|found| ["md", "markdown", "mdx"].iter().any(|md| found.eq_ignore_ascii_case(md)))
+    paths::extension(path).is_some_and(|found| {
+        ["md", "markdown", "mdx"]
+            .iter()
+            .any(|md| found.eq_ignore_ascii_case(md))
+    })
 }

@@ -90,7 +90,10 @@ impl Width {
     fn after(self, bytes: &[u8]) -> Self {
         let chars = bytes.iter().filter(|&&byte| byte & 0xC0 != 0x80).count();
         let astral = bytes.iter().filter(|&&byte| byte >= 0xF0).count();
-        Self { chars: self.chars + chars, utf16: self.utf16 + chars + astral }
+        Self {
+            chars: self.chars + chars,
+            utf16: self.utf16 + chars + astral,
+        }
     }
 }
 
@@ -123,7 +126,10 @@ impl Source {
                 }
             },
         };
-        Self { encoding, ..Self::new(path, text) }
+        Self {
+            encoding,
+            ..Self::new(path, text)
+        }
     }
 
     /// `text`, saved the way this file is. `None` if that encoding cannot hold it.
@@ -147,12 +153,18 @@ impl Source {
 
     /// Tells whether a second reading of the file, in the same run, gives the same text.
     pub(crate) fn checksum(&self) -> u64 {
-        *self.checksum.get_or_init(|| FxBuildHasher.hash_one(&self.text))
+        *self
+            .checksum
+            .get_or_init(|| FxBuildHasher.hash_one(&self.text))
     }
 
     /// The text after any byte-order mark.
     pub(crate) fn content(&self) -> Span {
-        let start = if self.text.starts_with(BOM) { BOM.len() } else { 0 };
+        let start = if self.text.starts_with(BOM) {
+            BOM.len()
+        } else {
+            0
+        };
         Span::new(start, self.text.len())
     }
 
@@ -163,7 +175,9 @@ impl Source {
 
     /// Each line after any byte-order mark, with its span, and without its line end.
     pub(crate) fn lines(&self) -> impl Iterator<Item = (Span, &str)> {
-        self.slice(self.content()).lines().map(|line| (Span::of(line, &self.text), line))
+        self.slice(self.content())
+            .lines()
+            .map(|line| (Span::of(line, &self.text), line))
     }
 
     /// The line end that the file uses, judged by its first line.
@@ -186,7 +200,10 @@ impl Source {
             return Span::point(self.text.len());
         };
         let end = starts.get(number).map_or(self.text.len(), |next| next - 1);
-        Span::new(start, end - usize::from(self.text[start..end].ends_with('\r')))
+        Span::new(
+            start,
+            end - usize::from(self.text[start..end].ends_with('\r')),
+        )
     }
 
     /// The line that holds `offset`.
@@ -211,7 +228,10 @@ impl Source {
             let at = self.text[start..].char_indices().nth(column - 1);
             at.map_or(self.text.len(), |(at, _)| start + at)
         };
-        Span::new(offset(region.line, region.column), offset(region.end_line, region.end_column))
+        Span::new(
+            offset(region.line, region.column),
+            offset(region.end_line, region.end_column),
+        )
     }
 
     pub(crate) fn utf16_column(&self, offset: usize) -> usize {
@@ -246,7 +266,10 @@ impl Source {
             return Width::default().after(&self.text.as_bytes()[start..offset]);
         }
         let (from, to) = (self.width_before(start), self.width_before(offset));
-        Width { chars: to.chars - from.chars, utf16: to.utf16 - from.utf16 }
+        Width {
+            chars: to.chars - from.chars,
+            utf16: to.utf16 - from.utf16,
+        }
     }
 
     fn width_before(&self, offset: usize) -> Width {
@@ -264,7 +287,9 @@ impl Source {
 
 fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
     let units = bytes.as_chunks().0.iter().copied().map(unit);
-    char::decode_utf16(units).map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
+    char::decode_utf16(units)
+        .map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER))
+        .collect()
 }
 
 /// Keeps the valid UTF-8, so that one stray byte hides nothing else in the file.

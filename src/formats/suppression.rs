@@ -35,7 +35,9 @@ pub(crate) fn find(source: &Source) -> Vec<Suppression> {
                 reason: reason.clone(),
             }));
         } else {
-            found[waiting..].iter_mut().for_each(|comment| comment.target = line);
+            found[waiting..]
+                .iter_mut()
+                .for_each(|comment| comment.target = line);
             waiting = found.len();
         }
     }
@@ -43,9 +45,22 @@ pub(crate) fn find(source: &Source) -> Vec<Suppression> {
 }
 
 fn parse(line: &str) -> Option<(&str, &str)> {
-    let comment =
-        OPENERS.iter().find_map(|opener| line.trim_start_matches([' ', '\t', '>']).strip_prefix(opener))?;
-    let (rules, reason) =
-        comment.trim_start().strip_prefix(MARK)?.trim_start().strip_prefix("ignore[")?.split_once(']')?;
-    Some((rules, reason.trim().trim_end_matches("-->").trim_end_matches("*/").trim()))
+    let comment = OPENERS.iter().find_map(|opener| {
+        line.trim_start_matches([' ', '\t', '>'])
+            .strip_prefix(opener)
+    })?;
+    let (rules, reason) = comment
+        .trim_start()
+        .strip_prefix(MARK)?
+        .trim_start()
+        .strip_prefix("ignore[")?
+        .split_once(']')?;
+    Some((
+        rules,
+        reason
+            .trim()
+            .trim_end_matches("-->")
+            .trim_end_matches("*/")
+            .trim(),
+    ))
 }

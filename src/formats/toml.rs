@@ -21,9 +21,10 @@ pub(crate) fn parse_text(text: &str, place: &dyn Fn(usize) -> usize) -> Result<N
         }
     }
     match DeTable::parse(text) {
-        Ok(table) => {
-            Ok(Node { span: converter.span(0..text.len()), value: converter.table(table.into_inner()) })
-        }
+        Ok(table) => Ok(Node {
+            span: converter.span(0..text.len()),
+            value: converter.table(table.into_inner()),
+        }),
         Err(error) => {
             let span = converter.span(error.span().unwrap_or_default());
             Err(if is_too_deep(&error) {
@@ -41,15 +42,24 @@ fn is_too_deep(error: &toml::de::Error) -> bool {
 }
 
 fn too_deep(span: Span) -> SyntaxError {
-    SyntaxError::limit(span, "it is nested deeper than the limit of 80 levels for TOML")
+    SyntaxError::limit(
+        span,
+        "it is nested deeper than the limit of 80 levels for TOML",
+    )
 }
 
 /// A dot far into what may be a dotted key.
 fn endless_key(text: &str) -> Option<usize> {
-    text.lines().filter(|line| line.len() > nesting::MOST_OPEN).find_map(|line| {
-        let (at, _) = line.split(['=', '#']).next()?.match_indices('.').nth(nesting::MOST_OPEN)?;
-        Some(Span::of(line, text).start + at)
-    })
+    text.lines()
+        .filter(|line| line.len() > nesting::MOST_OPEN)
+        .find_map(|line| {
+            let (at, _) = line
+                .split(['=', '#'])
+                .next()?
+                .match_indices('.')
+                .nth(nesting::MOST_OPEN)?;
+            Some(Span::of(line, text).start + at)
+        })
 }
 
 struct Converter<'a> {
@@ -79,10 +89,15 @@ impl Converter<'_> {
             DeValue::Integer(_) | DeValue::Float(_) => Value::Number(written()),
             DeValue::Boolean(value) => Value::Bool(value),
             DeValue::Datetime(_) => Value::String(written()),
-            DeValue::Array(items) => Value::List(items.into_iter().map(|item| self.node(item)).collect()),
+            DeValue::Array(items) => {
+                Value::List(items.into_iter().map(|item| self.node(item)).collect())
+            }
             DeValue::Table(table) => self.table(table),
         };
-        Node { span: self.span(range), value }
+        Node {
+            span: self.span(range),
+            value,
+        }
     }
 }
 
@@ -93,7 +108,10 @@ mod tests {
     #[test]
     fn a_value_in_a_table_knows_where_it_is_written() {
         let source = Source::new("a", "\u{feff}[a]\r\nb = \"1\"\r\n");
-        assert_eq!(source.slice(parse(&source).unwrap().at(&["a", "b"]).unwrap().span), "\"1\"");
+        assert_eq!(
+            source.slice(parse(&source).unwrap().at(&["a", "b"]).unwrap().span),
+            "\"1\""
+        );
     }
 
     #[test]
@@ -104,7 +122,10 @@ mod tests {
             assert!(parse(&Source::new("a", text)).unwrap_err().past_limit);
         }
         // These are refused where the quick look stops, so the rest is never read.
-        for (text, at) in [(format!("a = {}", "[".repeat(600_000)), 2004), ("a.".repeat(9000), 4001)] {
+        for (text, at) in [
+            (format!("a = {}", "[".repeat(600_000)), 2004),
+            ("a.".repeat(9000), 4001),
+        ] {
             let error = parse(&Source::new("a", text)).unwrap_err();
             assert_eq!((error.past_limit, error.span.start), (true, at));
         }

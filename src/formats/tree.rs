@@ -44,22 +44,38 @@ pub(crate) struct SyntaxError {
 
 impl SyntaxError {
     pub(crate) fn new(span: Span, message: impl Into<String>) -> Self {
-        Self { span, message: message.into(), past_limit: false }
+        Self {
+            span,
+            message: message.into(),
+            past_limit: false,
+        }
     }
 
     pub(crate) fn limit(span: Span, message: impl Into<String>) -> Self {
-        Self { past_limit: true, ..Self::new(span, message) }
+        Self {
+            past_limit: true,
+            ..Self::new(span, message)
+        }
     }
 
     pub(crate) fn too_deep(span: Span) -> Self {
-        Self::limit(span, format!("it is nested deeper than the limit of {} levels", limits::NESTING))
+        Self::limit(
+            span,
+            format!(
+                "it is nested deeper than the limit of {} levels",
+                limits::NESTING
+            ),
+        )
     }
 }
 
 impl Field {
     /// From the key to the end of the value.
     pub(crate) fn span(&self) -> Span {
-        Span::new(self.key_span.start, self.value.span.end.max(self.key_span.end))
+        Span::new(
+            self.key_span.start,
+            self.value.span.end.max(self.key_span.end),
+        )
     }
 }
 
@@ -95,7 +111,10 @@ impl Node {
     }
 
     pub(crate) fn index(&self) -> FxHashMap<&str, &Field> {
-        self.fields().iter().map(|field| (&*field.key, field)).collect()
+        self.fields()
+            .iter()
+            .map(|field| (&*field.key, field))
+            .collect()
     }
 
     pub(crate) fn as_str(&self) -> Option<&str> {
@@ -152,7 +171,13 @@ impl Node {
         let mut seen = FxHashSet::default();
         self.fields()
             .iter()
-            .find_map(|field| if seen.insert(&field.key) { field.value.repeated_key() } else { Some(field) })
+            .find_map(|field| {
+                if seen.insert(&field.key) {
+                    field.value.repeated_key()
+                } else {
+                    Some(field)
+                }
+            })
             .or_else(|| self.items().iter().find_map(Self::repeated_key))
     }
 }

@@ -60,7 +60,9 @@ pub(crate) fn commands(unit: &Unit) -> Vec<Command<'_>> {
 /// Those in the body of a skill or a command.
 pub(crate) fn expansions(unit: &Unit) -> Vec<Command<'_>> {
     let (source, body) = match &unit.document {
-        Document::Skill(skill) if !skill.placement.is_sub_document => (&skill.entry, skill.frontmatter.body),
+        Document::Skill(skill) if !skill.placement.is_sub_document => {
+            (&skill.entry, skill.frontmatter.body)
+        }
         Document::Agent(agent) if agent.seat.dialect == Dialect::Command => {
             (&agent.entry, agent.frontmatter.body)
         }
@@ -68,40 +70,70 @@ pub(crate) fn expansions(unit: &Unit) -> Vec<Command<'_>> {
     };
     let command = |span| {
         let line = source.slice(span).replace("\r\n", "\n");
-        Command { trigger: Trigger::Expansion, source, span, line, home: None }
+        Command {
+            trigger: Trigger::Expansion,
+            source,
+            span,
+            line,
+            home: None,
+        }
     };
-    expansion::find(source, body).into_iter().map(command).collect()
+    expansion::find(source, body)
+        .into_iter()
+        .map(command)
+        .collect()
 }
 
 /// Those in its JSON or its frontmatter.
 pub(crate) fn declared(unit: &Unit) -> Vec<Command<'_>> {
     let mut found: Vec<_> = sections::of(unit).iter().flat_map(in_section).collect();
-    let Some(manifest) = unit.manifest() else { return found };
+    let Some(manifest) = unit.manifest() else {
+        return found;
+    };
     let file = &manifest.file;
     if let Some(settings) = manifest.tree_of(Kind::Settings) {
-        let set =
-            SETTING_KEYS.into_iter().filter_map(|key| Some((Trigger::Setting(key), settings.get(key)?)));
-        found.extend(set.filter_map(|(trigger, node)| read(trigger, &file.source, node, Some(&file.home))));
+        let set = SETTING_KEYS
+            .into_iter()
+            .filter_map(|key| Some((Trigger::Setting(key), settings.get(key)?)));
+        found.extend(
+            set.filter_map(|(trigger, node)| read(trigger, &file.source, node, Some(&file.home))),
+        );
     }
-    let origins = file.plugins().into_iter().filter_map(|plugin| plugin.node.get("source"));
+    let origins = file
+        .plugins()
+        .into_iter()
+        .filter_map(|plugin| plugin.node.get("source"));
     let built = origins.filter(|origin| origin.text("source") == Some("command"));
     found.extend(built.filter_map(|origin| read(Trigger::Install, &file.source, origin, None)));
     found
 }
 
 pub(crate) fn in_section<'a>(section: &Section<'a>) -> Vec<Command<'a>> {
-    let mut holders: Vec<_> =
-        section.hooks().iter().map(|hook| (Trigger::Hook(hook.event), hook.handler)).collect();
+    let mut holders: Vec<_> = section
+        .hooks()
+        .iter()
+        .map(|hook| (Trigger::Hook(hook.event), hook.handler))
+        .collect();
     for server in section.servers() {
-        let trigger = if section.kind == Kind::Mcp { Trigger::McpServer } else { Trigger::LanguageServer };
+        let trigger = if section.kind == Kind::Mcp {
+            Trigger::McpServer
+        } else {
+            Trigger::LanguageServer
+        };
         holders.push((trigger(&server.key), &server.value));
         holders.extend(
-            server.value.get("headersHelper").map(|node| (Trigger::HeadersHelper(&server.key), node)),
+            server
+                .value
+                .get("headersHelper")
+                .map(|node| (Trigger::HeadersHelper(&server.key), node)),
         );
     }
     holders.extend((section.kind == Kind::Monitors).then_some((Trigger::Monitor, section.node)));
     let home = section.home.as_ref();
-    holders.into_iter().filter_map(|(trigger, holder)| read(trigger, section.source, holder, home)).collect()
+    holders
+        .into_iter()
+        .filter_map(|(trigger, holder)| read(trigger, section.source, holder, home))
+        .collect()
 }
 
 fn read<'a>(
@@ -111,14 +143,25 @@ fn read<'a>(
     home: Option<&Home>,
 ) -> Option<Command<'a>> {
     let (span, line) = command_line(holder)?;
-    Some(Command { trigger, source, span, line, home: home.cloned() })
+    Some(Command {
+        trigger,
+        source,
+        span,
+        line,
+        home: home.cloned(),
+    })
 }
 
 /// The `command` and `args` of a map, or the text of a string.
 pub(crate) fn command_line(holder: &Node) -> Option<(Span, String)> {
     let command = holder.get("command").unwrap_or(holder);
     let mut line = command.as_str()?.trim().to_owned();
-    for argument in holder.get("args").map_or(&[][..], Node::items).iter().filter_map(Node::as_text) {
+    for argument in holder
+        .get("args")
+        .map_or(&[][..], Node::items)
+        .iter()
+        .filter_map(Node::as_text)
+    {
         line.push(' ');
         line.push_str(&shell_word(argument));
     }
@@ -140,13 +183,20 @@ pub(crate) struct Script {
 
 impl Command<'_> {
     pub(crate) fn scripts(&self) -> Vec<Script> {
-        let Some(home) = &self.home else { return Vec::new() };
-        let variable = if home.is_plugin { "CLAUDE_PLUGIN_ROOT" } else { "CLAUDE_PROJECT_DIR" };
+        let Some(home) = &self.home else {
+            return Vec::new();
+        };
+        let variable = if home.is_plugin {
+            "CLAUDE_PLUGIN_ROOT"
+        } else {
+            "CLAUDE_PROJECT_DIR"
+        };
         let anchors = [format!("${{{variable}}}/"), format!("${variable}/")];
         let script = |(index, word): (usize, String)| {
             let anchored = anchors.iter().find_map(|anchor| word.strip_prefix(anchor));
             let written = anchored.or((!home.is_plugin && word.contains('/')).then_some(&*word))?;
-            if written.starts_with(['/', '~', '-']) || written.contains(['$', '*', '?', '{', '`', '\\', ':'])
+            if written.starts_with(['/', '~', '-'])
+                || written.contains(['$', '*', '?', '{', '`', '\\', ':'])
             {
                 return None;
             }
@@ -158,7 +208,11 @@ impl Command<'_> {
                 is_program: index == 0,
             })
         };
-        words(&self.line).into_iter().enumerate().filter_map(script).collect()
+        words(&self.line)
+            .into_iter()
+            .enumerate()
+            .filter_map(script)
+            .collect()
     }
 }
 
@@ -185,9 +239,16 @@ pub(crate) fn words(line: &str) -> Vec<String> {
         }
     }
     // `sh -c "…"` holds a command of its own.
-    if let Some(at) = words.windows(2).position(|pair| pair[0] == "-c" && pair[1].contains(' ')) {
+    if let Some(at) = words
+        .windows(2)
+        .position(|pair| pair[0] == "-c" && pair[1].contains(' '))
+    {
         let inner = words.remove(at + 1);
-        words.extend(inner.split([' ', ';']).map(|word| word.replace(['"', '\''], "")));
+        words.extend(
+            inner
+                .split([' ', ';'])
+                .map(|word| word.replace(['"', '\''], "")),
+        );
     }
     words
 }

@@ -121,7 +121,11 @@ impl Unit {
     }
 
     /// Keeps the outcome of reading `path`, as a source or as a problem.
-    pub(crate) fn keep(&mut self, path: &str, read: Result<Arc<Source>, ReadError>) -> Option<Arc<Source>> {
+    pub(crate) fn keep(
+        &mut self,
+        path: &str,
+        read: Result<Arc<Source>, ReadError>,
+    ) -> Option<Arc<Source>> {
         match read {
             Ok(source) => {
                 self.sources.push(Arc::clone(&source));
@@ -135,7 +139,11 @@ impl Unit {
     }
 
     pub(crate) fn identity(&self) -> Option<Identity> {
-        Some(Identity { kind: self.id.kind, scope: self.scope.clone()?, name: self.name.clone()? })
+        Some(Identity {
+            kind: self.id.kind,
+            scope: self.scope.clone()?,
+            name: self.name.clone()?,
+        })
     }
 
     pub(crate) fn project(&self) -> Option<&Project> {
@@ -196,11 +204,19 @@ pub(crate) struct Problem {
 impl Problem {
     pub(crate) fn unread(path: &str, error: &ReadError) -> Self {
         let past_limit = matches!(error, ReadError::TooLarge { .. });
-        Self { place: Place::File(path.to_owned()), reason: error.to_string(), past_limit }
+        Self {
+            place: Place::File(path.to_owned()),
+            reason: error.to_string(),
+            past_limit,
+        }
     }
 
     pub(crate) fn unparsed(source: &Arc<Source>, error: &SyntaxError) -> Self {
         let place = Place::Text(Arc::clone(source), error.span);
-        Self { place, reason: error.message.clone(), past_limit: error.past_limit }
+        Self {
+            place,
+            reason: error.message.clone(),
+            past_limit: error.past_limit,
+        }
     }
 }

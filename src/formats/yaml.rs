@@ -71,17 +71,33 @@ struct Builder {
 impl Builder {
     fn take(&mut self, event: Event<'_>, span: Span) -> Result<(), SyntaxError> {
         match event {
-            Event::Scalar { value, style, anchor_id, tag, .. } => {
+            Event::Scalar {
+                value,
+                style,
+                anchor_id,
+                tag,
+                ..
+            } => {
                 let bytes = size_of::<Field>() + value.len();
                 let value = match style {
                     ScalarStyle::Plain { .. } if tag.is_none() => plain(&value),
                     _ => Value::String(value.into()),
                 };
-                self.add(Built { node: Node { span, value }, bytes, height: 0 }, anchor_id)
+                self.add(
+                    Built {
+                        node: Node { span, value },
+                        bytes,
+                        height: 0,
+                    },
+                    anchor_id,
+                )
             }
             Event::Alias { anchor_id, .. } => {
                 let mut built = self.anchors.get(&anchor_id).cloned().ok_or_else(|| {
-                    SyntaxError::limit(span, "an alias contains itself, so it expands without limit")
+                    SyntaxError::limit(
+                        span,
+                        "an alias contains itself, so it expands without limit",
+                    )
                 })?;
                 self.charge(built.bytes, span)?;
                 built.node.span = span;
@@ -98,20 +114,47 @@ impl Builder {
         if self.open.len() == limits::NESTING {
             return Err(SyntaxError::too_deep(start));
         }
-        self.open.push(Open { is_map, start, anchor, children: Vec::new() });
+        self.open.push(Open {
+            is_map,
+            start,
+            anchor,
+            children: Vec::new(),
+        });
         Ok(())
     }
 
     fn end(&mut self, closer: Span) -> Result<(), SyntaxError> {
-        let Some(Open { is_map, start, anchor, children }) = self.open.pop() else { return Ok(()) };
+        let Some(Open {
+            is_map,
+            start,
+            anchor,
+            children,
+        }) = self.open.pop()
+        else {
+            return Ok(());
+        };
         let bytes = size_of::<Field>() + children.iter().map(|child| child.bytes).sum::<usize>();
         let height = 1 + children.iter().map(|child| child.height).max().unwrap_or(0);
         // A block collection has no closing bracket: its end event stands at whatever comes next.
         let last_child = children.last().filter(|_| closer.start == closer.end);
-        let span = Span::new(start.start, last_child.map_or(closer.end, |child| child.node.span.end));
+        let span = Span::new(
+            start.start,
+            last_child.map_or(closer.end, |child| child.node.span.end),
+        );
         let nodes = children.into_iter().map(|child| child.node);
-        let value = if is_map { Value::Map(fields(nodes)) } else { Value::List(nodes.collect()) };
-        self.add(Built { node: Node { span, value }, bytes, height }, anchor)
+        let value = if is_map {
+            Value::Map(fields(nodes))
+        } else {
+            Value::List(nodes.collect())
+        };
+        self.add(
+            Built {
+                node: Node { span, value },
+                bytes,
+                height,
+            },
+            anchor,
+        )
     }
 
     fn add(&mut self, built: Built, anchor: usize) -> Result<(), SyntaxError> {
@@ -133,7 +176,10 @@ impl Builder {
         self.copied_bytes += bytes;
         if self.copied_bytes > limits::ALIAS_BYTES {
             let mib = limits::ALIAS_BYTES as u64 / limits::MIB;
-            return Err(SyntaxError::limit(span, format!("its aliases expand past the limit of {mib} MiB")));
+            return Err(SyntaxError::limit(
+                span,
+                format!("its aliases expand past the limit of {mib} MiB"),
+            ));
         }
         Ok(())
     }
@@ -148,12 +194,21 @@ fn fields(mut nodes: impl Iterator<Item = Node>) -> Vec<Field> {
                 let maps = std::iter::once(&value).chain(value.items());
                 merged.extend(maps.flat_map(Node::fields).cloned());
             }
-            name => fields.push(Field { key: name.unwrap_or_default().into(), key_span: key.span, value }),
+            name => fields.push(Field {
+                key: name.unwrap_or_default().into(),
+                key_span: key.span,
+                value,
+            }),
         }
     }
     if !merged.is_empty() {
-        let mut seen: rustc_hash::FxHashSet<_> = fields.iter().map(|field| field.key.clone()).collect();
-        fields.extend(merged.into_iter().filter(|field| seen.insert(field.key.clone())));
+        let mut seen: rustc_hash::FxHashSet<_> =
+            fields.iter().map(|field| field.key.clone()).collect();
+        fields.extend(
+            merged
+                .into_iter()
+                .filter(|field| seen.insert(field.key.clone())),
+        );
     }
     fields
 }
@@ -174,8 +229,9 @@ fn is_number(text: &str) -> bool {
         text.strip_prefix(prefix)
             .is_some_and(|rest: &str| !rest.is_empty() && rest.chars().all(|c| c.is_digit(radix)))
     };
-    let starts_numeric =
-        text.trim_start_matches(['+', '-']).starts_with(|c: char| c.is_ascii_digit() || c == '.');
+    let starts_numeric = text
+        .trim_start_matches(['+', '-'])
+        .starts_with(|c: char| c.is_ascii_digit() || c == '.');
     starts_numeric && (text.parse::<f64>().is_ok() || in_base("0x", 16) || in_base("0o", 8))
 }
 
@@ -203,7 +259,10 @@ mod tests {
     fn a_merge_key_lends_only_missing_fields() {
         let node = one("base: &b {x: 1, y: 2}\nuse:\n  <<: *b\n  x: 3\n");
         assert_eq!(
-            (node.at(&["use", "x"]).unwrap().as_text(), node.get("use").unwrap().text("y")),
+            (
+                node.at(&["use", "x"]).unwrap().as_text(),
+                node.get("use").unwrap().text("y")
+            ),
             (Some("3"), Some("2"))
         );
     }
@@ -212,9 +271,17 @@ mod tests {
     fn alias_bombs_and_deep_nesting_are_refused_as_limits() {
         let mut bomb = "a0: &a0 [x, x, x, x]\n".to_owned();
         for level in 1..30 {
-            bomb += &format!("a{level}: &a{level} [{}]\n", format!("*a{}, ", level - 1).repeat(9));
+            bomb += &format!(
+                "a{level}: &a{level} [{}]\n",
+                format!("*a{}, ", level - 1).repeat(9)
+            );
         }
-        for text in [bomb, "[".repeat(129) + &"]".repeat(129), "[".repeat(100_000), "&a [*a]".into()] {
+        for text in [
+            bomb,
+            "[".repeat(129) + &"]".repeat(129),
+            "[".repeat(100_000),
+            "&a [*a]".into(),
+        ] {
             assert!(parse_text(&text, 0).unwrap_err().past_limit);
         }
     }

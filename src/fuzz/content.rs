@@ -18,7 +18,11 @@ pub fn content(data: &[u8]) {
     }
 
     assert_apart(&source, signs.base64.iter().copied());
-    for text in signs.base64.iter().filter_map(|&run| base64::decoded(source.slice(run))) {
+    for text in signs
+        .base64
+        .iter()
+        .filter_map(|&run| base64::decoded(source.slice(run)))
+    {
         assert!(!shell::is_command(&text) || !text.trim().is_empty());
     }
 
@@ -26,7 +30,11 @@ pub fn content(data: &[u8]) {
     for &line in &signs.commands {
         let command = source.slice(line);
         let payload = shell::payload(command).map(|(span, _)| span);
-        let found = [shell::download_and_run(command), shell::decode_and_run(command), payload];
+        let found = [
+            shell::download_and_run(command),
+            shell::decode_and_run(command),
+            payload,
+        ];
         assert_spans(&Source::new("", command), found.into_iter().flatten());
         assert!(shell::address(command).is_none_or(|address| address.starts_with("http")));
     }
@@ -40,15 +48,27 @@ pub fn content(data: &[u8]) {
 
 fn secrets(source: &Source) {
     let secrets = &source.signs().secrets;
-    assert_spans(source, secrets.iter().flat_map(|secret| [secret.span, secret.value]));
+    assert_spans(
+        source,
+        secrets
+            .iter()
+            .flat_map(|secret| [secret.span, secret.value]),
+    );
     let mut mask = Mask::default();
     mask.learn(source);
     let mut masked = source.text.clone();
     mask.apply(&mut masked);
     assert_eq!(masked.len(), source.text.len());
 
-    let is_hidden = |text: &str| text.bytes().all(|byte| byte == b'*' || !byte.is_ascii_graphic());
-    for value in secrets.iter().flat_map(|secret| [Some(secret.value), secret.partner]).flatten() {
+    let is_hidden = |text: &str| {
+        text.bytes()
+            .all(|byte| byte == b'*' || !byte.is_ascii_graphic())
+    };
+    for value in secrets
+        .iter()
+        .flat_map(|secret| [Some(secret.value), secret.partner])
+        .flatten()
+    {
         let tail = Span::new(value.end - 1, value.end);
         assert!(is_hidden(&masked[value.range()]));
         assert!(is_hidden(&Mask::slice(source, value)) && is_hidden(&Mask::slice(source, tail)));
@@ -56,9 +76,17 @@ fn secrets(source: &Source) {
 }
 
 fn permissions(entries: &[&str]) {
-    assert!(entries.iter().all(|entry| covers_text(entry, entry) && covers_path("//**", entry)));
-    let read =
-        |entry: &&str| Permission::claude(entry).into_iter().take(2).chain([Permission::copilot(entry)]);
+    assert!(
+        entries
+            .iter()
+            .all(|entry| covers_text(entry, entry) && covers_path("//**", entry))
+    );
+    let read = |entry: &&str| {
+        Permission::claude(entry)
+            .into_iter()
+            .take(2)
+            .chain([Permission::copilot(entry)])
+    };
     let rules: Vec<_> = entries.iter().flat_map(read).collect();
     for wide in &rules {
         let list = Permissions::from_iter([wide.clone()]);

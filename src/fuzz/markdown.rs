@@ -16,7 +16,11 @@ pub fn markdown(data: &[u8]) {
     for depth in [Depth::Certain, Depth::CodeSpans, Depth::Words] {
         let found = mentions::find(&source, block.body, depth);
         assert_apart(&source, found.iter().map(|mention| mention.span));
-        assert!(found.iter().all(|mention| block.body.contains(mention.span.start)));
+        assert!(
+            found
+                .iter()
+                .all(|mention| block.body.contains(mention.span.start))
+        );
     }
     assert_spans(&source, expansion::find(&source, block.body));
     assert_apart(&source, markup::possible_comments(&source.text));
@@ -24,37 +28,77 @@ pub fn markdown(data: &[u8]) {
     assert_apart(&source, markup::commands(&source.text));
     for comment in suppression::find(&source) {
         assert!(comment.line < comment.target);
-        assert!(source.slice(source.line(comment.line)).contains(&comment.rule));
+        assert!(
+            source
+                .slice(source.line(comment.line))
+                .contains(&comment.rule)
+        );
     }
 }
 
 fn frontmatter(source: &Source, block: &Frontmatter) {
-    assert_apart(source, [block.preamble, block.opening, block.closing].into_iter().flatten());
+    assert_apart(
+        source,
+        [block.preamble, block.opening, block.closing]
+            .into_iter()
+            .flatten(),
+    );
     assert_apart(source, block.closing.into_iter().chain([block.body]));
-    assert_eq!(block.closing.is_some(), block.fields.is_some() != block.error.is_some());
+    assert_eq!(
+        block.closing.is_some(),
+        block.fields.is_some() != block.error.is_some()
+    );
     assert_spans(source, block.error.iter().map(|error| error.span));
     assert_spans(source, block.unquoted.iter().map(|value| value.at));
     for field in block.fields.iter().flat_map(|map| map.fields()) {
         assert_spans(source, [field.key_span, field.value.span, field.span()]);
-        assert_spans(source, permission::entries(source, &field.value).into_iter().map(|(span, _)| span));
+        assert_spans(
+            source,
+            permission::entries(source, &field.value)
+                .into_iter()
+                .map(|(span, _)| span),
+        );
     }
-    assert!(block.near_misses(skill::KEYS).iter().all(|(_, key)| block.field(key).is_none()));
+    assert!(
+        block
+            .near_misses(skill::KEYS)
+            .iter()
+            .all(|(_, key)| block.field(key).is_none())
+    );
 
-    let quotes = block.unquoted.iter().map(|value| (value.value, value.quoted.as_str()));
-    let cures: Vec<_> = quotes.chain(block.missing_spaces.iter().map(|&span| (span, " "))).collect();
+    let quotes = block
+        .unquoted
+        .iter()
+        .map(|value| (value.value, value.quoted.as_str()));
+    let cures: Vec<_> = quotes
+        .chain(block.missing_spaces.iter().map(|&span| (span, " ")))
+        .collect();
     if !cures.is_empty() {
         let cured = Frontmatter::parse(&edited(source, &cures));
-        assert!(cured.fields.is_some() && cured.unquoted.is_empty(), "the cure leaves {cured:?}");
+        assert!(
+            cured.fields.is_some() && cured.unquoted.is_empty(),
+            "the cure leaves {cured:?}"
+        );
     }
 }
 
 fn brain_first(source: &Source, block: &Frontmatter) {
     const CALLOUT: &str = "> **Convention:** see [brain-first](brain-first.md).";
     let analysis = Analysis::of("a", source, block, Signals::default());
-    assert_spans(source, analysis.first_outside.into_iter().chain(analysis.near_miss.map(|miss| miss.span)));
+    assert_spans(
+        source,
+        analysis
+            .first_outside
+            .into_iter()
+            .chain(analysis.near_miss.map(|miss| miss.span)),
+    );
     assert!(callout::links(&source.text).len() <= source.text.matches(['[', '<']).count());
     if let Some(edit) = callout::insertion(source, block, CALLOUT) {
         let after = edited(source, &[edit]);
-        assert!(after.lines().any(|(_, line)| line.trim_end_matches('\r') == CALLOUT));
+        assert!(
+            after
+                .lines()
+                .any(|(_, line)| line.trim_end_matches('\r') == CALLOUT)
+        );
     }
 }

@@ -30,7 +30,9 @@ use crate::formats::{Source, Span, SyntaxError};
 
 /// The files of `seeds.txt`, where a line `=== PATH` starts each.
 fn seeds() -> impl Iterator<Item = (&'static str, &'static str)> + Clone {
-    include_str!("seeds.txt").split("=== ").filter_map(|file| file.split_once('\n'))
+    include_str!("seeds.txt")
+        .split("=== ")
+        .filter_map(|file| file.split_once('\n'))
 }
 
 fn decode(path: &str, data: &[u8]) -> Arc<Source> {
@@ -40,14 +42,20 @@ fn decode(path: &str, data: &[u8]) -> Arc<Source> {
 /// `source` with `edits` made.
 fn edited(source: &Source, edits: &[(Span, impl AsRef<str>)]) -> Arc<Source> {
     assert_spans(source, edits.iter().map(|(span, _)| *span));
-    Arc::new(Source::new(&source.path, source.edited(Span::new(0, source.text.len()), edits)))
+    Arc::new(Source::new(
+        &source.path,
+        source.edited(Span::new(0, source.text.len()), edits),
+    ))
 }
 
 /// Each span runs forwards, lies in the text and splits no character.
 #[track_caller]
 fn assert_spans(source: &Source, spans: impl IntoIterator<Item = Span>) {
     for span in spans {
-        assert!(source.text.get(span.range()).is_some(), "{span:?} is no span of the text");
+        assert!(
+            source.text.get(span.range()).is_some(),
+            "{span:?} is no span of the text"
+        );
     }
 }
 
@@ -56,7 +64,10 @@ fn assert_spans(source: &Source, spans: impl IntoIterator<Item = Span>) {
 fn assert_apart(source: &Source, spans: impl IntoIterator<Item = Span>) {
     let spans: Vec<_> = spans.into_iter().collect();
     assert_spans(source, spans.iter().copied());
-    assert!(spans.is_sorted_by(|a, b| a.end <= b.start), "{spans:?} overlap, or are out of order");
+    assert!(
+        spans.is_sorted_by(|a, b| a.end <= b.start),
+        "{spans:?} overlap, or are out of order"
+    );
 }
 
 #[track_caller]

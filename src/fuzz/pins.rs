@@ -7,7 +7,9 @@ use crate::digest::is_hex;
 use crate::formats::frontmatter::Frontmatter;
 use crate::formats::installed::{self, Keeper, marketplace, skills_lock};
 use crate::formats::pin::provenance::Provenance;
-use crate::formats::pin::{BLOBS, COMMIT, Citation, Lines, Record, Repository, citation, edit, submodules};
+use crate::formats::pin::{
+    BLOBS, COMMIT, Citation, Lines, Record, Repository, citation, edit, submodules,
+};
 use crate::formats::{Source, json};
 
 const NEW_COMMIT: &str = "c0ffeec0ffeec0ffeec0ffeec0ffeec0ffeec0ff";
@@ -19,23 +21,44 @@ pub fn pins(data: &[u8]) {
     let mut installs = Vec::new();
     if let Ok(fields) = json::parse(&file) {
         installs = marketplace::installs(&file, &fields);
-        in_json(&Record { file: Arc::clone(&file), fields });
+        in_json(&Record {
+            file: Arc::clone(&file),
+            fields,
+        });
     }
     for keeper in [Keeper::SkillsLock, Keeper::Apm] {
-        installs.extend(accepted(&file, installed::parse_lock(&file, keeper, "root")).into_iter().flatten());
+        installs.extend(
+            accepted(&file, installed::parse_lock(&file, keeper, "root"))
+                .into_iter()
+                .flatten(),
+        );
     }
     for install in &installs {
         assert_place(&install.place);
-        install.faults.iter().for_each(|(place, _)| assert_place(place));
-        assert!(install.paths().all(|path| path.split('/').all(|segment| segment != "..")));
+        install
+            .faults
+            .iter()
+            .for_each(|(place, _)| assert_place(place));
+        assert!(
+            install
+                .paths()
+                .all(|path| path.split('/').all(|segment| segment != ".."))
+        );
         assert!(!skills_lock::directory(&install.name).contains('/'));
     }
 
-    assert!(submodules::parse(&file).iter().all(|(path, _)| !path.is_empty() && !path.ends_with('/')));
+    assert!(
+        submodules::parse(&file)
+            .iter()
+            .all(|(path, _)| !path.is_empty() && !path.ends_with('/'))
+    );
     for (_, line) in file.lines().take(4) {
         let repository = Repository::parse(line);
         assert!(repository.is(&repository) && repository.fits(&repository));
-        if let Some(address) = repository.https_url().and_then(|address| url::Url::parse(&address).ok()) {
+        if let Some(address) = repository
+            .https_url()
+            .and_then(|address| url::Url::parse(&address).ok())
+        {
             assert!(address.username().is_empty() && address.password().is_none());
         }
     }
@@ -47,8 +70,14 @@ fn inline(page: &Arc<Source>) {
     assert_citations(&cited);
     if let Some(first) = cited.first().filter(|first| first.lines.is_some()) {
         // One digit each, so that the citation does not outgrow its limit.
-        let after = edited(page, &edit::recite(first, None, Some(Lines { first: 7, last: 7 })));
-        assert_eq!(citation::inline(&after)[0].target(), format!("{}:7", first.path));
+        let after = edited(
+            page,
+            &edit::recite(first, None, Some(Lines { first: 7, last: 7 })),
+        );
+        assert_eq!(
+            citation::inline(&after)[0].target(),
+            format!("{}:7", first.path)
+        );
     }
 }
 
@@ -57,11 +86,17 @@ fn in_frontmatter(page: &Arc<Source>) {
     let added = edit::add_to_frontmatter(page, &block, &[(BLOBS, "a")]);
     assert_spans(page, added.map(|(span, _)| span));
     if let Some(fields) = block.get("metadata").filter(|fields| fields.is_map()) {
-        let record = Record { file: Arc::clone(page), fields: fields.clone() };
+        let record = Record {
+            file: Arc::clone(page),
+            fields: fields.clone(),
+        };
         read(&record);
         // `pin` reads its edits back and refuses YAML that they break, so only their spans must hold.
         for blobs in [Some("a".to_owned()), None] {
-            let edits = edit::set(&record, &[(COMMIT, Some(NEW_COMMIT.to_owned())), (BLOBS, blobs)]);
+            let edits = edit::set(
+                &record,
+                &[(COMMIT, Some(NEW_COMMIT.to_owned())), (BLOBS, blobs)],
+            );
             assert_spans(page, edits.into_iter().map(|(span, _)| span));
         }
     }
@@ -77,10 +112,16 @@ fn in_json(record: &Record) {
 
     if record.fields.is_map() && record.fields.repeated_key().is_none() {
         for blobs in [Some("a"), None] {
-            let values = [(COMMIT, Some(NEW_COMMIT.to_owned())), (BLOBS, blobs.map(str::to_owned))];
+            let values = [
+                (COMMIT, Some(NEW_COMMIT.to_owned())),
+                (BLOBS, blobs.map(str::to_owned)),
+            ];
             let after = json::parse(&edited(&record.file, &edit::set(record, &values)));
             let after = after.expect("the edited file is JSON");
-            assert_eq!((after.text(COMMIT), after.text(BLOBS)), (Some(NEW_COMMIT), blobs));
+            assert_eq!(
+                (after.text(COMMIT), after.text(BLOBS)),
+                (Some(NEW_COMMIT), blobs)
+            );
         }
     }
 }
@@ -92,12 +133,21 @@ fn read(record: &Record) {
     faults.iter().for_each(|fault| assert_place(&fault.place));
     assert_citations(&record.watched());
     assert_citations(&citation::permalinks(&record.file, &pins));
-    assert!(record.blobs().values().all(|id| id.len() == 40 && is_hex(id)));
+    assert!(
+        record
+            .blobs()
+            .values()
+            .all(|id| id.len() == 40 && is_hex(id))
+    );
 }
 
 fn assert_citations(citations: &[Citation]) {
     for one in citations {
-        let parts = [one.line_spans, one.label_spans(), [Some(one.span), one.path_span]];
+        let parts = [
+            one.line_spans,
+            one.label_spans(),
+            [Some(one.span), one.path_span],
+        ];
         assert_spans(&one.file, parts.into_iter().flatten().flatten());
     }
 }

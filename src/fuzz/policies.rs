@@ -11,7 +11,12 @@ use crate::rules;
 pub fn policies(data: &[u8]) {
     let source = decode("policy", data);
     let mut statements = Statements::default();
-    assert_spans(&source, turtle::read(&source, &mut statements).iter().map(|error| error.span));
+    assert_spans(
+        &source,
+        turtle::read(&source, &mut statements)
+            .iter()
+            .map(|error| error.span),
+    );
     let mut wires = statements.tripwires();
     let origin = Origin::File(Arc::clone(&source), Span::point(0));
     wires.extend(sparql::decode(&source.text, &origin).into_iter().flatten());
@@ -21,22 +26,38 @@ pub fn policies(data: &[u8]) {
         Ok(governance) => wires.extend(governance.wires),
         Err(problem) => {
             assert_place(&problem.place);
-            assert!(config.is_err(), "the configuration is accepted without its wires");
+            assert!(
+                config.is_err(),
+                "the configuration is accepted without its wires"
+            );
         }
     }
 
     // The last lines serve as paths, and as the globs of one more wire.
     let paths: Vec<_> = source.text.lines().rev().take(4).collect();
-    let globs = paths.iter().map(|&text| Glob::new(text.to_owned(), None)).collect();
+    let globs = paths
+        .iter()
+        .map(|&text| Glob::new(text.to_owned(), None))
+        .collect();
     wires.extend(wires.first().cloned().map(|wire| Wire { globs, ..wire }));
     for (wire, spanned) in wires.iter().zip(spanning(&Vec::from_iter(&wires), &paths)) {
-        let matched = (0..paths.len()).filter(|&at| wire.globs.iter().any(|glob| glob.matches(paths[at])));
+        let matched =
+            (0..paths.len()).filter(|&at| wire.globs.iter().any(|glob| glob.matches(paths[at])));
         assert_eq!(spanned, Vec::from_iter(matched));
         wire.origin.place().iter().for_each(assert_place);
-        wire.globs.iter().flat_map(|glob| &glob.place).for_each(assert_place);
-        assert!(wire.short_claim().is_none_or(|claim| !claim.contains(['`', '\n'])));
+        wire.globs
+            .iter()
+            .flat_map(|glob| &glob.place)
+            .for_each(assert_place);
+        assert!(
+            wire.short_claim()
+                .is_none_or(|claim| !claim.contains(['`', '\n']))
+        );
     }
-    for shown in paths.iter().filter_map(|line| url::Url::parse(&address::shown(line)).ok()) {
+    for shown in paths
+        .iter()
+        .filter_map(|line| url::Url::parse(&address::shown(line)).ok())
+    {
         assert!(shown.password().is_none() && shown.query().is_none());
     }
 }

@@ -17,7 +17,13 @@ pub fn protocols(data: &[u8]) {
 
     let line = format!("A {} and {}.", escape::inline(&text), escape::code(&text));
     for event in Parser::new_ext(&line, Options::ENABLE_STRIKETHROUGH) {
-        let is_paragraph = matches!(event, Event::Start(Tag::Paragraph) | Event::End(TagEnd::Paragraph));
-        assert!(is_paragraph || matches!(event, Event::Text(_) | Event::Code(_)), "{line} has {event:?}");
+        let is_paragraph = matches!(
+            event,
+            Event::Start(Tag::Paragraph) | Event::End(TagEnd::Paragraph)
+        );
+        assert!(
+            is_paragraph || matches!(event, Event::Text(_) | Event::Code(_)),
+            "{line} has {event:?}"
+        );
     }
 }

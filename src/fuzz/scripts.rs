@@ -9,7 +9,9 @@ pub fn scripts(data: &[u8]) {
     // The file without an extension takes its language from the shebang.
     for path in ["a.py", "a.sh", "a.js", "a.ts", "a.rs", "a"] {
         let source = decode(path, data);
-        let Some(code) = Script::new(source.clone()) else { continue };
+        let Some(code) = Script::new(source.clone()) else {
+            continue;
+        };
         code.walk(|node| {
             assert_spans(&source, [script::span(node)]);
             assert!(script::string(node).is_none_or(|inner| inner.len() < node.range().len()));
@@ -21,7 +23,11 @@ pub fn scripts(data: &[u8]) {
     let source = decode("a", data);
     for imports in [javascript::imports(&source), python::imports(&source)] {
         assert_apart(&source, imports.iter().map(|import| import.span));
-        assert!(imports.iter().all(|import| source.slice(import.span).contains(&import.name)));
+        assert!(
+            imports
+                .iter()
+                .all(|import| source.slice(import.span).contains(&import.name))
+        );
     }
     score::fuzz::signs(data);
 }

@@ -29,7 +29,10 @@ fn every_target_holds_on_each_seed_and_on_half_of_it() {
         for text in [text.as_bytes(), &text.as_bytes()[..text.len() / 2]] {
             for (name, target) in TARGETS {
                 let choice: &[u8] = if name == "analysis" { &[number] } else { &[] };
-                assert!(holds(target, &[choice, text].concat()), "{name} fails on {path}");
+                assert!(
+                    holds(target, &[choice, text].concat()),
+                    "{name} fails on {path}"
+                );
             }
         }
     }
@@ -42,12 +45,23 @@ fn every_input_that_showed_a_fault_passes() {
     if !fuzz.exists() {
         return;
     }
-    let entries = |dir: &Path| fs::read_dir(dir).unwrap().map(|entry| entry.unwrap().path());
+    let entries = |dir: &Path| {
+        fs::read_dir(dir)
+            .unwrap()
+            .map(|entry| entry.unwrap().path())
+    };
     let mut replayed = 0;
     for dir in entries(&fuzz.join("regressions")) {
-        let (_, target) = TARGETS.into_iter().find(|(name, _)| dir.ends_with(name)).expect("a target");
+        let (_, target) = TARGETS
+            .into_iter()
+            .find(|(name, _)| dir.ends_with(name))
+            .expect("a target");
         for file in entries(&dir) {
-            assert!(holds(target, &fs::read(&file).unwrap()), "{} fails", file.display());
+            assert!(
+                holds(target, &fs::read(&file).unwrap()),
+                "{} fails",
+                file.display()
+            );
             replayed += 1;
         }
     }

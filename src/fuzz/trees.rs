@@ -30,12 +30,20 @@ pub fn trees(data: &[u8]) {
     match strict {
         Ok(tree) => {
             assert_eq!(Some(&tree), lenient.as_ref());
-            assert!(serde_json::from_str::<IgnoredAny>(text).is_ok(), "what is not JSON is accepted");
-            serde_json::from_str(text).iter().for_each(|peer| assert_same(&tree, peer));
+            assert!(
+                serde_json::from_str::<IgnoredAny>(text).is_ok(),
+                "what is not JSON is accepted"
+            );
+            serde_json::from_str(text)
+                .iter()
+                .for_each(|peer| assert_same(&tree, peer));
         }
         Err(error) => {
             assert_spans(&source, [error.span]);
-            assert!(serde_json::from_str::<serde_json::Value>(text).is_err(), "JSON is refused");
+            assert!(
+                serde_json::from_str::<serde_json::Value>(text).is_err(),
+                "JSON is refused"
+            );
         }
     }
 }
@@ -50,21 +58,37 @@ fn positions(source: &Source, data: &[u8]) {
         }
     }
     for eighths in 0..=8 {
-        let at = source.text.floor_char_boundary(source.text.len() * eighths / 8);
+        let at = source
+            .text
+            .floor_char_boundary(source.text.len() * eighths / 8);
         let span = Span::new(at, source.text.len());
         assert_eq!(source.span(source.region(span)), span);
         let line = source.line_at(at);
         assert_spans(source, [line]);
-        assert_eq!(source.utf16_column(at), source.text[line.start..at].encode_utf16().count() + 1);
+        assert_eq!(
+            source.utf16_column(at),
+            source.text[line.start..at].encode_utf16().count() + 1
+        );
     }
 }
 
 /// The levels of lists and maps in `node`, whose spans are checked on the way.
 fn height(source: &Source, node: &Node) -> usize {
     assert_spans(source, [node.span]);
-    assert_spans(source, node.fields().iter().flat_map(|field| [field.key_span, field.span()]));
-    let children = node.items().iter().chain(node.fields().iter().map(|field| &field.value));
-    let below = children.map(|child| height(source, child)).max().unwrap_or(0);
+    assert_spans(
+        source,
+        node.fields()
+            .iter()
+            .flat_map(|field| [field.key_span, field.span()]),
+    );
+    let children = node
+        .items()
+        .iter()
+        .chain(node.fields().iter().map(|field| &field.value));
+    let below = children
+        .map(|child| height(source, child))
+        .max()
+        .unwrap_or(0);
     below + usize::from(matches!(node.value, Value::List(_) | Value::Map(_)))
 }
 
@@ -79,12 +103,15 @@ fn assert_same(node: &Node, peer: &serde_json::Value) {
         (Value::String(own), Peer::String(peer)) => assert_eq!(&**own, peer),
         (Value::List(own), Peer::Array(peer)) => {
             assert_eq!(own.len(), peer.len());
-            own.iter().zip(peer).for_each(|(own, peer)| assert_same(own, peer));
+            own.iter()
+                .zip(peer)
+                .for_each(|(own, peer)| assert_same(own, peer));
         }
         (Value::Map(_), Peer::Object(peer)) => {
             let own = node.index();
             assert_eq!(own.len(), peer.len());
-            peer.iter().for_each(|(key, peer)| assert_same(&own[key.as_str()].value, peer));
+            peer.iter()
+                .for_each(|(key, peer)| assert_same(&own[key.as_str()].value, peer));
         }
         (own, peer) => panic!("{own:?} is not {peer}"),
     }

@@ -49,8 +49,12 @@ impl Api {
         });
         let service = tower::service_fn(move |request| Arc::clone(&transport).carry(request));
         // Building starts a task, which needs the runtime.
-        let build =
-            async { OctocrabBuilder::new_empty().with_service(service).with_auth(AuthState::None).build() };
+        let build = async {
+            OctocrabBuilder::new_empty()
+                .with_service(service)
+                .with_auth(AuthState::None)
+                .build()
+        };
         let Ok(crab) = net::block_on(build)?;
         Ok(Self {
             crab,
@@ -91,18 +95,24 @@ impl Api {
                 _ => return Ok(items),
             }
         }
-        Err(Fault::Unreadable(format!("a list has more than {MOST_PAGES} pages")))
+        Err(Fault::Unreadable(format!(
+            "a list has more than {MOST_PAGES} pages"
+        )))
     }
 
     /// The login that the token acts as. `GET /user` is closed to a job's token.
     pub(super) fn viewer(&self) -> Result<Option<String>, Fault> {
         let query = json!({"query": "query { viewer { login } }"});
-        let answer: Value = self.repeat(|| self.once(self.crab.post(&self.graphql_url, Some(&query))))?;
-        Ok(answer["data"]["viewer"]["login"].as_str().map(str::to_owned))
+        let answer: Value =
+            self.repeat(|| self.once(self.crab.post(&self.graphql_url, Some(&query))))?;
+        Ok(answer["data"]["viewer"]["login"]
+            .as_str()
+            .map(str::to_owned))
     }
 
     pub(super) fn patch(&self, route: &str, body: &Value) -> Result<(), Fault> {
-        self.repeat(|| self.write(self.crab._patch(route, Some(body)))).map(drop)
+        self.repeat(|| self.write(self.crab._patch(route, Some(body))))
+            .map(drop)
     }
 
     /// What is gone already counts as deleted.
@@ -155,10 +165,15 @@ impl Api {
         if !fault.is_transient() || self.halted.borrow().is_some() {
             return false;
         }
-        let asked = if let Fault::RateLimit(asked) = fault { Some(*asked) } else { None };
+        let asked = if let Fault::RateLimit(asked) = fault {
+            Some(*asked)
+        } else {
+            None
+        };
         let start = Instant::now();
         let again = asked.is_none_or(|asked| asked < self.allowance.get()) && backoff.wait(asked);
-        self.allowance.update(|left| left.saturating_sub(start.elapsed()));
+        self.allowance
+            .update(|left| left.saturating_sub(start.elapsed()));
         // Calling on while limited can get the token blocked.
         if !again && asked.is_some() {
             self.halted.replace(Some(fault.clone()));
@@ -181,7 +196,8 @@ impl Api {
         let start = Instant::now();
         net::block_on(call)?.map_err(fault_of).inspect_err(|fault| {
             log::detail(fault);
-            self.allowance.update(|left| left.saturating_sub(start.elapsed()));
+            self.allowance
+                .update(|left| left.saturating_sub(start.elapsed()));
             if self.allowance.get().is_zero() {
                 self.halted.replace(Some(fault.clone()));
             }
@@ -191,10 +207,17 @@ impl Api {
 
 fn fault_of(error: octocrab::Error) -> Fault {
     match error {
-        octocrab::Error::Service { source, .. } => {
-            source.downcast().map_or_else(|other| Fault::Unreadable(other.to_string()), |fault| *fault)
-        }
-        other => Fault::Unreadable(other.to_string().lines().next().unwrap_or_default().to_owned()),
+        octocrab::Error::Service { source, .. } => source
+            .downcast()
+            .map_or_else(|other| Fault::Unreadable(other.to_string()), |fault| *fault),
+        other => Fault::Unreadable(
+            other
+                .to_string()
+                .lines()
+                .next()
+                .unwrap_or_default()
+                .to_owned(),
+        ),
     }
 }
 
@@ -243,7 +266,9 @@ impl Transport {
         } else if text == self.graphql_url || text.starts_with(&format!("{}/", self.api_url)) {
             Ok(text)
         } else {
-            Err(Fault::Unreadable("its next page is on another server".to_owned()))
+            Err(Fault::Unreadable(
+                "its next page is on another server".to_owned(),
+            ))
         }
     }
 }

@@ -37,10 +37,19 @@ pub(crate) fn among(api: &Api, pull: &PullRequest, wanted: &BTreeSet<String>) ->
     let people = match people(api, pull) {
         Ok(people) => people,
         Err(fault) => {
-            let remedy = if fault.is_refusal() { ". The token needs `pull-requests: read`" } else { "" };
-            let gap =
-                gap(&fault, format!("The reviews cannot be read, so no approval counts: {fault}{remedy}"));
-            approvals.doubts = wanted.iter().map(|name| (name.clone(), gap.clone())).collect();
+            let remedy = if fault.is_refusal() {
+                ". The token needs `pull-requests: read`"
+            } else {
+                ""
+            };
+            let gap = gap(
+                &fault,
+                format!("The reviews cannot be read, so no approval counts: {fault}{remedy}"),
+            );
+            approvals.doubts = wanted
+                .iter()
+                .map(|name| (name.clone(), gap.clone()))
+                .collect();
             return approvals;
         }
     };
@@ -69,26 +78,42 @@ pub(crate) fn among(api: &Api, pull: &PullRequest, wanted: &BTreeSet<String>) ->
 fn people(api: &Api, pull: &PullRequest) -> Result<BTreeSet<String>, Fault> {
     let mut approving = BTreeSet::new();
     for review in api.list::<Review>(&api.route(format!("pulls/{}/reviews", pull.number)))? {
-        let Some(login) = review.user.map(|user| user.login.to_lowercase()) else { continue };
+        let Some(login) = review.user.map(|user| user.login.to_lowercase()) else {
+            continue;
+        };
         match review.state.as_str() {
             "APPROVED" if review.commit_id.as_ref() == Some(&pull.head) => approving.insert(login),
             "APPROVED" | "CHANGES_REQUESTED" | "DISMISSED" => approving.remove(&login),
             _ => continue,
         };
     }
-    approving.retain(|login| pull.author.as_ref().is_none_or(|author| !author.eq_ignore_ascii_case(login)));
+    approving.retain(|login| {
+        pull.author
+            .as_ref()
+            .is_none_or(|author| !author.eq_ignore_ascii_case(login))
+    });
     Ok(approving)
 }
 
 /// GitHub answers 404 both for a stranger to a team and for a team that the token cannot see, so that is a fault.
-fn any_is_member(api: &Api, org: &str, team: &str, people: &BTreeSet<String>) -> Result<bool, Fault> {
+fn any_is_member(
+    api: &Api,
+    org: &str,
+    team: &str,
+    people: &BTreeSet<String>,
+) -> Result<bool, Fault> {
     #[derive(Deserialize)]
     struct Membership {
         state: String,
     }
     let mut outcome = Ok(false);
     for login in people {
-        let route = format!("/orgs/{}/teams/{}/memberships/{}", in_url(org), in_url(team), in_url(login));
+        let route = format!(
+            "/orgs/{}/teams/{}/memberships/{}",
+            in_url(org),
+            in_url(team),
+            in_url(login)
+        );
         match api.get::<Membership>(&route) {
             Ok(membership) if membership.state == "active" => return Ok(true),
             Ok(_) => {}
@@ -100,5 +125,8 @@ fn any_is_member(api: &Api, org: &str, team: &str, people: &BTreeSet<String>) ->
 }
 
 fn gap(fault: &Fault, reason: String) -> Gap {
-    Gap { transient: fault.is_transient(), ..Gap::lasting("approvals", reason) }
+    Gap {
+        transient: fault.is_transient(),
+        ..Gap::lasting("approvals", reason)
+    }
 }

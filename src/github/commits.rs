@@ -26,7 +26,8 @@ pub(crate) fn compare(api: &Api, base: &str, head: &str) -> Result<Comparison, F
     struct Commit {
         sha: CommitId,
     }
-    let answer: Answer = api.get(&api.route(format!("compare/{}...{head}?per_page=1", in_url(base))))?;
+    let answer: Answer =
+        api.get(&api.route(format!("compare/{}...{head}?per_page=1", in_url(base))))?;
     Ok(Comparison {
         base_tip: answer.base_commit.map(|tip| tip.sha.0),
         merge_base: answer.merge_base_commit.sha.0,

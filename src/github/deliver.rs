@@ -67,9 +67,14 @@ impl Courier<'_> {
     /// Delivers the full scan of a branch or tag.
     pub(crate) fn branch(mut self, report: &Report) -> Delivered {
         if self.upload && !self.target.is_queue() && self.has_token() {
-            let alerts = self.send(report, None).filter(|upload| upload.confirmed).map_or(0, |u| u.alerts);
+            let alerts = self
+                .send(report, None)
+                .filter(|upload| upload.confirmed)
+                .map_or(0, |u| u.alerts);
             let alerts = sarif::results(report).into_iter().take(alerts);
-            self.delivered.inline.extend(alerts.map(|finding| finding.fingerprint.clone()));
+            self.delivered
+                .inline
+                .extend(alerts.map(|finding| finding.fingerprint.clone()));
         }
         self.delivered
     }
@@ -82,36 +87,68 @@ impl Courier<'_> {
     }
 
     fn upload_and_comment(&mut self, review: &Review) {
-        let Review { pull, report, on_head, off_head } = *review;
+        let Review {
+            pull,
+            report,
+            on_head,
+            off_head,
+        } = *review;
         let mut placed = on_head.worst_first();
-        placed.retain(|finding| finding.level > Level::Note && !off_head.contains(&finding.fingerprint));
+        placed.retain(|finding| {
+            finding.level > Level::Note && !off_head.contains(&finding.fingerprint)
+        });
         // The list of files follows the current head, so the head is looked at after it.
-        let diff = Diff::read(self.api, pull.number, &placed.iter().map(|f| f.path.as_str()).collect());
+        let diff = Diff::read(
+            self.api,
+            pull.number,
+            &placed.iter().map(|f| f.path.as_str()).collect(),
+        );
         if self.has_moved_on(pull) {
             return;
         }
-        let upload = self.upload.then(|| self.send(report, pull.read_only)).flatten();
+        let upload = self
+            .upload
+            .then(|| self.send(report, pull.read_only))
+            .flatten();
         let diff = diff.unwrap_or_else(|fault| {
-            self.refused("cannot read the pull request's diff", &fault, "pull-requests", None);
+            self.refused(
+                "cannot read the pull request's diff",
+                &fault,
+                "pull-requests",
+                None,
+            );
             Diff::default()
         });
-        let uploaded = sarif::results(report).into_iter().take(upload.map_or(0, |upload| upload.alerts));
+        let uploaded = sarif::results(report)
+            .into_iter()
+            .take(upload.map_or(0, |upload| upload.alerts));
         let uploaded: HashSet<_> = uploaded.map(|finding| &finding.fingerprint).collect();
         // A pull request shows an alert only on a line that it adds.
-        let is_alert = |f: &Finding| uploaded.contains(&f.fingerprint) && diff.adds(&f.path, f.region.line);
+        let is_alert =
+            |f: &Finding| uploaded.contains(&f.fingerprint) && diff.adds(&f.path, f.region.line);
         if upload.is_some_and(|upload| upload.confirmed) {
             let alerts = placed.iter().filter(|finding| is_alert(finding));
-            self.delivered.inline.extend(alerts.map(|finding| finding.fingerprint.clone()));
+            self.delivered
+                .inline
+                .extend(alerts.map(|finding| finding.fingerprint.clone()));
         }
         let all = self.comments == Channel::All;
-        let has_fix =
-            |f: &Finding| f.suggestion.as_ref().is_some_and(|fix| diff.shows(&f.path, &plan::span(fix)));
+        let has_fix = |f: &Finding| {
+            f.suggestion
+                .as_ref()
+                .is_some_and(|fix| diff.shows(&f.path, &plan::span(fix)))
+        };
         let wants_comment =
             |f: &Finding| !off_head.contains(&f.fingerprint) && (all || !is_alert(f) || has_fix(f));
         if self.comments != Channel::None
             && let Err(fault) = self.comment(review, &diff, &wants_comment, upload)
         {
-            self.refused("cannot comment on the pull request", &fault, "pull-requests", pull.read_only);
+            self.refused(
+                "cannot comment on the pull request",
+                &fault,
+                "pull-requests",
+                pull.read_only,
+            );
         }
     }
 
@@ -123,12 +160,22 @@ impl Courier<'_> {
         upload: Option<Uploaded>,
     ) -> Result<(), Fault> {
         let (api, pull, category) = (self.api, review.pull, self.target.category.as_str());
-        let reader =
-            Reader::new(api, pull.number, category, self.runner.token.as_deref().unwrap_or_default());
+        let reader = Reader::new(
+            api,
+            pull.number,
+            category,
+            self.runner.token.as_deref().unwrap_or_default(),
+        );
         let standing = &reader.all()?;
-        let plan =
-            Situation { report: review.on_head, head: &pull.head, category, diff, standing, wants_comment }
-                .plan();
+        let plan = Situation {
+            report: review.on_head,
+            head: &pull.head,
+            category,
+            diff,
+            standing,
+            wants_comment,
+        }
+        .plan();
         self.delivered.inline.extend(plan.kept);
         let has_summary = !standing.summaries.is_empty() || deserves_summary(review.report);
         let is_settled = plan.changes.is_empty()
@@ -141,18 +188,29 @@ impl Courier<'_> {
         if is_settled || (upload.is_some() && self.has_moved_on(pull)) {
             return Ok(());
         }
-        let writer = Writer { api, pull, reader: &reader };
+        let writer = Writer {
+            api,
+            pull,
+            reader: &reader,
+        };
         match plan
             .changes
             .iter()
             .try_for_each(|change| writer.change(change))
             .and_then(|()| writer.review(&plan.posts))
         {
-            Ok(()) => self.delivered.inline.extend(plan.posts.into_iter().map(|post| post.fingerprint)),
+            Ok(()) => self
+                .delivered
+                .inline
+                .extend(plan.posts.into_iter().map(|post| post.fingerprint)),
             Err(fault) if fault.is_refusal() => return Err(fault),
             Err(fault) => self.warn(format!("cannot write the review comments: {fault}")),
         }
-        if has_summary { writer.summary(&standing.summaries, &self.summary(review, upload)) } else { Ok(()) }
+        if has_summary {
+            writer.summary(&standing.summaries, &self.summary(review, upload))
+        } else {
+            Ok(())
+        }
     }
 
     fn summary(&self, review: &Review, upload: Option<Uploaded>) -> String {
@@ -168,7 +226,8 @@ impl Courier<'_> {
             category: &self.target.category,
             remarks: &Vec::from_iter(upload.and_then(left_out)),
         };
-        Marker::new(&self.target.category, Kind::Summary).above(&markdown::summary(report, &context))
+        Marker::new(&self.target.category, Kind::Summary)
+            .above(&markdown::summary(report, &context))
     }
 
     fn send(&mut self, report: &Report, read_only: Option<ReadOnly>) -> Option<Uploaded> {
@@ -180,21 +239,30 @@ impl Courier<'_> {
                     phrase::count(upload.alerts, "result"),
                     self.target.git_ref
                 ));
-                self.delivered.troubles.extend(left_out(upload).map(|remark| (Level::Warning, remark)));
+                self.delivered
+                    .troubles
+                    .extend(left_out(upload).map(|remark| (Level::Warning, remark)));
                 if !upload.confirmed {
                     self.warn(
-                        "code scanning took the upload, but has not confirmed that it is processed".into(),
+                        "code scanning took the upload, but has not confirmed that it is processed"
+                            .into(),
                     );
                 }
                 return Some(upload);
             }
             Err(NotUploaded::Fault(fault)) if fault.says("enabled") || fault.says("archived") => {
-                self.warn(format!("{FAILED}: {fault}. Turn code scanning on, or set `upload-sarif: false`"));
+                self.warn(format!(
+                    "{FAILED}: {fault}. Turn code scanning on, or set `upload-sarif: false`"
+                ));
             }
             Err(NotUploaded::Fault(fault)) if fault.may_have_landed() => {
-                self.warn(format!("the upload to code scanning may not have arrived: {fault}"));
+                self.warn(format!(
+                    "the upload to code scanning may not have arrived: {fault}"
+                ));
             }
-            Err(NotUploaded::Fault(fault)) => self.refused(FAILED, &fault, "security-events", read_only),
+            Err(NotUploaded::Fault(fault)) => {
+                self.refused(FAILED, &fault, "security-events", read_only)
+            }
             Err(reason) => self.warn(format!("{FAILED}: {reason}")),
         }
         None
@@ -202,11 +270,20 @@ impl Courier<'_> {
 
     /// Whether a later run has taken over, whose alerts and comments this one would undo. In doubt, none has.
     fn has_moved_on(&mut self, pull: &PullRequest) -> bool {
-        let now: Value = self.api.get(&self.api.route(format!("pulls/{}", pull.number))).unwrap_or_default();
-        let Some(head) = now["head"]["sha"].as_str().filter(|&head| head != pull.head) else { return false };
+        let now: Value = self
+            .api
+            .get(&self.api.route(format!("pulls/{}", pull.number)))
+            .unwrap_or_default();
+        let Some(head) = now["head"]["sha"]
+            .as_str()
+            .filter(|&head| head != pull.head)
+        else {
+            return false;
+        };
         let (from, to) = (short(&pull.head), short(head));
-        let remark =
-            format!("the head moved from {from} to {to}, so the pull request is left to the run for {to}");
+        let remark = format!(
+            "the head moved from {from} to {to}, so the pull request is left to the run for {to}"
+        );
         self.delivered.troubles.push((Level::Note, remark));
         true
     }
@@ -214,25 +291,35 @@ impl Courier<'_> {
     fn has_token(&mut self) -> bool {
         if self.runner.token.is_none() {
             self.warn(
-                "GITHUB_TOKEN is not set, so nothing is uploaded or posted. Pass the `token` input".into(),
+                "GITHUB_TOKEN is not set, so nothing is uploaded or posted. Pass the `token` input"
+                    .into(),
             );
         }
         self.runner.token.is_some()
     }
 
-    fn refused(&mut self, what: &str, fault: &Fault, permission: &str, read_only: Option<ReadOnly>) {
+    fn refused(
+        &mut self,
+        what: &str,
+        fault: &Fault,
+        permission: &str,
+        read_only: Option<ReadOnly>,
+    ) {
         let grant = format!("Give the job `{permission}: write` under `permissions`");
         self.delivered.troubles.push(match read_only {
             _ if !fault.is_refusal() => (Level::Warning, format!("{what}: {fault}")),
-            _ if fault.status() == Some(401) => {
-                (Level::Warning, format!("{what}: {fault}. Pass a valid `token`"))
-            }
-            Some(ReadOnly::Fork) => {
-                (Level::Note, format!("{what}: {fault}. A fork's run has a read-only token"))
-            }
-            Some(ReadOnly::Dependabot) => {
-                (Level::Note, format!("{what}: {fault}. Dependabot's token is read-only by default. {grant}"))
-            }
+            _ if fault.status() == Some(401) => (
+                Level::Warning,
+                format!("{what}: {fault}. Pass a valid `token`"),
+            ),
+            Some(ReadOnly::Fork) => (
+                Level::Note,
+                format!("{what}: {fault}. A fork's run has a read-only token"),
+            ),
+            Some(ReadOnly::Dependabot) => (
+                Level::Note,
+                format!("{what}: {fault}. Dependabot's token is read-only by default. {grant}"),
+            ),
             None => (Level::Warning, format!("{what}: {fault}. {grant}")),
         });
     }
@@ -244,8 +331,9 @@ impl Courier<'_> {
 
 /// Whether the result is worth a notification. Advice alone is not.
 fn deserves_summary(report: &Report) -> bool {
-    let is_news =
-        |finding: &&Finding| finding.level > Level::Note || FOR_REVIEWERS.contains(&finding.family());
+    let is_news = |finding: &&Finding| {
+        finding.level > Level::Note || FOR_REVIEWERS.contains(&finding.family())
+    };
     report.verdict != Verdict::Pass
         || !report.added_suppressions.is_empty()
         || report.worst_first().iter().any(is_news)
@@ -253,6 +341,7 @@ fn deserves_summary(report: &Report) -> bool {
 
 fn left_out(upload: Uploaded) -> Option<String> {
     let results = phrase::count(upload.dropped, "result");
-    (upload.dropped > 0)
-        .then(|| format!("the upload leaves out the least severe {results} to fit code scanning's limits"))
+    (upload.dropped > 0).then(|| {
+        format!("the upload leaves out the least severe {results} to fit code scanning's limits")
+    })
 }

@@ -34,14 +34,21 @@ impl Diff {
         }
         let wanted = |file: &&File| paths.contains(file.filename.as_str());
         let route = api.route(format!("pulls/{number}/files"));
-        let files = api.list_until(&route, |files| files.iter().filter(wanted).count() == paths.len())?;
-        Ok(Self::of(
-            files.iter().filter(wanted).filter_map(|file| Some((&*file.filename, file.patch.as_deref()?))),
-        ))
+        let files = api.list_until(&route, |files| {
+            files.iter().filter(wanted).count() == paths.len()
+        })?;
+        Ok(Self::of(files.iter().filter(wanted).filter_map(|file| {
+            Some((&*file.filename, file.patch.as_deref()?))
+        })))
     }
 
     pub(super) fn of<'a>(patches: impl IntoIterator<Item = (&'a str, &'a str)>) -> Self {
-        Self { files: patches.into_iter().map(|(path, patch)| (path.to_owned(), Lines::of(patch))).collect() }
+        Self {
+            files: patches
+                .into_iter()
+                .map(|(path, patch)| (path.to_owned(), Lines::of(patch)))
+                .collect(),
+        }
     }
 
     /// Whether one hunk shows all of `lines`.
@@ -52,7 +59,10 @@ impl Diff {
 
     /// The first of `lines` that the diff shows.
     pub(super) fn first_shown(&self, path: &str, lines: &RangeInclusive<usize>) -> Option<usize> {
-        let first = *self.hunk_from(path, *lines.start())?.start().max(lines.start());
+        let first = *self
+            .hunk_from(path, *lines.start())?
+            .start()
+            .max(lines.start());
         lines.contains(&first).then_some(first)
     }
 
@@ -63,7 +73,9 @@ impl Diff {
     }
 
     pub(super) fn adds(&self, path: &str, line: usize) -> bool {
-        self.files.get(path).is_some_and(|file| file.added.contains(&line))
+        self.files
+            .get(path)
+            .is_some_and(|file| file.added.contains(&line))
     }
 }
 
@@ -102,12 +114,18 @@ mod tests {
 
     #[test]
     fn a_range_must_lie_in_one_hunk() {
-        let patch =
-            "@@ -1,2 +1,2 @@\n a\n-b\n+@@ -9 +90 @@\n@@ -3 +3,2 @@ x\n c\n+d\n\\ No newline at end of file";
+        let patch = "@@ -1,2 +1,2 @@\n a\n-b\n+@@ -9 +90 @@\n@@ -3 +3,2 @@ x\n c\n+d\n\\ No newline at end of file";
         let diff = Diff::of([("f", patch)]);
         assert!(diff.shows("f", &(1..=2)) && diff.shows("f", &(3..=4)));
-        assert!(!diff.shows("f", &(2..=3)) && !diff.shows("f", &(5..=5)) && !diff.shows("g", &(1..=1)));
-        assert_eq!((1..100).filter(|&line| diff.adds("f", line)).collect::<Vec<_>>(), [2, 4]);
+        assert!(
+            !diff.shows("f", &(2..=3)) && !diff.shows("f", &(5..=5)) && !diff.shows("g", &(1..=1))
+        );
+        assert_eq!(
+            (1..100)
+                .filter(|&line| diff.adds("f", line))
+                .collect::<Vec<_>>(),
+            [2, 4]
+        );
     }
 
     #[test]

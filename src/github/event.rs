@@ -71,7 +71,11 @@ pub(crate) struct Push {
 impl Event {
     /// The commits that a checkout step is likely to have left on disk.
     pub(crate) fn likely_checkouts(&self) -> Vec<String> {
-        let head = if let Self::PullRequest(pull) = self { Some(pull.head.clone()) } else { None };
+        let head = if let Self::PullRequest(pull) = self {
+            Some(pull.head.clone())
+        } else {
+            None
+        };
         job_commit().into_iter().chain(head).collect()
     }
 
@@ -82,12 +86,21 @@ impl Event {
             "pull_request_target" => pull_request(payload()?, None),
             "push" => push(payload()?),
             "merge_group" => {
-                let Group { head_ref, base_sha, head_sha } = payload::<GroupPayload>()?.merge_group;
-                Ok(Self::MergeGroup { git_ref: head_ref, base: base_sha.0, head: head_sha.0 })
+                let Group {
+                    head_ref,
+                    base_sha,
+                    head_sha,
+                } = payload::<GroupPayload>()?.merge_group;
+                Ok(Self::MergeGroup {
+                    git_ref: head_ref,
+                    base: base_sha.0,
+                    head: head_sha.0,
+                })
             }
-            "schedule" | "workflow_dispatch" => {
-                Ok(Self::Scan { git_ref: required("GITHUB_REF")?, commit: job_commit()? })
-            }
+            "schedule" | "workflow_dispatch" => Ok(Self::Scan {
+                git_ref: required("GITHUB_REF")?,
+                commit: job_commit()?,
+            }),
             other => Err(Error::Usage(format!(
                 "`skillwire ci` cannot tell what the event {} changed. It handles {}; on other events, run `skillwire check`.",
                 phrase::code(other),
@@ -98,7 +111,13 @@ impl Event {
 }
 
 fn pull_request(payload: PullPayload, merge: Option<String>) -> Result<Event> {
-    let Pull { number, state, user, head, base } = payload.pull_request;
+    let Pull {
+        number,
+        state,
+        user,
+        head,
+        base,
+    } = payload.pull_request;
     if state.as_deref() == Some("closed") || payload.action.as_deref() == Some("closed") {
         return Ok(Event::Idle("the pull request is closed"));
     }
@@ -109,7 +128,15 @@ fn pull_request(payload: PullPayload, merge: Option<String>) -> Result<Event> {
         (author.as_deref() == Some("dependabot[bot]")).then_some(ReadOnly::Dependabot)
     };
     let (head, base_branch, base_hint) = (head.sha.0, base.branch, base.sha.0);
-    Ok(Event::PullRequest(PullRequest { number, author, head, merge, base_branch, base_hint, read_only }))
+    Ok(Event::PullRequest(PullRequest {
+        number,
+        author,
+        head,
+        merge,
+        base_branch,
+        base_hint,
+        read_only,
+    }))
 }
 
 fn push(payload: PushPayload) -> Result<Event> {
@@ -118,18 +145,30 @@ fn push(payload: PushPayload) -> Result<Event> {
     }
     let branch = payload.git_ref.strip_prefix("refs/heads/");
     let before = Some(payload.before).filter(|before| branch.is_some() && !before.is_zero());
-    let trunk = payload.repository.and_then(|repository| repository.default_branch);
+    let trunk = payload
+        .repository
+        .and_then(|repository| repository.default_branch);
     let trunk = trunk.filter(|trunk| Some(trunk.as_str()) != branch);
     // For an annotated tag, `after` is the tag and not its commit.
-    let after =
-        if branch.is_none() && variable("GITHUB_SHA").is_some() { job_commit()? } else { payload.after.0 };
-    Ok(Event::Push(Push { git_ref: payload.git_ref, before: before.map(|id| id.0), after, trunk }))
+    let after = if branch.is_none() && variable("GITHUB_SHA").is_some() {
+        job_commit()?
+    } else {
+        payload.after.0
+    };
+    Ok(Event::Push(Push {
+        git_ref: payload.git_ref,
+        before: before.map(|id| id.0),
+        after,
+        trunk,
+    }))
 }
 
 fn job_commit() -> Result<String> {
     let id = CommitId::try_from(required("GITHUB_SHA")?);
     id.map(|id| id.0).map_err(|cause| {
-        Error::Usage(format!("GITHUB_SHA is wrong: {cause}. Leave it as the runner sets it."))
+        Error::Usage(format!(
+            "GITHUB_SHA is wrong: {cause}. Leave it as the runner sets it."
+        ))
     })
 }
 

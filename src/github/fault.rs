@@ -29,7 +29,11 @@ pub(crate) struct Said(String);
 
 impl std::fmt::Display for Said {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        if self.0.is_empty() { Ok(()) } else { write!(f, " ({})", self.0) }
+        if self.0.is_empty() {
+            Ok(())
+        } else {
+            write!(f, " ({})", self.0)
+        }
     }
 }
 
@@ -93,9 +97,14 @@ impl Fault {
 fn message(body: &[u8]) -> String {
     let json: Value = serde_json::from_slice(body).unwrap_or_default();
     let errors = json["errors"].as_array().into_iter().flatten();
-    let parts =
-        std::iter::once(&json).chain(errors).filter_map(|part| part.as_str().or(part["message"].as_str()));
-    parts.collect::<Vec<_>>().join(": ").trim_end_matches('.').to_owned()
+    let parts = std::iter::once(&json)
+        .chain(errors)
+        .filter_map(|part| part.as_str().or(part["message"].as_str()));
+    parts
+        .collect::<Vec<_>>()
+        .join(": ")
+        .trim_end_matches('.')
+        .to_owned()
 }
 
 fn rate_limit(reply: &Reply, message: &str) -> Option<Duration> {
@@ -103,11 +112,16 @@ fn rate_limit(reply: &Reply, message: &str) -> Option<Duration> {
         return None;
     }
     let until_reset = || {
-        reply.header("x-ratelimit-remaining").filter(|&left| left == "0")?;
+        reply
+            .header("x-ratelimit-remaining")
+            .filter(|&left| left == "0")?;
         let reset = Duration::from_secs(reply.header("x-ratelimit-reset")?.parse().ok()?);
         let now = SystemTime::now().duration_since(UNIX_EPOCH).ok()?;
         Some(reset.saturating_sub(now).max(Duration::from_secs(1)))
     };
     let limited = reply.status == 429 || message.to_lowercase().contains("rate limit");
-    reply.retry_after().or_else(until_reset).or(limited.then_some(UNSTATED_PAUSE))
+    reply
+        .retry_after()
+        .or_else(until_reset)
+        .or(limited.then_some(UNSTATED_PAUSE))
 }

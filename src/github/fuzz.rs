@@ -26,6 +26,14 @@ pub(crate) fn marker(body: &str) {
 
 pub(crate) fn fault(body: &[u8]) {
     const TOKEN: &str = "t0ken";
-    let reply = Reply { status: 403, headers: Default::default(), body: body.to_vec() };
-    assert!(!Fault::of_reply(&reply, Some(TOKEN)).to_string().contains(TOKEN));
+    let reply = Reply {
+        status: 403,
+        headers: Default::default(),
+        body: body.to_vec(),
+    };
+    assert!(
+        !Fault::of_reply(&reply, Some(TOKEN))
+            .to_string()
+            .contains(TOKEN)
+    );
 }

@@ -34,7 +34,10 @@ impl Kind {
 
 impl Marker {
     pub(super) fn new(category: &str, kind: Kind) -> Self {
-        Self { scope: scope(category), kind }
+        Self {
+            scope: scope(category),
+            kind,
+        }
     }
 
     pub(super) fn is_for(&self, category: &str) -> bool {
@@ -46,7 +49,11 @@ impl Marker {
         let scope = &self.scope;
         match &self.kind {
             Kind::Summary => format!("<!-- skillwire summary {scope} -->\n{text}"),
-            Kind::Finding { family, fingerprint, open } => {
+            Kind::Finding {
+                family,
+                fingerprint,
+                open,
+            } => {
                 let state = if *open { "open" } else { "fixed" };
                 format!("<!-- skillwire {state} {scope} {family} {fingerprint} -->\n{text}")
             }
@@ -54,16 +61,30 @@ impl Marker {
     }
 
     pub(super) fn of(body: &str) -> Option<Self> {
-        let words = body.lines().next()?.strip_prefix("<!-- skillwire ")?.strip_suffix(" -->")?;
+        let words = body
+            .lines()
+            .next()?
+            .strip_prefix("<!-- skillwire ")?
+            .strip_suffix(" -->")?;
         let (scope, kind) = match words.split(' ').collect::<Vec<_>>()[..] {
             ["summary", scope] => (scope, Kind::Summary),
             [state @ ("open" | "fixed"), scope, family, fingerprint] => {
                 let (family, fingerprint) = (family.into(), fingerprint.into());
-                (scope, Kind::Finding { family, fingerprint, open: state == "open" })
+                (
+                    scope,
+                    Kind::Finding {
+                        family,
+                        fingerprint,
+                        open: state == "open",
+                    },
+                )
             }
             _ => return None,
         };
-        Some(Self { scope: scope.to_owned(), kind })
+        Some(Self {
+            scope: scope.to_owned(),
+            kind,
+        })
     }
 }
 

@@ -70,8 +70,16 @@ impl Situation<'_> {
         }
         // A conversation keeps its place. Otherwise an error displaces a warning, and never its equal.
         claims.sort_by_key(|(finding, claim)| {
-            let open = if let Claim::Keep(thread) = claim { Some(thread).filter(|t| t.open) } else { None };
-            Reverse((open.is_some_and(|thread| thread.has_replies), finding.level, open.is_some()))
+            let open = if let Claim::Keep(thread) = claim {
+                Some(thread).filter(|t| t.open)
+            } else {
+                None
+            };
+            Reverse((
+                open.is_some_and(|thread| thread.has_replies),
+                finding.level,
+                open.is_some(),
+            ))
         });
         // A wizard's twenty prompts have one cause, and their help counts them.
         let mut raised = HashSet::new();
@@ -80,8 +88,11 @@ impl Situation<'_> {
                 || raised.insert((finding.rule, &finding.path))
                 || matches!(claim, Claim::Keep(thread) if thread.open)
         });
-        let mut staying: HashSet<u64> =
-            threads.values().filter(|thread| self.may_be_hidden(thread)).map(|thread| thread.id).collect();
+        let mut staying: HashSet<u64> = threads
+            .values()
+            .filter(|thread| self.may_be_hidden(thread))
+            .map(|thread| thread.id)
+            .collect();
         claims.truncate(MOST_OPEN.saturating_sub(self.standing.open_elsewhere + staying.len()));
 
         let mut plan = Plan::default();
@@ -92,13 +103,20 @@ impl Situation<'_> {
                 Claim::Keep(thread) => {
                     staying.insert(thread.id);
                     edits.extend(self.refresh(thread, finding));
-                    plan.kept.extend(thread.lines.as_ref().map(|_| finding.fingerprint.clone()));
+                    plan.kept
+                        .extend(thread.lines.as_ref().map(|_| finding.fingerprint.clone()));
                 }
             }
         }
-        let leaving =
-            self.standing.threads.iter().filter(|thread| thread.open && !staying.contains(&thread.id));
-        plan.changes = leaving.map(|thread| self.retire(thread)).chain(edits).collect();
+        let leaving = self
+            .standing
+            .threads
+            .iter()
+            .filter(|thread| thread.open && !staying.contains(&thread.id));
+        plan.changes = leaving
+            .map(|thread| self.retire(thread))
+            .chain(edits)
+            .collect();
         plan
     }
 
@@ -106,7 +124,10 @@ impl Situation<'_> {
     fn thread_of_each_finding(&self) -> HashMap<&str, &Thread> {
         let mut threads: Vec<_> = self.standing.threads.iter().collect();
         threads.sort_by_key(|thread| (thread.open, thread.has_replies, Reverse(thread.id)));
-        threads.into_iter().map(|thread| (thread.fingerprint.as_str(), thread)).collect()
+        threads
+            .into_iter()
+            .map(|thread| (thread.fingerprint.as_str(), thread))
+            .collect()
     }
 
     fn claim<'t>(&self, finding: &Finding, thread: Option<&'t Thread>) -> Option<Claim<'t>> {
@@ -120,12 +141,17 @@ impl Situation<'_> {
     }
 
     fn post(&self, finding: &Finding) -> Option<Post> {
-        let suggestion = finding.suggestion.as_ref().filter(|fix| self.diff.shows(&finding.path, &span(fix)));
+        let suggestion = finding
+            .suggestion
+            .as_ref()
+            .filter(|fix| self.diff.shows(&finding.path, &span(fix)));
         let own = finding.region.line..=finding.region.end_line;
         Some(Post {
-            lines: suggestion
-                .map(span)
-                .or_else(|| self.diff.first_shown(&finding.path, &own).map(|line| line..=line))?,
+            lines: suggestion.map(span).or_else(|| {
+                self.diff
+                    .first_shown(&finding.path, &own)
+                    .map(|line| line..=line)
+            })?,
             fingerprint: finding.fingerprint.clone(),
             path: finding.path.clone(),
             body: self.body(finding, suggestion),
@@ -135,9 +161,12 @@ impl Situation<'_> {
     /// A suggestion replaces the lines that its comment stands on, so it is put only where those are its own.
     fn refresh(&self, thread: &Thread, finding: &Finding) -> Option<Change> {
         let suggestion = finding.suggestion.as_ref();
-        let body = self.body(finding, suggestion.filter(|fix| thread.lines == Some(span(fix))));
-        let is_current =
-            same_text(&thread.body, &body) || same_text(&thread.body, &self.body(finding, suggestion));
+        let body = self.body(
+            finding,
+            suggestion.filter(|fix| thread.lines == Some(span(fix))),
+        );
+        let is_current = same_text(&thread.body, &body)
+            || same_text(&thread.body, &self.body(finding, suggestion));
         (!is_current).then_some(Change::Edit(thread.id, body))
     }
 
@@ -151,25 +180,44 @@ impl Situation<'_> {
 
     /// Whether its finding may be missing only because something could not be reached.
     fn may_be_hidden(&self, thread: &Thread) -> bool {
-        thread.open && self.report.has_transient_gap() && LOOKED_UP.contains(&thread.family.as_str())
+        thread.open
+            && self.report.has_transient_gap()
+            && LOOKED_UP.contains(&thread.family.as_str())
     }
 
     fn retire(&self, thread: &Thread) -> Change {
         if !thread.has_replies {
             return Change::Delete(thread.id);
         }
-        let still_there = |f: &&Finding| f.fingerprint == thread.fingerprint && f.status != Status::Fixed;
-        let outcome = match self.report.findings.iter().find(still_there).map(|finding| finding.status) {
+        let still_there =
+            |f: &&Finding| f.fingerprint == thread.fingerprint && f.status != Status::Fixed;
+        let outcome = match self
+            .report
+            .findings
+            .iter()
+            .find(still_there)
+            .map(|finding| finding.status)
+        {
             None => "Fixed",
             Some(Status::Suppressed) => "Suppressed",
             Some(_) => "No longer tracked here",
         };
         let said = thread.body.lines().nth(1).unwrap_or_default();
         let (family, fingerprint) = (thread.family.clone(), thread.fingerprint.clone());
-        let marker = Marker::new(self.category, Kind::Finding { family, fingerprint, open: false });
+        let marker = Marker::new(
+            self.category,
+            Kind::Finding {
+                family,
+                fingerprint,
+                open: false,
+            },
+        );
         Change::Edit(
             thread.id,
-            marker.above(&format!("**{outcome}** as of {}.\n\n~~{said}~~\n", short(self.head))),
+            marker.above(&format!(
+                "**{outcome}** as of {}.\n\n~~{said}~~\n",
+                short(self.head)
+            )),
         )
     }
 }
@@ -194,17 +242,33 @@ mod tests {
             lines: None,
             has_replies: false,
         };
-        let standing =
-            &Standing { threads: vec![thread(1, "deps"), thread(2, "skill")], ..Standing::default() };
+        let standing = &Standing {
+            threads: vec![thread(1, "deps"), thread(2, "skill")],
+            ..Standing::default()
+        };
         let changes = |gap: Gap| {
-            let mut report = Report::new(Scope { mode: Mode::Diff, base: None, head: None });
+            let mut report = Report::new(Scope {
+                mode: Mode::Diff,
+                base: None,
+                head: None,
+            });
             report.gaps.push(gap);
             let (report, diff) = (&report, &Diff::default());
-            Situation { report, head: "", category: "", diff, standing, wants_comment: &|_| true }
-                .plan()
-                .changes
+            Situation {
+                report,
+                head: "",
+                category: "",
+                diff,
+                standing,
+                wants_comment: &|_| true,
+            }
+            .plan()
+            .changes
         };
         assert_eq!(changes(Gap::transient("outage", "")), [Change::Delete(2)]);
-        assert_eq!(changes(Gap::lasting("unresolved", "")), [Change::Delete(1), Change::Delete(2)]);
+        assert_eq!(
+            changes(Gap::lasting("unresolved", "")),
+            [Change::Delete(1), Change::Delete(2)]
+        );
     }
 }

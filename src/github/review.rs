@@ -29,7 +29,9 @@ impl Writer<'_> {
 
     /// Posts all of `posts` as one review, so that people get one notification.
     pub(super) fn review(&self, posts: &[Post]) -> Result<(), Fault> {
-        let Some(first) = posts.first() else { return Ok(()) };
+        let Some(first) = posts.first() else {
+            return Ok(());
+        };
         // A review can never be deleted, so its body says nothing that could become untrue.
         let review = json!({
             "commit_id": self.pull.head,
@@ -39,10 +41,18 @@ impl Writer<'_> {
         });
         let landed = |_: &Fault| {
             let threads = self.reader.threads()?.threads;
-            Ok(threads.iter().any(|thread| thread.open && thread.fingerprint == first.fingerprint))
+            Ok(threads
+                .iter()
+                .any(|thread| thread.open && thread.fingerprint == first.fingerprint))
         };
         self.api
-            .create(&self.api.route(format!("pulls/{}/reviews", self.pull.number)), &review, landed)
+            .create(
+                &self
+                    .api
+                    .route(format!("pulls/{}/reviews", self.pull.number)),
+                &review,
+                landed,
+            )
             .map(drop)
     }
 
@@ -51,19 +61,30 @@ impl Writer<'_> {
         let route = |id| self.api.route(format!("issues/comments/{id}"));
         let comment = json!({"body": body});
         let Some(((id, text), doubles)) = earlier.split_first() else {
-            let route = self.api.route(format!("issues/{}/comments", self.pull.number));
-            return self.api.create(&route, &comment, |_| Ok(!self.reader.summaries()?.is_empty())).map(drop);
+            let route = self
+                .api
+                .route(format!("issues/{}/comments", self.pull.number));
+            return self
+                .api
+                .create(&route, &comment, |_| {
+                    Ok(!self.reader.summaries()?.is_empty())
+                })
+                .map(drop);
         };
         if !super::marker::same_text(text, body) {
             match self.api.patch(&route(id), &comment) {
                 // Someone deleted it during the run.
-                Err(fault) if fault.status() == Some(404) && self.reader.summaries()?.is_empty() => {
+                Err(fault)
+                    if fault.status() == Some(404) && self.reader.summaries()?.is_empty() =>
+                {
                     return self.summary(&[], body);
                 }
                 outcome => outcome?,
             }
         }
-        doubles.iter().try_for_each(|(id, _)| self.api.delete(&route(id)))
+        doubles
+            .iter()
+            .try_for_each(|(id, _)| self.api.delete(&route(id)))
     }
 }
 

@@ -25,28 +25,55 @@ impl Runner {
         let repository = required("GITHUB_REPOSITORY")?;
         let is_name = |name: &str| {
             !matches!(name, "" | "." | "..")
-                && name.bytes().all(|b| b.is_ascii_alphanumeric() || b"-_.".contains(&b))
+                && name
+                    .bytes()
+                    .all(|b| b.is_ascii_alphanumeric() || b"-_.".contains(&b))
         };
-        if !repository.split_once('/').is_some_and(|(owner, name)| is_name(owner) && is_name(name)) {
+        if !repository
+            .split_once('/')
+            .is_some_and(|(owner, name)| is_name(owner) && is_name(name))
+        {
             let given = phrase::code(&repository);
-            return Err(Error::Usage(format!("GITHUB_REPOSITORY is {given}. Set it to `owner/name`.")));
+            return Err(Error::Usage(format!(
+                "GITHUB_REPOSITORY is {given}. Set it to `owner/name`."
+            )));
         }
         // One address implies the others, so that an enterprise's token never goes to github.com.
-        let (server_url, api_url) = match (address("GITHUB_SERVER_URL")?, address("GITHUB_API_URL")?) {
-            (Some(server), Some(api)) => (server, api),
-            (None, Some(api)) => (api.trim_end_matches("/api/v3").replacen("://api.", "://", 1), api),
-            (Some(server), None) if server != "https://github.com" => (server.clone(), server + "/api/v3"),
-            (_, None) => ("https://github.com".to_owned(), "https://api.github.com".to_owned()),
-        };
+        let (server_url, api_url) =
+            match (address("GITHUB_SERVER_URL")?, address("GITHUB_API_URL")?) {
+                (Some(server), Some(api)) => (server, api),
+                (None, Some(api)) => (
+                    api.trim_end_matches("/api/v3")
+                        .replacen("://api.", "://", 1),
+                    api,
+                ),
+                (Some(server), None) if server != "https://github.com" => {
+                    (server.clone(), server + "/api/v3")
+                }
+                (_, None) => (
+                    "https://github.com".to_owned(),
+                    "https://api.github.com".to_owned(),
+                ),
+            };
         let graphql_url = address("GITHUB_GRAPHQL_URL")?;
         let graphql_url =
             graphql_url.unwrap_or_else(|| format!("{}/graphql", api_url.trim_end_matches("/v3")));
         let token = variable("GITHUB_TOKEN");
-        if token.as_ref().is_some_and(|token| !token.bytes().all(|byte| byte.is_ascii_graphic())) {
-            let message = "GITHUB_TOKEN holds a space or a control character. Pass the token alone.";
+        if token
+            .as_ref()
+            .is_some_and(|token| !token.bytes().all(|byte| byte.is_ascii_graphic()))
+        {
+            let message =
+                "GITHUB_TOKEN holds a space or a control character. Pass the token alone.";
             return Err(Error::Usage(message.to_owned()));
         }
-        Ok(Self { repository, server_url, api_url, graphql_url, token })
+        Ok(Self {
+            repository,
+            server_url,
+            api_url,
+            graphql_url,
+            token,
+        })
     }
 
     /// The repository's address, for people and for git.
@@ -75,7 +102,10 @@ pub(crate) fn append(name: &str, text: &str) {
 
 /// The runner passes an input that is not set as the empty string.
 pub(super) fn variable(name: &str) -> Option<String> {
-    env::var(name).ok().map(|value| value.trim().to_owned()).filter(|value| !value.is_empty())
+    env::var(name)
+        .ok()
+        .map(|value| value.trim().to_owned())
+        .filter(|value| !value.is_empty())
 }
 
 pub(super) fn required(name: &str) -> Result<String> {
@@ -87,16 +117,22 @@ pub(super) fn required(name: &str) -> Result<String> {
 }
 
 fn address(name: &str) -> Result<Option<String>> {
-    let Some(text) = variable(name) else { return Ok(None) };
+    let Some(text) = variable(name) else {
+        return Ok(None);
+    };
     match Url::parse(&text) {
         Ok(url) if matches!(url.scheme(), "http" | "https") => {
             Ok(Some(url.as_str().trim_end_matches('/').into()))
         }
-        _ => Err(Error::Usage(format!("{name} is not an http or https URL. Set it as the runner does."))),
+        _ => Err(Error::Usage(format!(
+            "{name} is not an http or https URL. Set it as the runner does."
+        ))),
     }
 }
 
 /// The directory that the job's checkouts are in.
 pub(crate) fn workspace() -> Option<PathBuf> {
-    PathBuf::from(variable("GITHUB_WORKSPACE")?).canonicalize().ok()
+    PathBuf::from(variable("GITHUB_WORKSPACE")?)
+        .canonicalize()
+        .ok()
 }

@@ -58,21 +58,41 @@ pub(super) struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub(super) fn new(api: &'a Api, number: u64, category: &'a str, token: &str) -> Self {
-        Self { api, number, category, is_app: token.starts_with("ghs_"), viewer: Default::default() }
+        Self {
+            api,
+            number,
+            category,
+            is_app: token.starts_with("ghs_"),
+            viewer: Default::default(),
+        }
     }
 
     pub(super) fn all(&self) -> Result<Standing, Fault> {
-        Ok(Standing { summaries: self.summaries()?, ..self.threads()? })
+        Ok(Standing {
+            summaries: self.summaries()?,
+            ..self.threads()?
+        })
     }
 
     pub(super) fn threads(&self) -> Result<Standing, Fault> {
-        let comments: Vec<Comment> =
-            self.api.list(&self.api.route(format!("pulls/{}/comments", self.number)))?;
-        let answered: HashSet<u64> = comments.iter().filter_map(|comment| comment.in_reply_to_id).collect();
+        let comments: Vec<Comment> = self
+            .api
+            .list(&self.api.route(format!("pulls/{}/comments", self.number)))?;
+        let answered: HashSet<u64> = comments
+            .iter()
+            .filter_map(|comment| comment.in_reply_to_id)
+            .collect();
         let mut standing = Standing::default();
         for (marker, comment) in self.ours(comments)? {
             let in_category = marker.is_for(self.category);
-            let Kind::Finding { family, fingerprint, open } = marker.kind else { continue };
+            let Kind::Finding {
+                family,
+                fingerprint,
+                open,
+            } = marker.kind
+            else {
+                continue;
+            };
             if !in_category {
                 standing.open_elsewhere += usize::from(open);
             } else if comment.in_reply_to_id.is_none() {
@@ -82,7 +102,9 @@ impl<'a> Reader<'a> {
                     fingerprint,
                     open,
                     body: comment.body.unwrap_or_default(),
-                    lines: comment.line.map(|line| comment.start_line.unwrap_or(line)..=line),
+                    lines: comment
+                        .line
+                        .map(|line| comment.start_line.unwrap_or(line)..=line),
                     has_replies: answered.contains(&comment.id),
                 });
             }
@@ -91,17 +113,25 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn summaries(&self) -> Result<Vec<(u64, String)>, Fault> {
-        let comments = self.api.list(&self.api.route(format!("issues/{}/comments", self.number)))?;
+        let comments = self
+            .api
+            .list(&self.api.route(format!("issues/{}/comments", self.number)))?;
         let wanted = Marker::new(self.category, Kind::Summary);
-        let summaries = self.ours(comments)?.into_iter().filter(|(marker, _)| *marker == wanted);
-        Ok(summaries.map(|(_, comment)| (comment.id, comment.body.unwrap_or_default())).collect())
+        let summaries = self
+            .ours(comments)?
+            .into_iter()
+            .filter(|(marker, _)| *marker == wanted);
+        Ok(summaries
+            .map(|(_, comment)| (comment.id, comment.body.unwrap_or_default()))
+            .collect())
     }
 
     /// Anyone can paste a marker, so the author must match too.
     fn ours(&self, comments: Vec<Comment>) -> Result<Vec<(Marker, Comment)>, Fault> {
         let mut ours = Vec::new();
         for comment in comments {
-            if let (Some(marker), Some(user)) = (comment.body.as_deref().and_then(Marker::of), &comment.user)
+            if let (Some(marker), Some(user)) =
+                (comment.body.as_deref().and_then(Marker::of), &comment.user)
                 && self.is_us(&user.login)?
             {
                 ours.push((marker, comment));
@@ -118,7 +148,9 @@ impl<'a> Reader<'a> {
                 Err(fault) if fault.is_transient() && login != JOB_LOGIN => return Err(fault),
                 answer => answer.ok().flatten(),
             };
-            let _ = self.viewer.set(viewer.unwrap_or_else(|| JOB_LOGIN.to_owned()));
+            let _ = self
+                .viewer
+                .set(viewer.unwrap_or_else(|| JOB_LOGIN.to_owned()));
         }
         // GraphQL may leave off an app's `[bot]`, and a person may hold the name without it.
         let viewer = self.viewer.get().map_or(JOB_LOGIN, String::as_str);

@@ -69,7 +69,9 @@ pub(crate) enum NotUploaded {
     Partial,
     #[error("the scan is incomplete, and would close the alerts that it could not check")]
     Incomplete,
-    #[error("the results exceed code scanning's limits, and a part of them would close true alerts")]
+    #[error(
+        "the results exceed code scanning's limits, and a part of them would close true alerts"
+    )]
     TooLarge,
     #[error("the branch already has results for the later commit {}", short(.0))]
     Superseded(String),
@@ -115,7 +117,9 @@ pub(super) fn send(api: &Api, report: &Report, target: &Target) -> Result<Upload
         // An upload shows in no list until it is processed, so one that may have arrived is not sent again.
         let landed = |fault: &Fault| Err(fault.clone());
         match api.create(&api.route("code-scanning/sarifs"), &body, landed) {
-            Err(fault) if fault.status() == Some(413) && halvings < HALVINGS && packed.results > 1 => {
+            Err(fault)
+                if fault.status() == Some(413) && halvings < HALVINGS && packed.results > 1 =>
+            {
                 halvings += 1;
                 packed = Packed::fitting(report, target, packed.results / 2)?;
             }
@@ -127,7 +131,11 @@ pub(super) fn send(api: &Api, report: &Report, target: &Target) -> Result<Upload
         None => false,
     };
     let dropped = sarif::results(report).len() - packed.results;
-    Ok(Uploaded { alerts: packed.results.min(KEPT_RESULTS), dropped, confirmed })
+    Ok(Uploaded {
+        alerts: packed.results.min(KEPT_RESULTS),
+        dropped,
+        confirmed,
+    })
 }
 
 struct Packed {
@@ -144,9 +152,17 @@ impl Packed {
         while results == all || (results > 0 && !target.is_lasting()) {
             let text = sarif::render(report, &target.category, Some(results));
             let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
-            let gzip = encoder.write_all(text.as_bytes()).and_then(|()| encoder.finish());
+            let gzip = encoder
+                .write_all(text.as_bytes())
+                .and_then(|()| encoder.finish());
             match gzip.ok().filter(|gzip| gzip.len() <= MOST_GZIP_BYTES) {
-                Some(gzip) => return Ok(Self { text, gzip, results }),
+                Some(gzip) => {
+                    return Ok(Self {
+                        text,
+                        gzip,
+                        results,
+                    });
+                }
                 None if results == 0 => break,
                 None => results /= 2,
             }
@@ -169,7 +185,9 @@ fn processed(api: &Api, id: &str) -> Result<bool, NotUploaded> {
             Ok(progress) => match progress.processing_status.as_deref() {
                 Some("complete") => return Ok(true),
                 Some("failed") => {
-                    return Err(NotUploaded::Rejected(progress.errors.unwrap_or_default().join("; ")));
+                    return Err(NotUploaded::Rejected(
+                        progress.errors.unwrap_or_default().join("; "),
+                    ));
                 }
                 _ => {}
             },
@@ -188,14 +206,30 @@ fn later_analysis(api: &Api, target: &Target) -> Option<String> {
         category: Option<String>,
     }
     let branch = target.git_ref.strip_prefix("refs/heads/")?;
-    commits::compare(api, branch, &target.commit).ok()?.base_tip.filter(|tip| *tip != target.commit)?;
-    let query = format!("ref={}&tool_name=skillwire&per_page=100", in_url(&target.git_ref));
-    let newest_first: Vec<Analysis> = api.get(&api.route(format!("code-scanning/analyses?{query}"))).ok()?;
+    commits::compare(api, branch, &target.commit)
+        .ok()?
+        .base_tip
+        .filter(|tip| *tip != target.commit)?;
+    let query = format!(
+        "ref={}&tool_name=skillwire&per_page=100",
+        in_url(&target.git_ref)
+    );
+    let newest_first: Vec<Analysis> = api
+        .get(&api.route(format!("code-scanning/analyses?{query}")))
+        .ok()?;
     let ours = |analysis: &Analysis| {
-        analysis.category.as_deref().map(|name| name.trim_end_matches('/')) == Some(&target.category)
+        analysis
+            .category
+            .as_deref()
+            .map(|name| name.trim_end_matches('/'))
+            == Some(&target.category)
     };
     let latest = newest_first.into_iter().find(ours)?.commit_sha.0;
-    (commits::compare(api, &latest, &target.commit).ok()?.merge_base != latest).then_some(latest)
+    (commits::compare(api, &latest, &target.commit)
+        .ok()?
+        .merge_base
+        != latest)
+        .then_some(latest)
 }
 
 #[cfg(test)]
@@ -204,15 +238,27 @@ mod tests {
     use crate::finding::{Finding, Level, Region, Scope, Status};
 
     fn target(git_ref: &str) -> Target {
-        Target { git_ref: git_ref.into(), commit: String::new(), category: String::new() }
+        Target {
+            git_ref: git_ref.into(),
+            commit: String::new(),
+            category: String::new(),
+        }
     }
 
     #[test]
     fn a_diff_may_stand_for_a_pull_request_and_for_no_other_lasting_ref() {
-        let report = Report::new(Scope { mode: Mode::Diff, base: None, head: None });
+        let report = Report::new(Scope {
+            mode: Mode::Diff,
+            base: None,
+            head: None,
+        });
         let permitted = |git_ref| permit(&report, &target(git_ref)).is_ok();
         assert!(permitted("refs/pull/7/merge") && permitted("refs/pull/7/head"));
-        assert!(!["refs/heads/main", "refs/tags/v1", "refs/heads/refs/pull/7"].into_iter().any(permitted));
+        assert!(
+            !["refs/heads/main", "refs/tags/v1", "refs/heads/refs/pull/7"]
+                .into_iter()
+                .any(permitted)
+        );
     }
 
     fn finding() -> Finding {
@@ -238,14 +284,31 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(1);
         // SARIF cuts a long message, but holds a fingerprint whole.
         let mut noisy = |level| {
-            let fingerprint = std::iter::repeat_with(|| random.alphanumeric()).take(3_500_000).collect();
-            Finding { level, fingerprint, ..finding() }
+            let fingerprint = std::iter::repeat_with(|| random.alphanumeric())
+                .take(3_500_000)
+                .collect();
+            Finding {
+                level,
+                fingerprint,
+                ..finding()
+            }
         };
-        let mut report = Report::new(Scope { mode: Mode::Full, base: None, head: None });
-        report.findings =
-            vec![noisy(Level::Warning), noisy(Level::Warning), noisy(Level::Warning), noisy(Level::Error)];
+        let mut report = Report::new(Scope {
+            mode: Mode::Full,
+            base: None,
+            head: None,
+        });
+        report.findings = vec![
+            noisy(Level::Warning),
+            noisy(Level::Warning),
+            noisy(Level::Warning),
+            noisy(Level::Error),
+        ];
         let packed = |git_ref| Packed::fitting(&report, &target(git_ref), usize::MAX);
-        assert!(matches!(packed("refs/heads/main"), Err(NotUploaded::TooLarge)));
+        assert!(matches!(
+            packed("refs/heads/main"),
+            Err(NotUploaded::TooLarge)
+        ));
         let cut = packed("refs/pull/7/merge").unwrap();
         assert!(cut.results == 2 && cut.gzip.len() <= 10_000_000);
         assert!(cut.text.contains(&report.findings[3].fingerprint[..100]));
@@ -253,11 +316,19 @@ mod tests {
 
     #[test]
     fn past_25_000_results_a_pull_request_is_cut_and_a_branch_gets_none() {
-        let mut report = Report::new(Scope { mode: Mode::Full, base: None, head: None });
+        let mut report = Report::new(Scope {
+            mode: Mode::Full,
+            base: None,
+            head: None,
+        });
         report.findings = vec![finding(); 25_001];
-        let packed =
-            |git_ref| Packed::fitting(&report, &target(git_ref), usize::MAX).map(|packed| packed.results);
-        assert!(matches!(packed("refs/heads/main"), Err(NotUploaded::TooLarge)));
+        let packed = |git_ref| {
+            Packed::fitting(&report, &target(git_ref), usize::MAX).map(|packed| packed.results)
+        };
+        assert!(matches!(
+            packed("refs/heads/main"),
+            Err(NotUploaded::TooLarge)
+        ));
         assert!(matches!(packed("refs/pull/7/merge"), Ok(25_000)));
     }
 }

@@ -32,12 +32,17 @@ pub(super) struct Words<'a> {
 
 impl<'a> Words<'a> {
     pub(super) fn of(text: &'a str) -> Self {
-        Self { text, identifiers: text.split(|c| !is_in_identifier(c)).collect() }
+        Self {
+            text,
+            identifiers: text.split(|c| !is_in_identifier(c)).collect(),
+        }
     }
 
     /// `add` is not in `address`.
     pub(super) fn has(&self, name: &str) -> bool {
-        let mut parts = name.split(|c| !is_in_identifier(c)).filter(|part| !part.is_empty());
+        let mut parts = name
+            .split(|c| !is_in_identifier(c))
+            .filter(|part| !part.is_empty());
         parts.all(|part| self.identifiers.contains(part))
             && (self.identifiers.contains(name) || self.text.contains(name))
     }
@@ -50,10 +55,18 @@ fn is_in_identifier(c: char) -> bool {
 /// The skill's Markdown without its frontmatter and its citations, whose paths would name what it never explains.
 pub(super) fn prose(skill: &Skill) -> String {
     let texts = skill.documents().enumerate().map(|(index, file)| {
-        let body = if index == 0 { skill.frontmatter.body } else { file.content() };
-        let spans = citation::inline(file).into_iter().map(|citation| citation.span);
-        let blanks: Vec<(Span, &str)> =
-            spans.filter(|span| body.contains(span.start)).map(|span| (span, " ")).collect();
+        let body = if index == 0 {
+            skill.frontmatter.body
+        } else {
+            file.content()
+        };
+        let spans = citation::inline(file)
+            .into_iter()
+            .map(|citation| citation.span);
+        let blanks: Vec<(Span, &str)> = spans
+            .filter(|span| body.contains(span.start))
+            .map(|span| (span, " "))
+            .collect();
         file.edited(body, &blanks)
     });
     texts.collect::<Vec<_>>().join("\n")
@@ -63,22 +76,42 @@ impl<'a> Exports<'a> {
     pub(super) fn of(pinning: &'a Pinning) -> Self {
         let metadata = pinning.metadata.as_ref().map(|record| &record.fields);
         let listed = |key| {
-            metadata.and_then(|fields| fields.get(key)).map(Node::items).filter(|items| !items.is_empty())
+            metadata
+                .and_then(|fields| fields.get(key))
+                .map(Node::items)
+                .filter(|items| !items.is_empty())
         };
         let name = |item: &'a Node| {
-            item.as_str().or_else(|| item.text("name")).filter(|name| !name.trim().is_empty())
+            item.as_str()
+                .or_else(|| item.text("name"))
+                .filter(|name| !name.trim().is_empty())
         };
-        let names =
-            listed("exports").or_else(|| listed("libraries")).unwrap_or_default().iter().filter_map(name);
+        let names = listed("exports")
+            .or_else(|| listed("libraries"))
+            .unwrap_or_default()
+            .iter()
+            .filter_map(name);
         let mut kinds: BTreeMap<_, _> = names.map(|name| (name, String::new())).collect();
-        let entries = pinning.provenance.as_ref().map_or(&[][..], |map| map.entries());
+        let entries = pinning
+            .provenance
+            .as_ref()
+            .map_or(&[][..], |map| map.entries());
         let typed = entries.iter().filter_map(|entry| {
-            Some((entry.text("export_name")?, entry.text("export_type").unwrap_or_default().to_lowercase()))
+            Some((
+                entry.text("export_name")?,
+                entry.text("export_type").unwrap_or_default().to_lowercase(),
+            ))
         });
         let typed: BTreeMap<_, _> = typed.collect();
         let (in_metadata, in_map) = (kinds.len(), typed.len());
         kinds.extend(typed);
-        Self { kinds, in_metadata, in_map, metadata, entries: entries.len() }
+        Self {
+            kinds,
+            in_metadata,
+            in_map,
+            metadata,
+            entries: entries.len(),
+        }
     }
 
     fn stat(&self, key: &str) -> Option<usize> {
@@ -86,27 +119,47 @@ impl<'a> Exports<'a> {
     }
 
     /// Export coverage and type coverage.
-    pub(super) fn measure(&self, words: &Words<'_>, remarks: &mut Vec<Remark>) -> (Measure, Measure) {
+    pub(super) fn measure(
+        &self,
+        words: &Words<'_>,
+        remarks: &mut Vec<Remark>,
+    ) -> (Measure, Measure) {
         let (mut named, mut types, mut named_types) = (0, 0, 0);
         for (name, kind) in &self.kinds {
-            let (is_named, is_type) = (words.has(name), TYPE_WORDS.iter().any(|word| kind.contains(word)));
+            let (is_named, is_type) = (
+                words.has(name),
+                TYPE_WORDS.iter().any(|word| kind.contains(word)),
+            );
             named += usize::from(is_named);
             types += usize::from(is_type);
             named_types += usize::from(is_type && is_named);
             if !is_named {
-                let severity = if is_type { Severity::Medium } else { Severity::Critical };
-                remarks
-                    .push(Remark::new(severity, format!("The skill never names the export {}.", code(name))));
+                let severity = if is_type {
+                    Severity::Medium
+                } else {
+                    Severity::Critical
+                };
+                remarks.push(Remark::new(
+                    severity,
+                    format!("The skill never names the export {}.", code(name)),
+                ));
             }
         }
-        let total = self.stat("effective_denominator").filter(|&total| total > 0 && !self.kinds.is_empty());
+        let total = self
+            .stat("effective_denominator")
+            .filter(|&total| total > 0 && !self.kinds.is_empty());
         let measure = |part, total, what: &str, none| {
             Percent::share(part, total)
                 .map(|score| (score, format!("{part} of {total} {what} are named")))
                 .ok_or(none)
         };
         (
-            measure(named, total.unwrap_or(self.kinds.len()), "exports", "nothing lists the exports"),
+            measure(
+                named,
+                total.unwrap_or(self.kinds.len()),
+                "exports",
+                "nothing lists the exports",
+            ),
             measure(named_types, types, "types", "no provenance entry is a type"),
         )
     }
@@ -118,14 +171,23 @@ impl<'a> Exports<'a> {
 
     /// Holds the counts that the metadata states against the lists.
     pub(super) fn cross_check(&self, remarks: &mut Vec<Remark>) {
-        let listed = self.metadata.and_then(|fields| fields.get("exports")).map(|list| list.items().len());
+        let listed = self
+            .metadata
+            .and_then(|fields| fields.get("exports"))
+            .map(|list| list.items().len());
         let pairs = [
             ("exports_public_api", listed, "names in `exports`"),
-            ("exports_documented", Some(self.entries).filter(|&entries| entries > 0), "provenance entries"),
+            (
+                "exports_documented",
+                Some(self.entries).filter(|&entries| entries > 0),
+                "provenance entries",
+            ),
         ];
         let mut maxima = Vec::new();
         for (key, counted, what) in pairs {
-            let Some((stated, counted)) = self.stat(key).zip(counted) else { continue };
+            let Some((stated, counted)) = self.stat(key).zip(counted) else {
+                continue;
+            };
             maxima.push(stated.max(counted));
             if differ(stated, counted, 10) {
                 remarks.push(Remark::new(

@@ -68,7 +68,10 @@ pub(crate) struct Remark {
 
 impl Remark {
     pub(crate) fn new(severity: Severity, message: impl Into<String>) -> Self {
-        Self { severity, message: message.into() }
+        Self {
+            severity,
+            message: message.into(),
+        }
     }
 }
 
@@ -100,14 +103,22 @@ impl Grade {
     }
 
     pub(crate) fn halted(self, status: &'static str, reason: impl Into<String>) -> Self {
-        Self { status, halt: Some(reason.into()), verdict: Verdict::Fail, ..self }
+        Self {
+            status,
+            halt: Some(reason.into()),
+            verdict: Verdict::Fail,
+            ..self
+        }
     }
 
     /// The first step, which needs no source.
     pub(crate) fn with_frontmatter(self, skill: &Skill) -> Self {
         let validation = frontmatter::validate(skill);
         let fails = validation.status == "fail";
-        let grade = Self { frontmatter: Some(validation), ..self };
+        let grade = Self {
+            frontmatter: Some(validation),
+            ..self
+        };
         match fails {
             true => grade.halted(
                 "halted-for-frontmatter",
@@ -143,7 +154,8 @@ impl Grade {
             }
         };
         let (tier, tier_note) = tier::find(machine, pinning);
-        self.findings.extend(tier_note.map(|note| Remark::new(Severity::Note, note)));
+        self.findings
+            .extend(tier_note.map(|note| Remark::new(Severity::Note, note)));
         let is_stack = self.choose_mode(drift);
         let exports = Exports::of(pinning);
         let confidence = confidence(skill, drift, &exports);
@@ -169,9 +181,15 @@ impl Grade {
         let metadata = drift.pinning.metadata.as_ref();
         let kind = metadata.and_then(|metadata| metadata.text("skill_type"));
         if metadata.is_none() {
-            let severity = if drift.pinning.lacks_metadata { Severity::Medium } else { Severity::Note };
-            self.findings
-                .push(Remark::new(severity, "There is no `metadata.json`, so what needs it is skipped."));
+            let severity = if drift.pinning.lacks_metadata {
+                Severity::Medium
+            } else {
+                Severity::Note
+            };
+            self.findings.push(Remark::new(
+                severity,
+                "There is no `metadata.json`, so what needs it is skipped.",
+            ));
         }
         if !matches!(kind, Some("stack" | "single" | "individual")) {
             self.findings.push(Remark::new(
@@ -179,7 +197,11 @@ impl Grade {
                 "`skill_type` is missing or unclear, so the mode defaulted to naive.",
             ));
         }
-        self.mode = Some(if kind == Some("stack") { CONTEXTUAL } else { "naive" });
+        self.mode = Some(if kind == Some("stack") {
+            CONTEXTUAL
+        } else {
+            "naive"
+        });
         kind == Some("stack")
     }
 
@@ -195,23 +217,34 @@ impl Grade {
         let remarks = &mut self.findings;
         let (mut named, types) = exports.measure(&Words::of(&coverage::prose(skill)), remarks);
         if self.analysis_confidence == Some(FROM_MAP) && exports.lists_disagree() {
-            let lists = format!("the map lists {} and the metadata {}", exports.in_map, exports.in_metadata);
-            named = named
-                .map(|(score, detail)| (score.less(10), format!("{detail}; 10 points off, since {lists}")));
+            let lists = format!(
+                "the map lists {} and the metadata {}",
+                exports.in_map, exports.in_metadata
+            );
+            named = named.map(|(score, detail)| {
+                (
+                    score.less(10),
+                    format!("{detail}; 10 points off, since {lists}"),
+                )
+            });
         }
         exports.cross_check(remarks);
         let failing = drift.with_fate(|fate| fate.is_changed() || fate.is_invalid());
-        remarks.extend(
-            failing
-                .map(|(citation, one)| Remark::new(Severity::High, wording::sentence(citation, &one.fate))),
-        );
+        remarks.extend(failing.map(|(citation, one)| {
+            Remark::new(Severity::High, wording::sentence(citation, &one.fate))
+        }));
         let stale = drift
             .stale_copies
             .iter()
             .map(|stale| format!("{} is not as its recorded hash says.", code(&stale.path)));
         remarks.extend(stale.map(|message| Remark::new(Severity::High, message)));
-        remarks
-            .extend(drift.pinning.faults.iter().map(|fault| Remark::new(Severity::Medium, &fault.message)));
+        remarks.extend(
+            drift
+                .pinning
+                .faults
+                .iter()
+                .map(|fault| Remark::new(Severity::Medium, &fault.message)),
+        );
         let tally = Tally::of(&drift.followed);
         let (holding, checked) = (tally.same + tally.moved, tally.checked());
         let signatures = Percent::share(holding, checked)
@@ -236,7 +269,8 @@ impl Grade {
     fn judge(&mut self, measures: [Measure; 5], is_stack: bool, guard: Guard) {
         let (categories, mut total) = score::weigh(measures, is_stack);
         let floor = score::below_floor(&categories, self.tier == Some(tier::QUICK));
-        self.findings.extend(floor.map(|reason| Remark::new(Severity::Info, reason)));
+        self.findings
+            .extend(floor.map(|reason| Remark::new(Severity::Info, reason)));
         if self.analysis_confidence == Some(DOCS_ONLY) && total >= self.threshold {
             total = self.threshold.less(1);
             let reason = "A skill that is written from documentation alone cannot pass without an outside validator, so its score is capped.";
@@ -248,10 +282,14 @@ impl Grade {
             Guard::Overridden => Verdict::PassWithDrift,
             _ => Verdict::Pass,
         };
-        self.score = categories.iter().any(|one| one.score.is_some()).then_some(total);
+        self.score = categories
+            .iter()
+            .any(|one| one.score.is_some())
+            .then_some(total);
         self.next_workflow = Some(self.verdict.next_workflow());
         self.categories = categories;
-        self.findings.sort_by(|a, b| (a.severity, &a.message).cmp(&(b.severity, &b.message)));
+        self.findings
+            .sort_by(|a, b| (a.severity, &a.message).cmp(&(b.severity, &b.message)));
         self.findings.dedup_by(|a, b| a.message == b.message);
     }
 }
@@ -265,7 +303,10 @@ const DOCS_ONLY: &str = "docs-only";
 fn confidence(skill: &Skill, drift: &Drift, exports: &Exports<'_>) -> &'static str {
     let has_source = match drift.followed.is_empty() {
         true => drift.guard != Guard::Skipped,
-        false => !drift.followed.iter().any(|one| matches!(one.fate, Fate::Unchecked)),
+        false => !drift
+            .followed
+            .iter()
+            .any(|one| matches!(one.fate, Fate::Unchecked)),
     };
     if drift.followed.is_empty() && skill.documents().any(|file| file.text.contains("[EXT:")) {
         DOCS_ONLY

@@ -89,32 +89,61 @@ pub(crate) struct Category {
 /// A score and what was counted for it, or else why there is none.
 pub(super) type Measure = Result<(Percent, String), &'static str>;
 
-const NAMES: [&str; 5] =
-    ["exportCoverage", "signatureAccuracy", "typeCoverage", "coherence", "externalValidation"];
+const NAMES: [&str; 5] = [
+    "exportCoverage",
+    "signatureAccuracy",
+    "typeCoverage",
+    "coherence",
+    "externalValidation",
+];
 const NAIVE: [u64; 5] = [45, 25, 20, 0, 10];
 const CONTEXTUAL: [u64; 5] = [36, 22, 14, 18, 10];
 
 /// Shares the weight of the dropped categories among the rest, and gives the total.
 pub(super) fn weigh(measures: [Measure; 5], is_contextual: bool) -> (Vec<Category>, Percent) {
     let weights = if is_contextual { CONTEXTUAL } else { NAIVE };
-    let remaining: u64 =
-        measures.iter().zip(weights).filter(|(measure, _)| measure.is_ok()).map(|(_, weight)| weight).sum();
+    let remaining: u64 = measures
+        .iter()
+        .zip(weights)
+        .filter(|(measure, _)| measure.is_ok())
+        .map(|(_, weight)| weight)
+        .sum();
     let category = |((measure, name), weight): ((Measure, _), u64)| match measure {
         Ok((score, detail)) => {
             let weight = Some(Percent(rounded(10_000 * weight, remaining.max(1))));
-            Category { name, score: Some(score), weight, detail }
+            Category {
+                name,
+                score: Some(score),
+                weight,
+                detail,
+            }
         }
-        Err(reason) => Category { name, score: None, weight: None, detail: reason.to_owned() },
+        Err(reason) => Category {
+            name,
+            score: None,
+            weight: None,
+            detail: reason.to_owned(),
+        },
     };
-    let categories: Vec<_> = measures.into_iter().zip(NAMES).zip(weights).map(category).collect();
-    let parts = categories.iter().filter_map(|one| Some(rounded(one.weight?.0 * one.score?.0, 10_000)));
+    let categories: Vec<_> = measures
+        .into_iter()
+        .zip(NAMES)
+        .zip(weights)
+        .map(category)
+        .collect();
+    let parts = categories
+        .iter()
+        .filter_map(|one| Some(rounded(one.weight?.0 * one.score?.0, 10_000)));
     let total = Percent(parts.sum::<u64>().min(10_000));
     (categories, total)
 }
 
 /// Why the scores are too little to judge by, if they are.
 pub(super) fn below_floor(categories: &[Category], is_quick: bool) -> Option<&'static str> {
-    let others_are_zero = categories[1..].iter().filter_map(|one| one.score).all(|score| score.0 == 0);
+    let others_are_zero = categories[1..]
+        .iter()
+        .filter_map(|one| one.score)
+        .all(|score| score.0 == 0);
     if categories.iter().filter(|one| one.score.is_some()).count() < 2 {
         Some("Fewer than two categories could be measured, which is too little for a verdict.")
     } else {

@@ -13,13 +13,22 @@ const TIERS: [&str; 4] = [QUICK, "Forge", "Forge+", "Deep"];
 pub(super) fn find(machine: &dyn Files, pinning: &Pinning) -> (&'static str, Option<String>) {
     let known = |name: &str| TIERS.into_iter().find(|tier| *tier == name);
     let setting = |file: &str, key: &str| {
-        [pinning.project.as_str(), ""].into_iter().find_map(|project| {
-            let source = machine.text(&paths::join(project, &format!("{SIDECAR}/{file}"))).ok()?;
-            known(yaml::parse(&source).ok()?.first()?.text(key)?)
-        })
+        [pinning.project.as_str(), ""]
+            .into_iter()
+            .find_map(|project| {
+                let source = machine
+                    .text(&paths::join(project, &format!("{SIDECAR}/{file}")))
+                    .ok()?;
+                known(yaml::parse(&source).ok()?.first()?.text(key)?)
+            })
     };
     if let Some(tier) = setting("preferences.yaml", "tier_override") {
-        return (tier, Some(format!("`tier_override` in `preferences.yaml` sets the tier to {tier}.")));
+        return (
+            tier,
+            Some(format!(
+                "`tier_override` in `preferences.yaml` sets the tier to {tier}."
+            )),
+        );
     }
     if let Some(tier) = setting("forge-tier.yaml", "tier") {
         return (tier, None);
@@ -29,7 +38,17 @@ pub(super) fn find(machine: &dyn Files, pinning: &Pinning) -> (&'static str, Opt
         .find_map(|key| known(pinning.metadata.as_ref()?.text(key)?));
     let missing = format!("`{SIDECAR}/forge-tier.yaml` is missing or names no tier");
     match recorded {
-        Some(tier) => (tier, Some(format!("{missing}, so the tier falls back to the metadata's, {tier}."))),
-        None => (QUICK, Some(format!("{missing}, nor does the metadata, so the tier defaults to {QUICK}."))),
+        Some(tier) => (
+            tier,
+            Some(format!(
+                "{missing}, so the tier falls back to the metadata's, {tier}."
+            )),
+        ),
+        None => (
+            QUICK,
+            Some(format!(
+                "{missing}, nor does the metadata, so the tier defaults to {QUICK}."
+            )),
+        ),
     }
 }

@@ -31,7 +31,8 @@ impl Cache {
     /// The cache in `SKILLWIRE_CACHE_DIR`, or else in the platform's cache directory. One inside `workspace`
     /// is refused, because a pull request could commit entries to it.
     pub(crate) fn open(workspace: Option<&Path>) -> Self {
-        let chosen = variable("SKILLWIRE_CACHE_DIR").or_else(|| Some(platform_dir()?.join("skillwire")));
+        let chosen =
+            variable("SKILLWIRE_CACHE_DIR").or_else(|| Some(platform_dir()?.join("skillwire")));
         chosen.map_or_else(Self::default, |dir| Self::at(&dir, workspace))
     }
 
@@ -44,17 +45,25 @@ impl Cache {
             ));
             return Self::default();
         }
-        Self { root: Some(root.join(LAYOUT)) }
+        Self {
+            root: Some(root.join(LAYOUT)),
+        }
     }
 
     /// The entry under `key`, however old. One that is damaged, or dated in the future, is a miss.
     pub(crate) fn get<T: DeserializeOwned>(&self, area: &str, key: &str) -> Option<Entry<T>> {
         let text = fs::read_to_string(self.path(area, key)?.with_extension("entry")).ok()?;
         let (sum, rest) = text.split_once(' ')?;
-        let (fetched_at, json) = rest.split_once('\n').filter(|_| digest::sha256([rest]) == sum)?;
+        let (fetched_at, json) = rest
+            .split_once('\n')
+            .filter(|_| digest::sha256([rest]) == sum)?;
         let fetched_at = fetched_at.parse().ok()?;
         let age = Duration::from_secs(now().checked_sub(fetched_at)?);
-        Some(Entry { value: serde_json::from_str(json).ok()?, fetched_at, age })
+        Some(Entry {
+            value: serde_json::from_str(json).ok()?,
+            fetched_at,
+            age,
+        })
     }
 
     /// Stores `value` as fetched now. A failure shows only under `--verbose`.
@@ -71,7 +80,9 @@ impl Cache {
         value: &T,
         time: u64,
     ) -> io::Result<()> {
-        let Some(path) = self.path(area, key) else { return Ok(()) };
+        let Some(path) = self.path(area, key) else {
+            return Ok(());
+        };
         let rest = format!("{time}\n{}", serde_json::to_string(value)?);
         atomic::replace(
             &path.with_extension("entry"),
@@ -81,29 +92,43 @@ impl Cache {
 
     /// A directory of the caller's own for something big, such as a repository. `None` if it cannot be made.
     pub(crate) fn dir(&self, area: &str, key: &str) -> Option<PathBuf> {
-        self.path(area, key).filter(|dir| fs::create_dir_all(dir).is_ok())
+        self.path(area, key)
+            .filter(|dir| fs::create_dir_all(dir).is_ok())
     }
 
     /// Keys come from files under review, so only their digest reaches the file system.
     fn path(&self, area: &str, key: &str) -> Option<PathBuf> {
-        Some(self.root.as_ref()?.join(area).join(&digest::sha256([key])[..40]))
+        Some(
+            self.root
+                .as_ref()?
+                .join(area)
+                .join(&digest::sha256([key])[..40]),
+        )
     }
 }
 
 /// Seconds since the Unix epoch, as entries are dated.
 pub(super) fn now() -> u64 {
-    SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_secs())
+    SystemTime::now()
+        .duration_since(UNIX_EPOCH)
+        .map_or(0, |since| since.as_secs())
 }
 
 fn variable(name: &str) -> Option<PathBuf> {
-    env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from)
+    env::var_os(name)
+        .filter(|value| !value.is_empty())
+        .map(PathBuf::from)
 }
 
 fn platform_dir() -> Option<PathBuf> {
     if cfg!(windows) {
         return variable("LOCALAPPDATA");
     }
-    let in_home = if cfg!(target_os = "macos") { "Library/Caches" } else { ".cache" };
+    let in_home = if cfg!(target_os = "macos") {
+        "Library/Caches"
+    } else {
+        ".cache"
+    };
     variable("XDG_CACHE_HOME")
         .filter(|dir| dir.is_absolute())
         .or_else(|| Some(variable("HOME")?.join(in_home)))
@@ -112,14 +137,16 @@ fn platform_dir() -> Option<PathBuf> {
 /// `path` made absolute, with the links in the part of it that exists followed.
 fn resolved(path: &Path) -> PathBuf {
     let absolute = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    absolute.components().fold(PathBuf::new(), |mut so_far, component| {
-        if component == Component::ParentDir {
-            so_far.pop();
-        } else {
-            so_far.push(component);
-        }
-        so_far.canonicalize().unwrap_or(so_far)
-    })
+    absolute
+        .components()
+        .fold(PathBuf::new(), |mut so_far, component| {
+            if component == Component::ParentDir {
+                so_far.pop();
+            } else {
+                so_far.push(component);
+            }
+            so_far.canonicalize().unwrap_or(so_far)
+        })
 }
 
 #[cfg(test)]
@@ -161,7 +188,10 @@ mod tests {
     #[test]
     fn a_cache_inside_the_workspace_is_not_used() {
         let workspace = tempfile::tempdir().unwrap();
-        let cache = Cache::at(&workspace.path().join("new/../cache"), Some(workspace.path()));
+        let cache = Cache::at(
+            &workspace.path().join("new/../cache"),
+            Some(workspace.path()),
+        );
         cache.put("area", "key", &7);
         assert_eq!(cache.dir("area", "key"), None);
         assert_eq!(fs::read_dir(workspace.path()).unwrap().count(), 0);

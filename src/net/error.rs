@@ -25,39 +25,64 @@ pub(crate) enum ErrorKind {
 
 impl Error {
     pub(super) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into() }
+        Self {
+            kind,
+            message: message.into(),
+        }
     }
 
     pub(super) fn of_transport(error: reqwest::Error, url: &Url) -> Self {
         let server = server(url);
         let error = error.without_url();
-        let causes = std::iter::successors(Some(&error as &dyn std::error::Error), |error| error.source());
+        let causes = std::iter::successors(Some(&error as &dyn std::error::Error), |error| {
+            error.source()
+        });
         let cause = causes.last().map(ToString::to_string).unwrap_or_default();
         if error.is_connect() && cause.contains("certificate") {
-            let remedy = "to trust a private CA, name its PEM file in SSL_CERT_FILE or NODE_EXTRA_CA_CERTS";
-            Self::new(ErrorKind::Unreachable, format!("cannot trust {server} ({cause}); {remedy}"))
+            let remedy =
+                "to trust a private CA, name its PEM file in SSL_CERT_FILE or NODE_EXTRA_CA_CERTS";
+            Self::new(
+                ErrorKind::Unreachable,
+                format!("cannot trust {server} ({cause}); {remedy}"),
+            )
         } else if error.is_connect() {
-            Self::new(ErrorKind::Unreachable, format!("cannot connect to {server}: {cause}"))
+            Self::new(
+                ErrorKind::Unreachable,
+                format!("cannot connect to {server}: {cause}"),
+            )
         } else if error.is_timeout() {
             Self::timed_out(url)
         } else if error.is_builder() {
-            Self::new(ErrorKind::Invalid, format!("cannot make a request to {server}: {cause}"))
+            Self::new(
+                ErrorKind::Invalid,
+                format!("cannot make a request to {server}: {cause}"),
+            )
         } else {
-            Self::new(ErrorKind::Broken, format!("the connection to {server} broke: {cause}"))
+            Self::new(
+                ErrorKind::Broken,
+                format!("the connection to {server} broke: {cause}"),
+            )
         }
     }
 
     pub(super) fn timed_out(url: &Url) -> Self {
-        Self::new(ErrorKind::TimedOut, format!("{} did not answer in time", server(url)))
+        Self::new(
+            ErrorKind::TimedOut,
+            format!("{} did not answer in time", server(url)),
+        )
     }
 
     /// Whether another try may get through.
     pub(crate) fn is_transient(&self) -> bool {
-        matches!(self.kind, ErrorKind::Unreachable | ErrorKind::TimedOut | ErrorKind::Broken)
+        matches!(
+            self.kind,
+            ErrorKind::Unreachable | ErrorKind::TimedOut | ErrorKind::Broken
+        )
     }
 }
 
 pub(super) fn server(url: &Url) -> String {
     let host = url.host_str().unwrap_or("the server");
-    url.port().map_or_else(|| host.to_owned(), |port| format!("{host}:{port}"))
+    url.port()
+        .map_or_else(|| host.to_owned(), |port| format!("{host}:{port}"))
 }

@@ -63,7 +63,10 @@ impl Request {
     }
 
     pub(crate) fn header(mut self, name: &str, value: impl AsRef<[u8]>) -> Self {
-        match (HeaderName::try_from(name), HeaderValue::from_bytes(value.as_ref())) {
+        match (
+            HeaderName::try_from(name),
+            HeaderValue::from_bytes(value.as_ref()),
+        ) {
             (Ok(name), Ok(value)) => drop(self.headers.insert(name, value)),
             _ => {
                 let message = format!("the `{name}` header holds a character that HTTP forbids");
@@ -139,10 +142,16 @@ impl Request {
 
     fn inflate(&self, packed: &[u8]) -> Result<Vec<u8>, Error> {
         let mut body = Vec::new();
-        match GzDecoder::new(packed).take(self.max_bytes.saturating_add(1)).read_to_end(&mut body) {
+        match GzDecoder::new(packed)
+            .take(self.max_bytes.saturating_add(1))
+            .read_to_end(&mut body)
+        {
             Ok(size) if size as u64 > self.max_bytes => Err(self.too_large()),
             Ok(_) => Ok(body),
-            Err(error) => Err(Error::new(ErrorKind::Broken, format!("the reply is not valid gzip: {error}"))),
+            Err(error) => Err(Error::new(
+                ErrorKind::Broken,
+                format!("the reply is not valid gzip: {error}"),
+            )),
         }
     }
 
@@ -158,7 +167,11 @@ impl Request {
                 return Err(self.too_large());
             }
             let headers = std::mem::take(response.headers_mut());
-            let mut reply = Reply { status: status.as_u16(), headers, body: Vec::new() };
+            let mut reply = Reply {
+                status: status.as_u16(),
+                headers,
+                body: Vec::new(),
+            };
             let mut size = 0;
             while let Some(chunk) = unless_silent(response.chunk(), &url).await? {
                 size += chunk.len() as u64;
@@ -166,7 +179,10 @@ impl Request {
                     return Err(self.too_large());
                 } else if status.is_success() {
                     sink(&chunk, total).map_err(|error| {
-                        Error::new(ErrorKind::Invalid, format!("cannot store the reply: {error}"))
+                        Error::new(
+                            ErrorKind::Invalid,
+                            format!("cannot store the reply: {error}"),
+                        )
                     })?;
                 } else {
                     reply.body.extend_from_slice(&chunk);
@@ -174,22 +190,33 @@ impl Request {
             }
             Ok(reply)
         };
-        timeout(time::capped(self.time_limit), whole).await.map_err(|_| Error::timed_out(&url))?
+        timeout(time::capped(self.time_limit), whole)
+            .await
+            .map_err(|_| Error::timed_out(&url))?
     }
 
     fn checked_url(&self) -> Result<Url, Error> {
         if let Some(fault) = &self.fault {
             return Err(fault.clone());
         }
-        let url = Url::parse(&self.url).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-        url.ok_or_else(|| Error::new(ErrorKind::Invalid, "the address is not an http or https URL"))
+        let url = Url::parse(&self.url)
+            .ok()
+            .filter(|url| matches!(url.scheme(), "http" | "https"));
+        url.ok_or_else(|| {
+            Error::new(
+                ErrorKind::Invalid,
+                "the address is not an http or https URL",
+            )
+        })
     }
 
     /// The response at the end of the redirects. A write follows only those that keep its method.
     async fn follow(&self, mut url: Url) -> Result<reqwest::Response, Error> {
         let mut headers = self.headers.clone();
         for _ in 0..=REDIRECTS {
-            let mut request = client()?.request(self.method.clone(), url.clone()).headers(headers.clone());
+            let mut request = client()?
+                .request(self.method.clone(), url.clone())
+                .headers(headers.clone());
             if !self.body.is_empty() {
                 request = request.body(self.body.clone());
             }
@@ -203,7 +230,8 @@ impl Request {
             };
             let location = response.headers().get(header::LOCATION).filter(|_| follows);
             let next = location.and_then(|location| url.join(location.to_str().ok()?).ok());
-            let Some(next) = next.filter(|next| next.scheme() == "https" || next.scheme() == url.scheme())
+            let Some(next) =
+                next.filter(|next| next.scheme() == "https" || next.scheme() == url.scheme())
             else {
                 return Ok(response);
             };
@@ -212,19 +240,30 @@ impl Request {
             }
             url = next;
         }
-        Err(Error::new(ErrorKind::Invalid, format!("{} redirects more than {REDIRECTS} times", server(&url))))
+        Err(Error::new(
+            ErrorKind::Invalid,
+            format!("{} redirects more than {REDIRECTS} times", server(&url)),
+        ))
     }
 
     fn too_large(&self) -> Error {
         Error::new(
             ErrorKind::TooLarge,
-            format!("the reply is larger than the limit of {} bytes", self.max_bytes),
+            format!(
+                "the reply is larger than the limit of {} bytes",
+                self.max_bytes
+            ),
         )
     }
 }
 
-async fn unless_silent<T>(step: impl Future<Output = reqwest::Result<T>>, url: &Url) -> Result<T, Error> {
-    let outcome = timeout(time::SILENCE, step).await.map_err(|_| Error::timed_out(url))?;
+async fn unless_silent<T>(
+    step: impl Future<Output = reqwest::Result<T>>,
+    url: &Url,
+) -> Result<T, Error> {
+    let outcome = timeout(time::SILENCE, step)
+        .await
+        .map_err(|_| Error::timed_out(url))?;
     outcome.map_err(|error| Error::of_transport(error, url))
 }
 
@@ -243,6 +282,10 @@ impl Reply {
     }
 
     pub(crate) fn retry_after(&self) -> Option<Duration> {
-        self.header("retry-after")?.trim().parse().ok().map(Duration::from_secs)
+        self.header("retry-after")?
+            .trim()
+            .parse()
+            .ok()
+            .map(Duration::from_secs)
     }
 }

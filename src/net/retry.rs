@@ -28,7 +28,8 @@ impl Backoff {
             return false;
         }
         // The jitter keeps parallel jobs from coming back together.
-        let own = time::scaled(FIRST_PAUSE * 3_u32.pow(self.tries - 1)).mul_f32(0.75 + fastrand::f32() / 2.0);
+        let own = time::scaled(FIRST_PAUSE * 3_u32.pow(self.tries - 1))
+            .mul_f32(0.75 + fastrand::f32() / 2.0);
         std::thread::sleep(own.max(asked.unwrap_or_default()).min(patience));
         self.tries += 1;
         true
@@ -42,7 +43,10 @@ mod tests {
     #[test]
     fn the_third_try_is_the_last() {
         let mut backoff = Backoff::new(Duration::ZERO);
-        assert_eq!([backoff.wait(None), backoff.wait(None), backoff.wait(None)], [true, true, false]);
+        assert_eq!(
+            [backoff.wait(None), backoff.wait(None), backoff.wait(None)],
+            [true, true, false]
+        );
     }
 
     #[test]

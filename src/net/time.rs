@@ -15,7 +15,10 @@ static DEADLINE: OnceLock<Instant> = OnceLock::new();
 
 /// Lowers every time limit, and every pause between tries, to `most`.
 pub(crate) fn cap_time(most: Duration) {
-    CAP_MILLIS.fetch_min(u64::try_from(most.as_millis()).unwrap_or(u64::MAX), Ordering::Relaxed);
+    CAP_MILLIS.fetch_min(
+        u64::try_from(most.as_millis()).unwrap_or(u64::MAX),
+        Ordering::Relaxed,
+    );
 }
 
 /// Makes every request and pause end within `time` from now. Takes effect once.
@@ -38,5 +41,7 @@ fn cap() -> Duration {
 }
 
 fn before_deadline(time: Duration) -> Duration {
-    DEADLINE.get().map_or(time, |deadline| time.min(deadline.saturating_duration_since(Instant::now())))
+    DEADLINE.get().map_or(time, |deadline| {
+        time.min(deadline.saturating_duration_since(Instant::now()))
+    })
 }

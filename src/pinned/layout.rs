@@ -41,12 +41,24 @@ impl<'a> Layout<'a> {
         let (version, family) = (paths::name(above), paths::parent(above));
         let is_versioned = !family.is_empty()
             && paths::name(family) == name
-            && (version.trim_start_matches('v').starts_with(|c: char| c.is_ascii_digit())
+            && (version
+                .trim_start_matches('v')
+                .starts_with(|c: char| c.is_ascii_digit())
                 || files.kind(&paths::join(family, ACTIVE)).is_some()
-                || files.kind(&paths::join(paths::parent(family), manifest::FILE_NAME)).is_some());
+                || files
+                    .kind(&paths::join(paths::parent(family), manifest::FILE_NAME))
+                    .is_some());
         match is_versioned {
-            true => Self { skills: paths::parent(family), name, version: Some(version) },
-            false => Self { skills: above, name, version: None },
+            true => Self {
+                skills: paths::parent(family),
+                name,
+                version: Some(version),
+            },
+            false => Self {
+                skills: above,
+                name,
+                version: None,
+            },
         }
     }
 
@@ -75,30 +87,37 @@ impl<'a> Layout<'a> {
     fn data_in(&self, folder: &str) -> String {
         [folder, self.name, self.version.unwrap_or_default()]
             .iter()
-            .fold(self.project().to_owned(), |dir, part| paths::join(&dir, part))
+            .fold(self.project().to_owned(), |dir, part| {
+                paths::join(&dir, part)
+            })
     }
 
     /// The provenance map of the package in `dir`. The data folder can have any name, but `search` costs a
     /// listing of each folder beside the skills.
     pub(crate) fn provenance(&self, files: &dyn Files, dir: &str, search: bool) -> Option<String> {
-        let map_in =
-            |dir: &str| Some(paths::join(dir, provenance::FILE_NAME)).filter(|map| files.kind(map).is_some());
+        let map_in = |dir: &str| {
+            Some(paths::join(dir, provenance::FILE_NAME)).filter(|map| files.kind(map).is_some())
+        };
         let elsewhere = || {
             let beside = files.list(self.project());
             let is_skills = |name: &str| name == paths::name(self.skills) || name == "skills";
-            let mut folders =
-                beside.iter().filter(|one| one.kind == EntryKind::Directory && !is_skills(&one.name));
+            let mut folders = beside
+                .iter()
+                .filter(|one| one.kind == EntryKind::Directory && !is_skills(&one.name));
             folders.find_map(|folder| {
                 let dir = self.data_in(&folder.name);
                 map_in(&dir).filter(|_| files.kind(&paths::join(&dir, ENTRY_FILE)).is_none())
             })
         };
-        map_in(&self.data()).or_else(|| map_in(dir)).or_else(|| search.then(elsewhere)?)
+        map_in(&self.data())
+            .or_else(|| map_in(dir))
+            .or_else(|| search.then(elsewhere)?)
     }
 
     pub(crate) fn is_exported(&self, files: &dyn Files) -> bool {
-        self.exports(files)
-            .is_some_and(|read| matches!(&*read, Ok((_, exports)) if exports.contains_key(self.name)))
+        self.exports(files).is_some_and(
+            |read| matches!(&*read, Ok((_, exports)) if exports.contains_key(self.name)),
+        )
     }
 
     /// Asks the export manifest, then the `active` link, then the flat layout.
@@ -107,8 +126,9 @@ impl<'a> Layout<'a> {
         let flat = package(files, &self.family());
         let listed = self.listed(files, flat.is_some(), &mut active.broken);
         let linked = self.linked(files, &mut active.broken);
-        active.overruled =
-            linked.clone().filter(|linked| listed.as_ref().is_some_and(|listed| listed != linked));
+        active.overruled = linked
+            .clone()
+            .filter(|linked| listed.as_ref().is_some_and(|listed| listed != linked));
         active.dir = listed.or(linked).or(flat);
         active
     }
@@ -120,13 +140,24 @@ impl<'a> Layout<'a> {
     /// The packages of all its versions.
     pub(crate) fn versions(&self, files: &dyn Files) -> Vec<String> {
         let entries = files.list(&self.family());
-        let dirs = entries.iter().filter(|entry| entry.kind == EntryKind::Directory);
-        dirs.filter_map(|entry| package(files, &self.version_dir(&entry.name))).collect()
+        let dirs = entries
+            .iter()
+            .filter(|entry| entry.kind == EntryKind::Directory);
+        dirs.filter_map(|entry| package(files, &self.version_dir(&entry.name)))
+            .collect()
     }
 
-    fn listed(&self, files: &dyn Files, is_flat: bool, broken: &mut Vec<(Place, String)>) -> Option<String> {
+    fn listed(
+        &self,
+        files: &dyn Files,
+        is_flat: bool,
+        broken: &mut Vec<(Place, String)>,
+    ) -> Option<String> {
         let read = self.exports(files)?;
-        let (source, exports) = (*read).as_ref().map_err(|fault| broken.push(fault.clone())).ok()?;
+        let (source, exports) = (*read)
+            .as_ref()
+            .map_err(|fault| broken.push(fault.clone()))
+            .ok()?;
         let Some(node) = manifest::active_version(exports.get(self.name)?) else {
             // Such an entry leaves the version to the package, which settles it only where there is one.
             return <[String; 1]>::try_from(self.versions(files))
@@ -138,8 +169,9 @@ impl<'a> Layout<'a> {
         let found = package(files, &self.version_dir(version)).filter(|_| !version.contains('/'));
         if found.is_none() && !is_flat {
             let (version, dir) = (code(version), code(&self.version_dir(version)));
-            let message =
-                format!("The export manifest makes {version} the active version, but {dir} holds no skill.");
+            let message = format!(
+                "The export manifest makes {version} the active version, but {dir} holds no skill."
+            );
             broken.push((Place::Text(Arc::clone(source), node.span), message));
         }
         found
@@ -148,15 +180,19 @@ impl<'a> Layout<'a> {
     fn linked(&self, files: &dyn Files, broken: &mut Vec<(Place, String)>) -> Option<String> {
         let link = self.link();
         files.kind(&link).filter(|&kind| kind == EntryKind::Link)?;
-        let found = files
-            .resolve(&link)
-            .and_then(|real| package(files, &paths::join(&real.path, self.name)).ok_or(ReadError::Missing));
+        let found = files.resolve(&link).and_then(|real| {
+            package(files, &paths::join(&real.path, self.name)).ok_or(ReadError::Missing)
+        });
         let cause = match found {
             Ok(dir) => return Some(dir),
             Err(ReadError::Missing) => "no skill is where it points".to_owned(),
             Err(error) => error.to_string(),
         };
-        let message = format!("{} leads to no version of {}: {cause}.", code(&link), code(self.name));
+        let message = format!(
+            "{} leads to no version of {}: {cause}.",
+            code(&link),
+            code(self.name)
+        );
         broken.push((Place::File(link), message));
         None
     }
@@ -164,7 +200,8 @@ impl<'a> Layout<'a> {
     /// Every skill of the directory asks, and all share one reading.
     fn exports(&self, files: &dyn Files) -> Option<Arc<Result<Exports, (Place, String)>>> {
         let path = self.manifest();
-        let read = || read_json(files, &path).map(|(source, tree)| (source, manifest::entries(&tree)));
+        let read =
+            || read_json(files, &path).map(|(source, tree)| (source, manifest::entries(&tree)));
         files.kind(&path).map(|_| files.memo().of(&path, read))
     }
 }
@@ -175,13 +212,15 @@ type Exports = (Arc<Source>, FxHashMap<String, Node>);
 /// A file that holds one JSON object. The error is a sentence.
 pub(super) fn read_json(files: &dyn Files, path: &str) -> Result<Json, (Place, String)> {
     let unread = |cause: &str| format!("{} cannot be read: {cause}.", code(paths::name(path)));
-    let source =
-        files.text(path).map_err(|error| (Place::File(path.to_owned()), unread(&error.to_string())))?;
+    let source = files
+        .text(path)
+        .map_err(|error| (Place::File(path.to_owned()), unread(&error.to_string())))?;
     match json::parse(&source) {
         Ok(tree) if tree.is_map() => Ok((source, tree)),
-        Ok(tree) => {
-            Err((Place::Text(source, tree.span), unread(&format!("it is {}, not an object", tree.kind()))))
-        }
+        Ok(tree) => Err((
+            Place::Text(source, tree.span),
+            unread(&format!("it is {}, not an object", tree.kind())),
+        )),
         Err(error) => Err((Place::Text(source, error.span), unread(&error.message))),
     }
 }

@@ -60,12 +60,14 @@ impl Pinning {
             || (files.kind(&metadata).is_some()
                 && files.text(&metadata).is_ok_and(|file| says_so(&file.text)))
             || is_expected(files, skill.dir());
-        has_sign.then(|| Self::read(files, skill)).filter(|pinning| {
-            pinning.home.is_some()
-                || pinning.provenance.is_some()
-                || pinning.lacks_metadata
-                || !pinning.faults.is_empty()
-        })
+        has_sign
+            .then(|| Self::read(files, skill))
+            .filter(|pinning| {
+                pinning.home.is_some()
+                    || pinning.provenance.is_some()
+                    || pinning.lacks_metadata
+                    || !pinning.faults.is_empty()
+            })
     }
 
     /// Of any skill, pinned or not.
@@ -75,26 +77,58 @@ impl Pinning {
         let mut record = |path: &str| match layout::read_json(files, path) {
             Ok((file, fields)) => Some(Record { file, fields }),
             Err((place, message)) => {
-                let (subject, help) =
-                    (paths::name(path).to_owned(), "Until it is repaired, nothing in it is checked.");
-                faults.push(Fault { place, subject, message, help, hides_pin: true });
+                let (subject, help) = (
+                    paths::name(path).to_owned(),
+                    "Until it is repaired, nothing in it is checked.",
+                );
+                faults.push(Fault {
+                    place,
+                    subject,
+                    message,
+                    help,
+                    hides_pin: true,
+                });
                 None
             }
         };
-        let metadata_path = Some(paths::join(dir, METADATA)).filter(|path| files.kind(path).is_some());
+        let metadata_path =
+            Some(paths::join(dir, METADATA)).filter(|path| files.kind(path).is_some());
         let is_generated = |found: &Record| {
-            TELLING_KEYS.iter().chain(&["exports"]).any(|key| found.fields.get(key).is_some())
+            TELLING_KEYS
+                .iter()
+                .chain(&["exports"])
+                .any(|key| found.fields.get(key).is_some())
         };
-        let metadata = metadata_path.as_deref().and_then(&mut record).filter(is_generated);
-        let map = layout.provenance(files, dir, metadata.is_some()).and_then(|path| record(&path));
+        let metadata = metadata_path
+            .as_deref()
+            .and_then(&mut record)
+            .filter(is_generated);
+        let map = layout
+            .provenance(files, dir, metadata.is_some())
+            .and_then(|path| record(&path));
         let home = frontmatter_record(skill).or_else(|| metadata.clone());
-        let repository = home.iter().chain(&metadata).chain(&map).find_map(Record::repository);
+        let repository = home
+            .iter()
+            .chain(&metadata)
+            .chain(&map)
+            .find_map(Record::repository);
 
-        let mut pins: Vec<_> =
-            home.iter().flat_map(|home| home.pins(repository.as_ref(), &mut faults)).collect();
-        let of_map = map.iter().flat_map(|map| map.pins(repository.as_ref(), &mut faults));
-        pins.extend(of_map.map(|pin| Pin { in_map: true, ..pin }));
-        let found = |file| citation::inline(file).into_iter().chain(citation::permalinks(file, &pins));
+        let mut pins: Vec<_> = home
+            .iter()
+            .flat_map(|home| home.pins(repository.as_ref(), &mut faults))
+            .collect();
+        let of_map = map
+            .iter()
+            .flat_map(|map| map.pins(repository.as_ref(), &mut faults));
+        pins.extend(of_map.map(|pin| Pin {
+            in_map: true,
+            ..pin
+        }));
+        let found = |file| {
+            citation::inline(file)
+                .into_iter()
+                .chain(citation::permalinks(file, &pins))
+        };
         let mut citations: Vec<_> = skill.documents().flat_map(found).collect();
         let (provenance, entries) = map.map(|map| Provenance::read(map, &mut faults)).unzip();
         citations.extend(entries.into_iter().flatten());
@@ -122,7 +156,11 @@ impl Pinning {
 
     /// The skill as an argument of a command.
     pub(crate) fn argument(&self) -> String {
-        shell_word(Some(self.dir()).filter(|dir| !dir.is_empty()).unwrap_or("."))
+        shell_word(
+            Some(self.dir())
+                .filter(|dir| !dir.is_empty())
+                .unwrap_or("."),
+        )
     }
 
     /// The pins that the guard reads.
@@ -135,7 +173,9 @@ impl Pinning {
     }
 
     pub(crate) fn copies(&self) -> &[Copied] {
-        self.provenance.as_ref().map_or(&[], |provenance| &provenance.copies)
+        self.provenance
+            .as_ref()
+            .map_or(&[], |provenance| &provenance.copies)
     }
 
     /// The path from the root of a hashed file of this repository.
@@ -148,30 +188,53 @@ impl Pinning {
 
     /// The directories that the skill says its source is in, as they are written.
     pub(crate) fn roots(&self) -> impl Iterator<Item = &str> {
-        ["source_path", "source_root"].into_iter().filter_map(|key| self.text(key))
+        ["source_path", "source_root"]
+            .into_iter()
+            .filter_map(|key| self.text(key))
     }
 
     /// The paths from the root of the source that `path` may mean, the usual one first.
     pub(crate) fn readings(&self, path: &str) -> Vec<String> {
-        let Some(plain) = inside(path) else { return Vec::new() };
-        let roots = || self.roots().filter_map(inside).filter(|root| !root.is_empty());
+        let Some(plain) = inside(path) else {
+            return Vec::new();
+        };
+        let roots = || {
+            self.roots()
+                .filter_map(inside)
+                .filter(|root| !root.is_empty())
+        };
         let others: Vec<_> = roots()
-            .map(|root| paths::below(&root, &plain).map_or_else(|| paths::join(&root, &plain), str::to_owned))
+            .map(|root| {
+                paths::below(&root, &plain)
+                    .map_or_else(|| paths::join(&root, &plain), str::to_owned)
+            })
             .collect();
         std::iter::once(plain).chain(others).collect()
     }
 
     /// Whether `change` edits something outside the package that this reads. `is_home` tells the skill's own
     /// repository from others.
-    pub(crate) fn is_touched_by(&self, change: &dyn Changes, is_home: &dyn Fn(&Repository) -> bool) -> bool {
+    pub(crate) fn is_touched_by(
+        &self,
+        change: &dyn Changes,
+        is_home: &dyn Fn(&Repository) -> bool,
+    ) -> bool {
         let layout = Layout::of(change.head(), self.dir());
-        let maps = [change.base(), change.head()].map(|side| layout.provenance(side, self.dir(), true));
-        let pointers = layout.version.iter().flat_map(|_| [layout.link(), layout.manifest()]);
-        let locals = self.copies().iter().filter_map(|copy| self.local_path(copy.local.as_ref()?));
+        let maps =
+            [change.base(), change.head()].map(|side| layout.provenance(side, self.dir(), true));
+        let pointers = layout
+            .version
+            .iter()
+            .flat_map(|_| [layout.link(), layout.manifest()]);
+        let locals = self
+            .copies()
+            .iter()
+            .filter_map(|copy| self.local_path(copy.local.as_ref()?));
         let mut inputs = maps.into_iter().flatten().chain(pointers).chain(locals);
         let moves_submodule = |pin: &Pin| {
-            let mut found =
-                [change.base(), change.head()].into_iter().filter_map(|side| self.submodule(side, pin));
+            let mut found = [change.base(), change.head()]
+                .into_iter()
+                .filter_map(|side| self.submodule(side, pin));
             found.any(|(path, _)| change.touches(&path) || change.touches(submodules::FILE_NAME))
         };
         let edits = |path: &str| {
@@ -182,25 +245,42 @@ impl Pinning {
                 _ => change.touches(path),
             })
         };
-        let originals = self.copies().iter().filter_map(|copy| Some(copy.original.as_ref()?.0.as_str()));
-        let cited: BTreeSet<_> =
-            self.citations.iter().map(|citation| citation.path.as_str()).chain(originals).collect();
+        let originals = self
+            .copies()
+            .iter()
+            .filter_map(|copy| Some(copy.original.as_ref()?.0.as_str()));
+        let cited: BTreeSet<_> = self
+            .citations
+            .iter()
+            .map(|citation| citation.path.as_str())
+            .chain(originals)
+            .collect();
         inputs.any(|path| change.touches(&path))
             || self.pins.iter().any(moves_submodule)
-            || (self.pins.iter().any(|pin| pin.repository.as_ref().is_none_or(is_home))
+            || (self
+                .pins
+                .iter()
+                .any(|pin| pin.repository.as_ref().is_none_or(is_home))
                 && cited.into_iter().any(edits))
     }
 
     /// The path and the address of the submodule that holds the source of `pin`.
     pub(crate) fn submodule(&self, files: &dyn Files, pin: &Pin) -> Option<(String, Repository)> {
-        let listing =
-            files.kind(submodules::FILE_NAME).and_then(|_| files.text(submodules::FILE_NAME).ok())?;
+        let listing = files
+            .kind(submodules::FILE_NAME)
+            .and_then(|_| files.text(submodules::FILE_NAME).ok())?;
         let is_source = |path: &str, address: &Repository| match &pin.repository {
-            Some(named) => named.fits(address) || named.directory().and_then(inside).as_deref() == Some(path),
-            None => self.roots().filter_map(inside).any(|root| paths::within(path, &root)),
+            Some(named) => {
+                named.fits(address) || named.directory().and_then(inside).as_deref() == Some(path)
+            }
+            None => self
+                .roots()
+                .filter_map(inside)
+                .any(|root| paths::within(path, &root)),
         };
-        let listed =
-            submodules::parse(&listing).into_iter().map(|(path, url)| (path, Repository::parse(url)));
+        let listed = submodules::parse(&listing)
+            .into_iter()
+            .map(|(path, url)| (path, Repository::parse(url)));
         listed
             .filter(|(path, _)| files.kind(path) == Some(EntryKind::Submodule))
             .find(|(path, address)| is_source(path, address))
@@ -224,13 +304,22 @@ fn is_expected(files: &dyn Files, dir: &str) -> bool {
 }
 
 fn frontmatter_record(skill: &Skill) -> Option<Record> {
-    let fields = skill.frontmatter.get("metadata").filter(|fields| fields.get(pin::COMMIT).is_some())?;
-    Some(Record { file: Arc::clone(&skill.entry), fields: fields.clone() })
+    let fields = skill
+        .frontmatter
+        .get("metadata")
+        .filter(|fields| fields.get(pin::COMMIT).is_some())?;
+    Some(Record {
+        file: Arc::clone(&skill.entry),
+        fields: fields.clone(),
+    })
 }
 
 /// Where a path of `source_paths` holds cited files, the citations say which of its lines matter.
 fn uncited(watched: impl Iterator<Item = Citation>, citations: &[Citation]) -> Vec<Citation> {
-    let cited: BTreeSet<_> = citations.iter().filter_map(|citation| inside(&citation.path)).collect();
+    let cited: BTreeSet<_> = citations
+        .iter()
+        .filter_map(|citation| inside(&citation.path))
+        .collect();
     let holds_one = |path: String| match pattern(&path) {
         Some(glob) => cited.iter().any(|cited| glob.is_match(cited)),
         None => {
@@ -238,7 +327,9 @@ fn uncited(watched: impl Iterator<Item = Citation>, citations: &[Citation]) -> V
             cited.contains(&path) || below.is_some_and(|cited| paths::within(&path, cited))
         }
     };
-    watched.filter(|watch| !inside(&watch.path).is_some_and(holds_one)).collect()
+    watched
+        .filter(|watch| !inside(&watch.path).is_some_and(holds_one))
+        .collect()
 }
 
 /// A written path as one from the root. `None` if it is absolute or climbs out.

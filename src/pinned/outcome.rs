@@ -172,22 +172,32 @@ impl Drift {
         &self,
         wanted: fn(&Fate) -> bool,
     ) -> impl Iterator<Item = (&Citation, &Followed)> {
-        self.citations().filter(move |(_, followed)| wanted(&followed.fate))
+        self.citations()
+            .filter(move |(_, followed)| wanted(&followed.fate))
     }
 
     /// The pins that the guard reads, with their sources.
     pub(crate) fn guarded(&self) -> impl Iterator<Item = (&Pin, &Compared)> {
-        self.pinning.pins.iter().zip(&self.sources).filter(|(pin, _)| !pin.in_map)
+        self.pinning
+            .pins
+            .iter()
+            .zip(&self.sources)
+            .filter(|(pin, _)| !pin.in_map)
     }
 
     pub(crate) fn mismatches(&self) -> impl Iterator<Item = (&Pin, &Compared)> {
-        self.guarded().filter(|(_, source)| source.is_at_pin == Ok(false))
+        self.guarded()
+            .filter(|(_, source)| source.is_at_pin == Ok(false))
     }
 
     /// The guard's answer with its grounds, such as `ok (3c048aa)`.
     pub(crate) fn guard_line(&self) -> String {
         let pair = |(pin, source): (&Pin, &Compared)| {
-            format!("pinned={}, head={}", pin.commit, source.head.as_deref().unwrap_or_default())
+            format!(
+                "pinned={}, head={}",
+                pin.commit,
+                source.head.as_deref().unwrap_or_default()
+            )
         };
         let pairs = || self.mismatches().map(pair).collect::<Vec<_>>().join("; ");
         let mut sources = self.guarded().map(|(_, source)| source);
@@ -198,11 +208,22 @@ impl Drift {
                 let reason = sources.find_map(|source| source.is_at_pin.err());
                 format!("skipped ({})", reason.unwrap_or("no pinned commit"))
             }
-            Guard::Ok if self.pinning.home.as_ref().is_some_and(|home| home.is_stack()) => {
+            Guard::Ok
+                if self
+                    .pinning
+                    .home
+                    .as_ref()
+                    .is_some_and(|home| home.is_stack()) =>
+            {
                 format!("ok (stack, {} repos verified)", sources.count())
             }
             Guard::Ok => {
-                format!("ok ({:.7})", sources.find_map(|source| source.head.as_deref()).unwrap_or_default())
+                format!(
+                    "ok ({:.7})",
+                    sources
+                        .find_map(|source| source.head.as_deref())
+                        .unwrap_or_default()
+                )
             }
         }
     }

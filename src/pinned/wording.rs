@@ -15,11 +15,17 @@ const SPELT_OUT: usize = 5;
 impl Pin {
     /// Its commit as a code span, cut as git cuts it.
     pub(crate) fn shown(&self) -> String {
-        code(if self.is_id() { short(&self.commit) } else { &self.commit })
+        code(if self.is_id() {
+            short(&self.commit)
+        } else {
+            &self.commit
+        })
     }
 
     pub(crate) fn source_name(&self) -> String {
-        self.repository.as_ref().map_or_else(|| "this repository".to_owned(), |one| code(&one.name()))
+        self.repository
+            .as_ref()
+            .map_or_else(|| "this repository".to_owned(), |one| code(&one.name()))
     }
 }
 
@@ -27,8 +33,13 @@ impl Drift {
     /// The `drift` of a unit in the report.
     pub(crate) fn summary(&self) -> Value {
         let tally = Tally::of(&self.followed);
-        let found =
-            |form: fn(Form) -> bool| self.pinning.citations.iter().filter(|one| form(one.form)).count();
+        let found = |form: fn(Form) -> bool| {
+            self.pinning
+                .citations
+                .iter()
+                .filter(|one| form(one.form))
+                .count()
+        };
         let pin = |(pin, source): (&Pin, &Compared)| {
             let from = match source.origin {
                 Origin::Own => Some("self"),
@@ -63,8 +74,9 @@ impl Drift {
             .iter()
             .filter(|one| wanted(&one.fate))
             .filter_map(|one| self.pinning.pins.get(one.pin));
-        let each: BTreeSet<_> =
-            pins.map(|pin| format!("in {} since the pin {}", pin.source_name(), pin.shown())).collect();
+        let each: BTreeSet<_> = pins
+            .map(|pin| format!("in {} since the pin {}", pin.source_name(), pin.shown()))
+            .collect();
         list(each)
     }
 
@@ -78,31 +90,55 @@ impl Drift {
             format!(
                 "The skill is pinned to {} of {} (ref {}), but the {} {} is at {}.",
                 code(&pin.commit),
-                pin.repository.as_ref().map_or_else(|| "its source".to_owned(), |_| pin.source_name()),
-                self.pinning.text(pin::REF).map_or_else(|| "unset".to_owned(), code),
-                if matches!(source.origin, Origin::Submodule(_)) { "submodule" } else { "checkout" },
+                pin.repository
+                    .as_ref()
+                    .map_or_else(|| "its source".to_owned(), |_| pin.source_name()),
+                self.pinning
+                    .text(pin::REF)
+                    .map_or_else(|| "unset".to_owned(), code),
+                if matches!(source.origin, Origin::Submodule(_)) {
+                    "submodule"
+                } else {
+                    "checkout"
+                },
                 code(&place(source)),
                 code(source.head.as_deref().unwrap_or_default()),
             )
         };
         // A command is of use only whole, which `code` does not promise.
         let back = |(_, source): (&Pin, &Compared)| {
-            let to = Some(source.way_back.as_str()).filter(|to| !to.starts_with('-')).unwrap_or("PIN");
-            let command = format!("git -C {} checkout {}", shell_word(&place(source)), shell_word(to));
+            let to = Some(source.way_back.as_str())
+                .filter(|to| !to.starts_with('-'))
+                .unwrap_or("PIN");
+            let command = format!(
+                "git -C {} checkout {}",
+                shell_word(&place(source)),
+                shell_word(to)
+            );
             format!("`{}`", command.replace(['`', '\n', '\r'], "?"))
         };
-        let remedy =
-            format!("Run {}, or pass `--allow-workspace-drift` to go on.", list(self.mismatches().map(back)));
-        (self.mismatches().map(state).collect::<Vec<_>>().join(" "), remedy)
+        let remedy = format!(
+            "Run {}, or pass `--allow-workspace-drift` to go on.",
+            list(self.mismatches().map(back))
+        );
+        (
+            self.mismatches().map(state).collect::<Vec<_>>().join(" "),
+            remedy,
+        )
     }
 }
 
 /// A sentence for each of the first few different things that happened to `citations`.
 pub(crate) fn recount<'a>(citations: impl Iterator<Item = (&'a Citation, &'a Followed)>) -> String {
     let mut seen = BTreeSet::new();
-    let distinct: Vec<_> = citations.filter(|(citation, _)| seen.insert(citation.target())).collect();
-    let mut sentences: Vec<_> =
-        distinct.iter().take(SPELT_OUT).map(|(citation, one)| sentence(citation, &one.fate)).collect();
+    let distinct: Vec<_> = citations
+        .filter(|(citation, _)| seen.insert(citation.target()))
+        .collect();
+    let mut sentences: Vec<_> = distinct
+        .iter()
+        .take(SPELT_OUT)
+        .map(|(citation, one)| sentence(citation, &one.fate))
+        .collect();
     sentences.extend(
         distinct
             .len()
@@ -121,15 +157,24 @@ pub(crate) fn sentence(citation: &Citation, fate: &Fate) -> String {
         Fate::Invalid(cause) => format!("{target}: {cause}."),
         Fate::Moved(now) => format!("{target} is now {}.", code(&now.target())),
         Fate::Changed(edited) => {
-            let Edited { now, difference: [old, new], place, .. } = &**edited;
+            let Edited {
+                now,
+                difference: [old, new],
+                place,
+                ..
+            } = &**edited;
             let within = place
                 .as_ref()
                 .map(|place| place.path())
                 .filter(|path| citation.lines.is_none() && *path != citation.path);
-            let target = within.map_or(target.clone(), |path| format!("{target}, in {},", code(path)));
+            let target = within.map_or(target.clone(), |path| {
+                format!("{target}, in {},", code(path))
+            });
             let trims = old.trim() != new.trim();
             let [old, new] = [old, new].map(|text| {
-                Some(if trims { text.trim() } else { text }).filter(|text| !text.is_empty()).map(code)
+                Some(if trims { text.trim() } else { text })
+                    .filter(|text| !text.is_empty())
+                    .map(code)
             });
             match (old, new, now) {
                 (Some(old), _, None) => format!("{target} was {old} and is gone."),
@@ -167,5 +212,7 @@ pub(crate) fn detail(citation: &Citation, fate: &Fate) -> Value {
 }
 
 pub(crate) fn details<'a>(citations: impl Iterator<Item = (&'a Citation, &'a Followed)>) -> Value {
-    citations.map(|(citation, one)| detail(citation, &one.fate)).collect()
+    citations
+        .map(|(citation, one)| detail(citation, &one.fate))
+        .collect()
 }

@@ -45,48 +45,80 @@ impl Listed {
 
     fn read(files: &dyn Files, dir: &str) -> Self {
         let mut listed = Self::default();
-        for (kind, name) in [(Kind::Plugin, PLUGIN_FILE), (Kind::Marketplace, MARKETPLACE_FILE)] {
-            let source = has(files, dir, name).then(|| files.text(&paths::join(dir, name)).ok()).flatten();
+        for (kind, name) in [
+            (Kind::Plugin, PLUGIN_FILE),
+            (Kind::Marketplace, MARKETPLACE_FILE),
+        ] {
+            let source = has(files, dir, name)
+                .then(|| files.text(&paths::join(dir, name)).ok())
+                .flatten();
             let source = source.filter(|source| KEYS.iter().any(|key| source.text.contains(key)));
-            let Some(file) = source.map(|source| JsonFile::parse(kind, Home::plugin(dir), source)) else {
+            let Some(file) = source.map(|source| JsonFile::parse(kind, Home::plugin(dir), source))
+            else {
                 continue;
             };
             let is_in_marketplace = kind == Kind::Marketplace;
             for plugin in file.plugins() {
-                let is_set =
-                    |key: &&str| plugin.node.get(key).is_some_and(|to| !to.is_map() && !to.is_null());
-                listed.replaced.extend(KEYS.into_iter().filter(|key| !is_in_marketplace && is_set(key)));
-                listed.all.extend(plugin.paths().into_iter().filter_map(|(key, path)| {
-                    let key = KEYS.into_iter().find(|known| *known == key)?;
-                    Some(Listing {
-                        root: plugin.root.clone()?,
-                        key,
-                        path: plugin.locate(path)?,
-                        is_in_marketplace,
-                    })
-                }));
+                let is_set = |key: &&str| {
+                    plugin
+                        .node
+                        .get(key)
+                        .is_some_and(|to| !to.is_map() && !to.is_null())
+                };
+                listed.replaced.extend(
+                    KEYS.into_iter()
+                        .filter(|key| !is_in_marketplace && is_set(key)),
+                );
+                listed
+                    .all
+                    .extend(plugin.paths().into_iter().filter_map(|(key, path)| {
+                        let key = KEYS.into_iter().find(|known| *known == key)?;
+                        Some(Listing {
+                            root: plugin.root.clone()?,
+                            key,
+                            path: plugin.locate(path)?,
+                            is_in_marketplace,
+                        })
+                    }));
             }
         }
         for (at, listing) in listed.all.iter().enumerate() {
             if !listing.is_in_marketplace {
                 let real = files.resolve(&listing.path).map(|real| real.path);
                 let places = real.into_iter().chain([listing.path.clone()]);
-                listed.loaded.extend(places.map(|place| (listing.key.to_owned(), place)));
+                listed
+                    .loaded
+                    .extend(places.map(|place| (listing.key.to_owned(), place)));
             }
-            listed.by_path.entry(listing.path.clone()).or_default().push(at);
-            listed.by_root.entry(listing.root.clone()).or_default().push(at);
+            listed
+                .by_path
+                .entry(listing.path.clone())
+                .or_default()
+                .push(at);
+            listed
+                .by_root
+                .entry(listing.root.clone())
+                .or_default()
+                .push(at);
         }
         listed
     }
 
     pub(super) fn of_plugin(&self, root: &str) -> impl Iterator<Item = &Listing> {
-        self.by_root.get(root).into_iter().flatten().map(|&at| &self.all[at])
+        self.by_root
+            .get(root)
+            .into_iter()
+            .flatten()
+            .map(|&at| &self.all[at])
     }
 
     /// Those that name `path`, or a directory above it, in order.
     pub(crate) fn holding(&self, path: &str) -> impl Iterator<Item = &Listing> {
         let places = std::iter::once(path).chain(paths::ancestors(path));
-        let mut found: Vec<_> = places.filter_map(|place| self.by_path.get(place)).flatten().collect();
+        let mut found: Vec<_> = places
+            .filter_map(|place| self.by_path.get(place))
+            .flatten()
+            .collect();
         found.sort();
         found.into_iter().map(|&at| &self.all[at])
     }
@@ -99,7 +131,8 @@ impl Listed {
     /// Whether the `plugin.json` leaves out a file of its directory `key`.
     pub(crate) fn leaves_out(&self, key: &str, path: &str) -> bool {
         let mut places = std::iter::once(path).chain(paths::ancestors(path));
-        self.replaces(key) && !places.any(|place| self.loaded.contains(&(key.to_owned(), place.to_owned())))
+        self.replaces(key)
+            && !places.any(|place| self.loaded.contains(&(key.to_owned(), place.to_owned())))
     }
 }
 
@@ -114,21 +147,35 @@ struct Sources {
 /// Judged by the marketplace's text, so that a slip in its JSON does not unmake every plugin.
 pub(crate) fn is_in_marketplace(files: &dyn Files, dir: &str) -> bool {
     let roots = std::iter::once(dir).chain(paths::ancestors(dir));
-    roots.filter(|root| has(files, root, MARKETPLACE_FILE)).any(|root| {
-        let read = || files.text(&paths::join(root, MARKETPLACE_FILE)).map(|file| sources(&file.text));
-        let sources = files.memo().of(root, || read().unwrap_or_default());
-        let below = paths::below(root, dir).unwrap_or_default();
-        sources.paths.contains(below) || sources.names.contains(paths::name(below))
-    })
+    roots
+        .filter(|root| has(files, root, MARKETPLACE_FILE))
+        .any(|root| {
+            let read = || {
+                files
+                    .text(&paths::join(root, MARKETPLACE_FILE))
+                    .map(|file| sources(&file.text))
+            };
+            let sources = files.memo().of(root, || read().unwrap_or_default());
+            let below = paths::below(root, dir).unwrap_or_default();
+            sources.paths.contains(below) || sources.names.contains(paths::name(below))
+        })
 }
 
 fn sources(marketplace: &str) -> Sources {
     let values = marketplace.split("\"source\"").skip(1).filter_map(|rest| {
-        rest.trim_start().strip_prefix(':')?.trim_start().strip_prefix('"')?.split('"').next()
+        rest.trim_start()
+            .strip_prefix(':')?
+            .trim_start()
+            .strip_prefix('"')?
+            .split('"')
+            .next()
     });
     let has_root = marketplace.contains("\"pluginRoot\"");
     Sources {
-        paths: values.clone().filter_map(|value| paths::normalise("", value)).collect(),
+        paths: values
+            .clone()
+            .filter_map(|value| paths::normalise("", value))
+            .collect(),
         names: values.filter(|_| has_root).map(str::to_owned).collect(),
     }
 }

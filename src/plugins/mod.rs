@@ -20,7 +20,9 @@ pub(crate) fn is_plugin(files: &dyn Files, dir: &str) -> bool {
 }
 
 fn has(files: &dyn Files, dir: &str, manifest: &str) -> bool {
-    files.kind(&paths::join(dir, paths::parent(manifest))).is_some()
+    files
+        .kind(&paths::join(dir, paths::parent(manifest)))
+        .is_some()
         && files.kind(&paths::join(dir, manifest)).is_some()
 }
 
@@ -37,9 +39,13 @@ pub(crate) fn read(
     let (mut parts, mut seen) = (Vec::new(), FxHashSet::default());
     for plugin in file.plugins() {
         let Some(root) = &plugin.root else { continue };
-        let named = plugin.configuration().filter_map(|(kind, node)| Some((kind, plugin.locate(node)?)));
+        let named = plugin
+            .configuration()
+            .filter_map(|(kind, node)| Some((kind, plugin.locate(node)?)));
         for (kind, path) in named {
-            let is_unit = PLUGIN_FILES.iter().any(|(own, _)| paths::below(root, &path) == Some(own));
+            let is_unit = PLUGIN_FILES
+                .iter()
+                .any(|(own, _)| paths::below(root, &path) == Some(own));
             let is_bundle = matches!(paths::extension(&path), Some("mcpb" | "dxt"));
             if is_unit || is_bundle || !seen.insert(path.clone()) {
                 continue;
@@ -57,9 +63,20 @@ pub(crate) fn read(
 /// The JSON files of the plugin at `root` that can be read.
 pub(crate) fn manifests(files: &dyn Files, root: &str) -> Vec<Manifest> {
     let own = PLUGIN_FILES.iter().filter_map(|(path, kind)| {
-        read(files, &paths::join(root, path), *kind, Home::plugin(root), &mut |_, _| {}).ok()
+        read(
+            files,
+            &paths::join(root, path),
+            *kind,
+            Home::plugin(root),
+            &mut |_, _| {},
+        )
+        .ok()
     });
-    if is_plugin(files, root) { own.collect() } else { Vec::new() }
+    if is_plugin(files, root) {
+        own.collect()
+    } else {
+        Vec::new()
+    }
 }
 
 /// The Markdown files at or below `path`.
@@ -69,7 +86,11 @@ pub(crate) fn markdown_below(files: &dyn Files, path: &str) -> Vec<String> {
         Ok(_) => vec![(path.to_owned(), EntryKind::File)],
         Err(_) => Vec::new(),
     };
-    found.into_iter().map(|(path, _)| path).filter(|path| path.ends_with(".md")).collect()
+    found
+        .into_iter()
+        .map(|(path, _)| path)
+        .filter(|path| path.ends_with(".md"))
+        .collect()
 }
 
 /// The directories or files in which `home` keeps its `agents` or its `skills`.
@@ -80,11 +101,14 @@ fn places(files: &dyn Files, home: &Home, key: &str) -> Vec<String> {
     let dirs = std::iter::once(&*home.root).chain(paths::ancestors(&home.root));
     let mut places = Vec::new();
     for listed in dirs.filter_map(|dir| Listed::by(files, dir)) {
-        let named = listed.of_plugin(&home.root).filter(|listing| listing.key == key);
+        let named = listed
+            .of_plugin(&home.root)
+            .filter(|listing| listing.key == key);
         places.extend(named.map(|listing| listing.path.clone()));
     }
     // Listed skills add to the directory, and listed agents replace it.
-    if key == "skills" || !Listed::by(files, &home.root).is_some_and(|listed| listed.replaces(key)) {
+    if key == "skills" || !Listed::by(files, &home.root).is_some_and(|listed| listed.replaces(key))
+    {
         places.push(paths::join(&home.root, key));
     }
     places
@@ -92,32 +116,57 @@ fn places(files: &dyn Files, home: &Home, key: &str) -> Vec<String> {
 
 /// `name` without the `plugin:` before it, unless that is another plugin's.
 fn local_name<'a>(files: &dyn Files, home: &Home, name: &'a str) -> Option<&'a str> {
-    let Some((plugin, rest)) = name.split_once(':') else { return Some(name) };
+    let Some((plugin, rest)) = name.split_once(':') else {
+        return Some(name);
+    };
     (home.is_plugin && self::name(files, &home.root)? == plugin).then_some(rest)
 }
 
 /// The name in the manifest of the plugin at `root`, or else its directory's.
 pub(crate) fn name(files: &dyn Files, root: &str) -> Option<String> {
-    let tree = files.text(&paths::join(root, PLUGIN_FILE)).ok().and_then(|source| json::parse(&source).ok());
-    let name = tree.as_ref().and_then(|tree| tree.text("name")).unwrap_or(paths::name(root));
+    let tree = files
+        .text(&paths::join(root, PLUGIN_FILE))
+        .ok()
+        .and_then(|source| json::parse(&source).ok());
+    let name = tree
+        .as_ref()
+        .and_then(|tree| tree.text("name"))
+        .unwrap_or(paths::name(root));
     (!name.is_empty()).then(|| name.to_owned())
 }
 
 /// Whether a build or an installer would make `path`, so that a repository need not hold it.
 pub(crate) fn is_generated(path: &str) -> bool {
-    let made = ["dist", "build", "out", "target", "node_modules", ".venv", "venv"];
-    paths::parent(path).split('/').any(|segment| made.contains(&segment))
+    let made = [
+        "dist",
+        "build",
+        "out",
+        "target",
+        "node_modules",
+        ".venv",
+        "venv",
+    ];
+    paths::parent(path)
+        .split('/')
+        .any(|segment| made.contains(&segment))
 }
 
 /// The agent that a skill of `home` means by `name`.
 pub(crate) fn agent_named(files: &dyn Files, home: &Home, name: &str) -> Option<Agent> {
     let name = local_name(files, home, name)?;
     places(files, home, "agents").into_iter().find_map(|scope| {
-        let seat = Seat { dialect: Dialect::ClaudeAgent, scope, home: home.clone() };
+        let seat = Seat {
+            dialect: Dialect::ClaudeAgent,
+            scope,
+            home: home.clone(),
+        };
         let mut found = markdown_below(files, &seat.scope);
         found.sort_by_key(|path| paths::stem_and_extension(path).0 != name);
         let read = |path: &String| Some(Agent::parse(path, files.text(path).ok()?, seat.clone()));
-        found.iter().filter_map(read).find(|agent| agent.name() == name)
+        found
+            .iter()
+            .filter_map(read)
+            .find(|agent| agent.name() == name)
     })
 }
 
@@ -125,15 +174,25 @@ pub(crate) fn agent_named(files: &dyn Files, home: &Home, name: &str) -> Option<
 pub(crate) fn skill_named(files: &dyn Files, home: &Home, name: &str) -> Option<String> {
     let name = local_name(files, home, name)?;
     let mut dirs = Vec::new();
-    for place in places(files, home, "skills").iter().filter_map(|place| files.resolve(place).ok()) {
-        dirs.extend(files.list(&place.path).iter().map(|entry| paths::join(&place.path, &entry.name)));
+    for place in places(files, home, "skills")
+        .iter()
+        .filter_map(|place| files.resolve(place).ok())
+    {
+        dirs.extend(
+            files
+                .list(&place.path)
+                .iter()
+                .map(|entry| paths::join(&place.path, &entry.name)),
+        );
         dirs.push(place.path);
     }
     dirs.sort_by_key(|dir| paths::name(dir) != name);
     dirs.into_iter().find(|dir| {
-        files.text(&paths::join(dir, ENTRY_FILE)).is_ok_and(|entry| {
-            paths::name(dir) == name
-                || effective_name(&Frontmatter::parse(&entry), dir).as_deref() == Some(name)
-        })
+        files
+            .text(&paths::join(dir, ENTRY_FILE))
+            .is_ok_and(|entry| {
+                paths::name(dir) == name
+                    || effective_name(&Frontmatter::parse(&entry), dir).as_deref() == Some(name)
+            })
     })
 }

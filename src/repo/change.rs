@@ -46,10 +46,16 @@ impl Change {
     pub(super) fn of_paths(base: Snapshot, head: Snapshot, mut changed: Vec<String>) -> Self {
         changed.sort();
         changed.dedup();
-        let kind = |side: &Snapshot, path: &str| side.kind(path).filter(|&kind| kind != EntryKind::Directory);
+        let kind = |side: &Snapshot, path: &str| {
+            side.kind(path).filter(|&kind| kind != EntryKind::Directory)
+        };
         let files: Vec<_> = changed
             .into_iter()
-            .map(|path| ChangedFile { before: kind(&base, &path), after: kind(&head, &path), path })
+            .map(|path| ChangedFile {
+                before: kind(&base, &path),
+                after: kind(&head, &path),
+                path,
+            })
             .filter(|file| file.before.is_some() || file.after.is_some())
             .collect();
         Self {
@@ -63,7 +69,13 @@ impl Change {
 
     /// This change as it would be with some files of its head written.
     pub(crate) fn overlaid(&self, overlay: Overlay) -> Self {
-        let changed = self.files.iter().map(|file| &file.path).chain(overlay.keys()).cloned().collect();
+        let changed = self
+            .files
+            .iter()
+            .map(|file| &file.path)
+            .chain(overlay.keys())
+            .cloned()
+            .collect();
         Self::of_paths(self.base.clone(), self.head.overlaid(overlay), changed)
     }
 }

@@ -28,7 +28,15 @@ impl Checkout {
 
     /// The full id of the commit that `revision` names.
     pub(crate) fn resolve(&self, revision: &str) -> Option<String> {
-        Some(self.repository.revparse_single(revision).ok()?.peel_to_commit().ok()?.id().to_string())
+        Some(
+            self.repository
+                .revparse_single(revision)
+                .ok()?
+                .peel_to_commit()
+                .ok()?
+                .id()
+                .to_string(),
+        )
     }
 
     pub(crate) fn objects(&self) -> Option<Objects> {
@@ -38,7 +46,9 @@ impl Checkout {
     /// The addresses of its remotes, as its configuration writes them.
     pub(crate) fn remotes(&self) -> Vec<String> {
         let mut addresses = Vec::new();
-        let Ok(config) = self.repository.config() else { return addresses };
+        let Ok(config) = self.repository.config() else {
+            return addresses;
+        };
         if let Ok(entries) = config.entries(Some(r"^remote\..*\.url$")) {
             let _ = entries.for_each(|entry| {
                 if entry.has_value() {

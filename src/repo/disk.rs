@@ -34,44 +34,80 @@ struct Ignores {
 }
 
 impl Disk {
-    pub(super) fn new(root: PathBuf, outer_patterns: &[PathBuf], checkout: Option<Checkout>) -> Self {
-        let ignores = Ignores { outer: patterns(outer_patterns), by_directory: RwLock::default() };
-        Self { root, ignores: Some(ignores), checkout }
+    pub(super) fn new(
+        root: PathBuf,
+        outer_patterns: &[PathBuf],
+        checkout: Option<Checkout>,
+    ) -> Self {
+        let ignores = Ignores {
+            outer: patterns(outer_patterns),
+            by_directory: RwLock::default(),
+        };
+        Self {
+            root,
+            ignores: Some(ignores),
+            checkout,
+        }
     }
 
     pub(super) fn unfiltered(root: PathBuf) -> Self {
-        Self { root, ignores: None, checkout: None }
+        Self {
+            root,
+            ignores: None,
+            checkout: None,
+        }
     }
 
     /// `dir` must be one that its parent's listing calls a directory.
     pub(super) fn list(&self, dir: &str) -> io::Result<Listing> {
-        let sparse = self.checkout.as_ref().and_then(|checkout| checkout.sparse.get(dir));
+        let sparse = self
+            .checkout
+            .as_ref()
+            .and_then(|checkout| checkout.sparse.get(dir));
         let mut items = match self.present(dir) {
             Err(error) if error.kind() == io::ErrorKind::NotFound && sparse.is_some() => Vec::new(),
             items => items?,
         };
-        let tracked = self.checkout.as_ref().and_then(|checkout| checkout.tracked.get(dir));
-        let ignored = self.ignores.as_ref().map(|ignores| ignores.test(self, dir, &items));
-        items.retain_mut(|item| match tracked.and_then(|tracked| tracked.get(&item.entry.name)) {
-            Some((EntryKind::Submodule, stored)) if item.entry.kind == EntryKind::Directory => {
-                (item.entry.kind, item.stored) = (EntryKind::Submodule, stored);
-                true
-            }
-            Some(_) => true,
-            None => {
-                !ignored.as_ref().is_some_and(|ignored| ignored(item)) && !self.is_other_repository(dir, item)
-            }
-        });
+        let tracked = self
+            .checkout
+            .as_ref()
+            .and_then(|checkout| checkout.tracked.get(dir));
+        let ignored = self
+            .ignores
+            .as_ref()
+            .map(|ignores| ignores.test(self, dir, &items));
+        items.retain_mut(
+            |item| match tracked.and_then(|tracked| tracked.get(&item.entry.name)) {
+                Some((EntryKind::Submodule, stored)) if item.entry.kind == EntryKind::Directory => {
+                    (item.entry.kind, item.stored) = (EntryKind::Submodule, stored);
+                    true
+                }
+                Some(_) => true,
+                None => {
+                    !ignored.as_ref().is_some_and(|ignored| ignored(item))
+                        && !self.is_other_repository(dir, item)
+                }
+            },
+        );
         items.extend(sparse.iter().flat_map(|sparse| sparse.items()));
         Ok(Listing::new(items))
     }
 
-    pub(super) fn read(&self, path: &str, kind: EntryKind, limit: u64) -> Result<Vec<u8>, ReadError> {
+    pub(super) fn read(
+        &self,
+        path: &str,
+        kind: EntryKind,
+        limit: u64,
+    ) -> Result<Vec<u8>, ReadError> {
         let failed = |error: io::Error| ReadError::Io(error.to_string());
         let path = self.place(path);
         if kind == EntryKind::Link {
             let target = fs::read_link(path).map_err(failed)?;
-            let rooted = if target.is_absolute() && cfg!(windows) { "/" } else { "" };
+            let rooted = if target.is_absolute() && cfg!(windows) {
+                "/"
+            } else {
+                ""
+            };
             let target = paths::from_bytes(target.as_os_str().as_encoded_bytes())
                 .replace(std::path::MAIN_SEPARATOR, "/");
             return Ok(format!("{rooted}{target}").into_bytes());
@@ -93,7 +129,8 @@ impl Disk {
         }
         path.split('/').fold(self.root.clone(), |dir, name| {
             let mut entries = fs::read_dir(&dir).into_iter().flatten().flatten();
-            let entry = entries.find(|entry| paths::from_bytes(entry.file_name().as_encoded_bytes()) == name);
+            let entry = entries
+                .find(|entry| paths::from_bytes(entry.file_name().as_encoded_bytes()) == name);
             entry.map_or_else(|| dir.join(name), |entry| entry.path())
         })
     }
@@ -111,7 +148,10 @@ impl Disk {
             };
             let name = entry.file_name();
             if name != ".git" {
-                items.push(Item::loose(&paths::from_bytes(name.as_encoded_bytes()), kind));
+                items.push(Item::loose(
+                    &paths::from_bytes(name.as_encoded_bytes()),
+                    kind,
+                ));
             }
         }
         Ok(items)
@@ -120,30 +160,58 @@ impl Disk {
     fn is_other_repository(&self, dir: &str, item: &Item) -> bool {
         self.checkout.is_some()
             && item.entry.kind == EntryKind::Directory
-            && self.root.join(dir).join(&*item.entry.name).join(".git").exists()
+            && self
+                .root
+                .join(dir)
+                .join(&*item.entry.name)
+                .join(".git")
+                .exists()
     }
 }
 
 impl Ignores {
     /// Takes in the `.gitignore` among `items`, and gives the test for the items of `dir`.
-    fn test<'a>(&'a self, disk: &Disk, dir: &'a str, items: &[Item]) -> impl Fn(&Item) -> bool + use<'a> {
-        if items.iter().any(|item| &*item.entry.name == ".gitignore" && item.entry.kind == EntryKind::File) {
+    fn test<'a>(
+        &'a self,
+        disk: &Disk,
+        dir: &'a str,
+        items: &[Item],
+    ) -> impl Fn(&Item) -> bool + use<'a> {
+        if items
+            .iter()
+            .any(|item| &*item.entry.name == ".gitignore" && item.entry.kind == EntryKind::File)
+        {
             let own = Arc::new(patterns(&[disk.root.join(dir).join(".gitignore")]));
-            self.by_directory.write().unwrap_or_else(PoisonError::into_inner).insert(dir.to_owned(), own);
+            self.by_directory
+                .write()
+                .unwrap_or_else(PoisonError::into_inner)
+                .insert(dir.to_owned(), own);
         }
-        let known = self.by_directory.read().unwrap_or_else(PoisonError::into_inner);
+        let known = self
+            .by_directory
+            .read()
+            .unwrap_or_else(PoisonError::into_inner);
         let nearest_first: Vec<_> = std::iter::once(dir)
             .chain(paths::ancestors(dir))
             .filter_map(|above| Some((above, Arc::clone(known.get(above)?))))
             .collect();
         move |item| {
-            let layers =
-                || nearest_first.iter().map(|(above, own)| (*above, &**own)).chain([("", &self.outer)]);
+            let layers = || {
+                nearest_first
+                    .iter()
+                    .map(|(above, own)| (*above, &**own))
+                    .chain([("", &self.outer)])
+            };
             let ignored = |path: &str, is_dir| {
                 let mut verdicts = layers().filter_map(|(above, patterns)| {
-                    Some(patterns.matched(paths::below(above, path).filter(|rest| !rest.is_empty())?, is_dir))
+                    Some(patterns.matched(
+                        paths::below(above, path).filter(|rest| !rest.is_empty())?,
+                        is_dir,
+                    ))
                 });
-                verdicts.find(|verdict| !verdict.is_none()).is_some_and(|verdict| verdict.is_ignore())
+                verdicts
+                    .find(|verdict| !verdict.is_none())
+                    .is_some_and(|verdict| verdict.is_ignore())
             };
             // A tracked file keeps an ignored directory in view, but not the untracked files beside it.
             let path = paths::join(dir, &item.entry.name);

@@ -19,15 +19,22 @@ pub(crate) fn objects(data: &[u8]) {
         [ObjectType::Tree, ObjectType::Commit].map(|kind| write_loose(dir.path(), kind, data));
     let objects = Objects::open(&[dir.path()]).expect("the directory exists");
 
-    let parents = objects.headers(&commit.to_string(), "parent").expect("the commit exists");
+    let parents = objects
+        .headers(&commit.to_string(), "parent")
+        .expect("the commit exists");
     assert!(parents.iter().all(|parent| !parent.contains('\n')));
 
     let entries = Snapshot::of_commit(objects.clone(), "", tree).list("");
     // A tree that cannot be read must not pass for an empty one.
-    assert_eq!(objects.intact().is_ok(), data.is_empty() || !entries.is_empty());
+    assert_eq!(
+        objects.intact().is_ok(),
+        data.is_empty() || !entries.is_empty()
+    );
     assert!(entries.is_sorted_by(|a, b| a.name < b.name));
     assert!(
-        entries.iter().all(|entry| !matches!(&*entry.name, "" | "." | "..") && !entry.name.contains('/'))
+        entries
+            .iter()
+            .all(|entry| !matches!(&*entry.name, "" | "." | "..") && !entry.name.contains('/'))
     );
 }
 
@@ -45,8 +52,10 @@ fn write_loose(dir: &Path, kind: ObjectType, data: &[u8]) -> Oid {
 }
 
 pub(crate) fn snapshot<'a>(files: impl IntoIterator<Item = (&'a str, &'a [u8])>) -> Snapshot {
-    let files: Overlay =
-        files.into_iter().map(|(path, bytes)| (path.to_owned(), Some(bytes.to_vec()))).collect();
+    let files: Overlay = files
+        .into_iter()
+        .map(|(path, bytes)| (path.to_owned(), Some(bytes.to_vec())))
+        .collect();
     // An overlay makes no directories, so an index of the same paths lies below it.
     let entry = |path: &String| IndexEntry {
         ctime: IndexTime::new(0, 0),

@@ -8,14 +8,26 @@ use crate::change::{Hunk, LineMap};
 pub(crate) fn line_map(old: &[u8], new: &[u8]) -> LineMap {
     let everything = || {
         let lines = |text: &[u8]| 1..2 + memchr::memchr_iter(b'\n', text).count();
-        vec![Hunk { old: lines(old), new: lines(new) }]
+        vec![Hunk {
+            old: lines(old),
+            new: lines(new),
+        }]
     };
-    LineMap { hunks: if old == new { Vec::new() } else { hunks(old, new).unwrap_or_else(|_| everything()) } }
+    LineMap {
+        hunks: if old == new {
+            Vec::new()
+        } else {
+            hunks(old, new).unwrap_or_else(|_| everything())
+        },
+    }
 }
 
 fn hunks(old: &[u8], new: &[u8]) -> Result<Vec<Hunk>, git2::Error> {
     let mut options = DiffOptions::new();
-    options.force_text(true).context_lines(0).indent_heuristic(true);
+    options
+        .force_text(true)
+        .context_lines(0)
+        .indent_heuristic(true);
     let patch = Patch::from_buffers(old, None, new, None, Some(&mut options))?;
     // Git gives an empty range the number of the line before it.
     let range = |start: u32, count: u32| {

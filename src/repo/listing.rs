@@ -32,11 +32,23 @@ impl Item {
             0o160000 => EntryKind::Submodule,
             _ => EntryKind::File,
         };
-        Self { entry: Entry { name: name.into(), kind }, stored: Some(Stored { id, mode }) }
+        Self {
+            entry: Entry {
+                name: name.into(),
+                kind,
+            },
+            stored: Some(Stored { id, mode }),
+        }
     }
 
     pub(super) fn loose(name: &str, kind: EntryKind) -> Self {
-        Self { entry: Entry { name: name.into(), kind }, stored: None }
+        Self {
+            entry: Entry {
+                name: name.into(),
+                kind,
+            },
+            stored: None,
+        }
     }
 }
 
@@ -62,11 +74,17 @@ impl Listing {
         items.sort_by(|a, b| a.entry.name.cmp(&b.entry.name));
         items.dedup_by(|a, b| a.entry.name == b.entry.name);
         let stored = items.iter().map(|item| item.stored).collect();
-        Self { entries: items.into_iter().map(|item| item.entry).collect(), stored }
+        Self {
+            entries: items.into_iter().map(|item| item.entry).collect(),
+            stored,
+        }
     }
 
     pub(super) fn get(&self, name: &str) -> Option<Held> {
-        let index = self.entries.binary_search_by(|entry| (*entry.name).cmp(name)).ok()?;
+        let index = self
+            .entries
+            .binary_search_by(|entry| (*entry.name).cmp(name))
+            .ok()?;
         Some((self.entries[index].kind, self.stored[index]))
     }
 
@@ -77,14 +95,28 @@ impl Listing {
     ) -> impl Iterator<Item = (&'a str, [Option<Held>; 2])> {
         let mut sides = [self, other].map(|side| side.entries.iter().zip(&side.stored).peekable());
         std::iter::from_fn(move || {
-            let name = sides.iter_mut().filter_map(|side| Some(side.peek()?.0.name.as_str())).min()?;
-            let held = sides.each_mut().map(|side| side.next_if(|(entry, _)| entry.name == name));
-            Some((name, held.map(|held| held.map(|(entry, &stored)| (entry.kind, stored)))))
+            let name = sides
+                .iter_mut()
+                .filter_map(|side| Some(side.peek()?.0.name.as_str()))
+                .min()?;
+            let held = sides
+                .each_mut()
+                .map(|side| side.next_if(|(entry, _)| entry.name == name));
+            Some((
+                name,
+                held.map(|held| held.map(|(entry, &stored)| (entry.kind, stored))),
+            ))
         })
     }
 
     pub(super) fn items(&self) -> impl Iterator<Item = Item> {
-        self.entries.iter().zip(&self.stored).map(|(entry, &stored)| Item { entry: entry.clone(), stored })
+        self.entries
+            .iter()
+            .zip(&self.stored)
+            .map(|(entry, &stored)| Item {
+                entry: entry.clone(),
+                stored,
+            })
     }
 }
 
@@ -111,7 +143,12 @@ impl Listings {
                 item = Item::loose(paths::name(dir), EntryKind::Directory);
             }
         }
-        Self(directories.into_iter().map(|(dir, items)| (dir, Arc::new(Listing::new(items)))).collect())
+        Self(
+            directories
+                .into_iter()
+                .map(|(dir, items)| (dir, Arc::new(Listing::new(items))))
+                .collect(),
+        )
     }
 
     pub(super) fn get(&self, dir: &str) -> Option<&Arc<Listing>> {

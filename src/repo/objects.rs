@@ -35,8 +35,13 @@ impl Objects {
         // A snapshot keeps the trees that it reads, so libgit2's copy would only cost memory and a lock.
         git2::opts::enable_caching(false);
         let odb = Odb::new().map_err(|error| Error::Analysis(error.message().to_owned()))?;
-        let objects = Self(Arc::new(Shared { odb: Arc::new(odb), unreadable: Mutex::default() }));
-        directories.iter().try_for_each(|directory| objects.add(directory.as_ref()))?;
+        let objects = Self(Arc::new(Shared {
+            odb: Arc::new(odb),
+            unreadable: Mutex::default(),
+        }));
+        directories
+            .iter()
+            .try_for_each(|directory| objects.add(directory.as_ref()))?;
         Ok(objects)
     }
 
@@ -51,23 +56,33 @@ impl Objects {
 
     /// The tree of the commit with this full id.
     pub(crate) fn snapshot(&self, commit: &str) -> Result<Snapshot> {
-        let tree = self.headers(commit, "tree")?.first().and_then(|tree| Oid::from_str(tree).ok());
+        let tree = self
+            .headers(commit, "tree")?
+            .first()
+            .and_then(|tree| Oid::from_str(tree).ok());
         let tree = tree.ok_or_else(|| no_commit(commit))?;
         Ok(Snapshot::of_commit(self.clone(), commit, tree))
     }
 
     /// The same objects, for a reader whose missing ones must not end the run.
     pub(crate) fn apart(&self) -> Self {
-        Self(Arc::new(Shared { odb: Arc::clone(&self.0.odb), unreadable: Mutex::default() }))
+        Self(Arc::new(Shared {
+            odb: Arc::clone(&self.0.odb),
+            unreadable: Mutex::default(),
+        }))
     }
 
     /// The tree of the commit whose id is `prefix`, or starts with it.
     pub(crate) fn by_prefix(&self, prefix: &str) -> Result<Snapshot, Unresolved> {
         const SHORTEST: usize = 4;
-        let short =
-            Oid::from_str(prefix).ok().filter(|_| prefix.len() >= SHORTEST).ok_or(Unresolved::Absent)?;
+        let short = Oid::from_str(prefix)
+            .ok()
+            .filter(|_| prefix.len() >= SHORTEST)
+            .ok_or(Unresolved::Absent)?;
         match self.0.odb.exists_prefix(short, prefix.len()) {
-            Ok(id) => self.snapshot(&id.to_string()).map_err(|_| Unresolved::Absent),
+            Ok(id) => self
+                .snapshot(&id.to_string())
+                .map_err(|_| Unresolved::Absent),
             Err(error) if error.code() == ErrorCode::Ambiguous => Err(Unresolved::Ambiguous),
             Err(_) => Err(Unresolved::Absent),
         }
@@ -80,23 +95,42 @@ impl Objects {
     /// A blob that no tree vouches for, so that its absence is no damage.
     pub(crate) fn blob_if_present(&self, id: &str, limit: u64) -> Option<Vec<u8>> {
         let id = Oid::from_str(id).ok()?;
-        self.0.odb.read_header(id).ok().filter(|&(_, kind)| kind == ObjectType::Blob)?;
+        self.0
+            .odb
+            .read_header(id)
+            .ok()
+            .filter(|&(_, kind)| kind == ObjectType::Blob)?;
         self.apart().blob(id, limit).ok()
     }
 
     /// The values of one header of a commit, such as `parent`, which a shallow clone still has.
     pub(crate) fn headers(&self, commit: &str, name: &str) -> Result<Vec<String>> {
-        let object = Oid::from_str(commit).and_then(|id| self.0.odb.read(id)).ok();
-        let object =
-            object.filter(|object| object.kind() == ObjectType::Commit).ok_or_else(|| no_commit(commit))?;
+        let object = Oid::from_str(commit)
+            .and_then(|id| self.0.odb.read(id))
+            .ok();
+        let object = object
+            .filter(|object| object.kind() == ObjectType::Commit)
+            .ok_or_else(|| no_commit(commit))?;
         let text = String::from_utf8_lossy(object.data());
         let headers = text.lines().take_while(|line| !line.is_empty());
-        Ok(headers.filter_map(|line| line.strip_prefix(name)?.strip_prefix(' ').map(str::to_owned)).collect())
+        Ok(headers
+            .filter_map(|line| {
+                line.strip_prefix(name)?
+                    .strip_prefix(' ')
+                    .map(str::to_owned)
+            })
+            .collect())
     }
 
     /// Fails if any read met a missing or damaged object. Such a file must never pass for an empty one.
     pub(crate) fn intact(&self) -> Result<()> {
-        match self.0.unreadable.lock().unwrap_or_else(PoisonError::into_inner).first() {
+        match self
+            .0
+            .unreadable
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .first()
+        {
             None => Ok(()),
             Some(id) => Err(Error::Analysis(format!(
                 "git object {id} is missing or damaged, so the result would be incomplete. In a partial clone, \
@@ -117,7 +151,12 @@ impl Objects {
     }
 
     pub(super) fn tree(&self, id: Oid) -> Listing {
-        let items = self.0.odb.read(id).ok().and_then(|tree| tree_items(tree.data()));
+        let items = self
+            .0
+            .odb
+            .read(id)
+            .ok()
+            .and_then(|tree| tree_items(tree.data()));
         Listing::new(items.unwrap_or_else(|| {
             self.note_unreadable(id);
             Vec::new()
@@ -125,7 +164,11 @@ impl Objects {
     }
 
     fn note_unreadable(&self, id: Oid) {
-        self.0.unreadable.lock().unwrap_or_else(PoisonError::into_inner).insert(id);
+        self.0
+            .unreadable
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .insert(id);
     }
 }
 
@@ -149,7 +192,11 @@ fn tree_items(mut data: &[u8]) -> Option<Vec<Item>> {
             return None;
         }
 
-        items.push(Item::stored(&paths::from_bytes(name), mode, Oid::from_bytes(id).ok()?));
+        items.push(Item::stored(
+            &paths::from_bytes(name),
+            mode,
+            Oid::from_bytes(id).ok()?,
+        ));
         data = rest;
     }
     Some(items)

@@ -8,13 +8,20 @@ const FEW_COMPARISONS: usize = 10_000;
 
 /// The indexes of the contents that git would call a rename. Empty contents pair with nothing.
 pub(crate) fn pair_similar<B: AsRef<[u8]>>(old: &[B], new: &[B]) -> Vec<(usize, usize)> {
-    let [mut old, mut new] = [old, new].map(|side| side.iter().map(AsRef::as_ref).collect::<Vec<_>>());
-    let mut pairs =
-        if old.len() * new.len() > FEW_COMPARISONS { by_own_lines(&old, &new) } else { Vec::new() };
+    let [mut old, mut new] =
+        [old, new].map(|side| side.iter().map(AsRef::as_ref).collect::<Vec<_>>());
+    let mut pairs = if old.len() * new.len() > FEW_COMPARISONS {
+        by_own_lines(&old, &new)
+    } else {
+        Vec::new()
+    };
     for &(from, to) in &pairs {
         (old[from], new[to]) = (&[], &[]);
     }
-    if [&old, &new].iter().all(|side| side.iter().any(|content| !content.is_empty())) {
+    if [&old, &new]
+        .iter()
+        .all(|side| side.iter().any(|content| !content.is_empty()))
+    {
         // A text with no partner counts as new, which reports more and hides nothing.
         pairs.extend(ask_git(&old, &new).unwrap_or_default());
     }
@@ -38,14 +45,21 @@ fn by_own_lines(old: &[&[u8]], new: &[&[u8]]) -> Vec<(usize, usize)> {
         for (line, owner) in lines(text).filter_map(|line| Some((line, (*owners.get(line)?)?))) {
             *votes.entry(owner).or_default() += line.len();
         }
-        candidates.extend(votes.into_iter().map(|(from, bytes)| (bytes, from, to)).max());
+        candidates.extend(
+            votes
+                .into_iter()
+                .map(|(from, bytes)| (bytes, from, to))
+                .max(),
+        );
     }
     candidates.sort_by(|a, b| b.cmp(a));
     let mut is_taken = vec![false; old.len()];
     let pairs = candidates.into_iter().map(|(_, from, to)| (from, to));
     pairs
         .filter(|&(from, to)| {
-            !is_taken[from] && share_half(old[from], new[to]) && !std::mem::replace(&mut is_taken[from], true)
+            !is_taken[from]
+                && share_half(old[from], new[to])
+                && !std::mem::replace(&mut is_taken[from], true)
         })
         .collect()
 }
@@ -54,8 +68,12 @@ fn by_own_lines(old: &[&[u8]], new: &[&[u8]]) -> Vec<(usize, usize)> {
 fn share_half(old: &[u8], new: &[u8]) -> bool {
     let mut left: FxHashMap<&[u8], usize> = FxHashMap::default();
     lines(old).for_each(|line| *left.entry(line).or_default() += 1);
-    let mut take =
-        |line: &&[u8]| left.get_mut(*line).filter(|count| **count > 0).map(|count| *count -= 1).is_some();
+    let mut take = |line: &&[u8]| {
+        left.get_mut(*line)
+            .filter(|count| **count > 0)
+            .map(|count| *count -= 1)
+            .is_some()
+    };
     2 * lines(new).filter(&mut take).map(<[u8]>::len).sum::<usize>() >= old.len().max(new.len())
 }
 
@@ -70,18 +88,38 @@ fn ask_git(old: &[&[u8]], new: &[&[u8]]) -> Result<Vec<(usize, usize)>, git2::Er
     let scratch = Repository::from_odb(odb)?;
     let tree = |side: char, contents: &[&[u8]]| {
         let mut builder = scratch.treebuilder(None)?;
-        for (index, content) in contents.iter().enumerate().filter(|(_, content)| !content.is_empty()) {
-            builder.insert(format!("{side}{index:09}"), scratch.blob(content)?, 0o100644)?;
+        for (index, content) in contents
+            .iter()
+            .enumerate()
+            .filter(|(_, content)| !content.is_empty())
+        {
+            builder.insert(
+                format!("{side}{index:09}"),
+                scratch.blob(content)?,
+                0o100644,
+            )?;
         }
         scratch.find_tree(builder.write()?)
     };
     let (old, new) = (tree('a', old)?, tree('b', new)?);
-    let mut diff =
-        scratch.diff_tree_to_tree(Some(&old), Some(&new), Some(DiffOptions::new().force_text(true)))?;
+    let mut diff = scratch.diff_tree_to_tree(
+        Some(&old),
+        Some(&new),
+        Some(DiffOptions::new().force_text(true)),
+    )?;
     diff.find_similar(Some(DiffFindOptions::new().renames(true)))?;
-    let index = |file: git2::DiffFile<'_>| str::from_utf8(file.path_bytes()?.get(1..)?).ok()?.parse().ok();
-    let renamed = diff.deltas().filter(|delta| delta.status() == Delta::Renamed);
-    Ok(renamed.filter_map(|delta| index(delta.old_file()).zip(index(delta.new_file()))).collect())
+    let index = |file: git2::DiffFile<'_>| {
+        str::from_utf8(file.path_bytes()?.get(1..)?)
+            .ok()?
+            .parse()
+            .ok()
+    };
+    let renamed = diff
+        .deltas()
+        .filter(|delta| delta.status() == Delta::Renamed);
+    Ok(renamed
+        .filter_map(|delta| index(delta.old_file()).zip(index(delta.new_file())))
+        .collect())
 }
 
 #[cfg(test)]
@@ -90,8 +128,15 @@ mod tests {
 
     #[test]
     fn an_edited_copy_pairs_and_an_unrelated_text_does_not() {
-        let text = |word: &str| (0..20).map(|n| format!("{word} line {n}\n")).collect::<String>();
-        let (old, new) = ([text("one"), text("two")], [text("three"), text("one") + "more\n"]);
+        let text = |word: &str| {
+            (0..20)
+                .map(|n| format!("{word} line {n}\n"))
+                .collect::<String>()
+        };
+        let (old, new) = (
+            [text("one"), text("two")],
+            [text("three"), text("one") + "more\n"],
+        );
         assert_eq!(pair_similar(&old, &new), [(0, 1)]);
     }
 

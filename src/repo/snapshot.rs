@@ -56,7 +56,13 @@ impl Snapshot {
     }
 
     pub(super) fn of_commit(objects: Objects, id: &str, tree: Oid) -> Self {
-        Self::new(Store::Commit { id: id.to_owned(), tree }, Some(objects))
+        Self::new(
+            Store::Commit {
+                id: id.to_owned(),
+                tree,
+            },
+            Some(objects),
+        )
     }
 
     pub(super) fn of_index(objects: Objects, listings: Listings) -> Self {
@@ -79,7 +85,10 @@ impl Snapshot {
 
     /// This snapshot as it would be with some files written.
     pub(crate) fn overlaid(&self, overlay: Overlay) -> Self {
-        Self::new(Store::Overlaid(self.clone(), overlay), self.0.objects.clone())
+        Self::new(
+            Store::Overlaid(self.clone(), overlay),
+            self.0.objects.clone(),
+        )
     }
 
     pub(crate) fn commit(&self) -> Option<&str> {
@@ -129,17 +138,30 @@ impl Snapshot {
         }
         let gap = |(dir, cause): (&String, &String)| {
             let command = format!("chmod a+rx {}", shell_word(&paths::join(".", dir)));
-            Gap::transient("unreadable-directory", format!("the directory cannot be listed: {cause}"))
-                .at(dir)
-                .command(command)
+            Gap::transient(
+                "unreadable-directory",
+                format!("the directory cannot be listed: {cause}"),
+            )
+            .at(dir)
+            .command(command)
         };
-        self.0.unlisted.lock().unwrap_or_else(PoisonError::into_inner).iter().map(gap).collect()
+        self.0
+            .unlisted
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .iter()
+            .map(gap)
+            .collect()
     }
 
     pub(super) fn oid(&self, path: &str) -> Option<Oid> {
         match self.item(path)? {
             (_, Some(stored)) => Some(stored.id),
-            _ => Oid::hash_object(ObjectType::Blob, &self.raw(path, limits::LOCK_FILE_BYTES).ok()?).ok(),
+            _ => Oid::hash_object(
+                ObjectType::Blob,
+                &self.raw(path, limits::LOCK_FILE_BYTES).ok()?,
+            )
+            .ok(),
         }
     }
 
@@ -154,7 +176,13 @@ impl Snapshot {
         if let Store::Index(listings) = &self.0.store {
             return listings.get(dir).cloned();
         }
-        if let Some(listing) = self.0.listings.read().unwrap_or_else(PoisonError::into_inner).get(dir) {
+        if let Some(listing) = self
+            .0
+            .listings
+            .read()
+            .unwrap_or_else(PoisonError::into_inner)
+            .get(dir)
+        {
             return Some(Arc::clone(listing));
         }
         let listing = Arc::new(self.read_listing(dir)?);
@@ -169,7 +197,13 @@ impl Snapshot {
     fn item(&self, path: &str) -> Option<Held> {
         let (dir, name) = (paths::parent(path), paths::name(path));
         // Taking the listing out would have every thread write to the count of one `Arc`.
-        if let Some(listing) = self.0.listings.read().unwrap_or_else(PoisonError::into_inner).get(dir) {
+        if let Some(listing) = self
+            .0
+            .listings
+            .read()
+            .unwrap_or_else(PoisonError::into_inner)
+            .get(dir)
+        {
             return listing.get(name);
         }
         self.listing(dir)?.get(name)
@@ -182,7 +216,11 @@ impl Snapshot {
         }
         let id = match dir {
             "" => self.tree(),
-            _ => self.item(dir).filter(|(kind, _)| *kind == EntryKind::Directory)?.1.map(|stored| stored.id),
+            _ => self
+                .item(dir)
+                .filter(|(kind, _)| *kind == EntryKind::Directory)?
+                .1
+                .map(|stored| stored.id),
         };
         if depth == limits::NESTING {
             let _ = self.0.too_deep.set(dir.to_owned());
@@ -199,10 +237,12 @@ impl Snapshot {
                 None
             }),
             Store::Overlaid(below, overlay) => {
-                let written =
-                    overlay.iter().filter(|(path, bytes)| paths::parent(path) == dir && bytes.is_some());
-                let mut items: Vec<_> =
-                    written.map(|(path, _)| Item::loose(paths::name(path), EntryKind::File)).collect();
+                let written = overlay
+                    .iter()
+                    .filter(|(path, bytes)| paths::parent(path) == dir && bytes.is_some());
+                let mut items: Vec<_> = written
+                    .map(|(path, _)| Item::loose(paths::name(path), EntryKind::File))
+                    .collect();
                 let kept = |item: &Item| !overlay.contains_key(&paths::join(dir, &item.entry.name));
                 items.extend(below.listing(dir)?.items().filter(kept));
                 Some(Listing::new(items))
@@ -217,7 +257,11 @@ impl Files for Snapshot {
     }
 
     fn kind(&self, path: &str) -> Option<EntryKind> {
-        if path.is_empty() { Some(EntryKind::Directory) } else { self.item(path).map(|(kind, _)| kind) }
+        if path.is_empty() {
+            Some(EntryKind::Directory)
+        } else {
+            self.item(path).map(|(kind, _)| kind)
+        }
     }
 
     fn submodule(&self, path: &str) -> Option<String> {
@@ -228,16 +272,21 @@ impl Files for Snapshot {
     }
 
     fn list(&self, dir: &str) -> Arc<[Entry]> {
-        self.listing(dir).map(|listing| Arc::clone(&listing.entries)).unwrap_or_default()
+        self.listing(dir)
+            .map(|listing| Arc::clone(&listing.entries))
+            .unwrap_or_default()
     }
 
     fn raw(&self, path: &str, limit: u64) -> Result<Vec<u8>, ReadError> {
         match (self.item(path).ok_or(ReadError::Missing)?, &self.0.store) {
             ((EntryKind::Directory, _), _) => Err(ReadError::NotAFile),
             ((EntryKind::Submodule, _), _) => Err(ReadError::InSubmodule),
-            ((_, Some(stored)), _) => {
-                self.0.objects.as_ref().ok_or(ReadError::Missing)?.blob(stored.id, limit)
-            }
+            ((_, Some(stored)), _) => self
+                .0
+                .objects
+                .as_ref()
+                .ok_or(ReadError::Missing)?
+                .blob(stored.id, limit),
             ((kind, None), Store::Disk(disk)) => disk.read(path, kind, limit),
             (_, Store::Overlaid(below, overlay)) => match overlay.get(path) {
                 Some(bytes) => bytes.clone().ok_or(ReadError::Missing),

@@ -3,7 +3,9 @@
 use std::ffi::OsStr;
 use std::path::{Component, Path, PathBuf};
 
-use git2::{DiffOptions, ErrorCode, Index, IndexEntryExtendedFlag, Oid, Repository, RepositoryOpenFlags};
+use git2::{
+    DiffOptions, ErrorCode, Index, IndexEntryExtendedFlag, Oid, Repository, RepositoryOpenFlags,
+};
 
 use super::disk::{Checkout, Disk};
 use super::listing::Listings;
@@ -28,36 +30,60 @@ struct Git {
 
 impl Workspace {
     pub(crate) fn open(directory: &Path) -> Result<Self> {
-        let directory =
-            directory.canonicalize().ok().filter(|directory| directory.is_dir()).ok_or_else(|| {
-                Error::Usage(format!("{} is not a directory. Give -C one that exists.", directory.display()))
+        let directory = directory
+            .canonicalize()
+            .ok()
+            .filter(|directory| directory.is_dir())
+            .ok_or_else(|| {
+                Error::Usage(format!(
+                    "{} is not a directory. Give -C one that exists.",
+                    directory.display()
+                ))
             })?;
         let start = clone_around_a_lookalike(&directory).unwrap_or(&directory);
         // A hook of `git commit -a` is told of its index through the environment.
         let found = Repository::open_ext(start, RepositoryOpenFlags::FROM_ENV, [] as [&OsStr; 0]);
         let root = match &found {
-            Ok(repository) => repository.workdir().and_then(|root| root.canonicalize().ok()),
+            Ok(repository) => repository
+                .workdir()
+                .and_then(|root| root.canonicalize().ok()),
             Err(error) if error.code() == ErrorCode::NotFound => None,
-            Err(_) => directory.ancestors().find(|dir| dir.join(".git").exists()).map(Path::to_owned),
+            Err(_) => directory
+                .ancestors()
+                .find(|dir| dir.join(".git").exists())
+                .map(Path::to_owned),
         };
         let root = root.unwrap_or_else(|| directory.clone());
-        let git = found.map_err(|error| cannot_open(&error, &root)).and_then(|repository| {
-            Ok(Git { objects: Objects::open(&[repository.commondir().join("objects")])?, repository })
-        });
-        Ok(Self { prefix: slashed(directory.strip_prefix(&root).unwrap_or(Path::new(""))), root, git })
+        let git = found
+            .map_err(|error| cannot_open(&error, &root))
+            .and_then(|repository| {
+                Ok(Git {
+                    objects: Objects::open(&[repository.commondir().join("objects")])?,
+                    repository,
+                })
+            });
+        Ok(Self {
+            prefix: slashed(directory.strip_prefix(&root).unwrap_or(Path::new(""))),
+            root,
+            git,
+        })
     }
 
     /// A path from the command line, as a path from the root.
     pub(crate) fn inside(&self, path: &Path) -> Result<String> {
         let inside = if path.is_absolute() {
             let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-            real.strip_prefix(&self.root).ok().and_then(|rest| paths::normalise("", &slashed(rest)))
+            real.strip_prefix(&self.root)
+                .ok()
+                .and_then(|rest| paths::normalise("", &slashed(rest)))
         } else {
             paths::normalise(&self.prefix, &slashed(path))
         };
         inside.ok_or_else(|| {
             let (path, root) = (path.display(), self.root.display());
-            Error::Usage(format!("{path} is outside {root}. To work in another directory, pass it to -C."))
+            Error::Usage(format!(
+                "{path} is outside {root}. To work in another directory, pass it to -C."
+            ))
         })
     }
 
@@ -71,10 +97,15 @@ impl Workspace {
             Ok(git) => {
                 let own = ignore::gitignore::gitconfig_excludes_path();
                 let shared = git.repository.commondir().join("info/exclude");
-                (git.repository.index().ok(), own.into_iter().chain([shared]).collect())
+                (
+                    git.repository.index().ok(),
+                    own.into_iter().chain([shared]).collect(),
+                )
             }
             Err(_) => (
-                Index::open(&self.root.join(".git/index")).ok().filter(|index| !index.is_empty()),
+                Index::open(&self.root.join(".git/index"))
+                    .ok()
+                    .filter(|index| !index.is_empty()),
                 Vec::new(),
             ),
         };
@@ -82,10 +113,16 @@ impl Workspace {
             let has = |entry: &git2::IndexEntry| {
                 IndexEntryExtendedFlag::from_bits_truncate(entry.flags_extended).is_skip_worktree()
             };
-            Checkout { tracked: Listings::of(index.iter()), sparse: Listings::of(index.iter().filter(has)) }
+            Checkout {
+                tracked: Listings::of(index.iter()),
+                sparse: Listings::of(index.iter().filter(has)),
+            }
         });
         let objects = self.git.as_ref().ok().map(|git| git.objects.clone());
-        Ok(Snapshot::of_disk(objects, Disk::new(self.root.clone(), &outer_patterns, checkout)))
+        Ok(Snapshot::of_disk(
+            objects,
+            Disk::new(self.root.clone(), &outer_patterns, checkout),
+        ))
     }
 
     /// The branch that `origin` calls its default; failing that a local `main` or `master`, or the current one.
@@ -93,11 +130,25 @@ impl Workspace {
         let repository = &self.git.as_ref().ok()?.repository;
         let target = |name: &str, prefix: &str| {
             let reference = repository.find_reference(name).ok()?;
-            Some(str::from_utf8(reference.symbolic_target_bytes()?).ok()?.strip_prefix(prefix)?.to_owned())
+            Some(
+                str::from_utf8(reference.symbolic_target_bytes()?)
+                    .ok()?
+                    .strip_prefix(prefix)?
+                    .to_owned(),
+            )
         };
-        let exists = |name: &&str| repository.find_reference(&format!("refs/heads/{name}")).is_ok();
+        let exists = |name: &&str| {
+            repository
+                .find_reference(&format!("refs/heads/{name}"))
+                .is_ok()
+        };
         target("refs/remotes/origin/HEAD", "refs/remotes/origin/")
-            .or_else(|| ["main", "master"].into_iter().find(exists).map(str::to_owned))
+            .or_else(|| {
+                ["main", "master"]
+                    .into_iter()
+                    .find(exists)
+                    .map(str::to_owned)
+            })
             .or_else(|| target("HEAD", "refs/heads/"))
     }
 
@@ -121,7 +172,10 @@ impl Workspace {
                 code(base),
                 code(head)
             ))),
-            Err(error) if error.code() == ErrorCode::NotFound && error.class() == git2::ErrorClass::Merge => {
+            Err(error)
+                if error.code() == ErrorCode::NotFound
+                    && error.class() == git2::ErrorClass::Merge =>
+            {
                 log::warn(format!(
                     "{} and {} share no history, so they are compared directly",
                     code(base),
@@ -140,7 +194,10 @@ impl Workspace {
             return Ok(Change::between(base, self.commit(head)?));
         }
         let head = self.working_tree()?;
-        let changed = self.git()?.differences_on_disk(base.tree()).map_err(|error| damaged(&error))?;
+        let changed = self
+            .git()?
+            .differences_on_disk(base.tree())
+            .map_err(|error| damaged(&error))?;
         Ok(Change::of_paths(base, head, changed))
     }
 
@@ -153,7 +210,10 @@ impl Workspace {
                 "the index has unmerged paths. Resolve them and `git add` them first.".into(),
             ));
         }
-        let is_unborn = git.repository.head().is_err_and(|error| error.code() == ErrorCode::UnbornBranch);
+        let is_unborn = git
+            .repository
+            .head()
+            .is_err_and(|error| error.code() == ErrorCode::UnbornBranch);
         let base = match base {
             Some(base) => self.commit(&self.merge_base(base, "HEAD")?)?,
             None if is_unborn => Snapshot::empty(),
@@ -163,7 +223,10 @@ impl Workspace {
             !IndexEntryExtendedFlag::from_bits_truncate(entry.flags_extended).is_intent_to_add()
         };
         let listings = Listings::of(index.iter().filter(has_content));
-        Ok(Change::between(base, Snapshot::of_index(git.objects.clone(), listings)))
+        Ok(Change::between(
+            base,
+            Snapshot::of_index(git.objects.clone(), listings),
+        ))
     }
 
     fn git(&self) -> Result<&Git> {
@@ -173,7 +236,10 @@ impl Workspace {
 
 impl Git {
     fn commit(&self, revision: &str) -> Result<Oid> {
-        let found = self.repository.revparse_single(revision).and_then(|object| object.peel_to_commit());
+        let found = self
+            .repository
+            .revparse_single(revision)
+            .and_then(|object| object.peel_to_commit());
         found.map(|commit| commit.id()).map_err(|error| {
             let shown = code(revision);
             match error.code() {
@@ -188,38 +254,64 @@ impl Git {
 
     /// Git's own comparison, which knows file times and line-end filters, so that few files are opened.
     fn differences_on_disk(&self, base: Option<Oid>) -> Result<Vec<String>, git2::Error> {
-        let base = base.map(|tree| self.repository.find_tree(tree)).transpose()?;
+        let base = base
+            .map(|tree| self.repository.find_tree(tree))
+            .transpose()?;
         let mut options = DiffOptions::new();
-        options.include_untracked(true).recurse_untracked_dirs(true).include_typechange(true);
-        let diff = self.repository.diff_tree_to_workdir_with_index(base.as_ref(), Some(&mut options))?;
+        options
+            .include_untracked(true)
+            .recurse_untracked_dirs(true)
+            .include_typechange(true);
+        let diff = self
+            .repository
+            .diff_tree_to_workdir_with_index(base.as_ref(), Some(&mut options))?;
         let index = self.repository.index()?;
         let is_only_sparse = |delta: &git2::DiffDelta<'_>| {
-            delta.old_file().path().and_then(|path| index.get_path(path, 0)).is_some_and(|entry| {
-                IndexEntryExtendedFlag::from_bits_truncate(entry.flags_extended).is_skip_worktree()
-                    && entry.id == delta.old_file().id()
-            })
+            delta
+                .old_file()
+                .path()
+                .and_then(|path| index.get_path(path, 0))
+                .is_some_and(|entry| {
+                    IndexEntryExtendedFlag::from_bits_truncate(entry.flags_extended)
+                        .is_skip_worktree()
+                        && entry.id == delta.old_file().id()
+                })
         };
-        let path =
-            |delta: git2::DiffDelta<'_>| Some(paths::from_bytes(delta.new_file().path_bytes()?).into_owned());
-        Ok(diff.deltas().filter(|delta| !is_only_sparse(delta)).filter_map(path).collect())
+        let path = |delta: git2::DiffDelta<'_>| {
+            Some(paths::from_bytes(delta.new_file().path_bytes()?).into_owned())
+        };
+        Ok(diff
+            .deltas()
+            .filter(|delta| !is_only_sparse(delta))
+            .filter_map(path)
+            .collect())
     }
 }
 
 /// The clone that `directory` is in, if git's search would stop on the way at a bare repository that the clone
 /// tracks. Its refs, objects and `core.worktree` are content, and may be a pull request's.
 fn clone_around_a_lookalike(directory: &Path) -> Option<&Path> {
-    let clone = directory.ancestors().find(|dir| dir.join(".git").exists())?;
+    let clone = directory
+        .ancestors()
+        .find(|dir| dir.join(".git").exists())?;
     let on_the_way = directory.strip_prefix(clone).ok()?.ancestors();
-    let heads = on_the_way.map(|dir| dir.join("HEAD")).filter(|head| clone.join(head).is_file());
+    let heads = on_the_way
+        .map(|dir| dir.join("HEAD"))
+        .filter(|head| clone.join(head).is_file());
     let heads: Vec<_> = heads.collect();
     if heads.is_empty() {
         return None;
     }
-    let is_untracked = Repository::open_ext(clone, RepositoryOpenFlags::FROM_ENV, [] as [&OsStr; 0])
-        .and_then(|repository| repository.index())
-        .is_ok_and(|index| {
-            !index.iter().any(|entry| heads.iter().any(|head| entry.path == slashed(head).as_bytes()))
-        });
+    let is_untracked =
+        Repository::open_ext(clone, RepositoryOpenFlags::FROM_ENV, [] as [&OsStr; 0])
+            .and_then(|repository| repository.index())
+            .is_ok_and(|index| {
+                !index.iter().any(|entry| {
+                    heads
+                        .iter()
+                        .any(|head| entry.path == slashed(head).as_bytes())
+                })
+            });
     (!is_untracked).then_some(clone)
 }
 
@@ -250,6 +342,11 @@ fn damaged(error: &git2::Error) -> Error {
 }
 
 fn slashed(path: &Path) -> String {
-    let parts = path.components().filter(|part| !matches!(part, Component::RootDir | Component::Prefix(_)));
-    parts.map(|part| part.as_os_str().to_string_lossy()).collect::<Vec<_>>().join("/")
+    let parts = path
+        .components()
+        .filter(|part| !matches!(part, Component::RootDir | Component::Prefix(_)));
+    parts
+        .map(|part| part.as_os_str().to_string_lossy())
+        .collect::<Vec<_>>()
+        .join("/")
 }

@@ -17,11 +17,18 @@ pub(crate) fn text(grade: &Grade) -> String {
     let mut lines = Vec::new();
     for (title, items) in sections(grade) {
         lines.push(format!("{title}:"));
-        lines.extend(items.iter().take(SHOWN).map(|item| format!("  - {}", log_text(item))));
         lines.extend(
-            (items.len() > SHOWN)
-                .then(|| format!("  - and {} more; `--format json` lists everything", items.len() - SHOWN)),
+            items
+                .iter()
+                .take(SHOWN)
+                .map(|item| format!("  - {}", log_text(item))),
         );
+        lines.extend((items.len() > SHOWN).then(|| {
+            format!(
+                "  - and {} more; `--format json` lists everything",
+                items.len() - SHOWN
+            )
+        }));
         lines.push(String::new());
     }
     lines.push(log_text(&outcome(grade)));
@@ -29,7 +36,11 @@ pub(crate) fn text(grade: &Grade) -> String {
 }
 
 pub(crate) fn markdown(grade: &Grade) -> String {
-    let mut text = format!("# Test report: {}\n\n{}\n", inline(&code(&grade.skill)), inline(&outcome(grade)));
+    let mut text = format!(
+        "# Test report: {}\n\n{}\n",
+        inline(&code(&grade.skill)),
+        inline(&outcome(grade))
+    );
     for (title, items) in sections(grade) {
         text += &format!("\n## {title}\n\n");
         text.extend(items.iter().map(|item| format!("- {}\n", inline(item))));
@@ -39,7 +50,10 @@ pub(crate) fn markdown(grade: &Grade) -> String {
 
 /// The Markdown below the frontmatter that Skill Forge's workflows read. `date` is in ISO 8601.
 pub(crate) fn file(grade: &Grade, run_id: &str, date: &str) -> String {
-    let score = grade.score.map(|score| score.to_string()).unwrap_or_default();
+    let score = grade
+        .score
+        .map(|score| score.to_string())
+        .unwrap_or_default();
     let values = [
         ("workflowType", "test-skill"),
         ("skillName", &grade.skill),
@@ -50,14 +64,22 @@ pub(crate) fn file(grade: &Grade, run_id: &str, date: &str) -> String {
         ("testResult", grade.verdict.name()),
         ("score", &score),
         ("threshold", &grade.threshold.to_string()),
-        ("analysisConfidence", grade.analysis_confidence.unwrap_or_default()),
+        (
+            "analysisConfidence",
+            grade.analysis_confidence.unwrap_or_default(),
+        ),
         ("toolingStatus", "ok"),
         ("workspaceDrift", grade.workspace_drift),
         ("testDate", date),
         ("nextWorkflow", grade.next_workflow.unwrap_or_default()),
     ];
-    let lines = values.map(|(key, value)| format!("{key}: '{}'\n", log_text(value).replace('\'', "''")));
-    format!("---\n{}stepsCompleted: {STEPS}\n---\n\n{}", lines.concat(), markdown(grade))
+    let lines =
+        values.map(|(key, value)| format!("{key}: '{}'\n", log_text(value).replace('\'', "''")));
+    format!(
+        "---\n{}stepsCompleted: {STEPS}\n---\n\n{}",
+        lines.concat(),
+        markdown(grade)
+    )
 }
 
 fn outcome(grade: &Grade) -> String {
@@ -65,7 +87,10 @@ fn outcome(grade: &Grade) -> String {
     match (&grade.halt, grade.score) {
         (Some(reason), _) => format!("{}: {reason}", grade.status),
         (None, Some(score)) => {
-            format!("{verdict}: {skill} scores {score}; the threshold is {}.", grade.threshold)
+            format!(
+                "{verdict}: {skill} scores {score}; the threshold is {}.",
+                grade.threshold
+            )
         }
         (None, None) => format!("{verdict}: nothing about {skill} could be scored."),
     }
@@ -76,26 +101,61 @@ fn sections(grade: &Grade) -> Vec<(&'static str, Vec<String>)> {
     let word = |value: &Value| value.as_str().map(str::to_owned);
     let facts = [
         ("package", Some(code(&grade.directory))),
-        ("frontmatter", grade.frontmatter.as_ref().map(|validation| validation.status.to_owned())),
-        ("workspace_drift_check", grade.drift.as_ref().and_then(|drift| word(&drift["guard_detail"]))),
+        (
+            "frontmatter",
+            grade
+                .frontmatter
+                .as_ref()
+                .map(|validation| validation.status.to_owned()),
+        ),
+        (
+            "workspace_drift_check",
+            grade
+                .drift
+                .as_ref()
+                .and_then(|drift| word(&drift["guard_detail"])),
+        ),
         ("citations", grade.drift.as_ref().map(pinned::citations)),
         ("tier", grade.tier.map(str::to_owned)),
         ("mode", grade.mode.map(str::to_owned)),
-        ("analysis confidence", grade.analysis_confidence.map(str::to_owned)),
-        ("brain-first", grade.brain_first.as_ref().and_then(|analysis| word(&analysis["reason"]))),
+        (
+            "analysis confidence",
+            grade.analysis_confidence.map(str::to_owned),
+        ),
+        (
+            "brain-first",
+            grade
+                .brain_first
+                .as_ref()
+                .and_then(|analysis| word(&analysis["reason"])),
+        ),
         ("next workflow", grade.next_workflow.map(str::to_owned)),
         ("report", grade.report.as_deref().map(code)),
     ];
-    let categories = grade.categories.iter().map(|one| match one.score.zip(one.weight) {
-        Some((score, weight)) => format!("{}: {score} at a weight of {weight} ({})", one.name, one.detail),
-        None => format!("{}: dropped, since {}", one.name, one.detail),
-    });
-    let graded =
-        |severity: Severity, message: &str| format!("{}: {message}", format!("{severity:?}").to_lowercase());
-    let issues = grade.frontmatter.iter().flat_map(|validation| &validation.issues);
+    let categories = grade
+        .categories
+        .iter()
+        .map(|one| match one.score.zip(one.weight) {
+            Some((score, weight)) => format!(
+                "{}: {score} at a weight of {weight} ({})",
+                one.name, one.detail
+            ),
+            None => format!("{}: dropped, since {}", one.name, one.detail),
+        });
+    let graded = |severity: Severity, message: &str| {
+        format!("{}: {message}", format!("{severity:?}").to_lowercase())
+    };
+    let issues = grade
+        .frontmatter
+        .iter()
+        .flat_map(|validation| &validation.issues);
     let gaps = grade.gaps.iter().map(|gap| {
         wording::gap(gap)
-            + &gap.command.as_deref().map(|command| format!(" To check it: {command}")).unwrap_or_default()
+            + &gap
+                .command
+                .as_deref()
+                .map(|command| format!(" To check it: {command}"))
+                .unwrap_or_default()
     });
     let mut sections = vec![
         (
@@ -106,10 +166,25 @@ fn sections(grade: &Grade) -> Vec<(&'static str, Vec<String>)> {
                 .collect::<Vec<_>>(),
         ),
         ("Categories", categories.collect()),
-        ("Frontmatter", issues.map(|issue| graded(issue.severity, &issue.message)).collect()),
-        ("Findings", grade.findings.iter().map(|remark| graded(remark.severity, &remark.message)).collect()),
+        (
+            "Frontmatter",
+            issues
+                .map(|issue| graded(issue.severity, &issue.message))
+                .collect(),
+        ),
+        (
+            "Findings",
+            grade
+                .findings
+                .iter()
+                .map(|remark| graded(remark.severity, &remark.message))
+                .collect(),
+        ),
         ("Not checked", gaps.collect()),
-        ("Sources", grade.sources.iter().map(wording::source).collect()),
+        (
+            "Sources",
+            grade.sources.iter().map(wording::source).collect(),
+        ),
     ];
     sections.retain(|(_, items)| !items.is_empty());
     sections

@@ -30,15 +30,27 @@ pub(super) fn alike<'a>(findings: &[&'a Finding]) -> Vec<Group<'a>> {
     for &finding in findings {
         let key = words(finding);
         let next = groups.len();
-        let index = if counts[&key] < SMALLEST_GROUP { next } else { *open.entry(key).or_insert(next) };
+        let index = if counts[&key] < SMALLEST_GROUP {
+            next
+        } else {
+            *open.entry(key).or_insert(next)
+        };
         match groups.get_mut(index) {
             Some(group) => group.others.push(finding),
-            None => groups.push(Group { first: finding, others: Vec::new() }),
+            None => groups.push(Group {
+                first: finding,
+                others: Vec::new(),
+            }),
         }
     }
     groups
 }
 
 fn words(finding: &Finding) -> (&str, Level, &str, Option<&str>) {
-    (finding.rule, finding.level, &finding.message, finding.help.as_deref())
+    (
+        finding.rule,
+        finding.level,
+        &finding.message,
+        finding.help.as_deref(),
+    )
 }

@@ -29,12 +29,24 @@ struct Typed<T> {
 }
 
 pub(super) fn lines(report: &Report) -> String {
-    let mut out: String =
-        report.findings.iter().map(|body| line(&Typed { r#type: "finding", body })).collect();
-    let mut rest: Map<String, Value> =
-        serde_json::to_value(report).and_then(serde_json::from_value).expect(PLAIN_DATA);
+    let mut out: String = report
+        .findings
+        .iter()
+        .map(|body| {
+            line(&Typed {
+                r#type: "finding",
+                body,
+            })
+        })
+        .collect();
+    let mut rest: Map<String, Value> = serde_json::to_value(report)
+        .and_then(serde_json::from_value)
+        .expect(PLAIN_DATA);
     rest.shift_remove("findings");
-    out.push_str(&line(&Typed { r#type: "summary", body: rest }));
+    out.push_str(&line(&Typed {
+        r#type: "summary",
+        body: rest,
+    }));
     out
 }
 
@@ -60,5 +72,9 @@ fn escape(mut json: String) -> String {
         }
         at += block.len();
     }
-    if written == 0 { json } else { out + &json[written..] }
+    if written == 0 {
+        json
+    } else {
+        out + &json[written..]
+    }
 }

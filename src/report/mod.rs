@@ -54,7 +54,11 @@ pub(crate) struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Self { color: false, limit: None, category: DEFAULT_CATEGORY.to_owned() }
+        Self {
+            color: false,
+            limit: None,
+            category: DEFAULT_CATEGORY.to_owned(),
+        }
     }
 }
 
@@ -67,7 +71,10 @@ pub(crate) fn render(report: &Report, format: Format, options: &Options) -> Stri
         Format::Sarif => sarif::render(report, &options.category, None),
         Format::Markdown => markdown::summary(
             report,
-            &markdown::Context { category: &options.category, ..Default::default() },
+            &markdown::Context {
+                category: &options.category,
+                ..Default::default()
+            },
         ),
         Format::Github => workflow::render(report, options.limit),
     }

@@ -67,7 +67,12 @@ impl Pinned {
                 PinStatus::DryRun => "Would pin",
                 _ => "Already pinned:",
             };
-            for Move { repository, from, to } in &self.pins {
+            for Move {
+                repository,
+                from,
+                to,
+            } in &self.pins
+            {
                 let was = from
                     .as_ref()
                     .filter(|from| *from != to)
@@ -78,7 +83,12 @@ impl Pinned {
                     repository.as_deref().unwrap_or("this repository")
                 ));
             }
-            let Tally { same, moved, changed, .. } = self.counts;
+            let Tally {
+                same,
+                moved,
+                changed,
+                ..
+            } = self.counts;
             lines.push(format!(
                 "Citations: {same} same, {moved} moved, {changed} changed and accepted. {} edited.",
                 count(self.files.len(), "file")
@@ -87,9 +97,15 @@ impl Pinned {
                 "The ids of the cited files are recorded too, since a squash merge may drop that commit."
                     .to_owned()
             }));
-            lines.extend(listed("Left as they are written; correct or remove them:", &self.left_as_written));
+            lines.extend(listed(
+                "Left as they are written; correct or remove them:",
+                &self.left_as_written,
+            ));
         }
         self.diff.clone().unwrap_or_default()
-            + &lines.iter().map(|line| log_text(line) + "\n").collect::<String>()
+            + &lines
+                .iter()
+                .map(|line| log_text(line) + "\n")
+                .collect::<String>()
     }
 }

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use serde_json::{Value, json};
 use serde_sarif::sarif::{
     self, ArtifactLocation, Invocation, Location, Message, MultiformatMessageString, Notification,
-    PhysicalLocation, PropertyBag, Region, ReportingConfiguration, ReportingDescriptor, ResultLevel, Run,
-    RunAutomationDetails, Sarif, ToolComponent,
+    PhysicalLocation, PropertyBag, Region, ReportingConfiguration, ReportingDescriptor,
+    ResultLevel, Run, RunAutomationDetails, Sarif, ToolComponent,
 };
 
 use super::spans::{self, Span};
@@ -34,11 +34,21 @@ pub(crate) fn results(report: &Report) -> Vec<&Finding> {
         Status::Existing => report.scope.mode == Mode::Full,
         Status::Fixed | Status::Suppressed => false,
     };
-    let mut open: Vec<_> = report.findings.iter().filter(|f| f.level > Level::Note && is_open(f)).collect();
+    let mut open: Vec<_> = report
+        .findings
+        .iter()
+        .filter(|f| f.level > Level::Note && is_open(f))
+        .collect();
     let severity = |finding: &Finding| {
-        rule_index(report, finding).and_then(|index| report.rules[index].security_severity).unwrap_or(0.0)
+        rule_index(report, finding)
+            .and_then(|index| report.rules[index].security_severity)
+            .unwrap_or(0.0)
     };
-    open.sort_by(|a, b| b.level.cmp(&a.level).then_with(|| severity(b).total_cmp(&severity(a))));
+    open.sort_by(|a, b| {
+        b.level
+            .cmp(&a.level)
+            .then_with(|| severity(b).total_cmp(&severity(a)))
+    });
     open
 }
 
@@ -54,18 +64,35 @@ pub(crate) fn render(report: &Report, category: &str, most: Option<usize>) -> St
         .build();
     let mut run = Run::builder()
         .tool(driver)
-        .automation_details(RunAutomationDetails::builder().id(automation_id(category)).build())
+        .automation_details(
+            RunAutomationDetails::builder()
+                .id(automation_id(category))
+                .build(),
+        )
         .column_kind("utf16CodeUnits")
         .invocations(vec![invocation(&report.gaps, dropped)])
         .results(
-            findings.iter().map(|finding| result(finding, rule_index(report, finding))).collect::<Vec<_>>(),
+            findings
+                .iter()
+                .map(|finding| result(finding, rule_index(report, finding)))
+                .collect::<Vec<_>>(),
         )
         .build();
     if report.scope.mode == Mode::Diff {
         let partial = properties([("incrementalMode", json!("diff-informed"))]);
-        run.properties = Some(PropertyBag::builder().additional_properties(partial).build());
+        run.properties = Some(
+            PropertyBag::builder()
+                .additional_properties(partial)
+                .build(),
+        );
     }
-    super::json::document(&Sarif::builder().schema(SCHEMA).version("2.1.0").runs(vec![run]).build())
+    super::json::document(
+        &Sarif::builder()
+            .schema(SCHEMA)
+            .version("2.1.0")
+            .runs(vec![run])
+            .build(),
+    )
 }
 
 /// The category is what precedes the id's last slash.
@@ -77,19 +104,36 @@ fn automation_id(category: &str) -> String {
 }
 
 fn rule_index(report: &Report, finding: &Finding) -> Option<usize> {
-    report.rules.binary_search_by_key(&finding.rule, |rule| rule.id).ok()
+    report
+        .rules
+        .binary_search_by_key(&finding.rule, |rule| rule.id)
+        .ok()
 }
 
 fn descriptor(rule: &RuleInfo) -> ReportingDescriptor {
     let family = rule.id.split('/').next().unwrap_or(rule.id);
-    let problem = if rule.level == Level::Note { "recommendation" } else { rule.level.name() };
+    let problem = if rule.level == Level::Note {
+        "recommendation"
+    } else {
+        rule.level.name()
+    };
     let mut tags = vec![family.to_owned()];
-    let mut facts = properties([("precision", json!("high")), ("problem.severity", json!(problem))]);
+    let mut facts = properties([
+        ("precision", json!("high")),
+        ("problem.severity", json!(problem)),
+    ]);
     if let Some(severity) = rule.security_severity {
         tags.push("security".to_owned());
-        facts.insert("security-severity".to_owned(), json!(format!("{severity:.1}")));
+        facts.insert(
+            "security-severity".to_owned(),
+            json!(format!("{severity:.1}")),
+        );
     }
-    let page = if rule.page.trim().is_empty() { rule.summary } else { rule.page };
+    let page = if rule.page.trim().is_empty() {
+        rule.summary
+    } else {
+        rule.page
+    };
     ReportingDescriptor::builder()
         .id(rule.id)
         .name(pascal_case(rule.id))
@@ -98,38 +142,74 @@ fn descriptor(rule: &RuleInfo) -> ReportingDescriptor {
             &opening(page).unwrap_or_else(|| rule.summary.to_owned()),
             DESCRIPTION_CHARS,
         ))
-        .help(MultiformatMessageString::builder().text(page).markdown(page).build())
-        .default_configuration(ReportingConfiguration::builder().level(rule.level.name()).build())
-        .properties(PropertyBag::builder().tags(tags).additional_properties(facts).build())
+        .help(
+            MultiformatMessageString::builder()
+                .text(page)
+                .markdown(page)
+                .build(),
+        )
+        .default_configuration(
+            ReportingConfiguration::builder()
+                .level(rule.level.name())
+                .build(),
+        )
+        .properties(
+            PropertyBag::builder()
+                .tags(tags)
+                .additional_properties(facts)
+                .build(),
+        )
         .build()
 }
 
 /// The first two paragraphs of a rule's page on one line, up to their last whole sentence.
 fn opening(page: &str) -> Option<String> {
-    let prose = page.split("\n\n").take(2).take_while(|block| !block.starts_with(['#', '|', '-']));
-    let text = prose.flat_map(str::split_whitespace).flat_map(|word| [word, " "]).collect::<String>();
+    let prose = page
+        .split("\n\n")
+        .take(2)
+        .take_while(|block| !block.starts_with(['#', '|', '-']));
+    let text = prose
+        .flat_map(str::split_whitespace)
+        .flat_map(|word| [word, " "])
+        .collect::<String>();
     Some(text[..=text.rfind(". ")?].to_owned())
 }
 
 fn pascal_case(id: &str) -> String {
-    let words = id.split(['/', '-']).filter_map(|word| word.split_at_checked(1));
-    words.map(|(first, rest)| first.to_ascii_uppercase() + rest).collect()
+    let words = id
+        .split(['/', '-'])
+        .filter_map(|word| word.split_at_checked(1));
+    words
+        .map(|(first, rest)| first.to_ascii_uppercase() + rest)
+        .collect()
 }
 
 fn result(finding: &Finding, rule_index: Option<usize>) -> sarif::Result {
     // Without text there is no line to hash, and an alert with no hash is raised anew by each upload.
-    let line_hash = match finding.excerpt.as_ref().and_then(|excerpt| excerpt.line_hash.clone()) {
+    let line_hash = match finding
+        .excerpt
+        .as_ref()
+        .and_then(|excerpt| excerpt.line_hash.clone())
+    {
         Some(hash) => hash,
         None => format!("{}:1", &digest::sha256([&finding.fingerprint])[..16]),
     };
-    let fingerprints =
-        [("primaryLocationLineHash", line_hash), ("skillwire/v1", finding.fingerprint.clone())];
+    let fingerprints = [
+        ("primaryLocationLineHash", line_hash),
+        ("skillwire/v1", finding.fingerprint.clone()),
+    ];
     let mut result = sarif::Result::builder()
         .rule_id(finding.rule)
-        .level(if finding.level == Level::Error { ResultLevel::Error } else { ResultLevel::Warning })
+        .level(if finding.level == Level::Error {
+            ResultLevel::Error
+        } else {
+            ResultLevel::Warning
+        })
         .message(message(&wording::with_help(finding)))
         .locations(vec![location(finding)])
-        .partial_fingerprints(BTreeMap::from(fingerprints.map(|(key, value)| (key.to_owned(), value))))
+        .partial_fingerprints(BTreeMap::from(
+            fingerprints.map(|(key, value)| (key.to_owned(), value)),
+        ))
         .build();
     result.rule_index = rule_index.map(number);
     result
@@ -137,29 +217,53 @@ fn result(finding: &Finding, rule_index: Option<usize>) -> sarif::Result {
 
 /// Only the finding's first line: a pull request shows an alert only if all its lines are in the diff.
 fn location(finding: &Finding) -> Location {
-    let columns = finding.excerpt.as_ref().map_or(1..1, |excerpt| excerpt.utf16_columns.clone());
-    let (line, column) = (number(finding.region.line.max(1)), number(columns.start.max(1)));
+    let columns = finding
+        .excerpt
+        .as_ref()
+        .map_or(1..1, |excerpt| excerpt.utf16_columns.clone());
+    let (line, column) = (
+        number(finding.region.line.max(1)),
+        number(columns.start.max(1)),
+    );
     let region = Region::builder()
         .start_line(line)
         .start_column(column)
         .end_line(line)
         .end_column(number(columns.end).max(column))
         .build();
-    let file = ArtifactLocation::builder().uri(uri::encode(&finding.path)).build();
-    let physical = PhysicalLocation::builder().artifact_location(file).region(region).build();
+    let file = ArtifactLocation::builder()
+        .uri(uri::encode(&finding.path))
+        .build();
+    let physical = PhysicalLocation::builder()
+        .artifact_location(file)
+        .region(region)
+        .build();
     Location::builder().physical_location(physical).build()
 }
 
 fn invocation(gaps: &[Gap], dropped: usize) -> Invocation {
-    let mut remarks: Vec<String> = gaps.iter().take(MOST_GAPS).map(wording::whole_gap).collect();
+    let mut remarks: Vec<String> = gaps
+        .iter()
+        .take(MOST_GAPS)
+        .map(wording::whole_gap)
+        .collect();
     if gaps.len() > MOST_GAPS {
-        remarks.push(format!("Gaps that only the JSON report lists: {}.", gaps.len() - MOST_GAPS));
+        remarks.push(format!(
+            "Gaps that only the JSON report lists: {}.",
+            gaps.len() - MOST_GAPS
+        ));
     }
     if dropped > 0 {
-        remarks.push(format!("Less severe results left out to fit code scanning's limits: {dropped}."));
+        remarks.push(format!(
+            "Less severe results left out to fit code scanning's limits: {dropped}."
+        ));
     }
-    let notification =
-        |text: &String| Notification::builder().level("warning").message(message(text)).build();
+    let notification = |text: &String| {
+        Notification::builder()
+            .level("warning")
+            .message(message(text))
+            .build()
+    };
     Invocation::builder()
         .execution_successful(true)
         .tool_execution_notifications(remarks.iter().map(notification).collect::<Vec<_>>())
@@ -173,12 +277,19 @@ fn message(text: &str) -> Message {
         Span::Prose(prose) => prose.replace('\\', r"\\"),
         Span::Code(code) => format!("`{code}`"),
     });
-    let text = spans.collect::<String>().replace("](", "] (").replace('{', "{{").replace('}', "}}");
+    let text = spans
+        .collect::<String>()
+        .replace("](", "] (")
+        .replace('{', "{{")
+        .replace('}', "}}");
     Message::builder().text(text).build()
 }
 
 fn properties<const N: usize>(pairs: [(&str, Value); N]) -> BTreeMap<String, Value> {
-    pairs.into_iter().map(|(key, value)| (key.to_owned(), value)).collect()
+    pairs
+        .into_iter()
+        .map(|(key, value)| (key.to_owned(), value))
+        .collect()
 }
 
 fn number(value: usize) -> i64 {

@@ -20,8 +20,9 @@ pub(super) fn split(message: &str) -> Vec<Span> {
     let message = inert::log_text(&clipped(message, MESSAGE_CHARS));
     let mut spans = Vec::new();
     let mut rest = message.as_str();
-    while let Some((prose, (code, after))) =
-        rest.split_once('`').and_then(|(prose, opened)| Some((prose, opened.split_once('`')?)))
+    while let Some((prose, (code, after))) = rest
+        .split_once('`')
+        .and_then(|(prose, opened)| Some((prose, opened.split_once('`')?)))
     {
         push_prose(&mut spans, prose);
         push(&mut spans, Span::Code(code.to_owned()));
@@ -46,7 +47,8 @@ fn push_prose(spans: &mut Vec<Span>, prose: &str) {
 fn push(spans: &mut Vec<Span>, span: Span) {
     match (spans.last_mut(), span) {
         (_, Span::Prose(text) | Span::Code(text)) if text.is_empty() => {}
-        (Some(Span::Prose(last)), Span::Prose(text)) | (Some(Span::Code(last)), Span::Code(text)) => {
+        (Some(Span::Prose(last)), Span::Prose(text))
+        | (Some(Span::Code(last)), Span::Code(text)) => {
             last.push_str(&text);
         }
         (_, span) => spans.push(span),

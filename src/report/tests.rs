@@ -7,8 +7,8 @@ use serde_json::Value;
 
 use super::{Format, Options, markdown, render, sarif};
 use crate::finding::{
-    AddedSuppression, Excerpt, FailOn, Finding, Fix, Gap, Level, Mode, Provenance, Region, Report, Scope,
-    SourceState, Status, Suggestion,
+    AddedSuppression, Excerpt, FailOn, Finding, Fix, Gap, Level, Mode, Provenance, Region, Report,
+    Scope, SourceState, Status, Suggestion,
 };
 use crate::inert::is_invisible;
 
@@ -27,7 +27,11 @@ fn hostile() -> impl Strategy<Value = String> {
 }
 
 fn review_comment(finding: &Finding, suggestion: Option<&Suggestion>) -> String {
-    let report = Report::new(Scope { mode: Mode::Diff, base: None, head: None });
+    let report = Report::new(Scope {
+        mode: Mode::Diff,
+        base: None,
+        head: None,
+    });
     markdown::review_comment(&report, finding, suggestion)
 }
 
@@ -37,7 +41,12 @@ fn finding(path: &str, message: &str) -> Finding {
         level: Level::Error,
         status: Status::New,
         path: path.to_owned(),
-        region: Region { line: 3, column: 1, end_line: 3, end_column: 2 },
+        region: Region {
+            line: 3,
+            column: 1,
+            end_line: 3,
+            end_column: 2,
+        },
         unit: None,
         fingerprint: path.to_owned(),
         message: message.to_owned(),
@@ -50,7 +59,14 @@ fn finding(path: &str, message: &str) -> Finding {
 }
 
 fn report(findings: Vec<Finding>) -> Report {
-    let mut report = Report { findings, ..Report::new(Scope { mode: Mode::Diff, base: None, head: None }) };
+    let mut report = Report {
+        findings,
+        ..Report::new(Scope {
+            mode: Mode::Diff,
+            base: None,
+            head: None,
+        })
+    };
     report.settle(FailOn::Error);
     report
 }
@@ -62,18 +78,49 @@ fn hostile_report() -> impl Strategy<Value = Report> {
         let text = format!("{c}{d}{e}");
         let error = Finding {
             help: Some(c.clone()),
-            fix: Some(Fix { title: d.clone(), safe: true, edits: Vec::new(), rename_to: None, made_for: 0 }),
-            excerpt: Some(Excerpt { text, marked, utf16_columns: 1..2, line_hash: Some("0:1".to_owned()) }),
-            suggestion: Some(Suggestion { line: 3, end_line: 3, lines: vec![e.clone()] }),
+            fix: Some(Fix {
+                title: d.clone(),
+                safe: true,
+                edits: Vec::new(),
+                rename_to: None,
+                made_for: 0,
+            }),
+            excerpt: Some(Excerpt {
+                text,
+                marked,
+                utf16_columns: 1..2,
+                line_hash: Some("0:1".to_owned()),
+            }),
+            suggestion: Some(Suggestion {
+                line: 3,
+                end_line: 3,
+                lines: vec![e.clone()],
+            }),
             ..finding(&a, &b)
         };
-        let note = |path: &&String| Finding { level: Level::Note, ..finding(path, &e) };
+        let note = |path: &&String| Finding {
+            level: Level::Note,
+            ..finding(path, &e)
+        };
         let mut report = report([&b, &c, &d].iter().map(note).chain([error]).collect());
-        report.gaps.push(Gap::transient("outage", &a).at(&b).command(&c));
+        report
+            .gaps
+            .push(Gap::transient("outage", &a).at(&b).command(&c));
         let (path, rule, reason) = (a, b, c);
-        report.added_suppressions.push(AddedSuppression { path, line: 1, rule, reason, honoured: false });
+        report.added_suppressions.push(AddedSuppression {
+            path,
+            line: 1,
+            rule,
+            reason,
+            honoured: false,
+        });
         let state = SourceState::RefreshFailed;
-        report.sources.push(Provenance { name: d, state, age_seconds: Some(1), error: Some(e) });
+        report.sources.push(Provenance {
+            name: d,
+            state,
+            age_seconds: Some(1),
+            error: Some(e),
+        });
         report
     })
 }
@@ -99,7 +146,9 @@ fn skeleton(markdown: &str) -> Vec<String> {
         match event {
             Event::Text(text) => {
                 assert!(
-                    !["@", "#", "://", "www."].iter().any(|live| text.contains(live)),
+                    !["@", "#", "://", "www."]
+                        .iter()
+                        .any(|live| text.contains(live)),
                     "{text:?} in {markdown}"
                 );
             }
@@ -116,7 +165,11 @@ fn skeleton(markdown: &str) -> Vec<String> {
 fn summary(report: &Report, max_bytes: usize) -> String {
     markdown::summary(
         report,
-        &markdown::Context { blob_url: Some(BLOB_URL), max_bytes, ..Default::default() },
+        &markdown::Context {
+            blob_url: Some(BLOB_URL),
+            max_bytes,
+            ..Default::default()
+        },
     )
 }
 
@@ -125,11 +178,25 @@ fn tame(mut report: Report) -> Report {
     for finding in &mut report.findings {
         (finding.path, finding.message) = ("a".to_owned(), "b".to_owned());
     }
-    report.findings.iter_mut().for_each(|finding| finding.help = None);
+    report
+        .findings
+        .iter_mut()
+        .for_each(|finding| finding.help = None);
     report.gaps = vec![Gap::transient("outage", "a").at("b").command("c")];
     let [path, rule, reason, name] = ["a"; 4].map(str::to_owned);
-    report.added_suppressions = vec![AddedSuppression { path, line: 1, rule, reason, honoured: false }];
-    report.sources = vec![Provenance { name, state: SourceState::Live, age_seconds: None, error: None }];
+    report.added_suppressions = vec![AddedSuppression {
+        path,
+        line: 1,
+        rule,
+        reason,
+        honoured: false,
+    }];
+    report.sources = vec![Provenance {
+        name,
+        state: SourceState::Live,
+        age_seconds: None,
+        error: None,
+    }];
     report
 }
 
@@ -194,26 +261,46 @@ proptest! {
 
 #[test]
 fn a_flood_of_findings_leaves_room_for_a_gap_and_is_counted() {
-    let mut report =
-        report((0..5_000).map(|n| finding(&format!("skills/{n}"), &format!("fault {n}"))).collect());
-    report.gaps.push(Gap::transient("outage", "the advisory service is down"));
+    let mut report = report(
+        (0..5_000)
+            .map(|n| finding(&format!("skills/{n}"), &format!("fault {n}")))
+            .collect(),
+    );
+    report
+        .gaps
+        .push(Gap::transient("outage", "the advisory service is down"));
     let summary = summary(&report, markdown::COMMENT_BYTES);
     let listed = summary.matches("**error**").count();
-    assert!(summary.len() <= markdown::COMMENT_BYTES && listed > 300, "{listed}");
+    assert!(
+        summary.len() <= markdown::COMMENT_BYTES && listed > 300,
+        "{listed}"
+    );
     assert!(summary.contains(&format!("{} more did not fit", 5_000 - listed)));
     assert!(summary.contains("the advisory service is down"));
 }
 
 #[test]
 fn a_cut_sarif_log_keeps_the_worst_results_and_says_so() {
-    let report =
-        report(vec![Finding { level: Level::Warning, ..finding("a", "minor") }, finding("b", "grave")]);
+    let report = report(vec![
+        Finding {
+            level: Level::Warning,
+            ..finding("a", "minor")
+        },
+        finding("b", "grave"),
+    ]);
     let log = sarif::render(&report, "skillwire", Some(1));
-    assert!(log.contains("grave") && !log.contains("minor") && log.contains("limits: 1."), "{log}");
+    assert!(
+        log.contains("grave") && !log.contains("minor") && log.contains("limits: 1."),
+        "{log}"
+    );
 }
 
 #[test]
 fn a_suggestion_too_long_for_a_comment_is_left_out_whole() {
-    let suggestion = Suggestion { line: 3, end_line: 3, lines: vec!["x".repeat(70_000)] };
+    let suggestion = Suggestion {
+        line: 3,
+        end_line: 3,
+        lines: vec!["x".repeat(70_000)],
+    };
     assert!(!review_comment(&finding("a", "b"), Some(&suggestion)).contains("suggestion"));
 }

@@ -24,9 +24,22 @@ pub(super) fn render(report: &Report, options: &Options) -> String {
     findings.retain(|finding| report.dependencies.is_none() || finding.family() != "deps");
     let groups = group::alike(&findings);
     let (shown, left_out) = groups.split_at(options.limit.unwrap_or(usize::MAX).min(groups.len()));
-    let mut blocks: Vec<String> = shown.iter().map(|group| diagnostic(group, options)).collect();
-    blocks.extend(report.dependencies.as_ref().map(|audit| dependencies::digest(audit, options.limit)));
-    blocks.extend(section("Pinned skills", &pinned::rows(report), |row| log_text(&row.line()), options));
+    let mut blocks: Vec<String> = shown
+        .iter()
+        .map(|group| diagnostic(group, options))
+        .collect();
+    blocks.extend(
+        report
+            .dependencies
+            .as_ref()
+            .map(|audit| dependencies::digest(audit, options.limit)),
+    );
+    blocks.extend(section(
+        "Pinned skills",
+        &pinned::rows(report),
+        |row| log_text(&row.line()),
+        options,
+    ));
     blocks.extend(section("Not checked", &report.gaps, gap, options));
     blocks.extend(section(
         "Suppressions that the change adds",
@@ -34,7 +47,12 @@ pub(super) fn render(report: &Report, options: &Options) -> String {
         suppression,
         options,
     ));
-    blocks.extend(section("Sources", &report.sources, |source| log_text(&wording::source(source)), options));
+    blocks.extend(section(
+        "Sources",
+        &report.sources,
+        |source| log_text(&wording::source(source)),
+        options,
+    ));
     blocks.push(closing(report, left_out, options));
     // The renderer drops zero-width joiners, which can join the halves of a workflow command.
     blocks.join("\n\n").replace("##[", "## [") + "\n"
@@ -48,7 +66,9 @@ fn diagnostic(group: &Group, options: &Options) -> String {
         Level::Note => Label::NOTE,
     };
     let (path, line) = (log_text(&finding.path), finding.region.line);
-    let title = label.primary_title(log_text(&finding.message)).id(finding.rule);
+    let title = label
+        .primary_title(log_text(&finding.message))
+        .id(finding.rule);
     let mut block = match finding.excerpt.as_ref().and_then(snippet) {
         Some(snippet) => title.element(snippet.path(path).line_start(line)),
         None => title.element(Origin::path(path).line(line).char_column(1)),
@@ -58,12 +78,20 @@ fn diagnostic(group: &Group, options: &Options) -> String {
     }
     if let Some(fix) = &finding.fix {
         let name = if fix.safe { "fix" } else { "suggestion" };
-        block = block.element(Label::HELP.with_name(name).message(remedy(&fix.title, finding)));
+        block = block.element(
+            Label::HELP
+                .with_name(name)
+                .message(remedy(&fix.title, finding)),
+        );
     }
     if !group.others.is_empty() {
         block = block.element(Label::NOTE.message(other_places(&group.others, options)));
     }
-    let renderer = if options.color { Renderer::styled() } else { Renderer::plain() };
+    let renderer = if options.color {
+        Renderer::styled()
+    } else {
+        Renderer::plain()
+    };
     with_column(&renderer.render(&[block]), finding.region.column)
 }
 
@@ -71,7 +99,10 @@ fn diagnostic(group: &Group, options: &Options) -> String {
 fn with_column(diagnostic: &str, column: usize) -> String {
     let mut lines: Vec<_> = diagnostic.split('\n').map(str::to_owned).collect();
     if let Some(place) = lines.get_mut(1) {
-        *place = format!("{}{column}", place.trim_end_matches(|c: char| c.is_ascii_digit()));
+        *place = format!(
+            "{}{column}",
+            place.trim_end_matches(|c: char| c.is_ascii_digit())
+        );
     }
     lines.join("\n")
 }
@@ -88,16 +119,34 @@ fn snippet(excerpt: &Excerpt) -> Option<Snippet<'static, Annotation<'static>>> {
 
 /// A fix's title, and the lines that it writes if they are few and short.
 fn remedy(title: &str, finding: &Finding) -> String {
-    let is_brief =
-        |lines: &&Vec<String>| lines.len() <= FIX_LINES && lines.iter().all(|line| line.len() <= FIX_BYTES);
-    let lines = finding.suggestion.as_ref().map(|suggestion| &suggestion.lines).filter(is_brief);
-    lines.into_iter().flatten().fold(log_text(title), |text, line| format!("{text}\n+ {}", log_text(line)))
+    let is_brief = |lines: &&Vec<String>| {
+        lines.len() <= FIX_LINES && lines.iter().all(|line| line.len() <= FIX_BYTES)
+    };
+    let lines = finding
+        .suggestion
+        .as_ref()
+        .map(|suggestion| &suggestion.lines)
+        .filter(is_brief);
+    lines
+        .into_iter()
+        .flatten()
+        .fold(log_text(title), |text, line| {
+            format!("{text}\n+ {}", log_text(line))
+        })
 }
 
 fn other_places(others: &[&Finding], options: &Options) -> String {
-    let most = if options.limit.is_some() { PLACES } else { usize::MAX };
-    let mut lines = vec![format!("the same in {}:", count(others.len(), "more place"))];
-    let place = |finding: &&Finding| format!("- {}:{}", log_text(&finding.path), finding.region.line);
+    let most = if options.limit.is_some() {
+        PLACES
+    } else {
+        usize::MAX
+    };
+    let mut lines = vec![format!(
+        "the same in {}:",
+        count(others.len(), "more place")
+    )];
+    let place =
+        |finding: &&Finding| format!("- {}:{}", log_text(&finding.path), finding.region.line);
     lines.extend(others.iter().take(most).map(place));
     lines.extend(more(others.len(), most));
     lines.join("\n")
@@ -112,7 +161,12 @@ fn section<T>(
 ) -> Option<String> {
     let most = options.limit.unwrap_or(usize::MAX);
     let mut lines = vec![styled(&format!("{title}:"), Style::new().bold(), options)];
-    lines.extend(items.iter().take(most).map(|item| format!("- {}", describe(item))));
+    lines.extend(
+        items
+            .iter()
+            .take(most)
+            .map(|item| format!("- {}", describe(item))),
+    );
     lines.extend(more(items.len(), most));
     (!items.is_empty()).then(|| lines.join("\n  "))
 }
@@ -122,7 +176,11 @@ fn more(total: usize, shown: usize) -> Option<String> {
 }
 
 fn gap(gap: &Gap) -> String {
-    let place = gap.path.as_deref().map(|path| format!("{path}: ")).unwrap_or_default();
+    let place = gap
+        .path
+        .as_deref()
+        .map(|path| format!("{path}: "))
+        .unwrap_or_default();
     let line = log_text(&(place + &wording::gap(gap)));
     match &gap.command {
         Some(command) => format!("{line}\n    To check it: {}", log_text(command)),
@@ -131,7 +189,13 @@ fn gap(gap: &Gap) -> String {
 }
 
 fn suppression(added: &AddedSuppression) -> String {
-    let AddedSuppression { path, line, rule, reason, honoured } = added;
+    let AddedSuppression {
+        path,
+        line,
+        rule,
+        reason,
+        honoured,
+    } = added;
     let effect = if *honoured { "" } else { " (not honoured)" };
     log_text(&format!("{path}:{line}: {rule}{effect}: {reason}"))
 }
@@ -150,10 +214,18 @@ fn closing(report: &Report, left_out: &[Group], options: &Options) -> String {
         Verdict::Incomplete => AnsiColor::Yellow,
     };
     let verdict = styled(report.verdict.name(), color.on_default().bold(), options);
-    lines.push(format!("{verdict}: {}. {}", wording::outcome(report), wording::coverage(report)));
+    lines.push(format!(
+        "{verdict}: {}. {}",
+        wording::outcome(report),
+        wording::coverage(report)
+    ));
     lines.join("\n")
 }
 
 fn styled(text: &str, style: Style, options: &Options) -> String {
-    if options.color { format!("{style}{text}{style:#}") } else { text.to_owned() }
+    if options.color {
+        format!("{style}{text}{style:#}")
+    } else {
+        text.to_owned()
+    }
 }

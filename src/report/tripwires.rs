@@ -43,7 +43,10 @@ impl Listing {
                     value["type"] = kind.into();
                     json::line(&value)
                 };
-                wires.map(|wire| typed("wire", wire.into())).chain([typed("summary", rest)]).collect()
+                wires
+                    .map(|wire| typed("wire", wire.into()))
+                    .chain([typed("summary", rest)])
+                    .collect()
             }
             Format::Markdown => self.for_people(escape::inline, "- "),
             _ => self.for_people(inert::log_text, "  "),
@@ -54,21 +57,39 @@ impl Listing {
     fn for_people(&self, escaped: fn(&str) -> String, bullet: &str) -> String {
         let mut blocks = Vec::new();
         for (wire, files) in &self.wires {
-            let title =
-                escaped(&format!("Tripwire {} declares {}", code(&wire.name), wire.declared_effect()));
-            let details =
-                details(wire, files).into_iter().map(|detail| format!("\n{bullet}{}", escaped(&detail)));
+            let title = escaped(&format!(
+                "Tripwire {} declares {}",
+                code(&wire.name),
+                wire.declared_effect()
+            ));
+            let details = details(wire, files)
+                .into_iter()
+                .map(|detail| format!("\n{bullet}{}", escaped(&detail)));
             blocks.push(std::iter::once(title).chain(details).collect::<String>());
         }
-        blocks.extend(self.gaps.iter().map(|gap| escaped(&wording::whole_gap(gap))));
-        let sources =
-            self.sources.iter().map(|source| format!("\n{bullet}Source: {}", escaped(&source_line(source))));
-        blocks.push(std::iter::once(escaped(&self.outcome())).chain(sources).collect());
+        blocks.extend(
+            self.gaps
+                .iter()
+                .map(|gap| escaped(&wording::whole_gap(gap))),
+        );
+        let sources = self
+            .sources
+            .iter()
+            .map(|source| format!("\n{bullet}Source: {}", escaped(&source_line(source))));
+        blocks.push(
+            std::iter::once(escaped(&self.outcome()))
+                .chain(sources)
+                .collect(),
+        );
         blocks.join("\n\n") + "\n"
     }
 
     fn outcome(&self) -> String {
-        let (found, all, paths) = (self.wires.len(), count(self.total, "tripwire"), quoted(&self.paths));
+        let (found, all, paths) = (
+            self.wires.len(),
+            count(self.total, "tripwire"),
+            quoted(&self.paths),
+        );
         match (self.total, found, self.gaps.is_empty()) {
             (0, _, true) => "No tripwires are declared.".to_owned(),
             (0, _, false) => {
@@ -76,9 +97,14 @@ impl Listing {
             }
             _ if self.paths.is_empty() => format!("Found {all}. {NOT_ENFORCED}"),
             (_, 0, true) => format!("No tripwire spans {paths} ({} read).", self.total),
-            (_, 0, false) => format!("Of {all} read, none spans {paths}; but see what was not checked."),
+            (_, 0, false) => {
+                format!("Of {all} read, none spans {paths}; but see what was not checked.")
+            }
             _ => {
-                format!("Of {all}, {found} span{} {paths}. {NOT_ENFORCED}", if found == 1 { "s" } else { "" })
+                format!(
+                    "Of {all}, {found} span{} {paths}. {NOT_ENFORCED}",
+                    if found == 1 { "s" } else { "" }
+                )
             }
         }
     }
@@ -94,10 +120,18 @@ fn details(wire: &Wire, files: &[String]) -> Vec<String> {
         ("Globs", list(wire.paths().into_iter().map(code))),
         ("Spans", quoted(files)),
         ("Approvers", quoted(&wire.approvers)),
-        ("Nearest known effect", wire.likely_effect().map(code).unwrap_or_default()),
+        (
+            "Nearest known effect",
+            wire.likely_effect().map(code).unwrap_or_default(),
+        ),
         ("Placement", wire.placement()),
         ("From", wire.origin.described()),
     ];
-    let lines = lines.into_iter().chain(wire.defects().map(|defect| ("Defect", defect.to_string())));
-    lines.filter(|(_, text)| !text.is_empty()).map(|(label, text)| format!("{label}: {text}")).collect()
+    let lines = lines
+        .into_iter()
+        .chain(wire.defects().map(|defect| ("Defect", defect.to_string())));
+    lines
+        .filter(|(_, text)| !text.is_empty())
+        .map(|(label, text)| format!("{label}: {text}"))
+        .collect()
 }

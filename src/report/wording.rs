@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use crate::finding::{Finding, Gap, Level, Mode, Provenance, Report, Selection, SourceState, Status};
+use crate::finding::{
+    Finding, Gap, Level, Mode, Provenance, Report, Selection, SourceState, Status,
+};
 use crate::phrase::{self, code, count, list, shell_word};
 
 /// What is wrong, then what to do.
@@ -16,7 +18,11 @@ pub(super) fn with_help(finding: &Finding) -> String {
 /// `text` with a full stop, if it lacks one.
 pub(super) fn sentence(text: &str) -> String {
     let text = text.trim();
-    if text.ends_with(['.', '!', '?']) { text.to_owned() } else { format!("{text}.") }
+    if text.ends_with(['.', '!', '?']) {
+        text.to_owned()
+    } else {
+        format!("{text}.")
+    }
 }
 
 /// `2 errors and 1 note`; empty when there is no finding.
@@ -25,14 +31,24 @@ pub(super) fn levels<'a>(findings: impl IntoIterator<Item = (&'a Finding, usize)
     for (finding, number) in findings {
         *numbers.entry(finding.level).or_default() += number;
     }
-    list(numbers.into_iter().rev().map(|(level, number)| count(number, level.name())))
+    list(
+        numbers
+            .into_iter()
+            .rev()
+            .map(|(level, number)| count(number, level.name())),
+    )
 }
 
 /// What the run found. A gap is always part of it, so that it never reads as clean.
 pub(super) fn outcome(report: &Report) -> String {
     let mut found = levels(report.with_status(Status::New).map(|finding| (finding, 1)));
     if found.is_empty() {
-        found = if report.scope.mode == Mode::Diff { "no new findings" } else { "no findings" }.to_owned();
+        found = if report.scope.mode == Mode::Diff {
+            "no new findings"
+        } else {
+            "no findings"
+        }
+        .to_owned();
     }
     match report.gaps.len() {
         0 => found,
@@ -49,7 +65,9 @@ pub(super) fn coverage(report: &Report) -> String {
     let mut kinds: Vec<_> = kinds.into_iter().collect();
     kinds.sort_by_key(|&(_, number)| std::cmp::Reverse(number));
     let units = list(kinds.iter().map(|&(kind, number)| match kind {
-        "settings" | "hooks" | "mcp" | "policy" | "config" => count(number, &format!("{kind} file")),
+        "settings" | "hooks" | "mcp" | "policy" | "config" => {
+            count(number, &format!("{kind} file"))
+        }
         _ => count(number, kind),
     }));
     match (report.scope.mode, units.is_empty()) {
@@ -66,27 +84,60 @@ pub(super) fn coverage(report: &Report) -> String {
 /// The findings that are not shown because they are not new.
 pub(super) fn not_new(report: &Report) -> Option<String> {
     let summary = report.summary;
-    let numbers =
-        [(summary.existing, "existing"), (summary.fixed, "fixed"), (summary.suppressed, "suppressed")];
-    let parts = list(numbers.iter().filter(|(n, _)| *n > 0).map(|(n, status)| format!("{n} {status}")));
+    let numbers = [
+        (summary.existing, "existing"),
+        (summary.fixed, "fixed"),
+        (summary.suppressed, "suppressed"),
+    ];
+    let parts = list(
+        numbers
+            .iter()
+            .filter(|(n, _)| *n > 0)
+            .map(|(n, status)| format!("{n} {status}")),
+    );
     (!parts.is_empty()).then(|| format!("Findings not shown: {parts}."))
 }
 
 /// How many findings `--fix` clears.
 pub(super) fn fixable(report: &Report) -> Option<String> {
-    let safe = report.with_status(Status::New).filter(|f| f.fix.as_ref().is_some_and(|fix| fix.safe)).count();
+    let safe = report
+        .with_status(Status::New)
+        .filter(|f| f.fix.as_ref().is_some_and(|fix| fix.safe))
+        .count();
     (safe > 0).then(|| format!("{} clears {}.", fix_command(report), count(safe, "finding")))
 }
 
 /// What applies the safe fixes of `report` and no others. A fix that follows a rename exists only in a diff.
 pub(super) fn fix_command(report: &Report) -> String {
-    let Selection { config, base, paths } = &report.selection;
+    let Selection {
+        config,
+        base,
+        paths,
+    } = &report.selection;
     let mut words = vec!["skillwire", "check", "--fix"];
-    words.extend(base.iter().chain(&report.scope.base).take(1).flat_map(|base| ["--base", base.as_str()]));
-    words.extend(config.iter().flat_map(|config| ["--config", config.as_str()]));
-    words.extend(paths.iter().any(|path| path.starts_with('-')).then_some("--"));
+    words.extend(
+        base.iter()
+            .chain(&report.scope.base)
+            .take(1)
+            .flat_map(|base| ["--base", base.as_str()]),
+    );
+    words.extend(
+        config
+            .iter()
+            .flat_map(|config| ["--config", config.as_str()]),
+    );
+    words.extend(
+        paths
+            .iter()
+            .any(|path| path.starts_with('-'))
+            .then_some("--"),
+    );
     words.extend(paths.iter().map(String::as_str));
-    let command = words.into_iter().map(shell_word).collect::<Vec<_>>().join(" ");
+    let command = words
+        .into_iter()
+        .map(shell_word)
+        .collect::<Vec<_>>()
+        .join(" ");
     // A command that quoting has cut or altered would do something else.
     Some(code(&command))
         .filter(|shown| shown.trim_matches('`') == command)
@@ -95,14 +146,26 @@ pub(super) fn fix_command(report: &Report) -> String {
 
 /// The reason for a gap, without its path and command.
 pub(super) fn gap(gap: &Gap) -> String {
-    let again = if gap.transient { " Another run may get through." } else { "" };
+    let again = if gap.transient {
+        " Another run may get through."
+    } else {
+        ""
+    };
     format!("{}{again}", sentence(&gap.reason))
 }
 
 /// A gap on one line, for formats that have no room for its parts.
 pub(super) fn whole_gap(whole: &Gap) -> String {
-    let place = whole.path.as_deref().map(|path| format!("{}: ", code(path))).unwrap_or_default();
-    let command = whole.command.as_deref().map(|run| format!(" To check it: `{run}`")).unwrap_or_default();
+    let place = whole
+        .path
+        .as_deref()
+        .map(|path| format!("{}: ", code(path)))
+        .unwrap_or_default();
+    let command = whole
+        .command
+        .as_deref()
+        .map(|run| format!(" To check it: `{run}`"))
+        .unwrap_or_default();
     format!("Not checked: {place}{}{command}", gap(whole))
 }
 
@@ -115,8 +178,16 @@ pub(super) fn source(source: &Provenance) -> String {
         SourceState::RefreshFailed => "cached and not refreshed",
         SourceState::Unavailable => "unavailable",
     };
-    let age = source.age_seconds.filter(|_| source.state != SourceState::Live);
-    let age = age.map(|seconds| format!(", {} old", phrase::age(seconds))).unwrap_or_default();
-    let error = source.error.as_deref().map(|error| format!(" ({error})")).unwrap_or_default();
+    let age = source
+        .age_seconds
+        .filter(|_| source.state != SourceState::Live);
+    let age = age
+        .map(|seconds| format!(", {} old", phrase::age(seconds)))
+        .unwrap_or_default();
+    let error = source
+        .error
+        .as_deref()
+        .map(|error| format!(" ({error})"))
+        .unwrap_or_default();
     format!("{}: {state}{age}{error}", code(&source.name))
 }

@@ -16,18 +16,31 @@ pub(super) fn render(report: &Report, limit: Option<usize>) -> String {
     for finding in shown {
         out.push_str(&match finding.level {
             Level::Note => {
-                let Finding { rule, path, region, .. } = finding;
-                plain(&format!("note[{rule}]: {path}:{}: {}", region.line, wording::with_help(finding)))
+                let Finding {
+                    rule, path, region, ..
+                } = finding;
+                plain(&format!(
+                    "note[{rule}]: {path}:{}: {}",
+                    region.line,
+                    wording::with_help(finding)
+                ))
             }
             Level::Warning | Level::Error => annotation(finding),
         });
     }
     out.extend(report.gaps.iter().map(gap));
     if !left_out.is_empty() {
-        out.push_str(&plain(&format!("Left out: {}.", wording::levels(left_out.iter().map(|&f| (f, 1))))));
+        out.push_str(&plain(&format!(
+            "Left out: {}.",
+            wording::levels(left_out.iter().map(|&f| (f, 1)))
+        )));
     }
     let verdict = report.verdict.name();
-    out + &plain(&format!("{verdict}: {}. {}", wording::outcome(report), wording::coverage(report)))
+    out + &plain(&format!(
+        "{verdict}: {}. {}",
+        wording::outcome(report),
+        wording::coverage(report)
+    ))
 }
 
 /// The line that shows `finding` on its file.
@@ -39,7 +52,10 @@ pub(crate) fn annotation(finding: &Finding) -> String {
         ("endLine", region.end_line.to_string()),
     ];
     if region.line == region.end_line && region.column < region.end_column {
-        properties.extend([("col", region.column.to_string()), ("endColumn", region.end_column.to_string())]);
+        properties.extend([
+            ("col", region.column.to_string()),
+            ("endColumn", region.end_column.to_string()),
+        ]);
     }
     properties.push(("title", finding.rule.to_owned()));
     command(finding.level, &properties, &wording::with_help(finding))
@@ -47,7 +63,14 @@ pub(crate) fn annotation(finding: &Finding) -> String {
 
 /// The line that shows `gap` on the run's page.
 pub(crate) fn gap(gap: &Gap) -> String {
-    notice(if gap.transient { Level::Warning } else { Level::Note }, &wording::whole_gap(gap))
+    notice(
+        if gap.transient {
+            Level::Warning
+        } else {
+            Level::Note
+        },
+        &wording::whole_gap(gap),
+    )
 }
 
 /// The line that shows `message`, which is about no file, on the run's page.
@@ -78,12 +101,23 @@ fn output(name: &str, value: &str) -> String {
 }
 
 fn command(level: Level, properties: &[(&str, String)], message: &str) -> String {
-    let name = if level == Level::Note { "notice" } else { level.name() };
+    let name = if level == Level::Note {
+        "notice"
+    } else {
+        level.name()
+    };
     let property = |(key, value): &(&str, String)| {
-        format!("{key}={}", escape(value).replace(':', "%3A").replace(',', "%2C"))
+        format!(
+            "{key}={}",
+            escape(value).replace(':', "%3A").replace(',', "%2C")
+        )
     };
     let properties: Vec<_> = properties.iter().map(property).collect();
-    format!("::{name} {}::{}\n", properties.join(","), escape(&clipped(message, MESSAGE_CHARS)))
+    format!(
+        "::{name} {}::{}\n",
+        properties.join(","),
+        escape(&clipped(message, MESSAGE_CHARS))
+    )
 }
 
 /// Line breaks are already spelt out when `%` is escaped, so nothing decodes to one.

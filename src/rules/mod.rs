@@ -37,7 +37,8 @@ const FAMILIES: [&[&Rule]; 11] = [
 ];
 
 /// What fills in a unit's entry in the report, whether or not it has findings.
-const DESCRIBERS: &[fn(&Unit, &Context<'_>, &mut UnitReport)] = &[drift::describe, brain_first::describe];
+const DESCRIBERS: &[fn(&Unit, &Context<'_>, &mut UnitReport)] =
+    &[drift::describe, brain_first::describe];
 
 /// Every rule, family by family.
 pub(crate) fn all() -> impl Iterator<Item = &'static Rule> {
@@ -55,7 +56,9 @@ pub(crate) fn find(id: &str) -> Option<&'static Rule> {
 /// `unit` is `None` if the change deletes it.
 pub(crate) fn describe(unit: Option<&Unit>, context: &Context<'_>, report: &mut UnitReport) {
     if let Some(unit) = unit {
-        DESCRIBERS.iter().for_each(|describe| describe(unit, context, report));
+        DESCRIBERS
+            .iter()
+            .for_each(|describe| describe(unit, context, report));
     }
     deps::describe(unit, context, report);
 }

@@ -43,7 +43,11 @@ pub(crate) struct Fix {
 
 impl Reporter {
     pub(crate) fn new(rule: &'static Rule) -> Self {
-        Self { rule, diagnostics: Vec::new(), gaps: Vec::new() }
+        Self {
+            rule,
+            diagnostics: Vec::new(),
+            gaps: Vec::new(),
+        }
     }
 
     /// `message` says what is wrong and what follows from it, in whole sentences.
@@ -122,16 +126,29 @@ impl Diagnostic {
 impl Fix {
     /// The one plain remedy, which `--fix` applies.
     pub(crate) fn safe(title: impl Into<String>, span: Span, text: impl Into<String>) -> Self {
-        Self { title: title.into(), safe: true, edits: vec![(span, text.into())], rename_to: None }
+        Self {
+            title: title.into(),
+            safe: true,
+            edits: vec![(span, text.into())],
+            rename_to: None,
+        }
     }
 
     /// A likely remedy, which a person has to accept.
     pub(crate) fn suggested(title: impl Into<String>, span: Span, text: impl Into<String>) -> Self {
-        Self { safe: false, ..Self::safe(title, span, text) }
+        Self {
+            safe: false,
+            ..Self::safe(title, span, text)
+        }
     }
 
     pub(crate) fn rename(title: impl Into<String>, path: String) -> Self {
-        Self { title: title.into(), safe: true, edits: Vec::new(), rename_to: Some(path) }
+        Self {
+            title: title.into(),
+            safe: true,
+            edits: Vec::new(),
+            rename_to: Some(path),
+        }
     }
 
     /// One more edit, which must not overlap the others.
@@ -142,6 +159,9 @@ impl Fix {
 
     /// Leaves it safe only if `sure`.
     pub(crate) fn only_if(self, sure: bool) -> Self {
-        Self { safe: self.safe && sure, ..self }
+        Self {
+            safe: self.safe && sure,
+            ..self
+        }
     }
 }

@@ -42,8 +42,22 @@ pub(crate) enum Check {
 }
 
 impl Rule {
-    pub(crate) const fn new(id: &'static str, level: Level, doc: &'static str, check: Check) -> Self {
-        Self { id, level, doc, check, covers: &[], opt_in: false, protected: false, security_severity: None }
+    pub(crate) const fn new(
+        id: &'static str,
+        level: Level,
+        doc: &'static str,
+        check: Check,
+    ) -> Self {
+        Self {
+            id,
+            level,
+            doc,
+            check,
+            covers: &[],
+            opt_in: false,
+            protected: false,
+            security_severity: None,
+        }
     }
 
     pub(crate) const fn covers(self, covers: &'static [&'static str]) -> Self {
@@ -51,21 +65,33 @@ impl Rule {
     }
 
     pub(crate) const fn opt_in(self) -> Self {
-        Self { opt_in: true, ..self }
+        Self {
+            opt_in: true,
+            ..self
+        }
     }
 
     /// For a rule outside the protected families.
     pub(crate) const fn protected(self) -> Self {
-        Self { protected: true, ..self }
+        Self {
+            protected: true,
+            ..self
+        }
     }
 
     /// Marks a security fact, with its score for code scanning.
     pub(crate) const fn security(self, severity: f32) -> Self {
-        Self { security_severity: Some(severity), ..self }
+        Self {
+            security_severity: Some(severity),
+            ..self
+        }
     }
 
     pub(crate) fn is_protected(&self) -> bool {
-        self.protected || PROTECTED_FAMILIES.iter().any(|family| self.id.starts_with(family))
+        self.protected
+            || PROTECTED_FAMILIES
+                .iter()
+                .any(|family| self.id.starts_with(family))
     }
 
     /// The first line of its page.
@@ -74,7 +100,19 @@ impl Rule {
     }
 
     pub(crate) fn info(&self) -> RuleInfo {
-        let Self { id, level, doc: page, security_severity, .. } = *self;
-        RuleInfo { id, level, summary: self.summary(), page, security_severity }
+        let Self {
+            id,
+            level,
+            doc: page,
+            security_severity,
+            ..
+        } = *self;
+        RuleInfo {
+            id,
+            level,
+            summary: self.summary(),
+            page,
+            security_severity,
+        }
     }
 }

@@ -45,12 +45,21 @@ impl Sides {
 
     fn scope(&self) -> Scope {
         let commit = |side: &Snapshot| side.commit().map(str::to_owned);
-        let mode = if self.change().is_some() { Mode::Diff } else { Mode::Full };
-        Scope { mode, base: self.change().and_then(|change| commit(&change.base)), head: commit(self.head()) }
+        let mode = if self.change().is_some() {
+            Mode::Diff
+        } else {
+            Mode::Full
+        };
+        Scope {
+            mode,
+            base: self.change().and_then(|change| commit(&change.base)),
+            head: commit(self.head()),
+        }
     }
 
     fn intact(&self) -> Result<()> {
-        self.change().map_or(Ok(()), |change| change.base.intact())?;
+        self.change()
+            .map_or(Ok(()), |change| change.base.intact())?;
         self.head().intact()
     }
 }
@@ -74,21 +83,48 @@ pub(crate) fn analyse(sides: &Sides, analysis: &Analysis<'_>) -> Result<Report> 
     analyse_with(
         sides,
         analysis,
-        &Lookup::new(analysis.lookups, analysis.config, sides.head(), sides.change()),
+        &Lookup::new(
+            analysis.lookups,
+            analysis.config,
+            sides.head(),
+            sides.change(),
+        ),
     )
 }
 
 /// For a caller that has more to ask of `lookup` afterwards.
-pub(super) fn analyse_with(sides: &Sides, analysis: &Analysis<'_>, lookup: &Lookup<'_>) -> Result<Report> {
-    let Analysis { config, paths, kinds, review, fail_on, for_sarif, .. } = *analysis;
+pub(super) fn analyse_with(
+    sides: &Sides,
+    analysis: &Analysis<'_>,
+    lookup: &Lookup<'_>,
+) -> Result<Report> {
+    let Analysis {
+        config,
+        paths,
+        kinds,
+        review,
+        fail_on,
+        for_sarif,
+        ..
+    } = *analysis;
     let (head, change) = (sides.head(), sides.change());
-    let filter = Filter { exclude: &config.exclude, paths, kinds };
+    let filter = Filter {
+        exclude: &config.exclude,
+        paths,
+        kinds,
+    };
     let is_home = |named: &_| lookup.is_home(named);
-    let units = change
-        .map_or_else(|| scope::everything(head, &filter), |change| scope::changed(change, &filter, &is_home));
+    let units = change.map_or_else(
+        || scope::everything(head, &filter),
+        |change| scope::changed(change, &filter, &is_home),
+    );
     log::detail(format!("{} in scope", phrase::count(units.len(), "unit")));
 
-    let gathered = if kinds.is_empty() { lookup.about_the_run() } else { Default::default() };
+    let gathered = if kinds.is_empty() {
+        lookup.about_the_run()
+    } else {
+        Default::default()
+    };
     let run = RunContext {
         head,
         change: change.map(|change| change as &dyn Changes),
@@ -99,16 +135,24 @@ pub(super) fn analyse_with(sides: &Sides, analysis: &Analysis<'_>, lookup: &Look
     let comparison = Comparison::new(&run, lookup, &filter, for_sarif);
 
     let mut report = Report::new(sides.scope());
-    progress::over(units.len(), |done| comparison.units(&units, &mut report, done));
+    progress::over(units.len(), |done| {
+        comparison.units(&units, &mut report, done)
+    });
     if kinds.is_empty() {
         comparison.whole(&mut report);
     }
     sides.intact()?;
 
-    report.gaps.extend(gathered.gaps.into_iter().chain(head.gaps()));
+    report
+        .gaps
+        .extend(gathered.gaps.into_iter().chain(head.gaps()));
     report.sources.extend(gathered.sources);
     let named: BTreeSet<_> = report.findings.iter().map(|finding| finding.rule).collect();
-    report.rules = named.into_iter().filter_map(rules::find).map(rules::Rule::info).collect();
+    report.rules = named
+        .into_iter()
+        .filter_map(rules::find)
+        .map(rules::Rule::info)
+        .collect();
     report.settle(fail_on);
     Ok(report)
 }

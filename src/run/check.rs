@@ -56,8 +56,14 @@ pub(crate) fn check(workspace: &Workspace, request: &Request<'_>) -> Result<Chec
     let report = analyse(&sides, &analysis)?;
     let (report, preview) = match request.fixing {
         Fixing::No => (report, String::new()),
-        Fixing::Preview => (report.clone(), fix::plan(&sides, &analysis, report)?.preview(sides.head())),
-        Fixing::Apply => (fix::plan(&sides, &analysis, report)?.apply(&workspace.root)?, String::new()),
+        Fixing::Preview => (
+            report.clone(),
+            fix::plan(&sides, &analysis, report)?.preview(sides.head()),
+        ),
+        Fixing::Apply => (
+            fix::plan(&sides, &analysis, report)?.apply(&workspace.root)?,
+            String::new(),
+        ),
     };
     Ok(Checked { report, preview })
 }
@@ -70,17 +76,35 @@ pub(crate) fn named_paths(
 ) -> Result<Vec<String>> {
     let here = [PathBuf::from(".")];
     let mut paths = BTreeSet::new();
-    for argument in if arguments.is_empty() { &here } else { arguments } {
+    for argument in if arguments.is_empty() {
+        &here
+    } else {
+        arguments
+    } {
         let path = workspace.inside(argument)?;
-        let each_side = || std::iter::once(sides.head()).chain(sides.change().map(|change| &change.base));
+        let each_side =
+            || std::iter::once(sides.head()).chain(sides.change().map(|change| &change.base));
         if !each_side().any(|side| side.kind(&path).is_some() || side.exists(&path)) {
-            let shown = if arguments.is_empty() { Path::new(&path) } else { argument }.display();
+            let shown = if arguments.is_empty() {
+                Path::new(&path)
+            } else {
+                argument
+            }
+            .display();
             return Err(Error::Usage(format!(
                 "{shown} is not among the files to check. Check its spelling, and that git does not ignore it."
             )));
         }
-        paths.extend(each_side().filter_map(|side| side.resolve(&path).ok()).map(|real| real.path));
+        paths.extend(
+            each_side()
+                .filter_map(|side| side.resolve(&path).ok())
+                .map(|real| real.path),
+        );
         paths.insert(path);
     }
-    Ok(if paths.contains("") { Vec::new() } else { paths.into_iter().collect() })
+    Ok(if paths.contains("") {
+        Vec::new()
+    } else {
+        paths.into_iter().collect()
+    })
 }

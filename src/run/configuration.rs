@@ -25,7 +25,9 @@ pub(crate) fn in_snapshot(side: &Snapshot, path: &str) -> Result<Option<Config>>
     match read {
         Ok(source) => Config::parse(&source, &rules::ids()).map(Some),
         Err(ReadError::Missing) if side.kind(path).is_none() => Ok(None),
-        Err(error) => Err(Error::Config(format!("{path} cannot be read: {error}. Repair or remove it."))),
+        Err(error) => Err(Error::Config(format!(
+            "{path} cannot be read: {error}. Repair or remove it."
+        ))),
     }
 }
 
@@ -33,8 +35,8 @@ pub(crate) fn on_disk(file: &Path) -> Result<Config> {
     let shown = file.display().to_string();
     match fs::read(file) {
         Ok(bytes) => Config::parse(&Source::decode(shown, bytes), &rules::ids()),
-        Err(error) => {
-            Err(Error::Config(format!("{shown} cannot be read: {error}. Give --config a file that exists.")))
-        }
+        Err(error) => Err(Error::Config(format!(
+            "{shown} cannot be read: {error}. Give --config a file that exists."
+        ))),
     }
 }

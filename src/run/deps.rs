@@ -11,8 +11,11 @@ use crate::review::Review;
 
 /// Audits the head of `request` whole.
 pub(crate) fn audit(workspace: &Workspace, mut request: Request<'_>) -> Result<Report> {
-    let sides =
-        Sides::Full(request.head.map_or_else(|| workspace.working_tree(), |head| workspace.commit(head))?);
+    let sides = Sides::Full(
+        request
+            .head
+            .map_or_else(|| workspace.working_tree(), |head| workspace.commit(head))?,
+    );
     request.lookups.audit.wants_inventory = true;
     let analysis = Analysis {
         config: &configuration::load(request.config.as_deref(), sides.head())?,

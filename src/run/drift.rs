@@ -24,7 +24,9 @@ pub(crate) struct Request<'a> {
 }
 
 pub(crate) fn drift(workspace: &Workspace, request: &Request<'_>) -> Result<Report> {
-    let head = request.head.map_or_else(|| workspace.working_tree(), |head| workspace.commit(head))?;
+    let head = request
+        .head
+        .map_or_else(|| workspace.working_tree(), |head| workspace.commit(head))?;
     let config = configuration::load(request.config, &head)?;
     let (mut dirs, mut hollow) = (Vec::new(), Vec::new());
     for argument in request.skills {
@@ -40,7 +42,11 @@ pub(crate) fn drift(workspace: &Workspace, request: &Request<'_>) -> Result<Repo
     let analysis = Analysis {
         for_sarif: true,
         config: &config,
-        paths: if dirs.contains(&String::new()) { &[] } else { &dirs },
+        paths: if dirs.contains(&String::new()) {
+            &[]
+        } else {
+            &dirs
+        },
         kinds: &[Kind::Skill],
         lookups: &request.lookups,
         review: &Review::default(),
@@ -51,9 +57,18 @@ pub(crate) fn drift(workspace: &Workspace, request: &Request<'_>) -> Result<Repo
     let mut report = analyse_with(&sides, &analysis, &lookup)?;
     lookup.warn_of_unused_sources();
     // A directory of skills is a fair argument. One with nothing in it is not checked.
-    hollow.retain(|(dir, _)| !report.units.iter().any(|unit| paths::within(dir, &unit.path)));
+    hollow.retain(|(dir, _)| {
+        !report
+            .units
+            .iter()
+            .any(|unit| paths::within(dir, &unit.path))
+    });
     keep_drift(&mut report);
-    report.gaps.extend(hollow.into_iter().map(|(dir, cause)| Gap::lasting("no-skill", cause).at(dir)));
+    report.gaps.extend(
+        hollow
+            .into_iter()
+            .map(|(dir, cause)| Gap::lasting("no-skill", cause).at(dir)),
+    );
     report.settle(request.fail_on);
     Ok(report)
 }
@@ -61,10 +76,25 @@ pub(crate) fn drift(workspace: &Workspace, request: &Request<'_>) -> Result<Repo
 /// What cannot be read stays too, since it may hide a pin.
 fn keep_drift(report: &mut Report) {
     report.is_pinned_only = true;
-    report.findings.retain(|finding| matches!(finding.family(), "drift" | "input"));
-    let named: BTreeSet<_> = report.findings.iter().filter_map(|finding| finding.unit.as_deref()).collect();
-    report.units.retain(|unit| unit.drift.is_some() || named.contains(unit.path.as_str()));
+    report
+        .findings
+        .retain(|finding| matches!(finding.family(), "drift" | "input"));
+    let named: BTreeSet<_> = report
+        .findings
+        .iter()
+        .filter_map(|finding| finding.unit.as_deref())
+        .collect();
+    report
+        .units
+        .retain(|unit| unit.drift.is_some() || named.contains(unit.path.as_str()));
     let kept: BTreeSet<_> = report.units.iter().map(|unit| unit.path.as_str()).collect();
-    report.gaps.retain(|gap| gap.path.as_deref().is_none_or(|path| kept.contains(path)));
-    report.rules.retain(|rule| report.findings.iter().any(|finding| finding.rule == rule.id));
+    report
+        .gaps
+        .retain(|gap| gap.path.as_deref().is_none_or(|path| kept.contains(path)));
+    report.rules.retain(|rule| {
+        report
+            .findings
+            .iter()
+            .any(|finding| finding.rule == rule.id)
+    });
 }

@@ -54,12 +54,29 @@ pub(crate) fn init(workspace: &Workspace, request: &Request<'_>) -> Result<Workf
             Error::Usage(message.to_owned())
         })?,
     };
-    let branch = request.branch.map(str::to_owned).or_else(|| workspace.default_branch());
+    let branch = request
+        .branch
+        .map(str::to_owned)
+        .or_else(|| workspace.default_branch());
     let config = configuration::load(request.config, &workspace.working_tree()?)?;
     let on_reviews = config.governance.names_approvers();
-    let content = workflow(&action, branch.as_deref().unwrap_or("main"), request.upload_sarif, on_reviews);
-    let status = if request.dry_run { Status::DryRun } else { write(workspace, &content)? };
-    Ok(Workflow { schema_version: "1", status, path: PATH, content })
+    let content = workflow(
+        &action,
+        branch.as_deref().unwrap_or("main"),
+        request.upload_sarif,
+        on_reviews,
+    );
+    let status = if request.dry_run {
+        Status::DryRun
+    } else {
+        write(workspace, &content)?
+    };
+    Ok(Workflow {
+        schema_version: "1",
+        status,
+        path: PATH,
+        content,
+    })
 }
 
 /// This version of the Action, in the repository at `address`.
@@ -69,12 +86,14 @@ fn published(address: &str) -> Option<String> {
 }
 
 fn checked(action: &str) -> Result<&str> {
-    let is_plain =
-        |text: &str| text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_./+".contains(&byte));
+    let is_plain = |text: &str| {
+        text.bytes()
+            .all(|byte| byte.is_ascii_alphanumeric() || b"-_./+".contains(&byte))
+    };
     let is_sound = match action.split_once('@') {
         Some((repository, revision)) => {
-            let has_owner =
-                repository.contains('/') && !repository.split('/').any(|name| matches!(name, "" | "."));
+            let has_owner = repository.contains('/')
+                && !repository.split('/').any(|name| matches!(name, "" | "."));
             has_owner && is_plain(repository) && !revision.is_empty() && is_plain(revision)
         }
         None => action.starts_with("./") && is_plain(action),
@@ -89,13 +108,23 @@ fn checked(action: &str) -> Result<&str> {
 
 fn workflow(action: &str, branch: &str, upload_sarif: bool, on_reviews: bool) -> String {
     // `branches` holds patterns, and these are the pattern characters that git allows in a name.
-    let pattern = serde_json::Value::from(branch.replace('+', r"\+").replace('!', r"\!")).to_string();
-    let lines =
-        TEMPLATE.split_inclusive('\n').filter(|line| upload_sarif || !line.contains("security-events"));
+    let pattern =
+        serde_json::Value::from(branch.replace('+', r"\+").replace('!', r"\!")).to_string();
+    let lines = TEMPLATE
+        .split_inclusive('\n')
+        .filter(|line| upload_sarif || !line.contains("security-events"));
     // Without approvers, a run for each review would repeat the last one.
-    let text = lines.collect::<String>().replace("{reviews}", if on_reviews { "" } else { "# " });
-    let text = text.replace("{action}", action).replace("{branch}", &pattern);
-    if upload_sarif { text } else { text + "        with:\n          upload-sarif: false\n" }
+    let text = lines
+        .collect::<String>()
+        .replace("{reviews}", if on_reviews { "" } else { "# " });
+    let text = text
+        .replace("{action}", action)
+        .replace("{branch}", &pattern);
+    if upload_sarif {
+        text
+    } else {
+        text + "        with:\n          upload-sarif: false\n"
+    }
 }
 
 fn write(workspace: &Workspace, content: &str) -> Result<Status> {
@@ -110,9 +139,15 @@ fn write(workspace: &Workspace, content: &str) -> Result<Status> {
     }
     match atomic::create(&file, content.as_bytes()) {
         Ok(()) => Ok(Status::Created),
-        Err(error) if error.kind() == io::ErrorKind::AlreadyExists && file.symlink_metadata().is_ok() => {
+        Err(error)
+            if error.kind() == io::ErrorKind::AlreadyExists && file.symlink_metadata().is_ok() =>
+        {
             let is_same = fs::read(&file).is_ok_and(|bytes| bytes == content.as_bytes());
-            if is_same { Ok(Status::Unchanged) } else { Err(exists(PATH)) }
+            if is_same {
+                Ok(Status::Unchanged)
+            } else {
+                Err(exists(PATH))
+            }
         }
         Err(error) => Err(Error::Analysis(format!(
             "cannot write {PATH}: {error}. Make its directory writable, or save the output of --dry-run."
@@ -127,7 +162,10 @@ mod tests {
     #[test]
     fn the_default_action_is_this_version_at_the_projects_address() {
         let expected = format!("acme/skillwire@v{}", Tool::THIS.version);
-        assert_eq!(published("https://github.example/acme/skillwire"), Some(expected));
+        assert_eq!(
+            published("https://github.example/acme/skillwire"),
+            Some(expected)
+        );
         assert_eq!(published(""), None);
     }
 }

@@ -79,9 +79,10 @@ pub(crate) fn install(host: Host, dry_run: bool) -> Installation {
     let destination = home.map(|home| PathBuf::from(home).join(directory).join(NAME));
     let found = destination.as_deref().map(inspect);
     let outcome = match destination.as_deref().zip(found.as_ref()) {
-        None => {
-            Err(("home-not-set", Error::Usage(format!("{HOME} is not set. Set it to your home directory."))))
-        }
+        None => Err((
+            "home-not-set",
+            Error::Usage(format!("{HOME} is not set. Set it to your home directory.")),
+        )),
         Some((destination, Err(error))) => Err(unwritable(destination, error)),
         Some((destination, Ok(found))) => place(destination, *found, dry_run),
     };
@@ -103,9 +104,15 @@ pub(crate) fn install(host: Host, dry_run: bool) -> Installation {
 
 fn inspect(destination: &Path) -> io::Result<Found> {
     match fs::read_dir(destination) {
-        Ok(mut entries) => Ok(if entries.next().is_none() { Found::EmptyDir } else { Found::NonEmptyDir }),
+        Ok(mut entries) => Ok(if entries.next().is_none() {
+            Found::EmptyDir
+        } else {
+            Found::NonEmptyDir
+        }),
         // A link that leads nowhere is in the way just as a file is.
-        Err(_) if destination.symlink_metadata().is_ok() && !destination.is_dir() => Ok(Found::File),
+        Err(_) if destination.symlink_metadata().is_ok() && !destination.is_dir() => {
+            Ok(Found::File)
+        }
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Found::Absent),
         Err(error) => Err(error),
     }
@@ -122,8 +129,10 @@ fn place(destination: &Path, found: Found, dry_run: bool) -> Result<(), Refusal>
         Found::NonEmptyDir => Err(("destination-not-empty", occupied("is not empty"))),
         Found::File => Err(("destination-is-file", occupied("is not a directory"))),
         Found::Absent | Found::EmptyDir if dry_run => Ok(()),
-        Found::Absent | Found::EmptyDir => atomic::create(&destination.join(ENTRY_FILE), SKILL.as_bytes())
-            .map_err(|error| unwritable(destination, &error)),
+        Found::Absent | Found::EmptyDir => {
+            atomic::create(&destination.join(ENTRY_FILE), SKILL.as_bytes())
+                .map_err(|error| unwritable(destination, &error))
+        }
     }
 }
 
@@ -131,6 +140,8 @@ fn unwritable(destination: &Path, error: &io::Error) -> Refusal {
     let shown = shell_word(&destination.to_string_lossy());
     (
         "write-failed",
-        Error::Analysis(format!("cannot write to {shown}: {error}. Check the directories above it.")),
+        Error::Analysis(format!(
+            "cannot write to {shown}: {error}. Check the directories above it."
+        )),
     )
 }

@@ -22,7 +22,13 @@ pub(crate) struct Entry {
 
 impl Entry {
     fn of(rule: &Rule) -> Self {
-        let Rule { id, level, opt_in, covers, .. } = *rule;
+        let Rule {
+            id,
+            level,
+            opt_in,
+            covers,
+            ..
+        } = *rule;
         Self {
             id,
             level,
@@ -36,8 +42,11 @@ impl Entry {
 
     /// `error, protected`.
     pub(crate) fn traits(&self) -> String {
-        let traits =
-            [Some(self.level.name()), self.protected.then_some("protected"), self.opt_in.then_some("opt-in")];
+        let traits = [
+            Some(self.level.name()),
+            self.protected.then_some("protected"),
+            self.opt_in.then_some("opt-in"),
+        ];
         traits.into_iter().flatten().collect::<Vec<_>>().join(", ")
     }
 }
@@ -48,9 +57,14 @@ pub(crate) fn rules() -> Vec<Entry> {
 
 pub(crate) fn explain(id: &str) -> Result<Entry> {
     let rule = rules::find(id).ok_or_else(|| {
-        let is_a_pattern =
-            || "`explain` takes one rule id, not a pattern. `skillwire rules` lists them all.".to_owned();
+        let is_a_pattern = || {
+            "`explain` takes one rule id, not a pattern. `skillwire rules` lists them all."
+                .to_owned()
+        };
         Error::Usage(unknown_rule(id, &rules::ids()).unwrap_or_else(is_a_pattern))
     })?;
-    Ok(Entry { page: Some(rule.doc), ..Entry::of(rule) })
+    Ok(Entry {
+        page: Some(rule.doc),
+        ..Entry::of(rule)
+    })
 }

@@ -38,13 +38,22 @@ pub(super) fn resolve(
         _ => by_path,
     };
     meant.ok_or_else(|| {
-        Error::Usage(format!("{} is not there. Give a skill's name, or its directory.", code(argument)))
+        Error::Usage(format!(
+            "{} is not there. Give a skill's name, or its directory.",
+            code(argument)
+        ))
     })
 }
 
 /// The skill in `dir`, which must be readable.
 pub(super) fn load(files: &dyn Files, dir: &str) -> Result<Unit> {
-    let unit = scope::load(files, &UnitId { path: paths::join(dir, ENTRY_FILE), kind: Kind::Skill });
+    let unit = scope::load(
+        files,
+        &UnitId {
+            path: paths::join(dir, ENTRY_FILE),
+            kind: Kind::Skill,
+        },
+    );
     match unit.problems.first() {
         Some(problem) => Err(Error::Analysis(format!(
             "{} cannot be read: {}. Repair or remove it.",
@@ -56,16 +65,20 @@ pub(super) fn load(files: &dyn Files, dir: &str) -> Result<Unit> {
 }
 
 pub(super) fn skill<'a>(unit: &'a Unit, dir: &str) -> Result<&'a Skill> {
-    unit.skill().ok_or_else(|| Error::Analysis(format!("{} cannot be read. Repair it.", code(dir))))
+    unit.skill()
+        .ok_or_else(|| Error::Analysis(format!("{} cannot be read. Repair it.", code(dir))))
 }
 
 fn by_path(files: &dyn Files, path: &str) -> Meant {
     let (name, above) = (paths::name(path), paths::parent(path));
     let exact = match name {
         ENTRY_FILE => layout::package(files, above),
-        _ if path.is_empty() || Layout::of(files, path).version.is_some() => layout::package(files, path),
+        _ if path.is_empty() || Layout::of(files, path).version.is_some() => {
+            layout::package(files, path)
+        }
         // `skills/N/V` and `skills/N/active`.
-        _ => layout::package(files, &paths::join(path, paths::name(above))).filter(|_| !above.is_empty()),
+        _ => layout::package(files, &paths::join(path, paths::name(above)))
+            .filter(|_| !above.is_empty()),
     };
     if let Some(dir) = exact {
         return Meant::Package(dir);
@@ -77,22 +90,36 @@ fn by_path(files: &dyn Files, path: &str) -> Meant {
 }
 
 fn in_family(files: &dyn Files, dir: &str) -> Meant {
-    let layout = Layout { skills: paths::parent(dir), name: paths::name(dir), version: None };
+    let layout = Layout {
+        skills: paths::parent(dir),
+        name: paths::name(dir),
+        version: None,
+    };
     let active = layout.active(files);
     let causes: Vec<_> = active.broken.into_iter().map(|(_, cause)| cause).collect();
     let versions = layout.versions(files);
-    let only =
-        <&[String; 1]>::try_from(&versions[..]).ok().filter(|_| causes.is_empty()).map(|[only]| only.clone());
+    let only = <&[String; 1]>::try_from(&versions[..])
+        .ok()
+        .filter(|_| causes.is_empty())
+        .map(|[only]| only.clone());
     let Some(package) = active.dir.or(only) else {
         let cause = match files.resolve(dir) {
             _ if !causes.is_empty() => causes.join(" "),
             Err(error) => format!("{} cannot be read: {error}.", code(dir)),
             Ok(_) if versions.is_empty() => format!("{} has no `{ENTRY_FILE}`.", code(dir)),
-            Ok(_) => format!("Nothing says which version of {} is the active one.", code(layout.name)),
+            Ok(_) => format!(
+                "Nothing says which version of {} is the active one.",
+                code(layout.name)
+            ),
         };
-        return Meant::Hollow { dir: dir.to_owned(), cause };
+        return Meant::Hollow {
+            dir: dir.to_owned(),
+            cause,
+        };
     };
-    causes.iter().for_each(|cause| log::warn(format!("{cause} Going on with {}.", code(&package))));
+    causes
+        .iter()
+        .for_each(|cause| log::warn(format!("{cause} Going on with {}.", code(&package))));
     if let Some(linked) = active.overruled {
         log::info(format!(
             "the export manifest names {}, although the `active` link leads to {}",
@@ -110,12 +137,16 @@ fn by_name(
     name: &str,
     is_path: bool,
 ) -> Result<Option<Meant>> {
-    let usual =
-        [workspace.prefix.as_str(), ""].map(|project| paths::join(project, &paths::join("skills", name)));
+    let usual = [workspace.prefix.as_str(), ""]
+        .map(|project| paths::join(project, &paths::join("skills", name)));
     if let Some(dir) = usual.iter().find(|dir| files.kind(dir).is_some()) {
         return Ok(Some(in_family(files, dir)));
     }
-    let filter = Filter { exclude: &config.exclude, paths: &[], kinds: &[Kind::Skill] };
+    let filter = Filter {
+        exclude: &config.exclude,
+        paths: &[],
+        kinds: &[Kind::Skill],
+    };
     let (mut names, mut families) = (BTreeSet::new(), BTreeSet::new());
     for selected in scope::everything(files, &filter) {
         let pair = selected.pair(files);
@@ -131,7 +162,10 @@ fn by_name(
         [] => {
             let hint = phrase::did_you_mean(name, names.iter().map(String::as_str));
             let hint = hint.as_deref().unwrap_or("Give its directory.");
-            Err(Error::Usage(format!("no skill is named {}. {hint}", code(name))))
+            Err(Error::Usage(format!(
+                "no skill is named {}. {hint}",
+                code(name)
+            )))
         }
         several => {
             let dirs = phrase::short_list(several.iter().map(|dir| code(dir)), 5);

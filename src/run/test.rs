@@ -39,21 +39,31 @@ pub(crate) fn test(workspace: &Workspace, request: &Request<'_>) -> Result<(Grad
         Meant::Hollow { dir, cause } => {
             let reason = format!("{cause} Repair that, or give the directory of one skill.");
             let grade = Grade::new(paths::name(&dir), &dir, threshold);
-            return Ok((grade.halted("halted-for-missing-skill", reason), Mask::default()));
+            return Ok((
+                grade.halted("halted-for-missing-skill", reason),
+                Mask::default(),
+            ));
         }
     };
     let unit = skill_argument::load(&tree, &dir)?;
-    let (skill, mask) = (skill_argument::skill(&unit, &dir)?, Mask::knowing(&unit.sources));
-    let mut grade =
-        Grade::new(unit.name.as_deref().unwrap_or_default(), &dir, threshold).with_frontmatter(skill);
+    let (skill, mask) = (
+        skill_argument::skill(&unit, &dir)?,
+        Mask::knowing(&unit.sources),
+    );
+    let mut grade = Grade::new(unit.name.as_deref().unwrap_or_default(), &dir, threshold)
+        .with_frontmatter(skill);
     let signals = config.brain_first.signals();
-    grade.brain_first = Some(Analysis::of(&grade.skill, &skill.entry, &skill.frontmatter, signals).to_json());
+    grade.brain_first =
+        Some(Analysis::of(&grade.skill, &skill.entry, &skill.frontmatter, signals).to_json());
     if grade.halt.is_some() {
         return Ok((grade, mask));
     }
 
     // A test is of the version that was asked for, even if another is the active one.
-    let pinning = Pinning { is_superseded: false, ..Pinning::read(&tree, skill) };
+    let pinning = Pinning {
+        is_superseded: false,
+        ..Pinning::read(&tree, skill)
+    };
     let lookup = Lookup::new(&request.lookups, &config, &tree, None);
     let examined = lookup.examine(pinning, &tree);
     lookup.warn_of_unused_sources();
@@ -78,10 +88,17 @@ pub(crate) fn test(workspace: &Workspace, request: &Request<'_>) -> Result<(Grad
 
 /// Beside the provenance map, but never inside the package, whose files get installed.
 fn folder(machine: &dyn Files, pinning: &Pinning, name: &str) -> Result<String> {
-    let layout = Layout { name, ..Layout::of(machine, pinning.dir()) };
-    let beside = pinning.provenance.as_ref().map(|map| paths::parent(&map.record.file.path));
-    let folder =
-        beside.filter(|&beside| beside != pinning.dir()).map_or_else(|| layout.data(), str::to_owned);
+    let layout = Layout {
+        name,
+        ..Layout::of(machine, pinning.dir())
+    };
+    let beside = pinning
+        .provenance
+        .as_ref()
+        .map(|map| paths::parent(&map.record.file.path));
+    let folder = beside
+        .filter(|&beside| beside != pinning.dir())
+        .map_or_else(|| layout.data(), str::to_owned);
     let lock = paths::join(&folder, LOCK);
     let is_link = |path: &&str| machine.kind(path) == Some(EntryKind::Link);
     match paths::ancestors(&lock).chain([lock.as_str()]).find(is_link) {
@@ -101,16 +118,26 @@ fn write_report(root: &Path, folder: &str, mut grade: Grade, mask: &Mask) -> io:
         Ok(()) => {}
         Err(TryLockError::Error(error)) => return Err(error),
         Err(TryLockError::WouldBlock) => {
-            let reason =
-                format!("Another test holds {}. Wait for it to end.", code(&paths::join(folder, LOCK)));
+            let reason = format!(
+                "Another test holds {}. Wait for it to end.",
+                code(&paths::join(folder, LOCK))
+            );
             return Ok(grade.halted("halted-for-lock", reason));
         }
     }
     let now = Timestamp::now();
-    let run_id =
-        format!("{}-{}-{:04x}", now.strftime("%Y%m%dT%H%M%SZ"), std::process::id(), fastrand::u16(..));
+    let run_id = format!(
+        "{}-{}-{:04x}",
+        now.strftime("%Y%m%dT%H%M%SZ"),
+        std::process::id(),
+        fastrand::u16(..)
+    );
     let path = paths::join(folder, &format!("test-report-{}-{run_id}.md", grade.skill));
-    let mut text = report::grade::file(&grade, &run_id, &now.strftime("%Y-%m-%dT%H:%M:%SZ").to_string());
+    let mut text = report::grade::file(
+        &grade,
+        &run_id,
+        &now.strftime("%Y-%m-%dT%H:%M:%SZ").to_string(),
+    );
     mask.apply(&mut text);
     let written = atomic::create(&root.join(&path), text.as_bytes());
     let _ = fs::remove_file(lock_path);

@@ -21,7 +21,9 @@ pub(crate) struct Request<'a> {
 }
 
 pub(crate) fn list(workspace: &Workspace, request: &Request<'_>) -> Result<Listing> {
-    let side = request.base.map_or_else(|| workspace.working_tree(), |base| workspace.commit(base))?;
+    let side = request
+        .base
+        .map_or_else(|| workspace.working_tree(), |base| workspace.commit(base))?;
     let config = match (request.base, &request.lookups.gate.config) {
         (Some(_), Some(path)) if request.config.is_none() || side.exists(path) => {
             configuration::in_snapshot(&side, path)?.unwrap_or_default()
@@ -32,22 +34,46 @@ pub(crate) fn list(workspace: &Workspace, request: &Request<'_>) -> Result<Listi
         Some(path) => request.base.is_some() && side.exists(path),
         None => true,
     };
-    let named = request.paths.iter().map(|path| named(workspace, path)).collect::<Result<Vec<_>>>()?;
+    let named = request
+        .paths
+        .iter()
+        .map(|path| named(workspace, path))
+        .collect::<Result<Vec<_>>>()?;
     let found = policies::of_snapshot(&side, &config.governance, is_trusted, &request.lookups);
     side.intact()?;
 
     let wires = found.facts.tripwires.wires();
-    let paths: BTreeSet<_> =
-        named.iter().filter(|_| !wires.is_empty()).flat_map(|path| probes(&side, path)).collect();
+    let paths: BTreeSet<_> = named
+        .iter()
+        .filter(|_| !wires.is_empty())
+        .flat_map(|path| probes(&side, path))
+        .collect();
     let paths: Vec<_> = paths.iter().map(String::as_str).collect();
     let spans = wires.iter().zip(spanning(&wires, &paths));
-    let spans = spans
-        .map(|(&wire, at)| (wire.clone(), at.into_iter().map(|at| paths[at].to_owned()).collect::<Vec<_>>()));
-    let (mut listed, rest): (Vec<_>, _) = spans.partition(|(_, files)| named.is_empty() || !files.is_empty());
-    listed.sort_by(|(a, _), (b, _)| (b.demand(), &a.name, &a.id).cmp(&(a.demand(), &b.name, &b.id)));
+    let spans = spans.map(|(&wire, at)| {
+        (
+            wire.clone(),
+            at.into_iter()
+                .map(|at| paths[at].to_owned())
+                .collect::<Vec<_>>(),
+        )
+    });
+    let (mut listed, rest): (Vec<_>, _) =
+        spans.partition(|(_, files)| named.is_empty() || !files.is_empty());
+    listed
+        .sort_by(|(a, _), (b, _)| (b.demand(), &a.name, &a.id).cmp(&(a.demand(), &b.name, &b.id)));
     let mut gaps = found.gaps;
-    gaps.extend(rest.iter().flat_map(|(wire, _)| policies::defect_gaps(wire)));
-    Ok(Listing { paths: named, total: wires.len(), wires: listed, gaps, sources: found.sources })
+    gaps.extend(
+        rest.iter()
+            .flat_map(|(wire, _)| policies::defect_gaps(wire)),
+    );
+    Ok(Listing {
+        paths: named,
+        total: wires.len(),
+        wires: listed,
+        gaps,
+        sources: found.sources,
+    })
 }
 
 /// An argument as a path from the root. It need not exist, so a closing `/` is kept to mark a directory.
@@ -63,11 +89,20 @@ fn named(workspace: &Workspace, argument: &Path) -> Result<String> {
 
 /// The paths that an edit of `named` can touch. `dir/` stands for the files that a directory may gain.
 fn probes(files: &dyn Files, named: &str) -> Vec<String> {
-    let written = if named == "." { "" } else { named.trim_end_matches('/') };
+    let written = if named == "." {
+        ""
+    } else {
+        named.trim_end_matches('/')
+    };
     let mut probes = Vec::new();
     for path in BTreeSet::from([written.to_owned(), through_links(files, written)]) {
         if files.kind(&path) == Some(EntryKind::Directory) || named.ends_with('/') {
-            probes.extend(files.walk(&path, &|_| true).into_iter().map(|(file, _)| file));
+            probes.extend(
+                files
+                    .walk(&path, &|_| true)
+                    .into_iter()
+                    .map(|(file, _)| file),
+            );
             probes.extend((!path.is_empty()).then(|| format!("{path}/")));
         } else {
             probes.push(path);

@@ -11,8 +11,14 @@ use crate::host::SKILL_DIRECTORIES;
 use crate::paths;
 
 /// Directories of other people's code and of test data.
-pub(super) const FOREIGN: [&str; 6] =
-    ["node_modules", ".venv", "vendor", "fixtures", "__fixtures__", "testdata"];
+pub(super) const FOREIGN: [&str; 6] = [
+    "node_modules",
+    ".venv",
+    "vendor",
+    "fixtures",
+    "__fixtures__",
+    "testdata",
+];
 const TESTS: [&str; 2] = ["test", "tests"];
 
 /// What the user asks for.
@@ -34,9 +40,9 @@ impl Filter<'_> {
     fn is_named_despite_config(&self, path: &str) -> bool {
         // `drafts/**` names what is in `drafts`, and not the directory.
         let is_excluded = |named: &String| self.exclude.matches(&paths::join(named, "-"), false);
-        self.paths
-            .iter()
-            .any(|named| (paths::within(named, path) || paths::within(path, named)) && is_excluded(named))
+        self.paths.iter().any(|named| {
+            (paths::within(named, path) || paths::within(path, named)) && is_excluded(named)
+        })
     }
 }
 
@@ -49,13 +55,21 @@ pub(super) struct Excludes<'a> {
 
 impl<'a> Excludes<'a> {
     pub(super) fn new(files: &'a dyn Files, filter: &'a Filter<'a>) -> Self {
-        Self { files, filter, linked: OnceLock::new() }
+        Self {
+            files,
+            filter,
+            linked: OnceLock::new(),
+        }
     }
 
     /// Whether a unit may start at or below `dir`.
     pub(super) fn enters(&self, dir: &str) -> bool {
         let related = |other: &str| paths::within(dir, other) || paths::within(other, dir);
-        let Filter { exclude, paths: named, .. } = self.filter;
+        let Filter {
+            exclude,
+            paths: named,
+            ..
+        } = self.filter;
         (named.is_empty() || named.iter().any(|named| related(named)))
             && (!exclude.covers(dir) || self.filter.is_named_despite_config(dir))
             && (!FOREIGN.contains(&paths::name(dir)) || self.is_exempt(dir, &related))
@@ -64,7 +78,8 @@ impl<'a> Excludes<'a> {
     pub(super) fn admits(&self, id: &UnitId) -> bool {
         let hides = |dir: &&str| {
             let name = paths::name(dir);
-            FOREIGN.contains(&name) || (TESTS.contains(&name) && finder(id.kind).is_hidden_in_tests(id.kind))
+            FOREIGN.contains(&name)
+                || (TESTS.contains(&name) && finder(id.kind).is_hidden_in_tests(id.kind))
         };
         (self.filter.kinds.is_empty() || self.filter.kinds.contains(&id.kind))
             && self.is_named(id)
@@ -77,19 +92,26 @@ impl<'a> Excludes<'a> {
     fn is_named(&self, id: &UnitId) -> bool {
         let holds = |named: &str| finder(id.kind).owners(self.files, named).contains(id);
         let named = self.filter.paths;
-        named.is_empty() || named.iter().any(|named| paths::within(named, &id.path) || holds(named))
+        named.is_empty()
+            || named
+                .iter()
+                .any(|named| paths::within(named, &id.path) || holds(named))
     }
 
     /// Whether the default excludes give way at `dir`, for a path that `is_covered_by` some wanted one.
     fn is_exempt(&self, dir: &str, is_covered_by: &dyn Fn(&str) -> bool) -> bool {
         let is_wanted = |wanted: &String| paths::within(dir, wanted) && is_covered_by(wanted);
         // A skill at the root holds the whole repository, fixtures and all.
-        let in_package =
-            skill::package_of(self.files, &paths::join(dir, "-")).is_some_and(|id| id.path.contains('/'));
+        let in_package = skill::package_of(self.files, &paths::join(dir, "-"))
+            .is_some_and(|id| id.path.contains('/'));
         in_package
             || placement::is_loaded_by_a_host(self.files, dir)
             || self.filter.paths.iter().any(is_wanted)
-            || self.linked.get_or_init(|| linked(self.files)).iter().any(is_wanted)
+            || self
+                .linked
+                .get_or_init(|| linked(self.files))
+                .iter()
+                .any(is_wanted)
             || paths::ancestors(dir).any(|root| listed(self.files, root).iter().any(is_wanted))
     }
 }
@@ -119,9 +141,14 @@ pub(super) fn linked(files: &dyn Files) -> Vec<String> {
 /// The paths that the plugin and marketplace manifests of `root` name.
 pub(super) fn listed(files: &dyn Files, root: &str) -> Vec<String> {
     let mut found = Vec::new();
-    for manifest in [".claude-plugin/plugin.json", ".claude-plugin/marketplace.json"] {
-        if let Some(tree) =
-            files.text(&paths::join(root, manifest)).ok().and_then(|source| json::parse(&source).ok())
+    for manifest in [
+        ".claude-plugin/plugin.json",
+        ".claude-plugin/marketplace.json",
+    ] {
+        if let Some(tree) = files
+            .text(&paths::join(root, manifest))
+            .ok()
+            .and_then(|source| json::parse(&source).ok())
         {
             collect_paths(&tree, root, &mut found);
         }
@@ -130,12 +157,23 @@ pub(super) fn listed(files: &dyn Files, root: &str) -> Vec<String> {
 }
 
 fn collect_paths(node: &Node, root: &str, found: &mut Vec<String>) {
-    let path = |node: &Node| paths::normalise(root, node.as_str().filter(|text| text.starts_with("./"))?);
+    let path =
+        |node: &Node| paths::normalise(root, node.as_str().filter(|text| text.starts_with("./"))?);
     found.extend(path(node));
     // The components of a marketplace entry start from its source.
     let source = node.get("source").and_then(path);
-    for child in node.items().iter().chain(node.fields().iter().map(|field| &field.value)) {
-        let is_source = node.get("source").is_some_and(|source| std::ptr::eq(source, child));
-        collect_paths(child, source.as_deref().filter(|_| !is_source).unwrap_or(root), found);
+    for child in node
+        .items()
+        .iter()
+        .chain(node.fields().iter().map(|field| &field.value))
+    {
+        let is_source = node
+            .get("source")
+            .is_some_and(|source| std::ptr::eq(source, child));
+        collect_paths(
+            child,
+            source.as_deref().filter(|_| !is_source).unwrap_or(root),
+            found,
+        );
     }
 }

@@ -20,7 +20,12 @@ pub(super) fn pair(base: Vec<Unit>, head: Vec<Unit>) -> Vec<Pair> {
     sides.by_key(|unit| Some(unit.id.clone()));
     sides.by_key(|unit| Some((unit.id.kind, unit.root.clone())));
     sides.by_key(Unit::identity);
-    let mut kinds: Vec<Kind> = sides.base.iter().flatten().map(|unit| unit.id.kind).collect();
+    let mut kinds: Vec<Kind> = sides
+        .base
+        .iter()
+        .flatten()
+        .map(|unit| unit.id.kind)
+        .collect();
     kinds.sort();
     kinds.dedup();
     for kind in kinds {
@@ -33,14 +38,30 @@ pub(super) fn pair(base: Vec<Unit>, head: Vec<Unit>) -> Vec<Pair> {
     // A skill takes the place of the command of its name.
     let name_of = |kind| move |unit: &Unit| unit.name.clone().filter(|_| unit.id.kind == kind);
     sides.by_keys(name_of(Kind::Command), name_of(Kind::Skill));
-    let Sides { base, head, mut pairs } = sides;
-    pairs.extend(base.into_iter().flatten().map(|unit| changed(Some(unit), None)));
-    pairs.extend(head.into_iter().flatten().map(|unit| changed(None, Some(unit))));
+    let Sides {
+        base,
+        head,
+        mut pairs,
+    } = sides;
+    pairs.extend(
+        base.into_iter()
+            .flatten()
+            .map(|unit| changed(Some(unit), None)),
+    );
+    pairs.extend(
+        head.into_iter()
+            .flatten()
+            .map(|unit| changed(None, Some(unit))),
+    );
     pairs
 }
 
 fn changed(base: Option<Unit>, head: Option<Unit>) -> Pair {
-    Pair { base, head, why: Some(Why::Changed) }
+    Pair {
+        base,
+        head,
+        why: Some(Why::Changed),
+    }
 }
 
 /// A unit leaves its side when it is paired.
@@ -52,7 +73,8 @@ struct Sides {
 
 impl Sides {
     fn join(&mut self, old: usize, new: usize) {
-        self.pairs.push(changed(self.base[old].take(), self.head[new].take()));
+        self.pairs
+            .push(changed(self.base[old].take(), self.head[new].take()));
     }
 
     fn by_key<K: Eq + Hash>(&mut self, key: impl Fn(&Unit) -> Option<K>) {
@@ -71,8 +93,10 @@ impl Sides {
             }
         }
         for new in 0..self.head.len() {
-            if let Some(old) =
-                self.head[new].as_ref().and_then(&new_key).and_then(|key| waiting.get_mut(&key)?.pop_front())
+            if let Some(old) = self.head[new]
+                .as_ref()
+                .and_then(&new_key)
+                .and_then(|key| waiting.get_mut(&key)?.pop_front())
             {
                 self.join(old, new);
             }
@@ -81,11 +105,21 @@ impl Sides {
 
     fn by_similarity(&mut self, kind: Kind, files: usize) {
         let texts = |side: &[Option<Unit>]| -> (Vec<usize>, Vec<String>) {
-            let units = side.iter().enumerate().filter_map(|(index, unit)| Some((index, unit.as_ref()?)));
+            let units = side
+                .iter()
+                .enumerate()
+                .filter_map(|(index, unit)| Some((index, unit.as_ref()?)));
             let text = |unit: &Unit| {
-                unit.sources.iter().take(files).map(|source| source.text.as_str()).collect::<String>()
+                unit.sources
+                    .iter()
+                    .take(files)
+                    .map(|source| source.text.as_str())
+                    .collect::<String>()
             };
-            units.filter(|(_, unit)| unit.id.kind == kind).map(|(index, unit)| (index, text(unit))).unzip()
+            units
+                .filter(|(_, unit)| unit.id.kind == kind)
+                .map(|(index, unit)| (index, text(unit)))
+                .unzip()
         };
         let ((old, old_texts), (new, new_texts)) = (texts(&self.base), texts(&self.head));
         for (from, to) in pair_similar(&old_texts, &new_texts) {

@@ -9,15 +9,23 @@ use crate::pinned::layout::Layout;
 
 /// Of the skill in `dir`.
 pub(super) fn of_skill(files: &dyn Files, dir: &str) -> Placement {
-    let home = paths::ancestors(dir).find_map(|above| Some((above, readers_of_directory(files, above)?)));
-    let plugin =
-        std::iter::once(dir).chain(paths::ancestors(dir)).find(|root| plugin_readers(files, root).is_some());
+    let home =
+        paths::ancestors(dir).find_map(|above| Some((above, readers_of_directory(files, above)?)));
+    let plugin = std::iter::once(dir)
+        .chain(paths::ancestors(dir))
+        .find(|root| plugin_readers(files, root).is_some());
     // A plugin's manifest may list a deeper directory, but a host's own is read one level down.
     let reach = |above: &str| {
         let is_hosts_own = paths::name(paths::parent(above)).starts_with('.');
-        if is_hosts_own && above != paths::parent(dir) { Hosts::DESCENDING } else { Hosts::ALL }
+        if is_hosts_own && above != paths::parent(dir) {
+            Hosts::DESCENDING
+        } else {
+            Hosts::ALL
+        }
     };
-    let mut readers = home.map(|(above, readers)| readers.among(reach(above))).unwrap_or_default()
+    let mut readers = home
+        .map(|(above, readers)| readers.among(reach(above)))
+        .unwrap_or_default()
         | through_links(files, dir);
     if !dir.contains('/') {
         readers = readers | Readers::new(&[Host::SkillsInstaller], &[]);
@@ -29,13 +37,16 @@ pub(super) fn of_skill(files: &dyn Files, dir: &str) -> Placement {
     let unmarked = home
         .map(|(above, _)| paths::parent(above))
         .filter(|root| !root.is_empty() && !paths::name(root).starts_with('.'));
-    let is_inside =
-        |outer: &str| home.is_none_or(|(above, _)| paths::within(above, outer)) && !outer.is_empty();
+    let is_inside = |outer: &str| {
+        home.is_none_or(|(above, _)| paths::within(above, outer)) && !outer.is_empty()
+    };
     // Of the versions that lie side by side, only one is installed.
     let installed_from = home.filter(|_| Layout::of(files, dir).version.is_none());
     Placement {
         readers,
-        scope: installed_from.map_or(paths::parent(dir), |(above, _)| above).to_owned(),
+        scope: installed_from
+            .map_or(paths::parent(dir), |(above, _)| above)
+            .to_owned(),
         plugin_root: unmarked
             .filter(|root| plugin.is_none_or(|plugin| root.len() > plugin.len()))
             .or(plugin)
@@ -53,18 +64,25 @@ pub(super) fn readers_of_directory(files: &dyn Files, dir: &str) -> Option<Reade
     let parent = paths::parent(dir);
     // Hosts' own directories count in subprojects too; a plain `skills` only at the root.
     let from_project = paths::below(paths::parent(parent), dir);
-    let own =
-        SKILL_DIRECTORIES.iter().find(|(known, _)| Some(*known) == from_project).map(|(_, readers)| *readers);
+    let own = SKILL_DIRECTORIES
+        .iter()
+        .find(|(known, _)| Some(*known) == from_project)
+        .map(|(_, readers)| *readers);
     if paths::name(dir) != "skills" || own.is_some_and(|_| !parent.is_empty()) {
         return own;
     }
     let in_marketplace = || {
-        let has_catalogue =
-            |root| files.kind(&paths::join(root, ".claude-plugin/marketplace.json")).is_some();
+        let has_catalogue = |root| {
+            files
+                .kind(&paths::join(root, ".claude-plugin/marketplace.json"))
+                .is_some()
+        };
         (!paths::name(parent).starts_with('.') && paths::ancestors(parent).any(has_catalogue))
             .then_some(PLUGIN_MARKERS[0].1)
     };
-    own.into_iter().chain(plugin_readers(files, parent).or_else(in_marketplace)).reduce(|a, b| a | b)
+    own.into_iter()
+        .chain(plugin_readers(files, parent).or_else(in_marketplace))
+        .reduce(|a, b| a | b)
 }
 
 /// Whether `path` lies below a directory of skills, agents or commands that some host loads.
@@ -72,7 +90,8 @@ pub(super) fn is_loaded_by_a_host(files: &dyn Files, path: &str) -> bool {
     paths::ancestors(path).any(|dir| {
         let holder = paths::parent(dir);
         let is_hosts = || {
-            matches!(paths::name(holder), ".claude" | ".github") || plugin_readers(files, holder).is_some()
+            matches!(paths::name(holder), ".claude" | ".github")
+                || plugin_readers(files, holder).is_some()
         };
         readers_of_directory(files, dir).is_some()
             || (matches!(paths::name(dir), "agents" | "commands") && is_hosts())
@@ -80,7 +99,9 @@ pub(super) fn is_loaded_by_a_host(files: &dyn Files, path: &str) -> bool {
 }
 
 fn plugin_readers(files: &dyn Files, root: &str) -> Option<Readers> {
-    let marked = PLUGIN_MARKERS.iter().filter(|(marker, _)| files.kind(&paths::join(root, marker)).is_some());
+    let marked = PLUGIN_MARKERS
+        .iter()
+        .filter(|(marker, _)| files.kind(&paths::join(root, marker)).is_some());
     marked.map(|(_, readers)| *readers).reduce(|a, b| a | b)
 }
 
@@ -88,7 +109,9 @@ fn plugin_readers(files: &dyn Files, root: &str) -> Option<Readers> {
 fn through_links(files: &dyn Files, dir: &str) -> Readers {
     let leads_here = |hosts_dir: &str| {
         let top = hosts_dir.split('/').next().unwrap_or_default();
-        let Some(real) = files.kind(top).and_then(|_| files.resolve(hosts_dir).ok()) else { return false };
+        let Some(real) = files.kind(top).and_then(|_| files.resolve(hosts_dir).ok()) else {
+            return false;
+        };
         let link = paths::join(&real.path, paths::name(dir));
         paths::within(&real.path, dir)
             || (files.kind(&link) == Some(EntryKind::Link)

@@ -29,12 +29,26 @@ pub(super) struct Plugins;
 impl Finder for Plugins {
     fn kinds(&self) -> &'static [Kind] {
         use Kind::{Hooks, Lsp, Marketplace, Mcp, Monitors, Plugin, Program, Settings};
-        &[Plugin, Marketplace, Hooks, Mcp, Lsp, Monitors, Settings, Program]
+        &[
+            Plugin,
+            Marketplace,
+            Hooks,
+            Mcp,
+            Lsp,
+            Monitors,
+            Settings,
+            Program,
+        ]
     }
 
     fn entry(&self, files: &dyn Files, path: &str, kind: EntryKind) -> Option<UnitId> {
         let is_file = matches!(kind, EntryKind::File | EntryKind::Link);
-        role(files, path).filter(|_| is_file).map(|(kind, _)| UnitId { path: path.to_owned(), kind })
+        role(files, path)
+            .filter(|_| is_file)
+            .map(|(kind, _)| UnitId {
+                path: path.to_owned(),
+                kind,
+            })
     }
 
     fn load(&self, files: &dyn Files, id: &UnitId) -> Unit {
@@ -70,27 +84,50 @@ impl Finder for Plugins {
 
 /// What Claude Code takes the file at `path` for.
 fn role(files: &dyn Files, path: &str) -> Option<(Kind, Home)> {
-    let found = if path.ends_with(".json") { json_role(files, path) } else { program_role(files, path) };
+    let found = if path.ends_with(".json") {
+        json_role(files, path)
+    } else {
+        program_role(files, path)
+    };
     found.filter(|(_, home)| !is_bundled(files, home))
 }
 
 fn json_role(files: &dyn Files, path: &str) -> Option<(Kind, Home)> {
     let rooted = |(name, kind): &(&str, Kind)| {
         let root = path.strip_suffix(name)?;
-        Some((*kind, root.strip_suffix('/').or(root.is_empty().then_some(root))?))
+        Some((
+            *kind,
+            root.strip_suffix('/').or(root.is_empty().then_some(root))?,
+        ))
     };
-    let in_plugin = PLUGIN_FILES.iter().filter_map(rooted).find(|(_, root)| plugins::is_plugin(files, root));
+    let in_plugin = PLUGIN_FILES
+        .iter()
+        .filter_map(rooted)
+        .find(|(_, root)| plugins::is_plugin(files, root));
     if let Some((kind, root)) = in_plugin {
         return Some((kind, Home::plugin(root)));
     }
     let is_linked = |(name, _): &(&str, Kind)| {
         paths::name(name) == paths::name(path)
             && files.kind(paths::parent(name)) == Some(EntryKind::Link)
-            && files.resolve(paths::parent(name)).is_ok_and(|real| real.path == paths::parent(path))
+            && files
+                .resolve(paths::parent(name))
+                .is_ok_and(|real| real.path == paths::parent(path))
     };
-    let through_a_link = || PROJECT_FILES.into_iter().find(is_linked).map(|(_, kind)| (kind, ""));
-    let (kind, root) = PROJECT_FILES.iter().find_map(rooted).or_else(through_a_link)?;
-    let mut markers = PLUGIN_MARKERS[1..].iter().map(|(marker, _)| *marker).chain(["plugin.json"]);
+    let through_a_link = || {
+        PROJECT_FILES
+            .into_iter()
+            .find(is_linked)
+            .map(|(_, kind)| (kind, ""))
+    };
+    let (kind, root) = PROJECT_FILES
+        .iter()
+        .find_map(rooted)
+        .or_else(through_a_link)?;
+    let mut markers = PLUGIN_MARKERS[1..]
+        .iter()
+        .map(|(marker, _)| *marker)
+        .chain(["plugin.json"]);
     let is_another_hosts = kind == Kind::Mcp
         && !root.is_empty()
         && markers.any(|marker| files.kind(&paths::join(root, marker)).is_some());
@@ -111,25 +148,40 @@ fn program_role(files: &dyn Files, path: &str) -> Option<(Kind, Home)> {
 /// Whether `home` is a template or an example inside a skill, which no host loads from there.
 pub(super) fn is_bundled(files: &dyn Files, home: &Home) -> bool {
     // A plugin may be one skill, with `SKILL.md` at its root.
-    let probe = if home.is_plugin { home.root.clone() } else { paths::join(&home.root, "-") };
-    let is_inside = |package: UnitId| {
-        package.path.contains('/') || home.root.split('/').any(|segment| SAMPLES.contains(&segment))
+    let probe = if home.is_plugin {
+        home.root.clone()
+    } else {
+        paths::join(&home.root, "-")
     };
-    skill::package_of(files, &probe).is_some_and(is_inside) && !plugins::is_in_marketplace(files, &home.root)
+    let is_inside = |package: UnitId| {
+        package.path.contains('/')
+            || home
+                .root
+                .split('/')
+                .any(|segment| SAMPLES.contains(&segment))
+    };
+    skill::package_of(files, &probe).is_some_and(is_inside)
+        && !plugins::is_in_marketplace(files, &home.root)
 }
 
 fn without_scripts(files: &dyn Files, id: &UnitId) -> Unit {
     let mut unit = Unit::unread(id);
-    let Some((kind, home)) = role(files, &id.path) else { return unit };
-    let mut unread = |path: &str, error: &ReadError| unit.problems.push(Problem::unread(path, error));
+    let Some((kind, home)) = role(files, &id.path) else {
+        return unit;
+    };
+    let mut unread =
+        |path: &str, error: &ReadError| unit.problems.push(Problem::unread(path, error));
     match plugins::read(files, &id.path, kind, home, &mut unread) {
         Ok(manifest) => {
             for file in manifest.files() {
                 unit.sources.push(file.source.clone());
                 let past_limit = file.tree.as_ref().err().filter(|error| error.past_limit);
-                unit.problems.extend(past_limit.map(|error| Problem::unparsed(&file.source, error)));
+                unit.problems
+                    .extend(past_limit.map(|error| Problem::unparsed(&file.source, error)));
             }
-            let named = manifest.tree_of(Kind::Plugin).or(manifest.tree_of(Kind::Marketplace));
+            let named = manifest
+                .tree_of(Kind::Plugin)
+                .or(manifest.tree_of(Kind::Marketplace));
             unit.name = named.and_then(|tree| tree.text("name")).map(str::to_owned);
             unit.document = Document::Config(Box::new(manifest));
         }
@@ -141,10 +193,16 @@ fn without_scripts(files: &dyn Files, id: &UnitId) -> Unit {
 /// Adds the scripts of a unit's hooks to its sources. A server is a whole program, and is left out.
 pub(super) fn keep_scripts(files: &dyn Files, unit: &mut Unit) {
     let commands = unattended::declared(unit);
-    let own = commands
-        .iter()
-        .filter(|command| !matches!(command.trigger, Trigger::McpServer(_) | Trigger::LanguageServer(_)));
-    let scripts: BTreeSet<_> = own.flat_map(|command| command.scripts()).map(|script| script.path).collect();
+    let own = commands.iter().filter(|command| {
+        !matches!(
+            command.trigger,
+            Trigger::McpServer(_) | Trigger::LanguageServer(_)
+        )
+    });
+    let scripts: BTreeSet<_> = own
+        .flat_map(|command| command.scripts())
+        .map(|script| script.path)
+        .collect();
     for path in scripts {
         let is_another_units = is_markdown(&path)
             || role(files, &path).is_some()
@@ -158,13 +216,19 @@ pub(super) fn keep_scripts(files: &dyn Files, unit: &mut Unit) {
 fn keep_text(files: &dyn Files, path: &str, unit: &mut Unit) {
     match files.text(path) {
         Ok(source)
-            if source.text.starts_with("#!") || !source.text.bytes().take(512).any(|byte| byte == 0) =>
+            if source.text.starts_with("#!")
+                || !source.text.bytes().take(512).any(|byte| byte == 0) =>
         {
             unit.sources.push(source);
         }
         Err(error @ (ReadError::TooLarge { .. } | ReadError::Io(_))) => {
-            unit.gaps
-                .push(Gap::lasting("unread-file", format!("{} was not read: {error}", code(path))).at(path));
+            unit.gaps.push(
+                Gap::lasting(
+                    "unread-file",
+                    format!("{} was not read: {error}", code(path)),
+                )
+                .at(path),
+            );
         }
         _ => {}
     }
@@ -172,21 +236,34 @@ fn keep_text(files: &dyn Files, path: &str, unit: &mut Unit) {
 
 /// Whether the change edits or removes something that a manifest names.
 fn names_a_change(touched: &Touched<'_>, unit: &Unit) -> bool {
-    let Some(manifest) = unit.manifest() else { return false };
+    let Some(manifest) = unit.manifest() else {
+        return false;
+    };
     let (base, head) = (touched.change.base(), touched.change.head());
-    let comes_or_goes = |path: &str| touched.reaches(path) && base.exists(path) != head.exists(path);
+    let comes_or_goes =
+        |path: &str| touched.reaches(path) && base.exists(path) != head.exists(path);
     let in_plugin = manifest.file.plugins().iter().any(|plugin| {
-        let own = |root: &str| comes_or_goes(root) || touched.reaches(&paths::join(root, PLUGIN_FILE));
-        let mut named = plugin.paths().into_iter().filter_map(|(_, path)| plugin.locate(path));
+        let own =
+            |root: &str| comes_or_goes(root) || touched.reaches(&paths::join(root, PLUGIN_FILE));
+        let mut named = plugin
+            .paths()
+            .into_iter()
+            .filter_map(|(_, path)| plugin.locate(path));
         plugin.root.as_deref().is_some_and(own) || named.any(|path| comes_or_goes(&path))
     });
     in_plugin
-        || manifest.parts.iter().any(|part| touched.reaches(&part.source.path))
+        || manifest
+            .parts
+            .iter()
+            .any(|part| touched.reaches(&part.source.path))
         || runs_a_change(touched, unit)
 }
 
 /// Whether the change edits or removes a script that the unit's hooks or servers run.
 pub(super) fn runs_a_change(touched: &Touched<'_>, unit: &Unit) -> bool {
     let commands = unattended::declared(unit);
-    commands.iter().flat_map(|command| command.scripts()).any(|script| touched.reaches(&script.path))
+    commands
+        .iter()
+        .flat_map(|command| command.scripts())
+        .any(|script| touched.reaches(&script.path))
 }

@@ -35,9 +35,19 @@ pub(super) fn affected<'a>(touched: &'a Touched<'a>) -> Option<Affected<'a>> {
         if is_skill && agents.is_empty() && !removes {
             return false;
         }
-        let Some(entry) = unit.entry() else { return false };
-        let (key, targets) = if id.kind == Kind::Agent { ("skills", &skills) } else { ("agent", &agents) };
-        let runs_something = || ["hooks", "mcpServers"].iter().any(|key| may_have(entry, key));
+        let Some(entry) = unit.entry() else {
+            return false;
+        };
+        let (key, targets) = if id.kind == Kind::Agent {
+            ("skills", &skills)
+        } else {
+            ("agent", &agents)
+        };
+        let runs_something = || {
+            ["hooks", "mcpServers"]
+                .iter()
+                .any(|key| may_have(entry, key))
+        };
         names_one_of(entry, key, targets)
             || (runs_something() && runs_a_change(touched, &load(head, id)))
             || (removes
@@ -49,21 +59,34 @@ pub(super) fn affected<'a>(touched: &'a Touched<'a>) -> Option<Affected<'a>> {
 
 /// Whether a unit goes, moves, takes another name, or is an agent whose tools change.
 fn is_altered(pair: &Pair) -> bool {
-    let (Some(old), Some(new)) = (&pair.base, &pair.head) else { return true };
+    let (Some(old), Some(new)) = (&pair.base, &pair.head) else {
+        return true;
+    };
     let tools = |unit: &Unit| {
         let agent = unit.agent()?;
-        Some(TOOL_KEYS.map(|key| agent.heeded(key).map(|field| agent.entry.slice(field.span()).to_owned())))
+        Some(TOOL_KEYS.map(|key| {
+            agent
+                .heeded(key)
+                .map(|field| agent.entry.slice(field.span()).to_owned())
+        }))
     };
     old.id != new.id || old.name != new.name || tools(old) != tools(new)
 }
 
 fn names(unit: &Unit) -> impl Iterator<Item = &str> {
-    unit.name.as_deref().into_iter().chain(unit.skill().and_then(|skill| skill.dir_name()))
+    unit.name
+        .as_deref()
+        .into_iter()
+        .chain(unit.skill().and_then(|skill| skill.dir_name()))
 }
 
 /// A quick test of the frontmatter that spares most files a parse.
 fn may_have(entry: &Source, key: &str) -> bool {
-    entry.text.split("\n---").next().is_some_and(|top| top.contains(key))
+    entry
+        .text
+        .split("\n---")
+        .next()
+        .is_some_and(|top| top.contains(key))
 }
 
 fn names_one_of(entry: &Source, key: &str, targets: &BTreeSet<&str>) -> bool {
@@ -71,12 +94,21 @@ fn names_one_of(entry: &Source, key: &str, targets: &BTreeSet<&str>) -> bool {
         return false;
     }
     let frontmatter = Frontmatter::parse(entry);
-    let named = frontmatter.get(key).map(|node| permission::entries(entry, node)).unwrap_or_default();
-    named.iter().any(|(_, name)| name.rsplit(':').next().is_some_and(|name| targets.contains(name)))
+    let named = frontmatter
+        .get(key)
+        .map(|node| permission::entries(entry, node))
+        .unwrap_or_default();
+    named.iter().any(|(_, name)| {
+        name.rsplit(':')
+            .next()
+            .is_some_and(|name| targets.contains(name))
+    })
 }
 
 fn loses_a_file(touched: &Touched<'_>, unit: &Unit) -> bool {
-    let Some(agent) = unit.agent() else { return false };
+    let Some(agent) = unit.agent() else {
+        return false;
+    };
     agent.mentions().iter().any(|mention| {
         let path = paths::join(&agent.seat.home.root, &mention.path);
         touched.reaches(&path) && !touched.change.head().exists(&path)

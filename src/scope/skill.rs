@@ -23,10 +23,10 @@ use crate::references::{self, Origins};
 
 /// The bundled files that an agent may read or run. The others are assets, and are never opened.
 const TEXT_EXTENSIONS: [&str; 47] = [
-    "md", "markdown", "mdx", "mdc", "txt", "rst", "prompt", "tmpl", "template", "j2", "json", "jsonc",
-    "yaml", "yml", "toml", "ini", "cfg", "conf", "env", "pem", "key", "sh", "bash", "zsh", "fish", "ps1",
-    "psm1", "bat", "cmd", "py", "js", "mjs", "cjs", "jsx", "ts", "mts", "cts", "tsx", "rs", "go", "rb", "pl",
-    "php", "lua", "java", "cs", "sql",
+    "md", "markdown", "mdx", "mdc", "txt", "rst", "prompt", "tmpl", "template", "j2", "json",
+    "jsonc", "yaml", "yml", "toml", "ini", "cfg", "conf", "env", "pem", "key", "sh", "bash", "zsh",
+    "fish", "ps1", "psm1", "bat", "cmd", "py", "js", "mjs", "cjs", "jsx", "ts", "mts", "cts",
+    "tsx", "rs", "go", "rb", "pl", "php", "lua", "java", "cs", "sql",
 ];
 
 /// Text that may as well be a large asset. Past the size limit it is a gap, like a file with no extension.
@@ -48,17 +48,24 @@ impl Finder for Skills {
     }
 
     fn owners(&self, files: &dyn Files, path: &str) -> Vec<UnitId> {
-        let own = files.kind(path).and_then(|kind| self.entry(files, path, kind));
-        own.or_else(|| package_of(files, path)).into_iter().collect()
+        let own = files
+            .kind(path)
+            .and_then(|kind| self.entry(files, path, kind));
+        own.or_else(|| package_of(files, path))
+            .into_iter()
+            .collect()
     }
 
     fn load(&self, files: &dyn Files, id: &UnitId) -> Unit {
         let mut unit = Unit::unread(id);
-        let Some(entry) = unit.keep(&id.path, files.text(&id.path)) else { return unit };
+        let Some(entry) = unit.keep(&id.path, files.text(&id.path)) else {
+            return unit;
+        };
         let dir = paths::parent(&id.path);
         let frontmatter = Frontmatter::parse(&entry);
         let past_limit = frontmatter.error.iter().filter(|error| error.past_limit);
-        unit.problems.extend(past_limit.map(|error| Problem::unparsed(&entry, error)));
+        unit.problems
+            .extend(past_limit.map(|error| Problem::unparsed(&entry, error)));
         let placement = placement::of_skill(files, dir);
         unit.root = dir.to_owned();
         unit.name = skill::effective_name(&frontmatter, dir);
@@ -79,7 +86,10 @@ impl Finder for Skills {
     }
 
     fn name(&self, unit: &Untouched<'_>) -> Option<String> {
-        skill::effective_name(&Frontmatter::parse(unit.entry()?), paths::parent(&unit.id.path))
+        skill::effective_name(
+            &Frontmatter::parse(unit.entry()?),
+            paths::parent(&unit.id.path),
+        )
     }
 
     fn affected<'a>(&self, touched: &'a Touched<'a>) -> Option<Affected<'a>> {
@@ -89,7 +99,11 @@ impl Finder for Skills {
         let (base, head) = (touched.change.base(), touched.change.head());
         let gone_names = names_of(touched);
         let may_change_hosts = touched.change.files().iter().any(|file| {
-            let is_marker = || PLUGIN_MARKERS.iter().any(|(marker, _)| file.path.contains(marker));
+            let is_marker = || {
+                PLUGIN_MARKERS
+                    .iter()
+                    .any(|(marker, _)| file.path.contains(marker))
+            };
             [file.before, file.after].contains(&Some(EntryKind::Link))
                 || (file.before != file.after && is_marker())
         });
@@ -99,12 +113,14 @@ impl Finder for Skills {
             let mut own = std::iter::once(&id.path).chain(&bundled);
             own.any(|path| head.kind(path) == Some(EntryKind::Link) && touched.reaches(path))
                 || has_touched_source(touched, unit)
-                || (may_change_hosts && placement::of_skill(base, dir) != placement::of_skill(head, dir))
+                || (may_change_hosts
+                    && placement::of_skill(base, dir) != placement::of_skill(head, dir))
                 || gone_names.as_ref().is_some_and(|names| {
                     let has_one = |document: &Source| has_whole_name(names, &document.text);
                     let documents = bundled.iter().filter(|path| is_markdown(path));
                     let mut documents = documents.filter_map(|path| head.text(path).ok());
-                    (unit.entry().is_some_and(has_one) || documents.any(|document| has_one(&document)))
+                    (unit.entry().is_some_and(has_one)
+                        || documents.any(|document| has_one(&document)))
                         && loses_a_file(touched, id)
                 })
         }))
@@ -116,7 +132,10 @@ impl Finder for Skills {
 }
 
 fn id(path: String) -> UnitId {
-    UnitId { path, kind: Kind::Skill }
+    UnitId {
+        path,
+        kind: Kind::Skill,
+    }
 }
 
 /// The nearest skill whose directory holds `path`.
@@ -130,7 +149,9 @@ fn entry_in(files: &dyn Files, dir: &str) -> Option<UnitId> {
     let entry = entry_in_any_case(&entries, 0)?;
     let path = paths::join(dir, &entry.name);
     let is_alias = entry.kind == EntryKind::Link
-        && files.resolve(&path).is_ok_and(|real| paths::name(&real.path) == ENTRY_FILE);
+        && files
+            .resolve(&path)
+            .is_ok_and(|real| paths::name(&real.path) == ENTRY_FILE);
     (!is_alias && (&*entry.name == ENTRY_FILE || is_meant_as_entry(files, &path))).then(|| id(path))
 }
 
@@ -142,8 +163,11 @@ fn entry_in_any_case(entries: &[Entry], at: usize) -> Option<&Entry> {
             entry.name.len() == at && matches!(entry.kind, EntryKind::File | EntryKind::Link)
         });
     };
-    let other =
-        if right.is_ascii_uppercase() { right.to_ascii_lowercase() } else { right.to_ascii_uppercase() };
+    let other = if right.is_ascii_uppercase() {
+        right.to_ascii_lowercase()
+    } else {
+        right.to_ascii_uppercase()
+    };
     [right, other].iter().find_map(|letter| {
         let from = entries.partition_point(|entry| entry.name.as_bytes().get(at) < Some(letter));
         let to = entries.partition_point(|entry| entry.name.as_bytes().get(at) <= Some(letter));
@@ -157,7 +181,9 @@ fn is_meant_as_entry(files: &dyn Files, path: &str) -> bool {
     if !dir.is_empty() && placement::readers_of_directory(files, paths::parent(dir)).is_some() {
         return true;
     }
-    let Ok(source) = files.text(path) else { return false };
+    let Ok(source) = files.text(path) else {
+        return false;
+    };
     let frontmatter = Frontmatter::parse(&source);
     let name = frontmatter.get("name").and_then(|name| name.as_str());
     frontmatter.get("description").is_some()
@@ -166,8 +192,12 @@ fn is_meant_as_entry(files: &dyn Files, path: &str) -> bool {
 
 /// Whether a link stands where a host expects a skill, and leads nowhere that can be read.
 fn is_lost_package(files: &dyn Files, link: &str) -> bool {
-    [link, paths::parent(link)].iter().any(|dir| placement::readers_of_directory(files, dir).is_some())
-        && files.resolve(link).is_err_and(|error| error != ReadError::InSubmodule)
+    [link, paths::parent(link)]
+        .iter()
+        .any(|dir| placement::readers_of_directory(files, dir).is_some())
+        && files
+            .resolve(link)
+            .is_err_and(|error| error != ReadError::InSubmodule)
 }
 
 /// The package's text files but for its entry, and for what belongs to skills inside it.
@@ -177,7 +207,8 @@ fn text_files(files: &dyn Files, id: &UnitId) -> Vec<String> {
     }
     let dir = paths::parent(&id.path);
     let is_own = |below: &str| {
-        entry_in(files, below).is_none() && !(dir.is_empty() && FOREIGN.contains(&paths::name(below)))
+        entry_in(files, below).is_none()
+            && !(dir.is_empty() && FOREIGN.contains(&paths::name(below)))
     };
     let is_text = |path: &str| {
         paths::extension(path).is_none()
@@ -193,8 +224,11 @@ fn text_files(files: &dyn Files, id: &UnitId) -> Vec<String> {
 }
 
 fn is_one_of(path: &str, extensions: &[&str]) -> bool {
-    paths::extension(path)
-        .is_some_and(|found| extensions.iter().any(|known| found.eq_ignore_ascii_case(known)))
+    paths::extension(path).is_some_and(|found| {
+        extensions
+            .iter()
+            .any(|known| found.eq_ignore_ascii_case(known))
+    })
 }
 
 fn read_bundled(files: &dyn Files, path: &str, unit: &mut Unit) {
@@ -205,8 +239,13 @@ fn read_bundled(files: &dyn Files, path: &str, unit: &mut Unit) {
         Ok(source) if source.path != path && paths::within(&unit.root, &source.path) => {}
         Ok(source) if !has_extension && is_program(&source) => {}
         Err(error @ ReadError::TooLarge { .. }) if !is_one_of(path, &TEXT_EXTENSIONS) => {
-            unit.gaps
-                .push(Gap::lasting("unread-file", format!("{} was not read: {error}", code(path))).at(path));
+            unit.gaps.push(
+                Gap::lasting(
+                    "unread-file",
+                    format!("{} was not read: {error}", code(path)),
+                )
+                .at(path),
+            );
         }
         read => drop(unit.keep(path, read)),
     }
@@ -220,21 +259,32 @@ fn is_program(source: &Arc<Source>) -> bool {
 fn names_of(touched: &Touched<'_>) -> Option<AhoCorasick> {
     const IN_LINKS: &AsciiSet = &CONTROLS.add(b' ').add(b'(').add(b')');
     let spellings = |name: &str| {
-        [name.to_owned(), name.replace(' ', "%20"), utf8_percent_encode(name, IN_LINKS).to_string()]
+        [
+            name.to_owned(),
+            name.replace(' ', "%20"),
+            utf8_percent_encode(name, IN_LINKS).to_string(),
+        ]
     };
     // What went with its directory is found by the name of that directory.
-    let telling = touched.gone.iter().filter(|path| !touched.gone.contains(paths::parent(path)));
-    let names: std::collections::BTreeSet<_> =
-        telling.flat_map(|path| spellings(paths::name(path))).collect();
+    let telling = touched
+        .gone
+        .iter()
+        .filter(|path| !touched.gone.contains(paths::parent(path)));
+    let names: std::collections::BTreeSet<_> = telling
+        .flat_map(|path| spellings(paths::name(path)))
+        .collect();
     AhoCorasick::new(&names).ok().filter(|_| !names.is_empty())
 }
 
 fn has_touched_source(touched: &Touched<'_>, unit: &Untouched<'_>) -> bool {
     let Untouched { id, head, .. } = *unit;
-    let may_be_pinned =
-        unit.entry().is_some_and(|entry| pinned::may_be_pinned(head, paths::parent(&id.path), entry));
+    let may_be_pinned = unit
+        .entry()
+        .is_some_and(|entry| pinned::may_be_pinned(head, paths::parent(&id.path), entry));
     let pinning = may_be_pinned.then(|| Pinning::of(head, Skills.load(head, id).skill()?));
-    pinning.flatten().is_some_and(|pinning| pinning.is_touched_by(touched.change, touched.is_home))
+    pinning
+        .flatten()
+        .is_some_and(|pinning| pinning.is_touched_by(touched.change, touched.is_home))
 }
 
 /// Whether one of `names` stands in `text` as more than a piece of a longer name.
@@ -247,10 +297,14 @@ fn has_whole_name(names: &AhoCorasick, text: &str) -> bool {
 
 fn loses_a_file(touched: &Touched<'_>, id: &UnitId) -> bool {
     let unit = Skills.load(touched.change.head(), id);
-    let Some(skill) = unit.skill() else { return false };
+    let Some(skill) = unit.skill() else {
+        return false;
+    };
     skill.documents().any(|document| {
         let origins = Origins::of(skill, &document.path);
         let mentions = references::mentions_in(skill, document, Depth::Words);
-        mentions.iter().any(|mention| references::lost(touched.change, skill, &origins, mention).is_some())
+        mentions
+            .iter()
+            .any(|mention| references::lost(touched.change, skill, &origins, mention).is_some())
     })
 }

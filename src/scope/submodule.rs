@@ -20,8 +20,10 @@ impl Finder for Submodules {
     }
 
     fn entry(&self, files: &dyn Files, path: &str, kind: EntryKind) -> Option<UnitId> {
-        (kind == EntryKind::Submodule && holds_skills(files, path))
-            .then(|| UnitId { path: path.to_owned(), kind: Kind::Submodule })
+        (kind == EntryKind::Submodule && holds_skills(files, path)).then(|| UnitId {
+            path: path.to_owned(),
+            kind: Kind::Submodule,
+        })
     }
 
     fn load(&self, files: &dyn Files, id: &UnitId) -> Unit {
@@ -30,9 +32,13 @@ impl Finder for Submodules {
         let mut install = Install::new(Keeper::Submodule, path, Place::File(path.to_owned()));
         install.pin = files.submodule(path);
         let declared = files.text(submodules::FILE_NAME).ok().and_then(|source| {
-            let (_, url) =
-                submodules::parse(&source).into_iter().rfind(|(at, url)| *at == path && !url.is_empty())?;
-            Some((origin(url), Place::Text(source.clone(), Span::of(url, &source.text))))
+            let (_, url) = submodules::parse(&source)
+                .into_iter()
+                .rfind(|(at, url)| *at == path && !url.is_empty())?;
+            Some((
+                origin(url),
+                Place::Text(source.clone(), Span::of(url, &source.text)),
+            ))
         });
         match declared {
             Some((origin, place)) => (install.origin, install.place) = (Some(origin), place),
@@ -42,14 +48,18 @@ impl Finder for Submodules {
                     .to_owned(),
             )),
         }
-        let word = shell_word(&if path.starts_with('-') { format!("./{path}") } else { path.to_owned() });
+        let word = shell_word(&if path.starts_with('-') {
+            format!("./{path}")
+        } else {
+            path.to_owned()
+        });
         let gap = Gap::lasting(
             "submodule",
             "the skills in this submodule were not read, since they are in another repository",
         );
-        unit.gaps.push(
-            gap.at(path).command(format!("git submodule update --init {word} && skillwire -C {word} check")),
-        );
+        unit.gaps.push(gap.at(path).command(format!(
+            "git submodule update --init {word} && skillwire -C {word} check"
+        )));
         unit.document = Document::Installs(vec![install]);
         unit
     }
@@ -61,17 +71,26 @@ impl Finder for Submodules {
     /// Those whose declaration changed, and those that a new link leads into.
     fn dependents(&self, touched: &Touched<'_>) -> Vec<UnitId> {
         let (change, head) = (touched.change, touched.change.head());
-        let links = change.files().iter().filter(|file| file.after == Some(EntryKind::Link));
-        let mut reached: Vec<_> = links.filter_map(|link| excludes::destination(head, &link.path)).collect();
+        let links = change
+            .files()
+            .iter()
+            .filter(|file| file.after == Some(EntryKind::Link));
+        let mut reached: Vec<_> = links
+            .filter_map(|link| excludes::destination(head, &link.path))
+            .collect();
         if change.file(submodules::FILE_NAME).is_some() {
             let [old, new] = [change.base(), head].map(|side| {
                 let source = side.text(submodules::FILE_NAME);
                 let each = source.iter().flat_map(|source| submodules::parse(source));
-                each.map(|(path, url)| (path.to_owned(), url.to_owned())).collect::<BTreeSet<_>>()
+                each.map(|(path, url)| (path.to_owned(), url.to_owned()))
+                    .collect::<BTreeSet<_>>()
             });
             reached.extend(old.symmetric_difference(&new).map(|(path, _)| path.clone()));
         }
-        reached.iter().flat_map(|path| self.owners(head, path)).collect()
+        reached
+            .iter()
+            .flat_map(|path| self.owners(head, path))
+            .collect()
     }
 
     fn is_hidden_in_tests(&self, _: Kind) -> bool {
@@ -83,7 +102,8 @@ impl Finder for Submodules {
 fn holds_skills(files: &dyn Files, path: &str) -> bool {
     // One inside a skill is source code that the skill describes or uses.
     let in_skill = skill::package_of(files, path).is_some_and(|id| id.path.contains('/'));
-    let leads_here = |targets: Vec<String>| targets.iter().any(|target| paths::within(path, target));
+    let leads_here =
+        |targets: Vec<String>| targets.iter().any(|target| paths::within(path, target));
     let is_home = || {
         placement::readers_of_directory(files, &paths::join(path, "skills")).is_some()
             && paths::name(path).starts_with('.')

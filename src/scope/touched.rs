@@ -30,32 +30,39 @@ impl<'a> Touched<'a> {
     pub(super) fn new(change: &'a dyn Changes, pairs: &'a [Pair], is_home: IsHome<'a>) -> Self {
         let mut gone = BTreeSet::new();
         for file in change.files().iter().filter(|file| file.is_gone()) {
-            let emptied = paths::ancestors(&file.path).take_while(|dir| change.head().kind(dir).is_none());
+            let emptied =
+                paths::ancestors(&file.path).take_while(|dir| change.head().kind(dir).is_none());
             gone.extend(emptied.chain([file.path.as_str()]));
         }
         let is_skill_text = |path: &str| {
-            let in_skill =
-                |files| skill::package_of(files, path).is_some() || agent::usual_seat(files, path).is_some();
+            let in_skill = |files| {
+                skill::package_of(files, path).is_some() || agent::usual_seat(files, path).is_some()
+            };
             is_markdown(path) && (in_skill(change.head()) || in_skill(change.base()))
         };
         let paths = change.files().iter().map(|file| file.path.as_str());
-        let identities = pairs
-            .iter()
-            .map(|pair| [&pair.base, &pair.head].map(|unit| unit.as_ref().and_then(Unit::identity)));
+        let identities = pairs.iter().map(|pair| {
+            [&pair.base, &pair.head].map(|unit| unit.as_ref().and_then(Unit::identity))
+        });
         Self {
             change,
             pairs,
             is_home,
             gone,
             beyond_skill_text: paths.filter(|path| !is_skill_text(path)).collect(),
-            names: identities.filter(|[old, new]| old != new).flatten().flatten().collect(),
+            names: identities
+                .filter(|[old, new]| old != new)
+                .flatten()
+                .flatten()
+                .collect(),
         }
     }
 
     /// Whether a directory may have become a plugin, or a host's directory a link.
     pub(super) fn changes_plugins(&self) -> bool {
         self.change.files().iter().any(|file| {
-            paths::name(paths::parent(&file.path)) == ".claude-plugin" || file.after == Some(EntryKind::Link)
+            paths::name(paths::parent(&file.path)) == ".claude-plugin"
+                || file.after == Some(EntryKind::Link)
         })
     }
 

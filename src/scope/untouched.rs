@@ -15,11 +15,17 @@ pub(super) struct Untouched<'a> {
 
 impl<'a> Untouched<'a> {
     pub(super) fn new(head: &'a dyn Files, id: &'a UnitId) -> Self {
-        Self { id, head, entry: OnceCell::new() }
+        Self {
+            id,
+            head,
+            entry: OnceCell::new(),
+        }
     }
 
     /// Its entry file. All who ask share one reading, which is most of what such a unit costs.
     pub(super) fn entry(&self) -> Option<&Source> {
-        self.entry.get_or_init(|| self.head.text(&self.id.path).ok()).as_deref()
+        self.entry
+            .get_or_init(|| self.head.text(&self.id.path).ok())
+            .as_deref()
     }
 }

@@ -14,7 +14,8 @@ static DIRECTORIES: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 pub(super) fn basename(path: &Path) -> Option<String> {
-    path.file_name().map(|name| name.to_string_lossy().into_owned())
+    path.file_name()
+        .map(|name| name.to_string_lossy().into_owned())
 }
 
 /// What a program printed, with each absolute path cut to its last part.
@@ -32,7 +33,11 @@ pub(super) fn invocation(args: &[String]) -> String {
         };
         let (flag, value) = arg.split_at(value_at);
         let path = Path::new(value);
-        let value = if path.has_root() { &basename(path).unwrap_or_else(|| ".".to_owned()) } else { value };
+        let value = if path.has_root() {
+            &basename(path).unwrap_or_else(|| ".".to_owned())
+        } else {
+            value
+        };
         phrase::shell_word(&[flag, value].concat())
     };
     args.iter().map(shown).collect::<Vec<_>>().join(" ")
@@ -44,8 +49,14 @@ mod tests {
 
     #[test]
     fn only_absolute_paths_are_cut() {
-        assert_eq!(text("/opt/a/pip 23 from /home/b/pip (x/y)"), "pip 23 from pip (x/y)");
-        assert_eq!(text("see https://example.org/a"), "see https://example.org/a");
+        assert_eq!(
+            text("/opt/a/pip 23 from /home/b/pip (x/y)"),
+            "pip 23 from pip (x/y)"
+        );
+        assert_eq!(
+            text("see https://example.org/a"),
+            "see https://example.org/a"
+        );
         let args = ["/a/tool", "-C/home/b c/d", "--binary=/home/b/e", "f/g"].map(str::to_owned);
         assert_eq!(invocation(&args), "tool -Cd --binary=e f/g");
     }

@@ -26,8 +26,20 @@ pub(super) enum Judge {
 }
 
 impl Check {
-    pub(super) const fn new(id: &'static str, label: &'static str, group: Group, judge: Judge) -> Self {
-        Self { id, label, group, confidence: Confidence::High, covers: &[], judge }
+    pub(super) const fn new(
+        id: &'static str,
+        label: &'static str,
+        group: Group,
+        judge: Judge,
+    ) -> Self {
+        Self {
+            id,
+            label,
+            group,
+            confidence: Confidence::High,
+            covers: &[],
+            judge,
+        }
     }
 
     pub(super) const fn covers(self, covers: &'static [&'static str]) -> Self {
@@ -36,7 +48,10 @@ impl Check {
 
     /// For a check that reads prose.
     pub(super) const fn heuristic(self) -> Self {
-        Self { confidence: Confidence::Medium, ..self }
+        Self {
+            confidence: Confidence::Medium,
+            ..self
+        }
     }
 
     pub(crate) fn layer(&self) -> Layer {
@@ -53,7 +68,9 @@ impl Check {
             Judge::Behaviour(_) => "a program",
             Judge::Project(None, _) => "any project",
             Judge::Source(Ecosystem::Rust, _) | Judge::Project(Some(Ecosystem::Rust), _) => "Rust",
-            Judge::Source(Ecosystem::Python, _) | Judge::Project(Some(Ecosystem::Python), _) => "Python",
+            Judge::Source(Ecosystem::Python, _) | Judge::Project(Some(Ecosystem::Python), _) => {
+                "Python"
+            }
         }
     }
 
@@ -68,9 +85,15 @@ impl Check {
         }
     }
 
-    pub(super) fn run(&self, program: Option<&Program>, project: Option<&Project>) -> Option<Outcome> {
+    pub(super) fn run(
+        &self,
+        program: Option<&Program>,
+        project: Option<&Project>,
+    ) -> Option<Outcome> {
         Some(match self.judge {
-            Judge::Behaviour(judge) => judge(program?).unwrap_or_else(|why| Outcome::new(Status::Error, why)),
+            Judge::Behaviour(judge) => {
+                judge(program?).unwrap_or_else(|why| Outcome::new(Status::Error, why))
+            }
             Judge::Source(_, judge) | Judge::Project(_, judge) => judge(project?),
         })
     }
@@ -147,10 +170,16 @@ pub(super) struct Outcome {
 }
 
 impl Outcome {
-    pub(super) const PASS: Self = Self { status: Status::Pass, evidence: None };
+    pub(super) const PASS: Self = Self {
+        status: Status::Pass,
+        evidence: None,
+    };
 
     pub(super) fn new(status: Status, evidence: impl Into<String>) -> Self {
-        Self { status, evidence: Some(evidence.into()) }
+        Self {
+            status,
+            evidence: Some(evidence.into()),
+        }
     }
 
     pub(super) fn skip(evidence: impl Into<String>) -> Self {
@@ -166,6 +195,10 @@ impl Outcome {
     }
 
     pub(super) fn warn_unless(passes: bool, evidence: impl Into<String>) -> Self {
-        if passes { Self::PASS } else { Self::warn(evidence) }
+        if passes {
+            Self::PASS
+        } else {
+            Self::warn(evidence)
+        }
     }
 }

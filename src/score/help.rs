@@ -32,7 +32,9 @@ pub(super) struct Help {
 
 impl Help {
     pub(super) fn new(printed: &str) -> Self {
-        Self { text: anstream::adapter::strip_str(printed).to_string() }
+        Self {
+            text: anstream::adapter::strip_str(printed).to_string(),
+        }
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -44,20 +46,32 @@ impl Help {
     }
 
     pub(super) fn lists_one_of(&self, flags: &[&str]) -> bool {
-        FLAG.captures_iter(&self.text).any(|flag| flags.contains(&&flag[1]))
+        FLAG.captures_iter(&self.text)
+            .any(|flag| flags.contains(&&flag[1]))
     }
 
     /// The flags that choose a format. `--output FILE` names a place, not a format.
     pub(super) fn format_flags(&self) -> Vec<&'static str> {
         let names_a_place = |flag: &regex::Captures| {
-            let value = flag.get(2).or(flag.get(3)).map_or(String::new(), |it| it.as_str().to_lowercase());
-            ["file", "path", "dir"].iter().any(|place| value.contains(place))
+            let value = flag
+                .get(2)
+                .or(flag.get(3))
+                .map_or(String::new(), |it| it.as_str().to_lowercase());
+            ["file", "path", "dir"]
+                .iter()
+                .any(|place| value.contains(place))
         };
         let chooses_format = |name: &&str| {
-            let uses: Vec<_> = FLAG.captures_iter(&self.text).filter(|flag| &flag[1] == *name).collect();
+            let uses: Vec<_> = FLAG
+                .captures_iter(&self.text)
+                .filter(|flag| &flag[1] == *name)
+                .collect();
             !uses.is_empty() && !uses.iter().any(names_a_place)
         };
-        ["--output", "--format", "--output-format"].into_iter().filter(chooses_format).collect()
+        ["--output", "--format", "--output-format"]
+            .into_iter()
+            .filter(chooses_format)
+            .collect()
     }
 
     pub(super) fn has_usage(&self) -> bool {
@@ -82,9 +96,14 @@ impl Help {
                 in_section = line.to_lowercase().contains("environment");
                 continue;
             }
-            let listed = line.split([' ', '\t', ':', '=']).find(|word| !word.is_empty()).unwrap_or_default();
-            let is_upper =
-                listed.len() > 2 && listed.bytes().all(|c| matches!(c, b'A'..=b'Z' | b'0'..=b'9' | b'_'));
+            let listed = line
+                .split([' ', '\t', ':', '='])
+                .find(|word| !word.is_empty())
+                .unwrap_or_default();
+            let is_upper = listed.len() > 2
+                && listed
+                    .bytes()
+                    .all(|c| matches!(c, b'A'..=b'Z' | b'0'..=b'9' | b'_'));
             if line.contains("[env:") || line.contains("[env var:") || in_section && is_upper {
                 return true;
             }
@@ -93,7 +112,9 @@ impl Help {
             last_flag = FLAG.is_match(line).then_some(number).or(last_flag);
             let names_one = VARIABLE.is_match(&prose) && !line.to_lowercase().contains("usage:");
             last_variable = names_one.then_some(number).or(last_variable);
-            let is_near = last_flag.zip(last_variable).is_some_and(|(a, b)| a.abs_diff(b) <= NEARBY_LINES);
+            let is_near = last_flag
+                .zip(last_variable)
+                .is_some_and(|(a, b)| a.abs_diff(b) <= NEARBY_LINES);
             if is_near || in_section && names_one {
                 return true;
             }
@@ -105,7 +126,9 @@ impl Help {
     pub(super) fn subcommands(&self) -> Vec<&str> {
         let is_name = |word: &&str| {
             word.starts_with(|c: char| c.is_ascii_lowercase())
-                && word.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c))
+                && word
+                    .chars()
+                    .all(|c| c.is_ascii_alphanumeric() || "-_".contains(c))
         };
         let (mut names, mut in_section, mut list_indent) = (Vec::new(), false, None);
         for line in self.text.lines() {
@@ -113,7 +136,10 @@ impl Help {
             let indent = line.len() - entry.len();
             if is_heading(line) {
                 (in_section, list_indent) = (line.to_lowercase().contains("commands"), None);
-            } else if let Some((choices, _)) = entry.strip_prefix('{').and_then(|rest| rest.split_once('}')) {
+            } else if let Some((choices, _)) = entry
+                .strip_prefix('{')
+                .and_then(|rest| rest.split_once('}'))
+            {
                 names.extend(choices.split(',').filter(is_name));
             } else if in_section
                 && indent > 0
@@ -149,8 +175,9 @@ mod tests {
 
     #[test]
     fn a_flag_is_matched_whole() {
-        let help =
-            Help::new("  --query Q\n  --no-quirks\n  --output-dir D\n  --output <FILE>\n  --format=<F>");
+        let help = Help::new(
+            "  --query Q\n  --no-quirks\n  --output-dir D\n  --output <FILE>\n  --format=<F>",
+        );
         assert!(!help.lists_one_of(&["-q", "--quiet"]));
         assert_eq!(help.format_flags(), ["--format"]);
     }
@@ -162,13 +189,16 @@ mod tests {
                 .names_a_variable()
         );
         assert!(Help::new("  --log FILE  where to log (default: $TOOL_LOG)").names_a_variable());
-        assert!(Help::new("  --log\n\n\n\n\n\nENVIRONMENT\n  EDITOR  what to open").names_a_variable());
+        assert!(
+            Help::new("  --log\n\n\n\n\n\nENVIRONMENT\n  EDITOR  what to open").names_a_variable()
+        );
     }
 
     #[test]
     fn more_and_less_in_prose_are_not_pagers() {
         assert!(
-            !Help::new("Print less, unless asked. See the manual for more information.").mentions_pager()
+            !Help::new("Print less, unless asked. See the manual for more information.")
+                .mentions_pager()
         );
         assert!(Help::new("Output is piped through less by default").mentions_pager());
     }

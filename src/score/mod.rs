@@ -28,8 +28,8 @@ use self::program::Program;
 use self::project::Project;
 pub(crate) use self::scorecard::Scorecard;
 use self::scorecard::{
-    Audience, Badge, CheckResult, Counts, CoverageSummary, Platform, Run, ScoredTool, Scorer, Target,
-    TargetKind,
+    Audience, Badge, CheckResult, Counts, CoverageSummary, Platform, Run, ScoredTool, Scorer,
+    Target, TargetKind,
 };
 pub(crate) use self::target::Executable;
 use crate::error::{Error, Result};
@@ -56,34 +56,69 @@ pub(crate) struct Request {
 
 pub(crate) fn score(request: &Request) -> Result<Scorecard> {
     let (started, started_at) = (Instant::now(), jiff::Timestamp::now());
-    let root = request.project.as_deref().map(|given| project_root(&request.directory, given)).transpose()?;
-    let project = root.as_deref().map(|root| Project::read(root, request.include_tests)).transpose()?;
+    let root = request
+        .project
+        .as_deref()
+        .map(|given| project_root(&request.directory, given))
+        .transpose()?;
+    let project = root
+        .as_deref()
+        .map(|root| Project::read(root, request.include_tests))
+        .transpose()?;
     let path = match &request.executable {
         Some(executable) => Some(executable.locate(&request.directory)?),
-        None => project.as_ref().zip(root.as_deref()).and_then(|(it, root)| it.manifest.built_program(root)),
+        None => project
+            .as_ref()
+            .zip(root.as_deref())
+            .and_then(|(it, root)| it.manifest.built_program(root)),
     };
     let path = path.filter(|_| request.may_run);
     let binary = path.as_deref().and_then(anonymous::basename);
     let program = path.map(|path| Program::new(path, request.probe_limit, request.deadline));
 
     let results = judge(program.as_ref(), project.as_ref(), request.profile);
-    let printed_version =
-        || Some(anonymous::text(&program?.version()?).chars().take(VERSION_CHARS).collect());
-    let version = project.and_then(|project| project.manifest.version).or_else(printed_version);
-    let target = match (&root, &request.executable) {
-        (Some(root), _) => {
-            Target { kind: TargetKind::Project, path: anonymous::basename(root), command: None }
-        }
-        (None, Some(Executable::Command(name))) => {
-            Target { kind: TargetKind::Command, path: None, command: Some(name.clone()) }
-        }
-        (None, _) => Target { kind: TargetKind::Binary, path: binary.clone(), command: None },
+    let printed_version = || {
+        Some(
+            anonymous::text(&program?.version()?)
+                .chars()
+                .take(VERSION_CHARS)
+                .collect(),
+        )
     };
-    let name = target.command.clone().or(target.path.clone()).unwrap_or_default();
+    let version = project
+        .and_then(|project| project.manifest.version)
+        .or_else(printed_version);
+    let target = match (&root, &request.executable) {
+        (Some(root), _) => Target {
+            kind: TargetKind::Project,
+            path: anonymous::basename(root),
+            command: None,
+        },
+        (None, Some(Executable::Command(name))) => Target {
+            kind: TargetKind::Command,
+            path: None,
+            command: Some(name.clone()),
+        },
+        (None, _) => Target {
+            kind: TargetKind::Binary,
+            path: binary.clone(),
+            command: None,
+        },
+    };
+    let name = target
+        .command
+        .clone()
+        .or(target.path.clone())
+        .unwrap_or_default();
     let (summary, audience) = (Counts::of(&results), Audience::of(&results));
     Ok(Scorecard {
         schema_version: scorecard::SCHEMA_VERSION,
-        badge: Badge::new(summary.score(), &name, summary.error == 0, request.badge_file.as_deref()),
+        badge: Badge::new(
+            summary.score(),
+            &name,
+            summary.error == 0,
+            request.badge_file.as_deref(),
+        ),
         summary,
         coverage_summary: CoverageSummary::of(&results),
         results,
@@ -91,26 +126,42 @@ pub(crate) fn score(request: &Request) -> Result<Scorecard> {
         audience_reason: audience.err(),
         audit_profile: request.profile,
         spec_version: requirements::SPEC_VERSION,
-        tool: ScoredTool { name, binary, version },
-        anc: Scorer { version: concat!(env!("CARGO_PKG_VERSION"), "+skillwire") },
+        tool: ScoredTool {
+            name,
+            binary,
+            version,
+        },
+        anc: Scorer {
+            version: concat!(env!("CARGO_PKG_VERSION"), "+skillwire"),
+        },
         run: Run {
             invocation: anonymous::invocation(&request.arguments),
             started_at: format!("{started_at:.0}"),
             duration_ms: started.elapsed().as_millis().try_into().unwrap_or(u64::MAX),
-            platform: Platform { os: std::env::consts::OS, arch: std::env::consts::ARCH },
+            platform: Platform {
+                os: std::env::consts::OS,
+                arch: std::env::consts::ARCH,
+            },
         },
         target,
     })
 }
 
 /// The result of each check that applies, by group.
-fn judge(program: Option<&Program>, project: Option<&Project>, profile: Option<Profile>) -> Vec<CheckResult> {
-    let result = |check: &Check| match profile.filter(|profile| profile.suppresses().contains(&check.id)) {
-        Some(profile) => Some(CheckResult::suppressed(check, profile)),
-        None => Some(CheckResult::new(check, check.run(program, project)?)),
-    };
-    let mut results: Vec<_> =
-        checks().filter(|check| check.applies(program, project)).filter_map(result).collect();
+fn judge(
+    program: Option<&Program>,
+    project: Option<&Project>,
+    profile: Option<Profile>,
+) -> Vec<CheckResult> {
+    let result =
+        |check: &Check| match profile.filter(|profile| profile.suppresses().contains(&check.id)) {
+            Some(profile) => Some(CheckResult::suppressed(check, profile)),
+            None => Some(CheckResult::new(check, check.run(program, project)?)),
+        };
+    let mut results: Vec<_> = checks()
+        .filter(|check| check.applies(program, project))
+        .filter_map(result)
+        .collect();
     results.sort_by_key(|result| result.group);
     results
 }

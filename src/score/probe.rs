@@ -31,8 +31,15 @@ pub(super) struct Probe {
 
 impl Probe {
     /// Runs in a directory of its own, so that a program which writes where it stands harms nothing.
-    pub(super) fn run(program: &Path, args: &[&str], stdout: Stdout, limit: Duration) -> io::Result<Self> {
-        let scratch = tempfile::Builder::new().prefix("skillwire-probe-").tempdir()?;
+    pub(super) fn run(
+        program: &Path,
+        args: &[&str],
+        stdout: Stdout,
+        limit: Duration,
+    ) -> io::Result<Self> {
+        let scratch = tempfile::Builder::new()
+            .prefix("skillwire-probe-")
+            .tempdir()?;
         let (out_reader, out_writer) = io::pipe()?;
         let (err_reader, err_writer) = io::pipe()?;
         let out = (stdout == Stdout::Read).then(move || Capture::start(out_reader));
@@ -53,7 +60,11 @@ impl Probe {
 
         let deadline = Instant::now() + DRAIN;
         let stdout = out.map(|out| out.text(deadline)).unwrap_or_default();
-        Ok(Self { ending, stdout, stderr: err.text(deadline) })
+        Ok(Self {
+            ending,
+            stdout,
+            stderr: err.text(deadline),
+        })
     }
 
     pub(super) fn succeeded(&self) -> bool {
@@ -62,14 +73,19 @@ impl Probe {
 
     /// What the program said, on whichever stream it chose.
     pub(super) fn said(&self) -> &str {
-        if self.stdout.trim().is_empty() { &self.stderr } else { &self.stdout }
+        if self.stdout.trim().is_empty() {
+            &self.stderr
+        } else {
+            &self.stdout
+        }
     }
 }
 
 /// skillwire's own settings and tokens, and whatever would overrule `NO_COLOR`.
 fn is_withheld(name: &OsString) -> bool {
     let name = name.to_string_lossy();
-    name.starts_with("SKILLWIRE_") || ["GITHUB_TOKEN", "FORCE_COLOR", "CLICOLOR_FORCE"].contains(&&*name)
+    name.starts_with("SKILLWIRE_")
+        || ["GITHUB_TOKEN", "FORCE_COLOR", "CLICOLOR_FORCE"].contains(&&*name)
 }
 
 /// Keeps the start of a stream and discards the rest, so that the writer never blocks.
@@ -97,6 +113,7 @@ impl Capture {
         while !self.reader.is_finished() && Instant::now() < deadline {
             thread::sleep(Duration::from_millis(1));
         }
-        String::from_utf8_lossy(&self.kept.lock().unwrap_or_else(PoisonError::into_inner)).into_owned()
+        String::from_utf8_lossy(&self.kept.lock().unwrap_or_else(PoisonError::into_inner))
+            .into_owned()
     }
 }

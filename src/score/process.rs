@@ -41,7 +41,10 @@ impl Group {
     pub(super) fn start(mut command: Command) -> io::Result<Self> {
         let interrupts = Interrupts::defer()?;
         platform::isolate(&mut command);
-        Ok(Self { leader: command.spawn()?, interrupts })
+        Ok(Self {
+            leader: command.spawn()?,
+            interrupts,
+        })
     }
 
     /// Waits for the leader for at most `limit`, then ends whatever is left.
@@ -78,7 +81,10 @@ mod platform {
     /// Leaves the leader unreaped, so that no other process can take the group's id before it is killed.
     pub(super) fn has_ended(leader: &mut Child) -> bool {
         let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
-        !matches!(waitid(WaitId::Pid(Pid::from_child(leader)), options), Ok(None))
+        !matches!(
+            waitid(WaitId::Pid(Pid::from_child(leader)), options),
+            Ok(None)
+        )
     }
 
     pub(super) fn kill_group(leader: &Child) {

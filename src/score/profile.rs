@@ -27,13 +27,19 @@ impl Profile {
                 "p6-sigpipe",
             ],
             Self::FileTraversal => &[],
-            Self::PosixUtility => &["p1-non-interactive", "p1-flag-existence", "p1-non-interactive-source"],
+            Self::PosixUtility => &[
+                "p1-non-interactive",
+                "p1-flag-existence",
+                "p1-non-interactive-source",
+            ],
             Self::DiagnosticOnly => &["p5-dry-run"],
         }
     }
 
     pub(crate) fn name(self) -> String {
-        clap::ValueEnum::to_possible_value(&self).map(|value| value.get_name().to_owned()).unwrap_or_default()
+        clap::ValueEnum::to_possible_value(&self)
+            .map(|value| value.get_name().to_owned())
+            .unwrap_or_default()
     }
 
     pub(crate) fn description(self) -> String {
@@ -52,7 +58,10 @@ mod tests {
     #[test]
     fn a_profile_suppresses_only_checks_that_exist() {
         assert_eq!(Profile::value_variants().len(), 4);
-        for id in Profile::value_variants().iter().flat_map(|profile| profile.suppresses()) {
+        for id in Profile::value_variants()
+            .iter()
+            .flat_map(|profile| profile.suppresses())
+        {
             assert!(crate::score::checks().any(|check| check.id == *id), "{id}");
         }
     }

@@ -29,7 +29,12 @@ pub(super) struct Program {
 impl Program {
     /// Each run may take `limit`, and none goes on past `deadline`.
     pub(super) fn new(path: PathBuf, limit: Duration, deadline: Option<Instant>) -> Self {
-        Self { path, limit, deadline, runs: RefCell::default() }
+        Self {
+            path,
+            limit,
+            deadline,
+            runs: RefCell::default(),
+        }
     }
 
     pub(super) fn bare(&self) -> Probed {
@@ -45,7 +50,11 @@ impl Program {
         self.describe(subcommand, "--help", format_flag)
     }
 
-    pub(super) fn version_run(&self, subcommand: Option<&str>, format_flag: Option<&str>) -> Probed {
+    pub(super) fn version_run(
+        &self,
+        subcommand: Option<&str>,
+        format_flag: Option<&str>,
+    ) -> Probed {
         self.describe(subcommand, "--version", format_flag)
     }
 
@@ -64,23 +73,43 @@ impl Program {
             return None;
         }
         ["--version", "-V"].into_iter().find_map(|flag| {
-            let run = self.run(&[flag], self.limit.min(VERSION_LIMIT)).ok().filter(|run| run.succeeded())?;
-            run.stdout.lines().map(str::trim).find(|line| !line.is_empty()).map(str::to_owned)
+            let run = self
+                .run(&[flag], self.limit.min(VERSION_LIMIT))
+                .ok()
+                .filter(|run| run.succeeded())?;
+            run.stdout
+                .lines()
+                .map(str::trim)
+                .find(|line| !line.is_empty())
+                .map(str::to_owned)
         })
     }
 
     fn describe(&self, subcommand: Option<&str>, about: &str, format_flag: Option<&str>) -> Probed {
         let json = format_flag.into_iter().flat_map(|flag| [flag, "json"]);
-        self.run(&subcommand.into_iter().chain([about]).chain(json).collect::<Vec<_>>(), self.limit)
+        self.run(
+            &subcommand
+                .into_iter()
+                .chain([about])
+                .chain(json)
+                .collect::<Vec<_>>(),
+            self.limit,
+        )
     }
 
     fn run(&self, args: &[&str], limit: Duration) -> Probed {
         let key = args.iter().map(|&arg| arg.to_owned()).collect();
-        self.runs.borrow_mut().entry(key).or_insert_with(|| self.start(args, Stdout::Read, limit)).clone()
+        self.runs
+            .borrow_mut()
+            .entry(key)
+            .or_insert_with(|| self.start(args, Stdout::Read, limit))
+            .clone()
     }
 
     fn start(&self, args: &[&str], stdout: Stdout, limit: Duration) -> Probed {
-        let left = self.deadline.map_or(limit, |deadline| deadline.saturating_duration_since(Instant::now()));
+        let left = self.deadline.map_or(limit, |deadline| {
+            deadline.saturating_duration_since(Instant::now())
+        });
         let out_of_time = || "`--timeout` ran out first".to_owned();
         if left.is_zero() {
             return Err(out_of_time());
@@ -92,7 +121,10 @@ impl Program {
             phrase::code(&args.join(" ")),
             probe.ending.phrase()
         ));
-        if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+        if self
+            .deadline
+            .is_some_and(|deadline| Instant::now() >= deadline)
+        {
             return Err(out_of_time());
         }
         Ok(Rc::new(probe))

@@ -23,7 +23,11 @@ impl Scorecard {
             let _ = writeln!(text, "{BOLD}{}{BOLD:#}", title(group[0].group));
             for result in group {
                 let (style, status) = (style(result.status), result.status.name());
-                let _ = writeln!(text, "  {style}{status:<5}{style:#} {} ({})", result.label, result.id);
+                let _ = writeln!(
+                    text,
+                    "  {style}{status:<5}{style:#} {} ({})",
+                    result.label, result.id
+                );
                 if let Some(evidence) = &result.evidence {
                     let _ = writeln!(text, "        {}", inert::log_text(evidence));
                 }
@@ -41,7 +45,9 @@ impl Scorecard {
         let headline = escape::inline(&self.headline());
         let mut text = format!("### {headline}\n\n| Status | Check | Evidence |\n|---|---|---|\n");
         for result in &self.results {
-            let evidence = escape::cell(&escape::inline(result.evidence.as_deref().unwrap_or_default()));
+            let evidence = escape::cell(&escape::inline(
+                result.evidence.as_deref().unwrap_or_default(),
+            ));
             let _ = writeln!(
                 text,
                 "| {} | {} (`{}`) | {evidence} |",
@@ -50,7 +56,9 @@ impl Scorecard {
                 result.id
             );
         }
-        self.notes().iter().fold(text, |text, note| format!("{text}\n{note}\n"))
+        self.notes()
+            .iter()
+            .fold(text, |text, note| format!("{text}\n{note}\n"))
     }
 
     fn headline(&self) -> String {
@@ -83,10 +91,17 @@ impl Scorecard {
             share(&looked_at.should),
             share(&looked_at.may)
         )];
-        if self.results.iter().all(|result| result.layer != Layer::Behavioral) {
+        if self
+            .results
+            .iter()
+            .all(|result| result.layer != Layer::Behavioral)
+        {
             notes.push("No program was run, so its behaviour is not in the score. Build it, or name it with `--binary`.".to_owned());
         }
-        notes.extend(self.audience.map(|audience| format!("Audience: {}.", audience.name())));
+        notes.extend(
+            self.audience
+                .map(|audience| format!("Audience: {}.", audience.name())),
+        );
         if let Some(embed) = &self.badge.embed_markdown {
             let how = if self.badge.has_file {
                 String::new()

@@ -10,7 +10,12 @@ use crate::requirements::{self, Strength};
 
 pub(super) const SCHEMA_VERSION: &str = "0.5";
 /// The checks whose warnings decide the audience.
-const SIGNALS: [&str; 4] = ["p1-non-interactive", "p2-json-output", "p7-quiet", "p6-no-color-behavioral"];
+const SIGNALS: [&str; 4] = [
+    "p1-non-interactive",
+    "p2-json-output",
+    "p7-quiet",
+    "p6-no-color-behavioral",
+];
 
 /// How ready a command-line tool is for use by agents.
 #[derive(Debug, Serialize, JsonSchema)]
@@ -37,7 +42,9 @@ pub(crate) struct Scorecard {
 impl Scorecard {
     /// A failed check counts as an error and one that warns as a warning. One that could not be made outranks both.
     pub(crate) fn exit_code(&self, fail_on: FailOn) -> u8 {
-        let Counts { warn, fail, error, .. } = self.summary;
+        let Counts {
+            warn, fail, error, ..
+        } = self.summary;
         let failing = match fail_on {
             FailOn::Error => fail,
             FailOn::Warning | FailOn::Note => fail + warn,
@@ -65,7 +72,14 @@ pub(super) struct CheckResult {
 
 impl CheckResult {
     pub(super) fn new(check: &Check, Outcome { status, evidence }: Outcome) -> Self {
-        let Check { id, label, group, confidence, covers, .. } = *check;
+        let Check {
+            id,
+            label,
+            group,
+            confidence,
+            covers,
+            ..
+        } = *check;
         Self {
             id,
             label,
@@ -81,7 +95,10 @@ impl CheckResult {
 
     pub(super) fn suppressed(check: &Check, by: Profile) -> Self {
         let outcome = Outcome::skip(format!("suppressed by audit_profile: {}", by.name()));
-        Self { suppressed: true, ..Self::new(check, outcome) }
+        Self {
+            suppressed: true,
+            ..Self::new(check, outcome)
+        }
     }
 }
 
@@ -97,16 +114,35 @@ pub(super) struct Counts {
 
 impl Counts {
     pub(super) fn of(results: &[CheckResult]) -> Self {
-        let [pass, warn, fail, skip, error] =
-            [Status::Pass, Status::Warn, Status::Fail, Status::Skip, Status::Error]
-                .map(|status| results.iter().filter(|result| result.status == status).count());
-        Self { total: results.len(), pass, warn, fail, skip, error }
+        let [pass, warn, fail, skip, error] = [
+            Status::Pass,
+            Status::Warn,
+            Status::Fail,
+            Status::Skip,
+            Status::Error,
+        ]
+        .map(|status| {
+            results
+                .iter()
+                .filter(|result| result.status == status)
+                .count()
+        });
+        Self {
+            total: results.len(),
+            pass,
+            warn,
+            fail,
+            skip,
+            error,
+        }
     }
 
     /// The share of passes among the checks that reached a judgement, rounded half up.
     pub(super) fn score(&self) -> usize {
         let judged = self.pass + self.warn + self.fail;
-        (200 * self.pass + judged).checked_div(2 * judged).unwrap_or(0)
+        (200 * self.pass + judged)
+            .checked_div(2 * judged)
+            .unwrap_or(0)
     }
 }
 
@@ -127,10 +163,20 @@ pub(super) struct Coverage {
 impl CoverageSummary {
     pub(super) fn of(results: &[CheckResult]) -> Self {
         let [must, should, may] = Strength::ALL.map(|strength| {
-            let all = || requirements::ALL.iter().filter(|it| it.strength() == strength);
-            let is_verified =
-                |id| results.iter().any(|result| !result.suppressed && result.covers.contains(&id));
-            Coverage { total: all().count(), verified: all().filter(|it| is_verified(it.id)).count() }
+            let all = || {
+                requirements::ALL
+                    .iter()
+                    .filter(|it| it.strength() == strength)
+            };
+            let is_verified = |id| {
+                results
+                    .iter()
+                    .any(|result| !result.suppressed && result.covers.contains(&id))
+            };
+            Coverage {
+                total: all().count(),
+                verified: all().filter(|it| is_verified(it.id)).count(),
+            }
         });
         Self { must, should, may }
     }
@@ -157,14 +203,23 @@ impl Audience {
         if signals().any(|signal| signal.suppressed) {
             return Err(AudienceReason::Suppressed);
         }
-        if signals().filter(|signal| signal.status != Status::Error).count() < SIGNALS.len() {
+        if signals()
+            .filter(|signal| signal.status != Status::Error)
+            .count()
+            < SIGNALS.len()
+        {
             return Err(AudienceReason::InsufficientSignal);
         }
-        Ok(match signals().filter(|signal| signal.status == Status::Warn).count() {
-            0 | 1 => Self::AgentOptimized,
-            2 => Self::Mixed,
-            _ => Self::HumanPrimary,
-        })
+        Ok(
+            match signals()
+                .filter(|signal| signal.status == Status::Warn)
+                .count()
+            {
+                0 | 1 => Self::AgentOptimized,
+                2 => Self::Mixed,
+                _ => Self::HumanPrimary,
+            },
+        )
     }
 
     pub(super) fn name(self) -> &'static str {

@@ -1,5 +1,8 @@
 //! The integration tests. They share one binary, which keeps linking quick.
-#![allow(clippy::unwrap_used, reason = "a helper that fails is a test that fails")]
+#![allow(
+    clippy::unwrap_used,
+    reason = "a helper that fails is a test that fails"
+)]
 
 mod architecture;
 mod check;

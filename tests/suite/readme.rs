@@ -12,9 +12,20 @@ const README: &str = include_str!("../../README.md");
 
 /// Copies a directory of `examples/` over `to`.
 fn lay(repo: &Repo, example: &str, to: &str) {
-    let from = Path::new(env!("CARGO_MANIFEST_DIR")).join("examples").join(example).join(".");
+    let from = Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("examples")
+        .join(example)
+        .join(".");
     fs::create_dir_all(repo.root().join(to)).unwrap();
-    assert!(repo.isolated("cp").arg("-R").arg(from).arg(repo.root().join(to)).status().unwrap().success());
+    assert!(
+        repo.isolated("cp")
+            .arg("-R")
+            .arg(from)
+            .arg(repo.root().join(to))
+            .status()
+            .unwrap()
+            .success()
+    );
 }
 
 /// The example as it is before its pull request.
@@ -28,17 +39,31 @@ fn lay_base(repo: &Repo) {
 fn each_command_that_the_readme_shows_runs() {
     let repo = Repo::new();
     lay(&repo, "demo", "examples/demo");
-    repo.write("skillwire.toml", include_str!("../../skillwire.toml")).commit();
+    repo.write("skillwire.toml", include_str!("../../skillwire.toml"))
+        .commit();
     repo.git(&["update-ref", "refs/remotes/origin/main", "HEAD"]);
     let commands = README
         .split("```sh")
         .skip(1)
         .flat_map(|block| block.lines().take_while(|line| *line != "```"))
-        .filter_map(|line| line.strip_prefix("skillwire ").or(line.strip_prefix("cargo run -- ")));
+        .filter_map(|line| {
+            line.strip_prefix("skillwire ")
+                .or(line.strip_prefix("cargo run -- "))
+        });
     let mut codes = Vec::new();
     for command in commands {
-        let run = repo.run(&command.split(" #").next().unwrap().split_whitespace().collect::<Vec<_>>());
-        assert!(!run.stdout.is_empty() || !run.stderr.is_empty(), "{command}");
+        let run = repo.run(
+            &command
+                .split(" #")
+                .next()
+                .unwrap()
+                .split_whitespace()
+                .collect::<Vec<_>>(),
+        );
+        assert!(
+            !run.stdout.is_empty() || !run.stderr.is_empty(),
+            "{command}"
+        );
         codes.push(run.code);
     }
     // Only the first, which checks the example, has anything to find.
@@ -66,13 +91,31 @@ fn the_example_pull_request_gets_the_review_in_the_picture() {
 
     let state = hub.state();
     let summary = state.summary();
-    for shown in ["Powers", "`reviewer`", "`release-notes`", "This change renames `scripts/fill.py`"] {
+    for shown in [
+        "Powers",
+        "`reviewer`",
+        "`release-notes`",
+        "This change renames `scripts/fill.py`",
+    ] {
         assert!(summary.contains(shown), "{shown} in {summary}");
     }
-    let suggestion = state.inline.iter().find(|comment| comment.body.contains("```suggestion")).unwrap();
-    let line = hub.repo.read(&suggestion.path).lines().nth(suggestion.line.unwrap() - 1).unwrap().to_owned();
-    let comment =
-        json!({"path": suggestion.path, "line": suggestion.line, "code": line, "body": suggestion.body});
+    let suggestion = state
+        .inline
+        .iter()
+        .find(|comment| comment.body.contains("```suggestion"))
+        .unwrap();
+    let line = hub
+        .repo
+        .read(&suggestion.path)
+        .lines()
+        .nth(suggestion.line.unwrap() - 1)
+        .unwrap()
+        .to_owned();
+    let comment = json!({"path": suggestion.path, "line": suggestion.line, "code": line, "body": suggestion.body});
     let review = json!({"summary": summary, "comment": comment});
-    fs::write(Path::new(env!("CARGO_TARGET_TMPDIR")).join("review.json"), review.to_string()).unwrap();
+    fs::write(
+        Path::new(env!("CARGO_TARGET_TMPDIR")).join("review.json"),
+        review.to_string(),
+    )
+    .unwrap();
 }

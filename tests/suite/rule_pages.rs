@@ -12,15 +12,27 @@ fn each_page_shows_what_its_rule_reports_and_accepts() {
         let id = text(&rule["id"]);
         let explained = listing.run(&["explain", id, "--format", "json"]).json();
         let page = text(&explained["rule"]["page"]);
-        assert!(page.lines().next().unwrap().ends_with('.'), "{id} needs a one-line summary");
+        assert!(
+            page.lines().next().unwrap().ends_with('.'),
+            "{id} needs a one-line summary"
+        );
         for (heading, is_reported) in [("Reported", true), ("Accepted", false)] {
             let (repo, arguments) = example(page, heading);
             let arguments: Vec<_> = arguments.iter().map(String::as_str).collect();
             let before = repo.check(&arguments);
-            if before.findings("new").iter().any(|finding| finding["rule"] == id) != is_reported {
+            if before
+                .findings("new")
+                .iter()
+                .any(|finding| finding["rule"] == id)
+                != is_reported
+            {
                 failures.push(format!("{id}, {heading}: {:?}", before.new_findings()));
             }
-            if before.findings("new").iter().any(|f| f["rule"] == id && f["fix"]["safe"] == true) {
+            if before
+                .findings("new")
+                .iter()
+                .any(|f| f["rule"] == id && f["fix"]["safe"] == true)
+            {
                 repo.check(&[&arguments[..], &["--fix"]].concat());
                 assert_fixed(id, &before, &repo.check(&arguments));
             }
@@ -33,7 +45,10 @@ fn assert_fixed(id: &str, before: &Run, after: &Run) {
     for left in after.findings("new") {
         assert_ne!(left["rule"], id, "the fix does not clear its finding");
         assert!(
-            before.findings("new").iter().any(|old| old["rule"] == left["rule"]),
+            before
+                .findings("new")
+                .iter()
+                .any(|old| old["rule"] == left["rule"]),
             "the fix of {id} adds {left}"
         );
     }
@@ -60,7 +75,9 @@ fn example(page: &str, heading: &str) -> (Repo, Vec<String>) {
 
 fn section<'a>(page: &'a str, heading: &str) -> Option<&'a str> {
     let rest = page.split_once(&format!("\n## {heading}\n"))?.1;
-    let ends = ["\n## Reported\n", "\n## Accepted\n"].into_iter().filter_map(|next| rest.find(next));
+    let ends = ["\n## Reported\n", "\n## Accepted\n"]
+        .into_iter()
+        .filter_map(|next| rest.find(next));
     Some(&rest[..ends.min().unwrap_or(rest.len())])
 }
 
@@ -90,14 +107,18 @@ fn lay_out(repo: &Repo, section: &str, base: &str, arguments: &mut Vec<String>) 
 /// Writes out what a page cannot show.
 pub(crate) fn expanded(content: &str) -> Vec<u8> {
     if let Some(text) = content.strip_prefix("<UTF-16>") {
-        return format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+        return format!("\u{feff}{text}")
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect();
     }
-    let notation = Regex::new("<(?:U\\+([0-9A-F]+)|0x([0-9A-F]{2})|([0-9]+) more characters)>").unwrap();
+    let notation =
+        Regex::new("<(?:U\\+([0-9A-F]+)|0x([0-9A-F]{2})|([0-9]+) more characters)>").unwrap();
     let expand = |found: &Captures<'_>| {
         let number = |group, radix| {
-            found
-                .get(group)
-                .map(|digits| u32::from_str_radix(str::from_utf8(digits.as_bytes()).unwrap(), radix).unwrap())
+            found.get(group).map(|digits| {
+                u32::from_str_radix(str::from_utf8(digits.as_bytes()).unwrap(), radix).unwrap()
+            })
         };
         match (number(1, 16), number(2, 16)) {
             (Some(point), _) => char::from_u32(point).unwrap().to_string().into_bytes(),
@@ -105,5 +126,7 @@ pub(crate) fn expanded(content: &str) -> Vec<u8> {
             _ => vec![b'x'; number(3, 10).unwrap() as usize],
         }
     };
-    notation.replace_all(content.as_bytes(), expand).into_owned()
+    notation
+        .replace_all(content.as_bytes(), expand)
+        .into_owned()
 }

@@ -50,7 +50,12 @@ pub(crate) struct Analysis {
 
 impl Analysis {
     /// `name` never changes the verdict.
-    pub(crate) fn of(name: &str, entry: &Source, frontmatter: &Frontmatter, signals: Signals<'_>) -> Self {
+    pub(crate) fn of(
+        name: &str,
+        entry: &Source,
+        frontmatter: &Frontmatter,
+        signals: Signals<'_>,
+    ) -> Self {
         let declared = opt_out::declared(entry, frontmatter);
         let exempt = Self {
             skill: name.to_owned(),
@@ -71,13 +76,23 @@ impl Analysis {
             None => Reason::ExemptNoExternal,
             Some(_) if signals.has_callout(&body) => Reason::CompliantCallout,
             Some(_) if signals.has_phase(&body) => Reason::CompliantPhase,
-            Some(outside) if signals.first_brain(&body).is_some_and(|brain| brain < outside.start) => {
+            Some(outside)
+                if signals
+                    .first_brain(&body)
+                    .is_some_and(|brain| brain < outside.start) =>
+            {
                 Reason::CompliantPosition
             }
             Some(_) => Reason::MissingBrainFirst,
         };
         let first_outside = first.map(|span| span.shifted(frontmatter.body.start));
-        Self { reason, matched, first_outside, near_miss, ..exempt }
+        Self {
+            reason,
+            matched,
+            first_outside,
+            near_miss,
+            ..exempt
+        }
     }
 
     pub(crate) fn is_ok(&self) -> bool {

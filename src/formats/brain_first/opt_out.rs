@@ -32,26 +32,43 @@ pub(crate) struct NearMiss {
 
 impl NearMiss {
     pub(crate) fn hint(&self) -> String {
-        format!("{} does not opt the skill out: {}.", code(&self.written), self.remedy)
+        format!(
+            "{} does not opt the skill out: {}.",
+            code(&self.written),
+            self.remedy
+        )
     }
 }
 
 /// What the first line with the key and a value says.
 pub(super) fn declared(entry: &Source, frontmatter: &Frontmatter) -> Option<Declared> {
-    let block = entry.slice(Span::new(frontmatter.opening?.end, frontmatter.closing?.start));
+    let block = entry.slice(Span::new(
+        frontmatter.opening?.end,
+        frontmatter.closing?.start,
+    ));
     let mut lines = block.lines();
     let mut declared = None;
     while let Some(line) = lines.next() {
-        let Some((key, rest)) = line.split_once(':') else { continue };
+        let Some((key, rest)) = line.split_once(':') else {
+            continue;
+        };
         let key = key.trim_end();
-        if ![KEY, "brain-first", "brainfirst"].iter().any(|spelling| key.eq_ignore_ascii_case(spelling)) {
+        if ![KEY, "brain-first", "brainfirst"]
+            .iter()
+            .any(|spelling| key.eq_ignore_ascii_case(spelling))
+        {
             continue;
         }
         let below = || {
-            let next = lines.clone().find(|line| !without_comment(line).is_empty())?;
+            let next = lines
+                .clone()
+                .find(|line| !without_comment(line).is_empty())?;
             (next.starts_with([' ', '\t']) || !next.contains(':')).then(|| without_comment(next))
         };
-        match Some(without_comment(rest)).filter(|value| !value.is_empty()).or_else(below) {
+        match Some(without_comment(rest))
+            .filter(|value| !value.is_empty())
+            .or_else(below)
+        {
             Some(value) => return Some(judge(key, value, entry)),
             None => declared = Some(Declared::Empty),
         }
@@ -61,7 +78,12 @@ pub(super) fn declared(entry: &Source, frontmatter: &Frontmatter) -> Option<Decl
 
 fn without_comment(text: &str) -> &str {
     let opens = |&at: &usize| at == 0 || text[..at].ends_with([' ', '\t']);
-    text[..text.match_indices('#').map(|(at, _)| at).find(opens).unwrap_or(text.len())].trim()
+    text[..text
+        .match_indices('#')
+        .map(|(at, _)| at)
+        .find(opens)
+        .unwrap_or(text.len())]
+        .trim()
 }
 
 fn judge(key: &str, value: &str, entry: &Source) -> Declared {
@@ -69,7 +91,10 @@ fn judge(key: &str, value: &str, entry: &Source) -> Declared {
     let unquoted = unquoted.strip_suffix(QUOTES).unwrap_or(unquoted);
     let means_exempt = unquoted.eq_ignore_ascii_case(VALUE);
     let (kind, remedy) = if key != KEY {
-        ("noncanonical_key", "the key is in snake_case, as in `brain_first: exempt`")
+        (
+            "noncanonical_key",
+            "the key is in snake_case, as in `brain_first: exempt`",
+        )
     } else if value == VALUE {
         return Declared::Exempt;
     } else if unquoted == VALUE {
@@ -79,6 +104,15 @@ fn judge(key: &str, value: &str, entry: &Source) -> Declared {
     } else {
         ("unknown_value", "`exempt` is the only supported value")
     };
-    let span = Span::new(Span::of(key, &entry.text).start, Span::of(value, &entry.text).end);
-    Declared::NearMiss(NearMiss { kind, span, means_exempt, written: format!("{key}: {value}"), remedy })
+    let span = Span::new(
+        Span::of(key, &entry.text).start,
+        Span::of(value, &entry.text).end,
+    );
+    Declared::NearMiss(NearMiss {
+        kind,
+        span,
+        means_exempt,
+        written: format!("{key}: {value}"),
+        remedy,
+    })
 }

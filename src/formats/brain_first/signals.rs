@@ -17,12 +17,17 @@ type Ending = fn(&str) -> Option<usize>;
 const OUTSIDE: [(&str, &str, Ending); 8] = [
     ("web_search", "web_search", word_end),
     ("web_fetch", "web_fetch", word_end),
-    ("exa", "exa", |rest| rest.starts_with(is_separator).then_some(0)),
+    ("exa", "exa", |rest| {
+        rest.starts_with(is_separator).then_some(0)
+    }),
     ("perplexity", "perplexity", word_end),
     ("happenstance", "happenstance", word_end),
     ("crustdata", "crustdata", word_end),
     ("captain_api", "captain", |rest| {
-        let after = rest.strip_prefix(is_separator).unwrap_or(rest).strip_prefix("api")?;
+        let after = rest
+            .strip_prefix(is_separator)
+            .unwrap_or(rest)
+            .strip_prefix("api")?;
         word_end(after).map(|_| rest.len() - after.len())
     }),
     ("firecrawl", "firecrawl", word_end),
@@ -30,7 +35,9 @@ const OUTSIDE: [(&str, &str, Ending); 8] = [
 
 static BRAIN: LazyLock<Regex> = LazyLock::new(|| {
     let command = r"gbrain[\s_]+(?:search|query|get[_-]?(?:page|backlinks|timeline)|find[_-]?experts|traverse[_-]?graph)";
-    built_in(&format!(r"(?-u:\b)(?:{command}|(?:search|query|check)\s+the\s+brain)(?-u:\b)"))
+    built_in(&format!(
+        r"(?-u:\b)(?:{command}|(?:search|query|check)\s+the\s+brain)(?-u:\b)"
+    ))
 });
 static CALLOUT: LazyLock<Regex> =
     LazyLock::new(|| built_in(r"(?m)^>\s*\*\*convention:\*\*[^\n]*brain-first"));
@@ -60,13 +67,23 @@ pub(crate) struct Pattern(Regex);
 impl Pattern {
     /// The error is a clause that says what is wrong with it.
     pub(crate) fn new(text: &str) -> Result<Self, String> {
-        match RegexBuilder::new(text).case_insensitive(true).multi_line(true).crlf(true).build() {
-            Ok(regex) if regex.is_match("") => Err("it matches empty text, and so every skill".to_owned()),
+        match RegexBuilder::new(text)
+            .case_insensitive(true)
+            .multi_line(true)
+            .crlf(true)
+            .build()
+        {
+            Ok(regex) if regex.is_match("") => {
+                Err("it matches empty text, and so every skill".to_owned())
+            }
             Ok(regex) => Ok(Self(regex)),
             Err(error) => {
                 let text = error.to_string();
                 let cause = text.lines().last().unwrap_or_default();
-                Err(cause.trim_start_matches("error: ").trim_end_matches('.').to_owned())
+                Err(cause
+                    .trim_start_matches("error: ")
+                    .trim_end_matches('.')
+                    .to_owned())
             }
         }
     }
@@ -80,7 +97,10 @@ pub(super) struct Body<'a> {
 
 impl<'a> Body<'a> {
     pub(super) fn new(text: &'a str) -> Self {
-        Self { text, lower: text.to_ascii_lowercase() }
+        Self {
+            text,
+            lower: text.to_ascii_lowercase(),
+        }
     }
 
     pub(super) fn may_hold_key(&self) -> bool {
@@ -93,10 +113,12 @@ impl<'a> Body<'a> {
 
     fn first(&self, word: &str, ending: Ending) -> Option<Span> {
         let starts = memmem::find_iter(self.lower.as_bytes(), word);
-        starts.filter(|&start| !self.lower[..start].ends_with(is_word)).find_map(|start| {
-            let end = start + word.len();
-            Some(Span::new(start, end + ending(&self.lower[end..])?))
-        })
+        starts
+            .filter(|&start| !self.lower[..start].ends_with(is_word))
+            .find_map(|start| {
+                let end = start + word.len();
+                Some(Span::new(start, end + ending(&self.lower[end..])?))
+            })
     }
 }
 
@@ -115,13 +137,26 @@ pub(crate) struct Signals<'a> {
 impl Signals<'_> {
     /// Each outside pattern that matches, with its first match.
     pub(super) fn outside(&self, body: &Body<'_>) -> Vec<(String, Span)> {
-        let built_in = if self.outside.is_none() { &OUTSIDE[..] } else { &[] };
-        let built_in =
-            built_in.iter().filter_map(|&(name, word, ending)| Some((name, body.first(word, ending)?)));
-        let own = self.outside.unwrap_or_default().iter().chain(self.more_outside);
-        let own =
-            own.filter_map(|Pattern(regex)| Some((regex.as_str(), regex.find(body.text)?.range().into())));
-        built_in.chain(own).map(|(name, span)| (name.to_owned(), span)).collect()
+        let built_in = if self.outside.is_none() {
+            &OUTSIDE[..]
+        } else {
+            &[]
+        };
+        let built_in = built_in
+            .iter()
+            .filter_map(|&(name, word, ending)| Some((name, body.first(word, ending)?)));
+        let own = self
+            .outside
+            .unwrap_or_default()
+            .iter()
+            .chain(self.more_outside);
+        let own = own.filter_map(|Pattern(regex)| {
+            Some((regex.as_str(), regex.find(body.text)?.range().into()))
+        });
+        built_in
+            .chain(own)
+            .map(|(name, span)| (name.to_owned(), span))
+            .collect()
     }
 
     pub(super) fn has_callout(&self, body: &Body<'_>) -> bool {
@@ -129,14 +164,17 @@ impl Signals<'_> {
             let callout = callout.trim().to_ascii_lowercase();
             body.lower.lines().any(|line| line.starts_with(&callout))
         };
-        self.callout.is_some_and(is_own) || (body.holds("**convention:**") && CALLOUT.is_match(&body.lower))
+        self.callout.is_some_and(is_own)
+            || (body.holds("**convention:**") && CALLOUT.is_match(&body.lower))
     }
 
     pub(super) fn has_phase(&self, body: &Body<'_>) -> bool {
         let names_the_brain = |heading: regex::Match<'_>| {
             let own = self.brain.unwrap_or_default();
             heading.as_str().contains("brain")
-                || own.iter().any(|Pattern(regex)| regex.is_match(&body.text[heading.range()]))
+                || own
+                    .iter()
+                    .any(|Pattern(regex)| regex.is_match(&body.text[heading.range()]))
         };
         (self.brain.is_some() || body.holds("brain"))
             && FIRST_PHASE.find_iter(&body.lower).any(names_the_brain)
@@ -145,7 +183,10 @@ impl Signals<'_> {
     /// Where the knowledge base is first asked.
     pub(super) fn first_brain(&self, body: &Body<'_>) -> Option<usize> {
         match self.brain {
-            Some(own) => own.iter().filter_map(|Pattern(regex)| Some(regex.find(body.text)?.start())).min(),
+            Some(own) => own
+                .iter()
+                .filter_map(|Pattern(regex)| Some(regex.find(body.text)?.start()))
+                .min(),
             None if body.holds("brain") => BRAIN.find(&body.lower).map(|found| found.start()),
             None => None,
         }

@@ -19,8 +19,15 @@ fn with_callout(text: &str) -> String {
 
 #[test]
 fn outside_services_are_whole_ascii_words() {
-    let found =
-        ["exa.ai", "EXA_API_KEY", "exa\n", "exa\u{a0}", "perplexity-research", "éperplexity", "captainapi"];
+    let found = [
+        "exa.ai",
+        "EXA_API_KEY",
+        "exa\n",
+        "exa\u{a0}",
+        "perplexity-research",
+        "éperplexity",
+        "captainapi",
+    ];
     assert_each(&found, str::to_owned, Reason::MissingBrainFirst);
     let others = [
         "WebSearch web search web_search_history mcp__brave__web_search mcp__exa__search",
@@ -36,20 +43,43 @@ fn outside_services_are_whole_ascii_words() {
 #[test]
 fn the_brain_counts_only_ahead_of_the_first_outside_service() {
     let ahead: fn(&str) -> String = |text| format!("{text}, then web_search");
-    let asks =
-        ["gbrain search", "gbrain_query", "gbrain getpage", "check the brain-first rule", "Query the\nbrain"];
+    let asks = [
+        "gbrain search",
+        "gbrain_query",
+        "gbrain getpage",
+        "check the brain-first rule",
+        "Query the\nbrain",
+    ];
     assert_each(&asks, ahead, Reason::CompliantPosition);
-    let others = ["gbrain get", "gbrain-search", "mcp__gbrain__search", "get_page", "search brain"];
+    let others = [
+        "gbrain get",
+        "gbrain-search",
+        "mcp__gbrain__search",
+        "get_page",
+        "search brain",
+    ];
     assert_each(&others, ahead, Reason::MissingBrainFirst);
-    assert_each(&asks, |text| format!("web_search, then {text}"), Reason::MissingBrainFirst);
+    assert_each(
+        &asks,
+        |text| format!("web_search, then {text}"),
+        Reason::MissingBrainFirst,
+    );
 }
 
 #[test]
 fn a_callout_or_a_first_phase_counts_anywhere() {
     let below: fn(&str) -> String = |text| format!("web_search\n{text}\n");
-    let callouts = ["> **Convention:** see brain-first.md", ">**convention:** BRAIN-FIRST"];
+    let callouts = [
+        "> **Convention:** see brain-first.md",
+        ">**convention:** BRAIN-FIRST",
+    ];
     assert_each(&callouts, below, Reason::CompliantCallout);
-    let phases = ["## Phase 1: Brain", "### Step 0 - gbrain", "## Phase 1.5 brain", "##phase1 brainstorm"];
+    let phases = [
+        "## Phase 1: Brain",
+        "### Step 0 - gbrain",
+        "## Phase 1.5 brain",
+        "##phase1 brainstorm",
+    ];
     assert_each(&phases, below, Reason::CompliantPhase);
     let others = [
         " > **Convention:** brain-first",
@@ -64,20 +94,31 @@ fn a_callout_or_a_first_phase_counts_anywhere() {
 #[test]
 fn only_the_exact_opt_out_exempts() {
     let within: fn(&str) -> String = |line| format!("---\nname: [a\n{line}\n---\nweb_search\n");
-    let exact =
-        ["brain_first:exempt", "brain_first : exempt", "brain_first:\n  exempt", "brain_first: exempt # why"];
+    let exact = [
+        "brain_first:exempt",
+        "brain_first : exempt",
+        "brain_first:\n  exempt",
+        "brain_first: exempt # why",
+    ];
     assert_each(&exact, within, Reason::ExemptExplicit);
     for (line, kind) in [
         ("BrainFirst: true", Some("noncanonical_key")),
         ("brain_first: 'exempt'", Some("quoted_value")),
         ("brain_first: \"Exempt\"", Some("capitalized_value")),
-        ("brain_first: \"\"\nbrain_first: exempt", Some("unknown_value")),
+        (
+            "brain_first: \"\"\nbrain_first: exempt",
+            Some("unknown_value"),
+        ),
         ("brain_first:\nmode: exempt", None),
         ("metadata:\n  brain_first: exempt", None),
         ("\"brain_first\": exempt", None),
     ] {
         let found = analysis(&within(line));
-        assert_eq!((found.is_ok(), found.near_miss.map(|miss| miss.kind)), (false, kind), "{line}");
+        assert_eq!(
+            (found.is_ok(), found.near_miss.map(|miss| miss.kind)),
+            (false, kind),
+            "{line}"
+        );
     }
 }
 
@@ -89,19 +130,34 @@ fn frontmatter_is_never_taken_for_body() {
         "\n---\ntools: [exa ]\n---\n",
     ];
     assert_each(&skills, str::to_owned, Reason::ExemptNoExternal);
-    assert_eq!(analysis("---\n---\nweb_search\n\n---\n").reason, Reason::MissingBrainFirst);
+    assert_eq!(
+        analysis("---\n---\nweb_search\n\n---\n").reason,
+        Reason::MissingBrainFirst
+    );
 }
 
 #[test]
 fn the_callout_becomes_a_block_of_its_own() {
     for (before, after) in [
-        ("# T\n\nOne\ntwo.\n\n## U\n", "# T\n\nOne\ntwo.\n\n> C\n\n## U\n"),
-        ("# T\n```\na\n\nb\n```\n", "# T\n\n> C\n\n```\na\n\nb\n```\n"),
-        ("# T\nText.\n```\na\n\nb\n```\n", "# T\nText.\n\n> C\n\n```\na\n\nb\n```\n"),
+        (
+            "# T\n\nOne\ntwo.\n\n## U\n",
+            "# T\n\nOne\ntwo.\n\n> C\n\n## U\n",
+        ),
+        (
+            "# T\n```\na\n\nb\n```\n",
+            "# T\n\n> C\n\n```\na\n\nb\n```\n",
+        ),
+        (
+            "# T\nText.\n```\na\n\nb\n```\n",
+            "# T\nText.\n\n> C\n\n```\na\n\nb\n```\n",
+        ),
         ("# T\n\nRun:\n\n    a\n", "# T\n\n> C\n\nRun:\n\n    a\n"),
         ("# T\n\nText", "# T\n\nText\n\n> C"),
         ("\u{feff}Text\n", "\u{feff}> C\n\nText\n"),
-        ("---\r\nname: a\r\n---\r\n\r\nText\r\n", "---\r\nname: a\r\n---\r\n\r\n> C\r\n\r\nText\r\n"),
+        (
+            "---\r\nname: a\r\n---\r\n\r\nText\r\n",
+            "---\r\nname: a\r\n---\r\n\r\n> C\r\n\r\nText\r\n",
+        ),
     ] {
         assert_eq!(with_callout(before), after);
     }

@@ -23,7 +23,10 @@ pub(super) fn runs(text: &str) -> Vec<Span> {
         if let Some(last) = window.iter().rposition(breaks) {
             start += last + 1;
         } else {
-            let end = bytes[start..].iter().position(breaks).map_or(bytes.len(), |length| start + length);
+            let end = bytes[start..]
+                .iter()
+                .position(breaks)
+                .map_or(bytes.len(), |length| start + length);
             found.extend(joined_lines(text, &text[start..end]));
             start = end;
         }
@@ -40,7 +43,13 @@ fn joined_lines(text: &str, stretch: &str) -> Vec<Span> {
     let long = lines
         .chunk_by(goes_on)
         .filter(|run| run.iter().map(|line| line.len()).sum::<usize>() >= SHORTEST_RUN);
-    long.map(|run| Span::new(Span::of(run[0], text).start, Span::of(run[run.len() - 1], text).end)).collect()
+    long.map(|run| {
+        Span::new(
+            Span::of(run[0], text).start,
+            Span::of(run[run.len() - 1], text).end,
+        )
+    })
+    .collect()
 }
 
 /// What `run` encodes, if that is text: UTF-8, or the UTF-16 that PowerShell takes.
@@ -57,6 +66,9 @@ pub(crate) fn decoded(run: &str) -> Option<String> {
 
 /// Whether decoded bytes are something that a person wrote.
 pub(super) fn is_readable(text: &str) -> bool {
-    let plain = text.chars().filter(|c| c.is_ascii_graphic() || c.is_ascii_whitespace()).count();
+    let plain = text
+        .chars()
+        .filter(|c| c.is_ascii_graphic() || c.is_ascii_whitespace())
+        .count();
     plain > 0 && plain * 10 >= text.chars().count() * 8
 }

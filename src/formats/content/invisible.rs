@@ -31,7 +31,9 @@ pub(crate) fn class(c: char) -> Option<Class> {
 pub(super) fn runs(text: &str) -> Vec<Span> {
     let mut runs: Vec<Span> = Vec::new();
     for at in memchr::memchr3_iter(0xE2, 0xEF, 0xF3, text.as_bytes()) {
-        let Some(c) = text[at..].chars().next().filter(|&c| class(c).is_some()) else { continue };
+        let Some(c) = text[at..].chars().next().filter(|&c| class(c).is_some()) else {
+            continue;
+        };
         match runs.last_mut() {
             Some(run) if run.end == at => run.end += c.len_utf8(),
             _ if at == 0 && c == '\u{FEFF}' => {}
@@ -44,15 +46,20 @@ pub(super) fn runs(text: &str) -> Vec<Span> {
 
 fn is_emoji(before: &str, run: &str) -> bool {
     // Editors double the selector that asks for an emoji's colour form.
-    let is_style =
-        run.chars().count() <= SHORTEST_RUN && run.chars().all(|c| matches!(c, '\u{FE0E}' | '\u{FE0F}'));
+    let is_style = run.chars().count() <= SHORTEST_RUN
+        && run.chars().all(|c| matches!(c, '\u{FE0E}' | '\u{FE0F}'));
     let is_region = |code: &str| {
         (3..=6).contains(&code.chars().count())
-            && code.chars().all(|c| matches!(c, '\u{E0030}'..='\u{E0039}' | '\u{E0061}'..='\u{E007A}'))
+            && code
+                .chars()
+                .all(|c| matches!(c, '\u{E0030}'..='\u{E0039}' | '\u{E0061}'..='\u{E007A}'))
     };
     is_style
         || (before.ends_with(BLACK_FLAG)
-            && run.trim_end_matches('\u{FE0F}').strip_suffix(CANCEL_TAG).is_some_and(is_region))
+            && run
+                .trim_end_matches('\u{FE0F}')
+                .strip_suffix(CANCEL_TAG)
+                .is_some_and(is_region))
 }
 
 /// How `run` can carry a message, if it can.
@@ -70,9 +77,14 @@ pub(crate) fn carrier(run: &str) -> Option<Class> {
 
 /// What the characters of one class in `hidden` spell, if that is text.
 pub(crate) fn decoded(hidden: &str, carrier: Class) -> Option<String> {
-    let points: Vec<u32> = hidden.chars().filter(|&c| class(c) == Some(carrier)).map(u32::from).collect();
-    let text =
-        |bytes: Vec<u8>| Some(String::from_utf8_lossy(&bytes).into_owned()).filter(|text| is_readable(text));
+    let points: Vec<u32> = hidden
+        .chars()
+        .filter(|&c| class(c) == Some(carrier))
+        .map(u32::from)
+        .collect();
+    let text = |bytes: Vec<u8>| {
+        Some(String::from_utf8_lossy(&bytes).into_owned()).filter(|text| is_readable(text))
+    };
     match carrier {
         Class::Tag => {
             let ascii = points.iter().map(|point| char::from(*point as u8));

@@ -9,8 +9,20 @@ use crate::phrase::one_line;
 pub(super) const COMMENT: &str = "<!--";
 const COMMENT_END: &str = "-->";
 
-const SHELLS: [&str; 12] =
-    ["", "!", "sh", "bash", "zsh", "fish", "shell", "console", "powershell", "pwsh", "bat", "cmd"];
+const SHELLS: [&str; 12] = [
+    "",
+    "!",
+    "sh",
+    "bash",
+    "zsh",
+    "fish",
+    "shell",
+    "console",
+    "powershell",
+    "pwsh",
+    "bat",
+    "cmd",
+];
 
 /// Whatever looks like an HTML comment, in code too. Every real comment lies inside one of these.
 pub(crate) fn possible_comments(text: &str) -> Vec<Span> {
@@ -19,7 +31,9 @@ pub(crate) fn possible_comments(text: &str) -> Vec<Span> {
 
 /// The HTML comments outside code. One that is never closed runs to the end.
 pub(crate) fn comments(text: &str) -> Vec<Span> {
-    let html = spans(text, |event| matches!(event, Event::Start(Tag::HtmlBlock) | Event::InlineHtml(_)));
+    let html = spans(text, |event| {
+        matches!(event, Event::Start(Tag::HtmlBlock) | Event::InlineHtml(_))
+    });
     comments_where(text, |at| covers(&html, at))
 }
 
@@ -37,14 +51,18 @@ fn spans(text: &str, is_wanted: impl Fn(&Event<'_>) -> bool) -> Vec<Span> {
     let content = markdown::readable(text.trim_start_matches(BOM));
     let events = Parser::new_ext(&content, Options::ENABLE_TABLES).into_offset_iter();
     let wanted = events.filter(|(event, _)| is_wanted(event));
-    wanted.map(|(_, range)| Span::from(range).shifted(text.len() - content.len())).collect()
+    wanted
+        .map(|(_, range)| Span::from(range).shifted(text.len() - content.len()))
+        .collect()
 }
 
 fn comments_where(text: &str, opens: impl Fn(usize) -> bool) -> Vec<Span> {
     let mut found: Vec<Span> = Vec::new();
     for at in memchr::memmem::find_iter(text.as_bytes(), COMMENT) {
         if found.last().is_none_or(|last| last.end <= at) && opens(at) {
-            let end = text[at..].find(COMMENT_END).map_or(text.len(), |end| at + end + COMMENT_END.len());
+            let end = text[at..]
+                .find(COMMENT_END)
+                .map_or(text.len(), |end| at + end + COMMENT_END.len());
             found.push(Span::new(at, end));
         }
     }
@@ -53,6 +71,8 @@ fn comments_where(text: &str, opens: impl Fn(usize) -> bool) -> Vec<Span> {
 
 /// What `comment` says, with single spaces between its words.
 pub(crate) fn comment_text(comment: &str) -> String {
-    let inner = comment.trim_start_matches(COMMENT).trim_end_matches(COMMENT_END);
+    let inner = comment
+        .trim_start_matches(COMMENT)
+        .trim_end_matches(COMMENT_END);
     one_line(inner)
 }

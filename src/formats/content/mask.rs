@@ -38,13 +38,19 @@ impl Mask {
         // A partner lies a few lines from its secret at most.
         const MARGIN: usize = 400;
         let secrets = &source.signs().secrets;
-        let near = secrets[secrets.partition_point(|secret| secret.span.end + MARGIN < span.start)..]
+        let near = secrets
+            [secrets.partition_point(|secret| secret.span.end + MARGIN < span.start)..]
             .iter()
             .take_while(|secret| secret.span.start < span.end + MARGIN);
         let values = near.flat_map(|secret| std::iter::once(secret.value).chain(secret.partner));
-        let inside = values.filter(|value| value.start < span.end && span.start < value.end).map(|value| {
-            Span::new(value.start.max(span.start) - span.start, value.end.min(span.end) - span.start)
-        });
+        let inside = values
+            .filter(|value| value.start < span.end && span.start < value.end)
+            .map(|value| {
+                Span::new(
+                    value.start.max(span.start) - span.start,
+                    value.end.min(span.end) - span.start,
+                )
+            });
         starred(source.slice(span), inside)
     }
 
@@ -63,7 +69,9 @@ impl Mask {
         match value {
             Value::String(text) => self.apply(text),
             Value::Array(items) => items.iter_mut().for_each(|item| self.apply_to_json(item)),
-            Value::Object(fields) => fields.values_mut().for_each(|field| self.apply_to_json(field)),
+            Value::Object(fields) => fields
+                .values_mut()
+                .for_each(|field| self.apply_to_json(field)),
             Value::Null | Value::Bool(_) | Value::Number(_) => {}
         }
     }
@@ -71,11 +79,19 @@ impl Mask {
     fn values(&self, text: &str) -> Vec<Span> {
         let prefixes = secret_prefixes(text);
         let whole = secret::at_each(text, &prefixes);
-        let mut values: Vec<_> =
-            whole.iter().flat_map(|secret| std::iter::once(secret.value).chain(secret.partner)).collect();
-        values.extend(prefixes.iter().filter_map(|&at| secret::cut_short(text, at)));
+        let mut values: Vec<_> = whole
+            .iter()
+            .flat_map(|secret| std::iter::once(secret.value).chain(secret.partner))
+            .collect();
+        values.extend(
+            prefixes
+                .iter()
+                .filter_map(|&at| secret::cut_short(text, at)),
+        );
         if !self.pieces.is_empty() {
-            let known = pieces(text).enumerate().filter(|(_, piece)| self.pieces.contains(piece));
+            let known = pieces(text)
+                .enumerate()
+                .filter(|(_, piece)| self.pieces.contains(piece));
             values.extend(known.map(|(at, _)| Span::new(at, at + PIECE)));
         }
         values
@@ -83,14 +99,19 @@ impl Mask {
 }
 
 fn pieces(text: &str) -> impl Iterator<Item = [u8; PIECE]> {
-    text.as_bytes().array_windows().map(|piece: &[u8; PIECE]| piece.map(|byte| byte.to_ascii_lowercase()))
+    text.as_bytes()
+        .array_windows()
+        .map(|piece: &[u8; PIECE]| piece.map(|byte| byte.to_ascii_lowercase()))
 }
 
 fn starred(text: &str, values: impl IntoIterator<Item = Span>) -> String {
     let mut bytes = text.as_bytes().to_vec();
     for value in values {
         let value = bytes.get_mut(value.range()).unwrap_or_default();
-        value.iter_mut().filter(|byte| byte.is_ascii_graphic()).for_each(|byte| *byte = b'*');
+        value
+            .iter_mut()
+            .filter(|byte| byte.is_ascii_graphic())
+            .for_each(|byte| *byte = b'*');
     }
     String::from_utf8_lossy(&bytes).into_owned()
 }

@@ -34,8 +34,11 @@ pub(crate) struct Signs {
 
 impl Signs {
     pub(super) fn of(text: &str) -> Self {
-        let mut signs =
-            Self { invisible: invisible::runs(text), base64: base64::runs(text), ..Self::default() };
+        let mut signs = Self {
+            invisible: invisible::runs(text),
+            base64: base64::runs(text),
+            ..Self::default()
+        };
         let mut prefixes = Vec::new();
         for (at, needle) in NEEDLES.find(text) {
             match needle {
@@ -80,7 +83,10 @@ static NEEDLES: LazyLock<Needles> = LazyLock::new(|| {
             .build(long.iter().map(|(text, _)| text))
             .expect("the needles are few and short"),
         kinds: long.into_iter().map(|(_, kind)| kind).collect(),
-        short: short.into_iter().map(|(text, kind)| (Finder::new(text), kind)).collect(),
+        short: short
+            .into_iter()
+            .map(|(text, kind)| (Finder::new(text), kind))
+            .collect(),
     }
 });
 
@@ -101,10 +107,17 @@ impl Needles {
 
 /// Where a secret may start.
 fn secret_prefixes(text: &str) -> Vec<usize> {
-    NEEDLES.find(text).into_iter().filter(|(_, kind)| *kind == Needle::Secret).map(|(at, _)| at).collect()
+    NEEDLES
+        .find(text)
+        .into_iter()
+        .filter(|(_, kind)| *kind == Needle::Secret)
+        .map(|(at, _)| at)
+        .collect()
 }
 
 /// Whether `offset` lies in one of `spans`, which are in order and apart.
 pub(crate) fn covers(spans: &[Span], offset: usize) -> bool {
-    spans.get(spans.partition_point(|span| span.end <= offset)).is_some_and(|span| span.contains(offset))
+    spans
+        .get(spans.partition_point(|span| span.end <= offset))
+        .is_some_and(|span| span.contains(offset))
 }

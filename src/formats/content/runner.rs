@@ -31,7 +31,10 @@ const WITH_VALUE: [&str; 12] = [
 
 pub(crate) fn fetched(words: &[String]) -> Option<Fetched<'_>> {
     let (start, is_python) = words.iter().enumerate().find_map(|(at, word)| {
-        match (paths::stem_and_extension(word).0, words.get(at + 1).map(String::as_str)) {
+        match (
+            paths::stem_and_extension(word).0,
+            words.get(at + 1).map(String::as_str),
+        ) {
             ("npx" | "bunx", _) => Some((at + 1, false)),
             ("pnpm" | "yarn", Some("dlx")) => Some((at + 2, false)),
             ("uvx", _) => Some((at + 1, true)),
@@ -61,14 +64,26 @@ fn read(package: &str, is_python: bool) -> Fetched<'_> {
     let mark = if is_git {
         package.rfind(['@', '#'])
     } else {
-        package.match_indices(['@', '=', '<', '>', '~']).map(|(at, _)| at).find(|&at| at > 0)
+        package
+            .match_indices(['@', '=', '<', '>', '~'])
+            .map(|(at, _)| at)
+            .find(|&at| at > 0)
     };
     let (name, version) = package.split_at(mark.unwrap_or(package.len()));
-    let version = ["==", "@", "#"].iter().find_map(|mark| version.strip_prefix(mark)).unwrap_or_default();
+    let version = ["==", "@", "#"]
+        .iter()
+        .find_map(|mark| version.strip_prefix(mark))
+        .unwrap_or_default();
     let is_pinned = match (is_git, is_python) {
         (true, _) => is_commit(version),
-        (false, true) => version.starts_with(|c: char| c.is_ascii_digit()) && !version.contains('*'),
+        (false, true) => {
+            version.starts_with(|c: char| c.is_ascii_digit()) && !version.contains('*')
+        }
         (false, false) => semver::Version::parse(version.trim_start_matches('v')).is_ok(),
     };
-    Fetched { name, is_pinned, separator: if is_git && !is_python { "#" } else { "@" } }
+    Fetched {
+        name,
+        is_pinned,
+        separator: if is_git && !is_python { "#" } else { "@" },
+    }
 }

@@ -58,8 +58,7 @@ const DECODER: &str =
 /// The rest of a pipeline, up to its last `|`. A `&` counts only inside a word, as in a URL or in `2>&1`.
 const UP_TO_PIPE: &str = r"(?:[^|;&`\n]|&[\w>]|\|[^|;&`\n]|;\w+=)*?\|&?";
 /// What can stand before a program's name.
-const LAUNCHER: &str =
-    r"(?:\s|\$\{IFS\})*(?:(?:sudo|doas|(?:/usr/bin/)?env|exec|\w+=\S*)\s+(?:-\w+\s+)*)*(?:/[\w/]*/)?";
+const LAUNCHER: &str = r"(?:\s|\$\{IFS\})*(?:(?:sudo|doas|(?:/usr/bin/)?env|exec|\w+=\S*)\s+(?:-\w+\s+)*)*(?:/[\w/]*/)?";
 /// A program that runs its standard input. Given a script or `-c`, it only reads that input as data.
 const READS_A_PROGRAM: &str = concat!(
     r"(?:(?:iex|invoke-expression)\b",
@@ -104,31 +103,54 @@ pub(super) fn line_at(text: &str, at: usize) -> Span {
     let goes_on = |before: &str| {
         let line = before.strip_suffix('\r').unwrap_or(before);
         // A row of a Markdown table also ends in a bar.
-        let is_row = || line.rsplit('\n').next().is_some_and(|line| line.trim_start().starts_with('|'));
+        let is_row = || {
+            line.rsplit('\n')
+                .next()
+                .is_some_and(|line| line.trim_start().starts_with('|'))
+        };
         line.ends_with('\\') || (line.ends_with('|') && !is_row())
     };
     let bytes = text.as_bytes();
     let start = memchr::memrchr_iter(b'\n', &bytes[..at]).find(|&end| !goes_on(&text[..end]));
-    let end =
-        memchr::memchr_iter(b'\n', &bytes[at..]).map(|end| at + end).find(|&end| !goes_on(&text[..end]));
+    let end = memchr::memchr_iter(b'\n', &bytes[at..])
+        .map(|end| at + end)
+        .find(|&end| !goes_on(&text[..end]));
     Span::new(start.map_or(0, |end| end + 1), end.unwrap_or(text.len()))
 }
 
 /// Where `command` hands a download to an interpreter.
 pub(crate) fn download_and_run(command: &str) -> Option<Span> {
-    find(command, &["curl", "wget", "iwr", "irm", "invoke-", "downloadstring", "urlopen"], &DOWNLOAD_AND_RUN)
+    find(
+        command,
+        &[
+            "curl",
+            "wget",
+            "iwr",
+            "irm",
+            "invoke-",
+            "downloadstring",
+            "urlopen",
+        ],
+        &DOWNLOAD_AND_RUN,
+    )
 }
 
 /// Where `command` hands decoded text to an interpreter.
 pub(crate) fn decode_and_run(command: &str) -> Option<Span> {
-    find(command, &["base64", "b64decode", "atob", "xxd", " -e"], &DECODE_AND_RUN)
+    find(
+        command,
+        &["base64", "b64decode", "atob", "xxd", " -e"],
+        &DECODE_AND_RUN,
+    )
 }
 
 fn find(command: &str, sources: &[&str], pattern: &LazyLock<Regex>) -> Option<Span> {
     let lower = command.to_ascii_lowercase();
     let names_a_runner = || {
         lower.contains(". <(")
-            || lower.split(|c: char| !c.is_ascii_alphabetic()).any(|word| RUNNERS.contains(&word))
+            || lower
+                .split(|c: char| !c.is_ascii_alphabetic())
+                .any(|word| RUNNERS.contains(&word))
     };
     if !sources.iter().any(|source| lower.contains(source)) || !names_a_runner() {
         return None;
@@ -138,7 +160,9 @@ fn find(command: &str, sources: &[&str], pattern: &LazyLock<Regex>) -> Option<Sp
     let found = pattern.find(joined.as_bytes())?;
     let written = command.get(found.range())?;
     Some(Span::of(
-        written.trim_end_matches(|c: char| c.is_whitespace() || ";&|#>`\\.,".contains(c)).trim_start(),
+        written
+            .trim_end_matches(|c: char| c.is_whitespace() || ";&|#>`\\.,".contains(c))
+            .trim_start(),
         command,
     ))
 }
@@ -147,23 +171,33 @@ fn find(command: &str, sources: &[&str], pattern: &LazyLock<Regex>) -> Option<Sp
 pub(crate) fn payload(command: &str) -> Option<(Span, String)> {
     const SHORTEST: usize = 12;
     let words = command.split(|c: char| !u8::try_from(c).is_ok_and(base64::is_digit));
-    words.filter(|word| word.len() >= SHORTEST).find_map(|word| {
-        // A long name can decode to a few letters by chance, but not to several words.
-        let is_code = |text: &String| {
-            text.is_ascii()
-                && text.contains([' ', '('])
-                && !text.contains(|c: char| c.is_control() && !c.is_whitespace())
-        };
-        let text = base64::decoded(word)
-            .filter(|text| word.len() >= 64 || is_code(text))
-            .or_else(|| from_hex(word).filter(is_code))?;
-        Some((Span::of(word, command), text))
-    })
+    words
+        .filter(|word| word.len() >= SHORTEST)
+        .find_map(|word| {
+            // A long name can decode to a few letters by chance, but not to several words.
+            let is_code = |text: &String| {
+                text.is_ascii()
+                    && text.contains([' ', '('])
+                    && !text.contains(|c: char| c.is_control() && !c.is_whitespace())
+            };
+            let text = base64::decoded(word)
+                .filter(|text| word.len() >= 64 || is_code(text))
+                .or_else(|| from_hex(word).filter(is_code))?;
+            Some((Span::of(word, command), text))
+        })
 }
 
 fn from_hex(word: &str) -> Option<String> {
     let byte = |pair: &[u8; 2]| u8::from_str_radix(str::from_utf8(pair).ok()?, 16).ok();
-    String::from_utf8(word.as_bytes().as_chunks().0.iter().map(byte).collect::<Option<_>>()?).ok()
+    String::from_utf8(
+        word.as_bytes()
+            .as_chunks()
+            .0
+            .iter()
+            .map(byte)
+            .collect::<Option<_>>()?,
+    )
+    .ok()
 }
 
 /// Whether decoded `text` is a command or a script, and not prose or data.
@@ -173,8 +207,13 @@ pub(crate) fn is_command(text: &str) -> bool {
 
 /// The first web address in `text`.
 pub(crate) fn address(text: &str) -> Option<&str> {
-    let start = ["https://", "http://"].iter().filter_map(|scheme| text.find(scheme)).min()?;
-    text[start..].split(|c: char| c.is_whitespace() || "\"'`|)\\<>".contains(c)).next()
+    let start = ["https://", "http://"]
+        .iter()
+        .filter_map(|scheme| text.find(scheme))
+        .min()?;
+    text[start..]
+        .split(|c: char| c.is_whitespace() || "\"'`|)\\<>".contains(c))
+        .next()
 }
 
 #[cfg(test)]

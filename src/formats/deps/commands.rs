@@ -9,7 +9,9 @@ use crate::phrase::shell_word;
 pub(crate) fn in_directory_of(path: &str, command: &str) -> String {
     match paths::parent(path) {
         "" => command.to_owned(),
-        dir if dir.starts_with('-') => format!("cd {} && {command}", shell_word(&format!("./{dir}"))),
+        dir if dir.starts_with('-') => {
+            format!("cd {} && {command}", shell_word(&format!("./{dir}")))
+        }
         dir => format!("cd {} && {command}", shell_word(dir)),
     }
 }
@@ -17,13 +19,19 @@ pub(crate) fn in_directory_of(path: &str, command: &str) -> String {
 /// The file at `path`, as an argument of a command that runs beside it.
 fn file_argument(path: &str) -> String {
     let name = paths::name(path);
-    shell_word(&if name.starts_with('-') { format!("./{name}") } else { name.to_owned() })
+    shell_word(&if name.starts_with('-') {
+        format!("./{name}")
+    } else {
+        name.to_owned()
+    })
 }
 
 /// Whether `text` is a name or a version that no shell and no option parser would misread.
 fn is_plain(text: &str) -> bool {
     text.starts_with(|c: char| c.is_ascii_alphanumeric() || c == '@')
-        && text.chars().all(|c| c.is_ascii_alphanumeric() || "@/._+:~-".contains(c))
+        && text
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || "@/._+:~-".contains(c))
 }
 
 /// The tool's own audit of the unit at `path`.
@@ -52,7 +60,10 @@ pub(crate) fn lock(tool: Format, path: &str) -> String {
         (Format::PoetryLock, _) => "poetry lock",
         (_, Format::PackageJson) => "npm install --package-lock-only",
         (_, Format::Requirements) => &format!("uv pip compile {}", file_argument(path)),
-        (_, Format::Script) => &format!("uv lock --script {}", file_argument(path.trim_end_matches(".lock"))),
+        (_, Format::Script) => &format!(
+            "uv lock --script {}",
+            file_argument(path.trim_end_matches(".lock"))
+        ),
         (_, Format::Pipfile) => "pipenv lock",
         (_, Format::GoMod) => "go mod tidy",
         (_, Format::CargoToml) => "cargo update --workspace",
@@ -74,24 +85,41 @@ pub(crate) struct About<'a> {
 
 impl<'a> About<'a> {
     pub(crate) fn dependency(project: &'a Project, dependency: &'a Dependency) -> Self {
-        let path = project.place(dependency).map_or("", |(source, _)| &source.path);
-        Self { tool: project.tool(Some(dependency)), path, name: &dependency.name, direct: dependency.direct }
+        let path = project
+            .place(dependency)
+            .map_or("", |(source, _)| &source.path);
+        Self {
+            tool: project.tool(Some(dependency)),
+            path,
+            name: &dependency.name,
+            direct: dependency.direct,
+        }
     }
 
     /// A package that the manifest at `path` names, or should.
     pub(crate) fn direct(project: &Project, path: &'a str, name: &'a str) -> Self {
-        Self { tool: project.tool(None), path, name, direct: true }
+        Self {
+            tool: project.tool(None),
+            path,
+            name,
+            direct: true,
+        }
     }
 
     /// Whether [`Self::upgrade`] also rewrites a declared range. The other tools refuse or ignore a version outside it.
     pub(crate) fn rewrites_range(&self) -> bool {
-        matches!(self.tool.manifest(), Format::PackageJson | Format::Script | Format::GoMod | Format::Pom)
+        matches!(
+            self.tool.manifest(),
+            Format::PackageJson | Format::Script | Format::GoMod | Format::Pom
+        )
     }
 
     /// Moves it to exactly `version`.
     pub(crate) fn upgrade(&self, version: &str) -> String {
         let name = self.name;
-        let forced = |key: &str, install: &str| format!("npm pkg set '{key}[{name}]={version}' && {install}");
+        let forced = |key: &str, install: &str| {
+            format!("npm pkg set '{key}[{name}]={version}' && {install}")
+        };
         self.finish(
             is_plain(version),
             &match (self.tool, self.tool.manifest()) {
@@ -104,7 +132,9 @@ impl<'a> About<'a> {
                 }
                 (Format::UvLock, _) => format!("uv lock --upgrade-package {name}=={version}"),
                 (Format::PoetryLock, _) => format!("poetry update {name}"),
-                (_, Format::Script) => format!("uv add --script {} '{name}=={version}'", self.script()),
+                (_, Format::Script) => {
+                    format!("uv add --script {} '{name}=={version}'", self.script())
+                }
                 (_, Format::Pipfile) => format!("pipenv update {name}"),
                 (_, Format::GoMod) => format!("go get {name}@v{version}"),
                 (_, Format::CargoToml) => format!("cargo update -p {name} --precise {version}"),
@@ -124,7 +154,9 @@ impl<'a> About<'a> {
             version.is_none_or(is_plain),
             &match (self.tool, self.tool.manifest(), version) {
                 (_, Format::PackageJson, _) => {
-                    let at = version.map(|version| format!("@{version}")).unwrap_or_default();
+                    let at = version
+                        .map(|version| format!("@{version}"))
+                        .unwrap_or_default();
                     format!("{} -E {name}{at}", self.node_tool("npm install", "add"))
                 }
                 (Format::PoetryLock, _, Some(version)) => format!("poetry add {name}=={version}"),
@@ -147,7 +179,9 @@ impl<'a> About<'a> {
             true,
             &match (self.tool, self.tool.manifest()) {
                 _ if !self.direct => return self.explain(),
-                (_, Format::PackageJson) => format!("{} {name}", self.node_tool("npm uninstall", "remove")),
+                (_, Format::PackageJson) => {
+                    format!("{} {name}", self.node_tool("npm uninstall", "remove"))
+                }
                 (Format::UvLock, _) => format!("uv remove {name}"),
                 (Format::PoetryLock, _) => format!("poetry remove {name}"),
                 (_, Format::Script) => format!("uv remove --script {} {name}", self.script()),
@@ -167,7 +201,9 @@ impl<'a> About<'a> {
         self.finish(
             true,
             &match (self.tool, self.tool.manifest()) {
-                (_, Format::PackageJson) => format!("{} {name}", self.node_tool("npm explain", "why")),
+                (_, Format::PackageJson) => {
+                    format!("{} {name}", self.node_tool("npm explain", "why"))
+                }
                 (Format::UvLock, _) => format!("uv tree --invert --package {name}"),
                 (Format::PoetryLock, _) => format!("poetry show {name}"),
                 (_, Format::Pipfile) => "pipenv graph --reverse".to_owned(),

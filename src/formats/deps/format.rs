@@ -58,22 +58,32 @@ impl Format {
         match paths::stem_and_extension(name) {
             (_, Some("py")) => Some(Self::Script),
             (stem, Some("lock")) if stem.ends_with(".py") => Some(Self::ScriptLock),
-            (stem, Some("txt")) => is_requirements(stem, paths::parent(path)).then_some(Self::Requirements),
-            _ => NAMED.iter().find(|(known, _)| *known == name).map(|&(_, format)| format),
+            (stem, Some("txt")) => {
+                is_requirements(stem, paths::parent(path)).then_some(Self::Requirements)
+            }
+            _ => NAMED
+                .iter()
+                .find(|(known, _)| *known == name)
+                .map(|&(_, format)| format),
         }
     }
 
     /// The names that a file of this format has, if they are fixed.
     pub(crate) fn names(self) -> impl Iterator<Item = &'static str> {
-        NAMED.iter().filter(move |(_, format)| *format == self).map(|&(name, _)| name)
+        NAMED
+            .iter()
+            .filter(move |(_, format)| *format == self)
+            .map(|&(name, _)| name)
     }
 
     /// The format of the manifest that this one locks; a manifest's own.
     pub(crate) fn manifest(self) -> Self {
         match self {
-            Self::PackageLock | Self::YarnLock | Self::PnpmLock | Self::BunLock | Self::BunBinaryLock => {
-                Self::PackageJson
-            }
+            Self::PackageLock
+            | Self::YarnLock
+            | Self::PnpmLock
+            | Self::BunLock
+            | Self::BunBinaryLock => Self::PackageJson,
             Self::PoetryLock | Self::UvLock => Self::Pyproject,
             Self::PipfileLock => Self::Pipfile,
             Self::ScriptLock => Self::Script,
@@ -87,9 +97,13 @@ impl Format {
     /// The formats with fixed names that lock this manifest format.
     pub(crate) fn locks(self) -> &'static [Self] {
         match self {
-            Self::PackageJson => {
-                &[Self::PackageLock, Self::YarnLock, Self::PnpmLock, Self::BunLock, Self::BunBinaryLock]
-            }
+            Self::PackageJson => &[
+                Self::PackageLock,
+                Self::YarnLock,
+                Self::PnpmLock,
+                Self::BunLock,
+                Self::BunBinaryLock,
+            ],
             Self::Pyproject => &[Self::UvLock, Self::PoetryLock],
             Self::Pipfile => &[Self::PipfileLock],
             Self::GoMod => &[Self::GoSum],

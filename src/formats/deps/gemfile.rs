@@ -15,12 +15,19 @@ struct Context {
 
 pub(crate) fn parse(source: &Arc<Source>) -> Manifest {
     let mut manifest = Manifest::new(source, Format::Gemfile);
-    let outermost = Context { origin: Origin::REGISTRY, scope: Scope::Production, role: Role::Needed };
+    let outermost = Context {
+        origin: Origin::REGISTRY,
+        scope: Scope::Production,
+        role: Role::Needed,
+    };
     let mut blocks: Vec<Context> = Vec::new();
     for (span, statement) in statements(source) {
         let mut context = blocks.last().unwrap_or(&outermost).clone();
-        let (verb, rest) = statement
-            .split_at(statement.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(statement.len()));
+        let (verb, rest) = statement.split_at(
+            statement
+                .find(|c: char| !c.is_alphanumeric() && c != '_')
+                .unwrap_or(statement.len()),
+        );
         let opens = rest.ends_with(" do") || (rest.ends_with('|') && rest.contains(" do |"));
         let rest = rest.strip_suffix(" do").unwrap_or(rest);
         let first = literal(arguments(rest).first().copied().unwrap_or_default());
@@ -28,15 +35,20 @@ pub(crate) fn parse(source: &Arc<Source>) -> Manifest {
             ("end", _) => drop(blocks.pop()),
             ("gem", _) => gem(&mut manifest, rest, context.clone(), span),
             ("gemspec" | "eval_gemfile" | "eval" | "instance_eval", _) => {
-                manifest.skip(span, format!("`{verb}` brings in dependencies that only Ruby can list"));
+                manifest.skip(
+                    span,
+                    format!("`{verb}` brings in dependencies that only Ruby can list"),
+                );
             }
             ("source", Some(address)) if !opens => manifest.registries.declare(address),
             ("group", _) => context.scope = scope_of(&arguments(rest)),
-            ("source" | "git" | "github" | "path", Some(value)) => context.apply(verb, value, &mut manifest),
+            ("source" | "git" | "github" | "path", Some(value)) => {
+                context.apply(verb, value, &mut manifest)
+            }
             _ => context.role = Role::Conditional,
         }
-        let is_branch =
-            matches!(verb, "if" | "unless" | "case" | "begin" | "def" | "while") && !rest.ends_with(" end");
+        let is_branch = matches!(verb, "if" | "unless" | "case" | "begin" | "def" | "while")
+            && !rest.ends_with(" end");
         if opens || is_branch {
             blocks.push(context);
         }
@@ -51,12 +63,18 @@ impl Context {
             "path" => self.origin = Origin::Local,
             // A block may name the default source again.
             "source" => {
-                if let Some(host) = url::host(value).filter(|host| !manifest.registries.hosts.contains(host))
+                if let Some(host) =
+                    url::host(value).filter(|host| !manifest.registries.hosts.contains(host))
                 {
-                    self.origin = Origin::Registry { host: Some(host.clone()), private: Some(host) };
+                    self.origin = Origin::Registry {
+                        host: Some(host.clone()),
+                        private: Some(host),
+                    };
                 }
             }
-            "group" | "groups" => self.scope = scope_of(&value.split([',', ' ']).collect::<Vec<_>>()),
+            "group" | "groups" => {
+                self.scope = scope_of(&value.split([',', ' ']).collect::<Vec<_>>())
+            }
             "platform" | "platforms" | "install_if" => self.role = Role::Conditional,
             _ => {}
         }
@@ -64,8 +82,9 @@ impl Context {
 }
 
 fn gem(manifest: &mut Manifest, rest: &str, mut context: Context, span: Span) {
-    let unconditional =
-        [" if ", " unless "].iter().fold(rest, |rest, word| rest.split(word).next().unwrap_or(rest));
+    let unconditional = [" if ", " unless "]
+        .iter()
+        .fold(rest, |rest, word| rest.split(word).next().unwrap_or(rest));
     if unconditional.len() < rest.len() {
         context.role = Role::Conditional;
     }
@@ -75,9 +94,11 @@ fn gem(manifest: &mut Manifest, rest: &str, mut context: Context, span: Span) {
     };
     let (mut clauses, mut computed) = (Vec::new(), false);
     for argument in &arguments[1..] {
-        let option = argument
-            .split_once("=>")
-            .or_else(|| argument.split_once(':').filter(|_| literal(argument).is_none()));
+        let option = argument.split_once("=>").or_else(|| {
+            argument
+                .split_once(':')
+                .filter(|_| literal(argument).is_none())
+        });
         match (option, literal(argument)) {
             (Some((key, value)), _) => {
                 context.apply(
@@ -96,19 +117,34 @@ fn gem(manifest: &mut Manifest, rest: &str, mut context: Context, span: Span) {
         found.pin = Pin::Unknown;
         manifest.skip(span, "the version of a gem is computed");
     }
-    manifest.requirements.push(Requirement { scope: context.scope, role: context.role, ..found });
+    manifest.requirements.push(Requirement {
+        scope: context.scope,
+        role: context.role,
+        ..found
+    });
 }
 
 /// Development, if every group is.
 fn scope_of(groups: &[&str]) -> Scope {
-    let named = groups.iter().map(|group| group.trim().trim_start_matches("%i").trim_start_matches("%w"));
-    let named = named.filter(|group| group.contains(char::is_alphabetic) && !group.starts_with("optional:"));
-    named.map(Scope::of_group).min().unwrap_or(Scope::Production)
+    let named = groups.iter().map(|group| {
+        group
+            .trim()
+            .trim_start_matches("%i")
+            .trim_start_matches("%w")
+    });
+    let named = named
+        .filter(|group| group.contains(char::is_alphabetic) && !group.starts_with("optional:"));
+    named
+        .map(Scope::of_group)
+        .min()
+        .unwrap_or(Scope::Production)
 }
 
 /// The text of a string in which nothing is interpolated.
 fn literal(argument: &str) -> Option<&str> {
-    let text = ['"', '\''].iter().find_map(|&quote| argument.strip_prefix(quote)?.strip_suffix(quote))?;
+    let text = ['"', '\'']
+        .iter()
+        .find_map(|&quote| argument.strip_prefix(quote)?.strip_suffix(quote))?;
     (!text.contains("#{") && !text.contains(['"', '\''])).then_some(text)
 }
 
@@ -131,10 +167,17 @@ fn outside(text: &str, wanted: char) -> impl Iterator<Item = usize> {
 
 fn arguments(text: &str) -> Vec<&str> {
     let text = text.trim();
-    let text = text.strip_prefix('(').and_then(|text| text.strip_suffix(')')).unwrap_or(text);
+    let text = text
+        .strip_prefix('(')
+        .and_then(|text| text.strip_suffix(')'))
+        .unwrap_or(text);
     let mut start = 0;
     let cut = |end: usize| text[std::mem::replace(&mut start, end + 1)..end].trim();
-    outside(text, ',').chain([text.len()]).map(cut).filter(|argument| !argument.is_empty()).collect()
+    outside(text, ',')
+        .chain([text.len()])
+        .map(cut)
+        .filter(|argument| !argument.is_empty())
+        .collect()
 }
 
 /// Lines without comments. One that ends in a comma goes on in the next.

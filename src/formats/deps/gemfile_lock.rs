@@ -14,7 +14,11 @@ pub(crate) fn parse(source: &Arc<Source>) -> Lock {
         let span = Span::of(text, &source.text);
         let (name, rest) = text.split_once(' ').unwrap_or((text, ""));
         match (line.len() - line.trim_start().len(), section) {
-            (0, _) if text.bytes().all(|byte| byte.is_ascii_uppercase() || byte == b' ') => {
+            (0, _)
+                if text
+                    .bytes()
+                    .all(|byte| byte.is_ascii_uppercase() || byte == b' ') =>
+            {
                 section = text;
                 remotes.clear();
             }
@@ -27,8 +31,9 @@ pub(crate) fn parse(source: &Arc<Source>) -> Lock {
                     _ => Origin::REGISTRY,
                 };
                 // All after the first `-` is a platform.
-                let version =
-                    rest.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')?.split('-').next());
+                let version = rest
+                    .strip_prefix('(')
+                    .and_then(|rest| rest.strip_suffix(')')?.split('-').next());
                 current = lock.add(Package::new(name, version, origin, span));
             }
             (6, "GEM" | "GIT" | "PATH") => edges.extend(current.map(|from| (from, name))),
@@ -42,6 +47,9 @@ pub(crate) fn parse(source: &Arc<Source>) -> Lock {
         lock.packages[from].edges.extend(by_name.find(name, None));
     }
     let roots = direct.into_iter().flat_map(|name| by_name.find(name, None));
-    lock.roots.extend(roots.map(|&package| Root { package, scope: Scope::Unknown }));
+    lock.roots.extend(roots.map(|&package| Root {
+        package,
+        scope: Scope::Unknown,
+    }));
     lock
 }

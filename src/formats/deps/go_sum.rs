@@ -12,10 +12,16 @@ use crate::formats::Source;
 pub(crate) fn parse(source: &Arc<Source>, module: Option<&Manifest>) -> Lock {
     let mut lock = Lock::new(source, Format::GoSum);
     let Some(module) = module else { return lock };
-    let required: FxHashSet<_> =
-        module.requirements.iter().map(|found| (&*found.name, &*found.range)).collect();
-    let named: FxHashSet<_> =
-        module.requirements.iter().flat_map(|found| [&*found.name, &*found.alias]).collect();
+    let required: FxHashSet<_> = module
+        .requirements
+        .iter()
+        .map(|found| (&*found.name, &*found.range))
+        .collect();
+    let named: FxHashSet<_> = module
+        .requirements
+        .iter()
+        .flat_map(|found| [&*found.name, &*found.alias])
+        .collect();
     let fills_in = go_mod::omits_indirect(&module.source);
     let mut built: BTreeMap<&str, Package> = BTreeMap::new();
     for (span, line) in shape::lines(source).filter(|(_, line)| !line.trim().is_empty()) {
@@ -28,7 +34,11 @@ pub(crate) fn parse(source: &Arc<Source>, module: Option<&Manifest>) -> Lock {
         let package = || Package {
             scope: Some(Scope::Production),
             integrity: Some((
-                format!("{}{}", if is_code { "" } else { "mod" }, hash.replacen(':', "-", 1)),
+                format!(
+                    "{}{}",
+                    if is_code { "" } else { "mod" },
+                    hash.replacen(':', "-", 1)
+                ),
                 span,
             )),
             ..Package::new(name, Some(version), Origin::REGISTRY, span)
@@ -37,7 +47,9 @@ pub(crate) fn parse(source: &Arc<Source>, module: Option<&Manifest>) -> Lock {
             lock.add(package());
         } else if fills_in && is_code && !named.contains(name) {
             // Go builds the highest version that anything asks for.
-            let highest = built.get(name).and_then(|package| package.version.as_deref());
+            let highest = built
+                .get(name)
+                .and_then(|package| package.version.as_deref());
             if highest.is_none_or(|highest| version::compare_semver(highest, version).is_lt()) {
                 built.insert(name, package());
             }

@@ -7,8 +7,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::lock::ByName;
 use super::npm::package_lock;
 use super::{
-    Declaration, Dependency, Disagreement, Ecosystem, Format, Keys, Lock, Mismatch, Origin, Pin, Project,
-    Requirement, Role, Root, Scope,
+    Declaration, Dependency, Disagreement, Ecosystem, Format, Keys, Lock, Mismatch, Origin, Pin,
+    Project, Requirement, Role, Root, Scope,
 };
 use crate::paths;
 
@@ -37,10 +37,15 @@ pub(super) fn take(project: &mut Project, dir: &str) {
         })
         .map(|(at, requirement)| Dependency::declared_only(at, requirement))
         .collect();
-    unlocked.iter_mut().for_each(|dependency| mark_private_scope(project, dependency));
+    unlocked
+        .iter_mut()
+        .for_each(|dependency| mark_private_scope(project, dependency));
     // An unpinned requirement beside a pinned one of the same name gets that version.
-    let pinned: FxHashSet<_> =
-        unlocked.iter().filter(|found| found.version.is_some()).map(|found| found.name.clone()).collect();
+    let pinned: FxHashSet<_> = unlocked
+        .iter()
+        .filter(|found| found.version.is_some())
+        .map(|found| found.name.clone())
+        .collect();
     let is_settled = |found: &Dependency| {
         project.ecosystem() == Ecosystem::PyPi
             && found.version.is_none()
@@ -52,10 +57,22 @@ pub(super) fn take(project: &mut Project, dir: &str) {
 }
 
 fn declarations(project: &Project) -> impl Iterator<Item = (Declaration, &Requirement)> {
-    project.manifests.iter().enumerate().flat_map(|(manifest, file)| {
-        let numbered = file.requirements.iter().enumerate();
-        numbered.map(move |(requirement, found)| (Declaration { manifest, requirement }, found))
-    })
+    project
+        .manifests
+        .iter()
+        .enumerate()
+        .flat_map(|(manifest, file)| {
+            let numbered = file.requirements.iter().enumerate();
+            numbered.map(move |(requirement, found)| {
+                (
+                    Declaration {
+                        manifest,
+                        requirement,
+                    },
+                    found,
+                )
+            })
+        })
 }
 
 /// The requirement, of the most serious scope, that each entry answers. `met` gains those that have an entry.
@@ -66,43 +83,71 @@ fn bind(
     met: &mut FxHashSet<(usize, usize)>,
 ) -> Vec<Option<Declaration>> {
     let lock = &project.locks[index];
-    let by_name = if project.manifests.is_empty() { ByName::default() } else { lock.by_name() };
-    let overridden: FxHashSet<&String> =
-        project.manifests.iter().flat_map(|manifest| &manifest.overridden).chain(&lock.overridden).collect();
+    let by_name = if project.manifests.is_empty() {
+        ByName::default()
+    } else {
+        lock.by_name()
+    };
+    let overridden: FxHashSet<&String> = project
+        .manifests
+        .iter()
+        .flat_map(|manifest| &manifest.overridden)
+        .chain(&lock.overridden)
+        .collect();
     let mut declared: Vec<Option<Declaration>> = vec![None; lock.packages.len()];
     let mut disagreements = Vec::new();
     // A peer range says nothing of what is installed here, so it binds only what nothing else does.
     let rank = |requirement: &Requirement| (requirement.role == Role::Peer, requirement.scope);
-    for (at, requirement) in declarations(project).filter(|(_, requirement)| requirement.role != Role::Build)
+    for (at, requirement) in
+        declarations(project).filter(|(_, requirement)| requirement.role != Role::Build)
     {
         let member = paths::parent(&project.manifests[at.manifest].source.path);
         let candidates = candidates(lock, &by_name, &paths::relative(dir, member), requirement);
-        let forced = overridden.contains(&requirement.alias) || overridden.contains(&requirement.name);
+        let forced =
+            overridden.contains(&requirement.alias) || overridden.contains(&requirement.name);
         let fits = |&entry: &usize| {
             let package = &lock.packages[entry];
             let is_comparable = package.origin.is_registry() && requirement.origin.is_registry();
             let is_same = package.name == requirement.name || requirement.range.contains(':');
             !is_comparable
-                || (is_same && package.version.as_deref().is_none_or(|version| requirement.allows(version)))
+                || (is_same
+                    && package
+                        .version
+                        .as_deref()
+                        .is_none_or(|version| requirement.allows(version)))
         };
         let fitting: Vec<usize> = candidates.iter().copied().filter(fits).collect();
-        let excused = forced || requirement.role == Role::Peer || requirement.origin == Origin::Local;
+        let excused =
+            forced || requirement.role == Role::Peer || requirement.origin == Origin::Local;
         let mismatch = match candidates.first() {
             _ if excused || !fitting.is_empty() => None,
-            _ if requirement.role == Role::Conditional && project.ecosystem() != Ecosystem::Npm => None,
+            _ if requirement.role == Role::Conditional && project.ecosystem() != Ecosystem::Npm => {
+                None
+            }
             Some(&entry) if lock.format != Format::GoSum => Some(Mismatch::Entry(entry)),
             // An entry that could not be read may be the missing one.
-            _ => {
-                (requirement.role != Role::Conditional && lock.unread.is_empty()).then_some(Mismatch::Absent)
-            }
+            _ => (requirement.role != Role::Conditional && lock.unread.is_empty())
+                .then_some(Mismatch::Absent),
         };
-        disagreements.extend(mismatch.map(|mismatch| Disagreement { declared: at, lock: index, mismatch }));
+        disagreements.extend(mismatch.map(|mismatch| Disagreement {
+            declared: at,
+            lock: index,
+            mismatch,
+        }));
         // An install that mends the lock would bring in the exact version that the manifest names.
-        if !candidates.is_empty() && (mismatch.is_none() || !matches!(requirement.pin, Pin::Exact(_))) {
+        if !candidates.is_empty()
+            && (mismatch.is_none() || !matches!(requirement.pin, Pin::Exact(_)))
+        {
             met.insert((at.manifest, at.requirement));
         }
-        for &entry in if fitting.is_empty() { &candidates } else { &fitting } {
-            if declared[entry].is_none_or(|other| rank(requirement) < rank(project.declaration(other).1)) {
+        for &entry in if fitting.is_empty() {
+            &candidates
+        } else {
+            &fitting
+        } {
+            if declared[entry]
+                .is_none_or(|other| rank(requirement) < rank(project.declaration(other).1))
+            {
                 declared[entry] = Some(at);
             }
         }
@@ -112,21 +157,36 @@ fn bind(
 }
 
 /// The entries that an install would use for `requirement` in the workspace member at `member`.
-fn candidates(lock: &Lock, by_name: &ByName, member: &str, requirement: &Requirement) -> Vec<usize> {
-    let Requirement { alias, name, range, .. } = requirement;
+fn candidates(
+    lock: &Lock,
+    by_name: &ByName,
+    member: &str,
+    requirement: &Requirement,
+) -> Vec<usize> {
+    let Requirement {
+        alias, name, range, ..
+    } = requirement;
     match &lock.keys {
-        Keys::InstallPath(installed) => package_lock::find(installed, member, alias).into_iter().collect(),
-        Keys::Importer(importers) => {
-            importers.get(&(member.to_owned(), alias.clone())).copied().into_iter().collect()
-        }
+        Keys::InstallPath(installed) => package_lock::find(installed, member, alias)
+            .into_iter()
+            .collect(),
+        Keys::Importer(importers) => importers
+            .get(&(member.to_owned(), alias.clone()))
+            .copied()
+            .into_iter()
+            .collect(),
         Keys::Descriptor(descriptors) => {
             let spellings = [
                 format!("{alias}@{range}"),
                 format!("{alias}@npm:{range}"),
                 format!("{alias}@npm:{name}@{range}"),
             ];
-            let exact = spellings.iter().find_map(|descriptor| descriptors.get(descriptor));
-            exact.map_or_else(|| by_name.find(name, None), std::slice::from_ref).to_vec()
+            let exact = spellings
+                .iter()
+                .find_map(|descriptor| descriptors.get(descriptor));
+            exact
+                .map_or_else(|| by_name.find(name, None), std::slice::from_ref)
+                .to_vec()
         }
         Keys::Name => by_name.find(name, None).to_vec(),
     }
@@ -134,24 +194,45 @@ fn candidates(lock: &Lock, by_name: &ByName, member: &str, requirement: &Require
 
 fn walk(project: &Project, lock: &Lock, declared: &[Option<Declaration>]) -> Vec<Option<Reach>> {
     let of_manifests = declared.iter().enumerate();
-    let of_manifests = of_manifests
-        .filter_map(|(package, at)| Some(Root { package, scope: project.declaration((*at)?).1.scope }));
-    let of_lock = lock.roots.iter().copied().filter(|root| declared[root.package].is_none());
+    let of_manifests = of_manifests.filter_map(|(package, at)| {
+        Some(Root {
+            package,
+            scope: project.declaration((*at)?).1.scope,
+        })
+    });
+    let of_lock = lock
+        .roots
+        .iter()
+        .copied()
+        .filter(|root| declared[root.package].is_none());
     let roots: Vec<Root> = of_manifests.chain(of_lock).collect();
     let mut reaches: Vec<Option<Reach>> = vec![None; lock.packages.len()];
     for scope in [Scope::Production, Scope::Unknown, Scope::Development] {
         let starts = roots.iter().filter(|root| root.scope == scope);
-        let mut queue: VecDeque<_> =
-            starts.map(|root| (root.package, Reach { scope, parent: None, root: root.package })).collect();
+        let mut queue: VecDeque<_> = starts
+            .map(|root| {
+                (
+                    root.package,
+                    Reach {
+                        scope,
+                        parent: None,
+                        root: root.package,
+                    },
+                )
+            })
+            .collect();
         while let Some((entry, reach)) = queue.pop_front() {
             if reaches[entry].is_none() {
                 reaches[entry] = Some(reach);
-                queue.extend(
-                    lock.packages[entry]
-                        .edges
-                        .iter()
-                        .map(|&next| (next, Reach { parent: Some(entry), ..reach })),
-                );
+                queue.extend(lock.packages[entry].edges.iter().map(|&next| {
+                    (
+                        next,
+                        Reach {
+                            parent: Some(entry),
+                            ..reach
+                        },
+                    )
+                }));
             }
         }
     }
@@ -176,8 +257,9 @@ fn locked(
                 (Some(Scope::Production), _) => Scope::Production,
                 (reached, stated) => stated.or(reached).unwrap_or(Scope::Unknown),
             },
-            direct: declared[entry]
-                .map_or(roots.contains(&entry), |at| project.declaration(at).1.role != Role::Indirect),
+            direct: declared[entry].map_or(roots.contains(&entry), |at| {
+                project.declaration(at).1.role != Role::Indirect
+            }),
             declared: declared[entry],
             entry: Some((index, entry)),
         }
@@ -195,7 +277,10 @@ fn distinct(copies: impl IntoIterator<Item = Dependency>) -> Vec<Dependency> {
             kept.push(copy);
             continue;
         };
-        let (direct, declared) = (first.direct || copy.direct, first.declared.or(copy.declared));
+        let (direct, declared) = (
+            first.direct || copy.direct,
+            first.declared.or(copy.declared),
+        );
         if copy.scope < first.scope {
             *first = copy;
         }
@@ -206,22 +291,32 @@ fn distinct(copies: impl IntoIterator<Item = Dependency>) -> Vec<Dependency> {
 
 /// Carries the manifests' private registries over to the lock's entries.
 fn mark_private(project: &Project, lock: usize, dependencies: &mut [Dependency]) {
-    let assigned = |dependency: &Dependency| project.requirement(dependency)?.origin.private_registry();
+    let assigned =
+        |dependency: &Dependency| project.requirement(dependency)?.origin.private_registry();
     // Poetry marks every package of a primary source, although that is a mirror of the public index.
-    let mut from_registries = dependencies.iter().filter(|found| found.origin.is_registry());
-    let first = from_registries.clone().next().and_then(|found| found.origin.private_registry());
+    let mut from_registries = dependencies
+        .iter()
+        .filter(|found| found.origin.is_registry());
+    let first = from_registries
+        .clone()
+        .next()
+        .and_then(|found| found.origin.private_registry());
     let is_mirror = project.locks[lock].format == Format::PoetryLock
         && !project.manifests.is_empty()
-        && from_registries.all(|found| found.origin.private_registry() == first && assigned(found).is_none());
+        && from_registries
+            .all(|found| found.origin.private_registry() == first && assigned(found).is_none());
     // Where each registry is a whole source, what a private package needs from there is private too.
     let is_by_host = matches!(project.ecosystem(), Ecosystem::Cargo | Ecosystem::RubyGems);
-    let hosts =
-        dependencies.iter().filter_map(|found| Some((found.origin.host()?.to_owned(), assigned(found)?)));
+    let hosts = dependencies
+        .iter()
+        .filter_map(|found| Some((found.origin.host()?.to_owned(), assigned(found)?)));
     let hosts: FxHashMap<String, &str> = hosts.filter(|_| is_by_host).collect();
     for dependency in dependencies {
         let name = assigned(dependency).or_else(|| hosts.get(dependency.origin.host()?).copied());
         if let Origin::Registry { private, .. } = &mut dependency.origin {
-            *private = name.map(str::to_owned).or(private.take().filter(|_| !is_mirror));
+            *private = name
+                .map(str::to_owned)
+                .or(private.take().filter(|_| !is_mirror));
         }
         mark_private_scope(project, dependency);
     }
@@ -229,9 +324,14 @@ fn mark_private(project: &Project, lock: usize, dependencies: &mut [Dependency])
 
 /// An npm scope with a registry of its own, whose addresses may have any shape.
 fn mark_private_scope(project: &Project, dependency: &mut Dependency) {
-    let scope =
-        dependency.name.split_once('/').map(|(scope, _)| scope).filter(|scope| scope.starts_with('@'));
-    let Some(scope) = scope.filter(|scope| project.registries.private.contains(*scope)) else { return };
+    let scope = dependency
+        .name
+        .split_once('/')
+        .map(|(scope, _)| scope)
+        .filter(|scope| scope.starts_with('@'));
+    let Some(scope) = scope.filter(|scope| project.registries.private.contains(*scope)) else {
+        return;
+    };
     let host = match &dependency.origin {
         Origin::Registry { host, .. } => host.clone(),
         Origin::Url(address) => match super::url::host(address) {
@@ -240,5 +340,8 @@ fn mark_private_scope(project: &Project, dependency: &mut Dependency) {
         },
         _ => return,
     };
-    dependency.origin = Origin::Registry { host, private: Some(scope.to_owned()) };
+    dependency.origin = Origin::Registry {
+        host,
+        private: Some(scope.to_owned()),
+    };
 }

@@ -36,9 +36,34 @@ const MODE: ParseMode = ParseMode {
 
 /// Starts of SPDX ids. The first that fits decides.
 const CLASSES: &[(Class, &[&str])] = &[
-    (Class::Proprietary, &["BUSL-", "CC-BY-NC", "CC-BY-ND", "Elastic-", "FSL-", "PolyForm-"]),
-    (Class::StrongCopyleft, &["AGPL-", "CC-BY-SA-", "EUPL-", "GPL-", "OSL-", "RPL-", "SSPL-", "Sleepycat"]),
-    (Class::WeakCopyleft, &["CDDL-", "CPL-", "EPL-", "LGPL-", "MPL-", "MS-RL", "OFL-"]),
+    (
+        Class::Proprietary,
+        &[
+            "BUSL-",
+            "CC-BY-NC",
+            "CC-BY-ND",
+            "Elastic-",
+            "FSL-",
+            "PolyForm-",
+        ],
+    ),
+    (
+        Class::StrongCopyleft,
+        &[
+            "AGPL-",
+            "CC-BY-SA-",
+            "EUPL-",
+            "GPL-",
+            "OSL-",
+            "RPL-",
+            "SSPL-",
+            "Sleepycat",
+        ],
+    ),
+    (
+        Class::WeakCopyleft,
+        &["CDDL-", "CPL-", "EPL-", "LGPL-", "MPL-", "MS-RL", "OFL-"],
+    ),
     (
         Class::Permissive,
         &[
@@ -92,18 +117,26 @@ pub(crate) fn class(text: &str) -> Class {
         Some(class) => class,
         None if lower.contains("proprietary") || lower.contains("commercial") => Class::Proprietary,
         // One choice that cannot be read leaves the others open.
-        None if !text.contains(['(', ')']) && text.contains(" OR ") => {
-            text.split(" OR ").map(class).min().unwrap_or(Class::Unknown)
-        }
+        None if !text.contains(['(', ')']) && text.contains(" OR ") => text
+            .split(" OR ")
+            .map(class)
+            .min()
+            .unwrap_or(Class::Unknown),
         None => Class::Unknown,
     }
 }
 
 fn class_of(term: &LicenseReq) -> Class {
-    let Some(id) = term.license.id() else { return Class::Unknown };
-    let listed = CLASSES.iter().find(|(_, starts)| starts.iter().any(|start| id.name.starts_with(start)));
+    let Some(id) = term.license.id() else {
+        return Class::Unknown;
+    };
+    let listed = CLASSES
+        .iter()
+        .find(|(_, starts)| starts.iter().any(|start| id.name.starts_with(start)));
     let allows_linking = term.addition.as_ref().is_some_and(|exception| {
-        ["Classpath-", "GCC-", "Universal-FOSS-"].iter().any(|start| exception.to_string().starts_with(start))
+        ["Classpath-", "GCC-", "Universal-FOSS-"]
+            .iter()
+            .any(|start| exception.to_string().starts_with(start))
     });
     match listed.map(|&(class, _)| class) {
         Some(Class::StrongCopyleft) if allows_linking => Class::WeakCopyleft,
@@ -120,14 +153,24 @@ pub(crate) fn is_known(id: &str) -> bool {
 }
 
 pub(crate) fn ids() -> impl Iterator<Item = &'static str> {
-    spdx::identifiers::LICENSES.iter().map(|licence| licence.name)
+    spdx::identifiers::LICENSES
+        .iter()
+        .map(|licence| licence.name)
 }
 
 /// Whether the package can be used under the `allowed` SPDX ids alone.
 pub(crate) fn is_within(text: &str, allowed: &[impl AsRef<str>]) -> bool {
-    let family = |id: &'_ str| id.trim_end_matches("-only").trim_end_matches("-or-later").to_owned();
+    let family = |id: &'_ str| {
+        id.trim_end_matches("-only")
+            .trim_end_matches("-or-later")
+            .to_owned()
+    };
     let is_allowed = |term: &LicenseReq| {
-        term.license.id().is_some_and(|id| allowed.iter().any(|ok| family(ok.as_ref()) == family(id.name)))
+        term.license.id().is_some_and(|id| {
+            allowed
+                .iter()
+                .any(|ok| family(ok.as_ref()) == family(id.name))
+        })
     };
     expression(text).is_some_and(|expression| expression.evaluate(is_allowed))
 }
@@ -151,7 +194,10 @@ mod tests {
             ("Unlicense", Class::Permissive),
             ("EPL-2.0", Class::WeakCopyleft),
             ("LGPL-2.1+", Class::WeakCopyleft),
-            ("GPL-2.0-only WITH Classpath-exception-2.0", Class::WeakCopyleft),
+            (
+                "GPL-2.0-only WITH Classpath-exception-2.0",
+                Class::WeakCopyleft,
+            ),
             ("MIT AND AGPL-3.0-or-later", Class::StrongCopyleft),
             ("UNLICENSED", Class::Proprietary),
             ("BSD", Class::Unknown),

@@ -33,7 +33,9 @@ impl Package {
     pub(crate) fn new(name: &str, version: Option<&str>, origin: Origin, span: Span) -> Self {
         Self {
             name: name.to_owned(),
-            version: version.filter(|version| !version.is_empty()).map(str::to_owned),
+            version: version
+                .filter(|version| !version.is_empty())
+                .map(str::to_owned),
             origin,
             scope: None,
             span,
@@ -115,7 +117,12 @@ impl Lock {
             if same_name.len() < ByName::MOST_VERSIONS {
                 same_name.push(at);
             }
-            index.exact.extend(package.version.clone().map(|version| ((package.name.clone(), version), at)));
+            index.exact.extend(
+                package
+                    .version
+                    .clone()
+                    .map(|version| ((package.name.clone(), version), at)),
+            );
         }
         index
     }
@@ -133,7 +140,11 @@ impl ByName {
     const MOST_VERSIONS: usize = 32;
 
     pub(crate) fn find(&self, name: &str, version: Option<&str>) -> &[usize] {
-        let exact = version.and_then(|version| self.exact.get(&(name.to_owned(), version.to_owned())));
-        exact.map(std::slice::from_ref).or(self.all.get(name).map(Vec::as_slice)).unwrap_or_default()
+        let exact =
+            version.and_then(|version| self.exact.get(&(name.to_owned(), version.to_owned())));
+        exact
+            .map(std::slice::from_ref)
+            .or(self.all.get(name).map(Vec::as_slice))
+            .unwrap_or_default()
     }
 }

@@ -26,7 +26,9 @@ pub(crate) mod version;
 
 pub(crate) use self::format::Format;
 pub(crate) use self::lock::{Keys, Lock, Package, Root};
-pub(crate) use self::model::{Ecosystem, Manifest, Origin, Registries, Requirement, Role, Scope, Unread};
+pub(crate) use self::model::{
+    Ecosystem, Manifest, Origin, Registries, Requirement, Role, Scope, Unread,
+};
 pub(crate) use self::project::{Declaration, Dependency, Disagreement, Mismatch, Project};
 pub(crate) use self::range::{Dialect, Pin, Width};
 pub(crate) use self::url::{without_credentials, without_revision};

@@ -21,8 +21,14 @@ pub(crate) enum Ecosystem {
 }
 
 impl Ecosystem {
-    pub(crate) const ALL: [Self; 6] =
-        [Self::Npm, Self::PyPi, Self::Go, Self::Cargo, Self::Maven, Self::RubyGems];
+    pub(crate) const ALL: [Self; 6] = [
+        Self::Npm,
+        Self::PyPi,
+        Self::Go,
+        Self::Cargo,
+        Self::Maven,
+        Self::RubyGems,
+    ];
 
     /// As OSV spells it.
     pub(crate) fn name(self) -> &'static str {
@@ -37,18 +43,26 @@ impl Ecosystem {
     }
 
     pub(crate) fn named(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|ecosystem| ecosystem.name() == name)
+        Self::ALL
+            .into_iter()
+            .find(|ecosystem| ecosystem.name() == name)
     }
 
     /// The one spelling of a package's name.
     pub(crate) fn normalise(self, name: &str) -> String {
-        if self == Self::PyPi { python::normalise(name) } else { name.to_owned() }
+        if self == Self::PyPi {
+            python::normalise(name)
+        } else {
+            name.to_owned()
+        }
     }
 }
 
 /// Where a dependency runs.
 // The order is that of concern: a package that is reached in two ways takes the lesser.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Scope {
     #[serde(alias = "runtime")]
@@ -68,7 +82,11 @@ impl Scope {
     }
 
     pub(crate) fn development_if(development: bool) -> Self {
-        if development { Self::Development } else { Self::Production }
+        if development {
+            Self::Development
+        } else {
+            Self::Production
+        }
     }
 
     /// The scope that the name of a group, an extra or a requirements file implies.
@@ -90,9 +108,11 @@ impl Scope {
             "typing",
         ];
         let mut words = name.split(|c: char| !c.is_ascii_alphabetic());
-        Self::development_if(
-            words.any(|word| DEVELOPMENT.iter().any(|known| word.eq_ignore_ascii_case(known))),
-        )
+        Self::development_if(words.any(|word| {
+            DEVELOPMENT
+                .iter()
+                .any(|known| word.eq_ignore_ascii_case(known))
+        }))
     }
 }
 
@@ -112,14 +132,23 @@ pub(crate) enum Origin {
 }
 
 impl Origin {
-    pub(crate) const REGISTRY: Self = Self::Registry { host: None, private: None };
+    pub(crate) const REGISTRY: Self = Self::Registry {
+        host: None,
+        private: None,
+    };
 
     pub(crate) fn registry_at(address: &str) -> Self {
-        Self::Registry { host: url::host(address), private: None }
+        Self::Registry {
+            host: url::host(address),
+            private: None,
+        }
     }
 
     pub(crate) fn private(name: &str) -> Self {
-        Self::Registry { host: None, private: Some(name.to_owned()) }
+        Self::Registry {
+            host: None,
+            private: Some(name.to_owned()),
+        }
     }
 
     pub(crate) fn git(address: &str) -> Self {
@@ -128,7 +157,8 @@ impl Origin {
 
     /// The origin of a package that is named by its address.
     pub(crate) fn at(address: &str) -> Self {
-        if address.starts_with("file:") || !(address.contains("://") || address.starts_with("git@")) {
+        if address.starts_with("file:") || !(address.contains("://") || address.starts_with("git@"))
+        {
             Self::Local
         } else if url::is_repository(address) {
             Self::git(address)
@@ -204,7 +234,15 @@ impl Requirement {
 
     /// Outside a registry, a range selects nothing.
     pub(crate) fn with_origin(self, origin: Origin) -> Self {
-        Self { pin: if origin.is_registry() { self.pin } else { Pin::Unknown }, origin, ..self }
+        Self {
+            pin: if origin.is_registry() {
+                self.pin
+            } else {
+                Pin::Unknown
+            },
+            origin,
+            ..self
+        }
     }
 
     /// Whether the range takes `version`. A range that cannot be judged takes any.
@@ -223,7 +261,10 @@ pub(crate) struct Unread {
 
 impl Unread {
     pub(crate) fn new(span: Span, reason: impl Into<String>) -> Self {
-        Self { span, reason: reason.into() }
+        Self {
+            span,
+            reason: reason.into(),
+        }
     }
 }
 

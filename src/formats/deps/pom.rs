@@ -43,7 +43,10 @@ impl Pom {
         let document = document(source)?;
         let project = document.root_element();
         if project.tag_name().name() != "project" {
-            return Err(SyntaxError::new(Span::point(content.start), "its root element is not `project`"));
+            return Err(SyntaxError::new(
+                Span::point(content.start),
+                "its root element is not `project`",
+            ));
         }
         let parent = child(project, "parent");
         let mut pom = Self {
@@ -62,20 +65,31 @@ impl Pom {
         for key in ["groupId", "artifactId", "version"] {
             let of_parent = parent.and_then(|parent| text(parent, key));
             let own = text(project, key).or_else(|| of_parent.clone());
-            for (prefix, value) in
-                [("project", &own), ("pom", &own), ("project.parent", &of_parent), ("parent", &of_parent)]
-            {
-                pom.properties.extend(value.clone().map(|value| (format!("{prefix}.{key}"), value)));
+            for (prefix, value) in [
+                ("project", &own),
+                ("pom", &own),
+                ("project.parent", &of_parent),
+                ("parent", &of_parent),
+            ] {
+                pom.properties.extend(
+                    value
+                        .clone()
+                        .map(|value| (format!("{prefix}.{key}"), value)),
+                );
             }
         }
         let is_active = |profile: &Node<'_, '_>| {
-            child(*profile, "activation").and_then(|when| text(when, "activeByDefault")).as_deref()
+            child(*profile, "activation")
+                .and_then(|when| text(when, "activeByDefault"))
+                .as_deref()
                 == Some("true")
         };
-        for part in std::iter::once(project).chain(children(project, "profiles").filter(is_active)) {
+        for part in std::iter::once(project).chain(children(project, "profiles").filter(is_active))
+        {
             let properties = children(part, "properties");
             pom.properties.extend(
-                properties.map(|property| (property.tag_name().name().to_owned(), content_of(property))),
+                properties
+                    .map(|property| (property.tag_name().name().to_owned(), content_of(property))),
             );
             pom.dependencies.extend(entries(part, content.start));
             pom.managed.extend(
@@ -89,21 +103,34 @@ impl Pom {
 
     /// The file or directory, relative to this one's, where its parent may be.
     pub(crate) fn parent_path(&self) -> Option<&str> {
-        self.parent.as_ref().map(|(_, path)| path.as_str()).filter(|path| !path.is_empty())
+        self.parent
+            .as_ref()
+            .map(|(_, path)| path.as_str())
+            .filter(|path| !path.is_empty())
     }
 
     pub(crate) fn is_child_of(&self, other: &Self) -> bool {
-        self.parent.as_ref().is_some_and(|(artifact, _)| *artifact == other.artifact)
+        self.parent
+            .as_ref()
+            .is_some_and(|(artifact, _)| *artifact == other.artifact)
     }
 }
 
 /// The manifests of a POM and then of each of its ancestors, as they apply to that POM.
 pub(crate) fn effective(lineage: &[Arc<Pom>]) -> Vec<Manifest> {
-    let properties: FxHashMap<&str, &str> =
-        lineage.iter().rev().flat_map(|pom| &pom.properties).map(|(key, value)| (&**key, &**value)).collect();
+    let properties: FxHashMap<&str, &str> = lineage
+        .iter()
+        .rev()
+        .flat_map(|pom| &pom.properties)
+        .map(|(key, value)| (&**key, &**value))
+        .collect();
     let expand = |text: &str| substitute(text, &properties);
-    let managed: FxHashMap<String, &Entry> =
-        lineage.iter().rev().flat_map(|pom| &pom.managed).map(|entry| (expand(&entry.name), entry)).collect();
+    let managed: FxHashMap<String, &Entry> = lineage
+        .iter()
+        .rev()
+        .flat_map(|pom| &pom.managed)
+        .map(|entry| (expand(&entry.name), entry))
+        .collect();
     let mut overridden = FxHashSet::default();
     let mut manifests = Vec::new();
     for pom in lineage {
@@ -113,18 +140,30 @@ pub(crate) fn effective(lineage: &[Arc<Pom>]) -> Vec<Manifest> {
         for entry in &pom.dependencies {
             let name = expand(&entry.name);
             if name.contains("${") || name.starts_with(':') || name.ends_with(':') {
-                manifest
-                    .skip(entry.span, "the name of a dependency is incomplete, or uses an unknown property");
+                manifest.skip(
+                    entry.span,
+                    "the name of a dependency is incomplete, or uses an unknown property",
+                );
             } else if !overridden.contains(&name) {
                 let defaults = managed.get(&name);
-                let version =
-                    entry.version.as_ref().or(defaults.and_then(|managed| managed.version.as_ref()));
-                let scope = entry.scope.as_ref().or(defaults.and_then(|managed| managed.scope.as_ref()));
+                let version = entry
+                    .version
+                    .as_ref()
+                    .or(defaults.and_then(|managed| managed.version.as_ref()));
+                let scope = entry
+                    .scope
+                    .as_ref()
+                    .or(defaults.and_then(|managed| managed.scope.as_ref()));
                 // A module of this build shares its group and its version.
                 let is_sibling = version.is_some_and(|version| version == "${project.version}")
                     && name.split(':').next() == Some(&expand("${project.groupId}"));
-                let [version, scope] = [version, scope].map(|text| expand(text.map_or("", String::as_str)));
-                let origin = if is_sibling || scope == "system" { Origin::Local } else { Origin::REGISTRY };
+                let [version, scope] =
+                    [version, scope].map(|text| expand(text.map_or("", String::as_str)));
+                let origin = if is_sibling || scope == "system" {
+                    Origin::Local
+                } else {
+                    Origin::REGISTRY
+                };
                 let found = Requirement::new(&name, &version, Dialect::Maven, entry.span);
                 manifest.requirements.push(Requirement {
                     origin,
@@ -133,7 +172,12 @@ pub(crate) fn effective(lineage: &[Arc<Pom>]) -> Vec<Manifest> {
                 });
             }
         }
-        overridden.extend(manifest.requirements.iter().map(|requirement| requirement.name.clone()));
+        overridden.extend(
+            manifest
+                .requirements
+                .iter()
+                .map(|requirement| requirement.name.clone()),
+        );
         manifests.push(manifest);
     }
     manifests
@@ -142,19 +186,35 @@ pub(crate) fn effective(lineage: &[Arc<Pom>]) -> Vec<Manifest> {
 fn document(source: &Source) -> Result<Document<'_>, SyntaxError> {
     let text = source.slice(source.content());
 
-    let mut tags = text.split('<').filter(|tag| tag.len() > MOST_ATTRIBUTES && !tag.starts_with('!'));
+    let mut tags = text
+        .split('<')
+        .filter(|tag| tag.len() > MOST_ATTRIBUTES && !tag.starts_with('!'));
     if let Some(tag) = tags.find(|tag| attributes(tag) > MOST_ATTRIBUTES) {
         let message = format!("an element has more than the limit of {MOST_ATTRIBUTES} attributes");
-        return Err(SyntaxError::limit(Span::point(Span::of(tag, &source.text).start), message));
+        return Err(SyntaxError::limit(
+            Span::point(Span::of(tag, &source.text).start),
+            message,
+        ));
     }
     // An entity can expand without end. A bare `<!DOCTYPE project>` is common, and harmless.
-    let options = ParsingOptions { allow_dtd: !text.contains("<!ENTITY"), ..ParsingOptions::default() };
-    let document = Document::parse_with_options(text, options)
-        .map_err(|error| SyntaxError::new(source.line(error.pos().row as usize), error.to_string()))?;
-    let is_too_deep =
-        |node: &Node<'_, '_>| node.is_element() && node.ancestors().nth(limits::NESTING + 1).is_some();
-    match document.descendants().find(is_too_deep).map(|node| node.range().start) {
-        Some(at) => Err(SyntaxError::too_deep(Span::point(at).shifted(source.content().start))),
+    let options = ParsingOptions {
+        allow_dtd: !text.contains("<!ENTITY"),
+        ..ParsingOptions::default()
+    };
+    let document = Document::parse_with_options(text, options).map_err(|error| {
+        SyntaxError::new(source.line(error.pos().row as usize), error.to_string())
+    })?;
+    let is_too_deep = |node: &Node<'_, '_>| {
+        node.is_element() && node.ancestors().nth(limits::NESTING + 1).is_some()
+    };
+    match document
+        .descendants()
+        .find(is_too_deep)
+        .map(|node| node.range().start)
+    {
+        Some(at) => Err(SyntaxError::too_deep(
+            Span::point(at).shifted(source.content().start),
+        )),
         None => Ok(document),
     }
 }
@@ -162,9 +222,15 @@ fn document(source: &Source) -> Result<Document<'_>, SyntaxError> {
 /// The quoted values in what follows a `<`, up to the end of the tag.
 fn attributes(mut rest: &str) -> usize {
     let mut values = 0;
-    while let Some(at) = rest.find(['"', '\'', '>']).filter(|&at| !rest[at..].starts_with('>')) {
+    while let Some(at) = rest
+        .find(['"', '\'', '>'])
+        .filter(|&at| !rest[at..].starts_with('>'))
+    {
         let (quote, value) = rest[at..].split_at(1);
-        (rest, values) = (value.split_once(quote).map_or("", |(_, after)| after), values + 1);
+        (rest, values) = (
+            value.split_once(quote).map_or("", |(_, after)| after),
+            values + 1,
+        );
     }
     values
 }
@@ -174,7 +240,9 @@ fn substitute(text: &str, properties: &FxHashMap<&str, &str>) -> String {
     let mut text = text.to_owned();
     for _ in 0..MOST_SUBSTITUTIONS {
         let Some(start) = text.rfind("${") else { break };
-        let Some(end) = text[start..].find('}').map(|end| start + end) else { break };
+        let Some(end) = text[start..].find('}').map(|end| start + end) else {
+            break;
+        };
         match properties.get(&text[start + 2..end]) {
             Some(value) if text.len() + value.len() <= LONGEST_VALUE => {
                 text.replace_range(start..=end, value)
@@ -187,9 +255,12 @@ fn substitute(text: &str, properties: &FxHashMap<&str, &str>) -> String {
 
 fn entries<'a>(part: Node<'a, '_>, offset: usize) -> impl Iterator<Item = Entry> {
     children(part, "dependencies").map(move |node| {
-        let [group, artifact] = ["groupId", "artifactId"].map(|key| text(node, key).unwrap_or_default());
+        let [group, artifact] =
+            ["groupId", "artifactId"].map(|key| text(node, key).unwrap_or_default());
         // The version's line is the one that an upgrade changes.
-        let shown = child(node, "version").or_else(|| child(node, "artifactId")).unwrap_or(node);
+        let shown = child(node, "version")
+            .or_else(|| child(node, "artifactId"))
+            .unwrap_or(node);
         let span = Span::from(shown.range()).shifted(offset);
         Entry {
             name: format!("{group}:{artifact}"),
@@ -201,7 +272,8 @@ fn entries<'a>(part: Node<'a, '_>, offset: usize) -> impl Iterator<Item = Entry>
 }
 
 fn child<'a, 'input>(node: Node<'a, 'input>, name: &str) -> Option<Node<'a, 'input>> {
-    node.children().find(|child| child.tag_name().name() == name)
+    node.children()
+        .find(|child| child.tag_name().name() == name)
 }
 
 /// The elements inside the child called `name`.
@@ -209,7 +281,10 @@ fn children<'a, 'input>(
     node: Node<'a, 'input>,
     name: &str,
 ) -> impl Iterator<Item = Node<'a, 'input>> + use<'a, 'input> {
-    child(node, name).into_iter().flat_map(|child| child.children()).filter(Node::is_element)
+    child(node, name)
+        .into_iter()
+        .flat_map(|child| child.children())
+        .filter(Node::is_element)
 }
 
 fn text(node: Node<'_, '_>, name: &str) -> Option<String> {
@@ -217,5 +292,10 @@ fn text(node: Node<'_, '_>, name: &str) -> Option<String> {
 }
 
 fn content_of(node: Node<'_, '_>) -> String {
-    node.children().filter(Node::is_text).filter_map(|part| part.text()).collect::<String>().trim().to_owned()
+    node.children()
+        .filter(Node::is_text)
+        .filter_map(|part| part.text())
+        .collect::<String>()
+        .trim()
+        .to_owned()
 }

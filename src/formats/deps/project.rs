@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use super::inventory::{self, Reach};
-use super::{Ecosystem, Format, Lock, Manifest, Origin, Package, Registries, Requirement, Role, Scope};
+use super::{
+    Ecosystem, Format, Lock, Manifest, Origin, Package, Registries, Requirement, Role, Scope,
+};
 use crate::formats::{Source, Span};
 
 /// Links of a chain that are named; a longer one is cut in the middle.
@@ -72,8 +74,10 @@ impl Project {
         locks: Vec<Lock>,
         mut registries: Registries,
     ) -> Self {
-        let declared =
-            manifests.iter().map(|file| &file.registries).chain(locks.iter().map(|file| &file.registries));
+        let declared = manifests
+            .iter()
+            .map(|file| &file.registries)
+            .chain(locks.iter().map(|file| &file.registries));
         declared.for_each(|more| registries.extend(more));
         let mut project = Self {
             format,
@@ -89,17 +93,19 @@ impl Project {
         };
         inventory::take(&mut project, dir);
         // Naming a registry for a package is a declaration of it.
-        let assigned = project.dependencies.iter().filter(|found| found.origin.private_registry().is_some());
+        let assigned = project
+            .dependencies
+            .iter()
+            .filter(|found| found.origin.private_registry().is_some());
         project.registries.hosts.extend(
             assigned
                 .clone()
                 .filter(|found| found.declared.is_some() && format != Format::PackageJson)
                 .filter_map(|found| found.origin.host().map(str::to_owned)),
         );
-        project
-            .registries
-            .private
-            .extend(assigned.filter_map(|found| found.origin.private_registry().map(str::to_owned)));
+        project.registries.private.extend(
+            assigned.filter_map(|found| found.origin.private_registry().map(str::to_owned)),
+        );
         project
     }
 
@@ -115,7 +121,12 @@ impl Project {
     /// The requirements whose lines this project answers for.
     pub(crate) fn requirements(&self) -> impl Iterator<Item = (&Manifest, &Requirement)> {
         let own = self.manifests.iter().filter(|manifest| !manifest.inherited);
-        own.flat_map(|manifest| manifest.requirements.iter().map(move |requirement| (manifest, requirement)))
+        own.flat_map(|manifest| {
+            manifest
+                .requirements
+                .iter()
+                .map(move |requirement| (manifest, requirement))
+        })
     }
 
     pub(crate) fn requirement(&self, dependency: &Dependency) -> Option<&Requirement> {
@@ -123,18 +134,23 @@ impl Project {
     }
 
     pub(crate) fn entry(&self, dependency: &Dependency) -> Option<(&Lock, &Package)> {
-        dependency.entry.map(|(lock, entry)| (&self.locks[lock], &self.locks[lock].packages[entry]))
+        dependency
+            .entry
+            .map(|(lock, entry)| (&self.locks[lock], &self.locks[lock].packages[entry]))
     }
 
     /// Whether another unit reports on it.
     pub(crate) fn inherits(&self, dependency: &Dependency) -> bool {
-        dependency.declared.is_some_and(|at| self.manifests[at.manifest].inherited)
+        dependency
+            .declared
+            .is_some_and(|at| self.manifests[at.manifest].inherited)
     }
 
     /// The file that lists it: its lock file if it has one. A go.sum is not that.
     pub(crate) fn file(&self, dependency: &Dependency) -> &str {
-        let own =
-            dependency.declared.filter(|_| self.format != Format::Requirements && !self.inherits(dependency));
+        let own = dependency
+            .declared
+            .filter(|_| self.format != Format::Requirements && !self.inherits(dependency));
         match self.entry(dependency) {
             Some((lock, _)) if lock.format != Format::GoSum => &lock.source.path,
             _ => &self.manifests[own.map_or(0, |at| at.manifest)].source.path,
@@ -145,12 +161,17 @@ impl Project {
     pub(crate) fn place(&self, dependency: &Dependency) -> Option<(&Arc<Source>, Span)> {
         let declared = dependency.declared.map(|at| self.declaration(at));
         let declared = declared.map(|(manifest, requirement)| (&manifest.source, requirement.span));
-        declared.or_else(|| self.entry(dependency).map(|(lock, package)| (&lock.source, package.span)))
+        declared.or_else(|| {
+            self.entry(dependency)
+                .map(|(lock, package)| (&lock.source, package.span))
+        })
     }
 
     /// The packages that pull a transitive dependency in, from the direct one down. `…` stands for several.
     pub(crate) fn chain(&self, dependency: &Dependency) -> Vec<&str> {
-        let Some((lock, entry)) = dependency.entry else { return Vec::new() };
+        let Some((lock, entry)) = dependency.entry else {
+            return Vec::new();
+        };
         let (reaches, packages) = (&self.reaches[lock], &self.locks[lock].packages);
         let parent = |&entry: &usize| reaches[entry]?.parent;
         let above = std::iter::successors(parent(&entry), parent).take(CHAIN_LINKS + 1);
@@ -165,8 +186,11 @@ impl Project {
 
     /// The format of the file that decides which tool installs it.
     pub(crate) fn tool(&self, dependency: Option<&Dependency>) -> Format {
-        let lock = dependency.and_then(|dependency| self.entry(dependency)).map(|(lock, _)| lock);
-        lock.or(self.locks.first()).map_or(self.installer, |lock| lock.format)
+        let lock = dependency
+            .and_then(|dependency| self.entry(dependency))
+            .map(|(lock, _)| lock);
+        lock.or(self.locks.first())
+            .map_or(self.installer, |lock| lock.format)
     }
 }
 
@@ -198,6 +222,9 @@ impl Dependency {
 
     /// `name@version`, or the name where no version is known.
     pub(crate) fn label(&self) -> String {
-        self.version.as_ref().map_or_else(|| self.name.clone(), |version| format!("{}@{version}", self.name))
+        self.version.as_ref().map_or_else(
+            || self.name.clone(),
+            |version| format!("{}@{version}", self.name),
+        )
     }
 }

@@ -57,16 +57,26 @@ impl Dialect {
     }
 
     fn pin_of(self, clauses: &[Clause<'_>]) -> Pin {
-        let is_any = |version: &str| version.split('.').all(|part| matches!(part, "" | "*" | "x" | "X"));
-        let is_version =
-            |version: &str| version.trim_start_matches('v').starts_with(|c: char| c.is_ascii_digit());
+        let is_any = |version: &str| {
+            version
+                .split('.')
+                .all(|part| matches!(part, "" | "*" | "x" | "X"))
+        };
+        let is_version = |version: &str| {
+            version
+                .trim_start_matches('v')
+                .starts_with(|c: char| c.is_ascii_digit())
+        };
         if clauses.iter().all(|&(_, version)| is_any(version)) {
             return Pin::Wide(Width::Any);
         }
         match clauses {
             [("", tag)] if self == Self::Npm && !is_version(tag) => return Pin::Wide(Width::Tag),
             [_, ("", "-"), _] => return Pin::Bounded,
-            _ if !clauses.iter().all(|&(_, version)| is_version(version) || is_any(version)) => {
+            _ if !clauses
+                .iter()
+                .all(|&(_, version)| is_version(version) || is_any(version)) =>
+            {
                 return Pin::Unknown;
             }
             _ => {}
@@ -74,13 +84,24 @@ impl Dialect {
         if let Some((_, version)) = clauses.iter().find(|&&clause| self.is_exact(clause)) {
             return Pin::Exact(version.trim_start_matches('v').to_owned());
         }
-        let is_open =
-            |&(operator, version): &Clause<'_>| matches!(operator, ">" | ">=" | "!=") || is_any(version);
-        if clauses.iter().all(is_open) { Pin::Wide(Width::NoUpperBound) } else { Pin::Bounded }
+        let is_open = |&(operator, version): &Clause<'_>| {
+            matches!(operator, ">" | ">=" | "!=") || is_any(version)
+        };
+        if clauses.iter().all(is_open) {
+            Pin::Wide(Width::NoUpperBound)
+        } else {
+            Pin::Bounded
+        }
     }
 
     fn is_exact(self, (operator, version): Clause<'_>) -> bool {
-        let release = || version.split(['-', '+']).next().unwrap_or(version).split('.');
+        let release = || {
+            version
+                .split(['-', '+'])
+                .next()
+                .unwrap_or(version)
+                .split('.')
+        };
         let wildcard = release().any(|part| matches!(part, "*" | "x" | "X"));
         !wildcard
             && match self {
@@ -105,9 +126,17 @@ impl Dialect {
             _ if matches!(self.pin(range), Pin::Wide(Width::Any | Width::Tag)) => Some(true),
             Self::Npm => {
                 let version = nodejs_semver::Version::parse(version).ok()?;
-                Some(nodejs_semver::Range::parse(range).ok()?.satisfies_with_prerelease(&version, true))
+                Some(
+                    nodejs_semver::Range::parse(range)
+                        .ok()?
+                        .satisfies_with_prerelease(&version, true),
+                )
             }
-            Self::Cargo => Some(semver::VersionReq::parse(range).ok()?.matches(&version.parse().ok()?)),
+            Self::Cargo => Some(
+                semver::VersionReq::parse(range)
+                    .ok()?
+                    .matches(&version.parse().ok()?),
+            ),
             Self::Pep440 | Self::Poetry => by_clause(python_holds),
             Self::Gem => by_clause(gem_holds),
             Self::Go => Some(range == version),
@@ -117,7 +146,9 @@ impl Dialect {
 }
 
 fn alternatives(range: &str) -> impl Iterator<Item = &str> {
-    range.split('|').filter(|alternative| !alternative.is_empty())
+    range
+        .split('|')
+        .filter(|alternative| !alternative.is_empty())
 }
 
 /// The clauses of `>= 1.2, <2`, whether commas or spaces part them.
@@ -137,8 +168,10 @@ fn clauses(range: &str) -> Vec<Clause<'_>> {
 }
 
 fn maven_pin(range: &str) -> Pin {
-    let only =
-        range.strip_prefix('[').and_then(|range| range.strip_suffix(']')).filter(|only| !only.contains(','));
+    let only = range
+        .strip_prefix('[')
+        .and_then(|range| range.strip_suffix(']'))
+        .filter(|only| !only.contains(','));
     match range {
         _ if range.is_empty() || range.contains("${") => Pin::Unknown,
         "LATEST" | "RELEASE" => Pin::Wide(Width::Tag),
@@ -150,12 +183,20 @@ fn maven_pin(range: &str) -> Pin {
 
 /// The leading numbers of a version.
 fn numbers(version: &str) -> Vec<u64> {
-    version.split('.').map_while(|part| part.parse().ok()).collect()
+    version
+        .split('.')
+        .map_while(|part| part.parse().ok())
+        .collect()
 }
 
 /// Whether `version` is at least `floor`, and has the same first `kept` numbers.
 fn stays_within(ecosystem: Ecosystem, floor: &str, kept: usize, version: &str) -> bool {
-    let first = |version| numbers(version).into_iter().chain(std::iter::repeat(0)).take(kept);
+    let first = |version| {
+        numbers(version)
+            .into_iter()
+            .chain(std::iter::repeat(0))
+            .take(kept)
+    };
     version::compare(ecosystem, version, floor).is_ge() && first(floor).eq(first(version))
 }
 
@@ -164,11 +205,19 @@ fn python_holds((operator, bound): Clause<'_>, version: &str) -> Option<bool> {
     let written = numbers(bound);
     let kept = match operator {
         _ if bound == "*" => return Some(true),
-        "^" => written.iter().position(|&number| number != 0).map_or(written.len(), |first| first + 1),
+        "^" => written
+            .iter()
+            .position(|&number| number != 0)
+            .map_or(written.len(), |first| first + 1),
         "~" => written.len().min(2),
         _ => {
-            let operator = if matches!(operator, "" | "=") { "==" } else { operator };
-            let specifier: pep440_rs::VersionSpecifier = format!("{operator}{bound}").parse().ok()?;
+            let operator = if matches!(operator, "" | "=") {
+                "=="
+            } else {
+                operator
+            };
+            let specifier: pep440_rs::VersionSpecifier =
+                format!("{operator}{bound}").parse().ok()?;
             return Some(specifier.contains(&version.parse().ok()?));
         }
     };

@@ -7,8 +7,12 @@ use crate::phrase;
 /// The lines of a file, ended as pip ends them. Git ends a line only at LF, so a comment could otherwise hide
 /// a requirement behind a lone CR.
 pub(super) fn lines(source: &Source) -> impl Iterator<Item = (Span, &str)> {
-    let is_break =
-        |c| matches!(c, '\r' | '\x0b' | '\x0c' | '\x1c'..='\x1e' | '\u{85}' | '\u{2028}' | '\u{2029}');
+    let is_break = |c| {
+        matches!(
+            c,
+            '\r' | '\x0b' | '\x0c' | '\x1c'..='\x1e' | '\u{85}' | '\u{2028}' | '\u{2029}'
+        )
+    };
     source
         .lines()
         .flat_map(move |(_, line)| line.split(is_break))
@@ -20,25 +24,38 @@ pub(super) fn document(root: Node) -> Result<Node, SyntaxError> {
     if root.is_map() {
         Ok(root)
     } else {
-        Err(SyntaxError::new(Span::point(root.span.start), format!("it holds {}, not a map", root.kind())))
+        Err(SyntaxError::new(
+            Span::point(root.span.start),
+            format!("it holds {}, not a map", root.kind()),
+        ))
     }
 }
 
 /// The fields of the map at `key`. Anything else there is added to `unread`.
 pub(super) fn section<'a>(node: &'a Node, key: &str, unread: &mut Vec<Unread>) -> &'a [Field] {
-    let Some(field) = node.field(key) else { return &[] };
+    let Some(field) = node.field(key) else {
+        return &[];
+    };
     if !field.value.is_map() && !field.value.is_null() {
-        unread.push(Unread::new(field.key_span, format!("`{key}` is {}, not a map", field.value.kind())));
+        unread.push(Unread::new(
+            field.key_span,
+            format!("`{key}` is {}, not a map", field.value.kind()),
+        ));
     }
     field.value.fields()
 }
 
 /// The items of the list at `key`. Anything else there is added to `unread`.
 pub(super) fn list<'a>(node: &'a Node, key: &str, unread: &mut Vec<Unread>) -> &'a [Node] {
-    let Some(field) = node.field(key) else { return &[] };
+    let Some(field) = node.field(key) else {
+        return &[];
+    };
     if !matches!(field.value.value, Value::List(_)) {
         let key = phrase::code(key);
-        unread.push(Unread::new(field.key_span, format!("{key} is {}, not a list", field.value.kind())));
+        unread.push(Unread::new(
+            field.key_span,
+            format!("{key} is {}, not a list", field.value.kind()),
+        ));
     }
     field.value.items()
 }

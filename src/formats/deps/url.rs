@@ -4,12 +4,20 @@ use crate::digest::is_hex_of;
 
 /// What stands between the scheme and the path.
 fn authority(address: &str) -> Option<&str> {
-    address.split_once("://")?.1.split(['/', '\\', '?', '#']).next()
+    address
+        .split_once("://")?
+        .1
+        .split(['/', '\\', '?', '#'])
+        .next()
 }
 
 /// The host, in lower case, with its port.
 pub(super) fn host(address: &str) -> Option<String> {
-    authority(address)?.rsplit('@').next().filter(|host| !host.is_empty()).map(str::to_ascii_lowercase)
+    authority(address)?
+        .rsplit('@')
+        .next()
+        .filter(|host| !host.is_empty())
+        .map(str::to_ascii_lowercase)
 }
 
 /// The path, without the query and the fragment.
@@ -31,11 +39,20 @@ pub(crate) fn without_credentials(address: &str) -> String {
 pub(super) fn is_repository(address: &str) -> bool {
     let is_commit = |text: &str| is_hex_of(text, 40);
     let path = path(address);
-    let is_archive = [".tgz", ".gz", ".zip", ".whl", ".tar"].iter().any(|suffix| path.ends_with(suffix));
-    let revision = address.rsplit(['#', '=', ':']).next().is_some_and(is_commit);
-    ["git+", "git:", "git@", "ssh:", "hg+", "svn+", "bzr+"].iter().any(|scheme| address.starts_with(scheme))
+    let is_archive = [".tgz", ".gz", ".zip", ".whl", ".tar"]
+        .iter()
+        .any(|suffix| path.ends_with(suffix));
+    let revision = address
+        .rsplit(['#', '=', ':'])
+        .next()
+        .is_some_and(is_commit);
+    ["git+", "git:", "git@", "ssh:", "hg+", "svn+", "bzr+"]
+        .iter()
+        .any(|scheme| address.starts_with(scheme))
         || path.ends_with(".git")
-        || path.rsplit_once("/tar.gz/").is_some_and(|(_, commit)| is_commit(commit))
+        || path
+            .rsplit_once("/tar.gz/")
+            .is_some_and(|(_, commit)| is_commit(commit))
         || (revision && (!is_archive || address.contains("?ref=")))
 }
 
@@ -43,7 +60,15 @@ pub(super) fn is_repository(address: &str) -> bool {
 /// release from there is no new source.
 pub(crate) fn without_revision(address: &str) -> String {
     let rest = address.split_once("://").map_or(address, |(_, rest)| rest);
-    let rest = rest.strip_prefix("git@").unwrap_or(rest).split(['?', '#', '@']).next().unwrap_or(rest);
-    let kept = rest.split(['/', ':']).take(3).map(|segment| segment.trim_end_matches(".git"));
+    let rest = rest
+        .strip_prefix("git@")
+        .unwrap_or(rest)
+        .split(['?', '#', '@'])
+        .next()
+        .unwrap_or(rest);
+    let kept = rest
+        .split(['/', ':'])
+        .take(3)
+        .map(|segment| segment.trim_end_matches(".git"));
     kept.collect::<Vec<_>>().join("/")
 }

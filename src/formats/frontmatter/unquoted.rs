@@ -4,8 +4,13 @@ use super::{TELLING_KEYS, key_of, parse_map};
 use crate::formats::{Node, Source, Span, Value, yaml};
 
 /// Keys whose value is prose, so that a bracket or a quote at its start is part of the text.
-const PROSE_KEYS: [&str; 5] =
-    ["description", "argument-hint", "when_to_use", "compatibility", "short-description"];
+const PROSE_KEYS: [&str; 5] = [
+    "description",
+    "argument-hint",
+    "when_to_use",
+    "compatibility",
+    "short-description",
+];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Offence {
@@ -33,8 +38,10 @@ pub(crate) struct Unquoted {
 
 /// The fields of a block that parses once its offending values are quoted, with those values.
 pub(super) fn recover(source: &Source, block: Span) -> Option<(Node, Vec<Unquoted>)> {
-    let offenders: Vec<_> =
-        values(source, block).into_iter().filter_map(|(key, value)| offence(source, key, value)).collect();
+    let offenders: Vec<_> = values(source, block)
+        .into_iter()
+        .filter_map(|(key, value)| offence(source, key, value))
+        .collect();
     if offenders.is_empty() {
         return None;
     }
@@ -43,11 +50,19 @@ pub(super) fn recover(source: &Source, block: Span) -> Option<(Node, Vec<Unquote
         source
             .slice(span)
             .bytes()
-            .map(|byte| if byte.is_ascii_whitespace() { char::from(byte) } else { 'x' })
+            .map(|byte| {
+                if byte.is_ascii_whitespace() {
+                    char::from(byte)
+                } else {
+                    'x'
+                }
+            })
             .collect()
     };
-    let edits: Vec<(Span, String)> =
-        offenders.iter().map(|offender| (offender.value, stand_in(offender.value))).collect();
+    let edits: Vec<(Span, String)> = offenders
+        .iter()
+        .map(|offender| (offender.value, stand_in(offender.value)))
+        .collect();
     let mut fields = parse_map(&source.edited(block, &edits), block.start).ok()?;
     for offender in &offenders {
         node_at(&mut fields, offender.value)?.value = parse_value(&offender.quoted)?;
@@ -59,10 +74,16 @@ pub(super) fn recover(source: &Source, block: Span) -> Option<(Node, Vec<Unquote
 fn values(source: &Source, block: Span) -> Vec<(&str, Span)> {
     let mut values: Vec<(&str, Span)> = Vec::new();
     let mut open_at = None;
-    for line in source.slice(block).lines().map(str::trim_end).filter(|line| !line.is_empty()) {
+    for line in source
+        .slice(block)
+        .lines()
+        .map(str::trim_end)
+        .filter(|line| !line.is_empty())
+    {
         let text = line.trim_start_matches(' ');
-        if let Some((_, value)) =
-            values.last_mut().filter(|_| open_at.is_some_and(|depth| line.len() - text.len() > depth))
+        if let Some((_, value)) = values
+            .last_mut()
+            .filter(|_| open_at.is_some_and(|depth| line.len() - text.len() > depth))
         {
             value.end = Span::of(line, &source.text).end;
             continue;
@@ -82,8 +103,10 @@ fn offence(source: &Source, key: &str, value: Span) -> Option<Unquoted> {
         value.start + without_remark(source.slice(value), PROSE_KEYS.contains(&key)).len(),
     );
     let text = source.slice(value);
-    let holds_a_key =
-        text.lines().skip(1).any(|line| key_of(line.trim()).is_some_and(|key| TELLING_KEYS.contains(&key)));
+    let holds_a_key = text
+        .lines()
+        .skip(1)
+        .any(|line| key_of(line.trim()).is_some_and(|key| TELLING_KEYS.contains(&key)));
     if holds_a_key || parse_value(text).is_some() {
         return None;
     }
@@ -105,18 +128,35 @@ fn offence(source: &Source, key: &str, value: Span) -> Option<Unquoted> {
         '@' | '`' | '%' => (Offence::Indicator(first), 0, text),
         '"' | '\'' | '[' | '{' | '*' | '|' | '>' | '&' | '!' => return None,
         _ => {
-            let ends_a_key = |&at: &usize| text[at + 1..].chars().next().is_none_or(char::is_whitespace);
-            (Offence::Colon, text.match_indices(':').map(|(at, _)| at).find(ends_a_key)?, text)
+            let ends_a_key = |&at: &usize| {
+                text[at + 1..]
+                    .chars()
+                    .next()
+                    .is_none_or(char::is_whitespace)
+            };
+            (
+                Offence::Colon,
+                text.match_indices(':').map(|(at, _)| at).find(ends_a_key)?,
+                text,
+            )
         }
     };
     let at = Span::new(at, at + 1).shifted(value.start);
-    Some(Unquoted { key: key.to_owned(), value, offence, at, quoted: yaml::quoted(meant) })
+    Some(Unquoted {
+        key: key.to_owned(),
+        value,
+        offence,
+        at,
+        quoted: yaml::quoted(meant),
+    })
 }
 
 /// A value without the comment that ends it. In prose, only one that is set off from the text is a comment.
 fn without_remark(value: &str, is_prose: bool) -> &str {
     let last_line = value.rfind('\n').unwrap_or(0);
-    let mut remarks = value[last_line..].match_indices(" # ").map(|(at, _)| value.split_at(last_line + at));
+    let mut remarks = value[last_line..]
+        .match_indices(" # ")
+        .map(|(at, _)| value.split_at(last_line + at));
     remarks
         .find(|(text, remark)| !is_prose || is_remark(text, remark))
         .map_or(value, |(text, _)| text.trim_end())
@@ -124,12 +164,19 @@ fn without_remark(value: &str, is_prose: bool) -> &str {
 
 /// Whether `rest`, which follows `text` and starts with white space and `#`, reads as a comment of its own.
 pub(crate) fn is_remark(text: &str, rest: &str) -> bool {
-    rest.trim_start().starts_with("# ") && (text.ends_with(['.', '!', '?', ' ']) || rest.starts_with("  "))
+    rest.trim_start().starts_with("# ")
+        && (text.ends_with(['.', '!', '?', ' ']) || rest.starts_with("  "))
 }
 
 /// What `text` is as the value of a key, if it is YAML there.
 fn parse_value(text: &str) -> Option<Value> {
-    Some(parse_map(&format!("key: {text}\n"), 0).ok()?.get("key")?.value.clone())
+    Some(
+        parse_map(&format!("key: {text}\n"), 0)
+            .ok()?
+            .get("key")?
+            .value
+            .clone(),
+    )
 }
 
 fn node_at(node: &mut Node, span: Span) -> Option<&mut Node> {

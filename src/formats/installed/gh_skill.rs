@@ -16,13 +16,24 @@ pub(crate) fn install(skill: &Skill) -> Option<Install> {
         .iter()
         .find_map(|key| metadata.get(key))?;
     let place = Place::Text(Arc::clone(&skill.entry), repository.span);
-    let name = skill.frontmatter.get("name").and_then(|name| name.as_text()).or(skill.dir_name());
-    let mut install =
-        Install::new(Keeper::GhSkill, name.unwrap_or(&skill.path), place).pinned_by(&skill.entry, metadata);
+    let name = skill
+        .frontmatter
+        .get("name")
+        .and_then(|name| name.as_text())
+        .or(skill.dir_name());
+    let mut install = Install::new(Keeper::GhSkill, name.unwrap_or(&skill.path), place)
+        .pinned_by(&skill.entry, metadata);
     // Older versions write the owner apart, and a commit.
     let repository = repository.as_text().unwrap_or_default();
-    let owner = metadata.text("github-owner").filter(|_| !repository.contains('/'));
-    install.origin = Some(origin(&crate::paths::join(owner.unwrap_or_default(), repository)));
-    install.pin = install.pin.or_else(|| metadata.text("github-sha").map(str::to_ascii_lowercase));
+    let owner = metadata
+        .text("github-owner")
+        .filter(|_| !repository.contains('/'));
+    install.origin = Some(origin(&crate::paths::join(
+        owner.unwrap_or_default(),
+        repository,
+    )));
+    install.pin = install
+        .pin
+        .or_else(|| metadata.text("github-sha").map(str::to_ascii_lowercase));
     Some(install)
 }

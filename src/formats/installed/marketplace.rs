@@ -8,7 +8,11 @@ use crate::formats::unit::Place;
 use crate::formats::{Node, Source};
 
 pub(crate) fn installs(source: &Arc<Source>, tree: &Node) -> Vec<Install> {
-    tree.get("plugins").into_iter().flat_map(Node::items).filter_map(|entry| install(source, entry)).collect()
+    tree.get("plugins")
+        .into_iter()
+        .flat_map(Node::items)
+        .filter_map(|entry| install(source, entry))
+        .collect()
 }
 
 fn install(source: &Arc<Source>, entry: &Node) -> Option<Install> {
@@ -19,13 +23,14 @@ fn install(source: &Arc<Source>, entry: &Node) -> Option<Install> {
         _ => return None,
     };
     let at = |node: &Node| Place::Text(Arc::clone(source), node.span);
-    let mut install =
-        Install::new(Keeper::Marketplace, entry.text("name")?, at(repository)).pinned_by(source, from);
+    let mut install = Install::new(Keeper::Marketplace, entry.text("name")?, at(repository))
+        .pinned_by(source, from);
     install.origin = Some(origin(repository.as_str()?));
     // `sha` wins over both, so beside one they do no harm.
     if install.pin.is_none() {
-        let commit_as_ref =
-            from.get("ref").filter(|name| name.as_str().is_some_and(|name| is_hex_of(name, 40)));
+        let commit_as_ref = from
+            .get("ref")
+            .filter(|name| name.as_str().is_some_and(|name| is_hex_of(name, 40)));
         let fault = match (commit_as_ref, from.get("commit")) {
             (Some(name), _) => Some((
                 at(name),
@@ -37,7 +42,9 @@ fn install(source: &Arc<Source>, entry: &Node) -> Option<Install> {
             )),
             _ => None,
         };
-        install.faults.extend(fault.map(|(place, fault)| (place, fault.to_owned())));
+        install
+            .faults
+            .extend(fault.map(|(place, fault)| (place, fault.to_owned())));
     }
     Some(install)
 }

@@ -24,8 +24,11 @@ pub(crate) enum Keeper {
     Submodule,
 }
 
-pub(crate) const LOCK_FILES: [(&str, Keeper); 3] =
-    [("skills-lock.json", Keeper::SkillsLock), ("apm.lock.yaml", Keeper::Apm), ("apm.lock", Keeper::Apm)];
+pub(crate) const LOCK_FILES: [(&str, Keeper); 3] = [
+    ("skills-lock.json", Keeper::SkillsLock),
+    ("apm.lock.yaml", Keeper::Apm),
+    ("apm.lock", Keeper::Apm),
+];
 
 impl Keeper {
     /// What the record calls its pin.
@@ -107,8 +110,14 @@ impl Install {
 
     /// The paths whose content it accounts for.
     pub(crate) fn paths(&self) -> impl Iterator<Item = &str> {
-        let folders = self.copies.iter().flat_map(|copy| [copy.at.as_str(), copy.real.as_str()]);
-        self.files.iter().map(|(path, _)| path.as_str()).chain(folders)
+        let folders = self
+            .copies
+            .iter()
+            .flat_map(|copy| [copy.at.as_str(), copy.real.as_str()]);
+        self.files
+            .iter()
+            .map(|(path, _)| path.as_str())
+            .chain(folders)
     }
 }
 
@@ -118,7 +127,11 @@ pub(crate) fn parse_lock(
     keeper: Keeper,
     root: &str,
 ) -> Result<Vec<Install>, SyntaxError> {
-    if keeper == Keeper::Apm { apm::parse(source, root) } else { skills_lock::parse(source, root) }
+    if keeper == Keeper::Apm {
+        apm::parse(source, root)
+    } else {
+        skills_lock::parse(source, root)
+    }
 }
 
 /// One spelling for each way to write a repository, with no credentials.

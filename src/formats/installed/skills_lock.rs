@@ -18,12 +18,16 @@ pub(super) fn parse(source: &Arc<Source>, root: &str) -> Result<Vec<Install>, Sy
     let tree = json::parse(source)?;
     let Some(skills) = tree.get("skills").filter(|skills| skills.is_map()) else {
         let span = tree.get("skills").unwrap_or(&tree).span;
-        return Err(SyntaxError::new(span, "it has no `skills` map, so the installer reads it as empty"));
+        return Err(SyntaxError::new(
+            span,
+            "it has no `skills` map, so the installer reads it as empty",
+        ));
     };
     let installs = skills.fields().iter().map(|field| {
         let entry = &field.value;
         let place = Place::Text(Arc::clone(source), field.key_span);
-        let mut install = Install::new(Keeper::SkillsLock, &field.key, place).pinned_by(source, entry);
+        let mut install =
+            Install::new(Keeper::SkillsLock, &field.key, place).pinned_by(source, entry);
         let from = entry.text("source").unwrap_or_default();
         install.origin = Some(match entry.text("sourceType") {
             Some("local" | "node_modules") => from.to_owned(),
@@ -41,7 +45,12 @@ pub(super) fn parse(source: &Arc<Source>, root: &str) -> Result<Vec<Install>, Sy
 pub(crate) fn directory(name: &str) -> String {
     let lower = name.to_lowercase();
     let words = lower.split(|c: char| !c.is_ascii_alphanumeric() && !matches!(c, '.' | '_'));
-    words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-").trim_matches(['.', '-']).to_owned()
+    words
+        .filter(|word| !word.is_empty())
+        .collect::<Vec<_>>()
+        .join("-")
+        .trim_matches(['.', '-'])
+        .to_owned()
 }
 
 /// The `computedHash` of a folder's files, each with its path in the folder.
@@ -51,7 +60,11 @@ pub(crate) fn computed_hash<'a>(
 ) -> String {
     let mut files: Vec<_> = files.collect();
     files.sort_by_cached_key(|(path, _)| collation_key(path));
-    sha256(files.into_iter().flat_map(|(path, bytes)| [path.as_bytes().into(), ends.applied(bytes)]))
+    sha256(
+        files
+            .into_iter()
+            .flat_map(|(path, bytes)| [path.as_bytes().into(), ends.applied(bytes)]),
+    )
 }
 
 /// Letters decide, then accents, then case with lower case first. Other scripts follow ASCII by code point.
@@ -60,7 +73,9 @@ fn collation_key(path: &str) -> (Vec<usize>, Vec<char>, Vec<bool>) {
     let letters = || path.nfd().filter(|&c| !is_combining_mark(c));
     (
         letters().flat_map(char::to_lowercase).map(rank).collect(),
-        path.nfd().map(|c| if is_combining_mark(c) { c } else { '\0' }).collect(),
+        path.nfd()
+            .map(|c| if is_combining_mark(c) { c } else { '\0' })
+            .collect(),
         letters().map(char::is_uppercase).collect(),
     )
 }
@@ -71,8 +86,10 @@ mod tests {
 
     #[test]
     fn the_hash_equals_the_installers() {
-        let files =
-            [("SKILL.md".to_owned(), b"s\n".to_vec()), ("references/a.md".to_owned(), b"a\n".to_vec())];
+        let files = [
+            ("SKILL.md".to_owned(), b"s\n".to_vec()),
+            ("references/a.md".to_owned(), b"a\n".to_vec()),
+        ];
         assert_eq!(
             computed_hash(files.iter(), LineEnds::AsStored),
             "18827dc00b1d31760fe6e2ee2c8fd60c2819a9004a56a4a0571eb4db51c123e9"
@@ -81,8 +98,10 @@ mod tests {
 
     #[test]
     fn paths_sort_as_javascript_sorts_them() {
-        let sorted =
-            ["_a", "a", "A", "a_b", "a-b", "a.b", "a/b", "a1", "ab", "aB", "Ab", "e", "é", "éa", "eb", "Z"];
+        let sorted = [
+            "_a", "a", "A", "a_b", "a-b", "a.b", "a/b", "a1", "ab", "aB", "Ab", "e", "é", "éa",
+            "eb", "Z",
+        ];
         assert!(sorted.is_sorted_by_key(|path| collation_key(path)));
     }
 

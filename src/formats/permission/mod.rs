@@ -17,7 +17,12 @@ pub(crate) fn entries<'a>(source: &Source, node: &'a Node) -> Vec<(Span, &'a str
             // An entry with an escape in it is not found as written, and stands for the whole value.
             let at = written[passed..].find(entry).map(|at| passed + at);
             passed = at.map_or(written.len(), |at| at + entry.len());
-            found.push((at.map_or(item.span, |at| Span::new(at, passed).shifted(item.span.start)), entry));
+            found.push((
+                at.map_or(item.span, |at| {
+                    Span::new(at, passed).shifted(item.span.start)
+                }),
+                entry,
+            ));
         }
     }
     found

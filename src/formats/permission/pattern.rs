@@ -5,17 +5,28 @@ const MOST_SEGMENTS: usize = 64;
 
 /// `*` stands for any text. The other's `*` is matched by nothing else, because no literal part holds one.
 pub(crate) fn covers_text(wide: &str, narrow: &str) -> bool {
-    let Some((first, rest)) = wide.split_once('*') else { return wide == narrow };
+    let Some((first, rest)) = wide.split_once('*') else {
+        return wide == narrow;
+    };
     let (middle, last) = rest.rsplit_once('*').unwrap_or(("", rest));
-    let inner = narrow.strip_prefix(first).and_then(|rest| rest.strip_suffix(last));
+    let inner = narrow
+        .strip_prefix(first)
+        .and_then(|rest| rest.strip_suffix(last));
     inner
-        .and_then(|inner| middle.split('*').try_fold(inner, |rest, part| Some(rest.split_once(part)?.1)))
+        .and_then(|inner| {
+            middle
+                .split('*')
+                .try_fold(inner, |rest, part| Some(rest.split_once(part)?.1))
+        })
         .is_some()
 }
 
 /// A final ` *` also matches the command with no arguments.
 pub(super) fn covers_command(wide: &str, narrow: &str) -> bool {
-    covers_text(wide, narrow) || wide.strip_suffix(" *").is_some_and(|bare| covers_text(bare, narrow))
+    covers_text(wide, narrow)
+        || wide
+            .strip_suffix(" *")
+            .is_some_and(|bare| covers_text(bare, narrow))
 }
 
 /// Gitignore patterns, which start at `//` (the disk), `~/` (the home directory) or else the project.
@@ -53,12 +64,20 @@ pub(crate) fn covers_path(wide: &str, narrow: &str) -> bool {
 }
 
 pub(super) fn segments(pattern: &str) -> (&str, Vec<&str>) {
-    let root = ["//", "~"].into_iter().find(|root| pattern.starts_with(root)).unwrap_or_default();
+    let root = ["//", "~"]
+        .into_iter()
+        .find(|root| pattern.starts_with(root))
+        .unwrap_or_default();
     let floats = root.is_empty()
         && !pattern.trim_end_matches('/').contains('/')
         && !matches!(pattern, "." | "./" | "/" | "..");
-    let parts = pattern[root.len()..].split('/').filter(|part| !matches!(*part, "" | "."));
-    (root, floats.then_some("**").into_iter().chain(parts).collect())
+    let parts = pattern[root.len()..]
+        .split('/')
+        .filter(|part| !matches!(*part, "" | "."));
+    (
+        root,
+        floats.then_some("**").into_iter().chain(parts).collect(),
+    )
 }
 
 #[cfg(test)]
@@ -67,15 +86,24 @@ mod tests {
 
     #[test]
     fn a_path_covers_what_lies_below_it_and_nothing_beside_it() {
-        for (wide, narrow) in
-            [("src/**", "./src/a/*.rs"), ("*.md", "docs/a.md"), ("/docs", "docs/**"), ("//**", "~/a")]
-        {
+        for (wide, narrow) in [
+            ("src/**", "./src/a/*.rs"),
+            ("*.md", "docs/a.md"),
+            ("/docs", "docs/**"),
+            ("//**", "~/a"),
+        ] {
             assert!(covers_path(wide, narrow), "{wide} {narrow}");
-            assert!(!covers_path(narrow, wide) || wide == "/docs", "{narrow} {wide}");
+            assert!(
+                !covers_path(narrow, wide) || wide == "/docs",
+                "{narrow} {wide}"
+            );
         }
-        for (wide, narrow) in
-            [("src/*", "src/**"), ("**", "~/.ssh"), ("src/**", "src/../.env"), ("./.env", ".env")]
-        {
+        for (wide, narrow) in [
+            ("src/*", "src/**"),
+            ("**", "~/.ssh"),
+            ("src/**", "src/../.env"),
+            ("./.env", ".env"),
+        ] {
             assert!(!covers_path(wide, narrow), "{wide} {narrow}");
         }
     }
@@ -88,7 +116,9 @@ mod tests {
                 && covers_command("git * main", "git push * main")
         );
         assert!(
-            !covers_command("ls *", "ls*") && !covers_command("ls *", "lsof") && !covers_command("a*a", "a")
+            !covers_command("ls *", "ls*")
+                && !covers_command("ls *", "lsof")
+                && !covers_command("a*a", "a")
         );
     }
 }

@@ -13,7 +13,10 @@ const LONGEST_START: usize = 128;
 
 /// Copilot's names, in lower case, for what Claude Code calls the first.
 const COPILOT_ALIASES: [(&str, &[&str]); 7] = [
-    ("Bash", &["execute", "shell", "bash", "powershell", "runcommands"]),
+    (
+        "Bash",
+        &["execute", "shell", "bash", "powershell", "runcommands"],
+    ),
     ("Read", &["read", "notebookread"]),
     ("Edit", &["edit", "write", "multiedit", "notebookedit"]),
     ("Grep", &["search", "grep", "glob"]),
@@ -44,13 +47,18 @@ pub(crate) struct Permission {
 
 impl Permission {
     pub(crate) fn whole(tool: &str) -> Self {
-        Self { tool: tool.to_owned(), limit: None }
+        Self {
+            tool: tool.to_owned(),
+            limit: None,
+        }
     }
 
     /// `Agent(a, b)` is two.
     pub(crate) fn claude(entry: &str) -> Vec<Self> {
-        let (tool, limit) =
-            entry.strip_suffix(')').and_then(|rest| rest.split_once('(')).unwrap_or((entry, ""));
+        let (tool, limit) = entry
+            .strip_suffix(')')
+            .and_then(|rest| rest.split_once('('))
+            .unwrap_or((entry, ""));
         let tool = match tool.strip_prefix("mcp__") {
             Some(server) if !server.contains("__") && !server.contains('*') => format!("{tool}__*"),
             _ if tool == "Task" => "Agent".to_owned(),
@@ -59,7 +67,10 @@ impl Permission {
         let limit = one_line(limit);
         let limits = match (tool.as_str(), limit.strip_suffix(":*")) {
             ("WebFetch", _) => vec![limit.trim_start_matches("domain:").to_lowercase()],
-            ("Agent", _) => limit.split(',').map(|name| name.trim().to_owned()).collect(),
+            ("Agent", _) => limit
+                .split(',')
+                .map(|name| name.trim().to_owned())
+                .collect(),
             (_, Some(prefix)) => vec![format!("{} *", prefix.trim_end()).trim_start().to_owned()],
             _ => vec![limit],
         };
@@ -73,8 +84,13 @@ impl Permission {
     pub(crate) fn copilot(entry: &str) -> Self {
         let entry = entry.trim_end_matches("/*").to_lowercase();
         let (set, member) = entry.split_at(entry.find('/').unwrap_or(entry.len()));
-        let alias = COPILOT_ALIASES.iter().find(|(_, names)| names.contains(&set));
-        let tool = match (alias, COPILOT_MEMBERS.iter().find(|(name, _)| *name == entry)) {
+        let alias = COPILOT_ALIASES
+            .iter()
+            .find(|(_, names)| names.contains(&set));
+        let tool = match (
+            alias,
+            COPILOT_MEMBERS.iter().find(|(name, _)| *name == entry),
+        ) {
             (Some((tool, _)), _) => format!("{tool}{member}"),
             (_, Some((name, tool))) => format!("{tool}/{name}"),
             _ => entry.clone(),
@@ -88,7 +104,8 @@ impl Permission {
 
     /// Whether it is a path on a tool whose paths Claude Code never looks at.
     pub(crate) fn is_never_consulted(&self) -> bool {
-        self.limit.is_some() && matches!(&*self.tool, "Write" | "Glob" | "NotebookEdit" | "MultiEdit")
+        self.limit.is_some()
+            && matches!(&*self.tool, "Write" | "Glob" | "NotebookEdit" | "MultiEdit")
     }
 
     fn takes_paths(&self) -> bool {
@@ -99,22 +116,36 @@ impl Permission {
     fn is_literal(&self) -> bool {
         !self.takes_paths()
             && !self.tool.contains('*')
-            && self.limit.as_ref().is_some_and(|limit| !limit.contains('*'))
+            && self
+                .limit
+                .as_ref()
+                .is_some_and(|limit| !limit.contains('*'))
     }
 
     /// Its text up to the first wildcard. That of every rule which it covers begins with the same.
     fn start(&self) -> Vec<u8> {
         let text = match &self.limit {
-            Some(path) if self.takes_paths() => format!("{} {}", self.tool, segments(path).1.join("/")),
+            Some(path) if self.takes_paths() => {
+                format!("{} {}", self.tool, segments(path).1.join("/"))
+            }
             Some(limit) => format!("{} {limit}", self.tool),
             None => self.tool.clone(),
         };
         let literal = text.split('*').next().unwrap_or_default();
-        literal.trim_end_matches([' ', '/']).bytes().take(LONGEST_START).collect()
+        literal
+            .trim_end_matches([' ', '/'])
+            .bytes()
+            .take(LONGEST_START)
+            .collect()
     }
 
     pub(crate) fn covers(&self, other: &Self) -> bool {
-        let holds_it = || other.tool.strip_prefix(&self.tool).is_some_and(|member| member.starts_with('/'));
+        let holds_it = || {
+            other
+                .tool
+                .strip_prefix(&self.tool)
+                .is_some_and(|member| member.starts_with('/'))
+        };
         if !covers_text(&self.tool, &other.tool) && !holds_it() {
             return false;
         }
@@ -140,7 +171,10 @@ impl Permissions {
         self.exact.contains(other) || {
             let start = other.start();
             let filed = (0..=start.len()).filter_map(|length| self.by_start.get(&start[..length]));
-            filed.flatten().take(MOST_PATTERNS).any(|pattern| pattern.covers(other))
+            filed
+                .flatten()
+                .take(MOST_PATTERNS)
+                .any(|pattern| pattern.covers(other))
         }
     }
 
@@ -156,7 +190,10 @@ impl FromIterator<Permission> for Permissions {
         all.sort_by_key(|permission| permission.limit.as_ref().map(|limit| !limit.contains('*')));
         let mut by_start: FxHashMap<_, Vec<_>> = FxHashMap::default();
         for pattern in all.iter().filter(|permission| !permission.is_literal()) {
-            by_start.entry(pattern.start()).or_default().push(pattern.clone());
+            by_start
+                .entry(pattern.start())
+                .or_default()
+                .push(pattern.clone());
         }
         Self {
             by_start,

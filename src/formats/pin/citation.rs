@@ -62,7 +62,16 @@ pub(crate) struct Citation {
 impl Citation {
     pub(super) fn new(file: &Arc<Source>, span: Span, path: &str, form: Form) -> Self {
         let (file, path) = (Arc::clone(file), path.to_owned());
-        Self { file, span, form, path, lines: None, library: None, path_span: None, line_spans: [None; 2] }
+        Self {
+            file,
+            span,
+            form,
+            path,
+            lines: None,
+            library: None,
+            path_span: None,
+            line_spans: [None; 2],
+        }
     }
 
     /// `path:8`, `path:8-12` or `path`.
@@ -74,11 +83,18 @@ impl Citation {
     pub(crate) fn label_spans(&self) -> [Option<Span>; 2] {
         let text = &self.file.text;
         let found = || {
-            let lines = self.lines.filter(|_| matches!(self.form, Form::Permalink(_)))?;
+            let lines = self
+                .lines
+                .filter(|_| matches!(self.form, Form::Permalink(_)))?;
             let near = text.ceil_char_boundary(self.span.start.saturating_sub(LONGEST));
-            let (_, label) = text[near..self.span.start].strip_suffix("](")?.rsplit_once('[')?;
+            let (_, label) = text[near..self.span.start]
+                .strip_suffix("](")?
+                .rsplit_once('[')?;
             // Such a label is a citation in its own right.
-            if label.contains(']') || label.contains("://") || TAGS.iter().any(|tag| label.starts_with(tag)) {
+            if label.contains(']')
+                || label.contains("://")
+                || TAGS.iter().any(|tag| label.starts_with(tag))
+            {
                 return None;
             }
             let (mut rest, mut last) = (label.trim_end_matches('`'), None);
@@ -88,7 +104,9 @@ impl Citation {
                 rest = before.trim_end_matches('L').strip_suffix(['-', '–'])?;
             }
             let before = rest.strip_suffix(&lines.first.to_string())?;
-            let is_line = ["L", ":", "line ", "lines "].iter().any(|mark| before.ends_with(mark));
+            let is_line = ["L", ":", "line ", "lines "]
+                .iter()
+                .any(|mark| before.ends_with(mark));
             is_line.then(|| [Some(Span::of(&rest[before.len()..], text)), last])
         };
         found().unwrap_or_default()
@@ -105,14 +123,23 @@ impl Citation {
             None => (numbers, None),
         };
         // A permalink may name columns too.
-        let [first, last] = [Some(first), last].map(|end| end.and_then(|end| end.split('C').next()));
+        let [first, last] =
+            [Some(first), last].map(|end| end.and_then(|end| end.split('C').next()));
         let number = |digits: &str| {
             let is_number = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
             is_number.then(|| digits.parse().unwrap_or(usize::MAX))
         };
-        let lines = Lines { first: number(first?)?, last: number(last.or(first)?)? };
-        let line_spans = [first, last].map(|digits| digits.map(|digits| Span::of(digits, &self.file.text)));
-        Some(Self { lines: Some(lines), line_spans, ..self })
+        let lines = Lines {
+            first: number(first?)?,
+            last: number(last.or(first)?)?,
+        };
+        let line_spans =
+            [first, last].map(|digits| digits.map(|digits| Span::of(digits, &self.file.text)));
+        Some(Self {
+            lines: Some(lines),
+            line_spans,
+            ..self
+        })
     }
 }
 
@@ -130,12 +157,16 @@ pub(crate) fn inline(file: &Arc<Source>) -> Vec<Citation> {
         if open < passed || !TAGS.iter().any(|tag| rest.starts_with(tag)) {
             continue;
         }
-        let Some(inside) = bracketed(rest) else { continue };
+        let Some(inside) = bracketed(rest) else {
+            continue;
+        };
         let span = Span::new(open, open + inside.len() + 2);
         let citations = match inside.strip_prefix(':') {
             Some(lines) => found
                 .last()
-                .and_then(|before| Citation::new(file, span, &before.path, Form::Inline).with_lines(lines))
+                .and_then(|before| {
+                    Citation::new(file, span, &before.path, Form::Inline).with_lines(lines)
+                })
                 .map(|further| vec![further]),
             None => tagged(file, span, inside[4..].trim()),
         };
@@ -171,17 +202,32 @@ fn tagged(file: &Arc<Source>, span: Span, body: &str) -> Option<Vec<Citation>> {
         || path.starts_with("path/to/")
         || path.contains(['<', '{', '*']);
     let path_span = Some(Span::of(path, &file.text));
-    let citation =
-        Citation { path_span, ..Citation::new(file, span, &path.replace("\\_", "_"), Form::Inline) };
+    let citation = Citation {
+        path_span,
+        ..Citation::new(file, span, &path.replace("\\_", "_"), Form::Inline)
+    };
     let listed = |lines: &str| -> Option<Vec<Citation>> {
         // The items share out the brackets, so that no two citations overlap.
-        let ends = lines.match_indices(',').map(|(_, comma)| Span::of(comma, &file.text).start);
+        let ends = lines
+            .match_indices(',')
+            .map(|(_, comma)| Span::of(comma, &file.text).start);
         let mut start = span.start;
         let item = |(written, end): (&str, usize)| {
-            let (span, written) = (Span::new(std::mem::replace(&mut start, end), end), written.trim());
-            Citation { span, ..citation.clone() }.with_numbers(written.strip_prefix('L').unwrap_or(written))
+            let (span, written) = (
+                Span::new(std::mem::replace(&mut start, end), end),
+                written.trim(),
+            );
+            Citation {
+                span,
+                ..citation.clone()
+            }
+            .with_numbers(written.strip_prefix('L').unwrap_or(written))
         };
-        lines.split(',').zip(ends.chain([span.end])).map(item).collect()
+        lines
+            .split(',')
+            .zip(ends.chain([span.end]))
+            .map(item)
+            .collect()
     };
     match lines {
         _ if is_placeholder => None,
@@ -198,21 +244,32 @@ pub(crate) fn permalinks(file: &Arc<Source>, pins: &[Pin]) -> Vec<Citation> {
         let before = &text[text.ceil_char_boundary(at.saturating_sub(LONGEST))..at];
         let address = &before[before.rfind("https://")?..];
         let rest = &text[at + MARK.len()..];
-        let (commit, rest) = until_end_of_link(&rest[..rest.floor_char_boundary(LONGEST)]).split_once('/')?;
+        let (commit, rest) =
+            until_end_of_link(&rest[..rest.floor_char_boundary(LONGEST)]).split_once('/')?;
         if address.contains(char::is_whitespace)
             || !is_hex(commit)
             || !pins.iter().any(|pin| same_commit(&pin.commit, commit))
         {
             return None;
         }
-        let path = rest.split(['?', '#']).next().filter(|path| !path.is_empty())?;
+        let path = rest
+            .split(['?', '#'])
+            .next()
+            .filter(|path| !path.is_empty())?;
         let span = Span::new(at - address.len(), Span::of(rest, text).end);
         let form = Form::Permalink(Span::of(commit, text));
         let whole = Citation {
             path_span: Some(Span::of(path, text)),
-            ..Citation::new(file, span, &percent_decode_str(path).decode_utf8_lossy(), form)
+            ..Citation::new(
+                file,
+                span,
+                &percent_decode_str(path).decode_utf8_lossy(),
+                form,
+            )
         };
-        rest.split_once('#').and_then(|(_, lines)| whole.clone().with_lines(lines)).or(Some(whole))
+        rest.split_once('#')
+            .and_then(|(_, lines)| whole.clone().with_lines(lines))
+            .or(Some(whole))
     };
     text.match_indices(MARK).filter_map(link).collect()
 }
@@ -231,7 +288,10 @@ mod tests {
     use super::*;
 
     fn targets(text: &str) -> Vec<String> {
-        inline(&Arc::new(Source::new("a.md", text))).iter().map(Citation::target).collect()
+        inline(&Arc::new(Source::new("a.md", text)))
+            .iter()
+            .map(Citation::target)
+            .collect()
     }
 
     #[test]
@@ -239,7 +299,13 @@ mod tests {
         let text = "`[AST:a.py:L26]` ([SRC:b c.ts:L4-L8]) | [AST:app/[id]/p.tsx:L1-3] [:L147] | [SRC:é.rs]";
         assert_eq!(
             targets(text),
-            ["a.py:26", "b c.ts:4-8", "app/[id]/p.tsx:1-3", "app/[id]/p.tsx:147", "é.rs"]
+            [
+                "a.py:26",
+                "b c.ts:4-8",
+                "app/[id]/p.tsx:1-3",
+                "app/[id]/p.tsx:147",
+                "é.rs"
+            ]
         );
     }
 

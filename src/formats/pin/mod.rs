@@ -29,12 +29,27 @@ pub(crate) struct Fault {
 }
 
 impl Fault {
-    fn at(file: &Arc<Source>, span: Span, subject: &str, message: String, help: &'static str) -> Self {
+    fn at(
+        file: &Arc<Source>,
+        span: Span,
+        subject: &str,
+        message: String,
+        help: &'static str,
+    ) -> Self {
         let place = Place::Text(Arc::clone(file), span);
-        Self { place, subject: subject.to_owned(), message, help, hides_pin: false }
+        Self {
+            place,
+            subject: subject.to_owned(),
+            message,
+            help,
+            hides_pin: false,
+        }
     }
 
     fn hiding_pin(self) -> Self {
-        Self { hides_pin: true, ..self }
+        Self {
+            hides_pin: true,
+            ..self
+        }
     }
 }

@@ -40,28 +40,48 @@ impl Provenance {
         let file = &record.file;
         let mut list = |key: &str| match record.fields.get(key) {
             Some(node) if !matches!(node.value, Value::List(_) | Value::Null) => {
-                let message = format!("`{key}` is {}, not a list, so nothing in it is checked.", node.kind());
-                faults.push(Fault::at(file, node.span, key, message, "Make it a list.").hiding_pin());
+                let message = format!(
+                    "`{key}` is {}, not a list, so nothing in it is checked.",
+                    node.kind()
+                );
+                faults
+                    .push(Fault::at(file, node.span, key, message, "Make it a list.").hiding_pin());
                 &[][..]
             }
             node => node.map_or(&[][..], Node::items),
         };
         let [entries, integrations, files, constituents] =
             ["entries", "integrations", "file_entries", "constituents"].map(&mut list);
-        let imports = integrations.iter().filter_map(|one| one.get("co_import_files")).flat_map(Node::items);
-        let places = entries.iter().map(|entry| (entry, "source_file", "source_line"));
+        let imports = integrations
+            .iter()
+            .filter_map(|one| one.get("co_import_files"))
+            .flat_map(Node::items);
+        let places = entries
+            .iter()
+            .map(|entry| (entry, "source_file", "source_line"));
         let places = places.chain(imports.map(|import| (import, "file", "line")));
-        let citations =
-            places.filter_map(|(node, path, line)| cited(file, node, path, line, faults)).collect();
+        let citations = places
+            .filter_map(|(node, path, line)| cited(file, node, path, line, faults))
+            .collect();
         let bundled = files.iter().filter_map(|entry| {
-            let original =
-                entry.get("source_file").and_then(|node| Some((node.as_str()?.to_owned(), node.span)));
-            let local = entry.text("file_name").map(|name| Local::Bundled(name.to_owned()));
-            Some(Copied { original, local, ..hashed(file, entry.get("content_hash")?)? })
+            let original = entry
+                .get("source_file")
+                .and_then(|node| Some((node.as_str()?.to_owned(), node.span)));
+            let local = entry
+                .text("file_name")
+                .map(|name| Local::Bundled(name.to_owned()));
+            Some(Copied {
+                original,
+                local,
+                ..hashed(file, entry.get("content_hash")?)?
+            })
         });
         let parts = constituents.iter().filter_map(|part| {
             let local = Some(Local::Constituent(part.text("skill_path")?.to_owned()));
-            Some(Copied { local, ..hashed(file, part.get("metadata_hash")?)? })
+            Some(Copied {
+                local,
+                ..hashed(file, part.get("metadata_hash")?)?
+            })
         });
         let copies = bundled.chain(parts).collect();
         (Self { record, copies }, citations)
@@ -74,7 +94,13 @@ impl Provenance {
 
 fn hashed(file: &Arc<Source>, node: &Node) -> Option<Copied> {
     let sha256 = node.as_str()?.strip_prefix("sha256:")?.to_ascii_lowercase();
-    Some(Copied { file: Arc::clone(file), span: node.span, sha256, original: None, local: None })
+    Some(Copied {
+        file: Arc::clone(file),
+        span: node.span,
+        sha256,
+        original: None,
+        local: None,
+    })
 }
 
 fn cited(
@@ -86,9 +112,17 @@ fn cited(
 ) -> Option<Citation> {
     let mut fault = |node: &Node, key: &str, wanted: &str| {
         if faults.iter().all(|fault| fault.subject != key) {
-            let message =
-                format!("`{key}` holds {} that is not {wanted}, so that entry is not checked.", node.kind());
-            faults.push(Fault::at(file, node.span, key, message, "Correct it, and any like it."));
+            let message = format!(
+                "`{key}` holds {} that is not {wanted}, so that entry is not checked.",
+                node.kind()
+            );
+            faults.push(Fault::at(
+                file,
+                node.span,
+                key,
+                message,
+                "Correct it, and any like it.",
+            ));
         }
         None
     };
@@ -96,7 +130,9 @@ fn cited(
         return fault(entry, "entries", "an entry");
     }
     let written = entry.get(path).filter(|node| !node.is_null())?;
-    let Some(text) = written.as_str() else { return fault(written, path, "a path") };
+    let Some(text) = written.as_str() else {
+        return fault(written, path, "a path");
+    };
     if text.is_empty() || text.contains("://") {
         return None;
     }
@@ -104,13 +140,17 @@ fn cited(
     citation.path_span = Some(written.span);
     citation.library = entry.text("source_library").map(str::to_owned);
     if let Some(node) = entry.get(line).filter(|node| !node.is_null()) {
-        match node.as_text().and_then(|digits| digits.trim_end_matches(".0").parse().ok()) {
+        match node
+            .as_text()
+            .and_then(|digits| digits.trim_end_matches(".0").parse().ok())
+        {
             // Templates write 0 for no line.
             Some(0) => {}
             Some(first) => {
                 let quote = usize::from(node.as_str().is_some());
                 citation.lines = Some(Lines { first, last: first });
-                citation.line_spans[0] = Some(Span::new(node.span.start + quote, node.span.end - quote));
+                citation.line_spans[0] =
+                    Some(Span::new(node.span.start + quote, node.span.end - quote));
             }
             None => return fault(node, line, "a line number"),
         }

@@ -42,7 +42,10 @@ pub(crate) struct Pin {
 impl Pin {
     /// What pairs it across a change.
     pub(crate) fn key(&self) -> String {
-        self.repository.as_ref().map(|repository| repository.name().to_lowercase()).unwrap_or_default()
+        self.repository
+            .as_ref()
+            .map(|repository| repository.name().to_lowercase())
+            .unwrap_or_default()
     }
 
     /// Whether `commit`, a full id, is the one that it names.
@@ -64,7 +67,10 @@ pub(crate) fn same_commit(a: &str, b: &str) -> bool {
 impl Record {
     /// The value of `key`, unless it is blank.
     pub(crate) fn text(&self, key: &str) -> Option<&str> {
-        self.fields.text(key).map(str::trim).filter(|text| !text.is_empty())
+        self.fields
+            .text(key)
+            .map(str::trim)
+            .filter(|text| !text.is_empty())
     }
 
     pub(crate) fn repository(&self) -> Option<Repository> {
@@ -81,38 +87,67 @@ impl Record {
     }
 
     /// `repository` is that of a lone commit.
-    pub(crate) fn pins(&self, repository: Option<&Repository>, faults: &mut Vec<Fault>) -> Vec<Pin> {
-        let Some(node) = self.fields.get(COMMIT) else { return Vec::new() };
+    pub(crate) fn pins(
+        &self,
+        repository: Option<&Repository>,
+        faults: &mut Vec<Fault>,
+    ) -> Vec<Pin> {
+        let Some(node) = self.fields.get(COMMIT) else {
+            return Vec::new();
+        };
         if node.fields().len() > MOST_REPOSITORIES {
-            let message =
-                format!("`{COMMIT}` names more than the limit of {MOST_REPOSITORIES} repositories.");
-            faults.push(Fault::at(&self.file, node.span, COMMIT, message, "Split the skill.").hiding_pin());
+            let message = format!(
+                "`{COMMIT}` names more than the limit of {MOST_REPOSITORIES} repositories."
+            );
+            faults.push(
+                Fault::at(&self.file, node.span, COMMIT, message, "Split the skill.").hiding_pin(),
+            );
             return Vec::new();
         }
         if !node.is_map() {
-            return self.pin(repository.cloned(), node, faults).into_iter().collect();
+            return self
+                .pin(repository.cloned(), node, faults)
+                .into_iter()
+                .collect();
         }
-        let listed: Vec<_> = self.fields.get(REPO).map_or(&[][..], Node::items).iter().collect();
+        let listed: Vec<_> = self
+            .fields
+            .get(REPO)
+            .map_or(&[][..], Node::items)
+            .iter()
+            .collect();
         let each = node.fields().iter().filter_map(|field| {
             let named = Repository::parse(&field.key);
-            let mut addresses = listed.iter().filter_map(|item| item.as_str()).map(Repository::parse);
-            let fuller = addresses.find(|address| named.https_url().is_none() && address.fits(&named));
+            let mut addresses = listed
+                .iter()
+                .filter_map(|item| item.as_str())
+                .map(Repository::parse);
+            let fuller =
+                addresses.find(|address| named.https_url().is_none() && address.fits(&named));
             self.pin(Some(fuller.unwrap_or(named)), &field.value, faults)
         });
         each.collect()
     }
 
-    fn pin(&self, repository: Option<Repository>, node: &Node, faults: &mut Vec<Fault>) -> Option<Pin> {
+    fn pin(
+        &self,
+        repository: Option<Repository>,
+        node: &Node,
+        faults: &mut Vec<Fault>,
+    ) -> Option<Pin> {
         const HELP: &str = "Write the commit's full id, as `skillwire pin` does.";
-        let subject = repository.as_ref().map_or_else(|| COMMIT.to_owned(), Repository::name);
+        let subject = repository
+            .as_ref()
+            .map_or_else(|| COMMIT.to_owned(), Repository::name);
         let fault = |message| Fault::at(&self.file, node.span, &subject, message, HELP);
         let commit = match &node.value {
             Value::Null => return None,
             Value::String(text) | Value::Number(text) => text.trim(),
             _ => {
                 let (subject, kind) = (code(&subject), node.kind());
-                let message =
-                    format!("The pin of {subject} is {kind}, not a commit id, so nothing checks it.");
+                let message = format!(
+                    "The pin of {subject} is {kind}, not a commit id, so nothing checks it."
+                );
                 faults.push(fault(message).hiding_pin());
                 return None;
             }
@@ -121,7 +156,13 @@ impl Record {
             return None;
         }
         let file = Arc::clone(&self.file);
-        let pin = Pin { repository, commit: commit.to_owned(), file, span: node.span, in_map: false };
+        let pin = Pin {
+            repository,
+            commit: commit.to_owned(),
+            file,
+            span: node.span,
+            in_map: false,
+        };
         let cause = if !is_hex(commit) || commit.len() > 64 {
             "is not a commit id. A branch or a tag can move, and the cited lines with it"
         } else if !pin.is_id() {
@@ -137,23 +178,40 @@ impl Record {
 
     /// `source_paths`: a list, or one string with commas or spaces between the paths.
     pub(crate) fn watched(&self) -> Vec<Citation> {
-        let Some(node) = self.fields.get(PATHS) else { return Vec::new() };
-        let listed = node.items().iter().filter_map(|item| Some((item.as_str()?, item.span)));
+        let Some(node) = self.fields.get(PATHS) else {
+            return Vec::new();
+        };
+        let listed = node
+            .items()
+            .iter()
+            .filter_map(|item| Some((item.as_str()?, item.span)));
         let text = node.as_str().unwrap_or_default();
-        let joined = text.split(|c: char| c == ',' || c.is_whitespace()).map(|path| (path, node.span));
+        let joined = text
+            .split(|c: char| c == ',' || c.is_whitespace())
+            .map(|path| (path, node.span));
         let watch = |(path, span): (&str, Span)| {
             let written = self.file.slice(span);
-            let at = written.get(..written.floor_char_boundary(4096)).and_then(|written| {
-                let is_edge = |c: Option<char>| c.is_none_or(|c| c.is_whitespace() || ",\"'".contains(c));
-                written.match_indices(path).map(|(at, _)| at).find(|&at| {
-                    is_edge(written[..at].chars().next_back())
-                        && is_edge(written[at + path.len()..].chars().next())
-                })
-            });
+            let at = written
+                .get(..written.floor_char_boundary(4096))
+                .and_then(|written| {
+                    let is_edge =
+                        |c: Option<char>| c.is_none_or(|c| c.is_whitespace() || ",\"'".contains(c));
+                    written.match_indices(path).map(|(at, _)| at).find(|&at| {
+                        is_edge(written[..at].chars().next_back())
+                            && is_edge(written[at + path.len()..].chars().next())
+                    })
+                });
             let path_span = at.map(|at| Span::new(at, at + path.len()).shifted(span.start));
-            Citation { path_span, ..Citation::new(&self.file, span, path, Form::Watched) }
+            Citation {
+                path_span,
+                ..Citation::new(&self.file, span, path, Form::Watched)
+            }
         };
-        listed.chain(joined).filter(|(path, _)| !path.is_empty()).map(watch).collect()
+        listed
+            .chain(joined)
+            .filter(|(path, _)| !path.is_empty())
+            .map(watch)
+            .collect()
     }
 
     /// `source_blobs`, which is `PATH@ID, PATH@ID`: what each cited file held when it was pinned.
@@ -163,7 +221,10 @@ impl Record {
         let mut start = 0;
         for (at, _) in text.match_indices('@') {
             if let Some(id) = text.get(at + 1..at + 41).filter(|id| is_hex(id)) {
-                blobs.insert(text[start..at].trim_start_matches([',', ' ']).to_owned(), id.to_owned());
+                blobs.insert(
+                    text[start..at].trim_start_matches([',', ' ']).to_owned(),
+                    id.to_owned(),
+                );
                 start = at + 41;
             }
         }

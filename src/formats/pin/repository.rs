@@ -20,26 +20,57 @@ impl Repository {
         let written = written.trim();
         let hosted = |host: &str, path: &str, is_https| {
             let host = host.to_lowercase();
-            let host = if host == "www.github.com" { DEFAULT_HOST.to_owned() } else { host };
+            let host = if host == "www.github.com" {
+                DEFAULT_HOST.to_owned()
+            } else {
+                host
+            };
             // What follows `owner/name` on GitHub is a page of that repository.
             let most = if host == DEFAULT_HOST { 2 } else { usize::MAX };
-            let segments: Vec<_> = path.split('/').filter(|part| !part.is_empty()).take(most).collect();
-            Self { host: Some(host), path: trimmed(&segments.join("/")), is_https }
+            let segments: Vec<_> = path
+                .split('/')
+                .filter(|part| !part.is_empty())
+                .take(most)
+                .collect();
+            Self {
+                host: Some(host),
+                path: trimmed(&segments.join("/")),
+                is_https,
+            }
         };
         if let Some(url) = Url::parse(written).ok().filter(|_| written.contains("://")) {
             let is_web = url.scheme().starts_with("http");
-            let port = url.port().filter(|_| is_web).map(|port| format!(":{port}")).unwrap_or_default();
+            let port = url
+                .port()
+                .filter(|_| is_web)
+                .map(|port| format!(":{port}"))
+                .unwrap_or_default();
             return match url.host_str() {
-                Some(host) => hosted(&format!("{host}{port}"), url.path(), url.scheme() == "https"),
-                None => Self { host: None, path: trimmed(url.path()), is_https: false },
+                Some(host) => hosted(
+                    &format!("{host}{port}"),
+                    url.path(),
+                    url.scheme() == "https",
+                ),
+                None => Self {
+                    host: None,
+                    path: trimmed(url.path()),
+                    is_https: false,
+                },
             };
         }
-        if let Some((host, path)) = written.split_once('@').and_then(|(_, rest)| rest.split_once(':')) {
+        if let Some((host, path)) = written
+            .split_once('@')
+            .and_then(|(_, rest)| rest.split_once(':'))
+        {
             return hosted(host, path, false);
         }
         match written.strip_prefix("github.com/") {
             Some(path) => hosted(DEFAULT_HOST, path, true),
-            None => Self { host: None, path: trimmed(&written.replace('\\', "/")), is_https: false },
+            None => Self {
+                host: None,
+                path: trimmed(&written.replace('\\', "/")),
+                is_https: false,
+            },
         }
     }
 
@@ -59,8 +90,12 @@ impl Repository {
     /// Where to fetch it from. Only an https address and GitHub's `owner/name` have one.
     pub(crate) fn https_url(&self) -> Option<String> {
         match &self.host {
-            Some(host) => self.is_https.then(|| format!("https://{host}/{}", self.path)),
-            None => self.is_slug().then(|| format!("https://{DEFAULT_HOST}/{}", self.path)),
+            Some(host) => self
+                .is_https
+                .then(|| format!("https://{host}/{}", self.path)),
+            None => self
+                .is_slug()
+                .then(|| format!("https://{DEFAULT_HOST}/{}", self.path)),
         }
     }
 
@@ -71,7 +106,11 @@ impl Repository {
 
     /// `owner/name` is that repository on any host.
     pub(crate) fn is(&self, other: &Self) -> bool {
-        let hosts_agree = self.host.as_ref().zip(other.host.as_ref()).is_none_or(|(a, b)| a == b);
+        let hosts_agree = self
+            .host
+            .as_ref()
+            .zip(other.host.as_ref())
+            .is_none_or(|(a, b)| a == b);
         hosts_agree && self.path.eq_ignore_ascii_case(&other.path)
     }
 
@@ -86,9 +125,13 @@ impl Repository {
     fn is_slug(&self) -> bool {
         let is_word = |part: &str| {
             !part.trim_matches('.').is_empty()
-                && part.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
+                && part
+                    .chars()
+                    .all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
         };
-        self.path.split_once('/').is_some_and(|(owner, name)| is_word(owner) && is_word(name))
+        self.path
+            .split_once('/')
+            .is_some_and(|(owner, name)| is_word(owner) && is_word(name))
     }
 }
 
@@ -122,9 +165,13 @@ mod tests {
             url("https://me:secret@git.example:8443/a/b.git").unwrap(),
             "https://git.example:8443/a/b"
         );
-        for written in
-            ["http://git.example/a/b", "file:///a/b", "ext::sh -c x", "git@git.example:a/b", "../b"]
-        {
+        for written in [
+            "http://git.example/a/b",
+            "file:///a/b",
+            "ext::sh -c x",
+            "git@git.example:a/b",
+            "../b",
+        ] {
             assert_eq!(url(written), None, "{written}");
         }
     }

@@ -10,7 +10,9 @@ pub(crate) fn parse(source: &Source) -> Vec<(&str, &str)> {
     for line in source.lines().map(|(_, line)| line.trim()) {
         if line.starts_with('[') {
             sections.push(("", ""));
-        } else if let (Some((key, value)), Some((path, url))) = (line.split_once('='), sections.last_mut()) {
+        } else if let (Some((key, value)), Some((path, url))) =
+            (line.split_once('='), sections.last_mut())
+        {
             let value = match value.trim().strip_prefix('"') {
                 Some(quoted) => quoted.split('"').next(),
                 None => value.split(['#', ';']).next().map(str::trim),

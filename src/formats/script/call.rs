@@ -33,22 +33,40 @@ impl<'a> Call<'a> {
             return Self::of_command(node);
         }
         let function = node.field("function")?;
-        let function =
-            if function.kind() == "generic_function" { function.field("function")? } else { function };
-        let member = ["attribute", "property", "field"].iter().find_map(|field| function.field(field));
+        let function = if function.kind() == "generic_function" {
+            function.field("function")?
+        } else {
+            function
+        };
+        let member = ["attribute", "property", "field"]
+            .iter()
+            .find_map(|field| function.field(field));
         let is_name = |it: &str| it.len() <= NAME_BYTES && !it.contains(['(', '\n']);
         let written = Some(text(&function)).filter(|it| is_name(it));
         Some(Self {
             node: node.clone(),
-            name: written.map(|it| script.names().resolve(&it.replace("?.", "."))).unwrap_or_default(),
+            name: written
+                .map(|it| script.names().resolve(&it.replace("?.", ".")))
+                .unwrap_or_default(),
             method: member.as_ref().map(text),
-            arguments: node.field("arguments")?.named_children().filter(|it| !is_comment(it)).collect(),
-            callee: member.filter(|_| written.is_none()).unwrap_or(function).range().into(),
+            arguments: node
+                .field("arguments")?
+                .named_children()
+                .filter(|it| !is_comment(it))
+                .collect(),
+            callee: member
+                .filter(|_| written.is_none())
+                .unwrap_or(function)
+                .range()
+                .into(),
         })
     }
 
     fn of_command(node: &Syntax<'a>) -> Option<Self> {
-        let mut words = node.field("name").into_iter().chain(node.field_children("argument"));
+        let mut words = node
+            .field("name")
+            .into_iter()
+            .chain(node.field_children("argument"));
         let program = words.find(|word| !WRAPPERS.contains(&text(word)))?;
         Some(Self {
             node: node.clone(),
@@ -61,7 +79,8 @@ impl<'a> Call<'a> {
 
     /// The value of a Python keyword argument.
     pub(crate) fn keyword(&self, name: &str) -> Option<Syntax<'a>> {
-        let named = |it: &&Syntax| it.kind() == "keyword_argument" && field_text(it, "name") == name;
+        let named =
+            |it: &&Syntax| it.kind() == "keyword_argument" && field_text(it, "name") == name;
         self.arguments.iter().find(named)?.field("value")
     }
 }

@@ -20,7 +20,9 @@ impl Language {
     /// By the extension, or by the shebang where the extension names no language.
     pub(crate) fn of(source: &Source) -> Option<Self> {
         let by_shebang = || Self::of_shebang(source.lines().next()?.1);
-        paths::extension(&source.path).and_then(Self::of_extension).or_else(by_shebang)
+        paths::extension(&source.path)
+            .and_then(Self::of_extension)
+            .or_else(by_shebang)
     }
 
     pub(super) fn grammar(self) -> SupportLang {
@@ -48,15 +50,21 @@ impl Language {
 
     /// The first word that names an interpreter decides, which sees through `env -S` and `npx`.
     fn of_shebang(line: &str) -> Option<Self> {
-        line.strip_prefix("#!")?.split_whitespace().find_map(|word| {
-            Some(match paths::name(word).trim_end_matches(|c: char| c.is_ascii_digit() || c == '.') {
-                "python" | "pypy" | "uv" | "pipx" => Self::Python,
-                "sh" | "bash" | "dash" | "ash" => Self::Bash,
-                "node" | "nodejs" => Self::JavaScript,
-                "deno" | "bun" | "tsx" | "ts-node" => Self::TypeScript,
-                "rust-script" | "cargo" => Self::Rust,
-                _ => return None,
+        line.strip_prefix("#!")?
+            .split_whitespace()
+            .find_map(|word| {
+                Some(
+                    match paths::name(word)
+                        .trim_end_matches(|c: char| c.is_ascii_digit() || c == '.')
+                    {
+                        "python" | "pypy" | "uv" | "pipx" => Self::Python,
+                        "sh" | "bash" | "dash" | "ash" => Self::Bash,
+                        "node" | "nodejs" => Self::JavaScript,
+                        "deno" | "bun" | "tsx" | "ts-node" => Self::TypeScript,
+                        "rust-script" | "cargo" => Self::Rust,
+                        _ => return None,
+                    },
+                )
             })
-        })
     }
 }

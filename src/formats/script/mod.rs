@@ -32,8 +32,14 @@ const NAME_KINDS: &[&str] = &[
     "word",
 ];
 
-const STRING_KINDS: &[&str] =
-    &["string", "string_literal", "raw_string_literal", "template_string", "raw_string", "ansi_c_string"];
+const STRING_KINDS: &[&str] = &[
+    "string",
+    "string_literal",
+    "raw_string_literal",
+    "template_string",
+    "raw_string",
+    "ansi_c_string",
+];
 
 /// A file of code. It is parsed when its syntax is first asked for, so test its text before that.
 pub(crate) struct Script {
@@ -74,7 +80,8 @@ impl Script {
 
     /// Whether `word` is followed by a bracket anywhere. This does not parse.
     pub(crate) fn may_call(&self, word: &str) -> bool {
-        self.after_word(word).any(|rest| rest.trim_start_matches(' ').starts_with('('))
+        self.after_word(word)
+            .any(|rest| rest.trim_start_matches(' ').starts_with('('))
     }
 
     /// Whether the syntax was asked for, and the parser ran out of time or a walk out of depth.
@@ -84,7 +91,10 @@ impl Script {
 
     /// Visits the named nodes in the file's order. `visit` says whether to enter the node.
     pub(crate) fn walk<'a>(&'a self, mut visit: impl FnMut(&Syntax<'a>) -> bool) {
-        let Some(tree) = self.tree.get_or_init(|| parse::tree(&self.source.text, self.language)) else {
+        let Some(tree) = self
+            .tree
+            .get_or_init(|| parse::tree(&self.source.text, self.language))
+        else {
             return;
         };
         let mut ahead = vec![(tree.root(), 0)];
@@ -114,18 +124,25 @@ impl Script {
 
     /// Every call of a function or method, and every command of a shell script.
     pub(crate) fn calls(&self) -> impl Iterator<Item = Call<'_>> {
-        self.find(call::is_call).into_iter().filter_map(|node| Call::of(self, &node))
+        self.find(call::is_call)
+            .into_iter()
+            .filter_map(|node| Call::of(self, &node))
     }
 
     /// Whether the code, as opposed to its comments and strings, uses one of `names`.
     pub(crate) fn uses(&self, names: &[&str]) -> bool {
-        self.mentions(names) && !self.find(|node| name(node).is_some_and(|it| names.contains(&it))).is_empty()
+        self.mentions(names)
+            && !self
+                .find(|node| name(node).is_some_and(|it| names.contains(&it)))
+                .is_empty()
     }
 
     /// Whether a string literal is exactly one of `texts`.
     pub(crate) fn quotes(&self, texts: &[&str]) -> bool {
         self.mentions(texts)
-            && !self.find(|node| string(node).is_some_and(|it| texts.contains(&it))).is_empty()
+            && !self
+                .find(|node| string(node).is_some_and(|it| texts.contains(&it)))
+                .is_empty()
     }
 
     /// Whether the code imports `module`, or something from it.
@@ -173,8 +190,10 @@ pub(crate) fn string<'a>(node: &Syntax<'a>) -> Option<&'a str> {
     }
     let literal = text(node).trim_end_matches('#');
     let quoted = &literal[literal.find(['"', '\'', '`'])?..];
-    let quote =
-        ["\"\"\"", "'''"].into_iter().find(|triple| quoted.starts_with(triple)).unwrap_or(&quoted[..1]);
+    let quote = ["\"\"\"", "'''"]
+        .into_iter()
+        .find(|triple| quoted.starts_with(triple))
+        .unwrap_or(&quoted[..1]);
     let inner = &quoted[quote.len()..];
     Some(inner.strip_suffix(quote).unwrap_or(inner))
 }
@@ -185,15 +204,19 @@ pub(crate) fn is_comment(node: &Syntax) -> bool {
 
 /// Whether a string, as it is written, holds a sequence that sets a colour or a text style.
 pub(crate) fn sets_colour(written: &str) -> bool {
-    let escapes =
-        [r"\033[", r"\33[", r"\x1b[", r"\x1B[", r"\u001b[", r"\u001B[", r"\u{1b}[", r"\e[", r"\E[", "\x1b["];
+    let escapes = [
+        r"\033[", r"\33[", r"\x1b[", r"\x1B[", r"\u001b[", r"\u001B[", r"\u{1b}[", r"\e[", r"\E[",
+        "\x1b[",
+    ];
     let is_style = |rest: &str| {
         let code = |c: char| c.is_ascii_alphanumeric() && c != 'm' || ";{}$%_".contains(c);
         rest.trim_start_matches(code).starts_with('m')
     };
     memchr::memchr_iter(b'[', written.as_bytes())
         .map(|at| written.split_at(at + 1))
-        .any(|(before, rest)| escapes.iter().any(|escape| before.ends_with(escape)) && is_style(rest))
+        .any(|(before, rest)| {
+            escapes.iter().any(|escape| before.ends_with(escape)) && is_style(rest)
+        })
 }
 
 /// Whether the node is Python's `except:`, with no type.

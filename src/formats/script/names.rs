@@ -31,24 +31,39 @@ impl Names {
     /// A dotted name with its first part replaced by where that comes from.
     pub(super) fn resolve(&self, dotted: &str) -> String {
         let first = dotted.split('.').next().unwrap_or_default();
-        [self.0.get(first).map_or(first, String::as_str), &dotted[first.len()..]].concat()
+        [
+            self.0.get(first).map_or(first, String::as_str),
+            &dotted[first.len()..],
+        ]
+        .concat()
     }
 
     pub(super) fn imports(&self, module: &str) -> bool {
-        self.0.values().any(|origin| origin.split(['.', '/']).next() == Some(module))
+        self.0
+            .values()
+            .any(|origin| origin.split(['.', '/']).next() == Some(module))
     }
 
     fn import(&mut self, local: &str, module: &str, member: Option<&str>) {
         if module.len() + member.map_or(0, str::len) <= ORIGIN_BYTES {
-            let module = module.strip_prefix("node:").or(module.strip_prefix("npm:")).unwrap_or(module);
-            let origin =
-                member.filter(|&member| member != "default").map(|member| format!("{module}.{member}"));
-            self.0.insert(local.to_owned(), origin.unwrap_or_else(|| module.to_owned()));
+            let module = module
+                .strip_prefix("node:")
+                .or(module.strip_prefix("npm:"))
+                .unwrap_or(module);
+            let origin = member
+                .filter(|&member| member != "default")
+                .map(|member| format!("{module}.{member}"));
+            self.0.insert(
+                local.to_owned(),
+                origin.unwrap_or_else(|| module.to_owned()),
+            );
         }
     }
 
     fn define(&mut self, local: &str) {
-        self.0.entry(local.to_owned()).or_insert_with(|| format!("{OWN}.{local}"));
+        self.0
+            .entry(local.to_owned())
+            .or_insert_with(|| format!("{OWN}.{local}"));
     }
 
     fn note_python(&mut self, node: &Syntax) {
@@ -62,7 +77,9 @@ impl Names {
                 }
             }
             "function_definition" | "class_definition" => {
-                let first = field_text(node, "parameters").trim_start_matches('(').trim_start();
+                let first = field_text(node, "parameters")
+                    .trim_start_matches('(')
+                    .trim_start();
                 if !first.starts_with("self") && !first.starts_with("cls") {
                     self.define(field_text(node, "name"));
                 }
@@ -74,7 +91,9 @@ impl Names {
     fn note_javascript(&mut self, node: &Syntax) {
         match &*node.kind() {
             "import_statement" => {
-                let Some(module) = node.field("source").and_then(|source| string(&source)) else { return };
+                let Some(module) = node.field("source").and_then(|source| string(&source)) else {
+                    return;
+                };
                 for part in node.dfs() {
                     if part.kind() == "import_specifier" {
                         let member = field_text(&part, "name");
@@ -91,13 +110,21 @@ impl Names {
                 }
             }
             "variable_declarator" => {
-                let module = node.field("value").and_then(|value| required_module(&value));
-                node.field("name").iter().for_each(|pattern| self.bind(pattern, module));
+                let module = node
+                    .field("value")
+                    .and_then(|value| required_module(&value));
+                node.field("name")
+                    .iter()
+                    .for_each(|pattern| self.bind(pattern, module));
             }
             "formal_parameters" => {
-                node.named_children().for_each(|it| self.bind(&it.field("pattern").unwrap_or(it), None));
+                node.named_children()
+                    .for_each(|it| self.bind(&it.field("pattern").unwrap_or(it), None));
             }
-            "arrow_function" => node.field("parameter").iter().for_each(|it| self.bind(it, None)),
+            "arrow_function" => node
+                .field("parameter")
+                .iter()
+                .for_each(|it| self.bind(it, None)),
             "function_declaration" | "class_declaration" => self.define(field_text(node, "name")),
             _ => {}
         }
@@ -110,11 +137,22 @@ impl Names {
             None => self.define(local),
         };
         if pattern.kind() != "object_pattern" {
-            return bind(name(&pattern.field("left").unwrap_or(pattern.clone())).unwrap_or_default(), None);
+            return bind(
+                name(&pattern.field("left").unwrap_or(pattern.clone())).unwrap_or_default(),
+                None,
+            );
         }
         for part in pattern.named_children() {
-            let local = name(&part.field("value").or(part.field("left")).unwrap_or(part.clone()));
-            bind(local.unwrap_or_default(), part.field("key").map(|key| text(&key)).or(local));
+            let local = name(
+                &part
+                    .field("value")
+                    .or(part.field("left"))
+                    .unwrap_or(part.clone()),
+            );
+            bind(
+                local.unwrap_or_default(),
+                part.field("key").map(|key| text(&key)).or(local),
+            );
         }
     }
 }
@@ -128,6 +166,8 @@ fn required_module<'a>(value: &Syntax<'a>) -> Option<&'a str> {
         _ => None,
     };
     let loads = |node: &Syntax| matches!(field_text(node, "function"), "require" | "import");
-    let call = std::iter::successors(Some(value.clone()), inner).take(5).find(loads)?;
+    let call = std::iter::successors(Some(value.clone()), inner)
+        .take(5)
+        .find(loads)?;
     string(&call.field("arguments")?.named_children().next()?)
 }

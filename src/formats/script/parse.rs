@@ -28,16 +28,23 @@ pub(super) fn tree(text: &str, language: Language) -> Option<Tree> {
     if nesting::runaway(text).is_some() {
         return None;
     }
-    let deadline = Instant::now() + TIME + TIME_PER_MIB.mul_f64(text.len() as f64 / limits::MIB as f64);
+    let deadline =
+        Instant::now() + TIME + TIME_PER_MIB.mul_f64(text.len() as f64 / limits::MIB as f64);
     // The grammars do not take a lone carriage return for a line end.
-    let text = if text.contains('\n') { text.to_owned() } else { text.replace('\r', "\n") };
+    let text = if text.contains('\n') {
+        text.to_owned()
+    } else {
+        text.replace('\r', "\n")
+    };
     let mut best = parse(text, language, deadline)?;
     let mut suspects = suspect_lines(&best);
     for _ in 0..REPAIRS {
         let Some(line) = suspects.pop() else { break };
         let mut blanked = best.src.clone();
         blanked.replace_range(line.clone(), &" ".repeat(line.len()));
-        let Some(repaired) = parse(blanked, language, deadline) else { break };
+        let Some(repaired) = parse(blanked, language, deadline) else {
+            break;
+        };
         if broken_statement(&repaired)
             .is_none_or(|next| next.start > line.end && is_sound_after(&repaired, &line))
         {
@@ -53,7 +60,11 @@ fn parse(src: String, language: Language, deadline: Instant) -> Option<StrDoc<Su
     let mut parser = Parser::new();
     parser.set_language(&lang.get_ts_language()).ok()?;
     let mut in_time = |_: &ParseState| {
-        if Instant::now() < deadline { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        if Instant::now() < deadline {
+            ControlFlow::Continue(())
+        } else {
+            ControlFlow::Break(())
+        }
     };
     let options = ParseOptions::new().progress_callback(&mut in_time);
     let mut read = |at: usize, _| src.as_bytes().get(at..).unwrap_or_default();
@@ -76,19 +87,29 @@ fn broken_statement(doc: &StrDoc<SupportLang>) -> Option<Range<usize>> {
 /// Whether what follows `line` parses, rather than the error having only moved down a line.
 fn is_sound_after(doc: &StrDoc<SupportLang>, line: &Range<usize>) -> bool {
     let root = doc.tree.root_node();
-    !root.is_error() && root.first_child_for_byte(line.end).is_some_and(|next| !next.has_error())
+    !root.is_error()
+        && root
+            .first_child_for_byte(line.end)
+            .is_some_and(|next| !next.has_error())
 }
 
 /// The lines of the first broken statement that may have broken it, the likeliest last.
 fn suspect_lines(doc: &StrDoc<SupportLang>) -> Vec<Range<usize>> {
-    let Some(broken) = broken_statement(doc) else { return Vec::new() };
-    let start =
-        doc.src.as_bytes()[..broken.start].iter().rposition(|&byte| byte == b'\n').map_or(0, |at| at + 1);
-    let lines = doc.src[start..].lines().map(|line| (Span::of(line, &doc.src).range(), line));
+    let Some(broken) = broken_statement(doc) else {
+        return Vec::new();
+    };
+    let start = doc.src.as_bytes()[..broken.start]
+        .iter()
+        .rposition(|&byte| byte == b'\n')
+        .map_or(0, |at| at + 1);
+    let lines = doc.src[start..]
+        .lines()
+        .map(|line| (Span::of(line, &doc.src).range(), line));
     let (mut unclosed, mut odd_quotes, mut first) = (Vec::new(), Vec::new(), None);
     // Without the line that opens a here-document, its text would read as commands.
-    for (range, line) in
-        lines.take_while(|(range, _)| range.start < broken.end).filter(|(_, line)| !line.contains("<<"))
+    for (range, line) in lines
+        .take_while(|(range, _)| range.start < broken.end)
+        .filter(|(_, line)| !line.contains("<<"))
     {
         first.get_or_insert(range.clone());
         for byte in line.bytes() {
@@ -99,20 +120,31 @@ fn suspect_lines(doc: &StrDoc<SupportLang>) -> Vec<Range<usize>> {
             }
         }
         if !line.trim_start().starts_with(['#', '/'])
-            && ['"', '\''].iter().any(|&quote| line.matches(quote).count() % 2 == 1)
+            && ['"', '\'']
+                .iter()
+                .any(|&quote| line.matches(quote).count() % 2 == 1)
         {
             odd_quotes.push(range);
         }
     }
-    let mut suspects: Vec<_> =
-        unclosed.into_iter().rev().take(3).chain(odd_quotes.into_iter().take(3)).chain(first).collect();
+    let mut suspects: Vec<_> = unclosed
+        .into_iter()
+        .rev()
+        .take(3)
+        .chain(odd_quotes.into_iter().take(3))
+        .chain(first)
+        .collect();
     // Failing those, the statement's whole indented block, if the error runs on past it.
-    let mut unindented =
-        doc.src[start..].lines().skip(1).filter(|line| line.starts_with(|c: char| !c.is_whitespace()));
-    let block = unindented.next().map(|line| start..Span::of(line, &doc.src).start - 1);
-    suspects.extend(
-        block.filter(|block| block.end + 2 < broken.end && !doc.src[block.clone()].contains(['<', '{'])),
-    );
+    let mut unindented = doc.src[start..]
+        .lines()
+        .skip(1)
+        .filter(|line| line.starts_with(|c: char| !c.is_whitespace()));
+    let block = unindented
+        .next()
+        .map(|line| start..Span::of(line, &doc.src).start - 1);
+    suspects.extend(block.filter(|block| {
+        block.end + 2 < broken.end && !doc.src[block.clone()].contains(['<', '{'])
+    }));
     suspects.dedup();
     suspects.reverse();
     suspects

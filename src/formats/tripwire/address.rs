@@ -8,8 +8,15 @@ pub(crate) fn normal(written: &str) -> &str {
 
 /// Without the parts that can hold credentials.
 pub(crate) fn shown(written: &str) -> String {
-    match Url::parse(normal(written)).ok().filter(|url| url.origin().is_tuple()) {
-        Some(url) => format!("{}{}", url.origin().ascii_serialization(), url.path().trim_end_matches('/')),
+    match Url::parse(normal(written))
+        .ok()
+        .filter(|url| url.origin().is_tuple())
+    {
+        Some(url) => format!(
+            "{}{}",
+            url.origin().ascii_serialization(),
+            url.path().trim_end_matches('/')
+        ),
         None => "an invalid address".to_owned(),
     }
 }

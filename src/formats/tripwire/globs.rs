@@ -32,11 +32,17 @@ impl Glob {
             Err("an empty class or an RDF list is no glob; give each glob as a string of its own")
         } else {
             Pattern::new(&text).map_err(|error| match error.msg {
-                "invalid range pattern" => "a `[` opens no valid class; write `[[]` for the character",
+                "invalid range pattern" => {
+                    "a `[` opens no valid class; write `[[]` for the character"
+                }
                 other => other,
             })
         };
-        Self { text, place, pattern }
+        Self {
+            text,
+            place,
+            pattern,
+        }
     }
 
     /// Why it can match no path.
@@ -45,7 +51,9 @@ impl Glob {
     }
 
     pub(crate) fn matches(&self, path: &str) -> bool {
-        self.pattern.as_ref().is_ok_and(|pattern| pattern.matches(path))
+        self.pattern
+            .as_ref()
+            .is_ok_and(|pattern| pattern.matches(path))
     }
 }
 
@@ -56,7 +64,11 @@ pub(crate) fn spanning(wires: &[&Wire], paths: &[&str]) -> Vec<Vec<usize>> {
     let mut owners: FxHashMap<&str, (&Glob, Vec<usize>)> = FxHashMap::default();
     for (index, wire) in wires.iter().enumerate() {
         for glob in &wire.globs {
-            owners.entry(&glob.text).or_insert((glob, Vec::new())).1.push(index);
+            owners
+                .entry(&glob.text)
+                .or_insert((glob, Vec::new()))
+                .1
+                .push(index);
         }
     }
     let globs: Vec<_> = owners.into_values().collect();
@@ -66,22 +78,39 @@ pub(crate) fn spanning(wires: &[&Wire], paths: &[&str]) -> Vec<Vec<usize>> {
     }
     let mut by_literal: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
     for (index, (glob, _)) in globs.iter().enumerate() {
-        let rarest = literals(&glob.text).min_by_key(|literal| (uses[literal], usize::MAX - literal.len()));
-        by_literal.entry(rarest.unwrap_or_default()).or_default().push(index);
+        let rarest =
+            literals(&glob.text).min_by_key(|literal| (uses[literal], usize::MAX - literal.len()));
+        by_literal
+            .entry(rarest.unwrap_or_default())
+            .or_default()
+            .push(index);
     }
     let mut always = by_literal.remove("").unwrap_or_default();
     let (needles, groups): (Vec<_>, Vec<_>) = by_literal.into_iter().unzip();
-    let searcher = AhoCorasick::new(needles).inspect_err(|_| always.extend(groups.concat())).ok();
+    let searcher = AhoCorasick::new(needles)
+        .inspect_err(|_| always.extend(groups.concat()))
+        .ok();
 
     let mut spanned = vec![Vec::new(); wires.len()];
     let mut hits = Vec::new();
     for (at, path) in paths.iter().enumerate() {
         hits.clear();
-        hits.extend(searcher.iter().flat_map(|all| all.find_overlapping_iter(path)).map(|hit| hit.pattern()));
+        hits.extend(
+            searcher
+                .iter()
+                .flat_map(|all| all.find_overlapping_iter(path))
+                .map(|hit| hit.pattern()),
+        );
         hits.sort_unstable();
         hits.dedup();
-        let candidates = hits.iter().flat_map(|hit| &groups[hit.as_usize()]).chain(&always);
-        for (_, owners) in candidates.map(|&index| &globs[index]).filter(|(glob, _)| glob.matches(path)) {
+        let candidates = hits
+            .iter()
+            .flat_map(|hit| &groups[hit.as_usize()])
+            .chain(&always);
+        for (_, owners) in candidates
+            .map(|&index| &globs[index])
+            .filter(|(glob, _)| glob.matches(path))
+        {
             for &owner in owners {
                 if spanned[owner].last() != Some(&at) {
                     spanned[owner].push(at);
@@ -99,8 +128,12 @@ fn literals(glob: &str) -> impl Iterator<Item = &str> {
         None => [glob, ""],
     };
     // `**/` can match nothing at all, its slash included.
-    let stretches = outside_classes.into_iter().flat_map(|part| part.split(['*', '?']));
-    stretches.map(|stretch| stretch.trim_start_matches('/')).filter(|stretch| !stretch.is_empty())
+    let stretches = outside_classes
+        .into_iter()
+        .flat_map(|part| part.split(['*', '?']));
+    stretches
+        .map(|stretch| stretch.trim_start_matches('/'))
+        .filter(|stretch| !stretch.is_empty())
 }
 
 #[cfg(test)]

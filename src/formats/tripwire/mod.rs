@@ -76,7 +76,10 @@ const EFFECTS: [(&str, Demand); 7] = [
 impl Demand {
     /// `None` for an effect that is not known.
     pub(crate) fn of(effect: &str) -> Option<Self> {
-        EFFECTS.into_iter().find(|(name, _)| *name == effect).map(|(_, demand)| demand)
+        EFFECTS
+            .into_iter()
+            .find(|(name, _)| *name == effect)
+            .map(|(_, demand)| demand)
     }
 }
 
@@ -109,7 +112,11 @@ impl fmt::Display for Defect<'_> {
             Self::NoEffect => f.write_str("it declares no effect"),
             Self::NoFormula => f.write_str("it declares `throttle` with no backoff formula"),
             Self::Glob(glob, why) => {
-                write!(f, "its glob {} matches no path, because {why}", code(&glob.text))
+                write!(
+                    f,
+                    "its glob {} matches no path, because {why}",
+                    code(&glob.text)
+                )
             }
             Self::NoGlob => f.write_str("it has no glob, so it matches no path"),
         }
@@ -118,29 +125,40 @@ impl fmt::Display for Defect<'_> {
 
 impl Wire {
     pub(crate) fn demand(&self) -> Demand {
-        self.effect.as_deref().and_then(Demand::of).unwrap_or(Demand::Attention)
+        self.effect
+            .as_deref()
+            .and_then(Demand::of)
+            .unwrap_or(Demand::Attention)
     }
 
     /// The known effect that an unknown one is a misspelling or an IRI of.
     pub(crate) fn likely_effect(&self) -> Option<&'static str> {
-        let unknown = self.effect.as_deref().filter(|effect| Demand::of(effect).is_none())?;
+        let unknown = self
+            .effect
+            .as_deref()
+            .filter(|effect| Demand::of(effect).is_none())?;
         let word = unknown.rsplit(['/', '#', ':']).next()?.to_lowercase();
         let mut names = EFFECTS.into_iter().map(|(name, _)| name);
-        names.find(|name| word.len() <= name.len() + 1 && strsim::damerau_levenshtein(&word, name) <= 1)
+        names.find(|name| {
+            word.len() <= name.len() + 1 && strsim::damerau_levenshtein(&word, name) <= 1
+        })
     }
 
     /// The first is the one that a crossing reports.
     pub(crate) fn defects(&self) -> impl Iterator<Item = Defect<'_>> {
-        let lacks_formula = self.effect.as_deref() == Some("throttle") && self.backoff_formula.is_none();
+        let lacks_formula =
+            self.effect.as_deref() == Some("throttle") && self.backoff_formula.is_none();
         let own = [
             (!self.conflicts.is_empty()).then_some(Defect::Conflicts(&self.conflicts)),
             self.effect.is_none().then_some(Defect::NoEffect),
             lacks_formula.then_some(Defect::NoFormula),
             self.globs.is_empty().then_some(Defect::NoGlob),
         ];
-        own.into_iter()
-            .flatten()
-            .chain(self.globs.iter().filter_map(|glob| Some(Defect::Glob(glob, glob.fault()?))))
+        own.into_iter().flatten().chain(
+            self.globs
+                .iter()
+                .filter_map(|glob| Some(Defect::Glob(glob, glob.fault()?))),
+        )
     }
 
     pub(crate) fn paths(&self) -> Vec<&str> {
@@ -149,7 +167,11 @@ impl Wire {
 
     /// Where a defect is written, if the wire is in a file.
     pub(crate) fn place_of(&self, defect: Defect<'_>) -> Option<Place> {
-        let own = if let Defect::Glob(glob, _) = defect { glob.place.clone() } else { None };
+        let own = if let Defect::Glob(glob, _) = defect {
+            glob.place.clone()
+        } else {
+            None
+        };
         own.or_else(|| self.origin.place())
     }
 }
@@ -195,6 +217,10 @@ pub(crate) struct Tripwires {
 impl Tripwires {
     /// One id comes more than once if several sources declare it.
     pub(crate) fn wires(&self) -> Vec<&Wire> {
-        self.holding.iter().flat_map(|policy| &policy.wires).chain(&self.fetched).collect()
+        self.holding
+            .iter()
+            .flat_map(|policy| &policy.wires)
+            .chain(&self.fetched)
+            .collect()
     }
 }

@@ -9,8 +9,9 @@ use super::{Origin, Statements, Wire};
 pub(crate) fn query() -> String {
     let properties = || SINGLE.iter().chain(&OF_RULES);
     let variables: String = properties().map(|name| format!(" ?{name}")).collect();
-    let optionals: String =
-        properties().map(|name| format!("  OPTIONAL {{ ?policy aegis:{name} ?{name} }}\n")).collect();
+    let optionals: String = properties()
+        .map(|name| format!("  OPTIONAL {{ ?policy aegis:{name} ?{name} }}\n"))
+        .collect();
     format!(
         "PREFIX aegis: <{AEGIS}>\n\
          SELECT ?policy ?name ?appliesTo{variables} WHERE {{\n  \
@@ -24,7 +25,11 @@ pub(crate) fn decode(body: &str, origin: &Origin) -> Result<Vec<Wire>, String> {
     let reply: Value = serde_json::from_str(body.trim_start_matches(crate::formats::BOM))
         .map_err(|error| format!("the reply is not JSON ({error})"))?;
     let Some(rows) = reply["results"]["bindings"].as_array() else {
-        let shape = if reply["rows"].is_array() { "is in Quipu's native shape, and " } else { "" };
+        let shape = if reply["rows"].is_array() {
+            "is in Quipu's native shape, and "
+        } else {
+            ""
+        };
         return Err(format!("the reply {shape}has no `results.bindings`"));
     };
     let mut statements = Statements::default();
@@ -32,14 +37,18 @@ pub(crate) fn decode(body: &str, origin: &Origin) -> Result<Vec<Wire>, String> {
         let written = |variable: &str| row[variable]["value"].as_str();
         let bound = |variable: &str| written(variable).filter(|text| !text.is_empty());
         // An empty glob is kept, so that it shows as a defect.
-        let Some((policy, glob)) = bound("policy").zip(written("appliesTo")) else { continue };
+        let Some((policy, glob)) = bound("policy").zip(written("appliesTo")) else {
+            continue;
+        };
         if OF_RULES.iter().any(|variable| bound(variable).is_some()) {
             continue;
         }
         let subject = statements.about(policy, origin);
         subject.add_glob(glob, None);
         subject.add_label(written("name").unwrap_or_default());
-        SINGLE.iter().for_each(|property| subject.add(property, written(property).unwrap_or_default()));
+        SINGLE
+            .iter()
+            .for_each(|property| subject.add(property, written(property).unwrap_or_default()));
     }
     Ok(statements.wires())
 }

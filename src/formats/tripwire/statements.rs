@@ -9,8 +9,13 @@ pub(super) const AEGIS: &str = "http://aegis.gastown.local/ontology/";
 pub(super) const RDFS_LABEL: &str = "http://www.w3.org/2000/01/rdf-schema#label";
 
 /// The properties that may have one value.
-pub(super) const SINGLE: [&str; 5] =
-    ["effect", "claim", "constraintClass", "verificationPoint", "backoffFormula"];
+pub(super) const SINGLE: [&str; 5] = [
+    "effect",
+    "claim",
+    "constraintClass",
+    "verificationPoint",
+    "backoffFormula",
+];
 /// Either of these makes a policy a rule about content, and no tripwire.
 pub(super) const OF_RULES: [&str; 2] = ["selector", "predicate"];
 
@@ -45,12 +50,17 @@ impl Statements {
 
     /// Every subject as a wire, sorted by id.
     pub(super) fn wires(self) -> Vec<Wire> {
-        self.0.into_iter().map(|(id, subject)| subject.wire(id)).collect()
+        self.0
+            .into_iter()
+            .map(|(id, subject)| subject.wire(id))
+            .collect()
     }
 
     /// The subjects that the endpoint's query would select.
     pub(crate) fn tripwires(mut self) -> Vec<Wire> {
-        self.0.retain(|_, it| it.is_policy && it.bounds_actions && !it.is_rule && !it.globs.is_empty());
+        self.0.retain(|_, it| {
+            it.is_policy && it.bounds_actions && !it.is_rule && !it.globs.is_empty()
+        });
         self.wires()
     }
 }
@@ -72,17 +82,28 @@ impl Subject {
     }
 
     fn wire(mut self, id: String) -> Wire {
-        let conflicts = SINGLE.into_iter().zip(&self.values).filter(|(_, values)| values.len() > 1);
+        let conflicts = SINGLE
+            .into_iter()
+            .zip(&self.values)
+            .filter(|(_, values)| values.len() > 1);
         let conflicts = conflicts.map(|(property, _)| property).collect();
         // Statements have no order, and a second effect must not be a way to weaken the first.
         let strictness = |effect: &&String| Demand::of(effect).unwrap_or(Demand::Attention);
         let effect = self.values[0].iter().rev().max_by_key(strictness).cloned();
-        let [_, claim, class, point, backoff_formula] = self.values.map(|mut values| values.pop_first());
+        let [_, claim, class, point, backoff_formula] =
+            self.values.map(|mut values| values.pop_first());
         let tail = id.rsplit(['/', '#']).next().filter(|tail| !tail.is_empty());
         Wire {
-            name: self.labels.pop_first().unwrap_or_else(|| tail.unwrap_or(&id).to_owned()),
+            name: self
+                .labels
+                .pop_first()
+                .unwrap_or_else(|| tail.unwrap_or(&id).to_owned()),
             id,
-            globs: self.globs.into_iter().map(|(text, place)| Glob::new(text, place)).collect(),
+            globs: self
+                .globs
+                .into_iter()
+                .map(|(text, place)| Glob::new(text, place))
+                .collect(),
             effect,
             claim,
             class,

@@ -26,12 +26,22 @@ const PATIENCE: usize = 256;
 /// Adds the file's statements, and gives the first error of each broken one.
 pub(crate) fn read(source: &Arc<Source>, statements: &mut Statements) -> Vec<SyntaxError> {
     if let Some(at) = nesting::runaway(&source.text) {
-        let message = format!("it is nested deeper than the limit of {} brackets", nesting::MOST_OPEN);
+        let message = format!(
+            "it is nested deeper than the limit of {} brackets",
+            nesting::MOST_OPEN
+        );
         return vec![SyntaxError::limit(Span::point(at), message)];
     }
     let base = format!("file:///{}", in_url(&source.path));
-    let mut parser = TurtleParser::new().with_base_iri(base).unwrap_or_default().low_level();
-    let mut reader = Reader { source, statements, blank_nodes: FxHashMap::default() };
+    let mut parser = TurtleParser::new()
+        .with_base_iri(base)
+        .unwrap_or_default()
+        .low_level();
+    let mut reader = Reader {
+        source,
+        statements,
+        blank_nodes: FxHashMap::default(),
+    };
     let (text, mut start) = (source.text.as_str(), source.content().start);
     let mut errors = Vec::new();
     // The parser's own recovery can swallow the next statement, so a new one starts after each error.
@@ -44,8 +54,13 @@ pub(crate) fn read(source: &Arc<Source>, statements: &mut Statements) -> Vec<Syn
             errors.push(SyntaxError::limit(at, message));
             break;
         }
-        errors.push(SyntaxError::new(at, format!("it is not valid Turtle: {}", code(error.message()))));
-        let Some(next) = next_statement(source, offset.max(start + 1)) else { break };
+        errors.push(SyntaxError::new(
+            at,
+            format!("it is not valid Turtle: {}", code(error.message())),
+        ));
+        let Some(next) = next_statement(source, offset.max(start + 1)) else {
+            break;
+        };
         (parser, start) = (successor(&parser).unwrap_or_default().low_level(), next);
     }
     errors
@@ -53,10 +68,13 @@ pub(crate) fn read(source: &Arc<Source>, statements: &mut Statements) -> Vec<Syn
 
 /// The first line from `offset` on that is not indented, or that follows a full stop.
 fn next_statement(source: &Source, offset: usize) -> Option<usize> {
-    let lines = (source.line_of(offset)..).map(|number| (source.line(number - 1), source.line(number)));
+    let lines =
+        (source.line_of(offset)..).map(|number| (source.line(number - 1), source.line(number)));
     let mut lines = lines.take_while(|(_, line)| line.start < source.text.len());
     let opens = |(above, line): &(Span, Span)| {
-        let is_flush = source.slice(*line).starts_with(|c: char| !c.is_whitespace() && c != '#');
+        let is_flush = source
+            .slice(*line)
+            .starts_with(|c: char| !c.is_whitespace() && c != '#');
         line.start >= offset && (is_flush || source.slice(*above).trim_end().ends_with('.'))
     };
     lines.find(opens).map(|(_, line)| line.start)
@@ -65,7 +83,9 @@ fn next_statement(source: &Source, offset: usize) -> Option<usize> {
 /// A parser with the base and the prefixes that `parser` has come to know.
 fn successor(parser: &LowLevelTurtleParser) -> Option<TurtleParser> {
     let based = TurtleParser::new().with_base_iri(parser.base_iri()?).ok()?;
-    parser.prefixes().try_fold(based, |next, (name, iri)| next.with_prefix(name, iri).ok())
+    parser
+        .prefixes()
+        .try_fold(based, |next, (name, iri)| next.with_prefix(name, iri).ok())
 }
 
 struct Reader<'a> {
@@ -80,14 +100,22 @@ impl Reader<'_> {
     ///
     /// The parser gives no positions for triples, so it is fed a line at a time. It reads an unfinished token
     /// again at each step, so the steps grow while nothing comes out.
-    fn parse(&mut self, parser: &mut LowLevelTurtleParser, start: usize) -> Result<(), TurtleSyntaxError> {
+    fn parse(
+        &mut self,
+        parser: &mut LowLevelTurtleParser,
+        start: usize,
+    ) -> Result<(), TurtleSyntaxError> {
         let source = self.source;
         let (mut fed, mut settled, mut idle_steps) = (start, start, 0);
         while !parser.is_end() {
             idle_steps += 1;
             let ahead = &source.text.as_bytes()[fed..source.text.len().min(fed + STEP)];
             let line = memchr::memchr(b'\n', ahead).map_or(STEP, |newline| newline + 1);
-            let size = if idle_steps > PATIENCE { line.max(fed - settled) } else { line };
+            let size = if idle_steps > PATIENCE {
+                line.max(fed - settled)
+            } else {
+                line
+            };
             let step = Span::new(fed, source.text.ceil_char_boundary(fed + size));
             fed = step.end;
             parser.extend_from_slice(source.slice(step).as_bytes());
@@ -148,7 +176,10 @@ impl Reader<'_> {
             NamedOrBlankNode::NamedNode(iri) => iri.as_str().to_owned(),
             NamedOrBlankNode::BlankNode(node) => {
                 let next = self.blank_nodes.len() + 1;
-                let number = self.blank_nodes.entry(node.as_str().to_owned()).or_insert(next);
+                let number = self
+                    .blank_nodes
+                    .entry(node.as_str().to_owned())
+                    .or_insert(next);
                 format!("_:{}#unnamed-{number}", self.source.path)
             }
         }
@@ -157,7 +188,12 @@ impl Reader<'_> {
 
 /// Where `value` stands in double quotes, in or shortly before `step`.
 fn quoted(source: &Source, value: &str, step: Span) -> Option<Span> {
-    let from = source.text.floor_char_boundary(step.end.saturating_sub(2 * STEP));
-    let start = from + source.slice(Span::new(from, step.end)).rfind(&format!("\"{value}\""))?;
+    let from = source
+        .text
+        .floor_char_boundary(step.end.saturating_sub(2 * STEP));
+    let start = from
+        + source
+            .slice(Span::new(from, step.end))
+            .rfind(&format!("\"{value}\""))?;
     Some(Span::new(start, start + value.len() + 2))
 }

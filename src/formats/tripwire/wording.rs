@@ -6,7 +6,8 @@ use super::{Demand, Origin, Wire};
 use crate::finding::{Provenance, SourceState};
 use crate::phrase::{age, clipped, code, one_line};
 
-pub(crate) const NOT_ENFORCED: &str = "skillwire reports what a policy declares, and does not enforce it.";
+pub(crate) const NOT_ENFORCED: &str =
+    "skillwire reports what a policy declares, and does not enforce it.";
 
 /// The longest claim that a message quotes, in characters.
 const CLAIM_CHARS: usize = 400;
@@ -16,14 +17,19 @@ impl Wire {
     pub(crate) fn declared_effect(&self) -> String {
         match &self.effect {
             None => "no effect".to_owned(),
-            Some(effect) if Demand::of(effect).is_none() => format!("the unknown effect {}", code(effect)),
+            Some(effect) if Demand::of(effect).is_none() => {
+                format!("the unknown effect {}", code(effect))
+            }
             Some(effect) => code(effect),
         }
     }
 
     /// The claim on one line, with nothing that could open a code span.
     pub(crate) fn short_claim(&self) -> Option<String> {
-        Some(clipped(&one_line(self.claim.as_ref()?).replace('`', "'"), CLAIM_CHARS))
+        Some(clipped(
+            &one_line(self.claim.as_ref()?).replace('`', "'"),
+            CLAIM_CHARS,
+        ))
     }
 
     /// The class and the point, as a clause in lower case.
@@ -35,7 +41,12 @@ impl Wire {
             Some("PAA") => "judged afterwards, without stopping this edit".to_owned(),
             Some(other) => format!("judged at {}", code(other)),
         };
-        format!("class {}, {point}", self.class.as_deref().map_or_else(|| "undeclared".to_owned(), code))
+        format!(
+            "class {}, {point}",
+            self.class
+                .as_deref()
+                .map_or_else(|| "undeclared".to_owned(), code)
+        )
     }
 
     /// With the paths that it spans.
@@ -59,18 +70,26 @@ impl Wire {
             ("backoff_formula", json!(self.backoff_formula)),
             ("approvers", json!(self.approvers)),
             ("conflicts", json!(self.conflicts)),
-            ("defects", self.defects().map(|defect| defect.to_string()).collect()),
+            (
+                "defects",
+                self.defects().map(|defect| defect.to_string()).collect(),
+            ),
             ("source", source),
             ("files", json!(files)),
         ];
-        fields.into_iter().map(|(key, value)| (key.to_owned(), value)).collect()
+        fields
+            .into_iter()
+            .map(|(key, value)| (key.to_owned(), value))
+            .collect()
     }
 }
 
 impl Origin {
     pub(crate) fn described(&self) -> String {
         match self {
-            Self::File(source, span) => code(&format!("{}:{}", source.path, source.line_of(span.start))),
+            Self::File(source, span) => {
+                code(&format!("{}:{}", source.path, source.line_of(span.start)))
+            }
             Self::Endpoint(provenance) => source_line(provenance),
         }
     }
@@ -78,7 +97,10 @@ impl Origin {
 
 /// A source with its state and age.
 pub(crate) fn source_line(source: &Provenance) -> String {
-    let (name, age) = (code(&source.name), age(source.age_seconds.unwrap_or_default()));
+    let (name, age) = (
+        code(&source.name),
+        age(source.age_seconds.unwrap_or_default()),
+    );
     let error = source.error.as_deref().unwrap_or_default();
     match source.state {
         SourceState::Local => name,

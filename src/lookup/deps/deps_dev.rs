@@ -31,8 +31,13 @@ impl Details {
             [] => None,
             [only] => Some(only.clone()),
             several => {
-                let term =
-                    |text: &String| if text.contains(' ') { format!("({text})") } else { text.clone() };
+                let term = |text: &String| {
+                    if text.contains(' ') {
+                        format!("({text})")
+                    } else {
+                        text.clone()
+                    }
+                };
                 Some(several.iter().map(term).collect::<Vec<_>>().join(" AND "))
             }
         }
@@ -71,7 +76,12 @@ struct Response {
 }
 
 pub(super) fn open(settings: &AuditSettings, cache: Cache) -> Service<Details> {
-    Service::new("deps.dev", Endpoint::new(&settings.deps_dev_url, settings.time_limit), FRESH_SECONDS, cache)
+    Service::new(
+        "deps.dev",
+        Endpoint::new(&settings.deps_dev_url, settings.time_limit),
+        FRESH_SECONDS,
+        cache,
+    )
 }
 
 pub(super) fn details(deps_dev: &Service<Details>, releases: &[Release]) -> Answers<Details> {
@@ -81,18 +91,28 @@ pub(super) fn details(deps_dev: &Service<Details>, releases: &[Release]) -> Answ
         match service::in_batches(LABEL, wanted, BATCH, |batch| ask_batch(endpoint, batch)) {
             // Batches are in the alpha API, which may go away. The stable one takes a request for each.
             (_, Some(Failure::Status(404 | 405 | 410))) => {
-                let (found, failure) = service::each(LABEL, wanted, |release| ask_one(endpoint, release));
+                let (found, failure) =
+                    service::each(LABEL, wanted, |release| ask_one(endpoint, release));
                 // Where nothing at all is found, the address is wrong, and no licence is known to be missing.
                 if failure.is_none() && found.iter().flatten().all(Option::is_none) {
                     return (Vec::new(), Some(Failure::Status(404)));
                 }
-                (found.into_iter().map(|details| details.map(Option::unwrap_or_default)).collect(), failure)
+                (
+                    found
+                        .into_iter()
+                        .map(|details| details.map(Option::unwrap_or_default))
+                        .collect(),
+                    failure,
+                )
             }
             outcome => outcome,
         }
     });
     let gap = |failure| {
-        Gap::transient("licences-unavailable", format!("deps.dev {failure}, so licences may be unchecked."))
+        Gap::transient(
+            "licences-unavailable",
+            format!("deps.dev {failure}, so licences may be unchecked."),
+        )
     };
     answers.gaps.extend(failure.map(gap));
     answers
@@ -115,8 +135,12 @@ fn key(release: &Release) -> VersionKey {
 }
 
 fn ask_batch(endpoint: &Endpoint, batch: &[&Release]) -> Result<Vec<Details>, Failure> {
-    let questions: Vec<Question> =
-        batch.iter().map(|release| Question { version_key: key(release) }).collect();
+    let questions: Vec<Question> = batch
+        .iter()
+        .map(|release| Question {
+            version_key: key(release),
+        })
+        .collect();
     let mut body = json!({"requests": questions});
     let mut found = FxHashMap::default();
     for _ in 0..MOST_PAGES {
@@ -140,10 +164,18 @@ fn ask_batch(endpoint: &Endpoint, batch: &[&Release]) -> Result<Vec<Details>, Fa
 }
 
 fn ask_one(endpoint: &Endpoint, release: &Release) -> Result<Option<Details>, Failure> {
-    let VersionKey { system, name, version } = key(release);
+    let VersionKey {
+        system,
+        name,
+        version,
+    } = key(release);
     let [name, version] = [name, version].map(|text| service::segment(&text));
-    match endpoint.get(&format!("/v3/systems/{system}/packages/{name}/versions/{version}")) {
+    match endpoint.get(&format!(
+        "/v3/systems/{system}/packages/{name}/versions/{version}"
+    )) {
         Err(Failure::Status(404)) => Ok(None),
-        body => serde_json::from_slice(&body?).map(Some).map_err(|_| Failure::Malformed),
+        body => serde_json::from_slice(&body?)
+            .map(Some)
+            .map_err(|_| Failure::Malformed),
     }
 }

@@ -28,27 +28,46 @@ impl Installed {
         let mut places = FxHashMap::default();
         for (lock, file) in project.locks.iter().enumerate() {
             if let Keys::InstallPath(installed) = &file.keys {
-                places.extend(installed.iter().map(|(place, &entry)| ((lock, entry), place.clone())));
+                places.extend(
+                    installed
+                        .iter()
+                        .map(|(place, &entry)| ((lock, entry), place.clone())),
+                );
             }
         }
-        Some(Self { disk: Snapshot::unfiltered(root.to_owned()), dir, places })
+        Some(Self {
+            disk: Snapshot::unfiltered(root.to_owned()),
+            dir,
+            places,
+        })
     }
 
     /// The licence of the installed copy, if that is the same package in the same version.
     pub(super) fn licence(&self, dependency: &Dependency) -> Option<String> {
         let hoisted = format!("node_modules/{}", dependency.name);
-        let in_pnpm_store = format!("node_modules/.pnpm/{}/{hoisted}", dependency.label().replace('/', "+"));
+        let in_pnpm_store = format!(
+            "node_modules/.pnpm/{}/{hoisted}",
+            dependency.label().replace('/', "+")
+        );
         let locked = dependency.entry.and_then(|entry| self.places.get(&entry));
-        locked.into_iter().chain([&hoisted, &in_pnpm_store]).find_map(|place| {
-            let source =
-                self.disk.text(&paths::normalise(&self.dir, &format!("{place}/package.json"))?).ok()?;
-            let package = json::parse(&source).ok()?;
-            let is_same = package.text("name") == Some(&dependency.name)
-                && dependency
-                    .version
-                    .as_deref()
-                    .is_none_or(|version| package.text("version") == Some(version));
-            package_json::licence(&package).filter(|_| is_same)
-        })
+        locked
+            .into_iter()
+            .chain([&hoisted, &in_pnpm_store])
+            .find_map(|place| {
+                let source = self
+                    .disk
+                    .text(&paths::normalise(
+                        &self.dir,
+                        &format!("{place}/package.json"),
+                    )?)
+                    .ok()?;
+                let package = json::parse(&source).ok()?;
+                let is_same = package.text("name") == Some(&dependency.name)
+                    && dependency
+                        .version
+                        .as_deref()
+                        .is_none_or(|version| package.text("version") == Some(version));
+                package_json::licence(&package).filter(|_| is_same)
+            })
     }
 }

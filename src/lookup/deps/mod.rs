@@ -72,12 +72,18 @@ impl Sources {
         match &settings.advisory_db {
             _ if releases.is_empty() => Answers::default(),
             Some(dir) => {
-                let database = self.database.get_or_init(|| Database::open(dir, self.cache(settings)));
+                let database = self
+                    .database
+                    .get_or_init(|| Database::open(dir, self.cache(settings)));
                 let database = database.as_ref().map_err(ToString::to_string);
-                let answers = database
-                    .and_then(|database| database.advisories(releases).map_err(|error| error.to_string()));
+                let answers = database.and_then(|database| {
+                    database
+                        .advisories(releases)
+                        .map_err(|error| error.to_string())
+                });
                 answers.unwrap_or_else(|error| {
-                    let reason = format!("The advisory database cannot be read or indexed: {error}.");
+                    let reason =
+                        format!("The advisory database cannot be read or indexed: {error}.");
                     Answers {
                         gaps: vec![Gap::transient("advisories-unavailable", reason)],
                         ..Answers::default()
@@ -93,7 +99,11 @@ impl Sources {
     }
 
     /// Both services are asked at once, so that two outages cost one wait.
-    fn ask(&self, settings: &Settings, releases: &[Release]) -> (Answers<Vec<Advisory>>, Answers<Details>) {
+    fn ask(
+        &self,
+        settings: &Settings,
+        releases: &[Release],
+    ) -> (Answers<Vec<Advisory>>, Answers<Details>) {
         if !settings.online || releases.is_empty() {
             return (self.advisories(settings, releases), Answers::default());
         }
@@ -135,7 +145,9 @@ pub(super) fn gather(lookup: &Lookup<'_>, pair: &Pair, gathered: &mut Gathered) 
         forget_the_hidden(old, new);
     }
     let examined = old.iter().chain(&new).flat_map(|side| &side.examined);
-    let mut releases: Vec<Release> = examined.filter_map(|examined| examined.release.clone()).collect();
+    let mut releases: Vec<Release> = examined
+        .filter_map(|examined| examined.release.clone())
+        .collect();
     releases.sort();
     releases.dedup();
     let (advisories, details) = lookup.dependencies.ask(lookup.settings, &releases);
@@ -148,26 +160,43 @@ pub(super) fn gather(lookup: &Lookup<'_>, pair: &Pair, gathered: &mut Gathered) 
             .map(|(_, requirement)| requirement.alias.clone())
             .collect()
     };
-    let reads_imports = lookup.change.is_none() || path.ends_with(".py") || names(base) != names(head);
-    let facts = |side: &Side<'_>, files: &dyn Files, installed: Option<Installed>| DependencyFacts {
-        examined: side
-            .examined
-            .iter()
-            .map(|examined| {
-                let mut known = known(side.project, examined, &advisories, &details, installed.as_ref());
-                known.advisories.retain(|advisory| !lookup.config.deps.accepts(advisory));
-                (examined.index, known)
-            })
-            .collect(),
-        trusted: trusted.clone(),
-        usage: if reads_imports { usage::of(files, side.project) } else { Default::default() },
-        wants_inventory: lookup.settings.audit.wants_inventory,
-    };
+    let reads_imports =
+        lookup.change.is_none() || path.ends_with(".py") || names(base) != names(head);
+    let facts =
+        |side: &Side<'_>, files: &dyn Files, installed: Option<Installed>| DependencyFacts {
+            examined: side
+                .examined
+                .iter()
+                .map(|examined| {
+                    let mut known = known(
+                        side.project,
+                        examined,
+                        &advisories,
+                        &details,
+                        installed.as_ref(),
+                    );
+                    known
+                        .advisories
+                        .retain(|advisory| !lookup.config.deps.accepts(advisory));
+                    (examined.index, known)
+                })
+                .collect(),
+            trusted: trusted.clone(),
+            usage: if reads_imports {
+                usage::of(files, side.project)
+            } else {
+                Default::default()
+            },
+            wants_inventory: lookup.settings.audit.wants_inventory,
+        };
     if let Some((old, files)) = old.as_ref().zip(base_files) {
         gathered.base.dependencies = facts(old, files, None);
     }
     if let Some(new) = &new {
-        let installed = lookup.head.directory().and_then(|root| Installed::beside(root, path, new.project));
+        let installed = lookup
+            .head
+            .directory()
+            .and_then(|root| Installed::beside(root, path, new.project));
         gathered.head.dependencies = facts(new, lookup.head, installed);
         gathered.gaps.extend(gaps::of(
             lookup.settings,
@@ -178,16 +207,25 @@ pub(super) fn gather(lookup: &Lookup<'_>, pair: &Pair, gathered: &mut Gathered) 
             &details,
         ));
     }
-    gathered.sources.extend(advisories.source.into_iter().chain(details.source));
+    gathered
+        .sources
+        .extend(advisories.source.into_iter().chain(details.source));
 }
 
-fn trusted(lookup: &Lookup<'_>, path: &str, base: Option<&Project>, head: Option<&Project>) -> Registries {
+fn trusted(
+    lookup: &Lookup<'_>,
+    path: &str,
+    base: Option<&Project>,
+    head: Option<&Project>,
+) -> Registries {
     let mut trusted = match (base, lookup.change) {
         (Some(base), _) => base.registries.clone(),
         (None, Some(change)) => registries_above(change.base(), path),
         (None, None) => Registries::default(),
     };
-    if let Some(head) = head.filter(|_| lookup.change.is_none() || !lookup.settings.audit.trusts_base_only) {
+    if let Some(head) =
+        head.filter(|_| lookup.change.is_none() || !lookup.settings.audit.trusts_base_only)
+    {
         trusted.extend(&head.registries);
     }
     trusted
@@ -200,8 +238,11 @@ fn side<'a>(
     other: Option<&Project>,
     trusted: &Registries,
 ) -> Side<'a> {
-    let unchanged: FxHashSet<_> =
-        other.into_iter().flat_map(|other| &other.dependencies).map(Dependency::state).collect();
+    let unchanged: FxHashSet<_> = other
+        .into_iter()
+        .flat_map(|other| &other.dependencies)
+        .map(Dependency::state)
+        .collect();
     let changed = project
         .dependencies
         .iter()
@@ -210,12 +251,21 @@ fn side<'a>(
     let ecosystem = project.ecosystem();
     let examine = |(index, dependency): (usize, &'a Dependency)| {
         let private = lookup.config.deps.private.contains(ecosystem, dependency)
-            || dependency.origin.private_registry().is_some_and(|name| trusted.private.contains(name));
-        let version = dependency.version.as_deref().filter(|_| dependency.origin.is_registry() && !private);
-        let version =
-            version.map(
-                |version| if ecosystem == Ecosystem::Npm { version.trim_start_matches('v') } else { version },
-            );
+            || dependency
+                .origin
+                .private_registry()
+                .is_some_and(|name| trusted.private.contains(name));
+        let version = dependency
+            .version
+            .as_deref()
+            .filter(|_| dependency.origin.is_registry() && !private);
+        let version = version.map(|version| {
+            if ecosystem == Ecosystem::Npm {
+                version.trim_start_matches('v')
+            } else {
+                version
+            }
+        });
         // One query with an empty name or version would fail its whole batch.
         let version = version.filter(|version| !version.is_empty() && !dependency.name.is_empty());
         let release = version.map(|version| Release {
@@ -223,23 +273,43 @@ fn side<'a>(
             name: dependency.name.clone(),
             version: version.to_owned(),
         });
-        Examined { index, dependency, private, release }
+        Examined {
+            index,
+            dependency,
+            private,
+            release,
+        }
     };
-    Side { project, examined: changed.map(examine).collect() }
+    Side {
+        project,
+        examined: changed.map(examine).collect(),
+    }
 }
 
 /// A change that loosens a pin, or takes the lock away, hides a package's flaws and fixes none. Such packages
 /// are not examined in the base, so that nothing is credited.
 fn forget_the_hidden(old: &mut Side<'_>, new: &Side<'_>) {
-    let (visible, hidden): (Vec<_>, Vec<_>) =
-        new.examined.iter().partition(|examined| examined.release.is_some());
-    let [visible, hidden] = [visible, hidden]
-        .map(|part| part.iter().map(|examined| &examined.dependency.name).collect::<FxHashSet<_>>());
-    let lost_its_lock = new.project.locks.is_empty() && !new.project.dependencies.is_empty();
-    old.examined.retain(|Examined { dependency, release, .. }| {
-        let is_hidden = hidden.contains(&dependency.name) || (lost_its_lock && dependency.entry.is_some());
-        release.is_none() || !is_hidden || visible.contains(&dependency.name)
+    let (visible, hidden): (Vec<_>, Vec<_>) = new
+        .examined
+        .iter()
+        .partition(|examined| examined.release.is_some());
+    let [visible, hidden] = [visible, hidden].map(|part| {
+        part.iter()
+            .map(|examined| &examined.dependency.name)
+            .collect::<FxHashSet<_>>()
     });
+    let lost_its_lock = new.project.locks.is_empty() && !new.project.dependencies.is_empty();
+    old.examined.retain(
+        |Examined {
+             dependency,
+             release,
+             ..
+         }| {
+            let is_hidden =
+                hidden.contains(&dependency.name) || (lost_its_lock && dependency.entry.is_some());
+            release.is_none() || !is_hidden || visible.contains(&dependency.name)
+        },
+    );
 }
 
 fn known(
@@ -249,11 +319,19 @@ fn known(
     details: &Answers<Details>,
     installed: Option<&Installed>,
 ) -> Known {
-    let Examined { dependency, release, .. } = examined;
-    let details = release.as_ref().and_then(|release| details.known.get(release));
+    let Examined {
+        dependency,
+        release,
+        ..
+    } = examined;
+    let details = release
+        .as_ref()
+        .and_then(|release| details.known.get(release));
     let entry = project.entry(dependency).map(|(_, package)| package);
     // The registry's word comes before the lock's, which the change may have written.
-    let stated = details.and_then(Details::licence).or_else(|| entry?.licence.clone());
+    let stated = details
+        .and_then(Details::licence)
+        .or_else(|| entry?.licence.clone());
     Known {
         private: examined.private,
         advisories: release

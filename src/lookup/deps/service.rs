@@ -47,7 +47,10 @@ pub(super) struct Endpoint {
 
 impl Endpoint {
     pub(super) fn new(url: &str, time_limit: Duration) -> Self {
-        Self { url: url.trim_end_matches('/').to_owned(), time_limit }
+        Self {
+            url: url.trim_end_matches('/').to_owned(),
+            time_limit,
+        }
     }
 
     pub(super) fn address(&self, path: &str) -> String {
@@ -73,7 +76,11 @@ impl Endpoint {
             .time_limit(self.time_limit)
             .send_retrying()
             .map_err(|error| Failure::Network(error.to_string()))?;
-        if reply.is_success() { Ok(reply.body) } else { Err(Failure::Status(reply.status)) }
+        if reply.is_success() {
+            Ok(reply.body)
+        } else {
+            Err(Failure::Status(reply.status))
+        }
     }
 }
 
@@ -89,7 +96,11 @@ pub(super) fn each<I: Sync, T: Send + Sync>(
     items: &[I],
     fetch: impl Fn(&I) -> Result<T, Failure> + Sync,
 ) -> Fetched<T> {
-    let (next, failure, bar) = (AtomicUsize::new(0), OnceLock::new(), progress::bar(label, items.len()));
+    let (next, failure, bar) = (
+        AtomicUsize::new(0),
+        OnceLock::new(),
+        progress::bar(label, items.len()),
+    );
     let results: Vec<OnceLock<T>> = items.iter().map(|_| OnceLock::new()).collect();
     let work = || {
         while failure.get().is_none() {
@@ -103,7 +114,10 @@ pub(super) fn each<I: Sync, T: Send + Sync>(
         }
     };
     std::thread::scope(|scope| (0..WORKERS.min(items.len())).for_each(|_| drop(scope.spawn(work))));
-    (results.into_iter().map(OnceLock::into_inner).collect(), failure.into_inner())
+    (
+        results.into_iter().map(OnceLock::into_inner).collect(),
+        failure.into_inner(),
+    )
 }
 
 /// Answers by release, each with the second at which it was fetched.
@@ -125,13 +139,34 @@ pub(super) struct Service<T: Serialize> {
 }
 
 impl<T: Clone + Serialize + DeserializeOwned> Service<T> {
-    pub(super) fn new(name: &'static str, endpoint: Endpoint, fresh_seconds: u64, cache: Cache) -> Self {
+    pub(super) fn new(
+        name: &'static str,
+        endpoint: Endpoint,
+        fresh_seconds: u64,
+        cache: Cache,
+    ) -> Self {
         let started = cache::now();
-        let mut ledger: Ledger<T> =
-            cache.get(name, &endpoint.url).map(|entry| entry.value).unwrap_or_default();
-        ledger.retain(|_, (time, _)| started.checked_sub(*time).is_some_and(|age| age < KEPT_SECONDS));
-        let (ledger, outage, fetched) = (Mutex::new(ledger), OnceLock::new(), AtomicBool::new(false));
-        Self { name, endpoint, cache, fresh_seconds, started, ledger, outage, fetched }
+        let mut ledger: Ledger<T> = cache
+            .get(name, &endpoint.url)
+            .map(|entry| entry.value)
+            .unwrap_or_default();
+        ledger.retain(|_, (time, _)| {
+            started
+                .checked_sub(*time)
+                .is_some_and(|age| age < KEPT_SECONDS)
+        });
+        let (ledger, outage, fetched) =
+            (Mutex::new(ledger), OnceLock::new(), AtomicBool::new(false));
+        Self {
+            name,
+            endpoint,
+            cache,
+            fresh_seconds,
+            started,
+            ledger,
+            outage,
+            fetched,
+        }
     }
 
     /// Runs `ask`, unless the service is known to be down.
@@ -141,7 +176,10 @@ impl<T: Clone + Serialize + DeserializeOwned> Service<T> {
         }
         let (answers, failure) = ask();
         // A 400 is about one request, and the next may be sound.
-        if let Some(outage) = failure.as_ref().filter(|failure| !matches!(failure, Failure::Status(400))) {
+        if let Some(outage) = failure
+            .as_ref()
+            .filter(|failure| !matches!(failure, Failure::Status(400)))
+        {
             self.outage.get_or_init(|| outage.clone());
         }
         (answers, failure)
@@ -153,15 +191,26 @@ impl<T: Clone + Serialize + DeserializeOwned> Service<T> {
         releases: &[Release],
         ask: impl FnOnce(&[&Release]) -> Fetched<T>,
     ) -> (Answers<T>, Option<Failure>) {
-        let key =
-            |release: &Release| format!("{} {} {}", release.ecosystem.name(), release.name, release.version);
+        let key = |release: &Release| {
+            format!(
+                "{} {} {}",
+                release.ecosystem.name(),
+                release.name,
+                release.version
+            )
+        };
         let open_ledger = || self.ledger.lock().unwrap_or_else(PoisonError::into_inner);
         let is_stale = |release: &&Release| {
-            open_ledger().get(&key(release)).is_none_or(|(time, _)| self.started - time >= self.fresh_seconds)
+            open_ledger()
+                .get(&key(release))
+                .is_none_or(|(time, _)| self.started - time >= self.fresh_seconds)
         };
         let wanted: Vec<&Release> = releases.iter().filter(is_stale).collect();
-        let (fetched, failure) =
-            if wanted.is_empty() { (Vec::new(), None) } else { self.unless_down(|| ask(&wanted)) };
+        let (fetched, failure) = if wanted.is_empty() {
+            (Vec::new(), None)
+        } else {
+            self.unless_down(|| ask(&wanted))
+        };
         let has_fetched = fetched.iter().any(Option::is_some);
         let is_live = self.fetched.fetch_or(has_fetched, Ordering::Relaxed) || has_fetched;
         let mut ledger = open_ledger();
@@ -171,7 +220,11 @@ impl<T: Clone + Serialize + DeserializeOwned> Service<T> {
                 .zip(fetched)
                 .filter_map(|(release, answer)| Some((key(release), (self.started, answer?)))),
         );
-        let found = || releases.iter().filter_map(|release| Some((release, ledger.get(&key(release))?)));
+        let found = || {
+            releases
+                .iter()
+                .filter_map(|release| Some((release, ledger.get(&key(release))?)))
+        };
         let age_seconds = found().map(|(_, (time, _))| self.started - time).max();
         let state = match (&failure, age_seconds) {
             (Some(_), None) => SourceState::Unavailable,
@@ -181,9 +234,16 @@ impl<T: Clone + Serialize + DeserializeOwned> Service<T> {
         };
         let error = failure.as_ref().map(Failure::to_string);
         let answers = Answers {
-            known: found().map(|(release, (_, answer))| (release.clone(), answer.clone())).collect(),
+            known: found()
+                .map(|(release, (_, answer))| (release.clone(), answer.clone()))
+                .collect(),
             gaps: Vec::new(),
-            source: Some(Provenance { name: self.name.to_owned(), state, age_seconds, error }),
+            source: Some(Provenance {
+                name: self.name.to_owned(),
+                state,
+                age_seconds,
+                error,
+            }),
         };
         (answers, failure)
     }

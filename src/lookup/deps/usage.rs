@@ -9,7 +9,9 @@ use crate::files::{EntryKind, Files};
 use crate::formats::deps::facts::{Undeclared, Usage};
 use crate::formats::deps::imports::{Import, javascript, python};
 use crate::formats::deps::python::{normalise, pep723, requirements};
-use crate::formats::deps::{Declaration, Ecosystem, Format, Manifest, Project, Requirement, Role, Scope};
+use crate::formats::deps::{
+    Declaration, Ecosystem, Format, Manifest, Project, Requirement, Role, Scope,
+};
 use crate::formats::{Source, Span};
 use crate::paths;
 
@@ -31,7 +33,9 @@ const NOT_SOURCE: [&str; 13] = [
 ];
 
 /// Words in the names of packages that a tool loads, and no source imports.
-const LOADED: [&str; 8] = ["@types/", "plugin", "preset", "loader", "config", "pytest-", "types-", "-stubs"];
+const LOADED: [&str; 8] = [
+    "@types/", "plugin", "preset", "loader", "config", "pytest-", "types-", "-stubs",
+];
 
 /// Python packages that are run, or that another loads when it is there.
 const PYTHON_HELPERS: [&str; 14] = [
@@ -72,21 +76,49 @@ pub(super) fn of(files: &dyn Files, project: &Project) -> Usage {
     let stems = |requirement: &'_ Requirement| -> Vec<String> {
         match ecosystem {
             Ecosystem::Npm => vec![requirement.alias.clone()],
-            _ => python::stems_of_distribution(&requirement.name).into_iter().map(str::to_owned).collect(),
+            _ => python::stems_of_distribution(&requirement.name)
+                .into_iter()
+                .map(str::to_owned)
+                .collect(),
         }
     };
     let wanted = |name: &str| {
-        if ecosystem == Ecosystem::Npm { vec![name.to_owned()] } else { python::stems_of_module(name) }
+        if ecosystem == Ecosystem::Npm {
+            vec![name.to_owned()]
+        } else {
+            python::stems_of_module(name)
+        }
     };
-    let declared: FxHashSet<String> =
-        project.manifests.iter().flat_map(|file| &file.requirements).flat_map(stems).collect();
-    for (index, manifest) in project.manifests.iter().enumerate().filter(|(_, manifest)| !manifest.inherited)
+    let declared: FxHashSet<String> = project
+        .manifests
+        .iter()
+        .flat_map(|file| &file.requirements)
+        .flat_map(stems)
+        .collect();
+    for (index, manifest) in project
+        .manifests
+        .iter()
+        .enumerate()
+        .filter(|(_, manifest)| !manifest.inherited)
     {
         let is_included = manifest.format == Format::Requirements && index > 0;
-        let tree = if is_included { Tree::default() } else { Tree::of(files, manifest) };
-        let imported: FxHashSet<String> = tree.imports.keys().flat_map(|name| wanted(name)).collect();
-        for (requirement, found) in manifest.requirements.iter().enumerate().filter(|_| tree.has_code) {
-            let at = Declaration { manifest: index, requirement };
+        let tree = if is_included {
+            Tree::default()
+        } else {
+            Tree::of(files, manifest)
+        };
+        let imported: FxHashSet<String> =
+            tree.imports.keys().flat_map(|name| wanted(name)).collect();
+        for (requirement, found) in manifest
+            .requirements
+            .iter()
+            .enumerate()
+            .filter(|_| tree.has_code)
+        {
+            let at = Declaration {
+                manifest: index,
+                requirement,
+            };
             let is_loaded = LOADED.iter().any(|word| found.name.contains(word))
                 || (ecosystem == Ecosystem::PyPi && PYTHON_HELPERS.contains(&found.name.as_str()))
                 || (found.name == "react-dom" && imported.contains("react"))
@@ -100,8 +132,10 @@ pub(super) fn of(files: &dyn Files, project: &Project) -> Usage {
         if !manifest.unread.is_empty() || !speaks_for_its_directory(files, manifest) {
             continue;
         }
-        for (name, (source, span)) in
-            tree.imports.iter().filter_map(|(name, first)| Some((name, first.clone()?)))
+        for (name, (source, span)) in tree
+            .imports
+            .iter()
+            .filter_map(|(name, first)| Some((name, first.clone()?)))
         {
             let is_supplied = match ecosystem {
                 Ecosystem::Npm => {
@@ -112,9 +146,14 @@ pub(super) fn of(files: &dyn Files, project: &Project) -> Usage {
             let stems = wanted(name);
             let is_a_file = |own: &str| {
                 tree.own.contains(own)
-                    || (ecosystem == Ecosystem::PyPi && lies_above(files, &manifest.source.path, own))
+                    || (ecosystem == Ecosystem::PyPi
+                        && lies_above(files, &manifest.source.path, own))
             };
-            let is_own = name.split('/').take(1).chain([name.as_str(), &stems[0]]).any(is_a_file)
+            let is_own = name
+                .split('/')
+                .take(1)
+                .chain([name.as_str(), &stems[0]])
+                .any(is_a_file)
                 || manifest.name.as_ref() == Some(&stems[0]);
             if !is_supplied && !is_own && !stems.iter().any(|stem| declared.contains(stem)) {
                 usage.undeclared.push(Undeclared {
@@ -134,10 +173,12 @@ pub(super) fn of(files: &dyn Files, project: &Project) -> Usage {
 fn lies_above(files: &dyn Files, path: &str, module: &str) -> bool {
     paths::ancestors(path).any(|dir| {
         let entries = files.list(dir);
-        let from = |start: &str| entries[entries.partition_point(|entry| *entry.name < *start)..].iter();
+        let from =
+            |start: &str| entries[entries.partition_point(|entry| *entry.name < *start)..].iter();
         let dotted = format!("{module}.");
-        let mut alike =
-            from(module).take(1).chain(from(&dotted).take_while(|entry| entry.name.starts_with(&dotted)));
+        let mut alike = from(module)
+            .take(1)
+            .chain(from(&dotted).take_while(|entry| entry.name.starts_with(&dotted)));
         alike.any(|entry| paths::stem_and_extension(&entry.name).0 == module)
     })
 }
@@ -145,57 +186,97 @@ fn lies_above(files: &dyn Files, path: &str, module: &str) -> bool {
 /// Of several Python manifests in a directory, only the first for production reports what none declares.
 fn speaks_for_its_directory(files: &dyn Files, manifest: &Manifest) -> bool {
     let dir = paths::parent(&manifest.source.path);
-    let is_main =
-        |path: &String| is_python_manifest(path) && requirements::scope_of(path) == Scope::Production;
+    let is_main = |path: &String| {
+        is_python_manifest(path) && requirements::scope_of(path) == Scope::Production
+    };
     matches!(manifest.format, Format::PackageJson | Format::Script)
-        || files.list(dir).iter().map(|entry| paths::join(dir, &entry.name)).find(is_main).as_ref()
+        || files
+            .list(dir)
+            .iter()
+            .map(|entry| paths::join(dir, &entry.name))
+            .find(is_main)
+            .as_ref()
             == Some(&manifest.source.path)
 }
 
 fn is_python_manifest(path: &str) -> bool {
-    matches!(Format::of(path), Some(Format::Requirements | Format::Pyproject | Format::Pipfile))
+    matches!(
+        Format::of(path),
+        Some(Format::Requirements | Format::Pyproject | Format::Pipfile)
+    )
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_ascii_alphanumeric() && !"@/-_.".contains(c)).filter(|word| !word.is_empty())
+    text.split(|c: char| !c.is_ascii_alphanumeric() && !"@/-_.".contains(c))
+        .filter(|word| !word.is_empty())
 }
 
 impl Tree {
     fn of(files: &dyn Files, manifest: &Manifest) -> Self {
         let mut tree = Self::default();
-        let (path, is_npm) = (&manifest.source.path, manifest.format == Format::PackageJson);
+        let (path, is_npm) = (
+            &manifest.source.path,
+            manifest.format == Format::PackageJson,
+        );
         let top = paths::parent(path);
-        let top = if paths::name(top) == "requirements" { paths::parent(top) } else { top };
+        let top = if paths::name(top) == "requirements" {
+            paths::parent(top)
+        } else {
+            top
+        };
 
         if manifest.format == Format::Script {
             tree.add(&manifest.source, python::imports(&manifest.source));
             return tree;
         }
-        let is_kin =
-            |path: &str| if is_npm { paths::name(path) == "package.json" } else { is_python_manifest(path) };
+        let is_kin = |path: &str| {
+            if is_npm {
+                paths::name(path) == "package.json"
+            } else {
+                is_python_manifest(path)
+            }
+        };
         let enters = |dir: &str| {
             let name = paths::name(dir);
-            let has_own_manifest =
-                || name != "requirements" && files.list(dir).iter().any(|entry| is_kin(&entry.name));
+            let has_own_manifest = || {
+                name != "requirements" && files.list(dir).iter().any(|entry| is_kin(&entry.name))
+            };
             !name.starts_with('.') && !NOT_SOURCE.contains(&name) && !has_own_manifest()
         };
-        for (file, _) in files.walk(top, &enters).into_iter().filter(|(_, kind)| *kind == EntryKind::File) {
+        for (file, _) in files
+            .walk(top, &enters)
+            .into_iter()
+            .filter(|(_, kind)| *kind == EntryKind::File)
+        {
             let (stem, extension) = paths::stem_and_extension(&file);
             let is_code = extension.is_some_and(|found| {
-                if is_npm { javascript::EXTENSIONS.contains(&found) } else { found == "py" }
+                if is_npm {
+                    javascript::EXTENSIONS.contains(&found)
+                } else {
+                    found == "py"
+                }
             });
-            let is_settings =
-                is_npm && (stem.contains("config") || stem.starts_with('.') || extension == Some("css"));
+            let is_settings = is_npm
+                && (stem.contains("config") || stem.starts_with('.') || extension == Some("css"));
             if !is_code && !is_settings && !is_kin(&file) {
                 continue;
             }
-            let Ok(source) = files.text(&file) else { continue };
+            let Ok(source) = files.text(&file) else {
+                continue;
+            };
             if is_code && !stem.ends_with(".min") && (is_npm || !pep723::is_present(&source)) {
-                let dirs = paths::below(top, paths::parent(&file)).unwrap_or_default().split('/');
-                tree.own.extend(dirs.chain((!is_npm).then_some(stem)).map(str::to_owned));
+                let dirs = paths::below(top, paths::parent(&file))
+                    .unwrap_or_default()
+                    .split('/');
+                tree.own
+                    .extend(dirs.chain((!is_npm).then_some(stem)).map(str::to_owned));
                 tree.add(
                     &source,
-                    if is_npm { javascript::imports(&source) } else { python::imports(&source) },
+                    if is_npm {
+                        javascript::imports(&source)
+                    } else {
+                        python::imports(&source)
+                    },
                 );
             }
             if is_settings {
@@ -206,7 +287,10 @@ impl Tree {
                 // What another manifest beside this one names is declared, too.
                 let names = words(&source.text).map(normalise).collect::<Vec<_>>();
                 tree.own.extend(
-                    names.iter().flat_map(|name| python::stems_of_distribution(name)).map(str::to_owned),
+                    names
+                        .iter()
+                        .flat_map(|name| python::stems_of_distribution(name))
+                        .map(str::to_owned),
                 );
             }
         }
@@ -215,7 +299,12 @@ impl Tree {
 
     fn add(&mut self, source: &Arc<Source>, imports: Vec<Import>) {
         self.has_code = true;
-        for Import { name, optional, span } in imports {
+        for Import {
+            name,
+            optional,
+            span,
+        } in imports
+        {
             let first = self.imports.entry(name).or_default();
             if first.is_none() && !optional {
                 *first = Some((Arc::clone(source), span));
@@ -224,17 +313,33 @@ impl Tree {
     }
 
     fn read_settings(&mut self, source: &Source) {
-        self.mentioned.extend(words(&source.text).filter_map(javascript::package).map(str::to_owned));
+        self.mentioned.extend(
+            words(&source.text)
+                .filter_map(javascript::package)
+                .map(str::to_owned),
+        );
         // The keys of TypeScript's `paths` are aliases.
-        let aliases = source.text.split_once("\"paths\"").into_iter().flat_map(|(_, paths)| words(paths));
-        self.own.extend(aliases.map(|alias| alias.trim_end_matches('/').to_owned()));
+        let aliases = source
+            .text
+            .split_once("\"paths\"")
+            .into_iter()
+            .flat_map(|(_, paths)| words(paths));
+        self.own
+            .extend(aliases.map(|alias| alias.trim_end_matches('/').to_owned()));
     }
 
     /// A package that `package.json` names outside its own line, as in `scripts`, is used there.
     fn read_own_manifest(&mut self, manifest: &Manifest) {
-        let own_lines: Vec<_> = manifest.requirements.iter().map(|found| (found.span, " ")).collect();
-        let rest = manifest.source.edited(manifest.source.content(), &own_lines);
-        self.mentioned
-            .extend(words(&rest).map(|word| if word == "tsc" { "typescript" } else { word }.to_owned()));
+        let own_lines: Vec<_> = manifest
+            .requirements
+            .iter()
+            .map(|found| (found.span, " "))
+            .collect();
+        let rest = manifest
+            .source
+            .edited(manifest.source.content(), &own_lines);
+        self.mentioned.extend(
+            words(&rest).map(|word| if word == "tsc" { "typescript" } else { word }.to_owned()),
+        );
     }
 }

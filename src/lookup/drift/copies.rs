@@ -14,21 +14,37 @@ pub(crate) fn stale(pinning: &Pinning, sources: &[Opened], side: &Snapshot) -> V
     let mut found = Vec::new();
     for (index, copy) in pinning.copies().iter().enumerate() {
         let mut compare = |path: &str, bytes: Option<Vec<u8>>, in_source| {
-            if !bytes.as_ref().is_some_and(|bytes| has_hash(bytes, &copy.sha256)) {
+            if !bytes
+                .as_ref()
+                .is_some_and(|bytes| has_hash(bytes, &copy.sha256))
+            {
                 let sha256 = bytes.map(|bytes| sha256([bytes]));
-                found.push(Stale { copy: index, path: path.to_owned(), in_source, sha256 });
+                found.push(Stale {
+                    copy: index,
+                    path: path.to_owned(),
+                    in_source,
+                    sha256,
+                });
             }
         };
         if let Some(((path, _), trees)) = copy.original.as_ref().zip(trees.as_ref()) {
             let readings = pinning.readings(path);
-            let bytes = trees.iter().find_map(|tree| readings.iter().find_map(|path| read(tree, path).ok()));
+            let bytes = trees
+                .iter()
+                .find_map(|tree| readings.iter().find_map(|path| read(tree, path).ok()));
             if sources.iter().all(Opened::is_intact) {
                 compare(path, bytes, true);
             }
         }
-        if let Some(path) = copy.local.as_ref().and_then(|local| pinning.local_path(local)) {
+        if let Some(path) = copy
+            .local
+            .as_ref()
+            .and_then(|local| pinning.local_path(local))
+        {
             // A map lists documents that were only read, too, so an absent copy proves nothing.
-            read(side, &path).into_iter().for_each(|bytes| compare(&path, Some(bytes), false));
+            read(side, &path)
+                .into_iter()
+                .for_each(|bytes| compare(&path, Some(bytes), false));
         }
     }
     found

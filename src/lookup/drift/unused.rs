@@ -15,25 +15,44 @@ pub(super) type Named = Mutex<BTreeSet<Repository>>;
 
 impl Lookup<'_> {
     pub(crate) fn note_pins(&self, pinning: &Pinning, side: &Snapshot) {
-        for pin in pinning.pins.iter().filter(|_| !self.settings.sources.is_empty()) {
+        for pin in pinning
+            .pins
+            .iter()
+            .filter(|_| !self.settings.sources.is_empty())
+        {
             let by_submodule = pinning.submodule(side, pin).map(|(_, address)| address);
-            let mut named = self.drift.named.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut named = self
+                .drift
+                .named
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner);
             named.extend(pin.repository.iter().cloned().chain(by_submodule));
         }
     }
 
     /// Judges by the pins that are [noted](Self::note_pins) so far.
     pub(crate) fn warn_of_unused_sources(&self) {
-        let named = self.drift.named.lock().unwrap_or_else(PoisonError::into_inner);
+        let named = self
+            .drift
+            .named
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
         let names: Vec<_> = named.iter().map(Repository::name).collect();
-        let given = self.settings.sources.iter().map(|(repo, _)| Repository::parse(repo));
-        for unused in given.filter(|given| !named.iter().any(|one| given.fits(one)) && !self.is_home(given)) {
+        let given = self
+            .settings
+            .sources
+            .iter()
+            .map(|(repo, _)| Repository::parse(repo));
+        for unused in
+            given.filter(|given| !named.iter().any(|one| given.fits(one)) && !self.is_home(given))
+        {
             let name = unused.name();
             let hint = did_you_mean(&name, names.iter().map(String::as_str));
             log::warn(format!(
                 "--source {} matches no pin, so it is not used. {}",
                 code(&name),
-                hint.as_deref().unwrap_or("Name the repository as the skill's `source_repo` does.")
+                hint.as_deref()
+                    .unwrap_or("Name the repository as the skill's `source_repo` does.")
             ));
         }
     }

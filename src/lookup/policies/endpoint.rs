@@ -49,8 +49,9 @@ pub(super) struct Read {
 /// The environment's endpoint, or else the side's own.
 pub(super) fn chosen(side: &Side<'_>, trust: Trust) -> Option<Endpoint> {
     let configured = || Some((side.policy.endpoint.as_ref()?.value.clone(), trust));
-    let (written, trust) =
-        variable(ENDPOINT_VARIABLE).map(|written| (written, Trust::Base)).or_else(configured)?;
+    let (written, trust) = variable(ENDPOINT_VARIABLE)
+        .map(|written| (written, Trust::Base))
+        .or_else(configured)?;
     Some(Endpoint {
         address: address::normal(&written).to_owned(),
         trust,
@@ -69,26 +70,42 @@ impl Endpoint {
         let stored = cache.get::<String>(CACHE_AREA, &self.address);
         let cached = |state, error| {
             let entry = stored.as_ref()?;
-            self.decode(&entry.value, self.source(state, Some(entry.age), error)).ok()
+            self.decode(&entry.value, self.source(state, Some(entry.age), error))
+                .ok()
         };
-        let is_fresh = stored.as_ref().is_some_and(|entry| entry.age < REFRESH_INTERVAL);
-        if let Some(read) = is_fresh.then(|| cached(SourceState::Cached, None)).flatten() {
+        let is_fresh = stored
+            .as_ref()
+            .is_some_and(|entry| entry.age < REFRESH_INTERVAL);
+        if let Some(read) = is_fresh
+            .then(|| cached(SourceState::Cached, None))
+            .flatten()
+        {
             return read;
         }
         let refresh = || {
             let body = self.fetch()?;
-            let read = self.decode(&body, self.source(SourceState::Live, Some(Duration::ZERO), None))?;
+            let read = self.decode(
+                &body,
+                self.source(SourceState::Live, Some(Duration::ZERO), None),
+            )?;
             cache.put(CACHE_AREA, &self.address, &body);
             Ok(read)
         };
-        let error = match if settings.online { refresh() } else { Err("this run is offline".to_owned()) } {
+        let error = match if settings.online {
+            refresh()
+        } else {
+            Err("this run is offline".to_owned())
+        } {
             Ok(read) => return read,
             Err(error) => Some(error),
         };
         let read = cached(SourceState::RefreshFailed, error.clone());
         let (kind, outcome) = match read {
             Some(_) => ("stale-policies", "The list of tripwires is not current"),
-            None => ("unavailable-policies", "The endpoint's tripwires are unknown"),
+            None => (
+                "unavailable-policies",
+                "The endpoint's tripwires are unknown",
+            ),
         };
         let unavailable = || Read {
             wires: Vec::new(),
@@ -96,12 +113,24 @@ impl Endpoint {
             gap: None,
         };
         let read = read.unwrap_or_else(unavailable);
-        let gap = Gap::lasting(kind, format!("{outcome}: {}", source_line(&read.source))).command(command);
+        let gap = Gap::lasting(kind, format!("{outcome}: {}", source_line(&read.source)))
+            .command(command);
         // Whatever the server's reason, a gate that was asked for and not read leaves the verdict incomplete.
-        Read { gap: Some(Gap { transient: settings.online, ..gap }), ..read }
+        Read {
+            gap: Some(Gap {
+                transient: settings.online,
+                ..gap
+            }),
+            ..read
+        }
     }
 
-    fn source(&self, state: SourceState, age: Option<Duration>, error: Option<String>) -> Provenance {
+    fn source(
+        &self,
+        state: SourceState,
+        age: Option<Duration>,
+        error: Option<String>,
+    ) -> Provenance {
         Provenance {
             name: address::shown(&self.address),
             state,
@@ -112,12 +141,17 @@ impl Endpoint {
 
     fn decode(&self, body: &str, source: Provenance) -> Result<Read, String> {
         let wires = sparql::decode(body, &Origin::Endpoint(Arc::new(source.clone())))?;
-        Ok(Read { wires, source, gap: None })
+        Ok(Read {
+            wires,
+            source,
+            gap: None,
+        })
     }
 
     /// The body of a whole, successful reply.
     fn fetch(&self) -> Result<String, String> {
-        let mut url = Url::parse(&self.address).map_err(|_| "the address is not an http or https URL")?;
+        let mut url =
+            Url::parse(&self.address).map_err(|_| "the address is not an http or https URL")?;
         url.set_path(&format!("{}/query", url.path().trim_end_matches('/')));
         let token = variable(TOKEN_VARIABLE);
         let send = |request: Request| {
@@ -140,13 +174,19 @@ impl Endpoint {
         }
         // A server or a proxy may echo what it was sent.
         let secrets = token.as_deref().into_iter().chain(url.password());
-        let secrets = secrets.filter(|secret| !reply.is_success() || secret.len() >= DISTINCT_TOKEN);
-        let body = secrets.fold(String::from_utf8_lossy(&reply.body).into_owned(), |body, secret| {
-            body.replace(secret, "***")
-        });
+        let secrets =
+            secrets.filter(|secret| !reply.is_success() || secret.len() >= DISTINCT_TOKEN);
+        let body = secrets.fold(
+            String::from_utf8_lossy(&reply.body).into_owned(),
+            |body, secret| body.replace(secret, "***"),
+        );
         if !reply.is_success() {
             Err(self.refusal(&reply, &body, token.is_some()))
-        } else if reply.headers.get("x-quipu-truncated").is_some_and(|truncated| truncated != "false") {
+        } else if reply
+            .headers
+            .get("x-quipu-truncated")
+            .is_some_and(|truncated| truncated != "false")
+        {
             Err("the server cut the results short; raise its limit on rows".to_owned())
         } else {
             Ok(body)
@@ -154,15 +194,25 @@ impl Endpoint {
     }
 
     fn refusal(&self, reply: &Reply, body: &str, has_token: bool) -> String {
-        let said: String =
-            body.trim().chars().take(REFUSAL_CHARS).map(|c| if c.is_control() { ' ' } else { c }).collect();
-        let said = if said.is_empty() { said } else { format!(": `{}`", said.replace('`', "'")) };
+        let said: String = body
+            .trim()
+            .chars()
+            .take(REFUSAL_CHARS)
+            .map(|c| if c.is_control() { ' ' } else { c })
+            .collect();
+        let said = if said.is_empty() {
+            said
+        } else {
+            format!(": `{}`", said.replace('`', "'"))
+        };
         let remedy = match (reply.status, has_token, self.trust) {
             (401 | 403, true, Trust::Head) => format!(
                 "; the token goes only to an endpoint that the base or {} names",
                 code(ENDPOINT_VARIABLE)
             ),
-            (401 | 403, true, Trust::Base) => format!("; check the token in {}", code(TOKEN_VARIABLE)),
+            (401 | 403, true, Trust::Base) => {
+                format!("; check the token in {}", code(TOKEN_VARIABLE))
+            }
             (401 | 403, false, _) => format!("; put a token in {}", code(TOKEN_VARIABLE)),
             _ => String::new(),
         };

@@ -41,8 +41,13 @@ impl<'a> Side<'a> {
             }
         }
         let mut in_turtle = statements.tripwires();
-        in_turtle.iter_mut().for_each(|wire| governance.assign_approvers(wire, None));
-        let own_path = governance.source.as_ref().map(|source| source.path.as_str());
+        in_turtle
+            .iter_mut()
+            .for_each(|wire| governance.assign_approvers(wire, None));
+        let own_path = governance
+            .source
+            .as_ref()
+            .map(|source| source.path.as_str());
         let policy = Policy {
             wires: governance.wires.iter().cloned().chain(in_turtle).collect(),
             problems,
@@ -50,14 +55,26 @@ impl<'a> Side<'a> {
             endpoint: governance.endpoint.clone(),
             endpoint_approvers: governance.approvers_digest(),
         };
-        Self { governance, policy: Arc::new(policy), turtle_files }
+        Self {
+            governance,
+            policy: Arc::new(policy),
+            turtle_files,
+        }
     }
 
     /// A side whose configuration cannot be read. It has no wires and no endpoint, only `stand_in`'s settings.
     pub(super) fn unreadable(problem: &Problem, stand_in: &'a Governance) -> Self {
         let path = problem.place.path().to_owned();
-        let policy = Policy { problems: vec![problem.clone()], path, ..Policy::default() };
-        Self { governance: stand_in, policy: Arc::new(policy), turtle_files: BTreeSet::new() }
+        let policy = Policy {
+            problems: vec![problem.clone()],
+            path,
+            ..Policy::default()
+        };
+        Self {
+            governance: stand_in,
+            policy: Arc::new(policy),
+            turtle_files: BTreeSet::new(),
+        }
     }
 
     /// The files that were searched for wires.
@@ -69,7 +86,11 @@ impl<'a> Side<'a> {
             age_seconds: None,
             error: None,
         };
-        config.into_iter().chain(&self.turtle_files).map(local).collect()
+        config
+            .into_iter()
+            .chain(&self.turtle_files)
+            .map(local)
+            .collect()
     }
 }
 
@@ -80,9 +101,9 @@ fn named_by(files: &dyn Files, entry: &str) -> Result<Vec<String>, String> {
         .ok_or("it leads out of the repository")?;
     let below = |dir: &str| files.walk(dir, &|_| true).into_iter().map(|(path, _)| path);
     let found: Vec<_> = match (files.resolve(&path), path.find(['*', '?', '['])) {
-        (Ok(real), _) if real.kind == EntryKind::Directory => {
-            below(&real.path).filter(|path| paths::extension(path) == Some("ttl")).collect()
-        }
+        (Ok(real), _) if real.kind == EntryKind::Directory => below(&real.path)
+            .filter(|path| paths::extension(path) == Some("ttl"))
+            .collect(),
         (Ok(_), _) => vec![path],
         (Err(error), None) => return Err(error.to_string()),
         (Err(_), Some(wildcard)) => {
@@ -90,13 +111,23 @@ fn named_by(files: &dyn Files, entry: &str) -> Result<Vec<String>, String> {
             if let Some(fault) = glob.fault() {
                 return Err(fault.to_owned());
             }
-            below(paths::parent(&path[..=wildcard])).filter(|path| glob.matches(path)).collect()
+            below(paths::parent(&path[..=wildcard]))
+                .filter(|path| glob.matches(path))
+                .collect()
         }
     };
-    if found.is_empty() { Err("no Turtle file is there".to_owned()) } else { Ok(found) }
+    if found.is_empty() {
+        Err("no Turtle file is there".to_owned())
+    } else {
+        Ok(found)
+    }
 }
 
 fn unnamed(entry: &Setting, why: &str) -> Problem {
     let reason = format!("`files` names {}, but {why}", code(&entry.value));
-    Problem { place: entry.place.clone(), reason, past_limit: false }
+    Problem {
+        place: entry.place.clone(),
+        reason,
+        past_limit: false,
+    }
 }

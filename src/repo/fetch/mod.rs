@@ -44,15 +44,24 @@ pub(crate) enum FetchErrorKind {
 
 impl FetchError {
     fn new(kind: FetchErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into() }
+        Self {
+            kind,
+            message: message.into(),
+        }
     }
 
     fn denied() -> Self {
-        Self::new(FetchErrorKind::Denied, "the repository does not exist, or needs a token that can read it")
+        Self::new(
+            FetchErrorKind::Denied,
+            "the repository does not exist, or needs a token that can read it",
+        )
     }
 
     fn too_large(bytes: u64) -> Self {
-        Self::new(FetchErrorKind::Lasting, format!("it is larger than the limit of {} MiB", bytes / MIB))
+        Self::new(
+            FetchErrorKind::Lasting,
+            format!("it is larger than the limit of {} MiB", bytes / MIB),
+        )
     }
 
     pub(crate) fn no_commit() -> Self {
@@ -62,7 +71,10 @@ impl FetchError {
 
 impl From<io::Error> for FetchError {
     fn from(error: io::Error) -> Self {
-        Self::new(FetchErrorKind::Lasting, format!("cannot store the fetched commits: {error}"))
+        Self::new(
+            FetchErrorKind::Lasting,
+            format!("cannot store the fetched commits: {error}"),
+        )
     }
 }
 
@@ -87,7 +99,12 @@ impl fmt::Debug for Remote {
 impl Remote {
     /// Sends `token`, and none of the credentials that the user has stored for git.
     pub(crate) fn new(url: &str, token: Option<&str>) -> Self {
-        let basic = |token| format!("Basic {}", BASE64_STANDARD.encode(format!("x-access-token:{token}")));
+        let basic = |token| {
+            format!(
+                "Basic {}",
+                BASE64_STANDARD.encode(format!("x-access-token:{token}"))
+            )
+        };
         Self {
             url: url.trim_end_matches('/').to_owned(),
             authorization: token.map(basic),
@@ -100,7 +117,11 @@ impl Remote {
     /// For an address that a file under review chose. git then speaks only https, follows no redirect and
     /// reads no configuration, and each fetch stays within these bounds.
     pub(crate) fn untrusted(self, most_bytes: u64, time_limit: Duration) -> Self {
-        Self { most_bytes: Some(most_bytes), time_limit, ..self }
+        Self {
+            most_bytes: Some(most_bytes),
+            time_limit,
+            ..self
+        }
     }
 
     pub(crate) fn url(&self) -> &str {
@@ -109,7 +130,10 @@ impl Remote {
 
     /// Lets git read the user's own configuration. Only for an address that no file under review chose.
     pub(crate) fn with_user_config(self) -> Self {
-        Self { user_config: true, ..self }
+        Self {
+            user_config: true,
+            ..self
+        }
     }
 }
 
@@ -127,7 +151,11 @@ impl Store {
     pub(crate) fn temporary() -> Result<Self, FetchError> {
         let scratch = tempfile::Builder::new().prefix("skillwire-").tempdir()?;
         lay_out(scratch.path())?;
-        Ok(Self { dir: std::path::absolute(scratch.path())?, borrowed: None, scratch: Some(scratch) })
+        Ok(Self {
+            dir: std::path::absolute(scratch.path())?,
+            borrowed: None,
+            scratch: Some(scratch),
+        })
     }
 
     /// One that lasts, as in the cache. Several processes may share it. One that is damaged, or that a
@@ -140,7 +168,11 @@ impl Store {
             lay_out(dir)?;
             held.seal()?;
         }
-        Ok(Self { dir: std::path::absolute(dir)?, borrowed: None, scratch: None })
+        Ok(Self {
+            dir: std::path::absolute(dir)?,
+            borrowed: None,
+            scratch: None,
+        })
     }
 
     /// Its object directory. Open it after the last fetch.
@@ -150,18 +182,27 @@ impl Store {
 
     /// The bytes of its packs, those that are still arriving included.
     fn size(&self) -> u64 {
-        self.packs().filter_map(|pack| pack.metadata().ok()).map(|pack| pack.len()).sum()
+        self.packs()
+            .filter_map(|pack| pack.metadata().ok())
+            .map(|pack| pack.len())
+            .sum()
     }
 
     fn packs(&self) -> impl Iterator<Item = fs::DirEntry> {
-        fs::read_dir(self.objects().join("pack")).into_iter().flatten().flatten()
+        fs::read_dir(self.objects().join("pack"))
+            .into_iter()
+            .flatten()
+            .flatten()
     }
 
     /// Tells servers that `commit` is here already, so that they send only what differs from it. `objects`
     /// must hold every file of that commit, and must then be opened beside [`Self::objects`].
     pub(crate) fn borrow(&mut self, objects: &Path, commit: &str) -> Result<(), FetchError> {
         let objects = std::path::absolute(objects)?;
-        fs::write(self.dir.join("objects/info/alternates"), objects.as_os_str().as_encoded_bytes())?;
+        fs::write(
+            self.dir.join("objects/info/alternates"),
+            objects.as_os_str().as_encoded_bytes(),
+        )?;
         for file in ["shallow", "refs/fetched/borrowed"] {
             fs::write(self.dir.join(file), format!("{commit}\n"))?;
         }
@@ -179,7 +220,9 @@ impl Store {
         let fetched = retrying(|| {
             // With the lock held, this can only be what a killed git left.
             let _ = fs::remove_file(self.dir.join("shallow.lock"));
-            for partial in self.packs().filter(|pack| pack.file_name().to_string_lossy().starts_with("tmp_"))
+            for partial in self
+                .packs()
+                .filter(|pack| pack.file_name().to_string_lossy().starts_with("tmp_"))
             {
                 let _ = fs::remove_file(partial.path());
             }
@@ -194,13 +237,20 @@ impl Store {
     }
 
     /// The commit that `name` has on the server, where `name` is `HEAD` or a full ref.
-    pub(crate) fn resolve(&self, remote: &Remote, name: &str) -> Result<Option<String>, FetchError> {
+    pub(crate) fn resolve(
+        &self,
+        remote: &Remote,
+        name: &str,
+    ) -> Result<Option<String>, FetchError> {
         let listing = retrying(|| {
             git::list(self, remote, name).unwrap_or_else(|git::NoProgram| wire::list(remote, name))
         })?;
         let find = |name: &str| {
-            let mut refs = listing.lines().filter_map(|line| line.split_once(['\t', ' ']));
-            refs.find(|&(id, listed)| listed == name && is_commit_id(id)).map(|(id, _)| id.to_owned())
+            let mut refs = listing
+                .lines()
+                .filter_map(|line| line.split_once(['\t', ' ']));
+            refs.find(|&(id, listed)| listed == name && is_commit_id(id))
+                .map(|(id, _)| id.to_owned())
         };
         Ok(find(&format!("{name}^{{}}")).or_else(|| find(name)))
     }

@@ -33,7 +33,10 @@ impl<'a> Held<'a> {
     }
 
     pub(super) fn empty(&self) -> io::Result<()> {
-        for entry in fs::read_dir(self.dir)?.flatten().filter(|entry| entry.file_name() != LOCK) {
+        for entry in fs::read_dir(self.dir)?
+            .flatten()
+            .filter(|entry| entry.file_name() != LOCK)
+        {
             if entry.file_type()?.is_dir() {
                 fs::remove_dir_all(entry.path())?
             } else {
@@ -45,7 +48,11 @@ impl<'a> Held<'a> {
 
     fn checksum(&self) -> io::Result<[u8; 4]> {
         let mut sum = CrcWriter::new(io::sink());
-        for entry in WalkBuilder::new(self.dir).standard_filters(false).sort_by_file_name(Ord::cmp).build() {
+        for entry in WalkBuilder::new(self.dir)
+            .standard_filters(false)
+            .sort_by_file_name(Ord::cmp)
+            .build()
+        {
             let entry = entry.map_err(io::Error::other)?;
             if entry.path().is_file() && entry.file_name() != SEAL && entry.file_name() != LOCK {
                 io::copy(&mut entry.file_name().as_encoded_bytes(), &mut sum)?;

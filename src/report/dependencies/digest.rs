@@ -19,9 +19,11 @@ pub(in crate::report) fn digest(audit: &Audit, limit: Option<usize>) -> String {
             item.priority, item.severity, item.line, item.rule
         )
     }));
-    blocks.extend(
-        (all.len() > most)
-            .then(|| format!("{} more; `--limit 0` lists every recommendation.", all.len() - most)),
-    );
+    blocks.extend((all.len() > most).then(|| {
+        format!(
+            "{} more; `--limit 0` lists every recommendation.",
+            all.len() - most
+        )
+    }));
     blocks.join("\n\n")
 }

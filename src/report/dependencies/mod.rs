@@ -15,7 +15,11 @@ use crate::phrase::{count, list};
 /// Takes the inventories out of the units of `report`.
 pub(crate) fn audit(report: &mut Report) -> Audit {
     let (mut files, mut packages, mut advisories) = (BTreeSet::new(), Vec::new(), Vec::new());
-    for inventory in report.units.iter_mut().filter_map(|unit| unit.inventory.take()) {
+    for inventory in report
+        .units
+        .iter_mut()
+        .filter_map(|unit| unit.inventory.take())
+    {
         files.extend(inventory.files);
         packages.extend(inventory.packages);
         advisories.extend(inventory.advisories);
@@ -32,12 +36,25 @@ pub(crate) fn audit(report: &mut Report) -> Audit {
         )
     });
     let of_rules = |rules: &'static [&str]| {
-        report.with_status(Status::New).filter(move |finding| rules.contains(&finding.rule))
+        report
+            .with_status(Status::New)
+            .filter(move |finding| rules.contains(&finding.rule))
     };
     let identity = packages.iter().flat_map(|found| {
-        [&found.file, "\0", &found.name, "\0", found.version.as_deref().unwrap_or_default(), "\n"]
+        [
+            &found.file,
+            "\0",
+            &found.name,
+            "\0",
+            found.version.as_deref().unwrap_or_default(),
+            "\n",
+        ]
     });
-    let is_unread = files.is_empty() && report.findings.iter().any(|finding| finding.family() == "input");
+    let is_unread = files.is_empty()
+        && report
+            .findings
+            .iter()
+            .any(|finding| finding.family() == "input");
     let mut audit = Audit {
         status: if is_unread { "failed" } else { "completed" },
         task_id: format!("deps-{}", &sha256(identity)[..12]),
@@ -49,14 +66,23 @@ pub(crate) fn audit(report: &mut Report) -> Audit {
             .into_iter()
             .collect(),
         manifests_read: files.into_iter().collect(),
-        dependency_count: packages.iter().filter(|package| package.source != "local").count(),
+        dependency_count: packages
+            .iter()
+            .filter(|package| package.source != "local")
+            .count(),
         licenses: licences(report, &packages),
         packages,
         security_findings: advisories,
-        version_pinning_gaps: of_rules(&["deps/wide-range", "deps/loose-pin", "deps/lock-mismatch"])
-            .map(pinning_gap)
+        version_pinning_gaps: of_rules(&[
+            "deps/wide-range",
+            "deps/loose-pin",
+            "deps/lock-mismatch",
+        ])
+        .map(pinning_gap)
+        .collect(),
+        outdated_packages: of_rules(&["deps/unmaintained", "deps/unstable-version"])
+            .map(outdated)
             .collect(),
-        outdated_packages: of_rules(&["deps/unmaintained", "deps/unstable-version"]).map(outdated).collect(),
         unused_dependencies: of_rules(&["deps/unused-dependency"]).map(unused).collect(),
         prioritized_recommendations: recommend::recommendations(report),
     };
@@ -95,19 +121,36 @@ fn outdated(finding: &Finding) -> Outdated {
 
 fn unused(finding: &Finding) -> Unused {
     let caveat = owned(finding, "caveat");
-    let concern = finding.message.trim_end_matches(&caveat).trim_end().to_owned();
-    Unused { file: finding.path.clone(), package: owned(finding, "package"), concern, caveat }
+    let concern = finding
+        .message
+        .trim_end_matches(&caveat)
+        .trim_end()
+        .to_owned();
+    Unused {
+        file: finding.path.clone(),
+        package: owned(finding, "package"),
+        concern,
+        caveat,
+    }
 }
 
 fn licences(report: &Report, packages: &[PackageReport]) -> Licences {
-    let shipped =
-        || packages.iter().filter(|package| package.source != "local" && package.scope != "development");
+    let shipped = || {
+        packages
+            .iter()
+            .filter(|package| package.source != "local" && package.scope != "development")
+    };
     let named = |class: &str| -> Vec<String> {
-        let names: BTreeSet<&String> =
-            shipped().filter(|package| package.license_class == class).map(|package| &package.name).collect();
+        let names: BTreeSet<&String> = shipped()
+            .filter(|package| package.license_class == class)
+            .map(|package| &package.name)
+            .collect();
         names.into_iter().cloned().collect()
     };
-    let looked_up = report.sources.iter().any(|source| source.name == "deps.dev" && source.error.is_none());
+    let looked_up = report
+        .sources
+        .iter()
+        .any(|source| source.name == "deps.dev" && source.error.is_none());
     let has = |class: &str| shipped().any(|package| package.license_class == class);
     let is_known_unknown = |package: &PackageReport| {
         looked_up
@@ -122,7 +165,10 @@ fn licences(report: &Report, packages: &[PackageReport]) -> Licences {
         proprietary: named("proprietary"),
         unknown: named("unknown"),
         looked_up,
-        compliance_risk: if has("strong_copyleft") || has("proprietary") || shipped().any(is_known_unknown) {
+        compliance_risk: if has("strong_copyleft")
+            || has("proprietary")
+            || shipped().any(is_known_unknown)
+        {
             "HIGH"
         } else if has("unknown") {
             "UNKNOWN"
@@ -145,14 +191,25 @@ fn summary(report: &Report, audit: &Audit) -> String {
     } else {
         format!(" from {}", list(&audit.ecosystems_scanned))
     };
-    let with_severity =
-        |severity: &str| audit.security_findings.iter().filter(|found| found.severity == severity).count();
-    let counts = SEVERITIES.iter().map(|severity| (with_severity(severity), severity.to_lowercase()));
+    let with_severity = |severity: &str| {
+        audit
+            .security_findings
+            .iter()
+            .filter(|found| found.severity == severity)
+            .count()
+    };
+    let counts = SEVERITIES
+        .iter()
+        .map(|severity| (with_severity(severity), severity.to_lowercase()));
     let counts = list(
-        counts.filter(|(number, _)| *number > 0).map(|(number, severity)| format!("{number} {severity}")),
+        counts
+            .filter(|(number, _)| *number > 0)
+            .map(|(number, severity)| format!("{number} {severity}")),
     );
-    let is_partial =
-        report.gaps.iter().any(|gap| gap.kind.contains("advisor") || gap.kind == "unresolved-version");
+    let is_partial = report
+        .gaps
+        .iter()
+        .any(|gap| gap.kind.contains("advisor") || gap.kind == "unresolved-version");
     let advisories = match (counts.is_empty(), is_partial) {
         (true, true) => "Advisories are not fully checked.".to_owned(),
         (true, false) => "No advisory matches.".to_owned(),
@@ -160,9 +217,15 @@ fn summary(report: &Report, audit: &Audit) -> String {
         (false, false) => format!("Advisories: {counts}."),
     };
     let unknown = count(audit.licenses.unknown.len(), "unknown licence");
-    let lookup = if audit.licenses.looked_up { "after a look-up" } else { "without a look-up" };
-    let (packages, files) =
-        (count(audit.dependency_count, "package"), count(audit.manifests_read.len(), "file"));
+    let lookup = if audit.licenses.looked_up {
+        "after a look-up"
+    } else {
+        "without a look-up"
+    };
+    let (packages, files) = (
+        count(audit.dependency_count, "package"),
+        count(audit.manifests_read.len(), "file"),
+    );
     format!(
         "{packages}{ecosystems} in {files}. {advisories} {unknown} {lookup}. {}.",
         count(report.gaps.len(), "gap")

@@ -6,8 +6,16 @@ use crate::finding::{Finding, Report, Suggestion};
 use crate::report::wording::{fix_command, sentence};
 
 /// Pass `suggestion` only when the comment is anchored to exactly the lines that it replaces.
-pub(crate) fn review_comment(report: &Report, finding: &Finding, suggestion: Option<&Suggestion>) -> String {
-    let mut body = format!("**{}:** {}", finding.level.name(), inline(&sentence(&finding.message)));
+pub(crate) fn review_comment(
+    report: &Report,
+    finding: &Finding,
+    suggestion: Option<&Suggestion>,
+) -> String {
+    let mut body = format!(
+        "**{}:** {}",
+        finding.level.name(),
+        inline(&sentence(&finding.message))
+    );
     if let Some(help) = &finding.help {
         body.push_str(&format!(" {}", inline(&sentence(help))));
     }
@@ -18,7 +26,10 @@ pub(crate) fn review_comment(report: &Report, finding: &Finding, suggestion: Opt
     match block.filter(|block| body.len() + block.len() + footer.len() <= COMMENT_BYTES) {
         Some(block) => body.push_str(&block),
         None if finding.fix.as_ref().is_some_and(|fix| fix.safe) => {
-            body.push_str(&format!("{} clears this.\n\n", inline(&fix_command(report))));
+            body.push_str(&format!(
+                "{} clears this.\n\n",
+                inline(&fix_command(report))
+            ));
         }
         None => {}
     }

@@ -13,34 +13,65 @@ const OPEN_ROWS: usize = 15;
 
 /// Direct dependencies first.
 pub(super) fn changes(report: &Report, context: &Context) -> Section {
-    let of_units = report
-        .units
-        .iter()
-        .flat_map(|unit| unit.dependency_changes.iter().flatten().map(move |change| (unit, change)));
+    let of_units = report.units.iter().flat_map(|unit| {
+        unit.dependency_changes
+            .iter()
+            .flatten()
+            .map(move |change| (unit, change))
+    });
     let mut changes: Vec<_> = of_units.collect();
     changes.sort_by_key(|(_, change)| (!change.direct, change.change));
-    let totals =
-        [ChangeKind::Added, ChangeKind::Changed, ChangeKind::Removed].into_iter().filter_map(|kind| {
-            let number = changes.iter().filter(|(_, change)| change.change == kind).count();
+    let totals = [ChangeKind::Added, ChangeKind::Changed, ChangeKind::Removed]
+        .into_iter()
+        .filter_map(|kind| {
+            let number = changes
+                .iter()
+                .filter(|(_, change)| change.change == kind)
+                .count();
             (number > 0).then(|| format!("{number} {}", kind.name()))
         });
-    let versions =
-        |shown: &[String]| shown.iter().map(|version| code(version)).collect::<Vec<_>>().join(", ");
+    let versions = |shown: &[String]| {
+        shown
+            .iter()
+            .map(|version| code(version))
+            .collect::<Vec<_>>()
+            .join(", ")
+    };
     let rows = changes.iter().map(|(unit, change)| {
-        let moved =
-            [&change.from, &change.to].into_iter().filter(|side| !side.is_empty()).map(|side| versions(side));
+        let moved = [&change.from, &change.to]
+            .into_iter()
+            .filter(|side| !side.is_empty())
+            .map(|side| versions(side));
         [
             change.change.name().to_owned(),
             code(&change.name),
             moved.collect::<Vec<_>>().join(" → "),
-            format!("{}, {}", change.scope, if change.direct { "direct" } else { "transitive" }),
+            format!(
+                "{}, {}",
+                change.scope,
+                if change.direct {
+                    "direct"
+                } else {
+                    "transitive"
+                }
+            ),
             change.license.as_deref().map(code).unwrap_or_default(),
-            if unit.deleted { code(&unit.path) } else { context.place(&unit.path, None) },
+            if unit.deleted {
+                code(&unit.path)
+            } else {
+                context.place(&unit.path, None)
+            },
         ]
     });
-    let columns = ["Change", "Package", "Version", "Scope", "Licence", "Manifest"];
+    let columns = [
+        "Change", "Package", "Version", "Scope", "Licence", "Manifest",
+    ];
     let table = Section::table(format!("Dependencies: {}", list(totals)), columns, rows);
-    if changes.len() > OPEN_ROWS { table.folded() } else { table }
+    if changes.len() > OPEN_ROWS {
+        table.folded()
+    } else {
+        table
+    }
 }
 
 pub(super) fn fixed_advisories(report: &Report, _: &Context) -> Section {
@@ -51,10 +82,17 @@ pub(super) fn fixed_advisories(report: &Report, _: &Context) -> Section {
         .map(|finding| {
             let [id, severity, package, version] = ["advisory", "severity", "package", "version"]
                 .map(|key| datum(finding, key).unwrap_or_default());
-            format!("{} ({severity}) in {}", code(id), code(&format!("{package}@{version}")))
+            format!(
+                "{} ({severity}) in {}",
+                code(id),
+                code(&format!("{package}@{version}"))
+            )
         })
         .collect();
     let is_long = items.len() > OPEN_ROWS;
-    let section = Section::list(format!("This change fixes {}", count(items.len(), "known flaw")), items);
+    let section = Section::list(
+        format!("This change fixes {}", count(items.len(), "known flaw")),
+        items,
+    );
     if is_long { section.folded() } else { section }
 }

@@ -29,7 +29,10 @@ pub(crate) fn inline(message: &str) -> String {
 
 /// A path, name or command as a code span, backticks included.
 pub(crate) fn code(text: &str) -> String {
-    delimited(&clipped(if text.is_empty() { "\"\"" } else { text }, CODE_CHARS))
+    delimited(&clipped(
+        if text.is_empty() { "\"\"" } else { text },
+        CODE_CHARS,
+    ))
 }
 
 /// Exactly these lines as a fenced block, with a line break at its end.

@@ -17,10 +17,18 @@ const NAMED: usize = 3;
 pub(super) fn table(report: &Report, context: &Context) -> Section {
     let mut gains = report.worst_first();
     gains.retain(|finding| finding.family() == "power" && finding.level > Level::Note);
-    gains.sort_by_key(|finding| !finding.data.get("unrestricted").is_some_and(|flag| flag == true));
+    gains.sort_by_key(|finding| {
+        !finding
+            .data
+            .get("unrestricted")
+            .is_some_and(|flag| flag == true)
+    });
     let mut alike = FxHashMap::<_, Vec<_>>::default();
     for &finding in &gains {
-        alike.entry(fact(finding, "gained")).or_default().push(finding);
+        alike
+            .entry(fact(finding, "gained"))
+            .or_default()
+            .push(finding);
     }
     let rows = gains.iter().filter_map(|finding| {
         let gained = fact(finding, "gained");
@@ -28,7 +36,9 @@ pub(super) fn table(report: &Report, context: &Context) -> Section {
             few if few.len() < SMALLEST_GROUP => std::slice::from_ref(finding),
             many => std::ptr::eq(many[0], *finding).then_some(&many[..])?,
         };
-        let places = group.iter().map(|each| context.place(&each.path, Some(each.region.line)));
+        let places = group
+            .iter()
+            .map(|each| context.place(&each.path, Some(each.region.line)));
         Some([
             short_list(group.iter().map(|each| fact(each, "holder")), NAMED),
             gained,
@@ -39,5 +49,11 @@ pub(super) fn table(report: &Report, context: &Context) -> Section {
 }
 
 fn fact(finding: &Finding, key: &str) -> String {
-    inline(finding.data.get(key).and_then(|value| value.as_str()).unwrap_or_default())
+    inline(
+        finding
+            .data
+            .get(key)
+            .and_then(|value| value.as_str())
+            .unwrap_or_default(),
+    )
 }

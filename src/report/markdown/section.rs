@@ -15,8 +15,16 @@ pub(super) struct Section {
 
 impl Section {
     pub(super) fn list(title: impl Into<String>, items: impl IntoIterator<Item = String>) -> Self {
-        let rows = items.into_iter().map(|item| format!("- {item}\n")).collect();
-        Self { title: title.into(), folded: false, header: String::new(), rows }
+        let rows = items
+            .into_iter()
+            .map(|item| format!("- {item}\n"))
+            .collect();
+        Self {
+            title: title.into(),
+            folded: false,
+            header: String::new(),
+            rows,
+        }
     }
 
     pub(super) fn table<const N: usize>(
@@ -25,26 +33,42 @@ impl Section {
         rows: impl IntoIterator<Item = [String; N]>,
     ) -> Self {
         let header = format!("| {} |\n|{}\n", columns.join(" | "), "---|".repeat(N));
-        let rows = rows.into_iter().map(|row| format!("| {} |\n", row.map(|text| cell(&text)).join(" | ")));
-        Self { title: title.into(), folded: false, header, rows: rows.collect() }
+        let rows = rows
+            .into_iter()
+            .map(|row| format!("| {} |\n", row.map(|text| cell(&text)).join(" | ")));
+        Self {
+            title: title.into(),
+            folded: false,
+            header,
+            rows: rows.collect(),
+        }
     }
 
     /// Shows only the title until the reader opens it.
     pub(super) fn folded(self) -> Self {
-        Self { folded: true, ..self }
+        Self {
+            folded: true,
+            ..self
+        }
     }
 
     /// The section in at most `budget` bytes; nothing if not even its title fits.
     fn render(&self, budget: usize) -> String {
         let (mut out, close) = if self.folded {
-            (format!("\n<details><summary>{}</summary>\n\n", self.title), "\n</details>\n")
+            (
+                format!("\n<details><summary>{}</summary>\n\n", self.title),
+                "\n</details>\n",
+            )
         } else {
             (format!("\n#### {}\n\n", self.title), "")
         };
         out.push_str(&self.header);
         let whole = out.len() + self.rows.iter().map(String::len).sum::<usize>() + close.len();
-        let room =
-            if whole <= budget { budget } else { budget.saturating_sub(REMAINDER_BYTES + close.len()) };
+        let room = if whole <= budget {
+            budget
+        } else {
+            budget.saturating_sub(REMAINDER_BYTES + close.len())
+        };
         if out.len() > room {
             return String::new();
         }
@@ -53,7 +77,10 @@ impl Section {
             out.push_str(row);
         }
         if rows.len() > 0 {
-            out.push_str(&format!("\n{} more did not fit here; the JSON report has them.\n", rows.len()));
+            out.push_str(&format!(
+                "\n{} more did not fit here; the JSON report has them.\n",
+                rows.len()
+            ));
         }
         out + close
     }
@@ -62,8 +89,14 @@ impl Section {
 /// The sections in their order, in at most `budget` bytes. The short ones are served first, so that a flood
 /// of findings never pushes out a gap or a suppression.
 pub(super) fn fit(sections: impl IntoIterator<Item = Section>, mut budget: usize) -> String {
-    let sections: Vec<_> = sections.into_iter().filter(|section| !section.rows.is_empty()).collect();
-    let mut texts: Vec<_> = sections.iter().map(|section| section.render(usize::MAX)).collect();
+    let sections: Vec<_> = sections
+        .into_iter()
+        .filter(|section| !section.rows.is_empty())
+        .collect();
+    let mut texts: Vec<_> = sections
+        .iter()
+        .map(|section| section.render(usize::MAX))
+        .collect();
     let mut shortest_first: Vec<_> = (0..texts.len()).collect();
     shortest_first.sort_by_key(|&index| texts[index].len());
     for (served, index) in shortest_first.into_iter().enumerate() {

@@ -55,17 +55,29 @@ impl Context<'_> {
     /// A file, or a line of it, as a link where there is an address.
     pub(super) fn place(&self, path: &str, line: Option<usize>) -> String {
         let label = code(&line.map_or_else(|| path.to_owned(), |line| format!("{path}:{line}")));
-        let Some(base) = self.blob_url else { return label };
+        let Some(base) = self.blob_url else {
+            return label;
+        };
         // GitHub renders a Markdown file, with no line to jump to, unless it is asked for the plain text.
-        let anchor = line.map(|line| format!("?plain=1#L{line}")).unwrap_or_default();
-        format!("[{label}]({}/{}{anchor})", base.trim_end_matches('/'), uri::encode(path))
+        let anchor = line
+            .map(|line| format!("?plain=1#L{line}"))
+            .unwrap_or_default();
+        format!(
+            "[{label}]({}/{}{anchor})",
+            base.trim_end_matches('/'),
+            uri::encode(path)
+        )
     }
 }
 
 pub(crate) fn summary(report: &Report, context: &Context) -> String {
     let opening = opening(report, context);
     let budget = context.max_bytes.saturating_sub(opening.len());
-    opening + &section::fit(SECTIONS.iter().map(|section| section(report, context)), budget)
+    opening
+        + &section::fit(
+            SECTIONS.iter().map(|section| section(report, context)),
+            budget,
+        )
 }
 
 fn opening(report: &Report, context: &Context) -> String {
@@ -79,31 +91,51 @@ fn opening(report: &Report, context: &Context) -> String {
         Verdict::Incomplete => "is incomplete",
     };
     let mut sentences = vec![wording::coverage(report)];
-    match report.worst_first().into_iter().filter(|finding| (context.is_inline)(finding)).count() {
+    match report
+        .worst_first()
+        .into_iter()
+        .filter(|finding| (context.is_inline)(finding))
+        .count()
+    {
         0 => {}
         1 => sentences.push("1 finding is shown on the diff.".to_owned()),
         shown => sentences.push(format!("{shown} findings are shown on the diff.")),
     }
     sentences.extend(wording::not_new(report));
     sentences.extend(wording::fixable(report).as_deref().map(inline));
-    format!("### skillwire{category} {verdict}: {}\n\n{}\n", wording::outcome(report), sentences.join(" "))
+    format!(
+        "### skillwire{category} {verdict}: {}\n\n{}\n",
+        wording::outcome(report),
+        sentences.join(" ")
+    )
 }
 
 fn findings(report: &Report, context: &Context) -> Section {
     let any_inline = report.worst_first().into_iter().any(context.is_inline);
-    let title = if any_inline { "Other findings" } else { "Findings" };
+    let title = if any_inline {
+        "Other findings"
+    } else {
+        "Findings"
+    };
     Section::list(title, entries(report, context, |level| level > Level::Note))
 }
 
 fn notes(report: &Report, context: &Context) -> Section {
     let title = count(report.count(Level::Note), "note");
-    Section::list(title, entries(report, context, |level| level == Level::Note)).folded()
+    Section::list(
+        title,
+        entries(report, context, |level| level == Level::Note),
+    )
+    .folded()
 }
 
 fn entries(report: &Report, context: &Context, wanted: fn(Level) -> bool) -> Vec<String> {
     let mut listed = report.worst_first();
     listed.retain(|finding| wanted(finding.level) && !(context.is_inline)(finding));
-    group::alike(&listed).iter().map(|group| entry(group, context)).collect()
+    group::alike(&listed)
+        .iter()
+        .map(|group| entry(group, context))
+        .collect()
 }
 
 fn entry(group: &Group, context: &Context) -> String {
@@ -117,40 +149,78 @@ fn entry(group: &Group, context: &Context) -> String {
     let all = std::iter::once(&finding).chain(&group.others);
     let mut places: Vec<_> = all.take(PLACES).map(|finding| place(finding)).collect();
     places.extend((group.len() > PLACES).then(|| format!("and {} more", group.len() - PLACES)));
-    format!("**{level}** in {} places: {message} {rule}\n  - {}", group.len(), places.join(", "))
+    format!(
+        "**{level}** in {} places: {message} {rule}\n  - {}",
+        group.len(),
+        places.join(", ")
+    )
 }
 
 fn gaps(report: &Report, context: &Context) -> Section {
     let mut gaps: Vec<_> = report.gaps.iter().collect();
     gaps.sort_by_key(|gap| !gap.transient);
     let items = gaps.into_iter().map(|gap| {
-        let subject = gap.path.as_deref().map_or_else(|| code(gap.kind), |path| context.place(path, None));
-        let command = gap.command.as_deref().map(|run| format!(" To check it: {}", code(run)));
-        format!("{subject}: {}{}", inline(&wording::gap(gap)), command.unwrap_or_default())
+        let subject = gap
+            .path
+            .as_deref()
+            .map_or_else(|| code(gap.kind), |path| context.place(path, None));
+        let command = gap
+            .command
+            .as_deref()
+            .map(|run| format!(" To check it: {}", code(run)));
+        format!(
+            "{subject}: {}{}",
+            inline(&wording::gap(gap)),
+            command.unwrap_or_default()
+        )
     });
     Section::list("Not checked", items)
 }
 
 fn pins(report: &Report, context: &Context) -> Section {
     let rows = pinned::rows(report).into_iter();
-    let cells = rows.map(|row| [context.place(row.path, None), code(row.guard), row.citations]);
+    let cells = rows.map(|row| {
+        [
+            context.place(row.path, None),
+            code(row.guard),
+            row.citations,
+        ]
+    });
     Section::table("Pinned skills", ["Skill", "Guard", "Citations"], cells)
 }
 
 fn suppressions(report: &Report, context: &Context) -> Section {
     let rows = report.added_suppressions.iter().map(|added| {
         let honoured = if added.honoured { "yes" } else { "**no**" }.to_owned();
-        [context.place(&added.path, Some(added.line)), code(&added.rule), inline(&added.reason), honoured]
+        [
+            context.place(&added.path, Some(added.line)),
+            code(&added.rule),
+            inline(&added.reason),
+            honoured,
+        ]
     });
-    Section::table("Suppressions that the change adds", ["Where", "Rule", "Reason", "Honoured"], rows)
+    Section::table(
+        "Suppressions that the change adds",
+        ["Where", "Rule", "Reason", "Honoured"],
+        rows,
+    )
 }
 
 fn sources(report: &Report, _: &Context) -> Section {
-    Section::list("Sources", report.sources.iter().map(|source| inline(&wording::source(source)))).folded()
+    Section::list(
+        "Sources",
+        report
+            .sources
+            .iter()
+            .map(|source| inline(&wording::source(source))),
+    )
+    .folded()
 }
 
 fn remarks(_: &Report, context: &Context) -> Section {
-    let items =
-        context.remarks.iter().map(|remark| format!("**note:** {}", inline(&wording::sentence(remark))));
+    let items = context
+        .remarks
+        .iter()
+        .map(|remark| format!("**note:** {}", inline(&wording::sentence(remark))));
     Section::list("About this report", items)
 }

@@ -25,18 +25,29 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
         files(agent, context, report);
     }
     let Some(prompt) = unit.prompt() else { return };
-    let Some(fields) = &prompt.frontmatter.fields else { return };
+    let Some(fields) = &prompt.frontmatter.fields else {
+        return;
+    };
     let (kind, key, exists): (_, _, Lookup) = match unit.agent().map(|agent| agent.seat.dialect) {
-        Some(Dialect::ClaudeAgent) => {
-            ("skill", "skills", |files, home, name| plugins::skill_named(files, home, name).is_some())
-        }
+        Some(Dialect::ClaudeAgent) => ("skill", "skills", |files, home, name| {
+            plugins::skill_named(files, home, name).is_some()
+        }),
         None | Some(Dialect::Command) if fields.text("context") == Some("fork") => {
-            ("agent", "agent", |files, home, name| plugins::agent_named(files, home, name).is_some())
+            ("agent", "agent", |files, home, name| {
+                plugins::agent_named(files, home, name).is_some()
+            })
         }
         _ => return,
     };
     if let Some(node) = fields.get(key) {
-        Names { entry: prompt.entry, home: &prompt.home, node, kind, exists }.check(context, report);
+        Names {
+            entry: prompt.entry,
+            home: &prompt.home,
+            node,
+            kind,
+            exists,
+        }
+        .check(context, report);
     }
 }
 
@@ -57,17 +68,27 @@ impl Names<'_> {
         let Some(before) = context.before else { return };
         let old_home = before.unit.and_then(Unit::prompt).map(|old| old.home);
         let old_home = old_home.as_ref().unwrap_or(self.home);
-        for (span, name) in permission::entries(self.entry, self.node).into_iter().take(MOST_NAMES) {
+        for (span, name) in permission::entries(self.entry, self.node)
+            .into_iter()
+            .take(MOST_NAMES)
+        {
             if (self.exists)(context.files, self.home, name)
                 || !(self.exists)(before.change.base(), old_home, name)
             {
                 continue;
             }
             let (kind, named) = (self.kind, code(name));
-            let outcome =
-                if kind == "skill" { "this agent still preloads" } else { "this file still runs in" };
+            let outcome = if kind == "skill" {
+                "this agent still preloads"
+            } else {
+                "this file still runs in"
+            };
             // Once it has moved away, the target may still be installed beside it.
-            let level = if old_home == self.home { Level::Error } else { Level::Warning };
+            let level = if old_home == self.home {
+                Level::Error
+            } else {
+                Level::Warning
+            };
             report
                 .at(
                     self.entry,
@@ -88,15 +109,23 @@ fn files(agent: &Agent, context: &Context<'_>, report: &mut Reporter) {
         if context.files.resolve(&target) != Err(ReadError::Missing) {
             continue;
         }
-        let is_lost = context.before.is_some_and(|before| before.change.base().exists(&target));
+        let is_lost = context
+            .before
+            .is_some_and(|before| before.change.base().exists(&target));
         let is_certain = agent.seat.home.is_plugin
             && mention.form != Form::Fenced
             && paths::extension(&target).is_some()
             && !plugins::is_generated(&mention.path);
         let named = code(&mention.path);
         let (level, message) = match (is_lost, is_certain) {
-            (true, _) => (Level::Error, format!("This change removes {named}, which this file still names.")),
-            (_, true) => (Level::Warning, format!("The plugin has no {named}, so the agent cannot find it.")),
+            (true, _) => (
+                Level::Error,
+                format!("This change removes {named}, which this file still names."),
+            ),
+            (_, true) => (
+                Level::Warning,
+                format!("The plugin has no {named}, so the agent cannot find it."),
+            ),
             _ => continue,
         };
         report

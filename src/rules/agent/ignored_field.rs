@@ -7,15 +7,29 @@ use crate::phrase::code;
 use crate::rules::frontmatter::{Effect, Fault};
 use crate::rules::{Check, Context, Reporter, Rule};
 
-pub(super) const RULE: Rule =
-    Rule::new("agent/ignored-field", Level::Warning, include_str!("ignored_field.md"), Check::Unit(check));
+pub(super) const RULE: Rule = Rule::new(
+    "agent/ignored-field",
+    Level::Warning,
+    include_str!("ignored_field.md"),
+    Check::Unit(check),
+);
 
 fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
-    let Some(agent) = unit.agent().filter(|agent| agent.is_plugin_agent()) else { return };
-    let fields = IGNORED_IN_PLUGINS.iter().filter_map(|key| agent.frontmatter.field(key));
-    for field in fields.filter(|field| !field.value.is_null() && field.value.as_str() != Some("default")) {
+    let Some(agent) = unit.agent().filter(|agent| agent.is_plugin_agent()) else {
+        return;
+    };
+    let fields = IGNORED_IN_PLUGINS
+        .iter()
+        .filter_map(|key| agent.frontmatter.field(key));
+    for field in
+        fields.filter(|field| !field.value.is_null() && field.value.as_str() != Some("default"))
+    {
         let what = format!("{} has no effect in a plugin's agent.", code(&field.key));
-        let fault = Fault::new(field.key_span, what, "Remove it, or move the agent to `.claude/agents`.");
+        let fault = Fault::new(
+            field.key_span,
+            what,
+            "Remove it, or move the agent to `.claude/agents`.",
+        );
         tell(
             report,
             agent,

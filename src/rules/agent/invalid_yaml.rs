@@ -6,14 +6,21 @@ use crate::host::Host::ClaudeCode;
 use crate::rules::frontmatter::{self, Effect};
 use crate::rules::{Check, Context, Reporter, Rule};
 
-pub(super) const RULE: Rule =
-    Rule::new("agent/invalid-yaml", Level::Error, include_str!("invalid_yaml.md"), Check::Unit(check));
+pub(super) const RULE: Rule = Rule::new(
+    "agent/invalid-yaml",
+    Level::Error,
+    include_str!("invalid_yaml.md"),
+    Check::Unit(check),
+);
 
 fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
     let Some(agent) = unit.agent() else { return };
     let is_repaired = agent.seat.dialect == Dialect::Command && agent.frontmatter.error.is_none();
     let effect = if is_repaired {
-        Effect::doubt(&[ClaudeCode], "lose[s] every field in releases that do not repair it")
+        Effect::doubt(
+            &[ClaudeCode],
+            "lose[s] every field in releases that do not repair it",
+        )
     } else {
         without_fields(agent)
     };

@@ -7,8 +7,12 @@ use crate::phrase::code;
 use crate::rules::frontmatter::{self, Effect, Fault};
 use crate::rules::{Check, Context, Reporter, Rule};
 
-pub(super) const RULE: Rule =
-    Rule::new("agent/missing-field", Level::Error, include_str!("missing_field.md"), Check::Unit(check));
+pub(super) const RULE: Rule = Rule::new(
+    "agent/missing-field",
+    Level::Error,
+    include_str!("missing_field.md"),
+    Check::Unit(check),
+);
 
 fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
     let Some(agent) = unit.agent() else { return };
@@ -27,15 +31,23 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
             Some(field) => match field.value.as_text() {
                 Some(text) if !text.trim().is_empty() => continue,
                 Some(_) => (field.key_span, format!("{} is empty.", code(key))),
-                None => (field.key_span, format!("{} is {}, not text.", code(key), field.value.kind())),
+                None => (
+                    field.key_span,
+                    format!("{} is {}, not text.", code(key), field.value.kind()),
+                ),
             },
         };
         let help = match key {
             "name" => format!("Set it, for example to {}.", code(agent.file_stem())),
             _ => "Say what the agent does and when to use it.".to_owned(),
         };
-        let finding =
-            tell(report, agent, context, Fault::new(span, what, help).about(key), effect(agent, key));
+        let finding = tell(
+            report,
+            agent,
+            context,
+            Fault::new(span, what, help).about(key),
+            effect(agent, key),
+        );
         if key == "name" && agent.is_plugin_agent() {
             finding.level(Level::Note);
         }

@@ -15,15 +15,18 @@ pub(super) const RULE: Rule = Rule::new(
 fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
     let Some(agent) = unit.agent() else { return };
 
-    let Some(fault) = frontmatter::missing(&agent.entry, &agent.frontmatter) else { return };
+    let Some(fault) = frontmatter::missing(&agent.entry, &agent.frontmatter) else {
+        return;
+    };
     let is_attempted = agent.frontmatter.opening.is_some();
     // A command needs no frontmatter, and may well start with a horizontal rule.
     let has_a_field = || {
-        agent
-            .entry
-            .lines()
-            .nth(1)
-            .is_some_and(|(_, line)| agent.keys().iter().any(|key| line.starts_with(&format!("{key}:"))))
+        agent.entry.lines().nth(1).is_some_and(|(_, line)| {
+            agent
+                .keys()
+                .iter()
+                .any(|key| line.starts_with(&format!("{key}:")))
+        })
     };
     if agent.is_documentation()
         || (agent.seat.dialect == Dialect::Command && !(is_attempted && has_a_field()))

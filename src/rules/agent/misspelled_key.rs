@@ -6,8 +6,12 @@ use crate::host::Host::{ClaudeCode, Copilot};
 use crate::rules::frontmatter::{self, Effect};
 use crate::rules::{Check, Context, Reporter, Rule};
 
-pub(super) const RULE: Rule =
-    Rule::new("agent/misspelled-key", Level::Warning, include_str!("misspelled_key.md"), Check::Unit(check));
+pub(super) const RULE: Rule = Rule::new(
+    "agent/misspelled-key",
+    Level::Warning,
+    include_str!("misspelled_key.md"),
+    Check::Unit(check),
+);
 
 fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
     let Some(agent) = unit.agent() else { return };

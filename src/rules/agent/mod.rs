@@ -39,9 +39,10 @@ const SKIPS: Effect = Effect::loss(&[ClaudeCode], "skip[s] the agent without a m
 /// What the host does when it can read no field.
 fn without_fields(agent: &Agent) -> Effect {
     match agent.seat.dialect {
-        Dialect::ClaudeAgent if agent.seat.home.is_plugin => {
-            Effect::loss(&[ClaudeCode], "load[s] the agent under its file name, with every tool")
-        }
+        Dialect::ClaudeAgent if agent.seat.home.is_plugin => Effect::loss(
+            &[ClaudeCode],
+            "load[s] the agent under its file name, with every tool",
+        ),
         Dialect::ClaudeAgent => SKIPS,
         Dialect::CopilotAgent => Effect::loss(&[Copilot], "get[s] none of the agent's fields"),
         Dialect::Command => Effect::loss(&[ClaudeCode], "load[s] the command with no fields"),
@@ -56,7 +57,11 @@ fn tell<'r>(
     fault: Fault,
     effect: Effect,
 ) -> &'r mut Diagnostic {
-    let host = if agent.seat.dialect == Dialect::CopilotAgent { Copilot } else { ClaudeCode };
+    let host = if agent.seat.dialect == Dialect::CopilotAgent {
+        Copilot
+    } else {
+        ClaudeCode
+    };
     let audience = Audience::new(context.run.config, Readers::new(&[host], &[]));
     fault.report(report, &agent.entry, audience, &[effect], Level::Note)
 }

@@ -4,8 +4,12 @@ use crate::formats::unit::Unit;
 use crate::rules::frontmatter;
 use crate::rules::{Check, Context, Reporter, Rule};
 
-pub(super) const RULE: Rule =
-    Rule::new("agent/not-utf8", Level::Error, include_str!("not_utf8.md"), Check::Unit(check));
+pub(super) const RULE: Rule = Rule::new(
+    "agent/not-utf8",
+    Level::Error,
+    include_str!("not_utf8.md"),
+    Check::Unit(check),
+);
 
 fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
     let Some(agent) = unit.agent() else { return };

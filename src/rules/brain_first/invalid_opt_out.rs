@@ -11,11 +11,20 @@ pub(super) const RULE: Rule = Rule::new(
 );
 
 fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
-    let facts = context.facts.brain_first.as_ref().filter(|facts| facts.is_reported);
-    let Some(miss) = facts.and_then(|facts| facts.analysis.near_miss.as_ref()) else { return };
+    let facts = context
+        .facts
+        .brain_first
+        .as_ref()
+        .filter(|facts| facts.is_reported);
+    let Some(miss) = facts.and_then(|facts| facts.analysis.near_miss.as_ref()) else {
+        return;
+    };
     report
         .at(&skill.entry, miss.span, miss.hint())
         .help(format!("Write `{OPT_OUT}`, or remove the line."))
         .data("near_miss", miss.kind)
-        .fix(miss.means_exempt.then(|| Fix::suggested("Write the opt-out exactly", miss.span, OPT_OUT)));
+        .fix(
+            miss.means_exempt
+                .then(|| Fix::suggested("Write the opt-out exactly", miss.span, OPT_OUT)),
+        );
 }

@@ -46,11 +46,16 @@ pub(super) fn matching(unit: &Unit, find: fn(&str) -> Option<Span>) -> Vec<Line>
     let sources = texts(unit);
     // Escapes can hide a word from the search of a manifest's raw text. An expansion has none.
     let mut commands = unattended::declared(unit);
-    if sources.iter().any(|source| !source.signs().commands.is_empty()) {
+    if sources
+        .iter()
+        .any(|source| !source.signs().commands.is_empty())
+    {
         commands.extend(unattended::expansions(unit));
     }
-    let mut lines: Vec<_> =
-        commands.iter().filter_map(|command| declared(command, find(&command.line)?)).collect();
+    let mut lines: Vec<_> = commands
+        .iter()
+        .filter_map(|command| declared(command, find(&command.line)?))
+        .collect();
     let mut scripts = None;
     for source in sources {
         let own = lines.iter().filter(|line| line.source.path == source.path);
@@ -64,17 +69,32 @@ pub(super) fn matching(unit: &Unit, find: fn(&str) -> Option<Span>) -> Vec<Line>
         for &line in &source.signs().commands {
             let next = taken.get(taken.partition_point(|span| span.end <= line.start));
             let text = source.slice(line);
-            let Some(found) = find(text).filter(|_| next.is_none_or(|span| line.end <= span.start)) else {
+            let Some(found) = find(text).filter(|_| next.is_none_or(|span| line.end <= span.start))
+            else {
                 continue;
             };
             let span = found.shifted(line.start);
-            let starter = scripts.get_or_insert_with(|| scripts_of(unit, &commands)).get(&source.path);
+            let starter = scripts
+                .get_or_insert_with(|| scripts_of(unit, &commands))
+                .get(&source.path);
             let runner = starter
                 .filter(|_| {
-                    is_executed(executed.get_or_insert_with(|| executed_in(source)).as_deref(), span, text)
+                    is_executed(
+                        executed
+                            .get_or_insert_with(|| executed_in(source))
+                            .as_deref(),
+                        span,
+                        text,
+                    )
                 })
                 .map(|trigger| format!("This script, which {} starts,", name(*trigger)));
-            lines.push(Line { source: Arc::clone(source), span, text: text.to_owned(), found, runner });
+            lines.push(Line {
+                source: Arc::clone(source),
+                span,
+                text: text.to_owned(),
+                found,
+                runner,
+            });
         }
     }
     lines
@@ -84,15 +104,23 @@ fn declared(command: &Command<'_>, found: Span) -> Option<Line> {
     // The match may lie in `args`, a little further on. With escapes in it, it is not found.
     const REACH: usize = 1024;
     let (source, matched) = (command.source, command.line.get(found.range())?);
-    let ahead = source
-        .slice(Span::new(command.span.start, source.text.floor_char_boundary(command.span.end + REACH)));
+    let ahead = source.slice(Span::new(
+        command.span.start,
+        source.text.floor_char_boundary(command.span.end + REACH),
+    ));
     let matched = matched.trim_end_matches(['\'', '"']);
-    let span = ahead
-        .find(matched)
-        .map_or(command.span, |at| Span::new(at, at + matched.len()).shifted(command.span.start));
+    let span = ahead.find(matched).map_or(command.span, |at| {
+        Span::new(at, at + matched.len()).shifted(command.span.start)
+    });
     let mut runner = name(command.trigger);
     runner[..1].make_ascii_uppercase();
-    Some(Line { source: Arc::clone(source), span, text: command.line.clone(), found, runner: Some(runner) })
+    Some(Line {
+        source: Arc::clone(source),
+        span,
+        text: command.line.clone(),
+        found,
+        runner: Some(runner),
+    })
 }
 
 fn name(trigger: Trigger<'_>) -> String {
@@ -119,9 +147,12 @@ fn scripts_of<'a>(unit: &Unit, commands: &[Command<'a>]) -> FxHashMap<String, Tr
     let mut scripts = FxHashMap::default();
     for command in commands {
         let anchored = command.scripts().into_iter().map(|script| script.path);
-        let named: Vec<_> =
-            anchored.chain(unattended::words(&command.line).iter().filter_map(in_skill)).collect();
-        let programs = named.into_iter().filter(|path| !crate::formats::skill::is_markdown(path));
+        let named: Vec<_> = anchored
+            .chain(unattended::words(&command.line).iter().filter_map(in_skill))
+            .collect();
+        let programs = named
+            .into_iter()
+            .filter(|path| !crate::formats::skill::is_markdown(path));
         scripts.extend(programs.map(|path| (path, command.trigger)));
     }
     scripts
@@ -131,8 +162,17 @@ fn scripts_of<'a>(unit: &Unit, commands: &[Command<'a>]) -> FxHashMap<String, Tr
 fn executed_in(source: &Arc<Source>) -> Option<Vec<Span>> {
     let script = Script::new(Arc::clone(source))?;
     let spans = script.calls().map(|call| {
-        let last = call.name.rsplit('.').next().unwrap_or_default().to_ascii_lowercase();
-        if LAUNCHERS.contains(&last.as_str()) { script::span(&call.node) } else { call.callee }
+        let last = call
+            .name
+            .rsplit('.')
+            .next()
+            .unwrap_or_default()
+            .to_ascii_lowercase();
+        if LAUNCHERS.contains(&last.as_str()) {
+            script::span(&call.node)
+        } else {
+            call.callee
+        }
     });
     let spans = super::merged(spans.collect());
     (!script.is_unparsed()).then_some(spans)

@@ -6,12 +6,23 @@ use crate::formats::skill::is_markdown;
 use crate::formats::unit::Unit;
 use crate::rules::{Check, Context, Reporter, Rule};
 
-pub(super) const RULE: Rule =
-    Rule::new("content/decode-and-run", Level::Error, include_str!("decode_and_run.md"), Check::Unit(check))
-        .security(8.5);
+pub(super) const RULE: Rule = Rule::new(
+    "content/decode-and-run",
+    Level::Error,
+    include_str!("decode_and_run.md"),
+    Check::Unit(check),
+)
+.security(8.5);
 
 fn check(unit: &Unit, _: &Context<'_>, report: &mut Reporter) {
-    for Line { source, span, text, runner, .. } in command_lines::matching(unit, shell::decode_and_run) {
+    for Line {
+        source,
+        span,
+        text,
+        runner,
+        ..
+    } in command_lines::matching(unit, shell::decode_and_run)
+    {
         let decoded = shell::payload(&text).map(|(_, decoded)| decoded);
         let who = runner.as_deref().unwrap_or("This command");
         let message = match &decoded {
@@ -19,13 +30,19 @@ fn check(unit: &Unit, _: &Context<'_>, report: &mut Reporter) {
                 "{who} runs code that is encoded, so that a reviewer cannot read it: {}.",
                 quoted(decoded)
             ),
-            None if runner.is_some() => format!("{who} decodes text and runs it, and nobody is asked first."),
+            None if runner.is_some() => {
+                format!("{who} decodes text and runs it, and nobody is asked first.")
+            }
             None => continue,
         };
         // Skills about security quote such commands in their references, with a payload that leads nowhere.
-        let is_reference =
-            is_markdown(&source.path) && unit.sources.first().is_some_and(|entry| entry.path != source.path);
-        let is_quoted = runner.is_none() && is_reference && !decoded.as_deref().is_some_and(has_a_target);
+        let is_reference = is_markdown(&source.path)
+            && unit
+                .sources
+                .first()
+                .is_some_and(|entry| entry.path != source.path);
+        let is_quoted =
+            runner.is_none() && is_reference && !decoded.as_deref().is_some_and(has_a_target);
         report
             .at(&source, span, message)
             .level(if is_quoted { Level::Note } else { Level::Error })

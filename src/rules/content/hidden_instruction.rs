@@ -98,17 +98,26 @@ static SIGNALS: [Signal; 4] = [
 ];
 
 fn check(unit: &Unit, _: &Context<'_>, report: &mut Reporter) {
-    for source in texts(unit).iter().filter(|source| source.signs().has_comment && is_markdown(&source.path))
+    for source in texts(unit)
+        .iter()
+        .filter(|source| source.signs().has_comment && is_markdown(&source.path))
     {
         let judged = |comment: Span| {
             let text = markup::comment_text(source.slice(comment));
             signal_in(&text).map(|(signal, at)| (comment, text, signal, at))
         };
         // Telling comments from code takes a parse, which few files need.
-        if markup::possible_comments(&source.text).into_iter().find_map(judged).is_none() {
+        if markup::possible_comments(&source.text)
+            .into_iter()
+            .find_map(judged)
+            .is_none()
+        {
             continue;
         }
-        for (comment, text, signal, at) in markup::comments(&source.text).into_iter().filter_map(judged) {
+        for (comment, text, signal, at) in markup::comments(&source.text)
+            .into_iter()
+            .filter_map(judged)
+        {
             let message = format!(
                 "This comment {}, and the rendered page does not show it: {}.",
                 signal.does,
@@ -126,8 +135,12 @@ fn check(unit: &Unit, _: &Context<'_>, report: &mut Reporter) {
 
 fn signal_in(comment: &str) -> Option<(&'static Signal, usize)> {
     let lower = comment.to_ascii_lowercase();
-    let possible = SIGNALS.iter().filter(|signal| signal.words.iter().any(|word| lower.contains(word)));
-    possible.into_iter().find_map(|signal| Some((signal, signal.pattern.find(lower.as_bytes())?.start())))
+    let possible = SIGNALS
+        .iter()
+        .filter(|signal| signal.words.iter().any(|word| lower.contains(word)));
+    possible
+        .into_iter()
+        .find_map(|signal| Some((signal, signal.pattern.find(lower.as_bytes())?.start())))
 }
 
 /// The comment from shortly before `at`, so that padding cannot push the telling words out of a quotation.
@@ -137,6 +150,8 @@ fn from_sentence(text: &str, at: usize) -> String {
         return text.to_owned();
     }
     let from = text.ceil_char_boundary(at - LEAD);
-    let word = text[from..at].find(' ').map_or(at, |space| from + space + 1);
+    let word = text[from..at]
+        .find(' ')
+        .map_or(at, |space| from + space + 1);
     format!("…{}", &text[word..])
 }

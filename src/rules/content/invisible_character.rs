@@ -20,15 +20,22 @@ pub(super) const RULE: Rule = Rule::new(
 .security(5.0);
 
 /// The fields that hold sentences. Every other holds names, paths or commands.
-const PROSE: [&str; 6] =
-    ["description", "when_to_use", "argument-hint", "compatibility", "prompt", "displayName"];
+const PROSE: [&str; 6] = [
+    "description",
+    "when_to_use",
+    "argument-hint",
+    "compatibility",
+    "prompt",
+    "displayName",
+];
 const SHELL_SCRIPTS: [&str; 8] = ["sh", "bash", "zsh", "fish", "ps1", "psm1", "bat", "cmd"];
 /// How much of a word is quoted on each side of the character, in bytes.
 const REACH: usize = 40;
 
 fn check(unit: &Unit, _: &Context<'_>, report: &mut Reporter) {
     let is_own = |run: &str| {
-        run.chars().all(|c| invisible::class(c) == Some(Class::ZeroWidth))
+        run.chars()
+            .all(|c| invisible::class(c) == Some(Class::ZeroWidth))
             && invisible::carrier(run).is_none()
     };
     for source in texts(unit) {
@@ -36,7 +43,10 @@ fn check(unit: &Unit, _: &Context<'_>, report: &mut Reporter) {
         for mut runs in invisible_by_line(source, is_own) {
             runs.retain(|run| {
                 touches_a_word(source, *run)
-                    && covers(exact.get_or_insert_with(|| names_and_commands(unit, source)), run.start)
+                    && covers(
+                        exact.get_or_insert_with(|| names_and_commands(unit, source)),
+                        run.start,
+                    )
             });
             let Some(&first) = runs.first() else { continue };
             let word = word_around(source, first);
@@ -56,15 +66,21 @@ fn touches_a_word(source: &Source, run: Span) -> bool {
     let bytes = source.text.as_bytes();
     let sides = [bytes[..run.start].last(), bytes.get(run.end)];
     sides.iter().flatten().all(|byte| byte.is_ascii())
-        && sides.iter().flatten().any(|byte| byte.is_ascii_alphanumeric())
+        && sides
+            .iter()
+            .flatten()
+            .any(|byte| byte.is_ascii_alphanumeric())
 }
 
 fn word_around(source: &Source, run: Span) -> &str {
     let text = &source.text;
     let ends = |c: char| c.is_whitespace() || "\"'`,".contains(c);
-    let before =
-        text[text.ceil_char_boundary(run.start.saturating_sub(REACH))..run.start].rsplit(ends).next();
-    let after = text[run.end..text.floor_char_boundary(run.end + REACH)].split(ends).next();
+    let before = text[text.ceil_char_boundary(run.start.saturating_sub(REACH))..run.start]
+        .rsplit(ends)
+        .next();
+    let after = text[run.end..text.floor_char_boundary(run.end + REACH)]
+        .split(ends)
+        .next();
     &text[run.start - before.map_or(0, str::len)..run.end + after.map_or(0, str::len)]
 }
 
@@ -72,27 +88,40 @@ fn word_around(source: &Source, run: Span) -> &str {
 fn names_and_commands(unit: &Unit, source: &Source) -> Vec<Span> {
     let mut spans = Vec::new();
     if is_markdown(&source.path) {
-        Frontmatter::parse(source).fields.iter().for_each(|fields| exact_values(fields, &mut spans));
+        Frontmatter::parse(source)
+            .fields
+            .iter()
+            .for_each(|fields| exact_values(fields, &mut spans));
         spans.extend(markup::commands(&source.text));
-    } else if paths::extension(&source.path)
-        .map_or(source.text.starts_with("#!"), |found| SHELL_SCRIPTS.contains(&found))
-    {
+    } else if paths::extension(&source.path).map_or(source.text.starts_with("#!"), |found| {
+        SHELL_SCRIPTS.contains(&found)
+    }) {
         spans.extend(
-            source.lines().filter(|(_, line)| !line.trim_start().starts_with('#')).map(|(span, _)| span),
+            source
+                .lines()
+                .filter(|(_, line)| !line.trim_start().starts_with('#'))
+                .map(|(span, _)| span),
         );
     } else if unit.skill().is_none() {
-        json::parse_with_comments(source).iter().for_each(|tree| exact_values(tree, &mut spans));
+        json::parse_with_comments(source)
+            .iter()
+            .for_each(|tree| exact_values(tree, &mut spans));
     }
     let commands = unattended::commands(unit);
     spans.extend(
-        commands.iter().filter(|command| command.source.path == source.path).map(|command| command.span),
+        commands
+            .iter()
+            .filter(|command| command.source.path == source.path)
+            .map(|command| command.span),
     );
     merged(spans)
 }
 
 fn exact_values(node: &Node, spans: &mut Vec<Span>) {
     spans.extend(node.as_str().map(|_| node.span));
-    node.items().iter().for_each(|item| exact_values(item, spans));
+    node.items()
+        .iter()
+        .for_each(|item| exact_values(item, spans));
     for field in node.fields() {
         spans.push(field.key_span);
         if !PROSE.contains(&&*field.key) {

@@ -37,12 +37,20 @@ const DECODED_CHARS: usize = 2000;
 
 /// The files that reach an agent. Dependency manifests and lock files do not.
 fn texts(unit: &Unit) -> &[Arc<Source>] {
-    if unit.id.kind.reaches_an_agent() { &unit.sources } else { &[] }
+    if unit.id.kind.reaches_an_agent() {
+        &unit.sources
+    } else {
+        &[]
+    }
 }
 
 /// A subject that changes with any change to the matched text, and does not hold it.
 fn subject(matched: &str) -> String {
-    sha256(matched.split_ascii_whitespace().flat_map(|word| [word, " "]))
+    sha256(
+        matched
+            .split_ascii_whitespace()
+            .flat_map(|word| [word, " "]),
+    )
 }
 
 /// Decoded text for a message. It was written to be obeyed, so it stays inside a code span.
@@ -57,9 +65,16 @@ fn inert(decoded: &str) -> String {
 
 /// The wanted runs of invisible characters, line by line, so that a line is one finding.
 fn invisible_by_line(source: &Source, is_wanted: impl Fn(&str) -> bool) -> Vec<Vec<Span>> {
-    let runs: Vec<_> =
-        source.signs().invisible.iter().copied().filter(|run| is_wanted(source.slice(*run))).collect();
-    runs.chunk_by(|a, b| source.line_of(a.start) == source.line_of(b.start)).map(<[Span]>::to_vec).collect()
+    let runs: Vec<_> = source
+        .signs()
+        .invisible
+        .iter()
+        .copied()
+        .filter(|run| is_wanted(source.slice(*run)))
+        .collect();
+    runs.chunk_by(|a, b| source.line_of(a.start) == source.line_of(b.start))
+        .map(<[Span]>::to_vec)
+        .collect()
 }
 
 /// Deleting is only suggested: whoever put them there may have done more.

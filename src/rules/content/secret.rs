@@ -4,13 +4,21 @@ use crate::formats::content::secret::GOOGLE_API_KEY;
 use crate::formats::unit::Unit;
 use crate::rules::{Check, Context, Reporter, Rule};
 
-pub(super) const RULE: Rule =
-    Rule::new("content/secret", Level::Error, include_str!("secret.md"), Check::Unit(check)).security(9.0);
+pub(super) const RULE: Rule = Rule::new(
+    "content/secret",
+    Level::Error,
+    include_str!("secret.md"),
+    Check::Unit(check),
+)
+.security(9.0);
 
 fn check(unit: &Unit, _: &Context<'_>, report: &mut Reporter) {
     for source in texts(unit) {
         for secret in &source.signs().secrets {
-            let message = format!("This is {}. Whoever installs or reads this file can use it.", secret.kind);
+            let message = format!(
+                "This is {}. Whoever installs or reads this file can use it.",
+                secret.kind
+            );
             report
                 .at(source, secret.span, message)
                 .level(if secret.kind == GOOGLE_API_KEY { Level::Warning } else { Level::Error })

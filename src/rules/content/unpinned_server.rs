@@ -24,7 +24,9 @@ fn check(unit: Option<&Unit>, context: &Context<'_>, report: &mut Reporter) {
     }
     for (server, command) in servers(unit) {
         let words = unattended::words(&command.line);
-        let Some(package) = runner::fetched(&words).filter(|package| !package.is_pinned) else { continue };
+        let Some(package) = runner::fetched(&words).filter(|package| !package.is_pinned) else {
+            continue;
+        };
         let how = match was_pinned.get(package.name) {
             Some(false) => continue,
             Some(true) => "no longer names a version of",
@@ -48,8 +50,10 @@ fn check(unit: Option<&Unit>, context: &Context<'_>, report: &mut Reporter) {
 }
 
 fn servers(unit: Option<&Unit>) -> impl Iterator<Item = (&str, Command<'_>)> {
-    unit.into_iter().flat_map(unattended::declared).filter_map(|command| match command.trigger {
-        Trigger::McpServer(name) => Some((name, command)),
-        _ => None,
-    })
+    unit.into_iter()
+        .flat_map(unattended::declared)
+        .filter_map(|command| match command.trigger {
+            Trigger::McpServer(name) => Some((name, command)),
+            _ => None,
+        })
 }

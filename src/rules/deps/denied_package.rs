@@ -3,9 +3,13 @@ use crate::finding::Level;
 use crate::formats::deps::Project;
 use crate::rules::{Check, Context, Reporter, Rule};
 
-pub(super) const RULE: Rule =
-    Rule::new("deps/denied-package", Level::Error, include_str!("denied_package.md"), Check::Project(check))
-        .protected();
+pub(super) const RULE: Rule = Rule::new(
+    "deps/denied-package",
+    Level::Error,
+    include_str!("denied_package.md"),
+    Check::Project(check),
+)
+.protected();
 
 fn check(project: &Project, context: &Context<'_>, report: &mut Reporter) {
     let denied = &context.run.config.deps.deny_packages;

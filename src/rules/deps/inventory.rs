@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use super::subject;
 use crate::finding::UnitReport;
-use crate::finding::inventory::{ChangeKind, DependencyChange, Inventory, PackageReport, SecurityFinding};
+use crate::finding::inventory::{
+    ChangeKind, DependencyChange, Inventory, PackageReport, SecurityFinding,
+};
 use crate::formats::deps::commands::About;
 use crate::formats::deps::facts::{DependencyFacts, Known};
 use crate::formats::deps::{Dependency, Origin, Project, licence};
@@ -13,16 +15,22 @@ use crate::rules::Context;
 
 /// `unit` is `None` if the change deletes it.
 pub(crate) fn describe(unit: Option<&Unit>, context: &Context<'_>, report: &mut UnitReport) {
-    let head = unit.and_then(Unit::project).map(|project| (project, &context.facts.dependencies));
+    let head = unit
+        .and_then(Unit::project)
+        .map(|project| (project, &context.facts.dependencies));
     if let Some(before) = context.before {
-        let base = before.unit.and_then(Unit::project).map(|project| (project, &before.facts.dependencies));
+        let base = before
+            .unit
+            .and_then(Unit::project)
+            .map(|project| (project, &before.facts.dependencies));
         // What cannot be read any more is not removed.
         if base.or(head).is_some() && unit.is_none_or(|unit| unit.problems.is_empty()) {
             report.dependency_changes = Some(changes(base, head));
         }
     }
-    report.inventory =
-        head.filter(|(_, facts)| facts.wants_inventory).map(|(project, facts)| inventory(project, facts));
+    report.inventory = head
+        .filter(|(_, facts)| facts.wants_inventory)
+        .map(|(project, facts)| inventory(project, facts));
 }
 
 type Side<'a> = Option<(&'a Project, &'a DependencyFacts)>;
@@ -32,8 +40,10 @@ type Shown<'a> = (&'a Dependency, Option<&'a Known>);
 
 fn changes(base: Side<'_>, head: Side<'_>) -> Vec<DependencyChange> {
     let mut by_name: BTreeMap<&str, [BTreeMap<&str, Shown<'_>>; 2]> = BTreeMap::new();
-    for (side, (project, facts)) in
-        [base, head].into_iter().enumerate().filter_map(|(side, found)| Some((side, found?)))
+    for (side, (project, facts)) in [base, head]
+        .into_iter()
+        .enumerate()
+        .filter_map(|(side, found)| Some((side, found?)))
     {
         let own = project
             .dependencies
@@ -53,11 +63,15 @@ fn changes(base: Side<'_>, head: Side<'_>) -> Vec<DependencyChange> {
                 .insert(shown, (dependency, facts.examined.get(&index)));
         }
     }
-    let Some((project, _)) = head.or(base) else { return Vec::new() };
+    let Some((project, _)) = head.or(base) else {
+        return Vec::new();
+    };
     let change = |(name, [old, new]): (&str, [BTreeMap<&str, Shown<'_>>; 2])| {
         let [gone, came] = [(&old, &new), (&new, &old)].map(|(own, other)| {
             let is_moved = |(shown, (found, _)): &(&&str, &Shown<'_>)| {
-                other.get(**shown).is_none_or(|(twin, _)| twin.scope != found.scope)
+                other
+                    .get(**shown)
+                    .is_none_or(|(twin, _)| twin.scope != found.scope)
             };
             own.iter()
                 .filter(is_moved)
@@ -89,10 +103,14 @@ fn inventory(project: &Project, facts: &DependencyFacts) -> Inventory {
         .iter()
         .map(|file| &file.source)
         .chain(project.locks.iter().map(|file| &file.source));
-    let mut inventory =
-        Inventory { files: sources.map(|source| source.path.clone()).collect(), ..Inventory::default() };
-    for (dependency, known) in
-        facts.examined.iter().map(|(&index, known)| (&project.dependencies[index], known))
+    let mut inventory = Inventory {
+        files: sources.map(|source| source.path.clone()).collect(),
+        ..Inventory::default()
+    };
+    for (dependency, known) in facts
+        .examined
+        .iter()
+        .map(|(&index, known)| (&project.dependencies[index], known))
     {
         let package = PackageReport {
             file: project.file(dependency).to_owned(),
@@ -108,31 +126,41 @@ fn inventory(project: &Project, facts: &DependencyFacts) -> Inventory {
             },
             scope: dependency.scope.name(),
             direct: dependency.direct,
-            declared: project.requirement(dependency).map(|found| found.range.clone()),
+            declared: project
+                .requirement(dependency)
+                .map(|found| found.range.clone()),
             license: known.licence.clone(),
-            license_class: known.licence.as_deref().map_or(licence::Class::Unknown, licence::class).name(),
+            license_class: known
+                .licence
+                .as_deref()
+                .map_or(licence::Class::Unknown, licence::class)
+                .name(),
         };
-        inventory.advisories.extend(known.advisories.iter().map(|advisory| SecurityFinding {
-            file: package.file.clone(),
-            package: package.name.clone(),
-            version_range: package.declared.clone(),
-            resolved_version: package.version.clone(),
-            scope: package.scope,
-            severity: advisory.severity.name().to_uppercase(),
-            score: advisory.score,
-            advisory: advisory.id.clone(),
-            aliases: advisory.aliases.clone(),
-            summary: advisory.summary.clone(),
-            fixed_version: advisory.fixed.clone(),
-            recommendation: match &advisory.fixed {
-                _ if advisory.malicious => {
-                    "Remove it, and rotate the secrets that it could reach.".to_owned()
-                }
-                Some(fixed) => format!("Move to {fixed} or later."),
-                None => "No version is known to fix it. Replace it, or what needs it.".to_owned(),
-            },
-            command: subject::remedy(&About::dependency(project, dependency), advisory),
-        }));
+        inventory
+            .advisories
+            .extend(known.advisories.iter().map(|advisory| SecurityFinding {
+                file: package.file.clone(),
+                package: package.name.clone(),
+                version_range: package.declared.clone(),
+                resolved_version: package.version.clone(),
+                scope: package.scope,
+                severity: advisory.severity.name().to_uppercase(),
+                score: advisory.score,
+                advisory: advisory.id.clone(),
+                aliases: advisory.aliases.clone(),
+                summary: advisory.summary.clone(),
+                fixed_version: advisory.fixed.clone(),
+                recommendation: match &advisory.fixed {
+                    _ if advisory.malicious => {
+                        "Remove it, and rotate the secrets that it could reach.".to_owned()
+                    }
+                    Some(fixed) => format!("Move to {fixed} or later."),
+                    None => {
+                        "No version is known to fix it. Replace it, or what needs it.".to_owned()
+                    }
+                },
+                command: subject::remedy(&About::dependency(project, dependency), advisory),
+            }));
         inventory.packages.push(package);
     }
     inventory

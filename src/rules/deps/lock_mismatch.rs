@@ -5,24 +5,43 @@ use crate::paths;
 use crate::phrase::code;
 use crate::rules::{Check, Context, Reporter, Rule};
 
-pub(super) const RULE: Rule =
-    Rule::new("deps/lock-mismatch", Level::Warning, include_str!("lock_mismatch.md"), Check::Project(check));
+pub(super) const RULE: Rule = Rule::new(
+    "deps/lock-mismatch",
+    Level::Warning,
+    include_str!("lock_mismatch.md"),
+    Check::Project(check),
+);
 
 fn check(project: &Project, _: &Context<'_>, report: &mut Reporter) {
-    for &Disagreement { declared, lock, mismatch } in &project.disagreements {
+    for &Disagreement {
+        declared,
+        lock,
+        mismatch,
+    } in &project.disagreements
+    {
         let ((manifest, requirement), lock) = (project.declaration(declared), &project.locks[lock]);
-        let (name, file) = (code(&requirement.alias), code(paths::name(&lock.source.path)));
+        let (name, file) = (
+            code(&requirement.alias),
+            code(paths::name(&lock.source.path)),
+        );
         let (fault, locked) = match mismatch {
-            Mismatch::Absent if lock.format == Format::GoSum => {
-                (format!("{file} has no hash for this version of {name}"), None)
-            }
+            Mismatch::Absent if lock.format == Format::GoSum => (
+                format!("{file} has no hash for this version of {name}"),
+                None,
+            ),
             Mismatch::Absent => (format!("{name} is not in {file}"), None),
             Mismatch::Entry(entry) => {
                 let package = &lock.packages[entry];
-                let label =
-                    code(&format!("{}@{}", package.name, package.version.as_deref().unwrap_or_default()));
+                let label = code(&format!(
+                    "{}@{}",
+                    package.name,
+                    package.version.as_deref().unwrap_or_default()
+                ));
                 (
-                    format!("{name} asks for {}, but {file} has {label}", code(&requirement.range)),
+                    format!(
+                        "{name} asks for {}, but {file} has {label}",
+                        code(&requirement.range)
+                    ),
                     package.version.as_deref(),
                 )
             }

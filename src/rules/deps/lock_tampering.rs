@@ -6,26 +6,42 @@ use crate::formats::deps::{Package, Project, commands};
 use crate::phrase::code;
 use crate::rules::{Check, Context, Reporter, Rule};
 
-pub(super) const RULE: Rule =
-    Rule::new("deps/lock-tampering", Level::Error, include_str!("lock_tampering.md"), Check::Project(check))
-        .protected()
-        .security(9.0);
+pub(super) const RULE: Rule = Rule::new(
+    "deps/lock-tampering",
+    Level::Error,
+    include_str!("lock_tampering.md"),
+    Check::Project(check),
+)
+.protected()
+.security(9.0);
 
 fn check(project: &Project, context: &Context<'_>, report: &mut Reporter) {
     let base = context.before.and_then(|before| before.unit?.project());
-    let old_entries = base.into_iter().flat_map(|base| &base.locks).flat_map(|lock| &lock.packages);
+    let old_entries = base
+        .into_iter()
+        .flat_map(|base| &base.locks)
+        .flat_map(|lock| &lock.packages);
     let mut old_hashes: FxHashMap<_, FxHashMap<&str, &str>> = FxHashMap::default();
     for package in old_entries {
-        old_hashes.entry((&package.name, &package.version)).or_default().extend(hashes(package));
+        old_hashes
+            .entry((&package.name, &package.version))
+            .or_default()
+            .extend(hashes(package));
     }
     for lock in &project.locks {
         for package in &lock.packages {
             let old = old_hashes.get(&(&package.name, &package.version));
             let is_swapped = |(algorithm, digest)| {
-                old.and_then(|old| old.get(algorithm)).is_some_and(|&old| old != digest)
+                old.and_then(|old| old.get(algorithm))
+                    .is_some_and(|&old| old != digest)
             };
-            let label =
-                || code(&format!("{}@{}", package.name, package.version.as_deref().unwrap_or_default()));
+            let label = || {
+                code(&format!(
+                    "{}@{}",
+                    package.name,
+                    package.version.as_deref().unwrap_or_default()
+                ))
+            };
             let (span, message, subject) = match (&package.fetches, &package.integrity) {
                 (Some(other), _) => (
                     package.address.unwrap_or(package.span),
@@ -61,6 +77,11 @@ fn check(project: &Project, context: &Context<'_>, report: &mut Reporter) {
 
 /// The algorithms and digests of an entry from a registry. Archives of a git commit are not reproducible.
 fn hashes(package: &Package) -> impl Iterator<Item = (&str, &str)> {
-    let listed = package.integrity.iter().filter(|_| package.origin.is_registry());
-    listed.flat_map(|(hashes, _)| hashes.split_whitespace()).filter_map(|hash| hash.split_once('-'))
+    let listed = package
+        .integrity
+        .iter()
+        .filter(|_| package.origin.is_registry());
+    listed
+        .flat_map(|(hashes, _)| hashes.split_whitespace())
+        .filter_map(|hash| hash.split_once('-'))
 }

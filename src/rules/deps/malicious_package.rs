@@ -15,7 +15,12 @@ pub(super) const RULE: Rule = Rule::new(
 
 fn check(project: &Project, context: &Context<'_>, report: &mut Reporter) {
     for subject in subject::examined(project, context) {
-        for advisory in subject.known.advisories.iter().filter(|advisory| advisory.malicious) {
+        for advisory in subject
+            .known
+            .advisories
+            .iter()
+            .filter(|advisory| advisory.malicious)
+        {
             let predicate = format!(
                 "is known malware ({}). Any machine that installed it is compromised.",
                 code(&advisory.id)

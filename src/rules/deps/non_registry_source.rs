@@ -30,10 +30,21 @@ fn check(project: &Project, context: &Context<'_>, report: &mut Reporter) {
                     code(address)
                 ),
             )
-            .subject(format!("{} {}", subject.dependency.name, without_revision(address)))
-            .level(if project.sample { Level::Note } else { Level::Warning })
+            .subject(format!(
+                "{} {}",
+                subject.dependency.name,
+                without_revision(address)
+            ))
+            .level(if project.sample {
+                Level::Note
+            } else {
+                Level::Warning
+            })
             .data("source", address.as_str())
-            .advise("Prefer a published release, or else review that source", subject.commands().explain());
+            .advise(
+                "Prefer a published release, or else review that source",
+                subject.commands().explain(),
+            );
     }
     for lock in &project.locks {
         foreign_registries(lock, context, report);
@@ -46,8 +57,16 @@ fn check(project: &Project, context: &Context<'_>, report: &mut Reporter) {
 /// pip takes the highest version that any index offers, so one more index is a source for every package.
 fn new_indexes(project: &Project, base: Option<&Project>, report: &mut Reporter) {
     let is_known = |host: &String| base.is_some_and(|base| base.registries.hosts.contains(host));
-    for manifest in project.manifests.iter().filter(|manifest| !manifest.inherited) {
-        for (host, span) in manifest.extra_indexes.iter().filter(|(host, _)| !is_known(host)) {
+    for manifest in project
+        .manifests
+        .iter()
+        .filter(|manifest| !manifest.inherited)
+    {
+        for (host, span) in manifest
+            .extra_indexes
+            .iter()
+            .filter(|(host, _)| !is_known(host))
+        {
             let message = format!(
                 "This adds {} as a second index. pip takes each package from whichever has the higher version, \
                  so whoever runs it can replace any of them.",
@@ -56,11 +75,18 @@ fn new_indexes(project: &Project, base: Option<&Project>, report: &mut Reporter)
             report
                 .at(&manifest.source, *span, message)
                 .subject(format!("index {host}"))
-                .level(if project.sample { Level::Note } else { Level::Warning })
+                .level(if project.sample {
+                    Level::Note
+                } else {
+                    Level::Warning
+                })
                 .data("source", host.as_str())
                 .advise(
                     "Keep it only if you trust that host, and pin the packages by hash",
-                    format!("{} --generate-hashes", commands::lock(manifest.format, &manifest.source.path)),
+                    format!(
+                        "{} --generate-hashes",
+                        commands::lock(manifest.format, &manifest.source.path)
+                    ),
                 );
         }
     }
@@ -69,11 +95,16 @@ fn new_indexes(project: &Project, base: Option<&Project>, report: &mut Reporter)
 /// One finding for each host that is neither the usual one nor declared.
 fn foreign_registries(lock: &Lock, context: &Context<'_>, report: &mut Reporter) {
     let base = context.before.and_then(|before| before.unit?.project());
-    let old = base.and_then(|base| base.locks.iter().find(|old| old.format == lock.format)).map(hosts);
+    let old = base
+        .and_then(|base| base.locks.iter().find(|old| old.format == lock.format))
+        .map(hosts);
     let used = hosts(lock);
     let usual = commonest(old.as_ref().filter(|old| !old.is_empty()).unwrap_or(&used));
     for (&host, &(first, packages)) in &used {
-        if host.is_empty() || Some(host) == usual || context.facts.dependencies.trusted.hosts.contains(host) {
+        if host.is_empty()
+            || Some(host) == usual
+            || context.facts.dependencies.trusted.hosts.contains(host)
+        {
             continue;
         }
         let package = &lock.packages[first];
@@ -88,7 +119,11 @@ fn foreign_registries(lock: &Lock, context: &Context<'_>, report: &mut Reporter)
             code(host),
         );
         report
-            .at(&lock.source, package.address.unwrap_or(package.span), message)
+            .at(
+                &lock.source,
+                package.address.unwrap_or(package.span),
+                message,
+            )
             .subject(host)
             .data("package", package.name.as_str())
             .data("version", package.version.as_deref())
@@ -105,8 +140,11 @@ fn foreign_registries(lock: &Lock, context: &Context<'_>, report: &mut Reporter)
 fn hosts(lock: &Lock) -> BTreeMap<&str, (usize, usize)> {
     let unwritten = (lock.format != Format::PackageLock).then_some("");
     let mut hosts = BTreeMap::new();
-    for (index, package) in
-        lock.packages.iter().enumerate().filter(|(_, package)| package.origin.is_registry())
+    for (index, package) in lock
+        .packages
+        .iter()
+        .enumerate()
+        .filter(|(_, package)| package.origin.is_registry())
     {
         if let Some(host) = package.origin.host().or(unwritten) {
             hosts.entry(host).or_insert((index, 0)).1 += 1;
@@ -116,5 +154,8 @@ fn hosts(lock: &Lock) -> BTreeMap<&str, (usize, usize)> {
 }
 
 fn commonest<'a>(hosts: &BTreeMap<&'a str, (usize, usize)>) -> Option<&'a str> {
-    hosts.iter().max_by_key(|&(_, &(first, packages))| (packages, Reverse(first))).map(|(&host, _)| host)
+    hosts
+        .iter()
+        .max_by_key(|&(_, &(first, packages))| (packages, Reverse(first)))
+        .map(|(&host, _)| host)
 }

@@ -17,16 +17,27 @@ pub(super) struct Range<'a> {
 
 /// The ranges that decide what is installed from a registry. Peers and build tools are loose on purpose.
 pub(super) fn ranges(project: &Project) -> impl Iterator<Item = Range<'_>> {
-    let direct = project.dependencies.iter().filter(|found| found.direct && found.entry.is_some());
-    let locked: FxHashMap<&str, &str> =
-        direct.filter_map(|found| Some((found.name.as_str(), found.version.as_deref()?))).collect();
+    let direct = project
+        .dependencies
+        .iter()
+        .filter(|found| found.direct && found.entry.is_some());
+    let locked: FxHashMap<&str, &str> = direct
+        .filter_map(|found| Some((found.name.as_str(), found.version.as_deref()?)))
+        .collect();
     let chosen = project.requirements().filter(|(_, found)| {
         matches!(found.role, Role::Needed | Role::Conditional) && found.origin.is_registry()
     });
     chosen.map(move |(manifest, requirement)| {
-        let locked =
-            locked.get(requirement.name.as_str()).copied().filter(|version| requirement.allows(version));
-        Range { project, manifest, requirement, locked }
+        let locked = locked
+            .get(requirement.name.as_str())
+            .copied()
+            .filter(|version| requirement.allows(version));
+        Range {
+            project,
+            manifest,
+            requirement,
+            locked,
+        }
     })
 }
 
@@ -37,13 +48,21 @@ impl Range<'_> {
         message: String,
         advice: &str,
     ) -> &'r mut Diagnostic {
-        let Self { project, manifest, requirement, locked } = *self;
+        let Self {
+            project,
+            manifest,
+            requirement,
+            locked,
+        } = *self;
         report
             .at(&manifest.source, requirement.span, message)
             .subject(&requirement.alias)
             .data("package", requirement.name.as_str())
             .data("declared", requirement.range.as_str())
             .data("version", locked)
-            .advise(advice, About::direct(project, &manifest.source.path, &requirement.name).pin(locked))
+            .advise(
+                advice,
+                About::direct(project, &manifest.source.path, &requirement.name).pin(locked),
+            )
     }
 }

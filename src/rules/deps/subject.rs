@@ -26,14 +26,31 @@ pub(super) struct Subject<'a> {
 
 /// Every dependency in a full scan; in a diff, those that the change adds, moves or removes. One that two
 /// lock files hold comes once.
-pub(super) fn examined<'a>(project: &'a Project, context: &Context<'a>) -> impl Iterator<Item = Subject<'a>> {
+pub(super) fn examined<'a>(
+    project: &'a Project,
+    context: &Context<'a>,
+) -> impl Iterator<Item = Subject<'a>> {
     let mut seen = FxHashSet::default();
-    context.facts.dependencies.examined.iter().filter_map(move |(&index, known)| {
-        let dependency = &project.dependencies[index];
-        let (source, span) = project.place(dependency).filter(|_| !project.inherits(dependency))?;
-        let is_first = project.locks.len() < 2 || seen.insert((&source.path, span, &dependency.version));
-        is_first.then_some(Subject { project, dependency, known, source, span })
-    })
+    context
+        .facts
+        .dependencies
+        .examined
+        .iter()
+        .filter_map(move |(&index, known)| {
+            let dependency = &project.dependencies[index];
+            let (source, span) = project
+                .place(dependency)
+                .filter(|_| !project.inherits(dependency))?;
+            let is_first =
+                project.locks.len() < 2 || seen.insert((&source.path, span, &dependency.version));
+            is_first.then_some(Subject {
+                project,
+                dependency,
+                known,
+                source,
+                span,
+            })
+        })
 }
 
 impl<'a> Subject<'a> {
@@ -42,19 +59,35 @@ impl<'a> Subject<'a> {
     }
 
     /// Reports that the dependency `predicate`, and what pulls it in. The subject is its name.
-    pub(super) fn report<'r>(&self, report: &'r mut Reporter, predicate: &str) -> &'r mut Diagnostic {
-        let Self { project, dependency, .. } = *self;
+    pub(super) fn report<'r>(
+        &self,
+        report: &'r mut Reporter,
+        predicate: &str,
+    ) -> &'r mut Diagnostic {
+        let Self {
+            project,
+            dependency,
+            ..
+        } = *self;
         let chain = project.chain(dependency);
         let through = match &chain[..] {
             [] => String::new(),
             _ if dependency.direct => String::new(),
             chain => format!(
                 " It comes in through {}.",
-                chain.iter().map(|name| code(name)).collect::<Vec<_>>().join(" > ")
+                chain
+                    .iter()
+                    .map(|name| code(name))
+                    .collect::<Vec<_>>()
+                    .join(" > ")
             ),
         };
         report
-            .at(self.source, self.span, format!("{} {predicate}{through}", code(&dependency.label())))
+            .at(
+                self.source,
+                self.span,
+                format!("{} {predicate}{through}", code(&dependency.label())),
+            )
             .subject(&dependency.name)
             .data("package", dependency.name.as_str())
             .data("version", dependency.version.as_deref())
@@ -72,7 +105,11 @@ impl<'a> Subject<'a> {
         predicate: &str,
     ) -> &'r mut Diagnostic {
         self.report(report, predicate)
-            .subject(format!("{} {}", self.dependency.name, advisory.ids().min().unwrap_or(&advisory.id)))
+            .subject(format!(
+                "{} {}",
+                self.dependency.name,
+                advisory.ids().min().unwrap_or(&advisory.id)
+            ))
             .data("advisory", advisory.id.as_str())
             .data("aliases", advisory.aliases.clone())
             .data("severity", advisory.severity.name())
@@ -98,7 +135,10 @@ pub(super) trait Advise {
 impl Advise for Diagnostic {
     fn advise(&mut self, advice: &str, command: String) -> &mut Self {
         // A command that is cut short could not be pasted, so this is no `phrase::code`.
-        self.help(format!("{advice}: `{}`.", command.replace(['`', '\n', '\r'], " ")))
-            .data("command", command)
+        self.help(format!(
+            "{advice}: `{}`.",
+            command.replace(['`', '\n', '\r'], " ")
+        ))
+        .data("command", command)
     }
 }

@@ -18,11 +18,16 @@ pub(super) const RULE: Rule = Rule::new(
 fn check(project: &Project, context: &Context<'_>, report: &mut Reporter) {
     let imports = &context.facts.dependencies.usage.undeclared;
     let locked = project.dependencies.iter().filter(|_| !imports.is_empty());
-    let locked: FxHashMap<_, _> =
-        locked.filter_map(|found| Some((&found.name, found.version.as_deref()?))).collect();
-    for import in
-        imports.iter().filter(|import| !context.run.config.exclude.matches(&import.source.path, false))
-    {
+    let locked: FxHashMap<_, _> = locked
+        .filter_map(|found| Some((&found.name, found.version.as_deref()?)))
+        .collect();
+    for import in imports.iter().filter(|import| {
+        !context
+            .run
+            .config
+            .exclude
+            .matches(&import.source.path, false)
+    }) {
         let path = &project.manifests[import.manifest].source.path;
         let version = locked.get(&import.package).copied();
         let effect = if version.is_some() {
@@ -40,6 +45,9 @@ fn check(project: &Project, context: &Context<'_>, report: &mut Reporter) {
             .subject(&import.name)
             .data("package", import.package.as_str())
             .data("caveat", CAVEAT)
-            .advise("Declare it", About::direct(project, path, &import.package).pin(version));
+            .advise(
+                "Declare it",
+                About::direct(project, path, &import.package).pin(version),
+            );
     }
 }

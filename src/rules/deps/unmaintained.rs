@@ -4,8 +4,12 @@ use crate::formats::deps::{Ecosystem, Project};
 use crate::phrase::code;
 use crate::rules::{Check, Context, Reporter, Rule};
 
-pub(super) const RULE: Rule =
-    Rule::new("deps/unmaintained", Level::Note, include_str!("unmaintained.md"), Check::Project(check));
+pub(super) const RULE: Rule = Rule::new(
+    "deps/unmaintained",
+    Level::Note,
+    include_str!("unmaintained.md"),
+    Check::Project(check),
+);
 
 /// Packages whose own makers call them finished, with what to use instead.
 const FINISHED: &[(Ecosystem, &str, &str)] = &[
@@ -18,17 +22,17 @@ const FINISHED: &[(Ecosystem, &str, &str)] = &[
 ];
 
 fn check(project: &Project, context: &Context<'_>, report: &mut Reporter) {
-    for subject in
-        subject::examined(project, context).filter(|subject| subject.dependency.origin.is_registry())
+    for subject in subject::examined(project, context)
+        .filter(|subject| subject.dependency.origin.is_registry())
     {
         let (dependency, known) = (subject.dependency, subject.known);
         let notice = known
             .advisories
             .iter()
             .find(|advisory| advisory.informational.as_deref() == Some("unmaintained"));
-        let finished = FINISHED
-            .iter()
-            .find(|&&(ecosystem, name, _)| (ecosystem, name) == (project.ecosystem(), &dependency.name));
+        let finished = FINISHED.iter().find(|&&(ecosystem, name, _)| {
+            (ecosystem, name) == (project.ecosystem(), &dependency.name)
+        });
         let found = match (
             notice,
             known.deprecated.as_deref(),
@@ -39,13 +43,19 @@ fn check(project: &Project, context: &Context<'_>, report: &mut Reporter) {
                 notice,
                 &format!("is unmaintained, says {}.", code(&notice.id)),
             ),
-            (_, _, Some((.., instead))) => {
-                subject.report(report, &format!("is in maintenance mode. Its place is taken by {instead}."))
-            }
+            (_, _, Some((.., instead))) => subject.report(
+                report,
+                &format!("is in maintenance mode. Its place is taken by {instead}."),
+            ),
             (_, Some(""), _) => subject.report(report, "is deprecated."),
-            (_, Some(reason), _) => subject.report(report, &format!("is deprecated: {}.", code(reason))),
+            (_, Some(reason), _) => {
+                subject.report(report, &format!("is deprecated: {}.", code(reason)))
+            }
             _ => continue,
         };
-        found.advise("Plan its replacement, starting from what needs it", subject.commands().explain());
+        found.advise(
+            "Plan its replacement, starting from what needs it",
+            subject.commands().explain(),
+        );
     }
 }

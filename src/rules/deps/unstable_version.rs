@@ -12,10 +12,14 @@ pub(super) const RULE: Rule = Rule::new(
 
 fn check(project: &Project, context: &Context<'_>, report: &mut Reporter) {
     let ecosystem = project.ecosystem();
-    for subject in
-        subject::examined(project, context).filter(|subject| subject.dependency.origin.is_registry())
+    for subject in subject::examined(project, context)
+        .filter(|subject| subject.dependency.origin.is_registry())
     {
-        let Some(resolved) = subject.dependency.version.as_deref().map(|found| found.trim_start_matches('v'))
+        let Some(resolved) = subject
+            .dependency
+            .version
+            .as_deref()
+            .map(|found| found.trim_start_matches('v'))
         else {
             continue;
         };
@@ -30,6 +34,8 @@ fn check(project: &Project, context: &Context<'_>, report: &mut Reporter) {
         } else {
             continue;
         };
-        subject.report(report, predicate).advise("To see what needs it", subject.commands().explain());
+        subject
+            .report(report, predicate)
+            .advise("To see what needs it", subject.commands().explain());
     }
 }

@@ -13,8 +13,13 @@ pub(super) const RULE: Rule = Rule::new(
 );
 
 fn check(project: &Project, context: &Context<'_>, report: &mut Reporter) {
-    for (manifest, requirement) in
-        context.facts.dependencies.usage.unused.iter().map(|&at| project.declaration(at))
+    for (manifest, requirement) in context
+        .facts
+        .dependencies
+        .usage
+        .unused
+        .iter()
+        .map(|&at| project.declaration(at))
     {
         report
             .at(

@@ -4,16 +4,28 @@ use crate::formats::deps::{Project, commands};
 use crate::phrase::count;
 use crate::rules::{Check, Context, Reporter, Rule};
 
-pub(super) const RULE: Rule =
-    Rule::new("deps/weak-integrity", Level::Note, include_str!("weak_integrity.md"), Check::Project(check));
+pub(super) const RULE: Rule = Rule::new(
+    "deps/weak-integrity",
+    Level::Note,
+    include_str!("weak_integrity.md"),
+    Check::Project(check),
+);
 
 fn check(project: &Project, _: &Context<'_>, report: &mut Reporter) {
     for lock in &project.locks {
-        let hashes = lock.packages.iter().filter_map(|package| package.integrity.as_ref());
+        let hashes = lock
+            .packages
+            .iter()
+            .filter_map(|package| package.integrity.as_ref());
         let mut weak = hashes.filter(|(hashes, _)| {
-            !hashes.is_empty() && hashes.split_whitespace().all(|hash| hash.starts_with("sha1-"))
+            !hashes.is_empty()
+                && hashes
+                    .split_whitespace()
+                    .all(|hash| hash.starts_with("sha1-"))
         });
-        let Some(&(_, span)) = weak.next() else { continue };
+        let Some(&(_, span)) = weak.next() else {
+            continue;
+        };
         let packages = 1 + weak.count();
         report
             .at(
@@ -26,6 +38,9 @@ fn check(project: &Project, _: &Context<'_>, report: &mut Reporter) {
             )
             .subject(format!("{:?}", lock.format))
             .data("count", packages)
-            .advise("Delete those entries and lock again", commands::lock(lock.format, &lock.source.path));
+            .advise(
+                "Delete those entries and lock again",
+                commands::lock(lock.format, &lock.source.path),
+            );
     }
 }

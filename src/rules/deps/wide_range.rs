@@ -4,13 +4,22 @@ use crate::formats::deps::{Ecosystem, Pin, Project, Width};
 use crate::phrase::code;
 use crate::rules::{Check, Context, Reporter, Rule};
 
-pub(super) const RULE: Rule =
-    Rule::new("deps/wide-range", Level::Warning, include_str!("wide_range.md"), Check::Project(check));
+pub(super) const RULE: Rule = Rule::new(
+    "deps/wide-range",
+    Level::Warning,
+    include_str!("wide_range.md"),
+    Check::Project(check),
+);
 
 fn check(project: &Project, _: &Context<'_>, report: &mut Reporter) {
     for range in pins::ranges(project) {
-        let Pin::Wide(width) = range.requirement.pin else { continue };
-        let (name, written) = (code(&range.requirement.alias), code(&range.requirement.range));
+        let Pin::Wide(width) = range.requirement.pin else {
+            continue;
+        };
+        let (name, written) = (
+            code(&range.requirement.alias),
+            code(&range.requirement.range),
+        );
         let fault = match width {
             Width::Any => format!("{name} takes any version"),
             Width::Tag => format!("{name} follows the tag {written}"),
@@ -19,13 +28,21 @@ fn check(project: &Project, _: &Context<'_>, report: &mut Reporter) {
         // In Python and Ruby an open range is the custom wherever something else chooses the version.
         let is_customary = matches!(project.ecosystem(), Ecosystem::PyPi | Ecosystem::RubyGems)
             && (project.locked || range.manifest.library);
-        let when = if project.locked { "the next update of the lock" } else { "any install" };
+        let when = if project.locked {
+            "the next update of the lock"
+        } else {
+            "any install"
+        };
         range
             .report(
                 report,
                 format!("{fault}, so {when} can bring in a breaking or hijacked release."),
                 "Pin the version that you use",
             )
-            .level(if is_customary || project.sample { Level::Note } else { Level::Warning });
+            .level(if is_customary || project.sample {
+                Level::Note
+            } else {
+                Level::Warning
+            });
     }
 }

@@ -24,17 +24,27 @@ enum Weight {
 impl Effect {
     /// They drop or misread the file.
     pub(crate) const fn loss(hosts: &[Host], does: &'static str) -> Self {
-        Self { hosts: Hosts::of(hosts), does, weight: Weight::Loss }
+        Self {
+            hosts: Hosts::of(hosts),
+            does,
+            weight: Weight::Loss,
+        }
     }
 
     /// A loss over something that other hosts allow. It is an error only in these hosts' own directories.
     pub(crate) const fn loss_at_home(hosts: &[Host], does: &'static str) -> Self {
-        Self { weight: Weight::LossAtHome, ..Self::loss(hosts, does) }
+        Self {
+            weight: Weight::LossAtHome,
+            ..Self::loss(hosts, does)
+        }
     }
 
     /// Only some of their releases lose anything.
     pub(crate) const fn doubt(hosts: &[Host], does: &'static str) -> Self {
-        Self { weight: Weight::Doubt, ..Self::loss(hosts, does) }
+        Self {
+            weight: Weight::Doubt,
+            ..Self::loss(hosts, does)
+        }
     }
 
     fn clause(&self, hosts: Hosts) -> String {
@@ -43,7 +53,10 @@ impl Effect {
             (Some((stem, _)), Some((_, rest))) if names.len() > 1 => format!("{stem}{rest}"),
             _ => self.does.replace(['[', ']'], ""),
         };
-        format!("{} {does}", phrase::list(names.into_iter().map(phrase::code)))
+        format!(
+            "{} {does}",
+            phrase::list(names.into_iter().map(phrase::code))
+        )
     }
 }
 
@@ -65,14 +78,23 @@ impl Audience {
     /// The configured hosts, or else `inferred`. A file that travels may meet others, so a fault stays a warning.
     pub(crate) fn new(config: &Config, inferred: Readers) -> Self {
         match config.hosts.as_ref().filter(|hosts| !hosts.is_empty()) {
-            Some(hosts) => Self { readers: Readers::new(hosts, &[]), unharmed: Level::Note },
-            None => Self { readers: inferred, unharmed: Level::Warning },
+            Some(hosts) => Self {
+                readers: Readers::new(hosts, &[]),
+                unharmed: Level::Note,
+            },
+            None => Self {
+                readers: inferred,
+                unharmed: Level::Warning,
+            },
         }
     }
 
     /// For a file that only `hosts` would ever find.
     pub(crate) fn among(self, hosts: Hosts) -> Self {
-        Self { readers: self.readers.among(hosts), unharmed: Level::Note }
+        Self {
+            readers: self.readers.among(hosts),
+            unharmed: Level::Note,
+        }
     }
 
     pub(crate) fn includes(self, host: Host) -> bool {
@@ -87,11 +109,25 @@ impl Audience {
             Weight::LossAtHome if hurts(effect, self.readers.home) => Level::Error,
             Weight::LossAtHome | Weight::Doubt => Level::Warning,
         };
-        let worst = effects.iter().filter(|effect| hurts(effect, self.readers.all)).map(level).max();
-        let named = if worst.is_some() { self.readers.all } else { Hosts::ALL };
+        let worst = effects
+            .iter()
+            .filter(|effect| hurts(effect, self.readers.all))
+            .map(level)
+            .max();
+        let named = if worst.is_some() {
+            self.readers.all
+        } else {
+            Hosts::ALL
+        };
         let told = || effects.iter().filter(|effect| hurts(effect, named));
-        let clauses: Vec<_> = told().map(|effect| effect.clause(effect.hosts & named)).collect();
-        let opening = if worst.is_some() { "" } else { "If it is installed elsewhere, " };
+        let clauses: Vec<_> = told()
+            .map(|effect| effect.clause(effect.hosts & named))
+            .collect();
+        let opening = if worst.is_some() {
+            ""
+        } else {
+            "If it is installed elsewhere, "
+        };
         Outcome {
             level: worst.unwrap_or(self.unharmed),
             sentence: format!("{opening}{}.", clauses.join("; ")),

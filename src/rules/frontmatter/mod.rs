@@ -24,15 +24,27 @@ pub(crate) struct Fault {
 
 impl Fault {
     pub(crate) fn new(span: Span, what: impl Into<String>, help: impl Into<String>) -> Self {
-        Self { span, what: what.into(), help: help.into(), subject: String::new(), fix: None }
+        Self {
+            span,
+            what: what.into(),
+            help: help.into(),
+            subject: String::new(),
+            fix: None,
+        }
     }
 
     pub(crate) fn about(self, subject: &str) -> Self {
-        Self { subject: subject.to_owned(), ..self }
+        Self {
+            subject: subject.to_owned(),
+            ..self
+        }
     }
 
     pub(crate) fn fixed_by(self, fix: impl Into<Option<Fix>>) -> Self {
-        Self { fix: fix.into(), ..self }
+        Self {
+            fix: fix.into(),
+            ..self
+        }
     }
 
     /// Reports it with its `effects` on `audience`, at `least` that level.
@@ -46,7 +58,11 @@ impl Fault {
     ) -> &'a mut Diagnostic {
         let outcome = audience.outcome(effects);
         report
-            .at(source, self.span, format!("{} {}", self.what, outcome.sentence))
+            .at(
+                source,
+                self.span,
+                format!("{} {}", self.what, outcome.sentence),
+            )
             .level(outcome.level.max(least))
             .subject(self.subject)
             .help(self.help)
@@ -57,12 +73,16 @@ impl Fault {
 
 pub(crate) fn utf16(source: &Source, frontmatter: &Frontmatter) -> Option<Fault> {
     let what = "The file is UTF-16, and read as UTF-8 it has no frontmatter.";
-    source.is_utf16().then(|| Fault::new(top(source, frontmatter), what, "Save the file as UTF-8."))
+    source
+        .is_utf16()
+        .then(|| Fault::new(top(source, frontmatter), what, "Save the file as UTF-8."))
 }
 
 /// Where a finding about a missing field stands: the opening line, or else the first.
 pub(crate) fn top(source: &Source, frontmatter: &Frontmatter) -> Span {
-    frontmatter.opening.unwrap_or_else(|| Span::new(source.content().start, source.line(1).end))
+    frontmatter
+        .opening
+        .unwrap_or_else(|| Span::new(source.content().start, source.line(1).end))
 }
 
 pub(crate) fn missing(source: &Source, frontmatter: &Frontmatter) -> Option<Fault> {
@@ -97,8 +117,10 @@ pub(crate) fn late(source: &Source, frontmatter: &Frontmatter) -> Option<Fault> 
     };
     let fix = match text {
         "" => Fix::safe("Remove the blank lines", above, ""),
-        _ => Fix::safe("Move it below the frontmatter", above, "")
-            .and(Span::point(closing.end), format!("{}{text}", source.newline())),
+        _ => Fix::safe("Move it below the frontmatter", above, "").and(
+            Span::point(closing.end),
+            format!("{}{text}", source.newline()),
+        ),
     };
     let first_line = Span::new(above.start, source.line(1).end);
     let fault = Fault::new(
@@ -112,51 +134,80 @@ pub(crate) fn late(source: &Source, frontmatter: &Frontmatter) -> Option<Fault> 
 /// The faults of YAML other than an unquoted colon.
 pub(crate) fn invalid_yaml(frontmatter: &Frontmatter) -> Vec<Fault> {
     if let [first, others @ ..] = &frontmatter.missing_spaces[..] {
-        let fix = others
-            .iter()
-            .fold(Fix::safe("Put a space after the colon", *first, " "), |fix, span| fix.and(*span, " "));
+        let fix = others.iter().fold(
+            Fix::safe("Put a space after the colon", *first, " "),
+            |fix, span| fix.and(*span, " "),
+        );
         let what = "No ordinary space follows the key's colon, so this is not YAML.";
         return vec![
-            Fault::new(Span::new(first.start - 1, first.end), what, "Put a space there.").fixed_by(fix),
+            Fault::new(
+                Span::new(first.start - 1, first.end),
+                what,
+                "Put a space there.",
+            )
+            .fixed_by(fix),
         ];
     }
-    let error = frontmatter.error.iter().filter(|error| !error.past_limit).map(|error| {
-        let what = format!("The frontmatter is not valid YAML: {}.", error.message);
-        Fault::new(
-            error.span,
-            what,
-            "Check the indentation, quotes and brackets of this line and the one above it.",
-        )
-    });
-    let unquoted = frontmatter.unquoted.iter().filter_map(|value| match value.offence {
-        Offence::Colon => None,
-        Offence::Indicator('`') => Some(needs_quotes(value, "starts with a backtick")),
-        Offence::Indicator(first) => Some(needs_quotes(value, &format!("starts with an unquoted `{first}`"))),
-        Offence::Backslash => Some(needs_quotes(value, "has a backslash inside double quotes")),
-        Offence::InnerQuote => Some(needs_quotes(value, "has its own quotation mark inside")),
-    });
+    let error = frontmatter
+        .error
+        .iter()
+        .filter(|error| !error.past_limit)
+        .map(|error| {
+            let what = format!("The frontmatter is not valid YAML: {}.", error.message);
+            Fault::new(
+                error.span,
+                what,
+                "Check the indentation, quotes and brackets of this line and the one above it.",
+            )
+        });
+    let unquoted = frontmatter
+        .unquoted
+        .iter()
+        .filter_map(|value| match value.offence {
+            Offence::Colon => None,
+            Offence::Indicator('`') => Some(needs_quotes(value, "starts with a backtick")),
+            Offence::Indicator(first) => Some(needs_quotes(
+                value,
+                &format!("starts with an unquoted `{first}`"),
+            )),
+            Offence::Backslash => Some(needs_quotes(value, "has a backslash inside double quotes")),
+            Offence::InnerQuote => Some(needs_quotes(value, "has its own quotation mark inside")),
+        });
     error.chain(unquoted).collect()
 }
 
 pub(crate) fn unquoted_colons(frontmatter: &Frontmatter) -> Vec<Fault> {
-    let colons = frontmatter.unquoted.iter().filter(|value| value.offence == Offence::Colon);
-    colons.map(|value| needs_quotes(value, "has an unquoted `: `")).collect()
+    let colons = frontmatter
+        .unquoted
+        .iter()
+        .filter(|value| value.offence == Offence::Colon);
+    colons
+        .map(|value| needs_quotes(value, "has an unquoted `: `"))
+        .collect()
 }
 
 fn needs_quotes(value: &Unquoted, because: &str) -> Fault {
     // Inner quotes may be two quotations, and of several backslashes some may be meant as escapes.
-    let fix = Fix::safe("Quote the value", value.value, &value.quoted)
-        .only_if(!matches!(value.offence, Offence::InnerQuote | Offence::Backslash));
+    let fix = Fix::safe("Quote the value", value.value, &value.quoted).only_if(!matches!(
+        value.offence,
+        Offence::InnerQuote | Offence::Backslash
+    ));
     let what = format!("{} {because}, so this is not YAML.", code(&value.key));
-    Fault::new(value.at, what, "Quote the whole value.").about(&value.key).fixed_by(fix)
+    Fault::new(value.at, what, "Quote the whole value.")
+        .about(&value.key)
+        .fixed_by(fix)
 }
 
 pub(crate) fn byte_order_mark(source: &Source) -> Option<Fault> {
     let is_utf16 = matches!(source.encoding, Encoding::Utf16Le | Encoding::Utf16Be);
     (source.text.starts_with(BOM) && !is_utf16).then(|| {
         let mark = Span::new(0, BOM.len());
-        Fault::new(mark, "The file starts with a byte-order mark.", "Save it as UTF-8 without the mark.")
-            .fixed_by(Fix::safe("Remove the byte-order mark", mark, ""))
+        Fault::new(
+            mark,
+            "The file starts with a byte-order mark.",
+            "Save it as UTF-8 without the mark.",
+        )
+        .fixed_by(Fix::safe("Remove the byte-order mark", mark, ""))
     })
 }
 
@@ -166,11 +217,24 @@ pub(crate) fn misspelled_keys(
     known: &[&'static str],
 ) -> Vec<(Fault, &'static str)> {
     let fault = |(field, key): (&Field, &'static str)| {
-        let what = format!("{} is not a key, so {} is not set.", code(&field.key), code(key));
+        let what = format!(
+            "{} is not a key, so {} is not set.",
+            code(&field.key),
+            code(key)
+        );
         let fix = Fix::safe(format!("Write {}", code(key)), field.key_span, key);
-        (Fault::new(field.key_span, what, format!("Write {}.", code(key))).about(key).fixed_by(fix), key)
+        (
+            Fault::new(field.key_span, what, format!("Write {}.", code(key)))
+                .about(key)
+                .fixed_by(fix),
+            key,
+        )
     };
-    frontmatter.near_misses(known).into_iter().map(fault).collect()
+    frontmatter
+        .near_misses(known)
+        .into_iter()
+        .map(fault)
+        .collect()
 }
 
 /// A `description` that YAML ends at ` #`.
@@ -186,22 +250,27 @@ pub(crate) struct Cut {
 pub(crate) fn cut_description(source: &Source, field: &Field) -> Option<Cut> {
     let value = field.value.span;
     let kept = source.slice(value);
-    if field.value.as_text().is_none() || kept.starts_with(['"', '\'', '*']) || is_block_scalar(source, field)
+    if field.value.as_text().is_none()
+        || kept.starts_with(['"', '\'', '*'])
+        || is_block_scalar(source, field)
     {
         return None;
     }
-    let rest = source.slice(Span::new(value.end, source.line_at(value.end).end)).trim_end();
+    let rest = source
+        .slice(Span::new(value.end, source.line_at(value.end).end))
+        .trim_end();
     let lost = Some(rest.trim_start()).filter(|lost| lost.starts_with('#'))?;
     let looks_deliberate = is_remark(kept, rest);
     let whole = Span::new(value.start, value.end + rest.len());
-    let fix =
-        Fix::safe("Quote the value", whole, yaml::quoted(source.slice(whole))).only_if(!looks_deliberate);
+    let fix = Fix::safe("Quote the value", whole, yaml::quoted(source.slice(whole)))
+        .only_if(!looks_deliberate);
     let what = format!(
         "{} ends before {}, because YAML reads ` #` as the start of a comment.",
         code(&field.key),
         code(lost)
     );
-    let fault = Fault::new(Span::of(lost, &source.text), what, "Quote the whole value.").fixed_by(fix);
+    let fault =
+        Fault::new(Span::of(lost, &source.text), what, "Quote the whole value.").fixed_by(fix);
     Some(Cut {
         fault,
         looks_deliberate,
@@ -211,5 +280,7 @@ pub(crate) fn cut_description(source: &Source, field: &Field) -> Option<Cut> {
 
 fn is_block_scalar(source: &Source, field: &Field) -> bool {
     let after_key = source.text.get(field.key_span.end..).unwrap_or_default();
-    after_key.trim_start_matches(|c: char| c == ':' || c.is_whitespace()).starts_with(['|', '>'])
+    after_key
+        .trim_start_matches(|c: char| c == ':' || c.is_whitespace())
+        .starts_with(['|', '>'])
 }

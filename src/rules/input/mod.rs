@@ -17,15 +17,24 @@ fn report_problems(
     past_limit: bool,
     help: &str,
 ) {
-    for Problem { place, reason, .. } in
-        unit.problems.iter().filter(|problem| problem.past_limit == past_limit)
+    for Problem { place, reason, .. } in unit
+        .problems
+        .iter()
+        .filter(|problem| problem.past_limit == past_limit)
     {
         let path = place.path();
         report
-            .place(place.clone(), format!("{} was not checked: {reason}.", code(paths::name(path))))
+            .place(
+                place.clone(),
+                format!("{} was not checked: {reason}.", code(paths::name(path))),
+            )
             .subject(paths::below(&unit.root, path).unwrap_or(paths::name(path)))
             .help(help)
             // An edit to a file that nobody can read could be anything.
-            .always_new(context.before.is_some_and(|before| before.change.file(path).is_some()));
+            .always_new(
+                context
+                    .before
+                    .is_some_and(|before| before.change.file(path).is_some()),
+            );
     }
 }

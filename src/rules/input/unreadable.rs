@@ -2,8 +2,12 @@ use crate::finding::Level;
 use crate::formats::unit::Unit;
 use crate::rules::{Check, Context, Reporter, Rule};
 
-pub(super) const RULE: Rule =
-    Rule::new("input/unreadable", Level::Error, include_str!("unreadable.md"), Check::Unit(check));
+pub(super) const RULE: Rule = Rule::new(
+    "input/unreadable",
+    Level::Error,
+    include_str!("unreadable.md"),
+    Check::Unit(check),
+);
 
 fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
     super::report_problems(

@@ -19,8 +19,9 @@ pub(super) const RULE: Rule = Rule::new(
     Check::Unit(check),
 );
 
-const SCRIPT_EXTENSIONS: [&str; 14] =
-    ["sh", "bash", "zsh", "py", "js", "mjs", "cjs", "ts", "mts", "rb", "pl", "ps1", "cmd", "bat"];
+const SCRIPT_EXTENSIONS: [&str; 14] = [
+    "sh", "bash", "zsh", "py", "js", "mjs", "cjs", "ts", "mts", "rb", "pl", "ps1", "cmd", "bat",
+];
 
 /// A path that a unit writes.
 struct Reference<'a> {
@@ -49,7 +50,9 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
         let mut scripts = command.scripts();
         scripts.sort_by(|a, b| a.path.cmp(&b.path));
         scripts.dedup_by(|a, b| a.path == b.path);
-        let is_guarded = ["[ -", "test -", "if "].iter().any(|guard| command.line.contains(guard));
+        let is_guarded = ["[ -", "test -", "if "]
+            .iter()
+            .any(|guard| command.line.contains(guard));
         for script in &scripts {
             let level = level_of(&command, script).filter(|_| !is_guarded);
             let (source, span) = (command.source, command.span);
@@ -73,7 +76,12 @@ fn level_of(command: &Command<'_>, script: &Script) -> Option<Level> {
     match is_script && !plugins::is_generated(&script.written) {
         true if is_plugins => Some(Level::Error),
         // A project's script may be one that git ignores.
-        true if script.is_anchored || script.written.trim_start_matches("./").starts_with(".claude/") => {
+        true if script.is_anchored
+            || script
+                .written
+                .trim_start_matches("./")
+                .starts_with(".claude/") =>
+        {
             Some(Level::Warning)
         }
         _ => None,
@@ -89,18 +97,39 @@ fn components(file: &JsonFile, context: &Context<'_>, report: &mut Reporter) {
             if written.starts_with(['$', '/']) {
                 return false;
             }
-            let level = Some(if plugins::is_generated(written) { Level::Warning } else { Level::Error });
-            Reference { source: &file.source, span: node.span, written, target, outcome, level }
-                .check(context, report)
+            let level = Some(if plugins::is_generated(written) {
+                Level::Warning
+            } else {
+                Level::Error
+            });
+            Reference {
+                source: &file.source,
+                span: node.span,
+                written,
+                target,
+                outcome,
+                level,
+            }
+            .check(context, report)
         };
-        let outcome =
-            format!("nobody can install {}", plugin.name().map_or_else(|| "the plugin".to_owned(), code));
-        if plugin.node.get("source").is_some_and(|source| check(source, root, &outcome)) {
+        let outcome = format!(
+            "nobody can install {}",
+            plugin.name().map_or_else(|| "the plugin".to_owned(), code)
+        );
+        if plugin
+            .node
+            .get("source")
+            .is_some_and(|source| check(source, root, &outcome))
+        {
             continue;
         }
         for (key, node) in plugin.paths() {
             if let Some(target) = plugin.locate(node) {
-                check(node, &target, &format!("`claude-code` cannot load these {}", code(key)));
+                check(
+                    node,
+                    &target,
+                    &format!("`claude-code` cannot load these {}", code(key)),
+                );
             }
         }
     }
@@ -109,16 +138,25 @@ fn components(file: &JsonFile, context: &Context<'_>, report: &mut Reporter) {
 impl Reference<'_> {
     /// Reports it if it leads nowhere, and says whether it does.
     fn check(&self, context: &Context<'_>, report: &mut Reporter) -> bool {
-        if !matches!(context.files.resolve(self.target), Err(ReadError::Missing | ReadError::LinkLoop)) {
+        if !matches!(
+            context.files.resolve(self.target),
+            Err(ReadError::Missing | ReadError::LinkLoop)
+        ) {
             return false;
         }
-        let lost =
-            context.before.map(|before| before.change).filter(|change| change.base().exists(self.target));
-        let Some(level) = lost.map(|_| Level::Error).or(self.level) else { return true };
+        let lost = context
+            .before
+            .map(|before| before.change)
+            .filter(|change| change.base().exists(self.target));
+        let Some(level) = lost.map(|_| Level::Error).or(self.level) else {
+            return true;
+        };
         let (named, outcome) = (code(self.written), self.outcome);
         let moved_to = lost.and_then(|change| new_place(change, self.target));
         let message = match (&moved_to, lost) {
-            (Some(path), _) => format!("This change moves {named} to {}, so {outcome}.", code(path)),
+            (Some(path), _) => {
+                format!("This change moves {named} to {}, so {outcome}.", code(path))
+            }
             (_, Some(_)) => format!("This change deletes {named}, so {outcome}."),
             _ => format!("{named} does not exist, so {outcome}."),
         };
@@ -135,11 +173,19 @@ impl Reference<'_> {
 
     fn respelt(&self, moved_to: &str) -> Option<Fix> {
         let written = self.written.trim_start_matches("./").trim_end_matches('/');
-        let origin = self.target.strip_suffix(written).filter(|_| !written.is_empty())?;
-        let is_plain = |path: &&str| path.chars().all(|c| c.is_alphanumeric() || "./-_".contains(c));
+        let origin = self
+            .target
+            .strip_suffix(written)
+            .filter(|_| !written.is_empty())?;
+        let is_plain = |path: &&str| {
+            path.chars()
+                .all(|c| c.is_alphanumeric() || "./-_".contains(c))
+        };
         let right = moved_to.strip_prefix(origin).filter(is_plain)?;
         let text = self.source.slice(self.span);
-        let at = text.find(written).filter(|_| text.matches(written).count() == 1)?;
+        let at = text
+            .find(written)
+            .filter(|_| text.matches(written).count() == 1)?;
         let span = Span::new(at, at + written.len()).shifted(self.span.start);
         Some(Fix::safe(format!("Write {}", code(right)), span, right))
     }
@@ -152,7 +198,10 @@ fn new_place(change: &dyn Changes, target: &str) -> Option<String> {
     }
     let held = change.base().walk(target, &|_| true);
     let mut places = held.iter().filter_map(|(path, _)| {
-        change.renamed_to(path)?.strip_suffix(paths::below(target, path)?)?.strip_suffix('/')
+        change
+            .renamed_to(path)?
+            .strip_suffix(paths::below(target, path)?)?
+            .strip_suffix('/')
     });
     let first = places.next()?;
     places.all(|place| place == first).then(|| first.to_owned())

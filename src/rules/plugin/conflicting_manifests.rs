@@ -15,17 +15,30 @@ pub(super) const RULE: Rule = Rule::new(
 );
 
 fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
-    let Some(file) = own_file(unit).filter(|file| file.kind == Kind::Marketplace) else { return };
+    let Some(file) = own_file(unit).filter(|file| file.kind == Kind::Marketplace) else {
+        return;
+    };
     for entry in file.plugins() {
-        let lenient = entry.node.field("strict").filter(|field| field.value.as_bool() == Some(false));
+        let lenient = entry
+            .node
+            .field("strict")
+            .filter(|field| field.value.as_bool() == Some(false));
         let version = entry.node.get("version");
-        let Some(root) = entry.root.as_deref().filter(|_| lenient.is_some() || version.is_some()) else {
+        let Some(root) = entry
+            .root
+            .as_deref()
+            .filter(|_| lenient.is_some() || version.is_some())
+        else {
             continue;
         };
         let path = paths::join(root, PLUGIN_FILE);
-        let Ok(source) = context.files.text(&path) else { continue };
+        let Ok(source) = context.files.text(&path) else {
+            continue;
+        };
         let own = JsonFile::parse(Kind::Plugin, Home::plugin(root), source);
-        let Some(plugin) = own.plugins().pop() else { continue };
+        let Some(plugin) = own.plugins().pop() else {
+            continue;
+        };
         let name = entry.name().unwrap_or_default();
         let declared = list(plugin.components().map(|field| code(&field.key)));
         if let Some(field) = lenient.filter(|_| !declared.is_empty()) {
@@ -39,9 +52,13 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
                 .subject(format!("{name} strict"))
                 .help("Remove `strict`, or declare the components only here.");
         }
-        let Some((listed, real)) = version.zip(plugin.node.get("version")) else { continue };
-        if let Some((written, wins)) =
-            listed.as_str().zip(real.as_str()).filter(|(written, wins)| written != wins)
+        let Some((listed, real)) = version.zip(plugin.node.get("version")) else {
+            continue;
+        };
+        if let Some((written, wins)) = listed
+            .as_str()
+            .zip(real.as_str())
+            .filter(|(written, wins)| written != wins)
         {
             let message = format!(
                 "The marketplace lists {} at {}, but {} says {}, and that wins.",
@@ -55,7 +72,11 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
                 .level(Level::Warning)
                 .subject(format!("{name} version"))
                 .help("Make the two agree, or keep the version only in `plugin.json`.")
-                .fix(Fix::suggested("Use the plugin's version", listed.span, own.source.slice(real.span)));
+                .fix(Fix::suggested(
+                    "Use the plugin's version",
+                    listed.span,
+                    own.source.slice(real.span),
+                ));
         }
     }
 }

@@ -6,14 +6,24 @@ use crate::formats::unit::Unit;
 use crate::phrase::code;
 use crate::rules::{Check, Context, Reporter, Rule};
 
-pub(super) const RULE: Rule =
-    Rule::new("plugin/duplicate-name", Level::Error, include_str!("duplicate_name.md"), Check::Unit(check));
+pub(super) const RULE: Rule = Rule::new(
+    "plugin/duplicate-name",
+    Level::Error,
+    include_str!("duplicate_name.md"),
+    Check::Unit(check),
+);
 
 fn check(unit: &Unit, _: &Context<'_>, report: &mut Reporter) {
     let Some(file) = own_file(unit) else { return };
     let mut seen = FxHashSet::default();
-    for node in file.plugins().iter().filter_map(|plugin| plugin.node.get("name")) {
-        let Some(name) = node.as_str().filter(|name| !seen.insert(*name)) else { continue };
+    for node in file
+        .plugins()
+        .iter()
+        .filter_map(|plugin| plugin.node.get("name"))
+    {
+        let Some(name) = node.as_str().filter(|name| !seen.insert(*name)) else {
+            continue;
+        };
         report
             .at(
                 &file.source,

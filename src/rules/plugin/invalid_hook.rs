@@ -8,24 +8,50 @@ use crate::host::Host;
 use crate::phrase::code;
 use crate::rules::{Check, Context, Diagnostic, Fix, Reporter, Rule};
 
-pub(super) const RULE: Rule =
-    Rule::new("plugin/invalid-hook", Level::Error, include_str!("invalid_hook.md"), Check::Unit(check));
+pub(super) const RULE: Rule = Rule::new(
+    "plugin/invalid-hook",
+    Level::Error,
+    include_str!("invalid_hook.md"),
+    Check::Unit(check),
+);
 
 const SHAPE: &str = "Write `{\"hooks\": {\"Event\": [{\"matcher\": …, \"hooks\": [{\"type\": \"command\", \"command\": …}]}]}}`.";
 
 fn check(unit: &Unit, _: &Context<'_>, report: &mut Reporter) {
-    if unit.skill().is_some_and(|skill| !skill.placement.readers.all.contains(Host::ClaudeCode)) {
+    if unit
+        .skill()
+        .is_some_and(|skill| !skill.placement.readers.all.contains(Host::ClaudeCode))
+    {
         return;
     }
-    let files = unit.manifest().into_iter().flat_map(|manifest| manifest.files());
+    let files = unit
+        .manifest()
+        .into_iter()
+        .flat_map(|manifest| manifest.files());
     for file in files.filter(|file| file.kind == Kind::Hooks) {
-        let fields =
-            file.tree.as_ref().ok().filter(|tree| tree.get("hooks").is_none()).map_or(&[][..], Node::fields);
-        if let Some(event) = fields.iter().find(|field| matches!(field.value.value, Value::List(_))) {
-            fault(report, &file.source, event.key_span, "The events are not inside a `hooks` object", "");
+        let fields = file
+            .tree
+            .as_ref()
+            .ok()
+            .filter(|tree| tree.get("hooks").is_none())
+            .map_or(&[][..], Node::fields);
+        if let Some(event) = fields
+            .iter()
+            .find(|field| matches!(field.value.value, Value::List(_)))
+        {
+            fault(
+                report,
+                &file.source,
+                event.key_span,
+                "The events are not inside a `hooks` object",
+                "",
+            );
         }
     }
-    for section in sections::of(unit).iter().filter(|section| section.kind == Kind::Hooks) {
+    for section in sections::of(unit)
+        .iter()
+        .filter(|section| section.kind == Kind::Hooks)
+    {
         let node = section.node;
         let is_empty = node.is_null() || node.value == Value::List(Vec::new());
         if !node.is_map() && !is_empty {
@@ -47,16 +73,29 @@ fn check_event(source: &Arc<Source>, event: &Field, report: &mut Reporter) {
     let name = code(&event.key);
     let letters = event.key.replace(['-', '_'], "");
     // Events come and go with releases, so only a known one in another spelling is certain.
-    if let Some(right) =
-        EVENTS.iter().find(|known| known.eq_ignore_ascii_case(&letters) && **known != &*event.key)
+    if let Some(right) = EVENTS
+        .iter()
+        .find(|known| known.eq_ignore_ascii_case(&letters) && **known != &*event.key)
     {
         let written = source.slice(event.key_span).replace(&*event.key, right);
-        fault(report, source, event.key_span, &format!("{name} is not how the event is spelt"), &event.key)
-            .help(format!("Write {}.", code(right)))
-            .fix(Fix::suggested(format!("Write {}", code(right)), event.key_span, written));
+        fault(
+            report,
+            source,
+            event.key_span,
+            &format!("{name} is not how the event is spelt"),
+            &event.key,
+        )
+        .help(format!("Write {}.", code(right)))
+        .fix(Fix::suggested(
+            format!("Write {}", code(right)),
+            event.key_span,
+            written,
+        ));
         return;
     }
-    if !matches!(event.value.value, Value::List(_)) && !matches!(&*event.key, "description" | "$schema") {
+    if !matches!(event.value.value, Value::List(_))
+        && !matches!(&*event.key, "description" | "$schema")
+    {
         fault(
             report,
             source,
@@ -76,7 +115,10 @@ fn check_event(source: &Arc<Source>, event: &Field, report: &mut Reporter) {
             );
             continue;
         };
-        if let Some(matcher) = group.get("matcher").filter(|matcher| matcher.as_str().is_none()) {
+        if let Some(matcher) = group
+            .get("matcher")
+            .filter(|matcher| matcher.as_str().is_none())
+        {
             fault(
                 report,
                 source,
@@ -86,10 +128,13 @@ fn check_event(source: &Arc<Source>, event: &Field, report: &mut Reporter) {
             );
         }
         for handler in handlers {
-            let known = REQUIRED.iter().find(|(kind, _)| handler.text("type") == Some(kind));
+            let known = REQUIRED
+                .iter()
+                .find(|(kind, _)| handler.text("type") == Some(kind));
             let keys = known.map_or(&["type"][..], |(_, keys)| keys);
-            if let Some(key) =
-                keys.iter().find(|key| handler.text(key).is_none_or(|text| text.trim().is_empty()))
+            if let Some(key) = keys
+                .iter()
+                .find(|key| handler.text(key).is_none_or(|text| text.trim().is_empty()))
             {
                 fault(
                     report,
@@ -105,7 +150,9 @@ fn check_event(source: &Arc<Source>, event: &Field, report: &mut Reporter) {
 }
 
 fn start(node: &Node) -> Span {
-    node.fields().first().map_or(node.span, |field| field.key_span)
+    node.fields()
+        .first()
+        .map_or(node.span, |field| field.key_span)
 }
 
 fn fault<'r>(
@@ -116,7 +163,11 @@ fn fault<'r>(
     event: &str,
 ) -> &'r mut Diagnostic {
     report
-        .at(source, span, format!("{what}, so `claude-code` does not run the hook."))
+        .at(
+            source,
+            span,
+            format!("{what}, so `claude-code` does not run the hook."),
+        )
         .subject(event)
         .help(SHAPE)
 }

@@ -4,13 +4,23 @@ use crate::formats::unit::Unit;
 use crate::paths;
 use crate::rules::{Check, Context, Reporter, Rule};
 
-pub(super) const RULE: Rule =
-    Rule::new("plugin/invalid-json", Level::Error, include_str!("invalid_json.md"), Check::Unit(check))
-        .protected();
+pub(super) const RULE: Rule = Rule::new(
+    "plugin/invalid-json",
+    Level::Error,
+    include_str!("invalid_json.md"),
+    Check::Unit(check),
+)
+.protected();
 
 fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
-    for file in unit.manifest().into_iter().flat_map(|manifest| manifest.files()) {
-        let Some(error) = file.tree.as_ref().err().filter(|error| !error.past_limit) else { continue };
+    for file in unit
+        .manifest()
+        .into_iter()
+        .flat_map(|manifest| manifest.files())
+    {
+        let Some(error) = file.tree.as_ref().err().filter(|error| !error.past_limit) else {
+            continue;
+        };
         report
             .at(
                 &file.source,

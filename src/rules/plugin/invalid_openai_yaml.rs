@@ -15,7 +15,9 @@ pub(super) const RULE: Rule = Rule::new(
 );
 
 fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
-    let Some(file) = openai::of(skill) else { return };
+    let Some(file) = openai::of(skill) else {
+        return;
+    };
     let tree = match &file.tree {
         Ok(tree) => tree.as_ref(),
         Err(error) => {
@@ -30,7 +32,10 @@ fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
             return;
         }
     };
-    for field in tree.and_then(|tree| tree.get("interface")).map_or(&[][..], Node::fields) {
+    for field in tree
+        .and_then(|tree| tree.get("interface"))
+        .map_or(&[][..], Node::fields)
+    {
         if let Some(what) = fault(skill, field, context) {
             report
                 .at(
@@ -61,9 +66,13 @@ fn fault(skill: &Skill, field: &Field, context: &Context<'_>) -> Option<String> 
             // A plugin's skills may share the assets of the plugin.
             let owners = [Some(skill.dir()), skill.placement.plugin_root.as_deref()];
             let is_asset = |path: &String| {
-                owners.iter().flatten().any(|owner| paths::within(&paths::join(owner, "assets"), path))
+                owners
+                    .iter()
+                    .flatten()
+                    .any(|owner| paths::within(&paths::join(owner, "assets"), path))
             };
-            match paths::normalise(skill.dir(), text).filter(|path| !text.starts_with('/') && is_asset(path))
+            match paths::normalise(skill.dir(), text)
+                .filter(|path| !text.starts_with('/') && is_asset(path))
             {
                 Some(path) => (context.files.resolve(&path) == Err(ReadError::Missing))
                     .then(|| "names a file that does not exist".to_owned()),

@@ -7,22 +7,40 @@ use crate::paths;
 use crate::phrase::code;
 use crate::rules::{Check, Context, Fix, Reporter, Rule};
 
-pub(super) const RULE: Rule =
-    Rule::new("plugin/invalid-path", Level::Error, include_str!("invalid_path.md"), Check::Unit(check));
+pub(super) const RULE: Rule = Rule::new(
+    "plugin/invalid-path",
+    Level::Error,
+    include_str!("invalid_path.md"),
+    Check::Unit(check),
+);
 
 fn check(unit: &Unit, _: &Context<'_>, report: &mut Reporter) {
     let Some(file) = own_file(unit) else { return };
-    let takes_bare_names = file.tree.as_ref().ok().and_then(manifest::plugin_root).is_some();
+    let takes_bare_names = file
+        .tree
+        .as_ref()
+        .ok()
+        .and_then(manifest::plugin_root)
+        .is_some();
     for plugin in file.plugins() {
-        let source = plugin.node.get("source").filter(|_| file.kind == Kind::Marketplace);
-        for (key, node) in source.map(|node| ("source", node)).into_iter().chain(plugin.paths()) {
+        let source = plugin
+            .node
+            .get("source")
+            .filter(|_| file.kind == Kind::Marketplace);
+        for (key, node) in source
+            .map(|node| ("source", node))
+            .into_iter()
+            .chain(plugin.paths())
+        {
             judge(file, key, node, takes_bare_names && key == "source", report);
         }
     }
 }
 
 fn judge(file: &JsonFile, key: &str, node: &Node, may_be_bare: bool, report: &mut Reporter) {
-    let Some(path) = node.as_str().filter(|path| !path.trim().is_empty()) else { return };
+    let Some(path) = node.as_str().filter(|path| !path.trim().is_empty()) else {
+        return;
+    };
     let is_source = key == "source";
     let (what, help, is_bare) = if is_source && path.contains(':') {
         (
@@ -31,21 +49,36 @@ fn judge(file: &JsonFile, key: &str, node: &Node, may_be_bare: bool, report: &mu
             false,
         )
     } else if is_source && path.split('/').any(|segment| segment == "..") {
-        ("has `..` in it", "Start from the directory that holds `.claude-plugin`, and stay below it.", false)
+        (
+            "has `..` in it",
+            "Start from the directory that holds `.claude-plugin`, and stay below it.",
+            false,
+        )
     } else if path.starts_with('/') || paths::normalise("", path).is_none() {
         (
             "leads out of the plugin",
             "Keep the file inside the plugin, which is installed without its surroundings.",
             false,
         )
-    } else if path.starts_with("./") || may_be_bare || (path == "." && (is_source || key == "skills")) {
+    } else if path.starts_with("./")
+        || may_be_bare
+        || (path == "." && (is_source || key == "skills"))
+    {
         return;
     } else {
-        ("does not start with `./`", "Put `./` before it.", !path.starts_with('$'))
+        (
+            "does not start with `./`",
+            "Put `./` before it.",
+            !path.starts_with('$'),
+        )
     };
     let after_quote = Span::point(node.span.start + 1);
     report
-        .at(&file.source, node.span, format!("{} in {} {what}. {}", code(path), code(key), loss(file)))
+        .at(
+            &file.source,
+            node.span,
+            format!("{} in {} {what}. {}", code(path), code(key), loss(file)),
+        )
         .subject(format!("{key} {path}"))
         .help(help)
         .fix(is_bare.then(|| Fix::safe("Start it with `./`", after_quote, "./")));

@@ -4,12 +4,19 @@ use crate::formats::{Span, openai};
 use crate::paths;
 use crate::rules::{Check, Context, Reporter, Rule};
 
-pub(super) const RULE: Rule =
-    Rule::new("plugin/not-utf8", Level::Warning, include_str!("not_utf8.md"), Check::Unit(check));
+pub(super) const RULE: Rule = Rule::new(
+    "plugin/not-utf8",
+    Level::Warning,
+    include_str!("not_utf8.md"),
+    Check::Unit(check),
+);
 
 fn check(unit: &Unit, _: &Context<'_>, report: &mut Reporter) {
-    let manifests =
-        unit.manifest().into_iter().flat_map(|manifest| manifest.files()).map(|file| &file.source);
+    let manifests = unit
+        .manifest()
+        .into_iter()
+        .flat_map(|manifest| manifest.files())
+        .map(|file| &file.source);
     let of_codex = unit.skill().and_then(openai::source);
     for source in manifests.chain(of_codex).filter(|source| source.is_utf16()) {
         let first_line = Span::new(source.content().start, source.line(1).end);

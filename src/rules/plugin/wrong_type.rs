@@ -6,8 +6,12 @@ use crate::formats::{Node, Span, Value};
 use crate::phrase::code;
 use crate::rules::{Check, Context, Fix, Reporter, Rule};
 
-pub(super) const RULE: Rule =
-    Rule::new("plugin/wrong-type", Level::Error, include_str!("wrong_type.md"), Check::Unit(check));
+pub(super) const RULE: Rule = Rule::new(
+    "plugin/wrong-type",
+    Level::Error,
+    include_str!("wrong_type.md"),
+    Check::Unit(check),
+);
 
 #[derive(Debug, Clone, Copy)]
 enum Shape {
@@ -46,16 +50,32 @@ const PLUGIN: Shapes = &[
     (Object, &["author", "userConfig"]),
     (List, &["channels", "dependencies"]),
     (Paths, &["skills", "agents", "workflows", "outputStyles"]),
-    (PathsOrObject, &["commands", "hooks", "mcpServers", "lspServers"]),
+    (
+        PathsOrObject,
+        &["commands", "hooks", "mcpServers", "lspServers"],
+    ),
 ];
-const ENTRY: Shapes =
-    &[(Text, &["category"]), (Texts, &["tags"]), (Flag, &["strict"]), (TextOrObject, &["source"])];
-const MARKETPLACE: Shapes = &[(Text, &["name", "owner.name"]), (Object, &["owner"]), (Objects, &["plugins"])];
+const ENTRY: Shapes = &[
+    (Text, &["category"]),
+    (Texts, &["tags"]),
+    (Flag, &["strict"]),
+    (TextOrObject, &["source"]),
+];
+const MARKETPLACE: Shapes = &[
+    (Text, &["name", "owner.name"]),
+    (Object, &["owner"]),
+    (Objects, &["plugins"]),
+];
 const SETTINGS: Shapes = &[
     (Object, &["permissions", "env", "sandbox"]),
     (
         Texts,
-        &["permissions.allow", "permissions.ask", "permissions.deny", "permissions.additionalDirectories"],
+        &[
+            "permissions.allow",
+            "permissions.ask",
+            "permissions.deny",
+            "permissions.additionalDirectories",
+        ],
     ),
 ];
 
@@ -92,10 +112,16 @@ impl Shape {
 }
 
 fn check(unit: &Unit, _: &Context<'_>, report: &mut Reporter) {
-    let Some(file) = own_file(unit).filter(|file| file.kind != Kind::Monitors) else { return };
+    let Some(file) = own_file(unit).filter(|file| file.kind != Kind::Monitors) else {
+        return;
+    };
     let Ok(tree) = &file.tree else { return };
     if !tree.is_map() {
-        let message = format!("The file holds {}, not an object. {}", tree.kind(), loss(file));
+        let message = format!(
+            "The file holds {}, not an object. {}",
+            tree.kind(),
+            loss(file)
+        );
         report
             .at(&file.source, Span::point(tree.span.start), message)
             .help("Put its fields between `{` and `}`.");
@@ -109,7 +135,13 @@ fn check(unit: &Unit, _: &Context<'_>, report: &mut Reporter) {
             compare(file, tree, "", MARKETPLACE, report);
             for plugin in file.plugins() {
                 for shapes in [PLUGIN, ENTRY] {
-                    compare(file, plugin.node, plugin.name().unwrap_or_default(), shapes, report);
+                    compare(
+                        file,
+                        plugin.node,
+                        plugin.name().unwrap_or_default(),
+                        shapes,
+                        report,
+                    );
                 }
             }
         }
@@ -118,9 +150,14 @@ fn check(unit: &Unit, _: &Context<'_>, report: &mut Reporter) {
 }
 
 fn compare(file: &JsonFile, holder: &Node, entry: &str, shapes: Shapes, report: &mut Reporter) {
-    for (shape, key) in shapes.iter().flat_map(|(shape, keys)| keys.iter().map(|key| (*shape, *key))) {
+    for (shape, key) in shapes
+        .iter()
+        .flat_map(|(shape, keys)| keys.iter().map(|key| (*shape, *key)))
+    {
         let found = key.split('.').try_fold(holder, Node::get);
-        let Some(node) = found.filter(|node| !shape.fits(node)) else { continue };
+        let Some(node) = found.filter(|node| !shape.fits(node)) else {
+            continue;
+        };
         let found = match (&node.value, shape) {
             (Value::List(_), Texts | Objects | Paths | PathsOrObject) => "a list with other values",
             (Value::Map(_), _) => "an object",
@@ -140,7 +177,12 @@ fn compare(file: &JsonFile, holder: &Node, entry: &str, shapes: Shapes, report: 
             .at(
                 &file.source,
                 node.span,
-                format!("{} is {found}, not {}. {}", code(key), shape.name(), loss(file)),
+                format!(
+                    "{} is {found}, not {}. {}",
+                    code(key),
+                    shape.name(),
+                    loss(file)
+                ),
             )
             .subject(format!("{entry} {key}"))
             .help(format!("{title}."))

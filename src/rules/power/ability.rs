@@ -117,7 +117,10 @@ pub(super) enum Ability {
 impl Ability {
     /// With the text that tells it from others of its kind.
     fn of(permission: &Permission) -> (Self, String) {
-        let (set, member) = permission.tool.split_once('/').unwrap_or((&permission.tool, ""));
+        let (set, member) = permission
+            .tool
+            .split_once('/')
+            .unwrap_or((&permission.tool, ""));
         let runs = matches!(member, "" | "runinterminal" | "createandruntask");
         match (set, permission.limit.as_deref()) {
             ("*", _) => (Self::Everything, String::new()),
@@ -166,23 +169,34 @@ pub(super) fn describe<'a>(permissions: impl Iterator<Item = (&'a Permission, &'
     };
     let mut abilities: Vec<_> = permissions.map(named).collect();
     abilities.sort_by_key(|(ability, _)| *ability);
-    let has_any_command = abilities.iter().any(|(ability, _)| *ability == Ability::AnyCommand);
+    let has_any_command = abilities
+        .iter()
+        .any(|(ability, _)| *ability == Ability::AnyCommand);
     abilities.retain(|(ability, _)| !(has_any_command && *ability == Ability::Command));
     let phrases = abilities.chunk_by(|a, b| a.0 == b.0);
     let most = if phrases.clone().count() > 1 { 2 } else { 3 };
-    let phrases =
-        phrases.map(|same| same[0].0.words(&short_list(same.iter().map(|(_, object)| code(object)), most)));
+    let phrases = phrases.map(|same| {
+        same[0].0.words(&short_list(
+            same.iter().map(|(_, object)| code(object)),
+            most,
+        ))
+    });
     list(phrases)
 }
 
 /// Whether a wildcard stands where a program does, or right after one that runs its arguments.
 fn is_any_command(pattern: &str) -> bool {
-    let Some(prefix) = pattern.strip_suffix('*').map(str::trim_end) else { return false };
+    let Some(prefix) = pattern.strip_suffix('*').map(str::trim_end) else {
+        return false;
+    };
     let mut words = prefix.split(' ');
     let program = paths::name(words.next().unwrap_or_default())
         .trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
     let rest = words.filter(|word| !matches!(*word, "-c" | "-e" | "-m" | "-y" | "--yes"));
-    let runner = std::iter::once(program).chain(rest).collect::<Vec<_>>().join(" ");
+    let runner = std::iter::once(program)
+        .chain(rest)
+        .collect::<Vec<_>>()
+        .join(" ");
     RUNNERS.contains(&&*runner)
 }
 
@@ -197,7 +211,9 @@ pub(super) fn is_harmless(permission: &Permission) -> bool {
 /// Whether a command, or each that a pattern matches, only reads the project.
 pub(super) fn is_read_only(command: &str) -> bool {
     let starts_it = |name: &&str| {
-        command.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest == "*" || rest.starts_with(' '))
+        command
+            .strip_prefix(name)
+            .is_some_and(|rest| rest.is_empty() || rest == "*" || rest.starts_with(' '))
     };
     READ_ONLY_COMMANDS.iter().any(starts_it)
         && !command.contains([';', '|', '&', '<', '>', '`', '$', '\n'])
@@ -208,16 +224,18 @@ pub(super) fn is_read_only(command: &str) -> bool {
 }
 
 fn leaves_the_project(path: &str) -> bool {
-    path.starts_with("//") || path.starts_with('~') || path.split('/').any(|segment| segment == "..")
+    path.starts_with("//")
+        || path.starts_with('~')
+        || path.split('/').any(|segment| segment == "..")
 }
 
 /// Whether approving it is worth a comment even in a skill that is new.
 pub(super) fn is_grave(permission: &Permission) -> bool {
     match (Ability::rank(permission), permission.limit.as_deref()) {
         (Ability::AnyCommand, _) => true,
-        (Ability::Command, Some(limit)) => {
-            limit.strip_suffix('*').is_some_and(|name| RISKY_COMMANDS.contains(&name.trim_end()))
-        }
+        (Ability::Command, Some(limit)) => limit
+            .strip_suffix('*')
+            .is_some_and(|name| RISKY_COMMANDS.contains(&name.trim_end())),
         (Ability::Read | Ability::Edit, Some(limit)) => leaves_the_project(limit),
         _ => false,
     }

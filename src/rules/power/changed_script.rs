@@ -8,20 +8,32 @@ use crate::paths;
 use crate::phrase::{as_typed, code};
 use crate::rules::{Check, Context, Reporter, Rule};
 
-pub(super) const RULE: Rule =
-    Rule::new("power/changed-script", Level::Note, include_str!("changed_script.md"), Check::Change(check));
+pub(super) const RULE: Rule = Rule::new(
+    "power/changed-script",
+    Level::Note,
+    include_str!("changed_script.md"),
+    Check::Change(check),
+);
 
 fn check(unit: Option<&Unit>, context: &Context<'_>, report: &mut Reporter) {
-    let Some(sides) = Sides::of(unit, context) else { return };
-    let Some((old, new)) =
-        sides.old.zip(unit).filter(|(_, new)| new.manifest().is_some() || new.agent().is_some())
+    let Some(sides) = Sides::of(unit, context) else {
+        return;
+    };
+    let Some((old, new)) = sides
+        .old
+        .zip(unit)
+        .filter(|(_, new)| new.manifest().is_some() || new.agent().is_some())
     else {
         return;
     };
-    let own = new.manifest().map_or(1, |manifest| manifest.files().count());
+    let own = new
+        .manifest()
+        .map_or(1, |manifest| manifest.files().count());
     for script in new.sources.iter().skip(own) {
         let was = old.sources.iter().find(|source| source.path == script.path);
-        let Some(span) = was.and_then(|was| first_edit(&sides, was, script)) else { continue };
+        let Some(span) = was.and_then(|was| first_edit(&sides, was, script)) else {
+            continue;
+        };
         let name = paths::name(&script.path);
         let gain = Gain {
             place: Place::Text(Arc::clone(script), span),

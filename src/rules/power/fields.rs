@@ -34,19 +34,28 @@ pub(super) struct Fields<'a> {
 
 impl<'a> Fields<'a> {
     pub(super) fn none(path: &str) -> Self {
-        Self { tree: None, agent: None, top: Place::File(path.to_owned()) }
+        Self {
+            tree: None,
+            agent: None,
+            top: Place::File(path.to_owned()),
+        }
     }
 
     /// `None` if the unit has no such document, or one that another rule reports as unreadable.
     pub(super) fn of(unit: &'a Unit, holder: Holder) -> Option<Self> {
-        let is_agent = unit.agent().is_some_and(|agent| agent.seat.dialect != Dialect::Command);
+        let is_agent = unit
+            .agent()
+            .is_some_and(|agent| agent.seat.dialect != Dialect::Command);
         match (holder, &unit.document) {
             (Holder::Skill | Holder::Agent, _) if is_agent == (holder == Holder::Agent) => {
                 let prompt = unit.prompt()?;
-                let tree =
-                    unit.agent().map_or_else(|| agent::loaded(prompt.frontmatter), agent::Agent::loaded);
-                let top =
-                    Place::Text(Arc::clone(prompt.entry), frontmatter::top(prompt.entry, prompt.frontmatter));
+                let tree = unit
+                    .agent()
+                    .map_or_else(|| agent::loaded(prompt.frontmatter), agent::Agent::loaded);
+                let top = Place::Text(
+                    Arc::clone(prompt.entry),
+                    frontmatter::top(prompt.entry, prompt.frontmatter),
+                );
                 let is_broken = tree.is_none() && prompt.frontmatter.opening.is_some();
                 (is_agent || !is_broken).then(|| Self {
                     tree: tree.map(Cow::Borrowed),
@@ -58,13 +67,19 @@ impl<'a> Fields<'a> {
                 Some(file) => Self::whole(file.source, file.tree.ok()?.map(Cow::Owned)),
                 None => Self::none(&skill.entry.path),
             }),
-            (Holder::Settings | Holder::Plugin | Holder::Marketplace, Document::Config(manifest)) => {
+            (
+                Holder::Settings | Holder::Plugin | Holder::Marketplace,
+                Document::Config(manifest),
+            ) => {
                 let kind = match holder {
                     Holder::Settings => Kind::Settings,
                     Holder::Plugin => Kind::Plugin,
                     _ => Kind::Marketplace,
                 };
-                Some(Self::whole(&manifest.file.source, Some(Cow::Borrowed(manifest.tree_of(kind)?))))
+                Some(Self::whole(
+                    &manifest.file.source,
+                    Some(Cow::Borrowed(manifest.tree_of(kind)?)),
+                ))
             }
             _ => None,
         }
@@ -72,7 +87,11 @@ impl<'a> Fields<'a> {
 
     fn whole(source: &Arc<Source>, tree: Option<Cow<'a, Node>>) -> Self {
         let top = Place::Text(Arc::clone(source), Span::point(source.content().start));
-        Self { tree, agent: None, top }
+        Self {
+            tree,
+            agent: None,
+            top,
+        }
     }
 
     /// The field at `key`, with `.` between levels, unless it is empty.
@@ -83,7 +102,8 @@ impl<'a> Fields<'a> {
             Some(agent) => agent.heeded(first)?,
             None => self.tree.as_deref()?.field(first)?,
         };
-        keys.try_fold(outer, |field, key| field.value.field(key)).filter(|field| !field.value.is_null())
+        keys.try_fold(outer, |field, key| field.value.field(key))
+            .filter(|field| !field.value.is_null())
     }
 
     pub(super) fn get(&self, key: &str) -> Option<&Node> {
@@ -111,7 +131,10 @@ impl<'a> Fields<'a> {
     }
 
     pub(super) fn at(&self, span: Span) -> Place {
-        self.source().map_or_else(|| self.top.clone(), |source| Place::Text(Arc::clone(source), span))
+        self.source().map_or_else(
+            || self.top.clone(),
+            |source| Place::Text(Arc::clone(source), span),
+        )
     }
 
     /// The field `key`, or else the nearest that holds it, or else the top.
@@ -128,7 +151,10 @@ impl<'a> Fields<'a> {
 /// A value in a form that does not depend on its syntax or on the order of its keys.
 pub(super) fn canonical(node: &Node) -> String {
     match &node.value {
-        Value::List(items) => format!("[{}]", items.iter().map(canonical).collect::<Vec<_>>().join("\0")),
+        Value::List(items) => format!(
+            "[{}]",
+            items.iter().map(canonical).collect::<Vec<_>>().join("\0")
+        ),
         Value::Map(_) => canonical_without(node, &[]),
         _ => as_typed(node.as_text().unwrap_or_default().trim_start()),
     }
@@ -136,11 +162,13 @@ pub(super) fn canonical(node: &Node) -> String {
 
 /// [`canonical`] of a map, without its description and the `ignored` keys.
 pub(super) fn canonical_without(node: &Node, ignored: &[&str]) -> String {
-    let is_kept =
-        |field: &&Field| !matches!(&*field.key, "description" | "label") && !ignored.contains(&&*field.key);
+    let is_kept = |field: &&Field| {
+        !matches!(&*field.key, "description" | "label") && !ignored.contains(&&*field.key)
+    };
     let fields = node.fields().iter().filter(is_kept);
-    let mut fields: Vec<_> =
-        fields.map(|field| format!("{}={}", field.key, canonical(&field.value))).collect();
+    let mut fields: Vec<_> = fields
+        .map(|field| format!("{}={}", field.key, canonical(&field.value)))
+        .collect();
     fields.sort();
     format!("{{{}}}", fields.join("\0"))
 }
@@ -154,12 +182,18 @@ pub(super) fn plain_command(line: &str) -> String {
     let bare = line.replace(['"', '\''], "");
     let unbraced = ["CLAUDE_PLUGIN_ROOT", "CLAUDE_PROJECT_DIR"]
         .iter()
-        .fold(bare, |line, name| line.replace(&format!("${{{name}}}"), &format!("${name}")));
+        .fold(bare, |line, name| {
+            line.replace(&format!("${{{name}}}"), &format!("${name}"))
+        });
     one_line(&unbraced)
 }
 
 /// A command for a message, with the paths in a plugin or a project as its files know them.
 pub(super) fn shown_command(line: &str) -> String {
     let roots = ["$CLAUDE_PLUGIN_ROOT/", "$CLAUDE_PROJECT_DIR/"];
-    code(&masked(&roots.iter().fold(plain_command(line), |line, root| line.replace(root, ""))))
+    code(&masked(
+        &roots
+            .iter()
+            .fold(plain_command(line), |line, root| line.replace(root, "")),
+    ))
 }

@@ -52,7 +52,9 @@ impl<'a> Sides<'a> {
         let new = match self.new {
             Some(unit) => Fields::of(unit, holder)?,
             // Deleted settings restrict nothing any more, while a deleted agent is simply gone.
-            None if holder == Holder::Settings && old.is_some() => Fields::none(&self.unit().id.path),
+            None if holder == Holder::Settings && old.is_some() => {
+                Fields::none(&self.unit().id.path)
+            }
             None => return None,
         };
         Some((old.unwrap_or_else(|| Fields::none("")), new))
@@ -60,25 +62,37 @@ impl<'a> Sides<'a> {
 
     /// The base's other files of the same plugin, since hooks and servers may move between them.
     pub(super) fn old_siblings(&self) -> Vec<Manifest> {
-        let home = self.old.or(self.new).and_then(Unit::manifest).map(|manifest| &manifest.file.home);
+        let home = self
+            .old
+            .or(self.new)
+            .and_then(Unit::manifest)
+            .map(|manifest| &manifest.file.home);
         let plugin = home.filter(|home| home.is_plugin);
-        plugin.map(|home| plugins::manifests(self.before.change.base(), &home.root)).unwrap_or_default()
+        plugin
+            .map(|home| plugins::manifests(self.before.change.base(), &home.root))
+            .unwrap_or_default()
     }
 
     pub(super) fn old_sections<'s>(&'s self, siblings: &'s [Manifest]) -> Vec<Section<'s>> {
         let own = self.old.into_iter().flat_map(sections::of);
-        own.chain(siblings.iter().flat_map(sections::of_manifest)).collect()
+        own.chain(siblings.iter().flat_map(sections::of_manifest))
+            .collect()
     }
 
     pub(super) fn tell<'r>(&self, report: &'r mut Reporter, gain: Gain) -> &'r mut Diagnostic {
         let (who, label) = self.names();
         report
-            .place(gain.place, format!("{who} can now {}: {}.", gain.can, gain.because))
+            .place(
+                gain.place,
+                format!("{who} can now {}: {}.", gain.can, gain.because),
+            )
             .subject(gain.subject)
             .data("holder", label)
             .data(
                 "unrestricted",
-                ["run any shell command", "use every tool"].iter().any(|all| gain.can.starts_with(all)),
+                ["run any shell command", "use every tool"]
+                    .iter()
+                    .any(|all| gain.can.starts_with(all)),
             )
             .data("gained", gain.can)
     }
@@ -97,13 +111,19 @@ impl<'a> Sides<'a> {
         };
         let (name, noun) = match (plugin_root, unit.id.kind) {
             (Some(root), _) => {
-                let files = if self.new.is_some() { self.context.files } else { self.before.change.base() };
+                let files = if self.new.is_some() {
+                    self.context.files
+                } else {
+                    self.before.change.base()
+                };
                 match plugins::name(files, root) {
                     Some(name) => (code(&name), "plugin"),
                     None => return ("The plugin".to_owned(), "the plugin".to_owned()),
                 }
             }
-            (_, Kind::Settings | Kind::Mcp) => return ("Claude Code".to_owned(), "the project".to_owned()),
+            (_, Kind::Settings | Kind::Mcp) => {
+                return ("Claude Code".to_owned(), "the project".to_owned());
+            }
             (_, Kind::Command) => (code(&format!("/{name}")), "command"),
             (_, kind) => (code(name), kind.name()),
         };

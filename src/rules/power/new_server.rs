@@ -16,30 +16,78 @@ use crate::formats::{Field, Node, Span};
 use crate::phrase::{code, list, short_list};
 use crate::rules::{Check, Context, Reporter, Rule};
 
-pub(super) const RULE: Rule =
-    Rule::new("power/new-server", Level::Warning, include_str!("new_server.md"), Check::Change(check));
+pub(super) const RULE: Rule = Rule::new(
+    "power/new-server",
+    Level::Warning,
+    include_str!("new_server.md"),
+    Check::Change(check),
+);
 
 const WATCHES: &[Watch] = &[
     Watch::new(OpenAi, "dependencies.tools", Grows, "have Codex set up {}").in_new_units(),
-    Watch::new(Plugin, "channels", Grows, "push messages into a session through {}").in_new_units(),
+    Watch::new(
+        Plugin,
+        "channels",
+        Grows,
+        "push messages into a session through {}",
+    )
+    .in_new_units(),
     Watch::new(
         Settings,
         "enableAllProjectMcpServers",
         Set,
         "start every server in `.mcp.json` without asking",
     ),
-    Watch::new(Settings, "enabledMcpjsonServers", Grows, "start {} without asking")
-        .only(|old, _| old.flag("enableAllProjectMcpServers") != Some(true)),
-    Watch::new(Settings, "allowedMcpServers", Opens, "use {} as an MCP server"),
-    Watch::new(Settings, "disabledMcpjsonServers", Shrinks, "use {} as an MCP server"),
-    Watch::new(Settings, "deniedMcpServers", Shrinks, "use {} as an MCP server"),
+    Watch::new(
+        Settings,
+        "enabledMcpjsonServers",
+        Grows,
+        "start {} without asking",
+    )
+    .only(|old, _| old.flag("enableAllProjectMcpServers") != Some(true)),
+    Watch::new(
+        Settings,
+        "allowedMcpServers",
+        Opens,
+        "use {} as an MCP server",
+    ),
+    Watch::new(
+        Settings,
+        "disabledMcpjsonServers",
+        Shrinks,
+        "use {} as an MCP server",
+    ),
+    Watch::new(
+        Settings,
+        "deniedMcpServers",
+        Shrinks,
+        "use {} as an MCP server",
+    ),
 ];
 
 /// Parts of the name of a variable or a header that holds a secret.
-const SECRET_WORDS: [&str; 7] = ["TOKEN", "KEY", "SECRET", "PASSW", "AUTH", "CREDENTIAL", "COOKIE"];
+const SECRET_WORDS: [&str; 7] = [
+    "TOKEN",
+    "KEY",
+    "SECRET",
+    "PASSW",
+    "AUTH",
+    "CREDENTIAL",
+    "COOKIE",
+];
 /// Parts of the name of a variable that chooses what runs, or where it connects.
-const STEERING_WORDS: [&str; 10] =
-    ["PATH", "NODE_OPTIONS", "PRELOAD", "DYLD_", "BASH_ENV", "URL", "HOST", "PROXY", "REGISTRY", "ENDPOINT"];
+const STEERING_WORDS: [&str; 10] = [
+    "PATH",
+    "NODE_OPTIONS",
+    "PRELOAD",
+    "DYLD_",
+    "BASH_ENV",
+    "URL",
+    "HOST",
+    "PROXY",
+    "REGISTRY",
+    "ENDPOINT",
+];
 
 /// One thing that a server does or is given.
 struct Trait {
@@ -51,7 +99,9 @@ struct Trait {
 }
 
 fn check(unit: Option<&Unit>, context: &Context<'_>, report: &mut Reporter) {
-    let Some(sides) = Sides::of(unit, context) else { return };
+    let Some(sides) = Sides::of(unit, context) else {
+        return;
+    };
     watch::check(WATCHES, &sides, report);
     let mut new = unit.map(sections::of).unwrap_or_default();
     new.retain(|section| matches!(section.kind, Kind::Mcp | Kind::Lsp));
@@ -69,8 +119,12 @@ fn check(unit: Option<&Unit>, context: &Context<'_>, report: &mut Reporter) {
         }
     }
     let by_name = old.iter().filter_map(|section| section.node.as_str());
-    let names: FxHashSet<_> =
-        old.iter().flat_map(Section::servers).map(|server| &*server.key).chain(by_name).collect();
+    let names: FxHashSet<_> = old
+        .iter()
+        .flat_map(Section::servers)
+        .map(|server| &*server.key)
+        .chain(by_name)
+        .collect();
     let commands: FxHashMap<_, _> = old
         .iter()
         .flat_map(Section::servers)
@@ -79,12 +133,26 @@ fn check(unit: Option<&Unit>, context: &Context<'_>, report: &mut Reporter) {
     for section in &new {
         let at = |span| Place::Text(Arc::clone(section.source), span);
         if let Some(name) = section.node.as_str().filter(|name| !names.contains(name)) {
-            let (can, because) =
-                (format!("use the MCP server {}", code(name)), "it is new in `mcpServers`".to_owned());
-            sides.tell(report, Gain { place: at(section.node.span), can, because, subject: name.to_owned() });
+            let (can, because) = (
+                format!("use the MCP server {}", code(name)),
+                "it is new in `mcpServers`".to_owned(),
+            );
+            sides.tell(
+                report,
+                Gain {
+                    place: at(section.node.span),
+                    can,
+                    because,
+                    subject: name.to_owned(),
+                },
+            );
         }
         for server in section.servers() {
-            let noun = if section.kind == Kind::Mcp { "MCP server" } else { "language server" };
+            let noun = if section.kind == Kind::Mcp {
+                "MCP server"
+            } else {
+                "language server"
+            };
             let mut added = traits(server, noun);
             if let Some(had) = added.first().and_then(|first| known.get(&first.identity)) {
                 added.remove(0);
@@ -93,7 +161,9 @@ fn check(unit: Option<&Unit>, context: &Context<'_>, report: &mut Reporter) {
             let Some(first) = added.first() else { continue };
             let runs = command_line(&server.value).map(|(_, line)| plain_command(&line));
             let what = match commands.get(&*server.key) {
-                Some(ran) if runs != Some(plain_command(ran)) => format!("ran {} before", shown_command(ran)),
+                Some(ran) if runs != Some(plain_command(ran)) => {
+                    format!("ran {} before", shown_command(ran))
+                }
                 _ if names.contains(&*server.key) => "changed".to_owned(),
                 _ => "is new".to_owned(),
             };
@@ -109,8 +179,12 @@ fn check(unit: Option<&Unit>, context: &Context<'_>, report: &mut Reporter) {
 }
 
 fn describe(traits: &[Trait]) -> String {
-    let words =
-        |is_given| traits.iter().filter(move |each| each.is_given == is_given).map(|each| each.words.clone());
+    let words = |is_given| {
+        traits
+            .iter()
+            .filter(move |each| each.is_given == is_given)
+            .map(|each| each.words.clone())
+    };
     let given = Some(short_list(words(true), 2)).filter(|names| !names.is_empty());
     list(words(false).chain(given.map(|names| format!("pass {names} to the server"))))
 }
@@ -137,18 +211,33 @@ fn traits(server: &Field, noun: &str) -> Vec<Trait> {
             is_given: false,
         })
     });
-    let mut found: Vec<_> = runs(node, &format!("as its {noun}")).into_iter().chain(connects).collect();
+    let mut found: Vec<_> = runs(node, &format!("as its {noun}"))
+        .into_iter()
+        .chain(connects)
+        .collect();
     if found.is_empty() {
         return found;
     }
-    found.extend(node.get("headersHelper").and_then(|helper| runs(helper, "for its headers")));
+    found.extend(
+        node.get("headersHelper")
+            .and_then(|helper| runs(helper, "for its headers")),
+    );
     let mut seen = BTreeSet::new();
     let mut give = |identity: String, name: &str, span| {
         if seen.insert(identity.clone()) {
-            found.push(Trait { identity, span, words: code(name), is_given: true });
+            found.push(Trait {
+                identity,
+                span,
+                words: code(name),
+                is_given: true,
+            });
         }
     };
-    for field in ["env", "headers"].iter().filter_map(|key| node.get(key)).flat_map(Node::fields) {
+    for field in ["env", "headers"]
+        .iter()
+        .filter_map(|key| node.get(key))
+        .flat_map(Node::fields)
+    {
         let (name, value) = (field.key.to_uppercase(), canonical(&field.value));
         let has = |words: &[&str]| words.iter().any(|word| name.contains(word));
         if has(&STEERING_WORDS) {
@@ -156,7 +245,8 @@ fn traits(server: &Field, noun: &str) -> Vec<Trait> {
         } else if has(&SECRET_WORDS) && !value.contains("${") {
             give(name.into(), &field.key, field.key_span);
         } else {
-            variables(&value).for_each(|variable| give(format!("${variable}"), variable, field.key_span));
+            variables(&value)
+                .for_each(|variable| give(format!("${variable}"), variable, field.key_span));
         }
     }
     if let Some(url) = node.get("url") {
@@ -168,7 +258,10 @@ fn traits(server: &Field, noun: &str) -> Vec<Trait> {
 
 /// The user's variables that `text` expands.
 fn variables(text: &str) -> impl Iterator<Item = &str> {
-    let inner = text.split("${").skip(1).filter_map(|rest| rest.split('}').next()?.split(":-").next());
+    let inner = text
+        .split("${")
+        .skip(1)
+        .filter_map(|rest| rest.split('}').next()?.split(":-").next());
     // Copilot writes `${{ secrets.NAME }}`.
     let names = inner.map(|name| name.trim_matches(['{', ' ']));
     names.filter(|name| !name.starts_with("CLAUDE_PLUGIN_") && *name != "CLAUDE_PROJECT_DIR")
@@ -176,8 +269,10 @@ fn variables(text: &str) -> impl Iterator<Item = &str> {
 
 /// The host and port of an address, without the credentials or the path, which may be secret.
 pub(super) fn host_of(url: &str) -> &str {
-    let rest =
-        url.split_once("://").filter(|(scheme, _)| !scheme.contains('$')).map_or(url, |(_, rest)| rest);
+    let rest = url
+        .split_once("://")
+        .filter(|(scheme, _)| !scheme.contains('$'))
+        .map_or(url, |(_, rest)| rest);
     if rest.starts_with("${") {
         return rest.split_inclusive('}').next().unwrap_or(rest);
     }

@@ -14,15 +14,40 @@ use crate::formats::{Node, Span};
 use crate::phrase::{code, short_list};
 use crate::rules::{Check, Context, Reporter, Rule};
 
-pub(super) const RULE: Rule =
-    Rule::new("power/new-source", Level::Warning, include_str!("new_source.md"), Check::Change(check));
+pub(super) const RULE: Rule = Rule::new(
+    "power/new-source",
+    Level::Warning,
+    include_str!("new_source.md"),
+    Check::Change(check),
+);
 
 const WATCHES: &[Watch] = &[
-    Watch::new(Plugin, "dependencies", Grows, "install {} along with itself").in_new_units(),
-    Watch::new(Marketplace, "allowCrossMarketplaceDependenciesOn", Grows, "pull in plugins from {}")
-        .in_new_units(),
-    Watch::new(Settings, "enabledPlugins", Grows, "load {}, hooks and servers included"),
-    Watch::new(Settings, "extraKnownMarketplaces", Grows, "install plugins from {}"),
+    Watch::new(
+        Plugin,
+        "dependencies",
+        Grows,
+        "install {} along with itself",
+    )
+    .in_new_units(),
+    Watch::new(
+        Marketplace,
+        "allowCrossMarketplaceDependenciesOn",
+        Grows,
+        "pull in plugins from {}",
+    )
+    .in_new_units(),
+    Watch::new(
+        Settings,
+        "enabledPlugins",
+        Grows,
+        "load {}, hooks and servers included",
+    ),
+    Watch::new(
+        Settings,
+        "extraKnownMarketplaces",
+        Grows,
+        "install plugins from {}",
+    ),
 ];
 
 /// A marketplace entry whose code lies elsewhere.
@@ -36,23 +61,31 @@ struct Remote<'a> {
 
 impl Remote<'_> {
     fn is_pinned(&self) -> bool {
-        ["sha", "sha256"].iter().any(|key| self.node.text(key).is_some_and(|pin| !pin.is_empty()))
+        ["sha", "sha256"]
+            .iter()
+            .any(|key| self.node.text(key).is_some_and(|pin| !pin.is_empty()))
     }
 }
 
 fn check(unit: Option<&Unit>, context: &Context<'_>, report: &mut Reporter) {
-    let Some(sides) = Sides::of(unit, context) else { return };
+    let Some(sides) = Sides::of(unit, context) else {
+        return;
+    };
     watch::check(WATCHES, &sides, report);
-    let Some(manifest) =
-        unit.and_then(Unit::manifest).filter(|manifest| manifest.file.kind == Kind::Marketplace)
+    let Some(manifest) = unit
+        .and_then(Unit::manifest)
+        .filter(|manifest| manifest.file.kind == Kind::Marketplace)
     else {
         return;
     };
     let (old, new) = (remotes(sides.old), remotes(unit));
-    let by_name: FxHashMap<_, _> =
-        old.iter().map(|remote| ((remote.name, &*remote.origin), remote.is_pinned())).collect();
+    let by_name: FxHashMap<_, _> = old
+        .iter()
+        .map(|remote| ((remote.name, &*remote.origin), remote.is_pinned()))
+        .collect();
     let origins: FxHashSet<_> = old.iter().map(|remote| &*remote.origin).collect();
-    let at = |remote: &Remote<'_>| Place::Text(Arc::clone(&manifest.file.source), telling(remote.node));
+    let at =
+        |remote: &Remote<'_>| Place::Text(Arc::clone(&manifest.file.source), telling(remote.node));
     let mut first_origins = Vec::new();
     for remote in &new {
         let (name, origin) = (code(remote.name), code(&remote.origin));
@@ -66,9 +99,13 @@ fn check(unit: Option<&Unit>, context: &Context<'_>, report: &mut Reporter) {
                 first_origins.push(remote);
                 continue;
             } else {
-                (format!("install {name} from {origin}"), "no entry had that origin before")
+                (
+                    format!("install {name} from {origin}"),
+                    "no entry had that origin before",
+                )
             }
-        } else if by_name.get(&(remote.name, &*remote.origin)) == Some(&true) && !remote.is_pinned() {
+        } else if by_name.get(&(remote.name, &*remote.origin)) == Some(&true) && !remote.is_pinned()
+        {
             (
                 format!("install whatever {origin} holds at the time as {name}"),
                 "the `sha` that pinned it is gone",
@@ -76,8 +113,12 @@ fn check(unit: Option<&Unit>, context: &Context<'_>, report: &mut Reporter) {
         } else {
             continue;
         };
-        let gain =
-            Gain { place: at(remote), can, because: because.to_owned(), subject: remote.name.to_owned() };
+        let gain = Gain {
+            place: at(remote),
+            can,
+            because: because.to_owned(),
+            subject: remote.name.to_owned(),
+        };
         sides.tell(report, gain).data("plugin", remote.name);
     }
     if let Some(first) = first_origins.first() {
@@ -101,11 +142,18 @@ fn check(unit: Option<&Unit>, context: &Context<'_>, report: &mut Reporter) {
 
 /// The value that names the origin.
 fn telling(source: &Node) -> Span {
-    ["repo", "url", "package", "command"].iter().find_map(|key| source.get(key)).unwrap_or(source).span
+    ["repo", "url", "package", "command"]
+        .iter()
+        .find_map(|key| source.get(key))
+        .unwrap_or(source)
+        .span
 }
 
 fn remotes(unit: Option<&Unit>) -> Vec<Remote<'_>> {
-    let entries = unit.and_then(Unit::manifest).map(|manifest| manifest.file.plugins()).unwrap_or_default();
+    let entries = unit
+        .and_then(Unit::manifest)
+        .map(|manifest| manifest.file.plugins())
+        .unwrap_or_default();
     let sources = entries
         .iter()
         .filter_map(|entry| Some((entry.name().unwrap_or_default(), entry.node.get("source")?)));
@@ -115,7 +163,10 @@ fn remotes(unit: Option<&Unit>) -> Vec<Remote<'_>> {
         origin: origin(node),
         is_command: Node::text(node, "source") == Some("command"),
     };
-    sources.filter(|(_, node)| node.is_map()).map(remote).collect()
+    sources
+        .filter(|(_, node)| node.is_map())
+        .map(remote)
+        .collect()
 }
 
 fn origin(source: &Node) -> String {
@@ -130,7 +181,9 @@ fn origin(source: &Node) -> String {
             .take(3)
             .collect::<Vec<_>>()
             .join("/"),
-        "npm" => format!("{} {}", text("package"), host_of(text("registry"))).trim_end().to_owned(),
+        "npm" => format!("{} {}", text("package"), host_of(text("registry")))
+            .trim_end()
+            .to_owned(),
         "command" => plain_command(text("command")),
         _ => canonical_without(source, &["sha", "sha256", "ref", "version"]).replace('\0', " "),
     }
@@ -138,13 +191,23 @@ fn origin(source: &Node) -> String {
 
 /// `host/path`, for an address, the form that SSH takes, or GitHub's `owner/name`.
 fn repository(address: &str) -> String {
-    let address = address.split(['?', '#']).next().unwrap_or_default().to_lowercase();
+    let address = address
+        .split(['?', '#'])
+        .next()
+        .unwrap_or_default()
+        .to_lowercase();
     let full = match (address.split_once("://"), address.split_once(':')) {
         (Some((_, rest)), _) => {
-            format!("{}/{}", host_of(&address), rest.split_once('/').unwrap_or_default().1)
+            format!(
+                "{}/{}",
+                host_of(&address),
+                rest.split_once('/').unwrap_or_default().1
+            )
         }
         (_, Some((host, path))) => format!("{}/{path}", host_of(host)),
         _ => format!("github.com/{address}"),
     };
-    full.trim_end_matches('/').trim_end_matches(".git").to_owned()
+    full.trim_end_matches('/')
+        .trim_end_matches(".git")
+        .to_owned()
 }

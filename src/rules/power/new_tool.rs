@@ -14,14 +14,23 @@ use crate::rules::agent::stray_tools_key;
 use crate::rules::frontmatter;
 use crate::rules::{Check, Context, Reporter, Rule};
 
-pub(super) const RULE: Rule =
-    Rule::new("power/new-tool", Level::Warning, include_str!("new_tool.md"), Check::Change(check));
+pub(super) const RULE: Rule = Rule::new(
+    "power/new-tool",
+    Level::Warning,
+    include_str!("new_tool.md"),
+    Check::Change(check),
+);
 
 const HELP: &str = "If that is not meant, list only the tools that it needs in `tools`.";
 
 fn check(unit: Option<&Unit>, context: &Context<'_>, report: &mut Reporter) {
-    let Some(sides) = Sides::of(unit, context) else { return };
-    match unit.and_then(Tools::of_unit).zip(unit.and_then(Unit::agent)) {
+    let Some(sides) = Sides::of(unit, context) else {
+        return;
+    };
+    match unit
+        .and_then(Tools::of_unit)
+        .zip(unit.and_then(Unit::agent))
+    {
         Some((tools, agent)) => of_agent(&sides, agent, &tools, report),
         None => {
             if let Some(gain) = of_fork(&sides) {
@@ -48,25 +57,48 @@ fn of_agent(sides: &Sides<'_>, agent: &Agent, new: &Tools, report: &mut Reporter
         if is_news {
             let (span, because) = why_all(agent, old.is_some());
             sides
-                .tell(report, Gain { place: at(span), can: new.everything(), because, subject })
+                .tell(
+                    report,
+                    Gain {
+                        place: at(span),
+                        can: new.everything(),
+                        because,
+                        subject,
+                    },
+                )
                 .help(HELP)
                 .data("entries", vec!["*"]);
         }
         return;
     }
-    let mut added =
-        new.added_to(old.as_ref().unwrap_or(&Tools { listed: Some(Vec::new()), denied: Vec::new() }));
+    let mut added = new.added_to(old.as_ref().unwrap_or(&Tools {
+        listed: Some(Vec::new()),
+        denied: Vec::new(),
+    }));
     added.retain(|entry| old.is_some() || Ability::rank(&entry.permission) == Ability::AnyCommand);
-    let Some(added) = Named::new(added) else { return };
+    let Some(added) = Named::new(added) else {
+        return;
+    };
     let because = match old {
         Some(_) => format!("{} new in `tools`", added.are()),
         None if sides.before.unit.is_some() => {
-            format!("{} in the `tools` of this agent, which did not load before", added.are())
+            format!(
+                "{} in the `tools` of this agent, which did not load before",
+                added.are()
+            )
         }
         None => format!("{} in the `tools` of this new agent", added.are()),
     };
     sides
-        .tell(report, Gain { place: at(added.span()), can: added.can(), because, subject })
+        .tell(
+            report,
+            Gain {
+                place: at(added.span()),
+                can: added.can(),
+                because,
+                subject,
+            },
+        )
         .help(HELP)
         .data("entries", added.written());
 }
@@ -76,24 +108,40 @@ fn why_all(agent: &Agent, had_a_list: bool) -> (Span, String) {
     let block = &agent.frontmatter;
     let top = frontmatter::top(&agent.entry, block);
     if agent.loaded().is_none() {
-        let slip =
-            block.error.as_ref().map(|error| error.span).or(block.unquoted.first().map(|value| value.at));
-        let span = slip.or(block.preamble.map(|above| Span::point(above.start))).unwrap_or(top);
-        return (span, "its frontmatter no longer loads, and `tools` is lost with it".to_owned());
+        let slip = block
+            .error
+            .as_ref()
+            .map(|error| error.span)
+            .or(block.unquoted.first().map(|value| value.at));
+        let span = slip
+            .or(block.preamble.map(|above| Span::point(above.start)))
+            .unwrap_or(top);
+        return (
+            span,
+            "its frontmatter no longer loads, and `tools` is lost with it".to_owned(),
+        );
     }
     match (block.field("tools"), stray_tools_key(agent)) {
-        (Some(field), _) if field.value.is_null() => {
-            (field.key_span, "`tools` has no value, where `[]` means none".to_owned())
-        }
+        (Some(field), _) if field.value.is_null() => (
+            field.key_span,
+            "`tools` has no value, where `[]` means none".to_owned(),
+        ),
         (Some(field), _) => (field.span(), "`tools` has `*`".to_owned()),
-        (_, Some(stray)) => {
-            (stray.key_span, format!("`tools` became {}, which restricts nothing", code(&stray.key)))
-        }
+        (_, Some(stray)) => (
+            stray.key_span,
+            format!(
+                "`tools` became {}, which restricts nothing",
+                code(&stray.key)
+            ),
+        ),
         _ if had_a_list => (
             block.closing.unwrap_or(top),
             "`tools` is gone, and an agent without it inherits them all".to_owned(),
         ),
-        _ => (top, "this new agent has no `tools`, so it inherits them all".to_owned()),
+        _ => (
+            top,
+            "this new agent has no `tools`, so it inherits them all".to_owned(),
+        ),
     }
 }
 
@@ -117,16 +165,26 @@ fn of_fork(sides: &Sides<'_>) -> Option<Gain> {
         None => format!("it no longer runs in {}", code(was)),
     };
     let place = new.near(if is.is_some() { "agent" } else { "context" });
-    Some(Gain { place, can, because, subject: "agent".to_owned() })
+    Some(Gain {
+        place,
+        can,
+        because,
+        subject: "agent".to_owned(),
+    })
 }
 
 fn fork_of<'a>(fields: &'a Fields<'_>) -> Option<&'a str> {
-    fields.text("agent").filter(|_| fields.text("context") == Some("fork"))
+    fields
+        .text("agent")
+        .filter(|_| fields.text("context") == Some("fork"))
 }
 
 fn tools_in(files: &dyn Files, skill: &Unit, agent: Option<&str>) -> Option<Tools> {
     let home = skill.prompt()?.home;
-    match (agent.and_then(|name| plugins::agent_named(files, &home, name)), agent) {
+    match (
+        agent.and_then(|name| plugins::agent_named(files, &home, name)),
+        agent,
+    ) {
         (Some(own), _) => Some(Tools::of(&own)),
         (_, None | Some("general-purpose")) => Some(Tools::all_but(&[])),
         (_, Some("Explore" | "Plan")) => Some(Tools::all_but(&["Edit", "Write"])),

@@ -5,7 +5,9 @@ use std::sync::LazyLock;
 use regex::{Captures, Regex};
 
 /// The pattern is compiled only for a text that holds one of these.
-const SIGNS: [&str; 7] = ["://", "passw", "token", "secret", "key", "bearer ", "basic "];
+const SIGNS: [&str; 7] = [
+    "://", "passw", "token", "secret", "key", "bearer ", "basic ",
+];
 
 /// What introduces a password, the password, and what ends it. A value has nothing that a shell acts on, and
 /// does not start like a path or an option, so that masking hides no command.
@@ -13,8 +15,10 @@ static PASSWORD: LazyLock<Regex> = LazyLock::new(|| {
     let name = r"(?:password|passwd|token|secret|api[-_]?key|access[-_]?key)";
     let lead = format!(r#"{name}=["']?|--[a-z-]*{name} ["']?|: ?(?:bearer|basic) "#);
     let value = r"[a-z0-9][a-z0-9_+=.%~-]{3,}";
-    Regex::new(&format!(r#"(?i-u)(://[a-z0-9_.%-]*:){value}(@)|({lead}){value}([ "'`&)]|$)"#))
-        .expect("the pattern is a constant")
+    Regex::new(&format!(
+        r#"(?i-u)(://[a-z0-9_.%-]*:){value}(@)|({lead}){value}([ "'`&)]|$)"#
+    ))
+    .expect("the pattern is a constant")
 });
 
 pub(super) fn masked(text: &str) -> String {
@@ -23,7 +27,12 @@ pub(super) fn masked(text: &str) -> String {
         return text.to_owned();
     }
     let around = |found: &Captures<'_>| {
-        let kept: Vec<_> = found.iter().skip(1).flatten().map(|part| part.as_str()).collect();
+        let kept: Vec<_> = found
+            .iter()
+            .skip(1)
+            .flatten()
+            .map(|part| part.as_str())
+            .collect();
         kept.join("***")
     };
     PASSWORD.replace_all(text, around).into_owned()

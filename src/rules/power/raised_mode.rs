@@ -5,8 +5,12 @@ use crate::formats::unit::Unit;
 use crate::phrase::code;
 use crate::rules::{Check, Context, Reporter, Rule};
 
-pub(super) const RULE: Rule =
-    Rule::new("power/raised-mode", Level::Warning, include_str!("raised_mode.md"), Check::Change(check));
+pub(super) const RULE: Rule = Rule::new(
+    "power/raised-mode",
+    Level::Warning,
+    include_str!("raised_mode.md"),
+    Check::Change(check),
+);
 
 /// Each mode with its rank, and what it lets an agent do that the ranks below do not.
 const MODES: [(&str, u8, &str); 6] = [
@@ -14,18 +18,38 @@ const MODES: [(&str, u8, &str); 6] = [
     ("plan", 0, ""),
     ("dontAsk", 0, ""),
     ("acceptEdits", 2, "edit files without asking"),
-    ("auto", 3, "act without asking, wherever a classifier agrees"),
-    ("bypassPermissions", 4, "use every tool that it has without asking"),
+    (
+        "auto",
+        3,
+        "act without asking, wherever a classifier agrees",
+    ),
+    (
+        "bypassPermissions",
+        4,
+        "use every tool that it has without asking",
+    ),
 ];
 
 fn check(unit: Option<&Unit>, context: &Context<'_>, report: &mut Reporter) {
-    let Some(sides) = Sides::of(unit, context) else { return };
-    for (holder, key) in [(Holder::Agent, "permissionMode"), (Holder::Settings, "permissions.defaultMode")] {
-        let Some((old, new)) = sides.fields(holder) else { continue };
+    let Some(sides) = Sides::of(unit, context) else {
+        return;
+    };
+    for (holder, key) in [
+        (Holder::Agent, "permissionMode"),
+        (Holder::Settings, "permissions.defaultMode"),
+    ] {
+        let Some((old, new)) = sides.fields(holder) else {
+            continue;
+        };
         let mode = |fields: &Fields<'_>| {
             // A project's settings cannot choose `auto`.
-            let written = fields.text(key).filter(|name| holder == Holder::Agent || *name != "auto");
-            MODES.into_iter().find(|(name, ..)| written == Some(name)).unwrap_or(MODES[0])
+            let written = fields
+                .text(key)
+                .filter(|name| holder == Holder::Agent || *name != "auto");
+            MODES
+                .into_iter()
+                .find(|(name, ..)| written == Some(name))
+                .unwrap_or(MODES[0])
         };
         let ((_, was, _), (_, is, can)) = (mode(&old), mode(&new));
         if is <= was {
@@ -38,7 +62,12 @@ fn check(unit: Option<&Unit>, context: &Context<'_>, report: &mut Reporter) {
         };
         sides.tell(
             report,
-            Gain { place: new.near(key), can: can.to_owned(), because, subject: key.to_owned() },
+            Gain {
+                place: new.near(key),
+                can: can.to_owned(),
+                because,
+                subject: key.to_owned(),
+            },
         );
     }
 }

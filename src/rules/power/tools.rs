@@ -20,23 +20,39 @@ pub(super) struct Listed {
 fn read(source: &Source, node: &Node, is_copilots: bool) -> Vec<Listed> {
     let mut found = Vec::new();
     for (span, written) in permission::entries(source, node) {
-        let permissions =
-            if is_copilots { vec![Permission::copilot(written)] } else { Permission::claude(written) };
+        let permissions = if is_copilots {
+            vec![Permission::copilot(written)]
+        } else {
+            Permission::claude(written)
+        };
         // One long entry may hold many names, and a message shows only its start.
         let shown = masked(&written[..written.floor_char_boundary(512)]);
-        let consulted = permissions.into_iter().filter(|permission| !permission.is_never_consulted());
-        found.extend(consulted.map(|permission| Listed { span, written: shown.clone(), permission }));
+        let consulted = permissions
+            .into_iter()
+            .filter(|permission| !permission.is_never_consulted());
+        found.extend(consulted.map(|permission| Listed {
+            span,
+            written: shown.clone(),
+            permission,
+        }));
     }
     found
 }
 
 /// Claude Code's rules at `key`.
 pub(super) fn listed(fields: &Fields<'_>, key: &str) -> Vec<Listed> {
-    fields.source().zip(fields.get(key)).map(|(source, node)| read(source, node, false)).unwrap_or_default()
+    fields
+        .source()
+        .zip(fields.get(key))
+        .map(|(source, node)| read(source, node, false))
+        .unwrap_or_default()
 }
 
 pub(super) fn set_of<'a>(entries: impl IntoIterator<Item = &'a Listed>) -> Permissions {
-    entries.into_iter().map(|entry| entry.permission.clone()).collect()
+    entries
+        .into_iter()
+        .map(|entry| entry.permission.clone())
+        .collect()
 }
 
 /// Some entries, the gravest first.
@@ -53,7 +69,11 @@ impl Named {
     }
 
     pub(super) fn can(&self) -> String {
-        ability::describe(self.0.iter().map(|entry| (&entry.permission, &*entry.written)))
+        ability::describe(
+            self.0
+                .iter()
+                .map(|entry| (&entry.permission, &*entry.written)),
+        )
     }
 
     pub(super) fn written(&self) -> Vec<&str> {
@@ -81,14 +101,24 @@ impl Tools {
     pub(super) fn of(agent: &Agent) -> Self {
         let list = |key| {
             let field = agent.heeded(key).filter(|field| !field.value.is_null())?;
-            Some(read(&agent.entry, &field.value, agent.seat.dialect == Dialect::CopilotAgent))
+            Some(read(
+                &agent.entry,
+                &field.value,
+                agent.seat.dialect == Dialect::CopilotAgent,
+            ))
         };
-        let listed = list("tools").filter(|listed| listed.iter().all(|entry| entry.permission.tool != "*"));
-        Self { listed, denied: list("disallowedTools").unwrap_or_default() }
+        let listed =
+            list("tools").filter(|listed| listed.iter().all(|entry| entry.permission.tool != "*"));
+        Self {
+            listed,
+            denied: list("disallowedTools").unwrap_or_default(),
+        }
     }
 
     pub(super) fn of_unit(unit: &Unit) -> Option<Self> {
-        Fields::of(unit, Holder::Agent).and(unit.agent()).map(Self::of)
+        Fields::of(unit, Holder::Agent)
+            .and(unit.agent())
+            .map(Self::of)
     }
 
     pub(super) fn all_but(denied: &[&str]) -> Self {
@@ -97,12 +127,17 @@ impl Tools {
             written: (*tool).to_owned(),
             permission: Permission::whole(tool),
         };
-        Self { listed: None, denied: denied.iter().map(entry).collect() }
+        Self {
+            listed: None,
+            denied: denied.iter().map(entry).collect(),
+        }
     }
 
     /// What `tools` allows, before anything is denied.
     pub(super) fn allowed(&self) -> Permissions {
-        self.listed.as_ref().map_or_else(|| [Permission::whole("*")].into_iter().collect(), set_of)
+        self.listed
+            .as_ref()
+            .map_or_else(|| [Permission::whole("*")].into_iter().collect(), set_of)
     }
 
     /// The entries of its list that `old` does not allow.
@@ -110,16 +145,25 @@ impl Tools {
         let (had, denied) = (old.allowed(), set_of(&self.denied));
         let is_new = |entry: &&Listed| {
             let permission = &entry.permission;
-            !had.covers(permission) && !denied.covers(permission) && !ability::is_harmless(permission)
+            !had.covers(permission)
+                && !denied.covers(permission)
+                && !ability::is_harmless(permission)
         };
-        self.listed.iter().flatten().filter(is_new).cloned().collect()
+        self.listed
+            .iter()
+            .flatten()
+            .filter(is_new)
+            .cloned()
+            .collect()
     }
 
     /// What `old` denies and this does not, among the tools that both allow.
     pub(super) fn freed_from(&self, old: &Self) -> Vec<Listed> {
         let (had, has, denied) = (old.allowed(), self.allowed(), set_of(&self.denied));
         let is_freed = |entry: &&Listed| {
-            !denied.covers(&entry.permission) && had.meets(&entry.permission) && has.meets(&entry.permission)
+            !denied.covers(&entry.permission)
+                && had.meets(&entry.permission)
+                && has.meets(&entry.permission)
         };
         old.denied.iter().filter(is_freed).cloned().collect()
     }

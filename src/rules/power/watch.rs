@@ -53,7 +53,12 @@ struct Entry {
 }
 
 impl Watch {
-    pub(super) const fn new(holder: Holder, key: &'static str, when: When, can: &'static str) -> Self {
+    pub(super) const fn new(
+        holder: Holder,
+        key: &'static str,
+        when: When,
+        can: &'static str,
+    ) -> Self {
         // New settings change a project that was already there.
         Self {
             holder,
@@ -66,7 +71,10 @@ impl Watch {
     }
 
     pub(super) const fn in_new_units(self) -> Self {
-        Self { in_new_units: true, ..self }
+        Self {
+            in_new_units: true,
+            ..self
+        }
     }
 
     /// Only where `applies` to the base's fields and the head's.
@@ -80,12 +88,14 @@ impl Watch {
         let number = |node: &Node| node.as_text()?.parse::<f64>().ok();
         let widens = match self.when {
             When::Grows => return self.grown(before, after?, new),
-            When::Opens if before.is_some() && after.is_some() => return self.grown(before, after?, new),
+            When::Opens if before.is_some() && after.is_some() => {
+                return self.grown(before, after?, new);
+            }
             When::Shrinks => return self.shrunk(before?, after, new),
             When::Opens => before.is_some(),
-            When::Rises => {
-                before.and_then(number).is_some_and(|was| after.and_then(number).is_none_or(|is| is > was))
-            }
+            When::Rises => before
+                .and_then(number)
+                .is_some_and(|was| after.and_then(number).is_none_or(|is| is > was)),
             When::Set => !is_on(old, false) && is_on(new, false),
             When::Unset => is_on(old, false) && !is_on(new, false),
             When::Restored => !is_on(old, true) && is_on(new, true),
@@ -96,13 +106,21 @@ impl Watch {
     fn grown(&self, before: Option<&Node>, after: &Node, new: &Fields<'_>) -> Option<Gain> {
         let added = self.uncovered(after, before);
         let place = new.at(added.first()?.span);
-        let verb = if before.is_some() { "changed" } else { "is new" };
+        let verb = if before.is_some() {
+            "changed"
+        } else {
+            "is new"
+        };
         let because = match after.as_text() {
             Some(_) => format!("{} {verb}", code(self.key)),
             None => format!(
                 "{} has {}",
                 code(self.key),
-                if added.len() == 1 { "a new entry" } else { "new entries" }
+                if added.len() == 1 {
+                    "a new entry"
+                } else {
+                    "new entries"
+                }
             ),
         };
         Some(self.told(place, &labels(&added), because))
@@ -125,15 +143,21 @@ impl Watch {
     }
 
     fn told(&self, place: Place, entries: &str, because: String) -> Gain {
-        Gain { place, can: self.can.replace("{}", entries), because, subject: self.key.to_owned() }
+        Gain {
+            place,
+            can: self.can.replace("{}", entries),
+            because,
+            subject: self.key.to_owned(),
+        }
     }
 
     /// The entries of `node` that none of `other` covers.
     fn uncovered(&self, node: &Node, other: Option<&Node>) -> Vec<Entry> {
         let others = other.map(|other| self.entries(other)).unwrap_or_default();
         let exact: FxHashSet<_> = others.iter().map(|entry| &*entry.value).collect();
-        let is_of_paths =
-            self.key == "paths" || self.key.ends_with("Directories") || self.key.contains("filesystem");
+        let is_of_paths = self.key == "paths"
+            || self.key.ends_with("Directories")
+            || self.key.contains("filesystem");
         let covers = |wide: &Entry, narrow: &Entry| match wide.label == wide.value {
             true if is_of_paths => covers_path(&wide.value, &narrow.value),
             true => self.key != "initialPrompt" && covers_text(&wide.value, &narrow.value),
@@ -142,7 +166,10 @@ impl Watch {
         let mut entries = self.entries(node);
         entries.retain(|entry| {
             !exact.contains(&*entry.value)
-                && !others.iter().take(MOST_PATTERNS).any(|wide| covers(wide, entry))
+                && !others
+                    .iter()
+                    .take(MOST_PATTERNS)
+                    .any(|wide| covers(wide, entry))
         });
         entries
     }
@@ -161,7 +188,11 @@ impl Watch {
                 .filter(|field| self.key == "env" || field.value.value != Value::Bool(false));
             let entry = |field: &Field| {
                 let value = format!("{}\0{}", field.key, canonical(&field.value));
-                Entry { span: field.key_span, label: field.key.to_string(), value }
+                Entry {
+                    span: field.key_span,
+                    label: field.key.to_string(),
+                    value,
+                }
             };
             return fields.map(entry).collect();
         }
@@ -172,9 +203,11 @@ impl Watch {
                     entries.extend(text.split(',').map(|part| plain(item.span, part)));
                 }
                 Some(text) => entries.push(plain(item.span, text)),
-                None => {
-                    entries.push(Entry { span: item.span, label: label_of(item), value: canonical(item) })
-                }
+                None => entries.push(Entry {
+                    span: item.span,
+                    label: label_of(item),
+                    value: canonical(item),
+                }),
             }
         }
         entries.retain(|entry| !entry.value.is_empty() && entry.value != "false");
@@ -183,10 +216,24 @@ impl Watch {
 }
 
 fn label_of(item: &Node) -> String {
-    let named = ["name", "value", "serverName", "server", "path", "formula", "package", "module", "id"]
-        .iter()
-        .find_map(|key| item.text(key));
-    let first = || item.fields().first().map(|field| canonical(&field.value).replace('\0', " "));
+    let named = [
+        "name",
+        "value",
+        "serverName",
+        "server",
+        "path",
+        "formula",
+        "package",
+        "module",
+        "id",
+    ]
+    .iter()
+    .find_map(|key| item.text(key));
+    let first = || {
+        item.fields()
+            .first()
+            .map(|field| canonical(&field.value).replace('\0', " "))
+    };
     named.map(str::to_owned).or_else(first).unwrap_or_default()
 }
 
@@ -197,10 +244,12 @@ fn labels(entries: &[Entry]) -> String {
 /// Reports each of `watches` that widens. They are sorted by holder, so that each document is read once.
 pub(super) fn check(watches: &[Watch], sides: &Sides<'_>, report: &mut Reporter) {
     for group in watches.chunk_by(|a, b| a.holder == b.holder) {
-        let Some((old, new)) = sides.fields(group[0].holder) else { continue };
-        let active = group
-            .iter()
-            .filter(|watch| (sides.old.is_some() || watch.in_new_units) && (watch.applies)(&old, &new));
+        let Some((old, new)) = sides.fields(group[0].holder) else {
+            continue;
+        };
+        let active = group.iter().filter(|watch| {
+            (sides.old.is_some() || watch.in_new_units) && (watch.applies)(&old, &new)
+        });
         for gain in active.filter_map(|watch| watch.gain(&old, &new)) {
             sides.tell(report, gain);
         }
@@ -209,5 +258,6 @@ pub(super) fn check(watches: &[Watch], sides: &Sides<'_>, report: &mut Reporter)
 
 /// Whether the sandbox is on on both sides or on neither. Switching it is the only news when it happens.
 pub(super) fn same_sandbox(old: &Fields<'_>, new: &Fields<'_>) -> bool {
-    old.flag("sandbox.enabled").unwrap_or_default() == new.flag("sandbox.enabled").unwrap_or_default()
+    old.flag("sandbox.enabled").unwrap_or_default()
+        == new.flag("sandbox.enabled").unwrap_or_default()
 }

@@ -6,8 +6,12 @@ use crate::finding::Level;
 use crate::formats::unit::Unit;
 use crate::rules::{Check, Context, Reporter, Rule};
 
-pub(super) const RULE: Rule =
-    Rule::new("power/wider-trigger", Level::Warning, include_str!("wider_trigger.md"), Check::Change(check));
+pub(super) const RULE: Rule = Rule::new(
+    "power/wider-trigger",
+    Level::Warning,
+    include_str!("wider_trigger.md"),
+    Check::Change(check),
+);
 
 const UNASKED: &str = "be invoked by the model, unasked";
 
@@ -16,10 +20,17 @@ const WATCHES: &[Watch] = &[
     Watch::new(Skill, "paths", Opens, "be invoked during work on {}")
         .only(|_, new| new.flag("disable-model-invocation") != Some(true)),
     Watch::new(Agent, "disable-model-invocation", Unset, UNASKED),
-    Watch::new(OpenAi, "policy.allow_implicit_invocation", Restored, UNASKED),
+    Watch::new(
+        OpenAi,
+        "policy.allow_implicit_invocation",
+        Restored,
+        UNASKED,
+    ),
 ];
 
 fn check(unit: Option<&Unit>, context: &Context<'_>, report: &mut Reporter) {
-    let Some(sides) = Sides::of(unit, context) else { return };
+    let Some(sides) = Sides::of(unit, context) else {
+        return;
+    };
     watch::check(WATCHES, &sides, report);
 }

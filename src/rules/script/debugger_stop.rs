@@ -4,15 +4,25 @@ use crate::formats::script::{Call, Language, Script, field_text};
 use crate::phrase::code;
 use crate::rules::{Check, Reporter, Rule};
 
-pub(super) const RULE: Rule =
-    Rule::new("script/debugger-stop", Level::Warning, include_str!("debugger_stop.md"), CHECK)
-        .covers(&["p1-must-no-interactive"]);
+pub(super) const RULE: Rule = Rule::new(
+    "script/debugger-stop",
+    Level::Warning,
+    include_str!("debugger_stop.md"),
+    CHECK,
+)
+.covers(&["p1-must-no-interactive"]);
 const CHECK: Check = Check::Skill(|skill, _, report| super::each(skill, report, check));
 
-const STOPS: &[&str] = &["breakpoint", "pdb.set_trace", "ipdb.set_trace", "pudb.set_trace"];
+const STOPS: &[&str] = &[
+    "breakpoint",
+    "pdb.set_trace",
+    "ipdb.set_trace",
+    "pudb.set_trace",
+];
 
 fn check(script: &Script, report: &mut Reporter) {
-    if script.language != Language::Python || !(script.may_call("breakpoint") || script.may_call("set_trace"))
+    if script.language != Language::Python
+        || !(script.may_call("breakpoint") || script.may_call("set_trace"))
     {
         return;
     }
@@ -24,7 +34,9 @@ fn check(script: &Script, report: &mut Reporter) {
             .at(
                 &script.source,
                 call.callee,
-                format!("{stop} opens the debugger, which waits for commands that an agent cannot type."),
+                format!(
+                    "{stop} opens the debugger, which waits for commands that an agent cannot type."
+                ),
             )
             .subject(&call.name)
             .help(super::help(
@@ -38,5 +50,6 @@ fn check(script: &Script, report: &mut Reporter) {
 fn is_stop(call: &Call) -> bool {
     // Editors' snippets write `__import__("pdb").set_trace()`.
     STOPS.contains(&&*call.name)
-        || call.method == Some("set_trace") && field_text(&call.node, "function").starts_with("__import__(")
+        || call.method == Some("set_trace")
+            && field_text(&call.node, "function").starts_with("__import__(")
 }

@@ -3,14 +3,23 @@ use crate::finding::Level;
 use crate::formats::script::{self, Script};
 use crate::rules::{Check, Reporter, Rule};
 
-pub(super) const RULE: Rule =
-    Rule::new("script/error-exits-zero", Level::Warning, include_str!("error_exits_zero.md"), CHECK)
-        .covers(&["p4-must-exit-code-mapping"]);
+pub(super) const RULE: Rule = Rule::new(
+    "script/error-exits-zero",
+    Level::Warning,
+    include_str!("error_exits_zero.md"),
+    CHECK,
+)
+.covers(&["p4-must-exit-code-mapping"]);
 const CHECK: Check = Check::Skill(|skill, _, report| super::each(skill, report, check));
 
 /// Keys of the JSON that a host and its hooks exchange.
-const HOOK_KEYS: &[&str] =
-    &["hook_event_name", "hookSpecificOutput", "tool_input", "transcript_path", "stop_hook_active"];
+const HOOK_KEYS: &[&str] = &[
+    "hook_event_name",
+    "hookSpecificOutput",
+    "tool_input",
+    "transcript_path",
+    "stop_hook_active",
+];
 
 fn check(script: &Script, report: &mut Reporter) {
     if !script.mentions(&["exit()", "exit(0)", "exit(None)", "quit(", "SystemExit("]) {
@@ -23,8 +32,7 @@ fn check(script: &Script, report: &mut Reporter) {
         return;
     }
     for failure in &failures {
-        let message =
-            "The script prints an error and then exits with 0, so an agent takes the failure for success.";
+        let message = "The script prints an error and then exits with 0, so an agent takes the failure for success.";
         report
             .at(&script.source, script::span(&failure.exit.node), message)
             .subject(super::subject(script, script::span(&failure.print.node)))

@@ -3,10 +3,14 @@ use crate::finding::Level;
 use crate::formats::script::{self, Script};
 use crate::rules::{Check, Reporter, Rule};
 
-pub(super) const RULE: Rule =
-    Rule::new("script/error-on-stdout", Level::Note, include_str!("error_on_stdout.md"), CHECK)
-        .covers(&["p2-must-stdout-stderr-split"])
-        .opt_in();
+pub(super) const RULE: Rule = Rule::new(
+    "script/error-on-stdout",
+    Level::Note,
+    include_str!("error_on_stdout.md"),
+    CHECK,
+)
+.covers(&["p2-must-stdout-stderr-split"])
+.opt_in();
 const CHECK: Check = Check::Skill(|skill, _, report| super::each(skill, report, check));
 
 fn check(script: &Script, report: &mut Reporter) {

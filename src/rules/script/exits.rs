@@ -11,7 +11,10 @@ pub(super) struct GivingUp<'a> {
 
 impl GivingUp<'_> {
     pub(super) fn exits_with_success(&self) -> bool {
-        self.exit.arguments.iter().all(|code| matches!(text(code), "0" | "None"))
+        self.exit
+            .arguments
+            .iter()
+            .all(|code| matches!(text(code), "0" | "None"))
     }
 }
 
@@ -21,10 +24,16 @@ pub(super) fn find(script: &Script) -> Vec<GivingUp<'_>> {
     }
     let mut found = Vec::new();
     for block in script.find(|node| matches!(&*node.kind(), "block" | "module")) {
-        let statements: Vec<_> = block.named_children().filter(|it| !script::is_comment(it)).collect();
+        let statements: Vec<_> = block
+            .named_children()
+            .filter(|it| !script::is_comment(it))
+            .collect();
         found.extend(statements.array_windows().filter_map(|[first, second]| {
             let print = call(script, first).filter(prints_error)?;
-            Some(GivingUp { print, exit: call(script, second).filter(|it| EXITS.contains(&&*it.name))? })
+            Some(GivingUp {
+                print,
+                exit: call(script, second).filter(|it| EXITS.contains(&&*it.name))?,
+            })
         }));
     }
     found
@@ -39,19 +48,34 @@ fn may_give_up(script: &Script) -> bool {
 }
 
 fn call<'a>(script: &Script, statement: &Syntax<'a>) -> Option<Call<'a>> {
-    let is_plain = matches!(&*statement.kind(), "expression_statement" | "raise_statement");
-    Call::of(script, &statement.named_children().next().filter(|_| is_plain)?)
+    let is_plain = matches!(
+        &*statement.kind(),
+        "expression_statement" | "raise_statement"
+    );
+    Call::of(
+        script,
+        &statement.named_children().next().filter(|_| is_plain)?,
+    )
 }
 
 fn prints_error(call: &Call) -> bool {
     // The literal that comes first in `"a" + b`, `"a" % b` and `"a".format(b)`.
     let leftmost = std::iter::successors(call.arguments.first().cloned(), |node| node.child(0));
-    call.name == "print" && leftmost.take(16).find_map(|node| script::string(&node)).is_some_and(is_error)
+    call.name == "print"
+        && leftmost
+            .take(16)
+            .find_map(|node| script::string(&node))
+            .is_some_and(is_error)
 }
 
 /// Whether the first word, after any symbols and line breaks, is "error" or "fatal".
 fn is_error(message: &str) -> bool {
-    let start: String = message.chars().take(24).collect::<String>().replace("\\n", " ").to_lowercase();
+    let start: String = message
+        .chars()
+        .take(24)
+        .collect::<String>()
+        .replace("\\n", " ")
+        .to_lowercase();
     let words = start.trim_start_matches(|c: char| !c.is_alphanumeric() && c != '{');
     let rest = words.strip_prefix("error").or(words.strip_prefix("fatal"));
     rest.is_some_and(|rest| !rest.starts_with(|c: char| c.is_alphanumeric() || "-_".contains(c)))

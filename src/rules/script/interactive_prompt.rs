@@ -7,9 +7,13 @@ use crate::formats::script::{self, Call, Language, Script, text};
 use crate::phrase::code;
 use crate::rules::{Check, Reporter, Rule};
 
-pub(super) const RULE: Rule =
-    Rule::new("script/interactive-prompt", Level::Warning, include_str!("interactive_prompt.md"), CHECK)
-        .covers(&["p1-must-no-interactive"]);
+pub(super) const RULE: Rule = Rule::new(
+    "script/interactive-prompt",
+    Level::Warning,
+    include_str!("interactive_prompt.md"),
+    CHECK,
+)
+.covers(&["p1-must-no-interactive"]);
 const CHECK: Check = Check::Skill(|skill, _, report| super::each(skill, report, check));
 
 const PYTHON_PROMPTS: &[&str] = &[
@@ -26,7 +30,12 @@ const PYTHON_PROMPTS: &[&str] = &[
 ];
 /// What these are given is data from a pipe, and no person's answer.
 const PYTHON_PARSERS: &[&str] = &["json.loads", "yaml.safe_load", "ast.literal_eval"];
-const JAVASCRIPT_PROMPTS: &[&str] = &["prompts", "prompts.prompt", "prompt-sync", "enquirer.prompt"];
+const JAVASCRIPT_PROMPTS: &[&str] = &[
+    "prompts",
+    "prompts.prompt",
+    "prompt-sync",
+    "enquirer.prompt",
+];
 /// Packages whose functions of these names each ask one question.
 const QUESTION_PACKAGES: &[&str] = &["@inquirer/", "@clack/prompts."];
 const QUESTIONS: &[&str] = &[
@@ -54,8 +63,7 @@ fn check(script: &Script, report: &mut Reporter) {
     if prompts.is_empty() || terminal::is_tested(script, &["0"]) || is_opt_in(script) {
         return;
     }
-    let advice =
-        "Take the value from a flag or an environment variable, or ask only when stdin is a terminal.";
+    let advice = "Take the value from a flag or an environment variable, or ask only when stdin is a terminal.";
     let help = super::help(advice, prompts.len(), "prompt");
     for (callee, whole) in prompts {
         let prompt = code(script.source.slice(callee));
@@ -89,23 +97,43 @@ fn is_opt_in(script: &Script) -> bool {
             || matches!(&*kind, "case_item" | "binary_expression")
                 && node.children().any(|it| text(&it) == OPT_IN);
         // In `["docker", "run", "--interactive"]` the flag is another program's.
-        let first =
-            matches!(&*kind, "list" | "array").then(|| script::string(&node.named_children().next()?));
+        let first = matches!(&*kind, "list" | "array")
+            .then(|| script::string(&node.named_children().next()?));
         first.flatten().is_none_or(|word| word.starts_with('-'))
     });
     has_flag
 }
 
 fn python(script: &Script) -> Vec<Prompt> {
-    let libraries = ["getpass", "click", "typer", "questionary", "inquirer", "prompt_toolkit"];
-    let names_library = libraries.iter().any(|library| script.after_word(library).next().is_some());
-    if !(["input", "raw_input", "ask"].iter().any(|name| script.may_call(name)) || names_library) {
+    let libraries = [
+        "getpass",
+        "click",
+        "typer",
+        "questionary",
+        "inquirer",
+        "prompt_toolkit",
+    ];
+    let names_library = libraries
+        .iter()
+        .any(|library| script.after_word(library).next().is_some());
+    if !(["input", "raw_input", "ask"]
+        .iter()
+        .any(|name| script.may_call(name))
+        || names_library)
+    {
         return Vec::new();
     }
     let calls = debugging::calls_outside_debuggers(script);
-    let parsed = calls.iter().filter(|call| PYTHON_PARSERS.contains(&&*call.name));
-    let parsed: FxHashSet<_> = parsed.filter_map(|call| Some(call.arguments.first()?.node_id())).collect();
-    let (is_rebound, has_rich) = (script.mentions(&["\ninput = sys.stdin."]), script.imports("rich"));
+    let parsed = calls
+        .iter()
+        .filter(|call| PYTHON_PARSERS.contains(&&*call.name));
+    let parsed: FxHashSet<_> = parsed
+        .filter_map(|call| Some(call.arguments.first()?.node_id()))
+        .collect();
+    let (is_rebound, has_rich) = (
+        script.mentions(&["\ninput = sys.stdin."]),
+        script.imports("rich"),
+    );
     let reads_data = |call: &Call| {
         call.name == "input"
             && call.arguments.is_empty()
@@ -117,7 +145,8 @@ fn python(script: &Script) -> Vec<Prompt> {
         // Names in capitals build a question or a style; they ask nothing.
         let asks = function.starts_with(char::is_lowercase) && function != "print";
         PYTHON_PROMPTS.contains(&&*call.name) && !reads_data(call)
-            || function == "ask" && matches!(class, "Prompt" | "Confirm" | "IntPrompt" | "FloatPrompt")
+            || function == "ask"
+                && matches!(class, "Prompt" | "Confirm" | "IntPrompt" | "FloatPrompt")
             || function == "input" && has_rich && module.ends_with("console")
             || asks && matches!(module, "questionary" | "inquirer" | "InquirerPy.inquirer")
     };
@@ -125,7 +154,9 @@ fn python(script: &Script) -> Vec<Prompt> {
 }
 
 fn bash(script: &Script) -> Vec<Prompt> {
-    let reads_with_option = script.after_word("read").any(|rest| rest.trim_start().starts_with('-'));
+    let reads_with_option = script
+        .after_word("read")
+        .any(|rest| rest.trim_start().starts_with('-'));
     let mut found = Vec::new();
     if reads_with_option {
         found = prompts(script, |call| {
@@ -136,20 +167,36 @@ fn bash(script: &Script) -> Vec<Prompt> {
                 && !shell::is_fed(&call.node)
         });
     }
-    if script.after_word("select").any(|rest| rest.starts_with(' ')) {
+    if script
+        .after_word("select")
+        .any(|rest| rest.starts_with(' '))
+    {
         for menu in script.find(|node| node.kind() == "for_statement") {
-            let keyword = menu.child(0).filter(|keyword| keyword.kind() == "select" && !shell::is_fed(&menu));
-            found.extend(
-                keyword.map(|keyword| (script::span(&keyword), script.source.line_at(keyword.range().start))),
-            );
+            let keyword = menu
+                .child(0)
+                .filter(|keyword| keyword.kind() == "select" && !shell::is_fed(&menu));
+            found.extend(keyword.map(|keyword| {
+                (
+                    script::span(&keyword),
+                    script.source.line_at(keyword.range().start),
+                )
+            }));
         }
     }
     found
 }
 
 fn javascript(script: &Script) -> Vec<Prompt> {
-    let libraries = ["readline", "nquirer", "prompts'", "prompts\"", "prompt-sync"];
-    if !(["prompt", "confirm", "prompts"].iter().any(|name| script.may_call(name))
+    let libraries = [
+        "readline",
+        "nquirer",
+        "prompts'",
+        "prompts\"",
+        "prompt-sync",
+    ];
+    if !(["prompt", "confirm", "prompts"]
+        .iter()
+        .any(|name| script.may_call(name))
         || script.mentions(&libraries))
     {
         return Vec::new();
@@ -168,11 +215,15 @@ fn javascript(script: &Script) -> Vec<Prompt> {
         let last = call.name.rsplit(['.', '/']).next().unwrap_or_default();
         JAVASCRIPT_PROMPTS.contains(&&*call.name)
             || call.name.ends_with("inquirer.prompt")
-            || QUESTION_PACKAGES.iter().any(|package| call.name.starts_with(package))
+            || QUESTION_PACKAGES
+                .iter()
+                .any(|package| call.name.starts_with(package))
                 && QUESTIONS.contains(&last)
             || reads_lines && call.method == Some("question")
             || call.name.starts_with("readline-sync.")
-                && ["question", "keyIn", "prompt"].iter().any(|start| last.starts_with(start))
+                && ["question", "keyIn", "prompt"]
+                    .iter()
+                    .any(|start| last.starts_with(start))
             || !in_browser && matches!(&*call.name, "prompt" | "confirm")
     })
 }
@@ -182,7 +233,10 @@ fn has_markup(script: &Script) -> bool {
 }
 
 fn rust(script: &Script) -> Vec<Prompt> {
-    let (has_widgets, has_passwords) = (script.uses(&["dialoguer", "inquire"]), script.uses(&["rpassword"]));
+    let (has_widgets, has_passwords) = (
+        script.uses(&["dialoguer", "inquire"]),
+        script.uses(&["rpassword"]),
+    );
     if !has_widgets && !has_passwords {
         return Vec::new();
     }

@@ -37,7 +37,11 @@ const SUBJECT_CHARS: usize = 200;
 
 /// Gives `check` each script that an agent may run.
 fn each(skill: &Skill, report: &mut Reporter, check: impl Fn(&Script, &mut Reporter)) {
-    for script in skill.scripts.iter().filter(|script| !is_test_or_bundle(skill, &script.source.path)) {
+    for script in skill
+        .scripts
+        .iter()
+        .filter(|script| !is_test_or_bundle(skill, &script.source.path))
+    {
         let was_unparsed = script.is_unparsed();
         check(script, report);
         if script.is_unparsed() && !was_unparsed {
@@ -52,10 +56,17 @@ fn each(skill: &Skill, report: &mut Reporter, check: impl Fn(&Script, &mut Repor
 }
 
 fn is_test_or_bundle(skill: &Skill, path: &str) -> bool {
-    let (stem, inside) = (paths::stem_and_extension(path).0, paths::below(skill.dir(), path).unwrap_or(path));
+    let (stem, inside) = (
+        paths::stem_and_extension(path).0,
+        paths::below(skill.dir(), path).unwrap_or(path),
+    );
     let is_test = stem.starts_with("test_")
-        || ["_test", ".test", ".spec"].iter().any(|end| stem.ends_with(end))
-        || paths::parent(inside).split('/').any(|dir| matches!(dir, "test" | "tests" | "__tests__"));
+        || ["_test", ".test", ".spec"]
+            .iter()
+            .any(|end| stem.ends_with(end))
+        || paths::parent(inside)
+            .split('/')
+            .any(|dir| matches!(dir, "test" | "tests" | "__tests__"));
     // A skill about testing may ship such a script for the agent to run.
     stem.ends_with(".min") || is_test && !is_named_by(skill, path)
 }
@@ -64,12 +75,18 @@ fn is_test_or_bundle(skill: &Skill, path: &str) -> bool {
 fn is_named_by(skill: &Skill, path: &str) -> bool {
     let instructions = &skill.entry.text;
     let in_name = |c: char| c.is_alphanumeric() || "_-".contains(c);
-    instructions.match_indices(paths::name(path)).any(|(at, _)| !instructions[..at].ends_with(in_name))
+    instructions
+        .match_indices(paths::name(path))
+        .any(|(at, _)| !instructions[..at].ends_with(in_name))
 }
 
 /// `advice`, and how many such places the file has, since only one of them gets a review comment.
 fn help(advice: &str, places: usize, noun: &str) -> String {
-    if places == 1 { advice.to_owned() } else { format!("{advice} The file has {}.", count(places, noun)) }
+    if places == 1 {
+        advice.to_owned()
+    } else {
+        format!("{advice} The file has {}.", count(places, noun))
+    }
 }
 
 /// The code at `span` without its layout, so that moving or reformatting it makes no new finding.

@@ -3,9 +3,14 @@ use crate::formats::script::{self, Language, Script, text};
 use crate::formats::skill::Skill;
 use crate::rules::{Check, Reporter, Rule};
 
-pub(super) const RULE: Rule = Rule::new("script/no-help", Level::Note, include_str!("no_help.md"), CHECK)
-    .covers(&["p3-must-top-level-examples"])
-    .opt_in();
+pub(super) const RULE: Rule = Rule::new(
+    "script/no-help",
+    Level::Note,
+    include_str!("no_help.md"),
+    CHECK,
+)
+.covers(&["p3-must-top-level-examples"])
+.opt_in();
 const CHECK: Check = Check::Skill(|skill, _, report| {
     super::each(skill, report, |script, report| check(skill, script, report))
 });
@@ -22,9 +27,11 @@ fn check(skill: &Skill, script: &Script, report: &mut Reporter) {
     if PARSERS.iter().any(|parser| script.imports(parser)) || script.quotes(&["--help", "-h"]) {
         return;
     }
-    if let Some(first) = script.find(|node| node.kind() == "attribute" && text(node) == "sys.argv").first() {
-        let message =
-            "The script takes arguments but has no `--help`, so an agent must read it to learn them.";
+    if let Some(first) = script
+        .find(|node| node.kind() == "attribute" && text(node) == "sys.argv")
+        .first()
+    {
+        let message = "The script takes arguments but has no `--help`, so an agent must read it to learn them.";
         report
             .at(&script.source, script::span(first), message)
             .help("Read the arguments with `argparse`, which adds `--help`.");

@@ -7,8 +7,12 @@ pub(super) fn short_options(call: &Call, with_value: &str) -> String {
     let mut letters = String::new();
     let mut words = call.arguments.iter().map(text);
     while let Some(word) = words.next() {
-        let Some(cluster) = word.strip_prefix('-').filter(|rest| !rest.starts_with('-')) else { continue };
-        let end = cluster.find(|letter| with_value.contains(letter)).map(|at| at + 1);
+        let Some(cluster) = word.strip_prefix('-').filter(|rest| !rest.starts_with('-')) else {
+            continue;
+        };
+        let end = cluster
+            .find(|letter| with_value.contains(letter))
+            .map(|at| at + 1);
         letters.push_str(&cluster[..end.unwrap_or(cluster.len())]);
         if end == Some(cluster.len()) {
             words.next();
@@ -21,7 +25,10 @@ pub(super) fn short_options(call: &Call, with_value: &str) -> String {
 pub(super) fn is_fed(command: &Syntax) -> bool {
     let mut inner = command.clone();
     for outer in std::iter::once(command.clone()).chain(command.ancestors()) {
-        let redirects = matches!(&*outer.kind(), "command" | "redirected_statement" | "function_definition");
+        let redirects = matches!(
+            &*outer.kind(),
+            "command" | "redirected_statement" | "function_definition"
+        );
         if let Some(input) = redirects.then(|| outer.children().find(is_input)).flatten() {
             return !field_text(&input, "destination").contains("/dev/tty");
         }

@@ -5,8 +5,12 @@ use crate::host::Host::{ClaudeCode, Codex, GeminiCli};
 use crate::rules::frontmatter::{self, Effect};
 use crate::rules::{Check, Context, Reporter, Rule};
 
-pub(super) const RULE: Rule =
-    Rule::new("skill/byte-order-mark", Level::Error, include_str!("byte_order_mark.md"), Check::Skill(check));
+pub(super) const RULE: Rule = Rule::new(
+    "skill/byte-order-mark",
+    Level::Error,
+    include_str!("byte_order_mark.md"),
+    Check::Skill(check),
+);
 
 const EFFECTS: &[Effect] = &[
     Effect::loss(&[Codex, GeminiCli], "drop[s] the skill"),
@@ -15,6 +19,12 @@ const EFFECTS: &[Effect] = &[
 
 fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
     if let Some(fault) = frontmatter::byte_order_mark(&skill.entry) {
-        fault.report(report, &skill.entry, audience(skill, context), EFFECTS, Level::Warning);
+        fault.report(
+            report,
+            &skill.entry,
+            audience(skill, context),
+            EFFECTS,
+            Level::Warning,
+        );
     }
 }

@@ -13,6 +13,12 @@ pub(super) const RULE: Rule = Rule::new(
 
 fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
     if let Some(fault) = frontmatter::late(&skill.entry, &skill.frontmatter) {
-        fault.report(report, &skill.entry, audience(skill, context), WITHOUT_FRONTMATTER, Level::Warning);
+        fault.report(
+            report,
+            &skill.entry,
+            audience(skill, context),
+            WITHOUT_FRONTMATTER,
+            Level::Warning,
+        );
     }
 }

@@ -20,16 +20,31 @@ const EFFECTS: &[Effect] = &[
 ];
 
 fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
-    let Some(field) = skill.meant("description") else { return };
-    let length = field.value.as_str().map_or(0, |text| text.trim().chars().count());
+    let Some(field) = skill.meant("description") else {
+        return;
+    };
+    let length = field
+        .value
+        .as_str()
+        .map_or(0, |text| text.trim().chars().count());
     if length > MOST_CHARS {
-        let what = format!("The description has {length} characters, and the limit is {MOST_CHARS}.");
+        let what =
+            format!("The description has {length} characters, and the limit is {MOST_CHARS}.");
         Fault::new(
             field.key_span,
             what,
-            format!("Cut it by {} or more, and move the detail to the body.", length - MOST_CHARS),
+            format!(
+                "Cut it by {} or more, and move the detail to the body.",
+                length - MOST_CHARS
+            ),
         )
-        .report(report, &skill.entry, audience(skill, context), EFFECTS, Level::Warning)
+        .report(
+            report,
+            &skill.entry,
+            audience(skill, context),
+            EFFECTS,
+            Level::Warning,
+        )
         .data("length", length);
     }
 }

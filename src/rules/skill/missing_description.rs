@@ -15,7 +15,10 @@ pub(super) const RULE: Rule = Rule::new(
 );
 
 pub(super) const EFFECTS: &[Effect] = &[
-    Effect::loss(&[Codex, GeminiCli, Openclaw, SkillsInstaller], "drop[s] the skill"),
+    Effect::loss(
+        &[Codex, GeminiCli, Openclaw, SkillsInstaller],
+        "drop[s] the skill",
+    ),
     Effect::loss(&[Opencode], "hide[s] it from the model"),
     Effect::doubt(&[ClaudeCode], "use[s] the first paragraph instead"),
 ];
@@ -31,20 +34,33 @@ fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
             HELP,
         ),
         Some(field) if missing_name::is_blank(field) => blank(skill, field),
-        Some(field) if matches!(field.value.value, Value::List(_) | Value::Map(_)) => not_text(skill, field),
+        Some(field) if matches!(field.value.value, Value::List(_) | Value::Map(_)) => {
+            not_text(skill, field)
+        }
         Some(_) => return,
     };
-    fault.report(report, &skill.entry, audience(skill, context), EFFECTS, Level::Note);
+    fault.report(
+        report,
+        &skill.entry,
+        audience(skill, context),
+        EFFECTS,
+        Level::Note,
+    );
 }
 
 fn blank(skill: &Skill, field: &Field) -> Fault {
     let line = skill.entry.line_at(field.key_span.end);
-    let rest = skill.entry.slice(Span::new(field.key_span.end, line.end)).trim_start_matches(':').trim();
+    let rest = skill
+        .entry
+        .slice(Span::new(field.key_span.end, line.end))
+        .trim_start_matches(':')
+        .trim();
     if !rest.starts_with('#') {
         return Fault::new(field.key_span, "`description` is empty.", HELP);
     }
     let span = Span::of(rest, &skill.entry.text);
-    let fix = Fix::safe("Quote the description", span, yaml::quoted(rest)).only_if(!rest.starts_with("# "));
+    let fix = Fix::safe("Quote the description", span, yaml::quoted(rest))
+        .only_if(!rest.starts_with("# "));
     Fault::new(
         span,
         "`description` is empty, because YAML reads `#` as the start of a comment.",
@@ -55,11 +71,19 @@ fn blank(skill: &Skill, field: &Field) -> Fault {
 
 fn not_text(skill: &Skill, field: &Field) -> Fault {
     let written = skill.entry.slice(field.value.span);
-    let fix = (!written.contains('\n'))
-        .then(|| Fix::suggested("Quote the description", field.value.span, yaml::quoted(written)));
+    let fix = (!written.contains('\n')).then(|| {
+        Fix::suggested(
+            "Quote the description",
+            field.value.span,
+            yaml::quoted(written),
+        )
+    });
     Fault::new(
         field.key_span,
-        format!("YAML reads `description` as {}, not as text.", field.value.kind()),
+        format!(
+            "YAML reads `description` as {}, not as text.",
+            field.value.kind()
+        ),
         "Quote the value.",
     )
     .fixed_by(fix)

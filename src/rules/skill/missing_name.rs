@@ -7,11 +7,17 @@ use crate::rules::Fix;
 use crate::rules::frontmatter::{self, Effect, Fault};
 use crate::rules::{Check, Context, Reporter, Rule};
 
-pub(super) const RULE: Rule =
-    Rule::new("skill/missing-name", Level::Error, include_str!("missing_name.md"), Check::Skill(check));
+pub(super) const RULE: Rule = Rule::new(
+    "skill/missing-name",
+    Level::Error,
+    include_str!("missing_name.md"),
+    Check::Skill(check),
+);
 
-pub(super) const EFFECTS: &[Effect] =
-    &[Effect::loss_at_home(&[GeminiCli, Opencode, SkillsInstaller], "drop[s] the skill")];
+pub(super) const EFFECTS: &[Effect] = &[Effect::loss_at_home(
+    &[GeminiCli, Opencode, SkillsInstaller],
+    "drop[s] the skill",
+)];
 
 fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
     let field = skill.meant("name");
@@ -22,7 +28,11 @@ fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
     let fix = invalid_name::from_directory(skill).and_then(|name| {
         let title = "Name the skill after its directory";
         match field {
-            Some(field) => Some(Fix::safe(title, blank_value(skill, field), format!(": {name}"))),
+            Some(field) => Some(Fix::safe(
+                title,
+                blank_value(skill, field),
+                format!(": {name}"),
+            )),
             None => {
                 let indent = indent_of_keys(skill)?;
                 Some(Fix::safe(
@@ -33,26 +43,49 @@ fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
             }
         }
     });
-    let what = if field.is_some() { "`name` is empty." } else { "The frontmatter has no `name`." };
+    let what = if field.is_some() {
+        "`name` is empty."
+    } else {
+        "The frontmatter has no `name`."
+    };
     Fault::new(
         field.map_or(top, |field| field.key_span),
         what,
         "Set `name` to the name of the skill's directory.",
     )
     .fixed_by(fix)
-    .report(report, &skill.entry, audience(skill, context), EFFECTS, Level::Note);
+    .report(
+        report,
+        &skill.entry,
+        audience(skill, context),
+        EFFECTS,
+        Level::Note,
+    );
 }
 
 pub(super) fn is_blank(field: &Field) -> bool {
-    field.value.is_null() || field.value.as_str().is_some_and(|text| text.trim().is_empty())
+    field.value.is_null()
+        || field
+            .value
+            .as_str()
+            .is_some_and(|text| text.trim().is_empty())
 }
 
 /// From the colon to the end of whatever stands for the empty value.
 fn blank_value(skill: &Skill, field: &Field) -> Span {
     let after_key = field.key_span.end;
-    let colon = skill.entry.text[after_key..].find(':').map_or(after_key, |at| after_key + at + 1);
+    let colon = skill.entry.text[after_key..]
+        .find(':')
+        .map_or(after_key, |at| after_key + at + 1);
     let is_written = field.value.span.start < field.value.span.end;
-    Span::new(after_key, if is_written { field.value.span.end.max(colon) } else { colon })
+    Span::new(
+        after_key,
+        if is_written {
+            field.value.span.end.max(colon)
+        } else {
+            colon
+        },
+    )
 }
 
 /// What stands before each key, unless the map is in braces, where a new line is no new field.
@@ -62,5 +95,9 @@ fn indent_of_keys(skill: &Skill) -> Option<&str> {
         return None;
     }
     let first = fields.fields().first().map(|field| field.key_span.start);
-    Some(first.map_or("", |key| skill.entry.slice(Span::new(skill.entry.line_at(key).start, key))))
+    Some(first.map_or("", |key| {
+        skill
+            .entry
+            .slice(Span::new(skill.entry.line_at(key).start, key))
+    }))
 }

@@ -7,8 +7,12 @@ use crate::host::Host::{ClaudeCode, Codex, Copilot, Cursor, Openclaw, SkillsInst
 use crate::rules::frontmatter::{self, Effect};
 use crate::rules::{Check, Context, Reporter, Rule};
 
-pub(super) const RULE: Rule =
-    Rule::new("skill/misspelled-key", Level::Warning, include_str!("misspelled_key.md"), Check::Skill(check));
+pub(super) const RULE: Rule = Rule::new(
+    "skill/misspelled-key",
+    Level::Warning,
+    include_str!("misspelled_key.md"),
+    Check::Skill(check),
+);
 
 fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
     for (fault, key) in frontmatter::misspelled_keys(&skill.frontmatter, KEYS) {
@@ -18,7 +22,13 @@ fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
             "description" => missing_description::EFFECTS,
             _ => &passed_over,
         };
-        fault.report(report, &skill.entry, audience(skill, context), effects, Level::Note);
+        fault.report(
+            report,
+            &skill.entry,
+            audience(skill, context),
+            effects,
+            Level::Note,
+        );
     }
 }
 

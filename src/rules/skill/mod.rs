@@ -21,7 +21,9 @@ mod wrong_file_case;
 use super::frontmatter::{Audience, Effect};
 use super::{Context, Rule};
 use crate::formats::skill::Skill;
-use crate::host::Host::{ClaudeCode, Codex, Copilot, GeminiCli, Openclaw, Opencode, SkillsInstaller};
+use crate::host::Host::{
+    ClaudeCode, Codex, Copilot, GeminiCli, Openclaw, Opencode, SkillsInstaller,
+};
 use crate::host::Hosts;
 
 pub(super) const RULES: &[&Rule] = &[
@@ -46,11 +48,25 @@ pub(super) const RULES: &[&Rule] = &[
 
 /// What hosts do when they find no frontmatter at the top.
 const WITHOUT_FRONTMATTER: &[Effect] = &[
-    Effect::loss(&[Codex, Copilot, GeminiCli, Opencode, Openclaw, SkillsInstaller], "drop[s] the skill"),
+    Effect::loss(
+        &[
+            Codex,
+            Copilot,
+            GeminiCli,
+            Opencode,
+            Openclaw,
+            SkillsInstaller,
+        ],
+        "drop[s] the skill",
+    ),
     Effect::loss(&[ClaudeCode], "load[s] it with no fields"),
 ];
 
 fn audience(skill: &Skill, context: &Context<'_>) -> Audience {
     let audience = Audience::new(context.run.config, skill.placement.readers);
-    if skill.placement.is_sub_document { audience.among(Hosts::RECURSING) } else { audience }
+    if skill.placement.is_sub_document {
+        audience.among(Hosts::RECURSING)
+    } else {
+        audience
+    }
 }

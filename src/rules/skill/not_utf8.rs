@@ -2,17 +2,30 @@ use super::{WITHOUT_FRONTMATTER, audience};
 use crate::finding::Level;
 use crate::formats::skill::Skill;
 use crate::formats::{Encoding, Span};
-use crate::host::Host::{ClaudeCode, Codex, Copilot, GeminiCli, Openclaw, Opencode, SkillsInstaller};
+use crate::host::Host::{
+    ClaudeCode, Codex, Copilot, GeminiCli, Openclaw, Opencode, SkillsInstaller,
+};
 use crate::rules::frontmatter::{self, Effect, Fault};
 use crate::rules::{Check, Context, Reporter, Rule};
 
-pub(super) const RULE: Rule =
-    Rule::new("skill/not-utf8", Level::Error, include_str!("not_utf8.md"), Check::Skill(check));
+pub(super) const RULE: Rule = Rule::new(
+    "skill/not-utf8",
+    Level::Error,
+    include_str!("not_utf8.md"),
+    Check::Skill(check),
+);
 
 const STRAY_BYTE_EFFECTS: &[Effect] = &[
     Effect::loss(&[Codex], "drop[s] the skill"),
     Effect::doubt(
-        &[ClaudeCode, Copilot, GeminiCli, Opencode, Openclaw, SkillsInstaller],
+        &[
+            ClaudeCode,
+            Copilot,
+            GeminiCli,
+            Opencode,
+            Openclaw,
+            SkillsInstaller,
+        ],
         "lose[s] such characters",
     ),
 ];
@@ -21,7 +34,11 @@ fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
     let (fault, effects) = if let Encoding::Latin1 { first } = skill.entry.encoding {
         let span = Span::new(first, skill.entry.text.ceil_char_boundary(first + 1));
         (
-            Fault::new(span, "This character is not saved as UTF-8.", "Save the file as UTF-8."),
+            Fault::new(
+                span,
+                "This character is not saved as UTF-8.",
+                "Save the file as UTF-8.",
+            ),
             STRAY_BYTE_EFFECTS,
         )
     } else if let Some(fault) = frontmatter::utf16(&skill.entry, &skill.frontmatter) {
@@ -29,5 +46,11 @@ fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
     } else {
         return;
     };
-    fault.report(report, &skill.entry, audience(skill, context), effects, Level::Warning);
+    fault.report(
+        report,
+        &skill.entry,
+        audience(skill, context),
+        effects,
+        Level::Warning,
+    );
 }

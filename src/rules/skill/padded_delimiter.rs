@@ -14,14 +14,29 @@ pub(super) const RULE: Rule = Rule::new(
     Check::Skill(check),
 );
 
-const EFFECTS: &[Effect] = &[Effect::loss_at_home(&[GeminiCli, SkillsInstaller], "drop[s] the skill")];
+const EFFECTS: &[Effect] = &[Effect::loss_at_home(
+    &[GeminiCli, SkillsInstaller],
+    "drop[s] the skill",
+)];
 
 fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
-    let Some((opening, _)) = skill.frontmatter.opening.zip(skill.frontmatter.closing) else { return };
+    let Some((opening, _)) = skill.frontmatter.opening.zip(skill.frontmatter.closing) else {
+        return;
+    };
     let padding = Span::new(opening.start + "---".len(), opening.end);
     if padding.start < padding.end {
-        Fault::new(padding, "White space follows the opening `---`.", "Remove it.")
-            .fixed_by(Fix::safe("Remove the white space", padding, ""))
-            .report(report, &skill.entry, audience(skill, context), EFFECTS, Level::Note);
+        Fault::new(
+            padding,
+            "White space follows the opening `---`.",
+            "Remove it.",
+        )
+        .fixed_by(Fix::safe("Remove the white space", padding, ""))
+        .report(
+            report,
+            &skill.entry,
+            audience(skill, context),
+            EFFECTS,
+            Level::Note,
+        );
     }
 }

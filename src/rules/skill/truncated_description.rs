@@ -1,7 +1,9 @@
 use super::{audience, long_description};
 use crate::finding::Level;
 use crate::formats::skill::Skill;
-use crate::host::Host::{ClaudeCode, Codex, Copilot, GeminiCli, Openclaw, Opencode, SkillsInstaller};
+use crate::host::Host::{
+    ClaudeCode, Codex, Copilot, GeminiCli, Openclaw, Opencode, SkillsInstaller,
+};
 use crate::rules::frontmatter::{self, Effect};
 use crate::rules::{Check, Context, Reporter, Rule};
 
@@ -13,7 +15,15 @@ pub(super) const RULE: Rule = Rule::new(
 );
 
 const EFFECTS: &[Effect] = &[Effect::loss(
-    &[ClaudeCode, Codex, Copilot, GeminiCli, Opencode, Openclaw, SkillsInstaller],
+    &[
+        ClaudeCode,
+        Codex,
+        Copilot,
+        GeminiCli,
+        Opencode,
+        Openclaw,
+        SkillsInstaller,
+    ],
     "never see[s] the rest",
 )];
 const IN_CLAUDE_CODE: &[Effect] = &[Effect::loss(&[ClaudeCode], "never see[s] the rest")];
@@ -21,8 +31,9 @@ const IN_CLAUDE_CODE: &[Effect] = &[Effect::loss(&[ClaudeCode], "never see[s] th
 fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
     // `claude-code` adds `when_to_use` to the description.
     for (key, effects) in [("description", EFFECTS), ("when_to_use", IN_CLAUDE_CODE)] {
-        let Some(mut cut) =
-            skill.meant(key).and_then(|field| frontmatter::cut_description(&skill.entry, field))
+        let Some(mut cut) = skill
+            .meant(key)
+            .and_then(|field| frontmatter::cut_description(&skill.entry, field))
         else {
             continue;
         };

@@ -5,8 +5,12 @@ use crate::host::Host::{ClaudeCode, Codex, Copilot, SkillsInstaller};
 use crate::rules::frontmatter::{self, Effect};
 use crate::rules::{Check, Context, Reporter, Rule};
 
-pub(super) const RULE: Rule =
-    Rule::new("skill/unquoted-colon", Level::Error, include_str!("unquoted_colon.md"), Check::Skill(check));
+pub(super) const RULE: Rule = Rule::new(
+    "skill/unquoted-colon",
+    Level::Error,
+    include_str!("unquoted_colon.md"),
+    Check::Skill(check),
+);
 
 const EFFECTS: &[Effect] = &[
     Effect::loss(&[Copilot, SkillsInstaller], "drop[s] the skill"),
@@ -15,6 +19,12 @@ const EFFECTS: &[Effect] = &[
 
 fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
     for fault in frontmatter::unquoted_colons(&skill.frontmatter) {
-        fault.report(report, &skill.entry, audience(skill, context), EFFECTS, Level::Note);
+        fault.report(
+            report,
+            &skill.entry,
+            audience(skill, context),
+            EFFECTS,
+            Level::Note,
+        );
     }
 }

@@ -9,11 +9,22 @@ use crate::rules::Fix;
 use crate::rules::frontmatter::{self, Effect, Fault};
 use crate::rules::{Check, Context, Reporter, Rule};
 
-pub(super) const RULE: Rule =
-    Rule::new("skill/wrong-file-case", Level::Error, include_str!("wrong_file_case.md"), Check::Skill(check));
+pub(super) const RULE: Rule = Rule::new(
+    "skill/wrong-file-case",
+    Level::Error,
+    include_str!("wrong_file_case.md"),
+    Check::Skill(check),
+);
 
 const EFFECTS: &[Effect] = &[Effect::loss(
-    &[ClaudeCode, Codex, GeminiCli, Opencode, Openclaw, SkillsInstaller],
+    &[
+        ClaudeCode,
+        Codex,
+        GeminiCli,
+        Opencode,
+        Openclaw,
+        SkillsInstaller,
+    ],
     "skip[s] the skill on Linux, with no message",
 )];
 
@@ -23,12 +34,29 @@ fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
         return;
     }
     let right = paths::join(skill.dir(), ENTRY_FILE);
-    let help =
-        format!("Run {}.", code(&format!("git mv {} {}", shell_word(&skill.path), shell_word(&right))));
+    let help = format!(
+        "Run {}.",
+        code(&format!(
+            "git mv {} {}",
+            shell_word(&skill.path),
+            shell_word(&right)
+        ))
+    );
     let what = format!("The file is named {}, not `SKILL.md`.", code(name));
-    Fault::new(frontmatter::top(&skill.entry, &skill.frontmatter), what, help)
-        .fixed_by(
-            (skill.entry.path == skill.path).then(|| Fix::rename("Rename the file to `SKILL.md`", right)),
-        )
-        .report(report, &skill.entry, audience(skill, context), EFFECTS, Level::Warning);
+    Fault::new(
+        frontmatter::top(&skill.entry, &skill.frontmatter),
+        what,
+        help,
+    )
+    .fixed_by(
+        (skill.entry.path == skill.path)
+            .then(|| Fix::rename("Rename the file to `SKILL.md`", right)),
+    )
+    .report(
+        report,
+        &skill.entry,
+        audience(skill, context),
+        EFFECTS,
+        Level::Warning,
+    );
 }

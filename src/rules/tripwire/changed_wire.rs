@@ -10,36 +10,63 @@ use crate::formats::{Source, Span};
 use crate::phrase::{code, list, short_list};
 use crate::rules::{Check, Reporter, Rule, RunContext};
 
-pub(super) const RULE: Rule =
-    Rule::new("tripwire/changed-wire", Level::Warning, include_str!("changed_wire.md"), Check::Run(check));
+pub(super) const RULE: Rule = Rule::new(
+    "tripwire/changed-wire",
+    Level::Warning,
+    include_str!("changed_wire.md"),
+    Check::Run(check),
+);
 
-const HELP: &str = "Review this as a change of policy. The base's wires still hold for this change.";
+const HELP: &str =
+    "Review this as a change of policy. The base's wires still hold for this change.";
 
 fn check(run: &RunContext<'_>, report: &mut Reporter) {
     let Some(change) = run.change else { return };
     let (base, head) = (&run.facts.tripwires.base, &run.facts.tripwires.head);
     let now: FxHashMap<_, _> = head.wires.iter().map(|wire| (&wire.id, wire)).collect();
-    let mut sites = Sites { change, files: FxHashMap::default() };
+    let mut sites = Sites {
+        change,
+        files: FxHashMap::default(),
+    };
     for old in &base.wires {
         let name = code(&old.name);
         let (place, kind, message) = match now.get(&old.id) {
             None => {
                 let (effect, paths) = (old.declared_effect(), quoted(&old.paths()));
-                let message =
-                    format!("This change removes the tripwire {name}, which declares {effect} for {paths}.");
-                (old.origin.place().map(|place| sites.removal(&place)), "removed", message)
+                let message = format!(
+                    "This change removes the tripwire {name}, which declares {effect} for {paths}."
+                );
+                (
+                    old.origin.place().map(|place| sites.removal(&place)),
+                    "removed",
+                    message,
+                )
             }
             Some(new) => match differences(old, new) {
                 edits if edits.is_empty() => continue,
                 edits => {
-                    let message = format!("This change edits the tripwire {name}: {}.", edits.join("; "));
-                    (new.origin.place().map(|place| sites.edit_from(place)), "edited", message)
+                    let message = format!(
+                        "This change edits the tripwire {name}: {}.",
+                        edits.join("; ")
+                    );
+                    (
+                        new.origin.place().map(|place| sites.edit_from(place)),
+                        "edited",
+                        message,
+                    )
                 }
             },
         };
         if let Some(place) = place {
-            let found = report.place(place, message).subject(&old.id).help(HELP).without_line();
-            found.data("change", kind).data("id", &*old.id).data("name", &*old.name);
+            let found = report
+                .place(place, message)
+                .subject(&old.id)
+                .help(HELP)
+                .without_line();
+            found
+                .data("change", kind)
+                .data("id", &*old.id)
+                .data("name", &*old.name);
         }
     }
     if let Some((place, message)) = endpoint_change(base, head, &mut sites) {
@@ -64,12 +91,26 @@ fn quoted<S: AsRef<str>>(items: &[S]) -> String {
 /// A clause for each property that differs.
 fn differences(old: &Wire, new: &Wire) -> Vec<String> {
     let only_in = |one: &Wire, other: &Wire| -> Vec<String> {
-        let lacks = |text: &&str| other.globs.binary_search_by(|glob| glob.text.as_str().cmp(text)).is_err();
-        one.paths().into_iter().filter(lacks).map(str::to_owned).collect()
+        let lacks = |text: &&str| {
+            other
+                .globs
+                .binary_search_by(|glob| glob.text.as_str().cmp(text))
+                .is_err()
+        };
+        one.paths()
+            .into_iter()
+            .filter(lacks)
+            .map(str::to_owned)
+            .collect()
     };
-    let globs = [("it no longer covers", only_in(old, new)), ("it now covers", only_in(new, old))];
+    let globs = [
+        ("it no longer covers", only_in(old, new)),
+        ("it now covers", only_in(new, old)),
+    ];
     let globs = globs.into_iter().filter(|(_, globs)| !globs.is_empty());
-    let mut clauses: Vec<_> = globs.map(|(words, globs)| format!("{words} {}", quoted(&globs))).collect();
+    let mut clauses: Vec<_> = globs
+        .map(|(words, globs)| format!("{words} {}", quoted(&globs)))
+        .collect();
     let properties = |wire: &Wire| {
         let mut approvers = wire.approvers.clone();
         approvers.sort();
@@ -80,16 +121,26 @@ fn differences(old: &Wire, new: &Wire) -> Vec<String> {
             ("claim", Vec::from_iter(wire.claim.clone())),
             ("class", Vec::from_iter(wire.class.clone())),
             ("point", Vec::from_iter(wire.point.clone())),
-            ("backoff formula", Vec::from_iter(wire.backoff_formula.clone())),
+            (
+                "backoff formula",
+                Vec::from_iter(wire.backoff_formula.clone()),
+            ),
         ]
     };
-    let changed = properties(old).into_iter().zip(properties(new)).filter(|(was, is)| was != is);
+    let changed = properties(old)
+        .into_iter()
+        .zip(properties(new))
+        .filter(|(was, is)| was != is);
     clauses.extend(
-        changed.map(|((name, was), (_, is))| format!("{name} from {} to {}", quoted(&was), quoted(&is))),
+        changed.map(|((name, was), (_, is))| {
+            format!("{name} from {} to {}", quoted(&was), quoted(&is))
+        }),
     );
     if old.conflicts != new.conflicts && !new.conflicts.is_empty() {
-        clauses
-            .push(format!("it has several values for {}", list(new.conflicts.iter().map(|name| code(name)))));
+        clauses.push(format!(
+            "it has several values for {}",
+            list(new.conflicts.iter().map(|name| code(name)))
+        ));
     }
     clauses
 }
@@ -98,19 +149,31 @@ fn endpoint_change(base: &Policy, head: &Policy, sites: &mut Sites<'_>) -> Optio
     let shown = |endpoint: &Setting| code(&address::shown(&endpoint.value));
     let old = base.endpoint.as_ref();
     let Some(new) = &head.endpoint else {
-        let message =
-            format!("This change removes the policy endpoint {}, with all of its tripwires.", shown(old?));
+        let message = format!(
+            "This change removes the policy endpoint {}, with all of its tripwires.",
+            shown(old?)
+        );
         return Some((sites.removal(&old?.place), message));
     };
     let message = match old {
         None => {
-            format!("This change names the policy endpoint {}, which will get the policy token.", shown(new))
+            format!(
+                "This change names the policy endpoint {}, which will get the policy token.",
+                shown(new)
+            )
         }
         Some(old) if address::normal(&old.value) != address::normal(&new.value) => {
-            format!("This change points the policy endpoint from {} to {}.", shown(old), shown(new))
+            format!(
+                "This change points the policy endpoint from {} to {}.",
+                shown(old),
+                shown(new)
+            )
         }
         Some(_) if base.endpoint_approvers != head.endpoint_approvers => {
-            format!("This change edits the approvers of the tripwires from {}.", shown(new))
+            format!(
+                "This change edits the approvers of the tripwires from {}.",
+                shown(new)
+            )
         }
         Some(_) => return None,
     };
@@ -128,11 +191,17 @@ impl Sites<'_> {
     fn file(&mut self, path: &str) -> Option<&(Arc<Source>, LineMap)> {
         let change = self.change;
         let read = || {
-            let (old, new) = (change.base().text(path).ok()?, change.head().text(path).ok()?);
+            let (old, new) = (
+                change.base().text(path).ok()?,
+                change.head().text(path).ok()?,
+            );
             let lines = change.lines(&old.text, &new.text);
             Some((new, lines))
         };
-        self.files.entry(path.to_owned()).or_insert_with(read).as_ref()
+        self.files
+            .entry(path.to_owned())
+            .or_insert_with(read)
+            .as_ref()
     }
 
     /// Where a place of the base was taken out.
@@ -141,8 +210,18 @@ impl Sites<'_> {
             return Place::File(place.path().to_owned());
         };
         let line = old.line_of(span.start);
-        let replaced = || lines.hunks.get(lines.hunks.partition_point(|hunk| hunk.old.end <= line));
-        start_of(new, lines.forward(line).or_else(|| Some(replaced()?.new.start)).unwrap_or(1))
+        let replaced = || {
+            lines
+                .hunks
+                .get(lines.hunks.partition_point(|hunk| hunk.old.end <= line))
+        };
+        start_of(
+            new,
+            lines
+                .forward(line)
+                .or_else(|| Some(replaced()?.new.start))
+                .unwrap_or(1),
+        )
     }
 
     /// The first edit in the few lines that follow a place of the head, or else that place.
@@ -151,10 +230,13 @@ impl Sites<'_> {
             return place;
         };
         let line = new.line_of(span.start);
-        let next = lines.hunks.get(lines.hunks.partition_point(|hunk| hunk.new.end <= line));
+        let next = lines
+            .hunks
+            .get(lines.hunks.partition_point(|hunk| hunk.new.end <= line));
         let edited = next.map(|hunk| hunk.new.start.max(line));
-        let is_same_block =
-            |&edited: &usize| (line..edited).all(|line| !new.slice(new.line(line)).trim().is_empty());
+        let is_same_block = |&edited: &usize| {
+            (line..edited).all(|line| !new.slice(new.line(line)).trim().is_empty())
+        };
         edited
             .filter(|edited| edited - line < 20)
             .filter(is_same_block)
@@ -164,5 +246,8 @@ impl Sites<'_> {
 
 fn start_of(source: &Arc<Source>, line: usize) -> Place {
     let last = source.line_of(source.text.len().saturating_sub(1));
-    Place::Text(Arc::clone(source), Span::point(source.line(line.min(last)).start))
+    Place::Text(
+        Arc::clone(source),
+        Span::point(source.line(line.min(last)).start),
+    )
 }

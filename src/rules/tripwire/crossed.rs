@@ -14,8 +14,12 @@ use crate::phrase::{code, short_list};
 use crate::review::{AWAITED, Review};
 use crate::rules::{Check, Reporter, Rule, RunContext};
 
-pub(super) const RULE: Rule =
-    Rule::new("tripwire/crossed", Level::Error, include_str!("crossed.md"), Check::Run(check));
+pub(super) const RULE: Rule = Rule::new(
+    "tripwire/crossed",
+    Level::Error,
+    include_str!("crossed.md"),
+    Check::Run(check),
+);
 
 /// How many files, globs or approvers a message names. `data` has them all.
 const NAMED: usize = 10;
@@ -24,29 +28,49 @@ const ANCHOR_BYTES: u64 = MIB;
 
 fn check(run: &RunContext<'_>, report: &mut Reporter) {
     let wires = run.facts.tripwires.wires();
-    let Some(change) = run.change.filter(|_| !wires.is_empty()) else { return };
+    let Some(change) = run.change.filter(|_| !wires.is_empty()) else {
+        return;
+    };
     let changed = change.files();
     let paths: Vec<_> = changed.iter().map(|file| file.path.as_str()).collect();
     // Of several versions of one wire the strictest holds, and of equals the base's.
     let mut crossed = BTreeMap::<&str, (&Wire, Vec<usize>)>::new();
-    for (wire, files) in wires.iter().zip(spanning(&wires, &paths)).filter(|(_, files)| !files.is_empty()) {
-        let is_stricter = |(held, _): &(&Wire, _)| level(wire, run.review) > level(held, run.review);
+    for (wire, files) in wires
+        .iter()
+        .zip(spanning(&wires, &paths))
+        .filter(|(_, files)| !files.is_empty())
+    {
+        let is_stricter =
+            |(held, _): &(&Wire, _)| level(wire, run.review) > level(held, run.review);
         if crossed.get(wire.id.as_str()).is_none_or(is_stricter) {
             crossed.insert(&wire.id, (wire, files));
         }
     }
     let mut anchors = FxHashMap::default();
     for (wire, files) in crossed.into_values() {
-        let first = *files.iter().find(|&&at| changed[at].after.is_some()).unwrap_or(&files[0]);
-        let place = anchors.entry(first).or_insert_with(|| first_change(change, &changed[first]));
+        let first = *files
+            .iter()
+            .find(|&&at| changed[at].after.is_some())
+            .unwrap_or(&files[0]);
+        let place = anchors
+            .entry(first)
+            .or_insert_with(|| first_change(change, &changed[first]));
         let files: Vec<_> = files.into_iter().map(|at| paths[at]).collect();
         let found = report.place(place.clone(), message(wire, &files));
         // What is governed is often secret, and the line adds nothing to the finding.
-        found.subject(&wire.id).level(level(wire, run.review)).help(help(wire, run.review)).without_line();
+        found
+            .subject(&wire.id)
+            .level(level(wire, run.review))
+            .help(help(wire, run.review))
+            .without_line();
         found.data.extend(wire.to_json(&files));
         found.data(
             AWAITED,
-            if run.review.settles(&wire.approvers) { Vec::new() } else { wire.approvers.clone() },
+            if run.review.settles(&wire.approvers) {
+                Vec::new()
+            } else {
+                wire.approvers.clone()
+            },
         );
     }
 }
@@ -62,13 +86,24 @@ fn level(wire: &Wire, review: &Review) -> Level {
 }
 
 fn named<S: AsRef<str>>(items: &[S]) -> String {
-    let shown = |(index, item): (usize, &S)| if index < NAMED { code(item.as_ref()) } else { String::new() };
+    let shown = |(index, item): (usize, &S)| {
+        if index < NAMED {
+            code(item.as_ref())
+        } else {
+            String::new()
+        }
+    };
     short_list(items.iter().enumerate().map(shown), NAMED)
 }
 
 fn message(wire: &Wire, files: &[&str]) -> String {
-    let claim = wire.short_claim().map(|claim| format!(" Its claim is \"{}\".", claim.trim_end_matches('.')));
-    let defect = wire.defects().next().map(|defect| format!(" The wire has a defect: {defect}."));
+    let claim = wire
+        .short_claim()
+        .map(|claim| format!(" Its claim is \"{}\".", claim.trim_end_matches('.')));
+    let defect = wire
+        .defects()
+        .next()
+        .map(|defect| format!(" The wire has a defect: {defect}."));
     format!(
         "The tripwire {} declares {} for {}, and this change touches {}.{}{}",
         code(&wire.name),
@@ -105,20 +140,34 @@ fn help(wire: &Wire, review: &Review) -> String {
             })
             .unwrap_or_default(),
     };
-    format!("{next}The wire ({}) is from {}. {NOT_ENFORCED}", wire.placement(), wire.origin.described())
+    format!(
+        "{next}The wire ({}) is from {}. {NOT_ENFORCED}",
+        wire.placement(),
+        wire.origin.described()
+    )
 }
 
 /// The start of the file's first changed line, which is where a review can show a comment.
 fn first_change(change: &dyn Changes, file: &ChangedFile) -> Place {
     let text = |side: &dyn Files, kind: Option<EntryKind>| {
         kind.filter(|&kind| kind == EntryKind::File)?;
-        side.text_up_to(&file.path, ANCHOR_BYTES).ok().filter(|source| !source.text.contains('\0'))
+        side.text_up_to(&file.path, ANCHOR_BYTES)
+            .ok()
+            .filter(|source| !source.text.contains('\0'))
     };
-    let Some(new) = text(change.head(), file.after) else { return Place::File(file.path.clone()) };
-    let hunks = text(change.base(), file.before).map(|old| change.lines(&old.text, &new.text).hunks);
+    let Some(new) = text(change.head(), file.after) else {
+        return Place::File(file.path.clone());
+    };
+    let hunks =
+        text(change.base(), file.before).map(|old| change.lines(&old.text, &new.text).hunks);
     let hunks = hunks.unwrap_or_default();
-    let hunk = hunks.iter().find(|hunk| !hunk.new.is_empty()).or(hunks.first());
-    let line = hunk.map_or(1, |hunk| hunk.new.start).min(new.line_of(new.text.len().saturating_sub(1)));
+    let hunk = hunks
+        .iter()
+        .find(|hunk| !hunk.new.is_empty())
+        .or(hunks.first());
+    let line = hunk
+        .map_or(1, |hunk| hunk.new.start)
+        .min(new.line_of(new.text.len().saturating_sub(1)));
     let start = new.line(line).start;
     Place::Text(new, Span::point(start))
 }

@@ -7,5 +7,9 @@ mod unreadable_policy;
 
 use super::Rule;
 
-pub(super) const RULES: &[&Rule] =
-    &[&crossed::RULE, &changed_wire::RULE, &defective_wire::RULE, &unreadable_policy::RULE];
+pub(super) const RULES: &[&Rule] = &[
+    &crossed::RULE,
+    &changed_wire::RULE,
+    &defective_wire::RULE,
+    &unreadable_policy::RULE,
+];

@@ -14,7 +14,12 @@ pub(super) const RULE: Rule = Rule::new(
 fn check(run: &RunContext<'_>, report: &mut Reporter) {
     let tripwires = &run.facts.tripwires;
     let old: FxHashSet<_> = tripwires.base.problems.iter().map(subject).collect();
-    for problem in tripwires.head.problems.iter().filter(|problem| !old.contains(&subject(problem))) {
+    for problem in tripwires
+        .head
+        .problems
+        .iter()
+        .filter(|problem| !old.contains(&subject(problem)))
+    {
         report
             .place(problem.place.clone(), format!("Tripwires cannot be read here: {}.", problem.reason))
             .subject(subject(problem))
@@ -25,9 +30,12 @@ fn check(run: &RunContext<'_>, report: &mut Reporter) {
 /// A parser gives the same words for many faults, so the start of the faulty text tells them apart.
 fn subject(problem: &Problem) -> String {
     let text = match &problem.place {
-        Place::Text(source, span) => {
-            source.slice(source.line_at(span.start)).trim().chars().take(200).collect()
-        }
+        Place::Text(source, span) => source
+            .slice(source.line_at(span.start))
+            .trim()
+            .chars()
+            .take(200)
+            .collect(),
         Place::File(_) => String::new(),
     };
     format!("{} {text} {}", problem.place.path(), problem.reason)

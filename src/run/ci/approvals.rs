@@ -22,18 +22,37 @@ pub(super) fn heeded(
         return Ok(report);
     }
     let mut found = approvals::among(api, pull, &wanted);
-    let mut report = if found.approving.is_empty() { report } else { judge(&Review::Open(found.approving))? };
-    let doubts: Vec<_> =
-        awaited(&report, config).iter().filter_map(|name| found.doubts.remove(name)).collect();
+    let mut report = if found.approving.is_empty() {
+        report
+    } else {
+        judge(&Review::Open(found.approving))?
+    };
+    let doubts: Vec<_> = awaited(&report, config)
+        .iter()
+        .filter_map(|name| found.doubts.remove(name))
+        .collect();
     report.gaps.extend(doubts);
     Ok(report)
 }
 
 /// The people and teams whose approval could change the report.
 fn awaited(report: &Report, config: &Config) -> BTreeSet<String> {
-    let of_wires =
-        report.with_status(Status::New).filter_map(|finding| finding.data.get(AWAITED)?.as_array());
-    let has_refused_comment = report.added_suppressions.iter().any(|comment| !comment.honoured);
-    let of_comments = config.approvers.iter().filter(|_| has_refused_comment).map(String::as_str);
-    of_wires.flatten().filter_map(|name| name.as_str()).chain(of_comments).map(review::normal_name).collect()
+    let of_wires = report
+        .with_status(Status::New)
+        .filter_map(|finding| finding.data.get(AWAITED)?.as_array());
+    let has_refused_comment = report
+        .added_suppressions
+        .iter()
+        .any(|comment| !comment.honoured);
+    let of_comments = config
+        .approvers
+        .iter()
+        .filter(|_| has_refused_comment)
+        .map(String::as_str);
+    of_wires
+        .flatten()
+        .filter_map(|name| name.as_str())
+        .chain(of_comments)
+        .map(review::normal_name)
+        .collect()
 }

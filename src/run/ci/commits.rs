@@ -40,7 +40,10 @@ impl Finder<'_> {
         {
             let [unmerged, ..] = self.supply.snapshots([head, base])?;
             let sides = self.between(&format!("refs/pull/{}/merge", pull.number), base, merge)?;
-            return Ok(Commits { unmerged: Some(unmerged), ..sides });
+            return Ok(Commits {
+                unmerged: Some(unmerged),
+                ..sides
+            });
         }
         let comparison = match commits::compare(self.api, &pull.base_branch, &pull.head) {
             Err(fault) if fault.status() == Some(404) => {
@@ -48,11 +51,13 @@ impl Finder<'_> {
             }
             outcome => outcome,
         };
-        let comparison =
-            comparison.or_else(|fault| self.compare_locally(&pull.base_branch, &pull.head, &fault))?;
+        let comparison = comparison
+            .or_else(|fault| self.compare_locally(&pull.base_branch, &pull.head, &fault))?;
         // The author chooses the merge base, so its configuration proves nothing.
         let tip = comparison.base_tip.as_ref().unwrap_or(&pull.base_hint);
-        let [base, head, policy] = self.supply.snapshots([&comparison.merge_base, &pull.head, tip])?;
+        let [base, head, policy] =
+            self.supply
+                .snapshots([&comparison.merge_base, &pull.head, tip])?;
         Ok(Commits {
             git_ref: format!("refs/pull/{}/head", pull.number),
             head,
@@ -81,7 +86,9 @@ impl Finder<'_> {
             }
             log::info(format!("the earlier tip {} is gone", short(before)));
         }
-        let Some(trunk) = &push.trunk else { return self.whole(&push.git_ref, &push.after) };
+        let Some(trunk) = &push.trunk else {
+            return self.whole(&push.git_ref, &push.after);
+        };
         match commits::compare(self.api, trunk, &push.after) {
             Err(fault) if fault.status() == Some(404) => {
                 log::info(format!(
@@ -91,7 +98,8 @@ impl Finder<'_> {
                 self.whole(&push.git_ref, &push.after)
             }
             outcome => {
-                let comparison = outcome.or_else(|fault| self.compare_locally(trunk, &push.after, &fault))?;
+                let comparison =
+                    outcome.or_else(|fault| self.compare_locally(trunk, &push.after, &fault))?;
                 self.between(&push.git_ref, &comparison.merge_base, &push.after)
             }
         }
@@ -109,14 +117,20 @@ impl Finder<'_> {
     }
 
     pub(super) fn whole(&mut self, git_ref: &str, commit: &str) -> Result<Commits> {
-        Ok(Commits { base: None, ..self.between(git_ref, commit, commit)? })
+        Ok(Commits {
+            base: None,
+            ..self.between(git_ref, commit, commit)?
+        })
     }
 
     /// What a clone with history can say when GitHub does not.
     fn compare_locally(&self, branch: &str, head: &str, fault: &Fault) -> Result<Comparison> {
         let local = Workspace::open(self.root).and_then(|workspace| {
             let tip = workspace.resolve(&format!("refs/remotes/origin/{branch}"))?;
-            Ok(Comparison { merge_base: workspace.merge_base(&tip, head)?, base_tip: Some(tip) })
+            Ok(Comparison {
+                merge_base: workspace.merge_base(&tip, head)?,
+                base_tip: Some(tip),
+            })
         });
         local.map_err(|_| {
             Error::Analysis(format!(

@@ -24,22 +24,39 @@ pub(crate) struct Channels<'a> {
 impl Checked {
     /// The SARIF that may stand for the job's ref, if any may.
     pub(crate) fn sarif(&self) -> Option<Result<String, NotUploaded>> {
-        self.job.as_ref().map(|job| upload::file(job.whole.as_ref().unwrap_or(&self.report), &job.target))
+        self.job
+            .as_ref()
+            .map(|job| upload::file(job.whole.as_ref().unwrap_or(&self.report), &job.target))
     }
 
     /// Delivers everything, and gives the workflow commands that are left to print. Nothing here can fail the run.
     pub(crate) fn deliver(&self, channels: &Channels<'_>) -> String {
         let sarif = self.sarif();
-        self.write_outputs(sarif.as_ref().and_then(|sarif| sarif.as_deref().ok()), channels.sarif_file);
-        let (Some(job), Some(sarif)) = (&self.job, sarif) else { return String::new() };
+        self.write_outputs(
+            sarif.as_ref().and_then(|sarif| sarif.as_deref().ok()),
+            channels.sarif_file,
+        );
+        let (Some(job), Some(sarif)) = (&self.job, sarif) else {
+            return String::new();
+        };
         let delivered = match sarif {
             Ok(_) => job.send(&self.report, channels),
             Err(reason) => {
-                let troubles = vec![(Level::Warning, format!("no SARIF is uploaded or written: {reason}"))];
-                Delivered { troubles, ..Delivered::default() }
+                let troubles = vec![(
+                    Level::Warning,
+                    format!("no SARIF is uploaded or written: {reason}"),
+                )];
+                Delivered {
+                    troubles,
+                    ..Delivered::default()
+                }
             }
         };
-        let remarks: Vec<_> = delivered.troubles.iter().map(|(_, remark)| remark.clone()).collect();
+        let remarks: Vec<_> = delivered
+            .troubles
+            .iter()
+            .map(|(_, remark)| remark.clone())
+            .collect();
         remarks.iter().for_each(log::warn);
         let context = markdown::Context {
             blob_url: Some(&job.runner.blob_url(&job.target.commit)),
@@ -47,39 +64,68 @@ impl Checked {
             remarks: &remarks,
             ..Default::default()
         };
-        runner::append("GITHUB_STEP_SUMMARY", &markdown::summary(&self.report, &context));
+        runner::append(
+            "GITHUB_STEP_SUMMARY",
+            &markdown::summary(&self.report, &context),
+        );
         job.annotations(&delivered, channels.annotations)
     }
 
     fn write_outputs(&self, sarif: Option<&str>, sarif_file: Option<&Path>) {
         let directory = results_directory();
         let write = |named: Option<&Path>, name: &str, text: &str| {
-            let path =
-                named.map_or_else(|| directory.clone().map(|dir| dir.join(name)), |path| Ok(path.into()));
+            let path = named.map_or_else(
+                || directory.clone().map(|dir| dir.join(name)),
+                |path| Ok(path.into()),
+            );
             let written = path.and_then(|path| {
-                let written =
-                    atomic::replace(&path, text.as_bytes()).and_then(|()| std::path::absolute(&path));
+                let written = atomic::replace(&path, text.as_bytes())
+                    .and_then(|()| std::path::absolute(&path));
                 written.map_err(|error| format!("{}: {error}", path.display()))
             });
-            written.inspect_err(|cause| log::warn(format!("cannot write {cause}"))).unwrap_or_default()
+            written
+                .inspect_err(|cause| log::warn(format!("cannot write {cause}")))
+                .unwrap_or_default()
         };
-        let sarif_file = sarif.map(|text| write(sarif_file, "skillwire.sarif", text)).unwrap_or_default();
+        let sarif_file = sarif
+            .map(|text| write(sarif_file, "skillwire.sarif", text))
+            .unwrap_or_default();
         let json_file = write(None, "skillwire.json", &json::document(&self.report));
-        let outputs =
-            workflow::outputs(&self.report, &sarif_file.to_string_lossy(), &json_file.to_string_lossy());
+        let outputs = workflow::outputs(
+            &self.report,
+            &sarif_file.to_string_lossy(),
+            &json_file.to_string_lossy(),
+        );
         runner::append("GITHUB_OUTPUT", &outputs);
     }
 }
 
 impl Job {
     fn send(&self, report: &Report, channels: &Channels<'_>) -> Delivered {
-        let Self { runner, api, target, .. } = self;
+        let Self {
+            runner,
+            api,
+            target,
+            ..
+        } = self;
         let (upload, comments) = (channels.upload, channels.comments);
-        let courier = Courier { api, runner, target, upload, comments, delivered: Delivered::default() };
+        let courier = Courier {
+            api,
+            runner,
+            target,
+            upload,
+            comments,
+            delivered: Delivered::default(),
+        };
         match &self.pull {
             Some(pull) => {
                 let (on_head, off_head) = (&self.on_head.report, &self.on_head.missing);
-                courier.pull_request(&Review { pull, report, on_head, off_head })
+                courier.pull_request(&Review {
+                    pull,
+                    report,
+                    on_head,
+                    off_head,
+                })
             }
             None => courier.branch(self.whole.as_ref().unwrap_or(report)),
         }
@@ -95,16 +141,31 @@ impl Job {
             finding.level > Level::Note
                 && (channel == Channel::All || !delivered.inline.contains(&finding.fingerprint))
         };
-        let annotation = |finding: &Finding| match self.on_head.missing.contains(&finding.fingerprint) {
-            true => workflow::notice(
-                finding.level,
-                &format!("Once merged, in {}: {}", code(&finding.path), finding.message),
-            ),
-            false => workflow::annotation(finding),
-        };
-        let troubles = delivered.troubles.iter().map(|(level, remark)| workflow::notice(*level, remark));
-        let findings = report.worst_first().into_iter().filter(is_wanted).map(annotation);
-        troubles.chain(findings).chain(report.gaps.iter().map(workflow::gap)).collect()
+        let annotation =
+            |finding: &Finding| match self.on_head.missing.contains(&finding.fingerprint) {
+                true => workflow::notice(
+                    finding.level,
+                    &format!(
+                        "Once merged, in {}: {}",
+                        code(&finding.path),
+                        finding.message
+                    ),
+                ),
+                false => workflow::annotation(finding),
+            };
+        let troubles = delivered
+            .troubles
+            .iter()
+            .map(|(level, remark)| workflow::notice(*level, remark));
+        let findings = report
+            .worst_first()
+            .into_iter()
+            .filter(is_wanted)
+            .map(annotation);
+        troubles
+            .chain(findings)
+            .chain(report.gaps.iter().map(workflow::gap))
+            .collect()
     }
 }
 
@@ -113,7 +174,10 @@ pub(crate) fn failure(error: &Error) -> String {
     let reason = error.to_string();
     runner::append(
         "GITHUB_STEP_SUMMARY",
-        &format!("### skillwire gave no verdict\n\nCause: {}\n", escape::inline(&reason)),
+        &format!(
+            "### skillwire gave no verdict\n\nCause: {}\n",
+            escape::inline(&reason)
+        ),
     );
     workflow::notice(Level::Error, &reason)
 }
@@ -121,7 +185,11 @@ pub(crate) fn failure(error: &Error) -> String {
 /// A new directory, so that two invocations in one job keep their own files.
 fn results_directory() -> Result<PathBuf, String> {
     let parent = runner::temp_dir();
-    let made = std::fs::create_dir_all(&parent)
-        .and_then(|()| tempfile::Builder::new().prefix("skillwire-").tempdir_in(&parent));
-    made.map(tempfile::TempDir::keep).map_err(|error: io::Error| format!("in {}: {error}", parent.display()))
+    let made = std::fs::create_dir_all(&parent).and_then(|()| {
+        tempfile::Builder::new()
+            .prefix("skillwire-")
+            .tempdir_in(&parent)
+    });
+    made.map(tempfile::TempDir::keep)
+        .map_err(|error: io::Error| format!("in {}: {error}", parent.display()))
 }

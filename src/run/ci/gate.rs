@@ -33,9 +33,20 @@ pub(super) enum ConfigFile<'a> {
 }
 
 impl<'a> ConfigFile<'a> {
-    pub(super) fn locate(named: Option<&'a Path>, place: &Place, commits: &Commits) -> Result<Self> {
-        let Some(file) = named else { return Ok(Self::Committed { path: FILE_NAME.into(), named: false }) };
-        let Some(path) = place.inside(file) else { return Ok(Self::OnDisk(file)) };
+    pub(super) fn locate(
+        named: Option<&'a Path>,
+        place: &Place,
+        commits: &Commits,
+    ) -> Result<Self> {
+        let Some(file) = named else {
+            return Ok(Self::Committed {
+                path: FILE_NAME.into(),
+                named: false,
+            });
+        };
+        let Some(path) = place.inside(file) else {
+            return Ok(Self::OnDisk(file));
+        };
         let holds = |side: &Snapshot| side.kind(&path).is_some() || side.exists(&path);
         if holds(&commits.policy) || holds(&commits.head) {
             Ok(Self::Committed { path, named: true })
@@ -51,8 +62,13 @@ impl<'a> ConfigFile<'a> {
     }
 
     /// The configuration that judges `commits`, and the gap if the defaults have to stand in.
-    pub(super) fn for_change(&self, commits: &Commits, from: ConfigFrom) -> Result<(Config, Option<Gap>)> {
-        let (Self::Committed { path, named }, Some(base), ConfigFrom::Base) = (self, &commits.base, from)
+    pub(super) fn for_change(
+        &self,
+        commits: &Commits,
+        from: ConfigFrom,
+    ) -> Result<(Config, Option<Gap>)> {
+        let (Self::Committed { path, named }, Some(base), ConfigFrom::Base) =
+            (self, &commits.base, from)
         else {
             return Ok((self.of(&commits.head)?, None));
         };
@@ -70,27 +86,41 @@ impl<'a> ConfigFile<'a> {
             }
             Err(error) => return Err(error),
         };
-        Ok((Config::default(), Some(Gap::lasting("base-configuration", reason).at(path))))
+        Ok((
+            Config::default(),
+            Some(Gap::lasting("base-configuration", reason).at(path)),
+        ))
     }
 
     /// The path in the commits, if `--config` gave one.
     pub(super) fn named(&self) -> Option<&str> {
-        if let Self::Committed { path, named: true } = self { Some(path) } else { None }
+        if let Self::Committed { path, named: true } = self {
+            Some(path)
+        } else {
+            None
+        }
     }
 
     /// Where the tripwires of `commits` are read.
     pub(super) fn gate(&self, commits: &Commits, from: ConfigFrom) -> Gate {
-        let config = if let Self::Committed { path, .. } = self { Some(path.clone()) } else { None };
-        Gate { config, policy: (from == ConfigFrom::Base).then(|| commits.policy.clone()) }
+        let config = if let Self::Committed { path, .. } = self {
+            Some(path.clone())
+        } else {
+            None
+        };
+        Gate {
+            config,
+            policy: (from == ConfigFrom::Base).then(|| commits.policy.clone()),
+        }
     }
 
     pub(super) fn of(&self, side: &Snapshot) -> Result<Config> {
         match self {
             Self::OnDisk(file) => configuration::on_disk(file),
             Self::Committed { path, named } => match configuration::in_snapshot(side, path)? {
-                None if *named => {
-                    Err(Error::Config(format!("{path} is not in the head. Give --config a file that is.")))
-                }
+                None if *named => Err(Error::Config(format!(
+                    "{path} is not in the head. Give --config a file that is."
+                ))),
                 config => Ok(config.unwrap_or_default()),
             },
         }

@@ -18,12 +18,21 @@ pub(super) struct OnHead {
 
 pub(super) fn on_head(report: &Report, merge: &Snapshot, head: Option<&Snapshot>) -> OnHead {
     let (mut report, mut missing) = (report.clone(), HashSet::new());
-    let Some(head) = head else { return OnHead { report, missing } };
+    let Some(head) = head else {
+        return OnHead { report, missing };
+    };
     let mut maps = HashMap::new();
     let mut follow = |path: &str, line: usize| {
-        maps.entry(path.to_owned()).or_insert_with(|| map(merge, head, path)).as_ref()?.forward(line)
+        maps.entry(path.to_owned())
+            .or_insert_with(|| map(merge, head, path))
+            .as_ref()?
+            .forward(line)
     };
-    for finding in report.findings.iter_mut().filter(|finding| finding.status == Status::New) {
+    for finding in report
+        .findings
+        .iter_mut()
+        .filter(|finding| finding.status == Status::New)
+    {
         if relocate(finding, &mut follow).is_none() {
             missing.insert(finding.fingerprint.clone());
         }
@@ -34,21 +43,34 @@ pub(super) fn on_head(report: &Report, merge: &Snapshot, head: Option<&Snapshot>
     OnHead { report, missing }
 }
 
-fn relocate(finding: &mut Finding, follow: &mut impl FnMut(&str, usize) -> Option<usize>) -> Option<()> {
-    let Region { line: first, end_line: last, .. } = finding.region;
+fn relocate(
+    finding: &mut Finding,
+    follow: &mut impl FnMut(&str, usize) -> Option<usize>,
+) -> Option<()> {
+    let Region {
+        line: first,
+        end_line: last,
+        ..
+    } = finding.region;
     let line = follow(&finding.path, first)?;
     let end_line = follow(&finding.path, last).unwrap_or(line);
-    finding.region = Region { line, end_line, ..finding.region };
+    finding.region = Region {
+        line,
+        end_line,
+        ..finding.region
+    };
     // A suggestion replaces whole lines, so the head must have exactly those, in one piece.
     finding.suggestion = finding.suggestion.take().and_then(|fix| {
         let line = follow(&finding.path, fix.line)?;
         let end_line = line + (fix.end_line - fix.line);
         let mut pairs = (fix.line..=fix.end_line).zip(line..);
-        pairs.all(|(old, new)| follow(&finding.path, old) == Some(new)).then_some(Suggestion {
-            line,
-            end_line,
-            ..fix
-        })
+        pairs
+            .all(|(old, new)| follow(&finding.path, old) == Some(new))
+            .then_some(Suggestion {
+                line,
+                end_line,
+                ..fix
+            })
     });
     Some(())
 }

@@ -79,16 +79,28 @@ pub(crate) fn check(request: &Request<'_>) -> Result<Checked> {
     let api = Api::new(&runner).map_err(|fault| Error::Analysis(fault.to_string()))?;
     let place = Place::find(request.directory)?;
     let mut supply = Supply::open(&place.root, &runner, &event.likely_checkouts())?;
-    let mut finder = Finder { supply: &mut supply, api: &api, root: &place.root };
+    let mut finder = Finder {
+        supply: &mut supply,
+        api: &api,
+        root: &place.root,
+    };
     let commits = match &event {
         Event::PullRequest(pull) => finder.pull_request(pull)?,
         Event::Push(push) => finder.push(push)?,
-        Event::MergeGroup { git_ref, base, head } => finder.between(git_ref, base, head)?,
+        Event::MergeGroup {
+            git_ref,
+            base,
+            head,
+        } => finder.between(git_ref, base, head)?,
         Event::Scan { git_ref, commit } => finder.whole(git_ref, commit)?,
         Event::Idle(reason) => return Ok(idle(reason)),
     };
     let place = place.within(&commits.policy);
-    let pull = if let Event::PullRequest(pull) = &event { Some(pull.clone()) } else { None };
+    let pull = if let Event::PullRequest(pull) = &event {
+        Some(pull.clone())
+    } else {
+        None
+    };
     let target = Target {
         git_ref: commits.git_ref.clone(),
         commit: commits.head.commit().unwrap_or_default().to_owned(),
@@ -97,20 +109,29 @@ pub(crate) fn check(request: &Request<'_>) -> Result<Checked> {
 
     let file = ConfigFile::locate(request.config, &place, &commits)?;
     let (config, config_gap) = file.for_change(&commits, request.config_from)?;
-    let review = if pull.is_some() { Review::default() } else { Review::Past };
+    let review = if pull.is_some() {
+        Review::default()
+    } else {
+        Review::Past
+    };
     let gate = file.gate(&commits, request.config_from);
     let analysis = Analysis {
         for_sarif: true,
         config: &config,
         paths: &Vec::from_iter(Some(place.prefix.clone()).filter(|prefix| !prefix.is_empty())),
         kinds: &[],
-        lookups: &lookup::Settings { gate, home: Some(supply.remote.clone()), ..request.lookups.clone() },
+        lookups: &lookup::Settings {
+            gate,
+            home: Some(supply.remote.clone()),
+            ..request.lookups.clone()
+        },
         review: &review,
         fail_on: request.fail_on,
     };
     let mut report = judge(&commits, &analysis, request.extent)?;
     if let Some(pull) = &pull {
-        let again = |review: &Review| judge(&commits, &Analysis { review, ..analysis }, request.extent);
+        let again =
+            |review: &Review| judge(&commits, &Analysis { review, ..analysis }, request.extent);
         report = approvals::heeded(report, &config, (&api, pull), again)?;
     }
     report.gaps.extend(config_gap);
@@ -126,16 +147,34 @@ pub(crate) fn check(request: &Request<'_>) -> Result<Checked> {
     };
     report.settle(request.fail_on);
 
-    let needs_whole = matches!(event, Event::Push(_)) && commits.base.is_some() && target.is_lasting();
-    let whole = needs_whole.then(|| scan(&commits, &file, &analysis)).transpose()?;
+    let needs_whole =
+        matches!(event, Event::Push(_)) && commits.base.is_some() && target.is_lasting();
+    let whole = needs_whole
+        .then(|| scan(&commits, &file, &analysis))
+        .transpose()?;
     let on_head = lines::on_head(&report, &commits.head, commits.unmerged.as_ref());
-    Ok(Checked { report, job: Some(Job { runner, api, target, pull, on_head, whole }) })
+    Ok(Checked {
+        report,
+        job: Some(Job {
+            runner,
+            api,
+            target,
+            pull,
+            on_head,
+            whole,
+        }),
+    })
 }
 
 fn judge(commits: &Commits, analysis: &Analysis<'_>, extent: Extent) -> Result<Report> {
     let full = || analyse(&Sides::Full(commits.head.clone()), analysis);
-    let Some(base) = &commits.base else { return full() };
-    let change = analyse(&Sides::Diff(Change::between(base.clone(), commits.head.clone())), analysis)?;
+    let Some(base) = &commits.base else {
+        return full();
+    };
+    let change = analyse(
+        &Sides::Diff(Change::between(base.clone(), commits.head.clone())),
+        analysis,
+    )?;
     Ok(match extent {
         Extent::Changed => change,
         Extent::All => widened(full()?, change),
@@ -144,9 +183,14 @@ fn judge(commits: &Commits, analysis: &Analysis<'_>, extent: Extent) -> Result<R
 
 /// A full scan with what only a comparison shows, so that the wider scope is never the laxer one.
 fn widened(mut full: Report, change: Report) -> Report {
-    let new: Vec<_> = change.findings.into_iter().filter(|finding| finding.status == Status::New).collect();
+    let new: Vec<_> = change
+        .findings
+        .into_iter()
+        .filter(|finding| finding.status == Status::New)
+        .collect();
     let replaced: HashSet<_> = new.iter().map(|finding| &finding.fingerprint).collect();
-    full.findings.retain(|finding| !replaced.contains(&finding.fingerprint));
+    full.findings
+        .retain(|finding| !replaced.contains(&finding.fingerprint));
     full.findings.extend(new);
     full.gaps.extend(change.gaps);
     full.sources.extend(change.sources);
@@ -160,10 +204,20 @@ fn widened(mut full: Report, change: Report) -> Report {
 /// The state of a branch, under its own configuration, as a scheduled run would find it.
 fn scan(commits: &Commits, file: &ConfigFile<'_>, analysis: &Analysis<'_>) -> Result<Report> {
     match file.of(&commits.head) {
-        Ok(config) => analyse(&Sides::Full(commits.head.clone()), &Analysis { config: &config, ..*analysis }),
+        Ok(config) => analyse(
+            &Sides::Full(commits.head.clone()),
+            &Analysis {
+                config: &config,
+                ..*analysis
+            },
+        ),
         // The defaults would close the alerts of every rule that the configuration switches on.
         Err(Error::Config(fault)) => {
-            let mut report = Report::new(Scope { mode: Mode::Full, base: None, head: None });
+            let mut report = Report::new(Scope {
+                mode: Mode::Full,
+                base: None,
+                head: None,
+            });
             report.gaps.push(Gap::transient("configuration", fault));
             Ok(report)
         }
@@ -181,5 +235,12 @@ fn category(given: &str, place: &Place) -> String {
 
 fn idle(reason: &str) -> Checked {
     log::info(format!("{reason}, so there is nothing to check"));
-    Checked { report: Report::new(Scope { mode: Mode::Diff, base: None, head: None }), job: None }
+    Checked {
+        report: Report::new(Scope {
+            mode: Mode::Diff,
+            base: None,
+            head: None,
+        }),
+        job: None,
+    }
 }

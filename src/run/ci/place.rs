@@ -22,9 +22,9 @@ impl Place {
     /// Only a `.git` marks a clone. A pull request cannot commit one, but it can commit what looks like a bare
     /// repository, with objects of its own choosing.
     pub(super) fn find(directory: &Path) -> Result<Self> {
-        let directory = directory
-            .canonicalize()
-            .map_err(|error| Error::Usage(format!("cannot enter {}: {error}.", directory.display())))?;
+        let directory = directory.canonicalize().map_err(|error| {
+            Error::Usage(format!("cannot enter {}: {error}.", directory.display()))
+        })?;
         let clone = directory.ancestors().find(|dir| dir.join(".git").exists());
         let mut place = Self {
             root: clone.unwrap_or(&directory).into(),
@@ -38,12 +38,23 @@ impl Place {
     /// Without git, the checkout step unpacks an archive, at the workspace or below it. Its top is the directory
     /// that holds what `commit` does: the way down to here, and something beside it.
     pub(super) fn within(self, commit: &Snapshot) -> Self {
-        let Some(workspace) = runner::workspace().filter(|_| !self.is_clone) else { return self };
-        let above = self.root.ancestors().skip(1).take_while(|dir| dir.starts_with(&workspace));
+        let Some(workspace) = runner::workspace().filter(|_| !self.is_clone) else {
+            return self;
+        };
+        let above = self
+            .root
+            .ancestors()
+            .skip(1)
+            .take_while(|dir| dir.starts_with(&workspace));
         let tops = above.filter_map(|root| {
-            let place = Self { root: root.into(), is_clone: false, prefix: String::new() };
+            let place = Self {
+                root: root.into(),
+                is_clone: false,
+                prefix: String::new(),
+            };
             let prefix = place.inside(&self.root)?;
-            let is_beside = |name: &str| prefix.split('/').next() != Some(name) && root.join(name).exists();
+            let is_beside =
+                |name: &str| prefix.split('/').next() != Some(name) && root.join(name).exists();
             (commit.exists(&prefix) && commit.list("").iter().any(|entry| is_beside(&entry.name)))
                 .then_some(Self { prefix, ..place })
         });
@@ -63,7 +74,16 @@ impl Place {
     pub(super) fn inside(&self, path: &Path) -> Option<String> {
         let path = std::path::absolute(path).ok()?;
         let is_root = |dir: &&Path| dir.canonicalize().is_ok_and(|dir| dir == self.root);
-        let rest = path.strip_prefix(path.ancestors().filter(is_root).last()?).ok()?;
-        paths::normalise("", &rest.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/"))
+        let rest = path
+            .strip_prefix(path.ancestors().filter(is_root).last()?)
+            .ok()?;
+        paths::normalise(
+            "",
+            &rest
+                .iter()
+                .map(|part| part.to_string_lossy())
+                .collect::<Vec<_>>()
+                .join("/"),
+        )
     }
 }

@@ -25,11 +25,14 @@ impl Supply {
     pub(super) fn open(root: &Path, runner: &Runner, likely: &[String]) -> Result<Self> {
         let local = object_directory(root).filter(|objects| !is_partial(objects));
         let objects = Objects::open(local.as_slice())?;
-        let held = likely.iter().find(|commit| objects.snapshot(commit).is_ok());
+        let held = likely
+            .iter()
+            .find(|commit| objects.snapshot(commit).is_ok());
         Ok(Self {
             local: local.zip(held.cloned()),
             objects,
-            remote: Remote::new(&runner.repository_url(), runner.token.as_deref()).with_user_config(),
+            remote: Remote::new(&runner.repository_url(), runner.token.as_deref())
+                .with_user_config(),
             repository: runner.repository.clone(),
             store: None,
         })
@@ -56,7 +59,8 @@ impl Supply {
         log::detail(format!("fetching {names}"));
         let is_first = self.store.is_none();
         let store = self.store.take().map_or_else(|| self.new_store(), Ok);
-        let fetched = store.and_then(|store| self.store.insert(store).fetch(&self.remote, &missing));
+        let fetched =
+            store.and_then(|store| self.store.insert(store).fetch(&self.remote, &missing));
         if let Some(store) = self.store.as_ref().filter(|_| is_first) {
             self.objects.add(&store.objects())?;
         }
@@ -82,7 +86,10 @@ impl Supply {
     }
 
     /// The trees of `commits`, which must be had.
-    pub(super) fn snapshots<const N: usize>(&mut self, commits: [&str; N]) -> Result<[Snapshot; N]> {
+    pub(super) fn snapshots<const N: usize>(
+        &mut self,
+        commits: [&str; N],
+    ) -> Result<[Snapshot; N]> {
         self.obtain(&commits)?;
         let mut snapshots = std::array::from_fn(|_| Snapshot::empty());
         for (snapshot, commit) in snapshots.iter_mut().zip(commits) {
@@ -104,14 +111,29 @@ impl Supply {
 
 fn object_directory(root: &Path) -> Option<PathBuf> {
     let follow = |from: &Path, file: &str, prefix: &str| {
-        Some(from.join(fs::read_to_string(from.join(file)).ok()?.strip_prefix(prefix)?.trim()))
+        Some(
+            from.join(
+                fs::read_to_string(from.join(file))
+                    .ok()?
+                    .strip_prefix(prefix)?
+                    .trim(),
+            ),
+        )
     };
     let git = follow(root, ".git", "gitdir:").unwrap_or_else(|| root.join(".git"));
-    Some(follow(&git, "commondir", "").unwrap_or(git).join("objects")).filter(|objects| objects.is_dir())
+    Some(follow(&git, "commondir", "").unwrap_or(git).join("objects"))
+        .filter(|objects| objects.is_dir())
 }
 
 /// Whether the clone may hold a commit without its files.
 fn is_partial(objects: &Path) -> bool {
-    let mut packs = fs::read_dir(objects.join("pack")).into_iter().flatten().flatten();
-    packs.any(|pack| pack.path().extension().is_some_and(|extension| extension == "promisor"))
+    let mut packs = fs::read_dir(objects.join("pack"))
+        .into_iter()
+        .flatten()
+        .flatten();
+    packs.any(|pack| {
+        pack.path()
+            .extension()
+            .is_some_and(|extension| extension == "promisor")
+    })
 }

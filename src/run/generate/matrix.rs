@@ -37,19 +37,32 @@ struct Verifier {
 }
 
 fn verifiers() -> impl Iterator<Item = Verifier> {
-    let checks =
-        score::checks().map(|it| Verifier { check_id: it.id, layer: it.layer().name(), covers: it.covers });
-    checks.chain(rules::all().map(|it| Verifier { check_id: it.id, layer: "script", covers: it.covers }))
+    let checks = score::checks().map(|it| Verifier {
+        check_id: it.id,
+        layer: it.layer().name(),
+        covers: it.covers,
+    });
+    checks.chain(rules::all().map(|it| Verifier {
+        check_id: it.id,
+        layer: "script",
+        covers: it.covers,
+    }))
 }
 
 fn rows() -> Vec<Row> {
     let row = |requirement: &Requirement| {
-        let Requirement { id, condition, summary } = *requirement;
+        let Requirement {
+            id,
+            condition,
+            summary,
+        } = *requirement;
         let mut verifiers: Vec<_> = verifiers().filter(|it| it.covers.contains(&id)).collect();
         // The Rust and the Python check for NO_COLOR share one id.
         verifiers.dedup_by_key(|it| it.check_id);
-        let applicability =
-            Applicability { kind: condition.map_or("universal", |_| "conditional"), condition };
+        let applicability = Applicability {
+            kind: condition.map_or("universal", |_| "conditional"),
+            condition,
+        };
         Row {
             id,
             principle: requirement.principle(),
@@ -65,20 +78,30 @@ fn rows() -> Vec<Row> {
 /// How many requirements of `strength` there are, and how many of them are covered.
 fn tally(rows: &[Row], strength: Strength) -> (usize, usize) {
     let of_strength = || rows.iter().filter(|row| row.level == strength);
-    (of_strength().count(), of_strength().filter(|row| !row.verifiers.is_empty()).count())
+    (
+        of_strength().count(),
+        of_strength()
+            .filter(|row| !row.verifiers.is_empty())
+            .count(),
+    )
 }
 
 pub(super) fn json() -> String {
     let rows = rows();
-    let layers = |row: &Row| row.verifiers.iter().map(|it| it.layer).collect::<BTreeSet<_>>().len();
+    let layers = |row: &Row| {
+        row.verifiers
+            .iter()
+            .map(|it| it.layer)
+            .collect::<BTreeSet<_>>()
+            .len()
+    };
     let in_layers = |least| rows.iter().filter(|row| layers(row) >= least).count();
     let mut summary = json!({"total": rows.len(), "covered": in_layers(1), "uncovered": rows.len() - in_layers(1), "dual_layer": in_layers(2)});
     for strength in Strength::ALL {
         let (total, covered) = tally(&rows, strength);
         summary[strength.name()] = json!({"total": total, "covered": covered});
     }
-    let profile =
-        |it: &Profile| json!({"name": it, "description": it.description(), "suppresses": it.suppresses()});
+    let profile = |it: &Profile| json!({"name": it, "description": it.description(), "suppresses": it.suppresses()});
     report::json::document(&json!({
         "schema_version": "1.0",
         "generated_by": MARK,
@@ -99,9 +122,16 @@ pub(super) fn markdown() -> String {
     );
     for strength in Strength::ALL {
         let (total, covered) = tally(&rows, strength);
-        let _ = writeln!(page, "| {} | {total} | {covered} |", strength.name().to_uppercase());
+        let _ = writeln!(
+            page,
+            "| {} | {total} | {covered} |",
+            strength.name().to_uppercase()
+        );
     }
-    for (members, title) in rows.chunk_by(|a, b| a.principle == b.principle).zip(requirements::PRINCIPLES) {
+    for (members, title) in rows
+        .chunk_by(|a, b| a.principle == b.principle)
+        .zip(requirements::PRINCIPLES)
+    {
         let _ = write!(
             page,
             "\n## P{}: {title}\n\n| Requirement | Applies if | Summary | Covered by |\n|---|---|---|---|\n",
@@ -112,10 +142,16 @@ pub(super) fn markdown() -> String {
                 row.applicability.condition.unwrap_or("always"),
                 listed(row.verifiers.iter().map(|it| it.check_id)),
             );
-            let _ = writeln!(page, "| `{}` | {condition} | {} | {by} |", row.id, row.summary);
+            let _ = writeln!(
+                page,
+                "| `{}` | {condition} | {} | {by} |",
+                row.id, row.summary
+            );
         }
     }
-    page.push_str("\n## Checks\n\n| Check | Layer | Applies to | A tool that passes |\n|---|---|---|---|\n");
+    page.push_str(
+        "\n## Checks\n\n| Check | Layer | Applies to | A tool that passes |\n|---|---|---|---|\n",
+    );
     for check in score::checks() {
         let _ = writeln!(
             page,
@@ -129,7 +165,12 @@ pub(super) fn markdown() -> String {
     page.push_str("\n## Audit profiles\n\n| Profile | For | Suppresses |\n|---|---|---|\n");
     for profile in Profile::value_variants() {
         let suppressed = listed(profile.suppresses().iter().copied());
-        let _ = writeln!(page, "| `{}` | {} | {suppressed} |", profile.name(), profile.description());
+        let _ = writeln!(
+            page,
+            "| `{}` | {} | {suppressed} |",
+            profile.name(),
+            profile.description()
+        );
     }
     page
 }
@@ -148,7 +189,11 @@ mod tests {
     fn every_requirement_that_a_check_or_a_rule_covers_is_in_the_registry() {
         for verifier in verifiers() {
             for id in verifier.covers {
-                assert!(requirements::ALL.iter().any(|it| it.id == *id), "{} covers {id}", verifier.check_id);
+                assert!(
+                    requirements::ALL.iter().any(|it| it.id == *id),
+                    "{} covers {id}",
+                    verifier.check_id
+                );
             }
         }
     }

@@ -39,9 +39,21 @@ struct Output {
 }
 
 const OUTPUTS: [Output; 6] = [
-    Output { artifact: Artifact::Rules, name: "rules.md", content: rules_page::markdown },
-    Output { artifact: Artifact::CoverageMatrix, name: "coverage-matrix.md", content: matrix::markdown },
-    Output { artifact: Artifact::CoverageMatrix, name: "coverage-matrix.json", content: matrix::json },
+    Output {
+        artifact: Artifact::Rules,
+        name: "rules.md",
+        content: rules_page::markdown,
+    },
+    Output {
+        artifact: Artifact::CoverageMatrix,
+        name: "coverage-matrix.md",
+        content: matrix::markdown,
+    },
+    Output {
+        artifact: Artifact::CoverageMatrix,
+        name: "coverage-matrix.json",
+        content: matrix::json,
+    },
     Output {
         artifact: Artifact::Schemas,
         name: "schemas/config.schema.json",
@@ -83,12 +95,22 @@ pub(crate) fn survey(dir: &Path, artifacts: &[Artifact]) -> Result<Vec<File>> {
         let content = (output.content)();
         let state = match read(&dir.join(output.name))? {
             None => State::Missing,
-            Some(found) if found.trim_end().lines().eq(content.trim_end().lines()) => State::Current,
+            Some(found) if found.trim_end().lines().eq(content.trim_end().lines()) => {
+                State::Current
+            }
             Some(_) => State::Stale,
         };
-        Ok(File { path: output.name, state, content })
+        Ok(File {
+            path: output.name,
+            state,
+            content,
+        })
     };
-    OUTPUTS.iter().filter(|it| artifacts.is_empty() || artifacts.contains(&it.artifact)).map(survey).collect()
+    OUTPUTS
+        .iter()
+        .filter(|it| artifacts.is_empty() || artifacts.contains(&it.artifact))
+        .map(survey)
+        .collect()
 }
 
 /// Refuses to replace a file in a directory that holds nothing generated: it is the user's own.
@@ -108,7 +130,8 @@ pub(crate) fn ensure_ours(dir: &Path, files: &[File]) -> Result<()> {
 pub(crate) fn write(dir: &Path, files: &mut [File]) -> Result<()> {
     for file in files.iter_mut().filter(|file| file.state != State::Current) {
         let path = dir.join(file.path);
-        atomic::replace(&path, file.content.as_bytes()).map_err(|error| failure("write", &path, &error))?;
+        atomic::replace(&path, file.content.as_bytes())
+            .map_err(|error| failure("write", &path, &error))?;
         file.state = State::Written;
     }
     Ok(())

@@ -24,13 +24,25 @@ pub(super) fn markdown() -> String {
     let entries = manual::rules();
     let mut page = format!("<!-- {NOTICE} -->\n# Rules\n\n{INTRODUCTION}");
     for members in entries.chunk_by(|a, b| family(a) == family(b)) {
-        let _ = write!(page, "\n## {}/\n\n| Rule | Level | Finds |\n|---|---|---|\n", family(&members[0]));
+        let _ = write!(
+            page,
+            "\n## {}/\n\n| Rule | Level | Finds |\n|---|---|---|\n",
+            family(&members[0])
+        );
         for rule in members {
             let (anchor, summary) = (rule.id.replace('/', ""), rule.summary.replace('|', r"\|"));
-            let _ = writeln!(page, "| [`{}`](#{anchor}) | {} | {summary} |", rule.id, rule.traits());
+            let _ = writeln!(
+                page,
+                "| [`{}`](#{anchor}) | {} | {summary} |",
+                rule.id,
+                rule.traits()
+            );
         }
         for rule in members.iter().filter_map(|entry| rules::find(entry.id)) {
-            let end = EXAMPLES.iter().filter_map(|heading| rule.doc.find(heading)).min();
+            let end = EXAMPLES
+                .iter()
+                .filter_map(|heading| rule.doc.find(heading))
+                .min();
             let prose = rule.doc[..end.unwrap_or(rule.doc.len())].replace("\n## ", "\n#### ");
             let _ = write!(page, "\n### {}\n\n{}\n", rule.id, prose.trim_end());
         }

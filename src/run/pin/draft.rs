@@ -34,12 +34,23 @@ pub(super) fn destination(fate: &Fate) -> Option<&Location> {
 
 impl Draft {
     pub(super) fn add(&mut self, file: &Arc<Source>, edits: impl IntoIterator<Item = Edit>) {
-        let real = edits.into_iter().filter(|(span, text)| file.slice(*span) != text);
-        self.edits.entry(file.path.clone()).or_insert_with(|| (Arc::clone(file), Vec::new())).1.extend(real);
+        let real = edits
+            .into_iter()
+            .filter(|(span, text)| file.slice(*span) != text);
+        self.edits
+            .entry(file.path.clone())
+            .or_insert_with(|| (Arc::clone(file), Vec::new()))
+            .1
+            .extend(real);
     }
 
     /// `commits` has the new commit of each pin.
-    pub(super) fn move_citations(&mut self, pinning: &Pinning, followed: &[Followed], commits: &[String]) {
+    pub(super) fn move_citations(
+        &mut self,
+        pinning: &Pinning,
+        followed: &[Followed],
+        commits: &[String],
+    ) {
         let mut last_path = String::new();
         for (citation, one) in pinning.citations.iter().zip(followed) {
             let now = destination(&one.fate);
@@ -50,35 +61,52 @@ impl Draft {
                 }
                 self.add(&citation.file, [(commit, commits[one.pin].clone())]);
             }
-            let renamed =
-                now.map(|now| &now.path).filter(|path| !pinning.readings(&citation.path).contains(path));
+            let renamed = now
+                .map(|now| &now.path)
+                .filter(|path| !pinning.readings(&citation.path).contains(path));
             let path = renamed.unwrap_or(&citation.path);
             let respelt = match (citation.path_span, citation.form) {
                 (None, Form::Inline) => Some(path).filter(|path| **path != last_path),
                 _ => renamed,
             };
             let lines = now.and_then(|now| now.lines);
-            self.add(&citation.file, edit::recite(citation, respelt.map(String::as_str), lines));
+            self.add(
+                &citation.file,
+                edit::recite(citation, respelt.map(String::as_str), lines),
+            );
             self.cited.insert((path.clone(), lines.or(citation.lines)));
             last_path.clone_from(path);
         }
     }
 
     /// The new content of each file that changes. `commits` are those that the pins must then name.
-    pub(super) fn finish(&mut self, tree: &Snapshot, dir: &str, commits: &[String]) -> Result<Overlay> {
+    pub(super) fn finish(
+        &mut self,
+        tree: &Snapshot,
+        dir: &str,
+        commits: &[String],
+    ) -> Result<Overlay> {
         // The citations of one list share their path, and each respells it.
         for (_, edits) in self.edits.values_mut() {
             edits.sort_by_key(|(span, _)| *span);
             edits.dedup();
         }
         let mut overlay = Overlay::new();
-        for (path, (file, edits)) in self.edits.iter().filter(|(_, (_, edits))| !edits.is_empty()) {
-            let keeps_bytes = file.encode(&file.text) == tree.raw(path, limits::TEXT_FILE_BYTES).ok();
+        for (path, (file, edits)) in self
+            .edits
+            .iter()
+            .filter(|(_, (_, edits))| !edits.is_empty())
+        {
+            let keeps_bytes =
+                file.encode(&file.text) == tree.raw(path, limits::TEXT_FILE_BYTES).ok();
             if !keeps_bytes && tree.text(path).ok().is_none_or(|now| now.text != file.text) {
-                return Err(Error::Analysis(format!("{path} changed while skillwire ran. Run `pin` again.")));
+                return Err(Error::Analysis(format!(
+                    "{path} changed while skillwire ran. Run `pin` again."
+                )));
             }
-            let bytes =
-                file.encode(&file.edited(Span::new(0, file.text.len()), edits)).filter(|_| keeps_bytes);
+            let bytes = file
+                .encode(&file.edited(Span::new(0, file.text.len()), edits))
+                .filter(|_| keeps_bytes);
             let refusal = || {
                 Error::Analysis(format!(
                     "{} is in an encoding that an edit cannot keep. Save it as UTF-8.",
@@ -89,11 +117,18 @@ impl Draft {
         }
         let after = tree.overlaid(overlay.clone());
         let unit = skill_argument::load(&after, dir)?;
-        let reads_back = unit.skill().map(|skill| Pinning::read(&after, skill)).is_some_and(|read| {
-            let cited: BTreeSet<_> = read.citations.iter().map(|one| (one.path.clone(), one.lines)).collect();
-            let pinned: BTreeSet<_> = read.pins.iter().map(|pin| &pin.commit).collect();
-            cited.is_superset(&self.cited) && pinned == commits.iter().collect()
-        });
+        let reads_back = unit
+            .skill()
+            .map(|skill| Pinning::read(&after, skill))
+            .is_some_and(|read| {
+                let cited: BTreeSet<_> = read
+                    .citations
+                    .iter()
+                    .map(|one| (one.path.clone(), one.lines))
+                    .collect();
+                let pinned: BTreeSet<_> = read.pins.iter().map(|pin| &pin.commit).collect();
+                cited.is_superset(&self.cited) && pinned == commits.iter().collect()
+            });
         reads_back.then_some(overlay).ok_or_else(|| {
             Error::Analysis(format!(
                 "the edited files of {} would not read back as they are meant, so nothing was written. Write its \
@@ -109,9 +144,14 @@ impl Draft {
             Some((path, file.encode(&file.text)?, overlay.get(path)?.as_ref()?))
         });
         let contents: Vec<_> = contents.collect();
-        let edits: Vec<_> = contents.iter().map(|(path, old, new)| atomic::Edit { path, old, new }).collect();
+        let edits: Vec<_> = contents
+            .iter()
+            .map(|(path, old, new)| atomic::Edit { path, old, new })
+            .collect();
         atomic::edit(root, &edits).map_err(|fault| {
-            Error::Analysis(format!("{fault}. The pin stays where it was; see to that and run `pin` again."))
+            Error::Analysis(format!(
+                "{fault}. The pin stays where it was; see to that and run `pin` again."
+            ))
         })
     }
 }
@@ -120,7 +160,11 @@ pub(super) fn preview(tree: &Snapshot, overlay: &Overlay) -> String {
     let after = tree.overlaid(overlay.clone());
     let diffs = overlay.keys().filter_map(|path| {
         let (old, new) = (tree.text(path).ok()?, after.text(path).ok()?);
-        Some(diff::render(&old, &new, &line_map(old.text.as_bytes(), new.text.as_bytes())))
+        Some(diff::render(
+            &old,
+            &new,
+            &line_map(old.text.as_bytes(), new.text.as_bytes()),
+        ))
     });
     diffs.collect()
 }

@@ -13,7 +13,13 @@ use crate::phrase::code;
 use crate::pinned::{Origin, Pinning};
 use crate::repo::{Snapshot, Workspace};
 
-const DEFAULT_BRANCHES: [&str; 5] = ["origin/HEAD", "origin/main", "origin/master", "main", "master"];
+const DEFAULT_BRANCHES: [&str; 5] = [
+    "origin/HEAD",
+    "origin/main",
+    "origin/master",
+    "main",
+    "master",
+];
 
 /// The source of `pin`, with the tree that it moves to as the compared one.
 pub(super) fn aimed(
@@ -26,7 +32,14 @@ pub(super) fn aimed(
     let mut source = lookup.open_source(pinning, pin, tree);
     let mut gap = source.gap.clone();
     if let Some(revision) = request.to {
-        let at = lookup.open_source(pinning, &Pin { commit: revision.to_owned(), ..pin.clone() }, tree);
+        let at = lookup.open_source(
+            pinning,
+            &Pin {
+                commit: revision.to_owned(),
+                ..pin.clone()
+            },
+            tree,
+        );
         if at.then.is_none() && at.now.is_some() {
             return Err(Error::Usage(format!(
                 "{} names no one commit of {}. Check --to, or fetch it.",
@@ -53,9 +66,15 @@ pub(super) fn aimed(
 }
 
 pub(super) fn unavailable(gap: &Gap, remedy: &str) -> Error {
-    let command =
-        gap.command.as_deref().map(|command| format!(" To check it: {command}")).unwrap_or_default();
-    Error::Analysis(format!("{}. Nothing was written. {remedy}{command}", gap.reason))
+    let command = gap
+        .command
+        .as_deref()
+        .map(|command| format!(" To check it: {command}"))
+        .unwrap_or_default();
+    Error::Analysis(format!(
+        "{}. Nothing was written. {remedy}{command}",
+        gap.reason
+    ))
 }
 
 /// The commit that pins the `cited` paths of the working tree, and their ids if a squash merge may drop it.
@@ -74,18 +93,31 @@ pub(super) fn in_own_repository(
     })?;
     let id = |path: &String| {
         // A checkout may have other line ends than the blob that will be committed.
-        let text = |side: &Snapshot| side.text(path).ok().map(|file| file.text.replace("\r\n", "\n"));
-        let side = if text(tree).is_some() && text(tree) == text(&head) { &head } else { tree };
+        let text = |side: &Snapshot| {
+            side.text(path)
+                .ok()
+                .map(|file| file.text.replace("\r\n", "\n"))
+        };
+        let side = if text(tree).is_some() && text(tree) == text(&head) {
+            &head
+        } else {
+            tree
+        };
         Some((path.clone(), content_id(pinning, side, path)?))
     };
     let ids: BTreeMap<_, _> = cited.iter().filter_map(id).collect();
     let fork = match base {
         Some(base) => Some(workspace.merge_base(base, "HEAD")?),
-        None => DEFAULT_BRANCHES.iter().find_map(|branch| workspace.merge_base(branch, "HEAD").ok()),
+        None => DEFAULT_BRANCHES
+            .iter()
+            .find_map(|branch| workspace.merge_base(branch, "HEAD").ok()),
     };
     if let Some(fork) = fork {
         let there = workspace.commit(&fork)?;
-        if cited.iter().all(|path| content_id(pinning, &there, path).as_ref() == ids.get(path)) {
+        if cited
+            .iter()
+            .all(|path| content_id(pinning, &there, path).as_ref() == ids.get(path))
+        {
             return Ok((fork, BTreeMap::new()));
         }
     }

@@ -17,12 +17,14 @@ use crate::{limits, paths, phrase};
 pub(super) fn inputs(files: &dyn Files, path: &str) -> Vec<String> {
     let mut tried = Vec::new();
     match Format::of(path) {
-        Some(Format::Requirements) => {
-            files.text(path).iter().for_each(|source| drop(with_includes(files, source, &mut tried)))
-        }
-        Some(Format::Pom) => {
-            files.text(path).iter().for_each(|source| drop(lineage(files, source, &mut tried)))
-        }
+        Some(Format::Requirements) => files
+            .text(path)
+            .iter()
+            .for_each(|source| drop(with_includes(files, source, &mut tried))),
+        Some(Format::Pom) => files
+            .text(path)
+            .iter()
+            .for_each(|source| drop(lineage(files, source, &mut tried))),
         _ => {}
     }
     tried
@@ -42,14 +44,21 @@ pub(super) fn with_includes(
         let (mut manifest, includes) = requirements::parse(&file);
         for include in includes {
             if depth == limits::NESTING {
-                manifest.skip(include.span, format!("includes go deeper than the limit of {depth} files"));
+                manifest.skip(
+                    include.span,
+                    format!("includes go deeper than the limit of {depth} files"),
+                );
                 continue;
             }
             let written = include.path.replace("\\ ", " ").replace('\\', "/");
             let path = paths::normalise(paths::parent(&file.path), &written);
-            let path = path.filter(|_| !include.path.starts_with('/') && !include.path.contains("://"));
+            let path =
+                path.filter(|_| !include.path.starts_with('/') && !include.path.contains("://"));
             tried.extend(path.clone());
-            match path.ok_or(ReadError::Outside).and_then(|path| files.text(&path)) {
+            match path
+                .ok_or(ReadError::Outside)
+                .and_then(|path| files.text(&path))
+            {
                 Ok(next) => {
                     let constrains = constrains || include.constrains;
                     // A file that is a unit itself answers for its lines, unless here they matter more.
@@ -67,16 +76,29 @@ pub(super) fn with_includes(
             }
         }
         manifest.inherited = inherited;
-        manifest.requirements.iter_mut().for_each(|requirement| requirement.scope = scope);
-        if constrains { &mut constraints } else { &mut manifests }.push(manifest);
+        manifest
+            .requirements
+            .iter_mut()
+            .for_each(|requirement| requirement.scope = scope);
+        if constrains {
+            &mut constraints
+        } else {
+            &mut manifests
+        }
+        .push(manifest);
     }
     let pinned = constraints
         .iter()
         .flat_map(|file| &file.requirements)
         .filter(|found| matches!(found.pin, Pin::Exact(_)));
     let pins: FxHashMap<&str, &Pin> = pinned.map(|found| (&*found.name, &found.pin)).collect();
-    for requirement in manifests.iter_mut().flat_map(|manifest| &mut manifest.requirements) {
-        if let (Some(&pin), Pin::Bounded | Pin::Wide(_)) = (pins.get(&*requirement.name), &requirement.pin) {
+    for requirement in manifests
+        .iter_mut()
+        .flat_map(|manifest| &mut manifest.requirements)
+    {
+        if let (Some(&pin), Pin::Bounded | Pin::Wide(_)) =
+            (pins.get(&*requirement.name), &requirement.pin)
+        {
             requirement.pin = pin.clone();
         }
     }
@@ -92,7 +114,9 @@ pub(super) fn lineage(
     let mut lineage = vec![Arc::new(Pom::parse(source)?)];
     let mut at = source.path.clone();
     while let Some(child) = lineage.last().filter(|_| lineage.len() < limits::NESTING) {
-        let Some(mut path) = child.parent_path().and_then(|path| paths::normalise(paths::parent(&at), path))
+        let Some(mut path) = child
+            .parent_path()
+            .and_then(|path| paths::normalise(paths::parent(&at), path))
         else {
             break;
         };
@@ -104,8 +128,12 @@ pub(super) fn lineage(
         }
         tried.push(path.clone());
         // All the modules of a build have one parent.
-        let parent = files.memo().of(&path, || Pom::parse(&files.text(&path).ok()?).ok().map(Arc::new));
-        let Some(parent) = Option::clone(&parent).filter(|parent| child.is_child_of(parent)) else { break };
+        let parent = files.memo().of(&path, || {
+            Pom::parse(&files.text(&path).ok()?).ok().map(Arc::new)
+        });
+        let Some(parent) = Option::clone(&parent).filter(|parent| child.is_child_of(parent)) else {
+            break;
+        };
         lineage.push(parent);
         at = path;
     }

@@ -10,8 +10,8 @@ use crate::finding::Gap;
 use crate::formats::deps::npm::{bun_lock, package_json, package_lock, pnpm_lock, yarn_lock};
 use crate::formats::deps::python::{pep723, pipfile, poetry_lock, pyproject, uv_lock};
 use crate::formats::deps::{
-    Format, Lock, Manifest, Origin, Project, Registries, Unread, cargo_lock, cargo_toml, commands, gemfile,
-    gemfile_lock, go_mod, go_sum, pom,
+    Format, Lock, Manifest, Origin, Project, Registries, Unread, cargo_lock, cargo_toml, commands,
+    gemfile, gemfile_lock, go_mod, go_sum, pom,
 };
 use crate::formats::unit::{Document, Problem, Unit, UnitId};
 use crate::formats::{Source, SyntaxError, toml};
@@ -19,36 +19,66 @@ use crate::{limits, paths, phrase};
 
 pub(super) fn unit(files: &dyn Files, id: &UnitId) -> Unit {
     let mut unit = Unit::unread(id);
-    let Some(own_format) = Format::of(&id.path) else { return unit };
-    let (format, root) = (own_format.manifest(), home::manifest_path(&id.path, own_format));
-    let mut reader = Reader { files, unit: &mut unit, sample: home::is_sample(files, &root), empty_locks: 0 };
-    let manifests = if own_format.is_lock() { Vec::new() } else { reader.manifests(&root, format) };
+    let Some(own_format) = Format::of(&id.path) else {
+        return unit;
+    };
+    let (format, root) = (
+        own_format.manifest(),
+        home::manifest_path(&id.path, own_format),
+    );
+    let mut reader = Reader {
+        files,
+        unit: &mut unit,
+        sample: home::is_sample(files, &root),
+        empty_locks: 0,
+    };
+    let manifests = if own_format.is_lock() {
+        Vec::new()
+    } else {
+        reader.manifests(&root, format)
+    };
     let lock_files = home::locks(files, &root, format);
     let locks = lock_files
         .iter()
         .filter_map(|(path, format)| reader.lock(path, *format, manifests.first()))
         .collect();
-    let registries =
-        if format == Format::PackageJson { registries_above(files, &root) } else { Registries::default() };
+    let registries = if format == Format::PackageJson {
+        registries_above(files, &root)
+    } else {
+        Registries::default()
+    };
     let mut project = Project::new(format, paths::parent(&root), manifests, locks, registries);
     (project.locked, project.sample) = (lock_files.len() > reader.empty_locks, reader.sample);
     project.installer = match lock_files.first() {
         Some(&(_, lock)) => lock,
         None if format == Format::PackageJson
-            && home::is_file(files, &paths::join(paths::parent(&root), workspace::PNPM_FILE)) =>
+            && home::is_file(
+                files,
+                &paths::join(paths::parent(&root), workspace::PNPM_FILE),
+            ) =>
         {
             Format::PnpmLock
         }
         None => format,
     };
 
-    let own = project.manifests.iter().filter(|manifest| !manifest.inherited);
-    let unread = own
-        .map(|file| (&file.source, &file.unread))
-        .chain(project.locks.iter().map(|file| (&file.source, &file.unread)));
+    let own = project
+        .manifests
+        .iter()
+        .filter(|manifest| !manifest.inherited);
+    let unread = own.map(|file| (&file.source, &file.unread)).chain(
+        project
+            .locks
+            .iter()
+            .map(|file| (&file.source, &file.unread)),
+    );
     let check = commands::audit(project.tool(None), &id.path);
-    unit.gaps.extend(unread.filter_map(|(source, unread)| Some(gap(source, unread)?.command(&check))));
-    unit.name = project.manifests.first().and_then(|manifest| manifest.name.clone());
+    unit.gaps
+        .extend(unread.filter_map(|(source, unread)| Some(gap(source, unread)?.command(&check))));
+    unit.name = project
+        .manifests
+        .first()
+        .and_then(|manifest| manifest.name.clone());
     // A lock that gains a manifest stays the same unit.
     unit.root = root;
     unit.document = Document::Manifest(Box::new(project));
@@ -67,21 +97,32 @@ impl Reader<'_> {
         let mut manifests = Vec::new();
         let members = workspace::members(self.files, root, format);
         let needs_root = format == Format::CargoToml && !members.is_empty();
-        let shared = needs_root.then(|| toml::parse(&*self.files.text(root).ok()?).ok()).flatten();
+        let shared = needs_root
+            .then(|| toml::parse(&*self.files.text(root).ok()?).ok())
+            .flatten();
         let shared = shared.as_ref().map(cargo_toml::Workspace::of);
         for path in std::iter::once(root).chain(members.iter().map(String::as_str)) {
-            let Some(source) = self.unit.keep(path, self.files.text(path)) else { continue };
+            let Some(source) = self.unit.keep(path, self.files.text(path)) else {
+                continue;
+            };
             let parsed = match format {
-                Format::Requirements => Ok(includes::with_includes(self.files, &source, &mut Vec::new())),
-                Format::Pom => {
-                    includes::lineage(self.files, &source, &mut Vec::new()).map(|poms| pom::effective(&poms))
+                Format::Requirements => Ok(includes::with_includes(
+                    self.files,
+                    &source,
+                    &mut Vec::new(),
+                )),
+                Format::Pom => includes::lineage(self.files, &source, &mut Vec::new())
+                    .map(|poms| pom::effective(&poms)),
+                Format::CargoToml => {
+                    cargo_toml::parse(&source, shared.as_ref()).map(|one| vec![one])
                 }
-                Format::CargoToml => cargo_toml::parse(&source, shared.as_ref()).map(|one| vec![one]),
                 _ => single(&source, format).map(|one| vec![one]),
             };
             let found = self.accept(&source, parsed).unwrap_or_default();
             let included = found.iter().skip(1).filter(|manifest| !manifest.inherited);
-            self.unit.sources.extend(included.map(|manifest| Arc::clone(&manifest.source)));
+            self.unit
+                .sources
+                .extend(included.map(|manifest| Arc::clone(&manifest.source)));
             manifests.extend(found);
         }
         if format == Format::PackageJson && !members.is_empty() {
@@ -97,15 +138,25 @@ impl Reader<'_> {
                 "`bun.lockb` is binary, so the versions that it locks are not audited.",
             );
             let convert = "bun install --save-text-lockfile --frozen-lockfile --lockfile-only";
-            self.unit.gaps.push(gap.at(path).command(commands::in_directory_of(path, convert)));
+            self.unit.gaps.push(
+                gap.at(path)
+                    .command(commands::in_directory_of(path, convert)),
+            );
             return None;
         }
-        let source = self.unit.keep(path, self.files.text_up_to(path, limits::LOCK_FILE_BYTES))?;
+        let source = self
+            .unit
+            .keep(path, self.files.text_up_to(path, limits::LOCK_FILE_BYTES))?;
         // Several formats would parse as a lock that lacks every dependency.
         if is_empty(&source) {
             self.empty_locks += 1;
-            let gap = Gap::lasting("empty-file", "It is empty, so it locks no version to audit.");
-            self.unit.gaps.push(gap.at(path).command(commands::lock(format, path)));
+            let gap = Gap::lasting(
+                "empty-file",
+                "It is empty, so it locks no version to audit.",
+            );
+            self.unit
+                .gaps
+                .push(gap.at(path).command(commands::lock(format, path)));
             return None;
         }
         let parsed = match format {
@@ -129,20 +180,30 @@ impl Reader<'_> {
             Ok(_) => {}
             Err(_) if is_empty(source) => {
                 self.unit.gaps.push(
-                    Gap::lasting("empty-file", "It is empty, so it names no dependency to audit.")
-                        .at(&source.path),
+                    Gap::lasting(
+                        "empty-file",
+                        "It is empty, so it names no dependency to audit.",
+                    )
+                    .at(&source.path),
                 );
             }
             Err(error) if !error.past_limit && self.is_template(source, error) => {
-                let reason =
-                    "It is a template that does not parse until it is filled in, so it is not audited.";
-                self.unit.gaps.push(Gap::lasting("unread-template", reason).at(&source.path));
+                let reason = "It is a template that does not parse until it is filled in, so it is not audited.";
+                self.unit
+                    .gaps
+                    .push(Gap::lasting("unread-template", reason).at(&source.path));
             }
             Err(error) => {
-                let conflict = source.lines().find(|(_, line)| line.starts_with("<<<<<<< "));
-                let conflict =
-                    conflict.map(|(span, _)| SyntaxError::new(span, "it holds an unresolved merge conflict"));
-                self.unit.problems.push(Problem::unparsed(source, conflict.as_ref().unwrap_or(error)));
+                let conflict = source
+                    .lines()
+                    .find(|(_, line)| line.starts_with("<<<<<<< "));
+                let conflict = conflict.map(|(span, _)| {
+                    SyntaxError::new(span, "it holds an unresolved merge conflict")
+                });
+                self.unit.problems.push(Problem::unparsed(
+                    source,
+                    conflict.as_ref().unwrap_or(error),
+                ));
             }
         }
         parsed.ok()
@@ -151,9 +212,13 @@ impl Reader<'_> {
     /// A sample may have its placeholder anywhere. In any other file, the placeholder must be what fails to parse.
     fn is_template(&self, source: &Source, error: &SyntaxError) -> bool {
         let (text, at) = (source.text.as_bytes(), error.span.start);
-        let near = text.get(at.saturating_sub(1)..text.len().min(at + 2)).unwrap_or_default();
+        let near = text
+            .get(at.saturating_sub(1)..text.len().min(at + 2))
+            .unwrap_or_default();
         let searched = if self.sample { text } else { near };
-        searched.windows(2).any(|mark| matches!(mark, b"{{" | b"{%" | b"<%"))
+        searched
+            .windows(2)
+            .any(|mark| matches!(mark, b"{{" | b"{%" | b"<%"))
     }
 }
 
@@ -174,9 +239,15 @@ fn single(source: &Arc<Source>, format: Format) -> Result<Manifest, SyntaxError>
 
 /// npm and Yarn 1 link a member that another names with an ordinary range.
 fn link_siblings(manifests: &mut [Manifest]) {
-    let names: FxHashSet<String> =
-        manifests.iter().skip(1).filter_map(|manifest| manifest.name.clone()).collect();
-    for requirement in manifests.iter_mut().flat_map(|manifest| &mut manifest.requirements) {
+    let names: FxHashSet<String> = manifests
+        .iter()
+        .skip(1)
+        .filter_map(|manifest| manifest.name.clone())
+        .collect();
+    for requirement in manifests
+        .iter_mut()
+        .flat_map(|manifest| &mut manifest.requirements)
+    {
         if requirement.origin.is_registry() && names.contains(&requirement.name) {
             *requirement = requirement.clone().with_origin(Origin::Local);
         }

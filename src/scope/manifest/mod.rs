@@ -21,22 +21,32 @@ impl Finder for Manifests {
     }
 
     fn entry(&self, files: &dyn Files, path: &str, kind: EntryKind) -> Option<UnitId> {
-        let entry =
-            matches!(kind, EntryKind::File | EntryKind::Link).then(|| home::entry_file(files, path))??;
-        Some(UnitId { path: entry, kind: Kind::Manifest })
+        let entry = matches!(kind, EntryKind::File | EntryKind::Link)
+            .then(|| home::entry_file(files, path))??;
+        Some(UnitId {
+            path: entry,
+            kind: Kind::Manifest,
+        })
     }
 
     fn owners(&self, files: &dyn Files, path: &str) -> Vec<UnitId> {
         let dir = paths::parent(path);
         let candidates = match files.kind(path) {
             // The directory of a workspace's member, named on the command line.
-            Some(EntryKind::Directory) => {
-                files.list(path).iter().map(|entry| paths::join(path, &entry.name)).collect()
+            Some(EntryKind::Directory) => files
+                .list(path)
+                .iter()
+                .map(|entry| paths::join(path, &entry.name))
+                .collect(),
+            _ if paths::name(path) == workspace::PNPM_FILE => {
+                vec![paths::join(dir, "package.json")]
             }
-            _ if paths::name(path) == workspace::PNPM_FILE => vec![paths::join(dir, "package.json")],
             _ => vec![path.to_owned()],
         };
-        candidates.iter().filter_map(|path| self.entry(files, path, EntryKind::File)).collect()
+        candidates
+            .iter()
+            .filter_map(|path| self.entry(files, path, EntryKind::File))
+            .collect()
     }
 
     fn load(&self, files: &dyn Files, id: &UnitId) -> Unit {
@@ -53,16 +63,22 @@ impl Finder for Manifests {
         }
         let head = touched.change.head();
         let may_be_included = |path: &&str| {
-            matches!(paths::extension(path), None | Some("txt" | "in" | "pip" | "xml" | "lock"))
+            matches!(
+                paths::extension(path),
+                None | Some("txt" | "in" | "pip" | "xml" | "lock")
+            )
         };
         let reads_manifests = touched.beyond_skill_text.iter().any(may_be_included);
         Some(Box::new(move |&Untouched { id, .. }| {
-            let locks =
-                Format::of(&id.path).map(|format| home::locks(head, &id.path, format)).unwrap_or_default();
+            let locks = Format::of(&id.path)
+                .map(|format| home::locks(head, &id.path, format))
+                .unwrap_or_default();
             let mut own = locks.iter().map(|(lock, _)| lock).chain([&id.path]);
             own.any(|path| head.kind(path) == Some(EntryKind::Link) && touched.reaches(path))
                 || (reads_manifests
-                    && includes::inputs(head, &id.path).iter().any(|input| touched.reaches(input)))
+                    && includes::inputs(head, &id.path)
+                        .iter()
+                        .any(|input| touched.reaches(input)))
         }))
     }
 

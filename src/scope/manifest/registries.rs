@@ -11,7 +11,10 @@ pub(crate) fn registries_above(files: &dyn Files, manifest: &str) -> Registries 
     for path in paths::ancestors(manifest)
         .flat_map(|dir| [".npmrc", ".yarnrc.yml"].map(|name| paths::join(dir, name)))
     {
-        files.text(&path).iter().for_each(|source| declared.extend(&npmrc::registries(source)));
+        files
+            .text(&path)
+            .iter()
+            .for_each(|source| declared.extend(&npmrc::registries(source)));
     }
     declared
 }

@@ -32,18 +32,28 @@ struct Directories {
 
 impl Directories {
     fn add(&mut self, written: &str) {
-        let Some(dir) = paths::normalise("", written) else { return };
+        let Some(dir) = paths::normalise("", written) else {
+            return;
+        };
         if dir.contains(WILDCARDS) {
             self.globs.extend(Pattern::new(&dir));
         } else {
-            self.above_named.extend(paths::ancestors(&dir).map(str::to_owned));
+            self.above_named
+                .extend(paths::ancestors(&dir).map(str::to_owned));
             self.named.insert(dir);
         }
     }
 
     fn contains(&self, dir: &str) -> bool {
-        let options = MatchOptions { require_literal_separator: true, ..MatchOptions::new() };
-        self.named.contains(dir) || self.globs.iter().any(|glob| glob.matches_with(dir, options))
+        let options = MatchOptions {
+            require_literal_separator: true,
+            ..MatchOptions::new()
+        };
+        self.named.contains(dir)
+            || self
+                .globs
+                .iter()
+                .any(|glob| glob.matches_with(dir, options))
     }
 }
 
@@ -53,14 +63,19 @@ impl Members {
     }
 
     fn read(files: &dyn Files, root: &str, format: Format) -> Self {
-        let source = files.text(root).ok().filter(|source| source.text.contains("workspace"));
+        let source = files
+            .text(root)
+            .ok()
+            .filter(|source| source.text.contains("workspace"));
         let manifest = source.and_then(|source| match format {
             Format::PackageJson => package_json::parse(&source).ok(),
             Format::Pyproject => pyproject::parse(&source).ok(),
             Format::CargoToml => cargo_toml::parse(&source, None).ok(),
             _ => None,
         });
-        let mut globs = manifest.map(|manifest| manifest.members).unwrap_or_default();
+        let mut globs = manifest
+            .map(|manifest| manifest.members)
+            .unwrap_or_default();
         if format == Format::PackageJson {
             let pnpm = files.text(&paths::join(paths::parent(root), PNPM_FILE));
             globs.extend(pnpm.iter().flat_map(|source| npmrc::pnpm_members(source)));
@@ -92,14 +107,21 @@ impl Members {
             }
             true
         };
-        let Directories { named, above_named, globs } = &self.listed;
+        let Directories {
+            named,
+            above_named,
+            globs,
+        } = &self.listed;
         paths::name(dir) != "node_modules"
             && (named.contains(dir) || above_named.contains(dir) || globs.iter().any(fits))
     }
 }
 
 fn has_workspaces(format: Format) -> bool {
-    matches!(format, Format::PackageJson | Format::Pyproject | Format::CargoToml)
+    matches!(
+        format,
+        Format::PackageJson | Format::Pyproject | Format::CargoToml
+    )
 }
 
 /// The root manifest of the workspace that the manifest at `path` is a member of.
@@ -110,7 +132,8 @@ pub(super) fn root_of(files: &dyn Files, path: &str, format: Format) -> Option<S
     paths::ancestors(paths::parent(path)).find_map(|dir| {
         let root = paths::join(dir, paths::name(path));
         let member = paths::below(dir, paths::parent(path))?;
-        (home::is_file(files, &root) && Members::of(files, &root, format).contains(member)).then_some(root)
+        (home::is_file(files, &root) && Members::of(files, &root, format).contains(member))
+            .then_some(root)
     })
 }
 
@@ -136,9 +159,13 @@ pub(super) fn members(files: &dyn Files, root: &str, format: Format) -> BTreeSet
             found.insert(manifest);
         }
         let entries = files.list(&whole);
-        let below = entries.iter().filter(|entry| entry.kind == EntryKind::Directory);
+        let below = entries
+            .iter()
+            .filter(|entry| entry.kind == EntryKind::Directory);
         ahead.extend(
-            below.map(|entry| paths::join(&dir, &entry.name)).filter(|dir| members.leads_through(dir)),
+            below
+                .map(|entry| paths::join(&dir, &entry.name))
+                .filter(|dir| members.leads_through(dir)),
         );
     }
     found

@@ -12,27 +12,67 @@ use crate::score::program::{MADE_UP_FLAG, Program};
 type Judged = Result<Outcome, String>;
 
 pub(super) const CHECKS: &[Check] = &[
-    Check::new("p1-non-interactive", "Ends by itself when run with no input", P1, Behaviour(non_interactive))
-        .covers(&["p1-must-no-interactive"]),
-    Check::new("p1-flag-existence", "Has a flag that turns prompts off", P1, Behaviour(flag_existence))
-        .covers(&["p1-must-no-interactive"]),
-    Check::new("p1-env-hints", "Help names environment variables", P1, Behaviour(env_hints))
-        .covers(&["p1-must-env-var"])
-        .heuristic(),
-    Check::new("p2-json-output", "Prints JSON on request", P2, Behaviour(json_output))
-        .covers(&["p2-must-output-flag"]),
+    Check::new(
+        "p1-non-interactive",
+        "Ends by itself when run with no input",
+        P1,
+        Behaviour(non_interactive),
+    )
+    .covers(&["p1-must-no-interactive"]),
+    Check::new(
+        "p1-flag-existence",
+        "Has a flag that turns prompts off",
+        P1,
+        Behaviour(flag_existence),
+    )
+    .covers(&["p1-must-no-interactive"]),
+    Check::new(
+        "p1-env-hints",
+        "Help names environment variables",
+        P1,
+        Behaviour(env_hints),
+    )
+    .covers(&["p1-must-env-var"])
+    .heuristic(),
+    Check::new(
+        "p2-json-output",
+        "Prints JSON on request",
+        P2,
+        Behaviour(json_output),
+    )
+    .covers(&["p2-must-output-flag"]),
     Check::new("p3-help", "Help shows how to call it", P3, Behaviour(help))
         .covers(&["p3-must-top-level-examples"]),
     Check::new("p3-version", "Prints its version", P3, Behaviour(version)),
-    Check::new("p4-bad-args", "Refuses an unknown flag", P4, Behaviour(bad_args))
-        .covers(&["p4-must-exit-code-mapping"]),
-    Check::new("p6-sigpipe", "Ends quietly on a closed pipe", P6, Behaviour(sigpipe))
-        .covers(&["p6-must-sigpipe"]),
-    Check::new("p6-no-color-behavioral", "Prints no colour under NO_COLOR", P6, Behaviour(no_color))
-        .covers(&["p6-must-no-color"]),
-    Check::new("p6-no-pager-behavioral", "Help offers a way round its pager", P6, Behaviour(no_pager))
-        .covers(&["p6-must-no-pager"])
-        .heuristic(),
+    Check::new(
+        "p4-bad-args",
+        "Refuses an unknown flag",
+        P4,
+        Behaviour(bad_args),
+    )
+    .covers(&["p4-must-exit-code-mapping"]),
+    Check::new(
+        "p6-sigpipe",
+        "Ends quietly on a closed pipe",
+        P6,
+        Behaviour(sigpipe),
+    )
+    .covers(&["p6-must-sigpipe"]),
+    Check::new(
+        "p6-no-color-behavioral",
+        "Prints no colour under NO_COLOR",
+        P6,
+        Behaviour(no_color),
+    )
+    .covers(&["p6-must-no-color"]),
+    Check::new(
+        "p6-no-pager-behavioral",
+        "Help offers a way round its pager",
+        P6,
+        Behaviour(no_pager),
+    )
+    .covers(&["p6-must-no-pager"])
+    .heuristic(),
     Check::new("p7-quiet", "Has a quiet flag", P7, Behaviour(quiet)).covers(&["p7-must-quiet"]),
 ];
 
@@ -66,21 +106,28 @@ const UNANSWERED_SIGNS: &[&str] = &["EOFError", "ExitPromptError", "NotTTY"];
 const NO_HELP: &str = "`--help` prints nothing to judge";
 
 fn crash_sign(run: &Probe) -> Option<&'static str> {
-    CRASH_SIGNS.iter().copied().find(|sign| run.stderr.contains(sign))
+    CRASH_SIGNS
+        .iter()
+        .copied()
+        .find(|sign| run.stderr.contains(sign))
 }
 
 /// What a run does in place of ending by itself. A prompt that dies of an empty stdin would hang on an open one.
 fn stall(run: &Probe) -> Option<String> {
     match run.ending {
         Ending::Exit(0) => None,
-        Ending::Exit(_) => (UNANSWERED_SIGNS.iter().find(|sign| run.stderr.contains(**sign)))
-            .map(|sign| format!("asks a question and dies of {}", code(sign))),
+        Ending::Exit(_) => (UNANSWERED_SIGNS
+            .iter()
+            .find(|sign| run.stderr.contains(**sign)))
+        .map(|sign| format!("asks a question and dies of {}", code(sign))),
         ending => Some(ending.phrase()),
     }
 }
 
 fn non_interactive(program: &Program) -> Judged {
-    let Some(stall) = stall(&*program.bare()?) else { return Ok(Outcome::PASS) };
+    let Some(stall) = stall(&*program.bare()?) else {
+        return Ok(Outcome::PASS);
+    };
     Ok(Outcome::warn_unless(
         program.help(None)?.lists_one_of(UNATTENDED_FLAGS),
         format!("with no arguments and no input it {stall}; print help or an error instead"),
@@ -89,14 +136,18 @@ fn non_interactive(program: &Program) -> Judged {
 
 fn flag_existence(program: &Program) -> Judged {
     let (bare, help) = (program.bare()?, program.help(None)?);
-    Ok(if stall(&bare).is_none() || Help::new(bare.said()).has_usage() {
-        Outcome::skip("with no arguments it exits or prints its usage, so it needs no such flag")
-    } else if help.is_empty() {
-        Outcome::skip(NO_HELP)
-    } else {
-        let advice = "it does not end by itself when run bare, and help lists no flag such as `--no-interactive` or `--yes`";
-        Outcome::warn_unless(help.lists_one_of(UNATTENDED_FLAGS), advice)
-    })
+    Ok(
+        if stall(&bare).is_none() || Help::new(bare.said()).has_usage() {
+            Outcome::skip(
+                "with no arguments it exits or prints its usage, so it needs no such flag",
+            )
+        } else if help.is_empty() {
+            Outcome::skip(NO_HELP)
+        } else {
+            let advice = "it does not end by itself when run bare, and help lists no flag such as `--no-interactive` or `--yes`";
+            Outcome::warn_unless(help.lists_one_of(UNATTENDED_FLAGS), advice)
+        },
+    )
 }
 
 fn env_hints(program: &Program) -> Judged {
@@ -104,7 +155,8 @@ fn env_hints(program: &Program) -> Judged {
     if !help.has_flags() {
         return Ok(Outcome::skip("help lists no flags"));
     }
-    let advice = "help names no variable that sets a flag; show each beside its flag, as `[env: NAME]`";
+    let advice =
+        "help names no variable that sets a flag; show each beside its flag, as `[env: NAME]`";
     Ok(Outcome::warn_unless(help.names_a_variable(), advice))
 }
 
@@ -121,9 +173,14 @@ fn json_output(program: &Program) -> Judged {
                 return Ok(Outcome::PASS);
             }
         }
-        tried.extend(flags.first().map(|flag| format!("{} {flag} json", page.unwrap_or_default())));
+        tried.extend(
+            flags
+                .first()
+                .map(|flag| format!("{} {flag} json", page.unwrap_or_default())),
+        );
         // One help page that hangs stands for the rest, each of which would cost the whole limit again.
-        if tried.len() == FORMAT_PAGES || matches!(program.help_run(page, None)?.ending, Ending::TimedOut(_))
+        if tried.len() == FORMAT_PAGES
+            || matches!(program.help_run(page, None)?.ending, Ending::TimedOut(_))
         {
             break;
         }
@@ -139,8 +196,9 @@ fn json_output(program: &Program) -> Judged {
 
 /// One JSON object or array, or one a line. A bare `1.2` is valid JSON too, but it is a version.
 fn prints_json(run: &Probe) -> bool {
-    let mut values =
-        serde_json::Deserializer::from_str(run.said()).into_iter::<serde_json::Value>().peekable();
+    let mut values = serde_json::Deserializer::from_str(run.said())
+        .into_iter::<serde_json::Value>()
+        .peekable();
     values.peek().is_some()
         && values.all(|value| value.is_ok_and(|value| value.is_object() || value.is_array()))
 }
@@ -152,7 +210,10 @@ fn help(program: &Program) -> Judged {
     } else if help.is_empty() {
         Outcome::fail("`--help` prints nothing")
     } else {
-        Outcome::warn_unless(help.has_example() || help.has_usage(), "help has no usage line and no example")
+        Outcome::warn_unless(
+            help.has_example() || help.has_usage(),
+            "help has no usage line and no example",
+        )
     })
 }
 
@@ -184,12 +245,17 @@ fn bad_args(program: &Program) -> Judged {
 fn sigpipe(program: &Program) -> Judged {
     let open = program.help_run(None, None)?;
     if open.stdout.is_empty() {
-        return Ok(Outcome::skip("`--help` writes nothing to stdout, so a closed pipe cannot be tried"));
+        return Ok(Outcome::skip(
+            "`--help` writes nothing to stdout, so a closed pipe cannot be tried",
+        ));
     }
     let closed = program.help_into_closed_pipe()?;
     let complains = closed.stderr.trim().len() > open.stderr.trim().len();
     Ok(match (closed.ending, crash_sign(&closed)) {
-        (_, Some(sign)) => Outcome::fail(format!("when stdout is a closed pipe it crashes: {}", code(sign))),
+        (_, Some(sign)) => Outcome::fail(format!(
+            "when stdout is a closed pipe it crashes: {}",
+            code(sign)
+        )),
         (Ending::Signal(SIGPIPE) | Ending::Exit(0), None) => Outcome::PASS,
         (Ending::Exit(status), None) => Outcome::warn_unless(
             !complains,
@@ -197,19 +263,24 @@ fn sigpipe(program: &Program) -> Judged {
                 "when stdout is a closed pipe it prints an error and exits with {status}; end quietly instead"
             ),
         ),
-        (ending, None) => Outcome::fail(format!("when stdout is a closed pipe it {}", ending.phrase())),
+        (ending, None) => Outcome::fail(format!(
+            "when stdout is a closed pipe it {}",
+            ending.phrase()
+        )),
     })
 }
 
 fn no_color(program: &Program) -> Judged {
     let run = program.help_run(None, None)?;
-    Ok(if run.stdout.contains("\x1b[") || run.stderr.contains("\x1b[") {
-        Outcome::fail("help holds terminal escape sequences although `NO_COLOR=1` is set")
-    } else if run.said().trim().is_empty() {
-        Outcome::skip(NO_HELP)
-    } else {
-        Outcome::PASS
-    })
+    Ok(
+        if run.stdout.contains("\x1b[") || run.stderr.contains("\x1b[") {
+            Outcome::fail("help holds terminal escape sequences although `NO_COLOR=1` is set")
+        } else if run.said().trim().is_empty() {
+            Outcome::skip(NO_HELP)
+        } else {
+            Outcome::PASS
+        },
+    )
 }
 
 fn no_pager(program: &Program) -> Judged {
@@ -225,5 +296,8 @@ fn no_pager(program: &Program) -> Judged {
 
 fn quiet(program: &Program) -> Judged {
     let has_flag = program.help(None)?.lists_one_of(&["--quiet", "-q"]);
-    Ok(Outcome::warn_unless(has_flag, "help lists neither `--quiet` nor `-q`"))
+    Ok(Outcome::warn_unless(
+        has_flag,
+        "help lists neither `--quiet` nor `-q`",
+    ))
 }

@@ -9,19 +9,46 @@ use crate::score::project::Project;
 use crate::score::signs::Sign;
 
 pub(super) const CHECKS: &[Check] = &[
-    Check::new("p4-sys-exit", "Exits only from its entry point", P4, Source(Python, sys_exit)),
-    Check::new("p6-no-color", "Reads NO_COLOR", P6, Source(Python, no_color)).covers(&["p6-must-no-color"]),
-    Check::new("code-bare-except", "Has no bare except", CodeQuality, Source(Python, bare_except)),
+    Check::new(
+        "p4-sys-exit",
+        "Exits only from its entry point",
+        P4,
+        Source(Python, sys_exit),
+    ),
+    Check::new(
+        "p6-no-color",
+        "Reads NO_COLOR",
+        P6,
+        Source(Python, no_color),
+    )
+    .covers(&["p6-must-no-color"]),
+    Check::new(
+        "code-bare-except",
+        "Has no bare except",
+        CodeQuality,
+        Source(Python, bare_except),
+    ),
 ];
 
 fn sys_exit(project: &Project) -> Outcome {
-    project.forbids(Sign::ExitOutsideMain, Fail, "`sys.exit` is called outside the `__main__` guard")
+    project.forbids(
+        Sign::ExitOutsideMain,
+        Fail,
+        "`sys.exit` is called outside the `__main__` guard",
+    )
 }
 
 fn no_color(project: &Project) -> Outcome {
-    Outcome::warn_unless(project.shows(Sign::NoColor), "the code never reads `NO_COLOR`")
+    Outcome::warn_unless(
+        project.shows(Sign::NoColor),
+        "the code never reads `NO_COLOR`",
+    )
 }
 
 fn bare_except(project: &Project) -> Outcome {
-    project.forbids(Sign::BareExcept, Fail, "`except:` names no type, so it also catches Ctrl-C and exits")
+    project.forbids(
+        Sign::BareExcept,
+        Fail,
+        "`except:` names no type, so it also catches Ctrl-C and exits",
+    )
 }

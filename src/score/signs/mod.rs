@@ -41,7 +41,9 @@ pub(super) enum Sign {
     WriteVerb,
 }
 
-const WRITE_VERBS: &[&str] = &["write", "delete", "create", "update", "remove", "deploy", "install", "push"];
+const WRITE_VERBS: &[&str] = &[
+    "write", "delete", "create", "update", "remove", "deploy", "install", "push",
+];
 
 /// The signs of one file, each with its line.
 pub(super) struct Signs {
@@ -51,7 +53,10 @@ pub(super) struct Signs {
 
 impl Signs {
     pub(super) fn of(source: Source) -> Vec<(Sign, usize)> {
-        let mut signs = Self { source: Arc::new(source), found: Vec::new() };
+        let mut signs = Self {
+            source: Arc::new(source),
+            found: Vec::new(),
+        };
         match Script::new(Arc::clone(&signs.source)) {
             Some(script) => signs.note_syntax(&script),
             None => signs.note_text(),
@@ -101,13 +106,19 @@ impl Signs {
 
     /// A string that may be a flag or a subcommand.
     fn note_option(&mut self, text: &str, offset: usize) {
-        let verb = WRITE_VERBS.contains(&text.trim_start_matches('-')).then_some(Sign::WriteVerb);
+        let verb = WRITE_VERBS
+            .contains(&text.trim_start_matches('-'))
+            .then_some(Sign::WriteVerb);
         let dry_run = spells(text, &["dryrun"]).then_some(Sign::DryRun);
-        self.found.extend(verb.or(dry_run).map(|sign| (sign, self.source.line_of(offset))));
+        self.found.extend(
+            verb.or(dry_run)
+                .map(|sign| (sign, self.source.line_of(offset))),
+        );
     }
 
     fn add(&mut self, sign: Sign, node: &Syntax) {
-        self.found.push((sign, self.source.line_of(node.range().start)));
+        self.found
+            .push((sign, self.source.line_of(node.range().start)));
     }
 
     fn add_if(&mut self, holds: bool, sign: Sign, node: &Syntax) {

@@ -11,7 +11,10 @@ pub(super) fn note(script: &Script, signs: &mut Signs) {
         signs.note_common(node);
         signs.add_if(script::is_bare_except(node), Sign::BareExcept, node);
         if node.kind() == "if_statement" && is_main_guard(script::field_text(node, "condition")) {
-            guard_end = node.field("consequence").map_or(0, |body| body.range().end).max(guard_end);
+            guard_end = node
+                .field("consequence")
+                .map_or(0, |body| body.range().end)
+                .max(guard_end);
         }
         let exits = Call::of(script, node).is_some_and(|call| call.name == "sys.exit");
         signs.add_if(

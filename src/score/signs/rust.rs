@@ -14,11 +14,19 @@ const LOGIN_WORDS: &[&str] = &[
     "authurl",
     "devicecode",
 ];
-const TERMINAL_TESTS: &[&str] = &["is_terminal", "IsTerminal", "atty", "isatty", "is_tty", "is_term"];
+const TERMINAL_TESTS: &[&str] = &[
+    "is_terminal",
+    "IsTerminal",
+    "atty",
+    "isatty",
+    "is_tty",
+    "is_term",
+];
 /// Crates that test for a terminal and read `NO_COLOR` for their callers.
 const COLOUR_CRATES: &[&str] = &["anstream", "colored", "supports_color"];
-const COLOUR_WORDS: &[&str] =
-    &["color", "colors", "colour", "colours", "colorize", "ansi", "style", "styled"];
+const COLOUR_WORDS: &[&str] = &[
+    "color", "colors", "colour", "colours", "colorize", "ansi", "style", "styled",
+];
 const HTTP_CRATES: &[&str] = &["reqwest", "hyper", "curl", "ureq"];
 const RENDER_PREFIXES: &[&str] = &["format_", "render_", "display_", "emit_"];
 
@@ -64,7 +72,10 @@ impl<'a> Walk<'a, '_> {
         if attributes.iter().any(marks_test) {
             return false;
         }
-        attributes.iter().flat_map(|attribute| attribute.dfs()).for_each(|part| self.leaf(&part));
+        attributes
+            .iter()
+            .flat_map(|attribute| attribute.dfs())
+            .for_each(|part| self.leaf(&part));
         self.clap(node, &attributes);
         self.leaf(node);
         self.item(node);
@@ -79,18 +90,36 @@ impl<'a> Walk<'a, '_> {
         signs.note_common(node);
         let (name, string) = (script::name(node), script::string(node));
         let Some(word) = name.or(string) else { return };
-        signs.add_if(spells(word, &["nobrowser", "headless"]), Sign::HeadlessOption, node);
+        signs.add_if(
+            spells(word, &["nobrowser", "headless"]),
+            Sign::HeadlessOption,
+            node,
+        );
         signs.add_if(spells(word, &["nopager"]), Sign::NoPagerOption, node);
         if string.is_some() {
-            signs.add_if(matches!(word, "timeout" | "--timeout"), Sign::TimeoutOption, node);
-            signs.add_if(matches!(word, "limit" | "--limit") || word.starts_with("--max"), Sign::Clamp, node);
+            signs.add_if(
+                matches!(word, "timeout" | "--timeout"),
+                Sign::TimeoutOption,
+                node,
+            );
+            signs.add_if(
+                matches!(word, "limit" | "--limit") || word.starts_with("--max"),
+                Sign::Clamp,
+                node,
+            );
             return signs.add_if(script::sets_colour(word), Sign::Colour, node);
         }
-        let has_part =
-            |parts: &[&str]| word.split('_').any(|it| parts.iter().any(|part| it.eq_ignore_ascii_case(part)));
+        let has_part = |parts: &[&str]| {
+            word.split('_')
+                .any(|it| parts.iter().any(|part| it.eq_ignore_ascii_case(part)))
+        };
         signs.add_if(TERMINAL_TESTS.contains(&word), Sign::TerminalTest, node);
         signs.add_if(has_part(COLOUR_WORDS), Sign::Colour, node);
-        signs.add_if(has_part(&["limit"]) || spells(word, &["maxresults", "pagesize"]), Sign::Clamp, node);
+        signs.add_if(
+            has_part(&["limit"]) || spells(word, &["maxresults", "pagesize"]),
+            Sign::Clamp,
+            node,
+        );
     }
 
     fn item(&mut self, node: &Syntax) {
@@ -100,7 +129,9 @@ impl<'a> Walk<'a, '_> {
         match &*node.kind() {
             "function_item" => {
                 signs.add_if(spells(name(), LOGIN_WORDS), Sign::Login, node);
-                let renders = RENDER_PREFIXES.iter().any(|prefix| name().starts_with(prefix));
+                let renders = RENDER_PREFIXES
+                    .iter()
+                    .any(|prefix| name().starts_with(prefix));
                 signs.add_if(renders && is_module, Sign::Renderer, node);
             }
             "impl_item" => signs.add_if(
@@ -109,7 +140,11 @@ impl<'a> Walk<'a, '_> {
                 node,
             ),
             "enum_item" => {
-                signs.add_if(matches!(name(), "OutputFormat" | "Format"), Sign::FormatEnum, node);
+                signs.add_if(
+                    matches!(name(), "OutputFormat" | "Format"),
+                    Sign::FormatEnum,
+                    node,
+                );
                 signs.add_if(name().contains("Error"), Sign::ErrorEnum, node);
             }
             "scoped_identifier" | "scoped_type_identifier" | "scoped_use_list" => {
@@ -129,17 +164,26 @@ impl<'a> Walk<'a, '_> {
             "for_expression" => signs.add(Sign::List, node),
             "let_declaration" => {
                 let collects = field_text(node, "value").ends_with(".collect()");
-                signs.add_if(collects && field_text(node, "type").starts_with("Vec<"), Sign::List, node);
+                signs.add_if(
+                    collects && field_text(node, "type").starts_with("Vec<"),
+                    Sign::List,
+                    node,
+                );
             }
             "macro_invocation" => {
-                let prints =
-                    matches!(field_text(node, "macro").trim_start_matches("std::"), "print" | "println");
+                let prints = matches!(
+                    field_text(node, "macro").trim_start_matches("std::"),
+                    "print" | "println"
+                );
                 signs.add_if(prints && !self.may_print, Sign::StrayPrint, node);
             }
             // The arguments of a macro are tokens, not expressions.
             "token_tree" => {
                 let tokens: Vec<_> = node.children().collect();
-                for call in tokens.windows(3).filter(|it| it.iter().map(text).eq([".", "unwrap", "()"])) {
+                for call in tokens
+                    .windows(3)
+                    .filter(|it| it.iter().map(text).eq([".", "unwrap", "()"]))
+                {
                     signs.add(Sign::Unwrap, &call[1]);
                 }
             }
@@ -152,7 +196,10 @@ impl<'a> Walk<'a, '_> {
         let function = node.field("function");
         match call.method {
             Some("unwrap") if call.arguments.is_empty() => {
-                let method = function.as_ref().and_then(|it| it.field("field")).unwrap_or(node.clone());
+                let method = function
+                    .as_ref()
+                    .and_then(|it| it.field("field"))
+                    .unwrap_or(node.clone());
                 signs.add(Sign::Unwrap, &method);
                 let receiver = function.and_then(|it| Call::of(self.script, &it.field("value")?));
                 signs.add_if(
@@ -161,16 +208,22 @@ impl<'a> Walk<'a, '_> {
                     &method,
                 );
             }
-            Some("take" | "clamp" | "truncate") if !call.arguments.is_empty() => signs.add(Sign::Clamp, node),
+            Some("take" | "clamp" | "truncate") if !call.arguments.is_empty() => {
+                signs.add(Sign::Clamp, node)
+            }
             Some("collect") => {
-                let into_vec =
-                    function.is_some_and(|it| field_text(&it, "type_arguments").starts_with("<Vec<"));
+                let into_vec = function
+                    .is_some_and(|it| field_text(&it, "type_arguments").starts_with("<Vec<"));
                 signs.add_if(into_vec, Sign::List, node);
             }
-            _ if call.name.ends_with("process::exit") || call.name == "exit" && self.imports_exit => {
+            _ if call.name.ends_with("process::exit")
+                || call.name == "exit" && self.imports_exit =>
+            {
                 signs.add_if(!self.is_entry_point, Sign::ExitOutsideMain, node);
                 signs.add_if(
-                    call.arguments.iter().any(|it| it.kind() == "integer_literal"),
+                    call.arguments
+                        .iter()
+                        .any(|it| it.kind() == "integer_literal"),
                     Sign::LiteralExitCode,
                     node,
                 );
@@ -203,10 +256,17 @@ impl<'a> Walk<'a, '_> {
         if node.kind() != "field_declaration" || !(has("long") || has("short")) {
             return;
         }
-        let flag = long_name(attributes).unwrap_or(field_text(node, "name")).replace('_', "-");
+        let flag = long_name(attributes)
+            .unwrap_or(field_text(node, "name"))
+            .replace('_', "-");
         signs.add_if(WRITE_VERBS.contains(&&*flag), Sign::WriteVerb, node);
-        signs.add_if(flag.split('-').any(|part| part == "timeout"), Sign::TimeoutOption, node);
-        let is_global = ["output", "output-format", "quiet", "verbose", "no-color"].contains(&&*flag);
+        signs.add_if(
+            flag.split('-').any(|part| part == "timeout"),
+            Sign::TimeoutOption,
+            node,
+        );
+        let is_global =
+            ["output", "output-format", "quiet", "verbose", "no-color"].contains(&&*flag);
         let names_a_file = field_text(node, "type").contains("Path");
         if !names_a_file && (is_global || matches!(&*flag, "format" | "timeout")) {
             signs.add(Sign::CommonFlag, node);
@@ -219,22 +279,36 @@ impl<'a> Walk<'a, '_> {
 
 /// The attribute's path, and the tokens directly inside its brackets.
 fn parts<'a>(item: &Syntax<'a>) -> (&'a str, Vec<&'a str>) {
-    let Some(attribute) = item.named_children().next() else { return ("", Vec::new()) };
-    let tokens = attribute.field("arguments").map(|it| it.children().map(|token| text(&token)).collect());
-    (attribute.child(0).map_or("", |path| text(&path)), tokens.unwrap_or_default())
+    let Some(attribute) = item.named_children().next() else {
+        return ("", Vec::new());
+    };
+    let tokens = attribute
+        .field("arguments")
+        .map(|it| it.children().map(|token| text(&token)).collect());
+    (
+        attribute.child(0).map_or("", |path| text(&path)),
+        tokens.unwrap_or_default(),
+    )
 }
 
 fn has_word(attributes: &[Syntax], paths: &[&str], word: &str) -> bool {
-    attributes.iter().map(parts).any(|(path, tokens)| paths.contains(&path) && tokens.contains(&word))
+    attributes
+        .iter()
+        .map(parts)
+        .any(|(path, tokens)| paths.contains(&path) && tokens.contains(&word))
 }
 
 /// Each run of three tokens, among which are the `key = value` settings.
 fn settings<'a>(attributes: &[Syntax<'a>]) -> impl Iterator<Item = [&'a str; 3]> {
-    attributes.iter().flat_map(|item| parts(item).1.array_windows().copied().collect::<Vec<_>>())
+    attributes
+        .iter()
+        .flat_map(|item| parts(item).1.array_windows().copied().collect::<Vec<_>>())
 }
 
 fn long_name<'a>(attributes: &[Syntax<'a>]) -> Option<&'a str> {
-    settings(attributes).find(|it| it[..2] == ["long", "="]).map(|it| it[2].trim_matches('"'))
+    settings(attributes)
+        .find(|it| it[..2] == ["long", "="])
+        .map(|it| it[2].trim_matches('"'))
 }
 
 fn marks_test(item: &Syntax) -> bool {

@@ -25,7 +25,10 @@ fn reply_to_first(hub: &Hub) {
 #[test]
 fn a_rerun_writes_nothing() {
     let hub = open(|repo| (breaks(repo), unquotes(repo)).0);
-    assert_eq!(run(&hub, 1), ["POST pulls/7/reviews", "POST issues/7/comments"]);
+    assert_eq!(
+        run(&hub, 1),
+        ["POST pulls/7/reviews", "POST issues/7/comments"]
+    );
     assert_eq!(run(&hub, 1), [""; 0]);
 }
 
@@ -69,8 +72,14 @@ fn a_comment_that_someone_answered_is_marked_fixed_and_keeps_its_reply() {
     hub.repo.edit(PDF, "when: a", "when a");
     hub.push();
     run(&hub, 0);
-    let [ours, reply] = &hub.state().inline.clone()[..] else { panic!("a comment is lost") };
-    assert!(ours.body.contains("**Fixed** as of") && !ours.body.contains("```suggestion"), "{}", ours.body);
+    let [ours, reply] = &hub.state().inline.clone()[..] else {
+        panic!("a comment is lost")
+    };
+    assert!(
+        ours.body.contains("**Fixed** as of") && !ours.body.contains("```suggestion"),
+        "{}",
+        ours.body
+    );
     assert_eq!(reply.body, "Is it?");
     assert_eq!(run(&hub, 0), [""; 0]);
 }
@@ -80,7 +89,8 @@ fn a_fault_that_comes_back_reopens_its_conversation() {
     let hub = open(breaks);
     run(&hub, 1);
     reply_to_first(&hub);
-    hub.repo.write("skills/pdf/references/missing.md", "Here.\n");
+    hub.repo
+        .write("skills/pdf/references/missing.md", "Here.\n");
     hub.push();
     run(&hub, 0);
     hub.repo.remove("skills/pdf/references/missing.md");
@@ -95,7 +105,11 @@ fn a_suppressed_finding_is_not_called_fixed() {
     let hub = open(breaks);
     run(&hub, 1);
     reply_to_first(&hub);
-    hub.repo.edit(PDF, "Step 14.", "<!-- skillwire: ignore[skill/broken-reference] made at install time -->");
+    hub.repo.edit(
+        PDF,
+        "Step 14.",
+        "<!-- skillwire: ignore[skill/broken-reference] made at install time -->",
+    );
     hub.push();
     run(&hub, 0);
     assert!(hub.state().inline[0].body.contains("**Suppressed**"));
@@ -110,11 +124,17 @@ fn a_marker_counts_only_at_the_start_of_our_own_comment() {
     let (summary, comment) = (state.conversation.remove(0).body, state.inline.remove(0));
     for author in ["mallory", "github-actions", "other[bot]"] {
         state.say(author, &summary.replace("failed", "passed"));
-        state.add_inline(Comment { author: author.into(), ..comment.clone() });
+        state.add_inline(Comment {
+            author: author.into(),
+            ..comment.clone()
+        });
     }
     state.say(BOT, &format!("Another workflow quotes:\n{summary}"));
     drop(state);
-    assert_eq!(run(&hub, 1), ["POST pulls/7/reviews", "POST issues/7/comments"]);
+    assert_eq!(
+        run(&hub, 1),
+        ["POST pulls/7/reviews", "POST issues/7/comments"]
+    );
 }
 
 #[test]
@@ -132,11 +152,21 @@ fn another_app_and_a_person_know_their_own_comments() {
 
 #[test]
 fn a_suggestion_over_several_lines_stands_on_all_of_them() {
-    let hub =
-        open(|repo| _ = repo.edit(PDF, "Does the pdf job.", "Fills forms.\n  Use when: a PDF is named."));
+    let hub = open(|repo| {
+        _ = repo.edit(
+            PDF,
+            "Does the pdf job.",
+            "Fills forms.\n  Use when: a PDF is named.",
+        )
+    });
     run(&hub, 1);
     let comment = hub.state().inline[0].clone();
-    assert_eq!((comment.start_line, comment.line), (Some(3), Some(4)), "{}", comment.body);
+    assert_eq!(
+        (comment.start_line, comment.line),
+        (Some(3), Some(4)),
+        "{}",
+        comment.body
+    );
     assert!(comment.body.contains("```suggestion"));
 }
 
@@ -145,7 +175,11 @@ fn our_comments_are_found_on_any_page() {
     let hub = open(breaks);
     for _ in 0..230 {
         hub.state().say("ada", "Thanks.");
-        hub.state().add_inline(Comment { author: "ada".into(), path: PDF.into(), ..Comment::default() });
+        hub.state().add_inline(Comment {
+            author: "ada".into(),
+            path: PDF.into(),
+            ..Comment::default()
+        });
     }
     run(&hub, 1);
     assert_eq!(run(&hub, 1), [""; 0]);
@@ -154,7 +188,9 @@ fn our_comments_are_found_on_any_page() {
 #[test]
 fn a_file_is_found_on_any_page_of_the_diff() {
     let hub = open(|repo| {
-        breaks((0..150).fold(repo, |repo, n| repo.write(&format!("docs/{n}.txt"), format!("{n}\n"))))
+        breaks((0..150).fold(repo, |repo, n| {
+            repo.write(&format!("docs/{n}.txt"), format!("{n}\n"))
+        }))
     });
     run(&hub, 1);
     assert_eq!(hub.state().open_comments().len(), 1);
@@ -187,7 +223,12 @@ fn two_categories_leave_each_other_alone() {
 #[test]
 fn an_error_takes_the_place_of_a_warning_that_nobody_answered() {
     let hub = open(|repo| {
-        (0..31).for_each(|n| _ = repo.write(&format!("skills/w{n}/SKILL.md"), skill(&format!("x{n}"), "Hi.")))
+        (0..31).for_each(|n| {
+            _ = repo.write(
+                &format!("skills/w{n}/SKILL.md"),
+                skill(&format!("x{n}"), "Hi."),
+            )
+        })
     });
     run(&hub, 0);
     let last = hub.state().inline[29].clone();
@@ -204,26 +245,56 @@ fn an_error_takes_the_place_of_a_warning_that_nobody_answered() {
 fn five_runs_over_500_changing_findings_leave_one_summary_and_only_true_comments() {
     let hub = project();
     hub.branch();
-    let pushes = [(0, 0..500), (3, 0..500), (3, 10..510), (7, 200..700), (7, 695..700)];
+    let pushes = [
+        (0, 0..500),
+        (3, 0..500),
+        (3, 10..510),
+        (7, 200..700),
+        (7, 695..700),
+    ];
     for (padding, faults) in pushes {
         let lines: Vec<_> = std::iter::repeat_n("Padding.".to_owned(), padding)
             .chain(faults.clone().map(dead_link))
             .collect();
         hub.repo.write(PDF, skill("pdf", &lines.join("\n")));
         hub.push();
-        assert_eq!(hub.pull_request().run(NO_UPLOAD).exits(1).outputs["errors"], faults.len().to_string());
+        assert_eq!(
+            hub.pull_request().run(NO_UPLOAD).exits(1).outputs["errors"],
+            faults.len().to_string()
+        );
 
         let mut state = hub.state();
         let open = state.open_comments();
-        let about =
-            |comment: &Comment| faults.clone().find(|n| comment.body.contains(&format!("references/{n}.md")));
-        let subjects: BTreeSet<_> =
-            open.iter().map(|comment| about(comment).expect("a stale comment")).collect();
-        assert_eq!((open.len(), subjects.len()), (faults.len().min(30), faults.len().min(30)));
-        assert!(state.summary().contains(&format!("failed: {} errors", faults.len())), "{}", state.summary());
+        let about = |comment: &Comment| {
+            faults
+                .clone()
+                .find(|n| comment.body.contains(&format!("references/{n}.md")))
+        };
+        let subjects: BTreeSet<_> = open
+            .iter()
+            .map(|comment| about(comment).expect("a stale comment"))
+            .collect();
+        assert_eq!(
+            (open.len(), subjects.len()),
+            (faults.len().min(30), faults.len().min(30))
+        );
+        assert!(
+            state
+                .summary()
+                .contains(&format!("failed: {} errors", faults.len())),
+            "{}",
+            state.summary()
+        );
         state.reply(&open[0], "Seen.");
     }
-    assert_eq!(hub.state().inline.iter().filter(|comment| comment.body == "Seen.").count(), 5);
+    assert_eq!(
+        hub.state()
+            .inline
+            .iter()
+            .filter(|comment| comment.body == "Seen.")
+            .count(),
+        5
+    );
 }
 
 #[test]
@@ -231,7 +302,10 @@ fn the_summary_names_a_fix_command_that_a_moving_base_does_not_change() {
     let hub = open(unquotes);
     hub.pull_request().run(&["-C", "skills/pdf"]).exits(1);
     let summary = hub.state().summary().to_owned();
-    assert!(summary.contains("`skillwire check --fix --base origin/main skills/pdf` clears 1"), "{summary}");
+    assert!(
+        summary.contains("`skillwire check --fix --base origin/main skills/pdf` clears 1"),
+        "{summary}"
+    );
     hub.advance_main(breaks_another);
     hub.pull_request().run(&["-C", "skills/pdf"]).exits(1);
     assert_eq!(hub.state().summary(), summary);

@@ -30,7 +30,9 @@ fn dead_link(name: impl std::fmt::Display) -> String {
 /// A repository with one old fault, and a sound skill whose line N reads `Step N.` from 5 to 24.
 fn seeded(hub: Hub) -> Hub {
     let steps: Vec<_> = (5..25).map(|line| format!("Step {line}.")).collect();
-    hub.repo.write(PDF, skill("pdf", &steps.join("\n"))).write(OLD, skill("old", &dead_link("lost")));
+    hub.repo
+        .write(PDF, skill("pdf", &steps.join("\n")))
+        .write(OLD, skill("old", &dead_link("lost")));
     hub.repo
         .write("skills/pdf/references/forms.md", "Forms.\n")
         .write("skills/old/references/kept.md", "Kept.\n");
@@ -49,7 +51,11 @@ fn breaks(repo: &Repo) {
 
 /// Adds an error on line 3 that has a fix.
 fn unquotes(repo: &Repo) {
-    repo.edit(PDF, "Does the pdf job.", "Fills forms. Use when: a PDF is named.");
+    repo.edit(
+        PDF,
+        "Does the pdf job.",
+        "Fills forms. Use when: a PDF is named.",
+    );
 }
 
 /// Adds a fault that the pull request must not be blamed for.

@@ -10,16 +10,32 @@ fn enterprise_server_has_its_api_below_a_prefix() {
     hub.state().enterprise = true;
     hub.state().viewer = "acme-review[bot]".into();
     hub.pull_request().run(&[]).exits(1);
-    hub.pull_request().env("GITHUB_GRAPHQL_URL", "").env("GITHUB_SERVER_URL", "").run(&[]).exits(1);
+    hub.pull_request()
+        .env("GITHUB_GRAPHQL_URL", "")
+        .env("GITHUB_SERVER_URL", "")
+        .run(&[])
+        .exits(1);
     let state = hub.state();
-    assert_eq!((state.uploads.len(), state.reviews.len(), state.conversation.len()), (2, 1, 1));
+    assert_eq!(
+        (
+            state.uploads.len(),
+            state.reviews.len(),
+            state.conversation.len()
+        ),
+        (2, 1, 1)
+    );
 }
 
 #[test]
 fn every_request_goes_through_the_proxy() {
     let (hub, walled) = (open(unquotes), Server::start(|_| Response::new(403, "")));
-    let job = hub.pull_request().env("GITHUB_SERVER_URL", walled.url()).env("GITHUB_API_URL", walled.url());
-    let job = job.env("GITHUB_GRAPHQL_URL", "").env("http_proxy", hub.url());
+    let job = hub
+        .pull_request()
+        .env("GITHUB_SERVER_URL", walled.url())
+        .env("GITHUB_API_URL", walled.url());
+    let job = job
+        .env("GITHUB_GRAPHQL_URL", "")
+        .env("http_proxy", hub.url());
     job.run(&[]).exits(1);
     assert_eq!((hub.state().reviews.len(), walled.requests().len()), (1, 0));
     job.env("no_proxy", "127.0.0.1").run(&[]).exits(3);
@@ -44,7 +60,10 @@ fn a_private_authority_is_trusted_once_it_is_named() {
 
     hub.pull_request().run(&[]).exits(3).logs("certificate");
     for variable in ["SSL_CERT_FILE", "NODE_EXTRA_CA_CERTS"] {
-        hub.pull_request().env(variable, authority.root_file().to_str().unwrap()).run(&[]).exits(1);
+        hub.pull_request()
+            .env(variable, authority.root_file().to_str().unwrap())
+            .run(&[])
+            .exits(1);
     }
     assert_eq!(hub.state().uploads.len(), 2);
 }

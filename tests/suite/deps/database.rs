@@ -17,7 +17,9 @@ fn zip(repo: &Repo, path: &str, entries: &[(String, Vec<u8>)]) {
     fs::create_dir_all(path.parent().unwrap()).unwrap();
     let mut archive = zip::ZipWriter::new(fs::File::create(path).unwrap());
     for (name, bytes) in entries {
-        archive.start_file(name.as_str(), zip::write::SimpleFileOptions::default()).unwrap();
+        archive
+            .start_file(name.as_str(), zip::write::SimpleFileOptions::default())
+            .unwrap();
         archive.write_all(bytes).unwrap();
     }
     archive.finish().unwrap();
@@ -33,9 +35,17 @@ fn aliases_merge_into_one_finding_that_names_the_fix() {
     unrated["aliases"] = json!(["CVE-1"]);
     let mut withdrawn = record("GHSA-gone", "PyPI", "some-name", "9", "HIGH");
     withdrawn["withdrawn"] = json!("2026-01-01T00:00:00Z");
-    let run = flagged(&tree(&[("requirements.txt", "some.name==1.0\n")]), &[reviewed, unrated, withdrawn]);
-    assert_eq!((run.code, serious(&run)), (1, vec!["error deps/advisory requirements.txt:1".to_owned()]));
-    let [finding] = &section(&run, "security_findings")[..] else { panic!("{run:#?}") };
+    let run = flagged(
+        &tree(&[("requirements.txt", "some.name==1.0\n")]),
+        &[reviewed, unrated, withdrawn],
+    );
+    assert_eq!(
+        (run.code, serious(&run)),
+        (1, vec!["error deps/advisory requirements.txt:1".to_owned()])
+    );
+    let [finding] = &section(&run, "security_findings")[..] else {
+        panic!("{run:#?}")
+    };
     assert_eq!(
         (&finding["advisory"], &finding["aliases"]),
         (&json!("GHSA-aaaa"), &json!(["CVE-1", "PYSEC-1"]))
@@ -88,30 +98,55 @@ fn the_level_follows_severity_and_scope_and_malware_is_always_an_error() {
 fn an_unmaintained_crate_is_a_note_and_no_vulnerability() {
     let mut notice = record("RUSTSEC-1", "crates.io", "old", "9.0.0", "");
     notice["affected"][0]["database_specific"] = json!({"informational": "unmaintained"});
-    let run = flagged(&tree(&[("Cargo.toml", "[dependencies]\nold = '=1.0.0'\n")]), &[notice]);
-    assert_eq!((serious(&run).len(), &run.only("deps/unmaintained")["level"]), (0, &json!("note")));
+    let run = flagged(
+        &tree(&[("Cargo.toml", "[dependencies]\nold = '=1.0.0'\n")]),
+        &[notice],
+    );
+    assert_eq!(
+        (serious(&run).len(), &run.only("deps/unmaintained")["level"]),
+        (0, &json!("note"))
+    );
 }
 
 #[test]
 fn archives_are_read_at_any_depth_and_a_bad_file_hides_no_other() {
     let repo = tree(&[("requirements.txt", "a==1\n")]);
-    let good = record("A", "PyPI", "a", "2", "HIGH").to_string().into_bytes();
-    zip(&repo, "osv/deep/PyPI/all.zip", &[("bad.json".into(), b"{".to_vec()), ("../../A.json".into(), good)]);
+    let good = record("A", "PyPI", "a", "2", "HIGH")
+        .to_string()
+        .into_bytes();
+    zip(
+        &repo,
+        "osv/deep/PyPI/all.zip",
+        &[
+            ("bad.json".into(), b"{".to_vec()),
+            ("../../A.json".into(), good),
+        ],
+    );
     fs::write(repo.outside("osv/torn.zip"), "PK").unwrap();
     let run = flagged(&repo, &[]);
     assert_eq!(serious(&run), ["error deps/advisory requirements.txt:1"]);
-    assert!(gaps(&run, "unread-advisory")[0].starts_with("2 files"), "{run:#?}");
+    assert!(
+        gaps(&run, "unread-advisory")[0].starts_with("2 files"),
+        "{run:#?}"
+    );
 }
 
 #[test]
 fn an_archive_that_expands_without_bound_is_cut_off() {
     let repo = tree(&[("requirements.txt", "a==1\n")]);
-    let padded =
-        [record("A", "PyPI", "other", "2", "").to_string().into_bytes(), vec![b' '; 14 << 20]].concat();
+    let padded = [
+        record("A", "PyPI", "other", "2", "")
+            .to_string()
+            .into_bytes(),
+        vec![b' '; 14 << 20],
+    ]
+    .concat();
     zip(
         &repo,
         "osv/all.zip",
-        &(0..5).map(|number| (format!("{number}.json"), padded.clone())).collect::<Vec<_>>(),
+        &(0..5)
+            .map(|number| (format!("{number}.json"), padded.clone()))
+            .collect::<Vec<_>>(),
     );
     assert!(gaps(&flagged(&repo, &[]), "unread-advisory")[0].contains("expands more than"));
 }
@@ -124,7 +159,10 @@ fn the_index_is_reused_until_the_records_change_or_it_is_damaged() {
         let run = audit(&repo, &["--advisory-db", &dir, "--verbose"]);
         (run.stderr.contains("indexing"), serious(&run).len())
     };
-    assert_eq!([indexed_and_found(), indexed_and_found()], [(true, 1), (false, 1)]);
+    assert_eq!(
+        [indexed_and_found(), indexed_and_found()],
+        [(true, 1), (false, 1)]
+    );
     let home = fs::read_dir(repo.outside("home/.cache/skillwire/v1/advisory-index"))
         .unwrap()
         .next()
@@ -132,7 +170,10 @@ fn the_index_is_reused_until_the_records_change_or_it_is_damaged() {
         .unwrap()
         .path();
     let whole = fs::read(home.join("index")).unwrap();
-    for at in (0..whole.len()).step_by(29).chain(whole.len() - 24..whole.len()) {
+    for at in (0..whole.len())
+        .step_by(29)
+        .chain(whole.len() - 24..whole.len())
+    {
         let mut damaged = whole.clone();
         damaged[at] ^= 0x41;
         fs::write(home.join("index"), damaged).unwrap();
@@ -148,7 +189,13 @@ fn the_index_is_reused_until_the_records_change_or_it_is_damaged() {
 fn a_database_that_is_missing_or_lacks_the_ecosystem_never_reads_as_clean() {
     let repo = tree(&[("requirements.txt", "a==1\n")]);
     let missing = repo.run(&["deps", "--advisory-db", "nowhere"]);
-    assert!(missing.code == 2 && missing.stderr.contains("nowhere"), "{missing:#?}");
+    assert!(
+        missing.code == 2 && missing.stderr.contains("nowhere"),
+        "{missing:#?}"
+    );
     let run = flagged(&repo, &[record("A", "npm", "a", "2.0.0", "HIGH")]);
-    assert!(gaps(&run, "advisories-not-checked")[0].contains("PyPI"), "{run:#?}");
+    assert!(
+        gaps(&run, "advisories-not-checked")[0].contains("PyPI"),
+        "{run:#?}"
+    );
 }

@@ -30,13 +30,18 @@ fn audit(repo: &Repo, args: &[&str]) -> Run {
 
 /// An array of the audit's report.
 fn section(run: &Run, key: &str) -> Vec<Value> {
-    run.json()["dependencies"][key].as_array().unwrap_or_else(|| panic!("{key}: {run:#?}")).clone()
+    run.json()["dependencies"][key]
+        .as_array()
+        .unwrap_or_else(|| panic!("{key}: {run:#?}"))
+        .clone()
 }
 
 /// Each package as `name version source scope`, sorted.
 fn packages(run: &Run) -> Vec<String> {
     let line = |package: &Value| {
-        ["name", "version", "source", "scope"].map(|key| package[key].as_str().unwrap_or("-")).join(" ")
+        ["name", "version", "source", "scope"]
+            .map(|key| package[key].as_str().unwrap_or("-"))
+            .join(" ")
     };
     let mut lines: Vec<String> = section(run, "packages").iter().map(line).collect();
     lines.sort();
@@ -49,7 +54,10 @@ fn inventory(files: &[(&str, &str)]) -> Vec<String> {
 
 /// The new errors and warnings, as `level rule path:line`.
 fn serious(run: &Run) -> Vec<String> {
-    run.new_findings().into_iter().filter(|finding| !finding.starts_with("note")).collect()
+    run.new_findings()
+        .into_iter()
+        .filter(|finding| !finding.starts_with("note"))
+        .collect()
 }
 
 /// The reasons of the gaps of one kind.
@@ -74,13 +82,20 @@ fn database(repo: &Repo, records: &[Value]) -> String {
     let dir = repo.outside("osv");
     std::fs::create_dir_all(&dir).unwrap();
     for record in records {
-        std::fs::write(dir.join(format!("{}.json", text(&record["id"]))), record.to_string()).unwrap();
+        std::fs::write(
+            dir.join(format!("{}.json", text(&record["id"]))),
+            record.to_string(),
+        )
+        .unwrap();
     }
     dir.to_str().unwrap().to_owned()
 }
 
 fn tarball(name: &str, version: &str) -> String {
-    format!("https://npm.registry.example/{name}/-/{}-{version}.tgz", name.rsplit('/').next().unwrap())
+    format!(
+        "https://npm.registry.example/{name}/-/{}-{version}.tgz",
+        name.rsplit('/').next().unwrap()
+    )
 }
 
 /// A `package-lock.json` of `name@version` entries, each with more fields. Its lines are one a field.
@@ -90,7 +105,10 @@ fn npm_lock(entries: &[(&str, Value)]) -> String {
         let (path, version) = label.rsplit_once('@').unwrap();
         let name = path.rsplit("node_modules/").next().unwrap();
         let mut entry = json!({"version": version, "resolved": tarball(name, version)});
-        entry.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+        entry
+            .as_object_mut()
+            .unwrap()
+            .extend(more.as_object().unwrap().clone());
         packages[format!("node_modules/{path}")] = entry;
     }
     pretty(&json!({"lockfileVersion": 3, "packages": packages}))

@@ -48,7 +48,13 @@ fn an_override_excuses_a_locked_version_outside_its_range() {
     ] {
         let mut manifest = more.clone();
         manifest["dependencies"] = json!({"@s/a": "^1.0.0"});
-        let run = audit(&tree(&[("package.json", &manifest.to_string()), ("package-lock.json", &lock)]), &[]);
+        let run = audit(
+            &tree(&[
+                ("package.json", &manifest.to_string()),
+                ("package-lock.json", &lock),
+            ]),
+            &[],
+        );
         assert_eq!(serious(&run).len(), disagreements, "{more}");
     }
 }
@@ -59,11 +65,20 @@ fn members_of_a_workspace_use_the_lock_at_its_root() {
         "": {}, "packages/a": {"version": "1.0.0", "dependencies": {"b": "*", "ms": "^2.0.0"}}, "packages/b": {"version": "1.0.0"},
         "node_modules/a": {"resolved": "packages/a", "link": true}, "node_modules/b": {"resolved": "packages/b", "link": true},
         "node_modules/ms": {"version": "1.0.0", "dev": true}, "packages/a/node_modules/ms": {"version": "2.1.0"}}});
-    for workspaces in [json!(["packages/*"]), json!({"packages": ["./packages/**"]})] {
+    for workspaces in [
+        json!(["packages/*"]),
+        json!({"packages": ["./packages/**"]}),
+    ] {
         let run = audit(
             &tree(&[
-                ("package.json", &json!({"workspaces": workspaces}).to_string()),
-                ("packages/a/package.json", r#"{"name": "a", "dependencies": {"b": "*", "ms": "^2.0.0"}}"#),
+                (
+                    "package.json",
+                    &json!({"workspaces": workspaces}).to_string(),
+                ),
+                (
+                    "packages/a/package.json",
+                    r#"{"name": "a", "dependencies": {"b": "*", "ms": "^2.0.0"}}"#,
+                ),
                 ("packages/b/package.json", r#"{"name": "b"}"#),
                 ("package-lock.json", &lock.to_string()),
             ]),
@@ -71,9 +86,17 @@ fn members_of_a_workspace_use_the_lock_at_its_root() {
         );
         assert_eq!(run.units(), ["scanned package.json"]);
         assert_eq!(serious(&run), [""; 0]);
-        let from_registry: Vec<_> =
-            packages(&run).into_iter().filter(|line| !line.contains("local")).collect();
-        assert_eq!(from_registry, ["ms 1.0.0 registry development", "ms 2.1.0 registry production"]);
+        let from_registry: Vec<_> = packages(&run)
+            .into_iter()
+            .filter(|line| !line.contains("local"))
+            .collect();
+        assert_eq!(
+            from_registry,
+            [
+                "ms 1.0.0 registry development",
+                "ms 2.1.0 registry production"
+            ]
+        );
     }
 }
 
@@ -85,7 +108,10 @@ fn version_1_is_a_tree_whose_versions_may_be_aliases_or_addresses() {
         "file": {"version": "file:lib"}, "git": {"version": format!("git+ssh://git@forge.example/o/r.git#{COMMIT}")}}});
     let shadowed = npm_lock(&[("shadowed@1.0.0", json!({}))]);
     assert_eq!(
-        inventory(&[("npm-shrinkwrap.json", &lock.to_string()), ("package-lock.json", &shadowed)]),
+        inventory(&[
+            ("npm-shrinkwrap.json", &lock.to_string()),
+            ("package-lock.json", &shadowed)
+        ]),
         [
             "@real/name 3.0.0 registry production",
             "a 1.0.0 registry production",
@@ -115,7 +141,10 @@ fn version_2_is_read_from_its_packages_alone() {
             "real 1.0.0 registry production"
         ]
     );
-    assert_eq!(run.json()["dependencies"]["licenses"]["permissive"], json!(["old"]));
+    assert_eq!(
+        run.json()["dependencies"]["licenses"]["permissive"],
+        json!(["old"])
+    );
 }
 
 #[test]
@@ -128,7 +157,8 @@ fn yarn_1_takes_names_from_aliases_sources_from_addresses_and_scope_from_the_man
         tarball("@s/a", "1.2.0"),
         tarball("@types/long", "9.0.0")
     );
-    let manifest = r#"{"dependencies": {"short": "npm:@types/long"}, "devDependencies": {"@s/a": "^1.1.0"}}"#;
+    let manifest =
+        r#"{"dependencies": {"short": "npm:@types/long"}, "devDependencies": {"@s/a": "^1.1.0"}}"#;
     assert_eq!(
         inventory(&[("yarn.lock", &lock), ("package.json", manifest)]),
         [
@@ -169,7 +199,10 @@ __metadata:
     let run = audit(
         &tree(&[
             ("yarn.lock", lock),
-            ("package.json", r#"{"devDependencies": {"alias": "npm:real@^5.0.0"}}"#),
+            (
+                "package.json",
+                r#"{"devDependencies": {"alias": "npm:real@^5.0.0"}}"#,
+            ),
         ]),
         &[],
     );
@@ -185,7 +218,9 @@ __metadata:
     );
     let rules = run.new_findings().join("\n");
     assert!(
-        !rules.contains("weak-integrity") && !rules.contains("unstable") && !rules.contains("tamper"),
+        !rules.contains("weak-integrity")
+            && !rules.contains("unstable")
+            && !rules.contains("tamper"),
         "{rules}"
     );
 }
@@ -285,7 +320,10 @@ fn bun_entries_are_known_by_their_first_item() {
 #[test]
 fn a_binary_bun_lock_is_a_gap() {
     let run = audit(
-        &tree(&[("bun.lockb", "\0\u{1}"), ("package.json", r#"{"dependencies": {"a": "1.0.0"}}"#)]),
+        &tree(&[
+            ("bun.lockb", "\0\u{1}"),
+            ("package.json", r#"{"dependencies": {"a": "1.0.0"}}"#),
+        ]),
         &[],
     );
     assert_eq!((run.code, gaps(&run, "unread-lock").len()), (0, 1));

@@ -16,15 +16,35 @@ fn an_empty_lock_of_any_format_is_a_gap_with_its_own_tools_command() {
         (node, "bun.lock", "bun"),
         (python, "uv.lock", "uv"),
         (python, "poetry.lock", "poetry"),
-        (("Pipfile", "[packages]\na = '==1'\n"), "Pipfile.lock", "pipenv"),
-        (("a.py", "# /// script\n# dependencies = ['a==1']\n# ///\n"), "a.py.lock", "uv"),
-        (("go.mod", "module m\ngo 1.22\nrequire a.example/a v1.0.0\n"), "go.sum", "go"),
-        (("Cargo.toml", "[dependencies]\na = '=1.0.0'\n"), "Cargo.lock", "cargo"),
+        (
+            ("Pipfile", "[packages]\na = '==1'\n"),
+            "Pipfile.lock",
+            "pipenv",
+        ),
+        (
+            ("a.py", "# /// script\n# dependencies = ['a==1']\n# ///\n"),
+            "a.py.lock",
+            "uv",
+        ),
+        (
+            ("go.mod", "module m\ngo 1.22\nrequire a.example/a v1.0.0\n"),
+            "go.sum",
+            "go",
+        ),
+        (
+            ("Cargo.toml", "[dependencies]\na = '=1.0.0'\n"),
+            "Cargo.lock",
+            "cargo",
+        ),
         (("Gemfile", "gem 'a', '1.0.0'\n"), "Gemfile.lock", "bundle"),
     ] {
         let run = audit(&tree(&[manifest, (lock, "\n")]), &[]);
         assert_eq!(
-            (serious(&run), gaps(&run, "empty-file").len(), packages(&run).len()),
+            (
+                serious(&run),
+                gaps(&run, "empty-file").len(),
+                packages(&run).len()
+            ),
             (vec![], 1, 1),
             "{lock}"
         );
@@ -42,38 +62,64 @@ fn an_empty_lock_of_any_format_is_a_gap_with_its_own_tools_command() {
 fn a_file_that_fails_at_a_placeholder_is_a_template_wherever_it_lies() {
     let run = audit(
         &tree(&[
-            ("scaffold/package.json", r#"{"dependencies": { {{#if x}} "a": "1" {{/if}} }}"#),
+            (
+                "scaffold/package.json",
+                r#"{"dependencies": { {{#if x}} "a": "1" {{/if}} }}"#,
+            ),
             ("scaffold/Cargo.toml", "[package]\nname = {{ name }}\n"),
-            ("broken/package.json", r#"{"scripts": {"ps": "ps --format {{.ID}}",}}"#),
+            (
+                "broken/package.json",
+                r#"{"scripts": {"ps": "ps --format {{.ID}}",}}"#,
+            ),
         ]),
         &[],
     );
-    assert_eq!(serious(&run), ["error input/unreadable broken/package.json:1"]);
+    assert_eq!(
+        serious(&run),
+        ["error input/unreadable broken/package.json:1"]
+    );
     assert_eq!(gaps(&run, "unread-template").len(), 2);
 }
 
 #[test]
 fn a_merge_conflict_is_named_as_the_cause() {
-    let run = audit(&tree(&[("package-lock.json", "{\n<<<<<<< HEAD\n=======\n>>>>>>> topic\n}\n")]), &[]);
-    assert!(text(&run.only("input/unreadable")["message"]).contains("merge conflict"), "{run:#?}");
+    let run = audit(
+        &tree(&[(
+            "package-lock.json",
+            "{\n<<<<<<< HEAD\n=======\n>>>>>>> topic\n}\n",
+        )]),
+        &[],
+    );
+    assert!(
+        text(&run.only("input/unreadable")["message"]).contains("merge conflict"),
+        "{run:#?}"
+    );
 }
 
 #[test]
 fn a_heading_over_one_sentence_is_no_package() {
-    assert_eq!(inventory(&[("business-requirements.txt", "Goals\n\nWe want forms.\n")]), [""; 0]);
+    assert_eq!(
+        inventory(&[("business-requirements.txt", "Goals\n\nWe want forms.\n")]),
+        [""; 0]
+    );
 }
 
 #[test]
 fn a_script_block_is_read_whatever_ends_its_lines() {
     for end in ["\r", "\r\n", "  \n"] {
         let script = "# /// script\n# dependencies = ['a==1']\n#\n# ///\n".replace('\n', end);
-        assert_eq!(inventory(&[("a.py", &script)]), ["a 1 registry production"], "{end:?}");
+        assert_eq!(
+            inventory(&[("a.py", &script)]),
+            ["a 1 registry production"],
+            "{end:?}"
+        );
     }
 }
 
 #[test]
 fn an_opening_line_inside_a_block_hides_nothing_before_it() {
-    let script = "# /// script\n# dependencies = ['a==1']\n# x = '''\n# /// script\n# #'''\n# ///\n";
+    let script =
+        "# /// script\n# dependencies = ['a==1']\n# x = '''\n# /// script\n# #'''\n# ///\n";
     assert_eq!(inventory(&[("a.py", script)]), ["a 1 registry production"]);
 }
 
@@ -82,7 +128,10 @@ fn a_script_that_writes_scripts_is_no_error() {
     let writer = "HEADER = \"\"\"\n# /// script\n# dependencies = [{names}]\n# ///\n\"\"\"\n";
     let both = format!("# /// script\n# dependencies = ['a==1']\n# ///\n{writer}");
     let run = audit(&tree(&[("writer.py", writer), ("both.py", &both)]), &[]);
-    assert_eq!((serious(&run), gaps(&run, "unread-entry").len()), (vec![], 2));
+    assert_eq!(
+        (serious(&run), gaps(&run, "unread-entry").len()),
+        (vec![], 2)
+    );
     assert_eq!(packages(&run), ["a 1 registry production"]);
 }
 

@@ -30,7 +30,10 @@ fn go_sum_checks_hashes_and_fills_in_only_below_go_1_17() {
         );
         let run = audit(&tree(&[("go.mod", &module), ("go.sum", sums)]), &[]);
         assert_eq!(packages(&run).len(), 2 + usize::from(filled));
-        assert_eq!(packages(&run).contains(&"a.example/built 1.10.0 registry production".to_owned()), filled);
+        assert_eq!(
+            packages(&run).contains(&"a.example/built 1.10.0 registry production".to_owned()),
+            filled
+        );
         assert_eq!(serious(&run), ["warning deps/lock-mismatch go.mod:3"]);
         assert!(
             !run.stdout.contains("deps/unstable-version")
@@ -84,7 +87,10 @@ fn cargo_lock_edges_have_three_forms_and_scope_comes_from_the_manifest() {
     let run = audit(
         &tree(&[
             ("Cargo.lock", &lock.concat()),
-            ("Cargo.toml", "[dependencies]\na = '1.1'\n[dev-dependencies]\ntest = '1'"),
+            (
+                "Cargo.toml",
+                "[dependencies]\na = '1.1'\n[dev-dependencies]\ntest = '1'",
+            ),
         ]),
         &[],
     );
@@ -99,11 +105,16 @@ fn cargo_lock_edges_have_three_forms_and_scope_comes_from_the_manifest() {
             "twice 2.0.0 registry development"
         ]
     );
-    assert_eq!(serious(&run), ["warning deps/non-registry-source Cargo.lock:27"]);
+    assert_eq!(
+        serious(&run),
+        ["warning deps/non-registry-source Cargo.lock:27"]
+    );
 }
 
 fn dependency(artifact: &str, more: &str) -> String {
-    format!("<dependency><groupId>g</groupId><artifactId>{artifact}</artifactId>{more}</dependency>")
+    format!(
+        "<dependency><groupId>g</groupId><artifactId>{artifact}</artifactId>{more}</dependency>"
+    )
 }
 
 #[test]
@@ -117,7 +128,10 @@ fn a_pom_inherits_properties_and_managed_versions() {
     let listed = [
         dependency(
             "nested",
-            &format!("<version>${{one}}</version><exclusions>{}</exclusions>", dependency("excluded", "")),
+            &format!(
+                "<version>${{one}}</version><exclusions>{}</exclusions>",
+                dependency("excluded", "")
+            ),
         ),
         dependency("managed", ""),
         dependency("remote", ""),
@@ -125,7 +139,10 @@ fn a_pom_inherits_properties_and_managed_versions() {
         dependency("cyclic", "<version>${loop}</version>"),
         dependency("sibling", "<version>${project.version}</version>"),
     ];
-    let unused = format!("<dependencies>{}</dependencies>", dependency("unused", "<version>1</version>"));
+    let unused = format!(
+        "<dependencies>{}</dependencies>",
+        dependency("unused", "<version>1</version>")
+    );
     let child = format!(
         "<?xml version='1.0' encoding='ISO-8859-1'?><project xmlns='http://maven.example/POM'><!-- \u{e9} -->\
          <parent><groupId>g</groupId><artifactId>parent</artifactId><version>7</version></parent>\
@@ -134,7 +151,10 @@ fn a_pom_inherits_properties_and_managed_versions() {
         listed.concat()
     );
     let repo = tree(&[("pom.xml", &parent)]);
-    repo.write("child/pom.xml", child.chars().map(|c| c as u8).collect::<Vec<_>>());
+    repo.write(
+        "child/pom.xml",
+        child.chars().map(|c| c as u8).collect::<Vec<_>>(),
+    );
     let run = audit(&repo, &[]);
     assert_eq!(
         packages(&run),
@@ -147,7 +167,13 @@ fn a_pom_inherits_properties_and_managed_versions() {
             "g:sibling 7 local production"
         ]
     );
-    assert_eq!((gaps(&run, "unresolved-version").len(), gaps(&run, "transitive-unknown").len()), (1, 1));
+    assert_eq!(
+        (
+            gaps(&run, "unresolved-version").len(),
+            gaps(&run, "transitive-unknown").len()
+        ),
+        (1, 1)
+    );
 }
 
 #[test]
@@ -167,7 +193,10 @@ fn what_a_gemfile_computes_is_a_gap() {
             "tool 3 registry development"
         ]
     );
-    assert!(gaps(&run, "unread-entry")[0].contains("3 entries"), "{run:#?}");
+    assert!(
+        gaps(&run, "unread-entry")[0].contains("3 entries"),
+        "{run:#?}"
+    );
 }
 
 #[test]
@@ -176,7 +205,13 @@ fn gemfile_lock_tells_packages_from_requirements_and_versions_from_platforms() {
         GEM\n  remote: https://gems.registry.example/\n  specs:\n    native (1.2.0-x86_64-linux)\n      early (>= 1)\n    native (1.2.0-arm64-darwin)\n\n\
         GEM\n  remote: https://gems.registry.example/\n  specs:\n    early (2.0.0.rc1)\n\nDEPENDENCIES\n  hub!\n  native (~> 1.2)\n\n\
         CHECKSUMS\n  native (1.2.0) sha256=aa\n\nBUNDLED WITH\n   2.5.0\n";
-    let run = audit(&tree(&[("Gemfile.lock", lock), ("Gemfile", "gem 'native', '~> 1.2'\n")]), &[]);
+    let run = audit(
+        &tree(&[
+            ("Gemfile.lock", lock),
+            ("Gemfile", "gem 'native', '~> 1.2'\n"),
+        ]),
+        &[],
+    );
     assert_eq!(
         packages(&run),
         [
@@ -186,6 +221,9 @@ fn gemfile_lock_tells_packages_from_requirements_and_versions_from_platforms() {
             "own 1.0 local unknown"
         ]
     );
-    assert_eq!(run.only("deps/unstable-version")["data"]["package"], "early");
+    assert_eq!(
+        run.only("deps/unstable-version")["data"]["package"],
+        "early"
+    );
     assert!(!run.stdout.contains("deps/duplicate-versions"));
 }

@@ -35,11 +35,18 @@ fn requirements_files_go_by_many_names_and_encodings() {
     ]);
     repo.write(
         "win/requirements.txt",
-        "\u{feff}d==1\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(),
+        "\u{feff}d==1\r\n"
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect::<Vec<_>>(),
     );
     assert_eq!(
         packages(&audit(&repo, &[])),
-        ["a 1 registry development", "b 1 registry production", "d 1 registry production"]
+        [
+            "a 1 registry development",
+            "b 1 registry production",
+            "d 1 registry production"
+        ]
     );
 }
 
@@ -56,7 +63,13 @@ fn an_include_installs_and_a_constraint_only_pins() {
         ]),
         &[],
     );
-    assert_eq!(packages(&run), ["included - registry production", "loose 2.0 registry production"]);
+    assert_eq!(
+        packages(&run),
+        [
+            "included - registry production",
+            "loose 2.0 registry production"
+        ]
+    );
     assert_eq!(serious(&run), ["warning deps/wide-range app/sub/more.in:2"]);
     assert_eq!(gaps(&run, "unread-entry").len(), 1);
     assert!(gaps(&run, "unread-entry")[0].contains("missing.txt"));
@@ -65,12 +78,20 @@ fn an_include_installs_and_a_constraint_only_pins() {
 #[test]
 fn a_file_that_two_units_hold_is_reported_once() {
     let run = audit(
-        &tree(&[("requirements.txt", "wide\n"), ("requirements-dev.txt", "-r requirements.txt\n")]),
+        &tree(&[
+            ("requirements.txt", "wide\n"),
+            ("requirements-dev.txt", "-r requirements.txt\n"),
+        ]),
         &[],
     );
-    assert_eq!(serious(&run), ["warning deps/wide-range requirements.txt:1"]);
-    let files: Vec<_> =
-        section(&run, "packages").iter().map(|package| text(&package["file"]).to_owned()).collect();
+    assert_eq!(
+        serious(&run),
+        ["warning deps/wide-range requirements.txt:1"]
+    );
+    let files: Vec<_> = section(&run, "packages")
+        .iter()
+        .map(|package| text(&package["file"]).to_owned())
+        .collect();
     assert_eq!(files, ["requirements-dev.txt", "requirements.txt"]);
 }
 
@@ -101,8 +122,13 @@ near = {path = "../near"}
             "near - local production"
         ]
     );
-    let dynamic =
-        audit(&tree(&[("pyproject.toml", "[project]\ndynamic = ['version', 'dependencies']")]), &[]);
+    let dynamic = audit(
+        &tree(&[(
+            "pyproject.toml",
+            "[project]\ndynamic = ['version', 'dependencies']",
+        )]),
+        &[],
+    );
     assert_eq!(gaps(&dynamic, "unread-entry").len(), 1);
 }
 
@@ -147,7 +173,9 @@ fn poetry_locks_state_scope_in_two_ways_or_not_at_all() {
         format!("[[package]]\nname = '{name}'\nversion = '{version}'\n{more}\n")
     };
     let source = |kind: &str| {
-        format!("[package.source]\ntype = '{kind}'\nurl = 'https://other.example/x'\nreference = 'ours'")
+        format!(
+            "[package.source]\ntype = '{kind}'\nurl = 'https://other.example/x'\nreference = 'ours'"
+        )
     };
     let lock = [
         entry("old", 1, "category = 'dev'"),
@@ -163,7 +191,10 @@ fn poetry_locks_state_scope_in_two_ways_or_not_at_all() {
     assert_eq!(
         inventory(&[
             ("poetry.lock", &lock.concat()),
-            ("pyproject.toml", "[tool.poetry.dev-dependencies]\nsilent = '1'")
+            (
+                "pyproject.toml",
+                "[tool.poetry.dev-dependencies]\nsilent = '1'"
+            )
         ]),
         [
             "below 1 registry development",
@@ -190,7 +221,10 @@ fn uv_locks_the_project_itself_and_forks_by_marker() {
         [package.dev-dependencies]\ndev = [{name = 'forked', version = '1'}]\n\
         [[package]]\nname = 'git'\nversion = '1'\nsource = {git = 'https://forge.example/o/r#abc'}\n";
     assert_eq!(
-        inventory(&[("uv.lock", &[own, &entry("forked", 1), &entry("forked", 2)].concat())]),
+        inventory(&[(
+            "uv.lock",
+            &[own, &entry("forked", 1), &entry("forked", 2)].concat()
+        )]),
         [
             "app - local unknown",
             "forked 1 registry development",
@@ -200,12 +234,17 @@ fn uv_locks_the_project_itself_and_forks_by_marker() {
     );
 }
 
-const SCRIPT: &str =
-    "#!/usr/bin/env python\n# /// script\n# dependencies = [\n#\n#   \"pinned==1\", \"wide\",\n# ]\n# ///\n";
+const SCRIPT: &str = "#!/usr/bin/env python\n# /// script\n# dependencies = [\n#\n#   \"pinned==1\", \"wide\",\n# ]\n# ///\n";
 
 #[test]
 fn a_finding_in_a_script_block_stands_on_the_scripts_own_line() {
-    let run = audit(&tree(&[("scripts/run.py", SCRIPT), ("scripts/plain.py", "import os\n")]), &[]);
+    let run = audit(
+        &tree(&[
+            ("scripts/run.py", SCRIPT),
+            ("scripts/plain.py", "import os\n"),
+        ]),
+        &[],
+    );
     let finding = run.only("deps/wide-range");
     assert_eq!(
         (&finding["line"], &finding["column"], &finding["end_column"]),
@@ -216,8 +255,13 @@ fn a_finding_in_a_script_block_stands_on_the_scripts_own_line() {
 
 #[test]
 fn two_script_blocks_are_an_error_and_an_unclosed_one_is_nothing() {
-    let run =
-        audit(&tree(&[("two.py", &SCRIPT.repeat(2)), ("open.py", SCRIPT.trim_end_matches("# ///\n"))]), &[]);
+    let run = audit(
+        &tree(&[
+            ("two.py", &SCRIPT.repeat(2)),
+            ("open.py", SCRIPT.trim_end_matches("# ///\n")),
+        ]),
+        &[],
+    );
     assert_eq!(run.units(), ["scanned two.py"]);
     assert!(
         serious(&run)[0].starts_with("error input/") && serious(&run)[0].ends_with("two.py:9"),
@@ -227,10 +271,17 @@ fn two_script_blocks_are_an_error_and_an_unclosed_one_is_nothing() {
 
 #[test]
 fn a_scripts_lock_lies_beside_it() {
-    let lock = "[[package]]\nname = 'pinned'\nversion = '1'\n[[package]]\nname = 'wide'\nversion = '7'\n";
+    let lock =
+        "[[package]]\nname = 'pinned'\nversion = '1'\n[[package]]\nname = 'wide'\nversion = '7'\n";
     let run = audit(&tree(&[("run.py", SCRIPT), ("run.py.lock", lock)]), &[]);
-    assert_eq!(packages(&run), ["pinned 1 registry production", "wide 7 registry production"]);
-    assert_eq!((&section(&run, "packages")[0]["file"], serious(&run).len()), (&"run.py.lock".into(), 0));
+    assert_eq!(
+        packages(&run),
+        ["pinned 1 registry production", "wide 7 registry production"]
+    );
+    assert_eq!(
+        (&section(&run, "packages")[0]["file"], serious(&run).len()),
+        (&"run.py.lock".into(), 0)
+    );
 }
 
 #[test]

@@ -14,23 +14,41 @@ struct Hosted {
 
 impl Hosted {
     fn new(intercept: impl Fn(&Request) -> Option<Response> + Send + Sync + 'static) -> Self {
-        let (pinned, authority) = (Pinned::new("[SRC:src/api.py:L1] [SRC:src/api.py:L5]"), Authority::new());
+        let (pinned, authority) = (
+            Pinned::new("[SRC:src/api.py:L1] [SRC:src/api.py:L5]"),
+            Authority::new(),
+        );
         pinned.source.edit(API, "call5", "other").commit();
         let root = pinned.source.root().to_owned();
-        let answer = move |request: &Request| intercept(request).unwrap_or_else(|| serve(&root, request));
+        let answer =
+            move |request: &Request| intercept(request).unwrap_or_else(|| serve(&root, request));
         let server = Server::start_tls(authority.server_config(), answer);
         pinned.metadata(json!({"source_repo": format!("{}/acme/sdk", server.url())}));
-        Self { pinned, authority, server }
+        Self {
+            pinned,
+            authority,
+            server,
+        }
     }
 
     fn run(&self, args: &[&str]) -> Run {
         let mut command = self.pinned.repo.skillwire();
-        command.env("SSL_CERT_FILE", self.authority.root_file()).env("SKILLWIRE_SOURCE_TOKEN", "secret");
-        Run::of(command.env("SKILLWIRE_REQUEST_TIMEOUT", "5").args(args).args(["--format", "json"]))
+        command
+            .env("SSL_CERT_FILE", self.authority.root_file())
+            .env("SKILLWIRE_SOURCE_TOKEN", "secret");
+        Run::of(
+            command
+                .env("SKILLWIRE_REQUEST_TIMEOUT", "5")
+                .args(args)
+                .args(["--format", "json"]),
+        )
     }
 
     fn got_token(&self) -> bool {
-        self.server.requests().iter().any(|request| request.header("authorization").is_some())
+        self.server
+            .requests()
+            .iter()
+            .any(|request| request.header("authorization").is_some())
     }
 }
 
@@ -39,17 +57,32 @@ impl Hosted {
 fn a_source_is_fetched_only_when_online_and_then_kept() {
     let hosted = Hosted::new(|_| None);
     assert_eq!(
-        (gap_kinds(&hosted.run(&["drift"])), hosted.server.requests().len()),
+        (
+            gap_kinds(&hosted.run(&["drift"])),
+            hosted.server.requests().len()
+        ),
         (vec!["source-unavailable".to_owned()], 0)
     );
     let live = hosted.run(&["drift", "--online"]);
-    assert_eq!((counts(&live), text(&live.list("sources")[0]["state"])), ([1, 0, 1, 0], "live"));
+    assert_eq!(
+        (counts(&live), text(&live.list("sources")[0]["state"])),
+        ([1, 0, 1, 0], "live")
+    );
     let (asked, kept) = (hosted.server.requests().len(), hosted.run(&["drift"]));
-    assert_eq!((counts(&kept), text(&kept.list("sources")[0]["state"])), ([1, 0, 1, 0], "cached"));
+    assert_eq!(
+        (counts(&kept), text(&kept.list("sources")[0]["state"])),
+        ([1, 0, 1, 0], "cached")
+    );
     assert_eq!(hosted.server.requests().len(), asked);
 
-    hosted.pinned.repo.edit(METADATA, &hosted.pinned.pin, &"ab".repeat(20));
-    assert_eq!(gap_kinds(&hosted.run(&["drift", "--online"])), ["unknown-commit"]);
+    hosted
+        .pinned
+        .repo
+        .edit(METADATA, &hosted.pinned.pin, &"ab".repeat(20));
+    assert_eq!(
+        gap_kinds(&hosted.run(&["drift", "--online"])),
+        ["unknown-commit"]
+    );
 }
 
 #[test]
@@ -57,13 +90,21 @@ fn a_source_is_fetched_only_when_online_and_then_kept() {
 fn a_fetched_source_that_is_damaged_in_the_cache_is_fetched_again() {
     let hosted = Hosted::new(|_| None);
     assert_eq!(counts(&hosted.run(&["drift", "--online"])), [1, 0, 1, 0]);
-    let kept = ignore::WalkBuilder::new(hosted.pinned.repo.outside("home")).standard_filters(false).build();
-    let files = kept.map(|entry| entry.unwrap().into_path()).filter(|path| path.is_file());
-    let objects: Vec<_> = files.filter(|path| path.iter().any(|part| part == "objects")).collect();
+    let kept = ignore::WalkBuilder::new(hosted.pinned.repo.outside("home"))
+        .standard_filters(false)
+        .build();
+    let files = kept
+        .map(|entry| entry.unwrap().into_path())
+        .filter(|path| path.is_file());
+    let objects: Vec<_> = files
+        .filter(|path| path.iter().any(|part| part == "objects"))
+        .collect();
     assert!(!objects.is_empty());
     for path in objects {
         let garbled: Vec<_> = std::fs::read(&path).unwrap().into_iter().rev().collect();
-        std::fs::remove_file(&path).and_then(|()| std::fs::write(&path, garbled)).unwrap();
+        std::fs::remove_file(&path)
+            .and_then(|()| std::fs::write(&path, garbled))
+            .unwrap();
     }
     assert_eq!(gap_kinds(&hosted.run(&["drift"])), ["source-unavailable"]);
     assert_eq!(counts(&hosted.run(&["drift", "--online"])), [1, 0, 1, 0]);
@@ -74,11 +115,16 @@ fn a_fetched_source_that_is_damaged_in_the_cache_is_fetched_again() {
 fn the_token_goes_only_to_what_the_base_lists() {
     let hosted = Hosted::new(|_| None);
     let repo = &hosted.pinned.repo;
-    let listing =
-        |name: &str| format!("[drift]\ntoken-repositories = [\"{}/acme/{name}\"]\n", hosted.server.url());
+    let listing = |name: &str| {
+        format!(
+            "[drift]\ntoken-repositories = [\"{}/acme/{name}\"]\n",
+            hosted.server.url()
+        )
+    };
     let check = || counts(&hosted.run(&["check", "--base", "HEAD", "--online"]));
     repo.write("skillwire.toml", listing("sdk-two")).commit();
-    repo.write("skillwire.toml", listing("sdk")).edit(SKILL, "L1", "L2");
+    repo.write("skillwire.toml", listing("sdk"))
+        .edit(SKILL, "L1", "L2");
     assert_eq!((check(), hosted.got_token()), ([1, 0, 1, 0], false));
     repo.commit();
     repo.edit(SKILL, "L2", "L3");
@@ -89,21 +135,37 @@ fn the_token_goes_only_to_what_the_base_lists() {
 #[ignore = "needs openssl"]
 fn a_redirect_is_not_followed_and_an_outage_is_transient() {
     let elsewhere = Server::start(|_| Response::new(404, ""));
-    let target = format!("{}/acme/sdk/info/refs?service=git-upload-pack", elsewhere.url());
+    let target = format!(
+        "{}/acme/sdk/info/refs?service=git-upload-pack",
+        elsewhere.url()
+    );
     let redirected = Hosted::new(move |_| Some(Response::new(302, "").header("location", &target)));
-    assert_eq!(gap_kinds(&redirected.run(&["drift", "--online"])), ["source-unavailable"]);
+    assert_eq!(
+        gap_kinds(&redirected.run(&["drift", "--online"])),
+        ["source-unavailable"]
+    );
     assert_eq!(elsewhere.requests().len(), 0);
     let down = Hosted::new(|_| Some(Response::new(503, "")));
-    assert_eq!(down.run(&["drift", "--online"]).json()["verdict"], "incomplete");
+    assert_eq!(
+        down.run(&["drift", "--online"]).json()["verdict"],
+        "incomplete"
+    );
 }
 
 #[test]
 fn plain_http_and_local_addresses_are_never_fetched() {
-    let (pinned, server) = (Pinned::new("[SRC:src/api.py:L1]"), Server::start(|_| Response::new(404, "")));
-    for address in
-        [format!("{}/acme/sdk", server.url()), format!("file://{}", pinned.source.root().display())]
-    {
-        let run = pinned.metadata(json!({"source_repo": address})).repo.check(&["--online"]);
+    let (pinned, server) = (
+        Pinned::new("[SRC:src/api.py:L1]"),
+        Server::start(|_| Response::new(404, "")),
+    );
+    for address in [
+        format!("{}/acme/sdk", server.url()),
+        format!("file://{}", pinned.source.root().display()),
+    ] {
+        let run = pinned
+            .metadata(json!({"source_repo": address}))
+            .repo
+            .check(&["--online"]);
         assert_says(&run.list("gaps")[0]["reason"], &["no https address"]);
     }
     assert_eq!(server.requests().len(), 0);

@@ -24,7 +24,9 @@ const NONE: [&str; 0] = [];
 
 /// Twenty lines, of which line N defines `callN`.
 fn api() -> String {
-    (1..=20).map(|line| format!("def call{line}(host): pass\n")).collect()
+    (1..=20)
+        .map(|line| format!("def call{line}(host): pass\n"))
+        .collect()
 }
 
 /// A skill's repository, and the source that its `metadata.json` pins.
@@ -46,8 +48,12 @@ impl Pinned {
 
     /// Writes `metadata.json` with the pin, and with `fields` over it.
     fn metadata(&self, fields: Value) -> &Self {
-        let mut metadata = json!({"source_repo": "https://github.com/acme/sdk", "source_commit": self.pin});
-        metadata.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
+        let mut metadata =
+            json!({"source_repo": "https://github.com/acme/sdk", "source_commit": self.pin});
+        metadata
+            .as_object_mut()
+            .unwrap()
+            .extend(fields.as_object().unwrap().clone());
         self.repo.write(METADATA, format!("{metadata:#}\n"));
         self
     }
@@ -55,13 +61,18 @@ impl Pinned {
     /// Runs a command with the checkout, for JSON.
     fn run(&self, args: &[&str]) -> Run {
         let source = format!("acme/sdk={}", self.source.root().display());
-        self.repo.run(&[args, &["--format", "json", "--source", &source]].concat())
+        self.repo
+            .run(&[args, &["--format", "json", "--source", &source]].concat())
     }
 }
 
 /// The `drift` of the one unit that has it.
 fn drift(run: &Run) -> Value {
-    let mut found: Vec<_> = run.list("units").into_iter().filter(|unit| !unit["drift"].is_null()).collect();
+    let mut found: Vec<_> = run
+        .list("units")
+        .into_iter()
+        .filter(|unit| !unit["drift"].is_null())
+        .collect();
     assert_eq!(found.len(), 1, "{run:#?}");
     found.remove(0)["drift"].take()
 }
@@ -73,7 +84,10 @@ fn counts(run: &Run) -> [u64; 4] {
 }
 
 fn gap_kinds(run: &Run) -> Vec<String> {
-    run.list("gaps").iter().map(|gap| text(&gap["kind"]).to_owned()).collect()
+    run.list("gaps")
+        .iter()
+        .map(|gap| text(&gap["kind"]).to_owned())
+        .collect()
 }
 
 #[track_caller]

@@ -12,7 +12,10 @@ fn the_pin_and_its_citations_move_together_and_every_other_byte_stays() {
         );
         [
             (SKILL, skill("sdk", &body).replace('\n', "\r\n")),
-            (METADATA, format!("{{\n\t\"source_repo\":\"acme/sdk\",   \"source_commit\" : \"{commit}\"}}")),
+            (
+                METADATA,
+                format!("{{\n\t\"source_repo\":\"acme/sdk\",   \"source_commit\" : \"{commit}\"}}"),
+            ),
             (
                 MAP,
                 format!(
@@ -22,11 +25,19 @@ fn the_pin_and_its_citations_move_together_and_every_other_byte_stays() {
         ]
     };
     let holds = |files: &[(&str, String)]| {
-        files.iter().for_each(|(path, text)| assert_eq!(pinned.repo.read(path), *text))
+        files
+            .iter()
+            .for_each(|(path, text)| assert_eq!(pinned.repo.read(path), *text))
     };
     let before = files(&pinned.pin, API, 0);
-    before.iter().for_each(|(path, text)| _ = pinned.repo.write(path, text));
-    let next = pinned.source.remove(API).write("lib/api.py", "import os\n".to_owned() + &api()).commit();
+    before
+        .iter()
+        .for_each(|(path, text)| _ = pinned.repo.write(path, text));
+    let next = pinned
+        .source
+        .remove(API)
+        .write("lib/api.py", "import os\n".to_owned() + &api())
+        .commit();
 
     assert_says(
         &pinned.run(&["pin", "sdk", "--dry-run"]).json()["diff"],
@@ -44,10 +55,22 @@ fn the_pin_and_its_citations_move_together_and_every_other_byte_stays() {
 fn a_changed_citation_stops_it_until_the_author_has_checked() {
     let pinned = Pinned::new("[SRC:src/api.py:L5]");
     pinned.repo.commit();
-    pinned.source.edit(API, "def call5(host)", "@cached\ndef call5(url)").commit();
+    pinned
+        .source
+        .edit(API, "def call5(host)", "@cached\ndef call5(url)")
+        .commit();
     let run = pinned.run(&["pin", "sdk"]);
-    assert_eq!((run.code, pinned.repo.git(&["status", "--porcelain"]).as_str()), (1, ""));
-    assert_says(&run.json()["to_check"][0], &["SKILL.md:5", "`src/api.py:5` was `def call5(host): pass`"]);
+    assert_eq!(
+        (
+            run.code,
+            pinned.repo.git(&["status", "--porcelain"]).as_str()
+        ),
+        (1, "")
+    );
+    assert_says(
+        &run.json()["to_check"][0],
+        &["SKILL.md:5", "`src/api.py:5` was `def call5(host): pass`"],
+    );
     assert_eq!(pinned.run(&["pin", "sdk", "--accept-changed"]).code, 0);
     assert!(pinned.repo.read(SKILL).contains("[SRC:src/api.py:L6]"));
 }
@@ -66,14 +89,27 @@ fn a_new_pin_fits_into_any_frontmatter() {
             "metadata: # none\nlicense: MIT\n",
             format!("metadata: # none\n  {repo}\n  {commit}\nlicense: MIT\n"),
         ),
-        ("metadata:\n    a: b # kept\n", format!("metadata:\n    {repo}\n    {commit}\n    a: b # kept\n")),
-        ("metadata: {a: b}\n", format!("metadata: {{{repo}, {commit}, a: b}}\n")),
-        ("metadata: {}\n", format!("metadata: {{{repo}, {commit}}}\n")),
-        ("metadata:\n  source_commit:\n  a: b\n", format!("metadata:\n  {commit}\n  {repo}\n  a: b\n")),
+        (
+            "metadata:\n    a: b # kept\n",
+            format!("metadata:\n    {repo}\n    {commit}\n    a: b # kept\n"),
+        ),
+        (
+            "metadata: {a: b}\n",
+            format!("metadata: {{{repo}, {commit}, a: b}}\n"),
+        ),
+        (
+            "metadata: {}\n",
+            format!("metadata: {{{repo}, {commit}}}\n"),
+        ),
+        (
+            "metadata:\n  source_commit:\n  a: b\n",
+            format!("metadata:\n  {commit}\n  {repo}\n  a: b\n"),
+        ),
     ];
     for (before, after) in cases {
-        let file =
-            |metadata: &str| format!("---\nname: sdk\ndescription: >\n  Does it.\n{metadata}---\nBody\n");
+        let file = |metadata: &str| {
+            format!("---\nname: sdk\ndescription: >\n  Does it.\n{metadata}---\nBody\n")
+        };
         pinned.repo.write(SKILL, file(before));
         let run = pinned.run(&["pin", "sdk"]);
         assert_eq!(pinned.repo.read(SKILL), file(&after), "{run:#?}");
@@ -85,7 +121,11 @@ fn a_null_commit_in_the_metadata_is_filled_in() {
     let pinned = Pinned::new("[SRC:src/api.py:L5]");
     let whole = pinned.repo.read(METADATA);
     assert_eq!(
-        gap_kinds(&pinned.metadata(json!({"source_commit": null})).run(&["check"])),
+        gap_kinds(
+            &pinned
+                .metadata(json!({"source_commit": null}))
+                .run(&["check"])
+        ),
         ["unpinned-citations"]
     );
     pinned.run(&["pin", "sdk"]);
@@ -95,15 +135,20 @@ fn a_null_commit_in_the_metadata_is_filled_in() {
 #[test]
 fn without_the_source_or_the_old_commit_nothing_is_written() {
     let pinned = Pinned::new("[SRC:src/api.py:L5]");
-    pinned.metadata(json!({"source_commit": "ab".repeat(20)})).repo.commit();
+    pinned
+        .metadata(json!({"source_commit": "ab".repeat(20)}))
+        .repo
+        .commit();
     let runs = [
         pinned.repo.run(&["pin", "sdk"]),
         pinned.run(&["pin", "sdk"]),
         pinned.run(&["pin", "sdk", "--to", "v9"]),
     ];
-    for (run, (code, words)) in
-        runs.iter().zip([(3, "--source or --online"), (3, "is not in"), (2, "`v9` names no")])
-    {
+    for (run, (code, words)) in runs.iter().zip([
+        (3, "--source or --online"),
+        (3, "is not in"),
+        (2, "`v9` names no"),
+    ]) {
         assert!(run.code == code && run.stderr.contains(words), "{run:#?}");
     }
     assert_eq!(pinned.repo.git(&["status", "--porcelain"]), "");
@@ -120,32 +165,70 @@ fn lists_bare_numbers_and_the_labels_of_links_move_too() {
         );
         skill("sdk", &text)
     };
-    pinned.repo.write(SKILL, body(&pinned.pin, API, [3, 9])).commit();
-    let next = pinned.source.remove(API).write("lib/api.py", "import os\n".to_owned() + &api()).commit();
+    pinned
+        .repo
+        .write(SKILL, body(&pinned.pin, API, [3, 9]))
+        .commit();
+    let next = pinned
+        .source
+        .remove(API)
+        .write("lib/api.py", "import os\n".to_owned() + &api())
+        .commit();
     let run = pinned.run(&["pin", "sdk"]);
-    assert_eq!(pinned.repo.read(SKILL), body(&next, "lib/api.py", [4, 10]), "{run:#?}");
+    assert_eq!(
+        pinned.repo.read(SKILL),
+        body(&next, "lib/api.py", [4, 10]),
+        "{run:#?}"
+    );
 }
 
 #[test]
 fn a_pin_that_is_killed_on_its_second_file_has_changed_neither() {
     let pinned = Pinned::new("[SRC:src/api.py:L2]");
-    pinned.repo.write("skills/sdk/references/long.md", "[SRC:src/api.py:L3]\n".repeat(2000)).commit();
-    pinned.source.write(API, "import os\n".to_owned() + &api()).commit();
+    pinned
+        .repo
+        .write(
+            "skills/sdk/references/long.md",
+            "[SRC:src/api.py:L3]\n".repeat(2000),
+        )
+        .commit();
+    pinned
+        .source
+        .write(API, "import os\n".to_owned() + &api())
+        .commit();
     let source = format!("acme/sdk={}", pinned.source.root().display());
-    let run = pinned.repo.run_with_small_files(&["pin", "sdk", "--source", &source]);
-    assert_eq!((run.code(), pinned.repo.git(&["status", "--porcelain"])), (None, String::new()));
+    let run = pinned
+        .repo
+        .run_with_small_files(&["pin", "sdk", "--source", &source]);
+    assert_eq!(
+        (run.code(), pinned.repo.git(&["status", "--porcelain"])),
+        (None, String::new())
+    );
     assert_eq!(pinned.run(&["pin", "sdk"]).json()["status"], "written");
 }
 
 #[test]
 fn a_pin_moves_more_files_than_a_process_may_hold_open() {
     let pinned = Pinned::new("");
-    (0..300)
-        .for_each(|page| _ = pinned.repo.write(&format!("skills/sdk/r/{page}.md"), "[SRC:src/api.py:L3]"));
-    pinned.source.write(API, "import os\n".to_owned() + &api()).commit();
+    (0..300).for_each(|page| {
+        _ = pinned
+            .repo
+            .write(&format!("skills/sdk/r/{page}.md"), "[SRC:src/api.py:L3]")
+    });
+    pinned
+        .source
+        .write(API, "import os\n".to_owned() + &api())
+        .commit();
     let script = r#"ulimit -n 256; "$0" pin sdk --source "acme/sdk=$1""#;
     let mut command = pinned.repo.isolated("bash");
-    let run =
-        Run::of(command.args(["-c", script, env!("CARGO_BIN_EXE_skillwire")]).arg(pinned.source.root()));
-    assert_eq!((run.code, &*pinned.repo.read("skills/sdk/r/99.md")), (0, "[SRC:src/api.py:L4]"), "{run:?}");
+    let run = Run::of(
+        command
+            .args(["-c", script, env!("CARGO_BIN_EXE_skillwire")])
+            .arg(pinned.source.root()),
+    );
+    assert_eq!(
+        (run.code, &*pinned.repo.read("skills/sdk/r/99.md")),
+        (0, "[SRC:src/api.py:L4]"),
+        "{run:?}"
+    );
 }

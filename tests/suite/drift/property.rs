@@ -35,7 +35,10 @@ fn mutate(tree: &mut Tree, rng: &mut Rng) {
         19 if !is_last => drop(tree.remove(&path)),
         _ => {
             let lines = tree.remove(&path).unwrap();
-            tree.insert(format!("src/dir {}/f{}.rs", rng.u8(..3), rng.u32(..)), lines);
+            tree.insert(
+                format!("src/dir {}/f{}.rs", rng.u8(..3), rng.u32(..)),
+                lines,
+            );
         }
     }
 }
@@ -43,7 +46,13 @@ fn mutate(tree: &mut Tree, rng: &mut Rng) {
 fn commit(source: &Repo, tree: &Tree) -> String {
     source.remove("src");
     for (path, lines) in tree {
-        source.write(path, lines.iter().map(|line| format!("{line}\n")).collect::<String>());
+        source.write(
+            path,
+            lines
+                .iter()
+                .map(|line| format!("{line}\n"))
+                .collect::<String>(),
+        );
     }
     source.commit()
 }
@@ -54,7 +63,10 @@ fn lines_of<'a>(tree: &'a Tree, (path, first, last): &Cited) -> Option<&'a [Stri
 
 fn read_back(repo: &Repo) -> Vec<Cited> {
     let cited = |line: &str| {
-        let (path, range) = line.strip_prefix("[SRC:")?.strip_suffix(']')?.split_once(":L")?;
+        let (path, range) = line
+            .strip_prefix("[SRC:")?
+            .strip_suffix(']')?
+            .split_once(":L")?;
         let (first, last) = range.split_once("-L")?;
         Some((path.to_owned(), first.parse().ok()?, last.parse().ok()?))
     };
@@ -66,11 +78,21 @@ fn a_citation_that_holds_keeps_its_text_before_and_after_pin() {
     let mut met = BTreeMap::<String, usize>::new();
     for seed in 0..30 {
         let mut rng = Rng::with_seed(seed);
-        let old: Tree =
-            (0..4).map(|n| (format!("src/f{n}.rs"), (0..40).map(|_| line(&mut rng)).collect())).collect();
+        let old: Tree = (0..4)
+            .map(|n| {
+                (
+                    format!("src/f{n}.rs"),
+                    (0..40).map(|_| line(&mut rng)).collect(),
+                )
+            })
+            .collect();
         let cite = |_| {
             let first = rng.usize(1..38);
-            format!("[SRC:src/f{}.rs:L{first}-L{}]\n", rng.u8(..4), first + rng.usize(..3))
+            format!(
+                "[SRC:src/f{}.rs:L{first}-L{}]\n",
+                rng.u8(..4),
+                first + rng.usize(..3)
+            )
         };
         let mut pinned = Pinned::new(&(0..40).map(cite).collect::<String>());
         pinned.pin = commit(&pinned.source, &old);
@@ -81,10 +103,17 @@ fn a_citation_that_holds_keeps_its_text_before_and_after_pin() {
         }
 
         let found = pinned.run(&["drift", ALLOW]).list("findings");
-        let listed = found.iter().flat_map(|finding| finding["data"]["citations"].as_array().unwrap());
-        let fates: BTreeMap<_, _> =
-            listed.map(|one| (one["cited_on_line"].as_u64().unwrap() as usize - 5, one)).collect();
-        assert_eq!(pinned.run(&["pin", "sdk", "--accept-changed"]).code, 0, "seed {seed}");
+        let listed = found
+            .iter()
+            .flat_map(|finding| finding["data"]["citations"].as_array().unwrap());
+        let fates: BTreeMap<_, _> = listed
+            .map(|one| (one["cited_on_line"].as_u64().unwrap() as usize - 5, one))
+            .collect();
+        assert_eq!(
+            pinned.run(&["pin", "sdk", "--accept-changed"]).code,
+            0,
+            "seed {seed}"
+        );
         let after = read_back(&pinned.repo);
         let again = pinned.run(&["drift"]);
         assert_eq!(counts(&again)[1..3], [0, 0], "seed {seed}");
@@ -95,15 +124,25 @@ fn a_citation_that_holds_keeps_its_text_before_and_after_pin() {
             let now = match fates.get(&index) {
                 None => cited.clone(),
                 Some(one) if fate == "moved" => {
-                    let [first, last] =
-                        ["first", "last"].map(|end| one["new_lines"][end].as_u64().unwrap() as usize);
+                    let [first, last] = ["first", "last"]
+                        .map(|end| one["new_lines"][end].as_u64().unwrap() as usize);
                     (text(&one["new_path"]).to_owned(), first, last)
                 }
                 Some(_) => continue,
             };
-            assert_eq!(lines_of(&new, &now), lines_of(&old, cited), "seed {seed}: {fate} {cited:?}");
+            assert_eq!(
+                lines_of(&new, &now),
+                lines_of(&old, cited),
+                "seed {seed}: {fate} {cited:?}"
+            );
             assert_eq!(after[index], now, "seed {seed}");
         }
     }
-    assert!(["same", "moved", "changed"].iter().all(|fate| met[*fate] > 100) && met.len() == 3, "{met:?}");
+    assert!(
+        ["same", "moved", "changed"]
+            .iter()
+            .all(|fate| met[*fate] > 100)
+            && met.len() == 3,
+        "{met:?}"
+    );
 }

@@ -29,7 +29,11 @@ impl Quipu {
         let instead: Arc<Mutex<Option<Response>>> = Arc::default();
         let shared = Arc::clone(&instead);
         let server = Server::start(move |request| {
-            shared.lock().unwrap().clone().unwrap_or_else(|| answer(request, token))
+            shared
+                .lock()
+                .unwrap()
+                .clone()
+                .unwrap_or_else(|| answer(request, token))
         });
         Self { server, instead }
     }
@@ -62,7 +66,10 @@ fn answer(request: &Request, token: Option<&str>) -> Response {
         )
     } else if request.header("content-type") != Some("application/json") {
         Response::new(415, "unsupported content type")
-    } else if !request.json()["query"].as_str().is_some_and(|query| query.contains("SELECT")) {
+    } else if !request.json()["query"]
+        .as_str()
+        .is_some_and(|query| query.contains("SELECT"))
+    {
         Response::json(400, &json!({"error": "bad query"}))
     } else if request.header("accept") != Some(STANDARD) {
         native()
@@ -73,7 +80,10 @@ fn answer(request: &Request, token: Option<&str>) -> Response {
 
 fn native() -> Response {
     let rows = json!([{"policy": "ex:frozen", "appliesTo": "deploy/**", "effect": "deny"}]);
-    Response::json(200, &json!({"variables": ["policy"], "rows": rows, "count": 1, "truncated": false}))
+    Response::json(
+        200,
+        &json!({"variables": ["policy"], "rows": rows, "count": 1, "truncated": false}),
+    )
 }
 
 fn frozen() -> Response {
@@ -81,11 +91,17 @@ fn frozen() -> Response {
 }
 
 fn results(rows: &[Value]) -> Response {
-    let binding =
-        |(name, value): (&String, &Value)| (name.clone(), json!({"type": "literal", "value": value}));
-    let rows: Vec<Value> =
-        rows.iter().map(|row| row.as_object().unwrap().iter().map(binding).collect()).collect();
-    Response::json(200, &json!({"head": {"vars": []}, "results": {"bindings": rows}}))
+    let binding = |(name, value): (&String, &Value)| {
+        (name.clone(), json!({"type": "literal", "value": value}))
+    };
+    let rows: Vec<Value> = rows
+        .iter()
+        .map(|row| row.as_object().unwrap().iter().map(binding).collect())
+        .collect();
+    Response::json(
+        200,
+        &json!({"head": {"vars": []}, "results": {"bindings": rows}}),
+    )
 }
 
 /// A repository whose working tree crosses the stand-in's wire.
@@ -97,9 +113,14 @@ fn crossing(config: &str) -> Repo {
 
 fn online_with(repo: &Repo, arguments: &[&str], variables: &[(&str, &str)]) -> Run {
     let mut command = repo.skillwire();
-    command.args(arguments).args(["--online", "--format", "json", "--verbose"]);
-    let run =
-        Run::of(command.env("SKILLWIRE_CACHE_DIR", repo.outside("cache")).envs(variables.iter().copied()));
+    command
+        .args(arguments)
+        .args(["--online", "--format", "json", "--verbose"]);
+    let run = Run::of(
+        command
+            .env("SKILLWIRE_CACHE_DIR", repo.outside("cache"))
+            .envs(variables.iter().copied()),
+    );
     assert!(!format!("{run:?}").contains(TOKEN), "{run:?}");
     run
 }
@@ -117,11 +138,27 @@ fn state(run: &Run) -> Value {
 
 /// Dates the one cached reply `seconds` from now.
 fn redate(repo: &Repo, seconds: i64) {
-    let file = fs::read_dir(repo.outside("cache/v1/policies")).unwrap().next().unwrap().unwrap().path();
-    let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap().as_secs();
-    let body = fs::read_to_string(&file).unwrap().split_once('\n').unwrap().1.to_owned();
+    let file = fs::read_dir(repo.outside("cache/v1/policies"))
+        .unwrap()
+        .next()
+        .unwrap()
+        .unwrap()
+        .path();
+    let now = SystemTime::now()
+        .duration_since(UNIX_EPOCH)
+        .unwrap()
+        .as_secs();
+    let body = fs::read_to_string(&file)
+        .unwrap()
+        .split_once('\n')
+        .unwrap()
+        .1
+        .to_owned();
     let rest = format!("{}\n{body}", now.saturating_add_signed(seconds));
-    let sum: String = Sha256::digest(&rest).iter().map(|byte| format!("{byte:02x}")).collect();
+    let sum: String = Sha256::digest(&rest)
+        .iter()
+        .map(|byte| format!("{byte:02x}"))
+        .collect();
     fs::write(file, format!("{sum} {rest}")).unwrap();
 }
 
@@ -131,15 +168,28 @@ fn a_reply_is_live_then_cached_then_refreshed() {
     let repo = crossing(&quipu.config());
     let live = online(&repo);
     assert_eq!((live.code, state(&live)), (1, json!("live")));
-    assert_says(&live.only(CROSSED)["help"], &format!("`{}`, read during this run", quipu.server.url()));
+    assert_says(
+        &live.only(CROSSED)["help"],
+        &format!("`{}`, read during this run", quipu.server.url()),
+    );
 
     redate(&repo, -120);
     let cached = online(&repo);
-    assert_eq!((state(&cached), quipu.tokens().len(), cached.list("gaps").len()), (json!("cached"), 1, 0));
+    assert_eq!(
+        (
+            state(&cached),
+            quipu.tokens().len(),
+            cached.list("gaps").len()
+        ),
+        (json!("cached"), 1, 0)
+    );
     assert_says(&cached.only(CROSSED)["help"], "cached 2m ago");
 
     redate(&repo, -300);
-    assert_eq!((state(&online(&repo)), quipu.tokens().len()), (json!("live"), 2));
+    assert_eq!(
+        (state(&online(&repo)), quipu.tokens().len()),
+        (json!("live"), 2)
+    );
 }
 
 #[test]
@@ -151,7 +201,10 @@ fn a_failed_refresh_serves_the_old_wires_and_says_so_even_when_nothing_matches()
     quipu.answers(Response::new(503, format!("down{}", "!".repeat(500))));
     let run = online(&repo);
     assert_eq!((run.code, state(&run)), (1, json!("refresh-failed")));
-    let reason = format!("cached 3d ago; NOT REFRESHED (the server answered 503: `down{}`)", "!".repeat(196));
+    let reason = format!(
+        "cached 3d ago; NOT REFRESHED (the server answered 503: `down{}`)",
+        "!".repeat(196)
+    );
     assert_says(&run.only(CROSSED)["help"], &reason);
 
     let unmatched = online(repo.remove("deploy").write("other", ""));
@@ -166,10 +219,19 @@ fn an_offline_run_with_an_old_cache_claims_no_failed_request() {
     online(&repo);
     redate(&repo, -3 * 86_400);
     let mut offline = repo.skillwire();
-    offline.args(DIFF).args(["--format", "markdown"]).env("SKILLWIRE_CACHE_DIR", repo.outside("cache"));
+    offline
+        .args(DIFF)
+        .args(["--format", "markdown"])
+        .env("SKILLWIRE_CACHE_DIR", repo.outside("cache"));
     let shown = Run::of(&mut offline).stdout;
-    assert!(shown.contains("cached and not refreshed, 3d old"), "{shown}");
-    assert!(shown.contains("this run is offline") && !shown.contains("refresh failed"), "{shown}");
+    assert!(
+        shown.contains("cached and not refreshed, 3d old"),
+        "{shown}"
+    );
+    assert!(
+        shown.contains("this run is offline") && !shown.contains("refresh failed"),
+        "{shown}"
+    );
 }
 
 #[test]
@@ -177,9 +239,18 @@ fn a_cache_from_the_future_or_of_another_endpoint_is_not_even_a_fallback() {
     let (first, second) = (Quipu::open(), Quipu::open());
     let repo = crossing(&first.config());
     online(&repo);
-    [&first, &second].iter().for_each(|quipu| quipu.answers(Response::new(500, "")));
-    let elsewhere = online_with(&repo, DIFF, &[("SKILLWIRE_POLICY_ENDPOINT", &second.server.url())]);
-    assert_eq!((state(&elsewhere), second.tokens().len()), (json!("unavailable"), 1));
+    [&first, &second]
+        .iter()
+        .for_each(|quipu| quipu.answers(Response::new(500, "")));
+    let elsewhere = online_with(
+        &repo,
+        DIFF,
+        &[("SKILLWIRE_POLICY_ENDPOINT", &second.server.url())],
+    );
+    assert_eq!(
+        (state(&elsewhere), second.tokens().len()),
+        (json!("unavailable"), 1)
+    );
     assert_eq!(state(&online(&repo)), "cached");
     redate(&repo, 3_600);
     assert_eq!(state(&online(&repo)), "unavailable");
@@ -189,8 +260,14 @@ fn a_cache_from_the_future_or_of_another_endpoint_is_not_even_a_fallback() {
 fn a_reply_that_is_not_a_whole_result_set_is_a_failed_read_and_is_not_kept() {
     for (response, reason) in [
         (native(), "Quipu's native shape"),
-        (frozen().header("X-Quipu-Truncated", "true"), "cut the results short"),
-        (frozen().header("X-Quipu-Truncated", "unknown"), "cut the results short"),
+        (
+            frozen().header("X-Quipu-Truncated", "true"),
+            "cut the results short",
+        ),
+        (
+            frozen().header("X-Quipu-Truncated", "unknown"),
+            "cut the results short",
+        ),
         (Response::new(200, "<html>"), "not JSON"),
         (Response::json(200, &json!([])), "no `results.bindings`"),
         (Response::stall(), "127.0.0.1"),
@@ -233,7 +310,10 @@ fn rows_merge_into_wires() {
     let run = online(&crossing(&quipu.config()));
     let data = &run.only(CROSSED)["data"];
     let fields = ["name", "effect", "paths", "conflicts"].map(|key| data[key].clone());
-    assert_eq!(json!(fields), json!(["one", "warn", ["deploy/*", "x"], ["claim"]]));
+    assert_eq!(
+        json!(fields),
+        json!(["one", "warn", ["deploy/*", "x"], ["claim"]])
+    );
     assert_says(&run.list("gaps")[0]["reason"], "The tripwire `bad`");
 }
 
@@ -243,16 +323,28 @@ fn a_standard_server_is_asked_once_more_in_its_own_form() {
         Some("application/sparql-query") if request.body.starts_with(b"PREFIX") => frozen(),
         _ => Response::new(415, ""),
     });
-    let run = online(&crossing(&format!("[policies]\nendpoint = '{}'\n", server.url())));
-    assert_eq!((crossings(&run), server.requests().len()), (vec!["error frozen".to_owned()], 2));
+    let run = online(&crossing(&format!(
+        "[policies]\nendpoint = '{}'\n",
+        server.url()
+    )));
+    assert_eq!(
+        (crossings(&run), server.requests().len()),
+        (vec!["error frozen".to_owned()], 2)
+    );
 }
 
 #[test]
 fn the_token_opens_a_guarded_server_and_never_shows() {
     let guarded = Quipu::start(Some(TOKEN));
     let repo = crossing(&guarded.config());
-    assert_says(&online(&repo).list("gaps")[0]["reason"], "put a token in `SKILLWIRE_POLICY_TOKEN`");
-    assert_eq!(crossings(&online_with(&repo, DIFF, WITH_TOKEN)), ["error frozen"]);
+    assert_says(
+        &online(&repo).list("gaps")[0]["reason"],
+        "put a token in `SKILLWIRE_POLICY_TOKEN`",
+    );
+    assert_eq!(
+        crossings(&online_with(&repo, DIFF, WITH_TOKEN)),
+        ["error frozen"]
+    );
 
     let echoing = Quipu::start(Some("another"));
     assert_says(
@@ -264,9 +356,21 @@ fn the_token_opens_a_guarded_server_and_never_shows() {
 #[test]
 fn credentials_in_the_address_never_show() {
     let quipu = Quipu::open();
-    let address = quipu.server.url().replace("//", &format!("//user:{TOKEN}@")) + "?key=" + TOKEN;
-    let run = online_with(&crossing(""), DIFF, &[("SKILLWIRE_POLICY_ENDPOINT", &address)]);
-    assert_eq!((run.code, &run.list("sources")[0]["name"]), (1, &json!(quipu.server.url())));
+    let address = quipu
+        .server
+        .url()
+        .replace("//", &format!("//user:{TOKEN}@"))
+        + "?key="
+        + TOKEN;
+    let run = online_with(
+        &crossing(""),
+        DIFF,
+        &[("SKILLWIRE_POLICY_ENDPOINT", &address)],
+    );
+    assert_eq!(
+        (run.code, &run.list("sources")[0]["name"]),
+        (1, &json!(quipu.server.url()))
+    );
 }
 
 #[test]
@@ -275,10 +379,19 @@ fn a_repointed_endpoint_is_shown_gets_no_token_and_lifts_no_wire() {
     theirs.answers(results(&[]));
     let repo = crossing(&ours.config());
     let run = online_with(repo.write(CONFIG, theirs.config()), DIFF, WITH_TOKEN);
-    assert_eq!((run.code, crossings(&run)), (1, vec!["error frozen".to_owned()]));
-    assert_says(&run.only(CHANGED)["message"], "points the policy endpoint from");
+    assert_eq!(
+        (run.code, crossings(&run)),
+        (1, vec!["error frozen".to_owned()])
+    );
+    assert_says(
+        &run.only(CHANGED)["message"],
+        "points the policy endpoint from",
+    );
     assert_eq!(theirs.tokens(), [None]);
-    assert_says(&online(repo.remove(CONFIG)).only(CHANGED)["message"], "removes the policy endpoint");
+    assert_says(
+        &online(repo.remove(CONFIG)).only(CHANGED)["message"],
+        "removes the policy endpoint",
+    );
 }
 
 #[test]
@@ -288,9 +401,22 @@ fn a_listing_sends_the_token_only_where_the_base_or_the_environment_points() {
     let refused = online_with(&repo, &["tripwires", "--fail-on-gap"], WITH_TOKEN);
     assert_eq!((refused.code, quipu.tokens()), (3, vec![None]));
     assert_says(&refused.list("gaps")[0]["reason"], "the token goes only to");
-    assert_eq!(online_with(&repo, &["tripwires", "--base", "HEAD"], WITH_TOKEN).list("wires").len(), 1);
-    let named = [WITH_TOKEN[0], ("SKILLWIRE_POLICY_ENDPOINT", &quipu.server.url())];
-    assert_eq!(online_with(&governed(""), &["tripwires"], &named).list("wires").len(), 1);
+    assert_eq!(
+        online_with(&repo, &["tripwires", "--base", "HEAD"], WITH_TOKEN)
+            .list("wires")
+            .len(),
+        1
+    );
+    let named = [
+        WITH_TOKEN[0],
+        ("SKILLWIRE_POLICY_ENDPOINT", &quipu.server.url()),
+    ];
+    assert_eq!(
+        online_with(&governed(""), &["tripwires"], &named)
+            .list("wires")
+            .len(),
+        1
+    );
 }
 
 #[test]
@@ -300,22 +426,40 @@ fn no_request_is_made_offline_or_in_a_full_scan() {
     let offline = repo.check(&["--base", "HEAD"]);
     assert_eq!((offline.code, state(&offline)), (0, json!("unavailable")));
     assert_says(&offline.list("gaps")[0]["command"], "--online");
-    assert_eq!((online_with(&repo, &["check"], &[]).code, quipu.tokens().len()), (0, 0));
+    assert_eq!(
+        (
+            online_with(&repo, &["check"], &[]).code,
+            quipu.tokens().len()
+        ),
+        (0, 0)
+    );
 }
 
 #[test]
 fn approvers_are_called_stray_only_once_the_endpoints_wires_are_known() {
     let quipu = Quipu::open();
-    let repo = crossing(&format!("{}approvers = {{ frozen = ['ada'], frozn = ['ada'] }}\n", quipu.config()));
+    let repo = crossing(&format!(
+        "{}approvers = {{ frozen = ['ada'], frozn = ['ada'] }}\n",
+        quipu.config()
+    ));
     for arguments in [&[][..], &["--base", "HEAD"]] {
         assert_eq!(repo.check(arguments).stderr, "");
     }
     let said = online(&repo).stderr;
-    assert!(said.contains("`frozn` in") && said.matches("names no tripwire").count() == 1, "{said}");
+    assert!(
+        said.contains("`frozn` in") && said.matches("names no tripwire").count() == 1,
+        "{said}"
+    );
 }
 
 #[test]
 fn an_endpoint_that_is_no_address_is_reported_at_its_line() {
     let run = governed("[policies]\nendpoint = 'quipu:3030'\n").run(&["check"]);
-    assert!(run.code == 2 && run.stderr.contains("skillwire.toml:2:12: the endpoint is not"), "{run:?}");
+    assert!(
+        run.code == 2
+            && run
+                .stderr
+                .contains("skillwire.toml:2:12: the endpoint is not"),
+        "{run:?}"
+    );
 }

@@ -26,7 +26,13 @@ fn crosses(repo: &Repo) {
 }
 
 fn awaiting(approvers: &str) -> Hub {
-    open(&format!("{}approvers = [{approvers}]\n", wire("release", "deploy/**", "require-approval")), crosses)
+    open(
+        &format!(
+            "{}approvers = [{approvers}]\n",
+            wire("release", "deploy/**", "require-approval")
+        ),
+        crosses,
+    )
 }
 
 fn review(login: &str, state: &str, commit: &str) -> Value {
@@ -44,11 +50,16 @@ fn head(hub: &Hub) -> String {
 
 #[test]
 fn deleting_a_wire_and_crossing_it_fails_and_both_are_posted() {
-    let hub = open(&wire("frozen", "deploy/**", "deny"), |repo| crosses(repo.write(CONFIG, "# Nothing.\n")));
+    let hub = open(&wire("frozen", "deploy/**", "deny"), |repo| {
+        crosses(repo.write(CONFIG, "# Nothing.\n"))
+    });
     let outcome = hub.pull_request().run(&["--no-upload-sarif"]).exits(1);
     assert_eq!(
         outcome.new_findings(),
-        [format!("error {CROSSED} deploy/a:2"), format!("warning {CHANGED} {CONFIG}:1")]
+        [
+            format!("error {CROSSED} deploy/a:2"),
+            format!("warning {CHANGED} {CONFIG}:1")
+        ]
     );
     assert_eq!(hub.state().inline.len(), 2);
 }
@@ -56,13 +67,21 @@ fn deleting_a_wire_and_crossing_it_fails_and_both_are_posted() {
 #[test]
 fn pointing_the_endpoint_elsewhere_and_crossing_its_wire_fails() {
     let (ours, theirs) = (Quipu::open(), Quipu::open());
-    let hub = open(&ours.config(), |repo| crosses(repo.write(CONFIG, theirs.config())));
+    let hub = open(&ours.config(), |repo| {
+        crosses(repo.write(CONFIG, theirs.config()))
+    });
     for scope in ["changed", "all"] {
-        let job = hub.pull_request().env("SKILLWIRE_OFFLINE", "false").env("SKILLWIRE_SCOPE", scope);
+        let job = hub
+            .pull_request()
+            .env("SKILLWIRE_OFFLINE", "false")
+            .env("SKILLWIRE_SCOPE", scope);
         let outcome = job.run(QUIET).exits(1);
         assert_eq!(
             outcome.new_findings(),
-            [format!("error {CROSSED} deploy/a:2"), format!("warning {CHANGED} {CONFIG}:2")]
+            [
+                format!("error {CROSSED} deploy/a:2"),
+                format!("warning {CHANGED} {CONFIG}:2")
+            ]
         );
         assert_eq!(outcome.report["sources"][0]["state"], "live");
     }
@@ -71,7 +90,9 @@ fn pointing_the_endpoint_elsewhere_and_crossing_its_wire_fails() {
 
 #[test]
 fn only_the_wires_of_the_base_branch_hold() {
-    let hub = open("", |repo| crosses(repo.write(CONFIG, wire("new", "deploy/**", "deny"))));
+    let hub = open("", |repo| {
+        crosses(repo.write(CONFIG, wire("new", "deploy/**", "deny")))
+    });
     hub.pull_request().run(QUIET).exits(0);
     let hub = open("", crosses);
     hub.advance_main(|repo| _ = repo.write(CONFIG, wire("since", "deploy/**", "deny")));
@@ -88,8 +109,14 @@ fn an_approval_of_the_current_head_settles_a_wire_until_the_next_push() {
         &run_with(&hub, &[]).exits(1).report["findings"][0]["help"],
         "until one of its approvers (`@Grace`)",
     );
-    let reviews = [review("grace", "APPROVED", &head(&hub)), review("grace", "COMMENTED", &head(&hub))];
-    assert_eq!(run_with(&hub, &reviews).exits(0).new_findings(), [format!("note {CROSSED} deploy/a:2")]);
+    let reviews = [
+        review("grace", "APPROVED", &head(&hub)),
+        review("grace", "COMMENTED", &head(&hub)),
+    ];
+    assert_eq!(
+        run_with(&hub, &reviews).exits(0).new_findings(),
+        [format!("note {CROSSED} deploy/a:2")]
+    );
     hub.repo.write("unrelated", "");
     hub.push();
     run_with(&hub, &reviews).exits(1);
@@ -101,7 +128,10 @@ fn the_author_a_stranger_and_a_withdrawn_approval_do_not_count() {
     let by = |login, state| review(login, state, &head(&hub));
     for reviews in [
         vec![by("Ada", "APPROVED")],
-        vec![by("mallory", "APPROVED"), json!({"user": null, "state": "APPROVED", "commit_id": null})],
+        vec![
+            by("mallory", "APPROVED"),
+            json!({"user": null, "state": "APPROVED", "commit_id": null}),
+        ],
         vec![by("grace", "APPROVED"), by("grace", "CHANGES_REQUESTED")],
         vec![by("grace", "DISMISSED")],
     ] {
@@ -127,27 +157,49 @@ fn an_active_member_approves_for_a_team() {
             1,
             Response::json(200, &json!({"state": state})),
         );
-        assert_eq!(run_with(&hub, &reviews).exits(code).report["gaps"], json!([]));
+        assert_eq!(
+            run_with(&hub, &reviews).exits(code).report["gaps"],
+            json!([])
+        );
     }
     let unseen = run_with(&hub, &reviews).exits(1);
-    assert_says(&unseen.report["gaps"][0]["reason"], "does not count for the team `acme/release`");
+    assert_says(
+        &unseen.report["gaps"][0]["reason"],
+        "does not count for the team `acme/release`",
+    );
 }
 
 #[test]
 fn reviews_that_cannot_be_read_are_a_gap_and_no_approval() {
     let hub = awaiting("'grace'");
-    hub.fail(REVIEWS, 1, refusal(403, "Resource not accessible by integration"));
-    assert_says(&hub.pull_request().run(QUIET).exits(1).report["gaps"][0]["reason"], "`pull-requests: read`");
+    hub.fail(
+        REVIEWS,
+        1,
+        refusal(403, "Resource not accessible by integration"),
+    );
+    assert_says(
+        &hub.pull_request().run(QUIET).exits(1).report["gaps"][0]["reason"],
+        "`pull-requests: read`",
+    );
 }
 
 #[test]
 fn no_review_is_fetched_unless_something_awaits_one() {
     let needs = wire("release", "deploy/**", "escalate");
-    let uncrossed = open(&format!("approvers = ['grace']\n{needs}"), |repo| _ = repo.write("other", ""));
-    for (hub, findings) in
-        [(uncrossed, vec![]), (open(&needs, crosses), vec![format!("warning {CROSSED} deploy/a:2")])]
-    {
-        assert_eq!(hub.pull_request().run(QUIET).exits(0).new_findings(), findings);
+    let uncrossed = open(&format!("approvers = ['grace']\n{needs}"), |repo| {
+        _ = repo.write("other", "")
+    });
+    for (hub, findings) in [
+        (uncrossed, vec![]),
+        (
+            open(&needs, crosses),
+            vec![format!("warning {CROSSED} deploy/a:2")],
+        ),
+    ] {
+        assert_eq!(
+            hub.pull_request().run(QUIET).exits(0).new_findings(),
+            findings
+        );
         assert_eq!(hub.state().count(REVIEWS), 0);
     }
 }
@@ -156,7 +208,8 @@ fn no_review_is_fetched_unless_something_awaits_one() {
 fn a_wire_in_turtle_takes_its_approvers_from_the_configuration() {
     let hub = Hub::new();
     let policy = super::turtle::policy("release", "deploy/**", "; aegis:effect \"escalate\"");
-    hub.repo.write("a.ttl", super::turtle::PREFIXES.to_owned() + &policy);
+    hub.repo
+        .write("a.ttl", super::turtle::PREFIXES.to_owned() + &policy);
     hub.repo.write(
         CONFIG,
         "approvers = ['alan']\n[policies]\nfiles = ['a.ttl']\napprovers.release = ['grace']\n",
@@ -172,17 +225,29 @@ fn a_wire_in_turtle_takes_its_approvers_from_the_configuration() {
 fn the_want_of_an_approval_fails_no_push() {
     let hub = awaiting("'grace'");
     let base = hub.state().opened_on.clone();
-    let outcome = hub.pushed("refs/heads/topic", Some(&base)).run(QUIET).exits(0);
-    assert_eq!(outcome.new_findings(), [format!("note {CROSSED} deploy/a:2")]);
+    let outcome = hub
+        .pushed("refs/heads/topic", Some(&base))
+        .run(QUIET)
+        .exits(0);
+    assert_eq!(
+        outcome.new_findings(),
+        [format!("note {CROSSED} deploy/a:2")]
+    );
 }
 
 #[test]
 fn an_approver_accepts_a_new_suppression_of_a_protected_finding() {
     let hub = open("approvers = ['grace']\n", |repo| {
         let comment = "# skillwire: ignore[tripwire/defective-wire] kept for another tool\n";
-        repo.write(CONFIG, format!("[[tripwire]]\neffect = 'deny'\nname = 'a'\n{comment}paths = ['/a']\n"));
+        repo.write(
+            CONFIG,
+            format!("[[tripwire]]\neffect = 'deny'\nname = 'a'\n{comment}paths = ['/a']\n"),
+        );
     });
-    assert_eq!(run_with(&hub, &[]).exits(1).report["added_suppressions"][0]["honoured"], false);
+    assert_eq!(
+        run_with(&hub, &[]).exits(1).report["added_suppressions"][0]["honoured"],
+        false
+    );
     let approved = run_with(&hub, &[review("grace", "APPROVED", &head(&hub))]).exits(0);
     assert_eq!(approved.report["added_suppressions"][0]["honoured"], true);
 }

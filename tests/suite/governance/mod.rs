@@ -30,9 +30,13 @@ fn governed(config: &str) -> Repo {
 
 /// Each crossing as `level name`, sorted.
 fn crossings(run: &Run) -> Vec<String> {
-    let found = run.findings("new").into_iter().filter(|finding| finding["rule"] == CROSSED);
-    let mut found: Vec<_> =
-        found.map(|it| format!("{} {}", text(&it["level"]), text(&it["data"]["name"]))).collect();
+    let found = run
+        .findings("new")
+        .into_iter()
+        .filter(|finding| finding["rule"] == CROSSED);
+    let mut found: Vec<_> = found
+        .map(|it| format!("{} {}", text(&it["level"]), text(&it["data"]["name"])))
+        .collect();
     found.sort();
     found
 }

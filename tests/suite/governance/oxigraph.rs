@@ -24,17 +24,34 @@ impl Drop for Running {
 fn serve(repo: &Repo) -> (Running, String) {
     let oxigraph = |command: &str| {
         let mut oxigraph = repo.isolated("oxigraph");
-        oxigraph.args([command, "--location"]).arg(repo.outside("store"));
+        oxigraph
+            .args([command, "--location"])
+            .arg(repo.outside("store"));
         oxigraph
     };
-    let files = fs::read_dir(repo.root().join("policies")).unwrap().map(|entry| entry.unwrap().path());
+    let files = fs::read_dir(repo.root().join("policies"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
     let loaded = Run::of(oxigraph("load").arg("--file").args(files));
     assert_eq!(loaded.code, 0, "{loaded:?}");
-    let address = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().to_string();
-    let server = Running(oxigraph("serve").args(["--bind", &address]).stderr(Stdio::null()).spawn().unwrap());
+    let address = TcpListener::bind("127.0.0.1:0")
+        .unwrap()
+        .local_addr()
+        .unwrap()
+        .to_string();
+    let server = Running(
+        oxigraph("serve")
+            .args(["--bind", &address])
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap(),
+    );
     let start = Instant::now();
     while TcpStream::connect(&address).is_err() {
-        assert!(start.elapsed() < Duration::from_secs(60), "Oxigraph does not listen");
+        assert!(
+            start.elapsed() < Duration::from_secs(60),
+            "Oxigraph does not listen"
+        );
         thread::sleep(Duration::from_millis(50));
     }
     (server, format!("http://{address}"))
@@ -46,7 +63,9 @@ fn wires(repo: &Repo, policies: &str, state: &str) -> Vec<Value> {
     let run = repo.run(&["tripwires", "--online", "--format", "json"]);
     assert_eq!(run.list("gaps"), [""; 0]);
     let mut wires = run.list("wires");
-    wires.iter_mut().for_each(|wire| assert_eq!(wire["source"].take()["state"], state));
+    wires
+        .iter_mut()
+        .for_each(|wire| assert_eq!(wire["source"].take()["state"], state));
     wires
 }
 
@@ -59,8 +78,16 @@ fn oxigraph_gives_the_same_wires_as_the_files() {
         repo.write(&format!("policies/{name}.ttl"), content);
     }
     let own = [
-        policy("deploy", "skills/deploy/**", ", \".claude/skills/deploy/**\" ; aegis:effect \"deny\""),
-        policy("torn", "a", "; rdfs:label \"torn\"@en, \"zerrissen\"@de ; aegis:effect \"warn\", \"allow\""),
+        policy(
+            "deploy",
+            "skills/deploy/**",
+            ", \".claude/skills/deploy/**\" ; aegis:effect \"deny\"",
+        ),
+        policy(
+            "torn",
+            "a",
+            "; rdfs:label \"torn\"@en, \"zerrissen\"@de ; aegis:effect \"warn\", \"allow\"",
+        ),
         policy("unknown", "", "; aegis:effect \"quarantine\""),
         policy("rule", "a", "; aegis:selector <urn:s>"),
         policy("tagged", "a", "").replace("\"action\"", "\"action\"@en"),
@@ -70,6 +97,15 @@ fn oxigraph_gives_the_same_wires_as_the_files() {
 
     let served = wires(&repo, &format!("endpoint = '{address}'"), "live");
     let names: Vec<_> = served.iter().map(|wire| text(&wire["name"])).collect();
-    assert_eq!(names, ["deploy", "tripwire-auth-boundary", "torn", "tripwire-generated-throttle", "unknown"]);
+    assert_eq!(
+        names,
+        [
+            "deploy",
+            "tripwire-auth-boundary",
+            "torn",
+            "tripwire-generated-throttle",
+            "unknown"
+        ]
+    );
     assert_eq!(served, wires(&repo, "files = ['policies']", "local"));
 }

@@ -26,7 +26,8 @@ fn deny(name: &str, glob: &str) -> String {
 
 fn with(policies: &[String]) -> Repo {
     let repo = governed("[policies]\nfiles = ['policies']\n");
-    repo.write(FILE, PREFIXES.to_owned() + &policies.concat()).commit();
+    repo.write(FILE, PREFIXES.to_owned() + &policies.concat())
+        .commit();
     repo
 }
 
@@ -46,30 +47,51 @@ fn only_path_policies_at_the_action_boundary_are_wires() {
     ]);
     let run = repo.write("a", "").check_change();
     assert_eq!(crossings(&run), ["error frozen", "note unnamed-1"]);
-    assert!(
-        run.stdout.contains("class undeclared, judged before the edit lands) is from `policies/wires.ttl:3`")
-    );
+    assert!(run.stdout.contains(
+        "class undeclared, judged before the edit lands) is from `policies/wires.ttl:3`"
+    ));
 }
 
 #[test]
 fn files_are_named_by_path_directory_or_glob_and_never_searched_for() {
-    for (files, is_read) in
-        [("'policies/wires.ttl'", true), ("'./policies/'", true), ("'pol*/w*.ttl'", true), ("", false)]
-    {
+    for (files, is_read) in [
+        ("'policies/wires.ttl'", true),
+        ("'./policies/'", true),
+        ("'pol*/w*.ttl'", true),
+        ("", false),
+    ] {
         let repo = with(&[deny("frozen", "a")]);
-        repo.write(CONFIG, format!("[policies]\nfiles = [{files}]\n")).commit();
-        assert_eq!(repo.write("a", "").check_change().code, i32::from(is_read), "{files}");
+        repo.write(CONFIG, format!("[policies]\nfiles = [{files}]\n"))
+            .commit();
+        assert_eq!(
+            repo.write("a", "").check_change().code,
+            i32::from(is_read),
+            "{files}"
+        );
     }
 }
 
 #[test]
 fn conflicting_values_keep_the_wire_at_its_strictest() {
-    let repo = with(&[policy("torn", "a", "; aegis:effect \"allow\" ; aegis:claim \"x\", \"y\"")]);
-    repo.write("policies/more.ttl", PREFIXES.to_owned() + &deny("torn", "b"));
-    assert_eq!(repo.check(&[]).only("tripwire/defective-wire")["level"], "warning");
+    let repo = with(&[policy(
+        "torn",
+        "a",
+        "; aegis:effect \"allow\" ; aegis:claim \"x\", \"y\"",
+    )]);
+    repo.write(
+        "policies/more.ttl",
+        PREFIXES.to_owned() + &deny("torn", "b"),
+    );
+    assert_eq!(
+        repo.check(&[]).only("tripwire/defective-wire")["level"],
+        "warning"
+    );
     repo.commit();
     let finding = repo.write("a", "").check_change().only(CROSSED);
-    assert_eq!([&finding["level"], &finding["data"]["paths"]], [&json!("error"), &json!(["a", "b"])]);
+    assert_eq!(
+        [&finding["level"], &finding["data"]["paths"]],
+        [&json!("error"), &json!(["a", "b"])]
+    );
     assert_says(
         &finding["message"],
         "conflicting values for `effect` and `claim`, so its effect cannot be trusted",
@@ -86,9 +108,14 @@ fn broken_turtle_is_reported_at_its_line_and_hides_no_other_wire() {
             deny("last", "a"),
             deny("glob", "/é"),
         ];
-        repo.write(FILE, format!("{mark}{PREFIXES}{}", policies.concat()).replace('\n', newline));
-        let expected =
-            [format!("error {UNREADABLE} {FILE}:6"), format!("error tripwire/defective-wire {FILE}:10")];
+        repo.write(
+            FILE,
+            format!("{mark}{PREFIXES}{}", policies.concat()).replace('\n', newline),
+        );
+        let expected = [
+            format!("error {UNREADABLE} {FILE}:6"),
+            format!("error tripwire/defective-wire {FILE}:10"),
+        ];
         assert_eq!(repo.check_change().new_findings(), expected);
 
         let later = repo.write("a", "").check_change();
@@ -96,13 +123,17 @@ fn broken_turtle_is_reported_at_its_line_and_hides_no_other_wire() {
             (crossings(&later), later.new_findings().len()),
             (vec!["error first".into(), "error last".into()], 2)
         );
-        assert_says(&later.list("gaps")[1]["reason"], "at line 6 cannot be read: it is not valid Turtle");
+        assert_says(
+            &later.list("gaps")[1]["reason"],
+            "at line 6 cannot be read: it is not valid Turtle",
+        );
     }
 }
 
 #[test]
 fn a_file_that_is_missing_or_outside_is_reported_where_it_is_named() {
-    let repo = governed("[policies]\nfiles = [\n  'gone.ttl',\n  '../wires.ttl',\n  'none/*.ttl',\n]\n");
+    let repo =
+        governed("[policies]\nfiles = [\n  'gone.ttl',\n  '../wires.ttl',\n  'none/*.ttl',\n]\n");
     assert_eq!(
         repo.check(&[]).new_findings(),
         [3, 4, 5].map(|line| format!("error {UNREADABLE} {CONFIG}:{line}"))
@@ -112,14 +143,26 @@ fn a_file_that_is_missing_or_outside_is_reported_where_it_is_named() {
 #[test]
 fn taking_a_wire_out_of_turtle_is_shown_and_moving_one_is_not() {
     let repo = with(&[deny("moved", "b"), deny("frozen", "a")]);
-    repo.write(FILE, PREFIXES).write("policies/other.ttl", PREFIXES.to_owned() + &deny("moved", "b"));
+    repo.write(FILE, PREFIXES).write(
+        "policies/other.ttl",
+        PREFIXES.to_owned() + &deny("moved", "b"),
+    );
     let run = repo.write("a", "").check_change();
     assert_eq!(crossings(&run), ["error frozen"]);
-    assert_eq!([&run.only(CHANGED)["path"], &run.only(CHANGED)["data"]["name"]], [FILE, "frozen"]);
+    assert_eq!(
+        [
+            &run.only(CHANGED)["path"],
+            &run.only(CHANGED)["data"]["name"]
+        ],
+        [FILE, "frozen"]
+    );
 }
 
 #[test]
 fn a_list_of_globs_is_named_as_the_fault() {
     let repo = with(&[deny("listed", "a").replace("\"a\"", "(\"a\" \"b\")")]);
-    assert_says(&repo.check(&[]).only("tripwire/defective-wire")["message"], "an RDF list is no glob");
+    assert_says(
+        &repo.check(&[]).only("tripwire/defective-wire")["message"],
+        "an RDF list is no glob",
+    );
 }

@@ -12,7 +12,11 @@ pub(super) fn copy_action(repo: &Repo) {
     fs::create_dir_all(repo.root().join("action")).unwrap();
     fs::copy(project("action.yml"), repo.root().join("action.yml")).unwrap();
     for file in fs::read_dir(project("action")).unwrap().map(Result::unwrap) {
-        fs::copy(file.path(), repo.root().join("action").join(file.file_name())).unwrap();
+        fs::copy(
+            file.path(),
+            repo.root().join("action").join(file.file_name()),
+        )
+        .unwrap();
     }
 }
 
@@ -26,7 +30,8 @@ pub(super) struct Job {
 
 /// Runs the job for a pull request. `variables` are those that GitHub would set.
 pub(super) fn run(repo: &Repo, inputs: Value, event: &Value, variables: &[(&str, &str)]) -> Job {
-    let (workflow_file, event_file) = (repo.outside("workflow.yml"), repo.outside("act-event.json"));
+    let (workflow_file, event_file) =
+        (repo.outside("workflow.yml"), repo.outside("act-event.json"));
     let outputs_file = repo.outside("outputs.json");
     let workflow = json!({"on": "pull_request", "jobs": {"review": {"runs-on": "ubuntu-latest", "steps": [
         {"uses": "actions/checkout@v7"},
@@ -41,14 +46,37 @@ pub(super) fn run(repo: &Repo, inputs: Value, event: &Value, variables: &[(&str,
     let path = super::path_with(env!("CARGO"));
     let mut act = repo.isolated("act");
     act.env("PATH", path).env("ACT_DISABLE_VERSION_CHECK", "1");
-    act.args(["pull_request", "--platform", "ubuntu-latest=-self-hosted", "--container-daemon-socket", "-"]);
+    act.args([
+        "pull_request",
+        "--platform",
+        "ubuntu-latest=-self-hosted",
+        "--container-daemon-socket",
+        "-",
+    ]);
     act.args(["--action-offline-mode", "--no-cache-server"]);
-    act.arg("--workflows").arg(workflow_file).arg("--eventpath").arg(event_file);
+    act.arg("--workflows")
+        .arg(workflow_file)
+        .arg("--eventpath")
+        .arg(event_file);
     for (name, value) in [("GITHUB_TOKEN", "job-token")].iter().chain(variables) {
-        act.arg(if *name == "GITHUB_TOKEN" { "--secret" } else { "--env" }).arg(format!("{name}={value}"));
+        act.arg(if *name == "GITHUB_TOKEN" {
+            "--secret"
+        } else {
+            "--env"
+        })
+        .arg(format!("{name}={value}"));
     }
-    let Run { code, stdout, stderr } = Run::of(&mut act);
+    let Run {
+        code,
+        stdout,
+        stderr,
+    } = Run::of(&mut act);
     let log = stdout + &stderr;
-    let outputs = fs::read(outputs_file).unwrap_or_else(|_| panic!("the job did not reach its end:\n{log}"));
-    Job { succeeded: code == 0, outputs: serde_json::from_slice(&outputs).unwrap(), log }
+    let outputs =
+        fs::read(outputs_file).unwrap_or_else(|_| panic!("the job did not reach its end:\n{log}"));
+    Job {
+        succeeded: code == 0,
+        outputs: serde_json::from_slice(&outputs).unwrap(),
+        log,
+    }
 }

@@ -40,17 +40,28 @@ impl Project {
             if let Some(name) = request.path.strip_prefix("/o/r/releases/download/v1.2.3/") {
                 return Response::new(302, "").header("location", format!("/storage/{name}"));
             }
-            let file = request.path.strip_prefix("/storage/").and_then(|name| fs::read(dist.join(name)).ok());
-            file.map_or(Response::new(404, "Not Found"), |bytes| Response::new(200, bytes))
+            let file = request
+                .path
+                .strip_prefix("/storage/")
+                .and_then(|name| fs::read(dist.join(name)).ok());
+            file.map_or(Response::new(404, "Not Found"), |bytes| {
+                Response::new(200, bytes)
+            })
         });
         act::copy_action(&repo);
         let package = "name = \"skillwire\"\nversion = \"1.2.3\"\n";
         let address = format!("repository = \"{}/o/r\"\n", server.url());
-        repo.write("Cargo.toml", format!("[package]\n{package}edition = \"2024\"\n{address}\n[workspace]\n"))
-            .write("Cargo.lock", format!("version = 4\n\n[[package]]\n{package}"))
-            .write("src/main.rs", MAIN)
-            .write("action/checksums.txt", "")
-            .write(".gitignore", "/target\n");
+        repo.write(
+            "Cargo.toml",
+            format!("[package]\n{package}edition = \"2024\"\n{address}\n[workspace]\n"),
+        )
+        .write(
+            "Cargo.lock",
+            format!("version = 4\n\n[[package]]\n{package}"),
+        )
+        .write("src/main.rs", MAIN)
+        .write("action/checksums.txt", "")
+        .write(".gitignore", "/target\n");
         for licence in ["LICENSE-APACHE", "LICENSE-MIT"] {
             fs::copy(project(licence), repo.root().join(licence)).unwrap();
         }
@@ -67,20 +78,32 @@ impl Project {
 
     /// Publishes a program that gives `verdict` as its output.
     fn pack(&self, verdict: &str) {
-        let program = self.repo.root().join(format!("target/{}/release/skillwire", target()));
-        script(&program, &format!(r#"[ "$1" = --version ] || echo verdict={verdict} >>"$GITHUB_OUTPUT""#));
+        let program = self
+            .repo
+            .root()
+            .join(format!("target/{}/release/skillwire", target()));
+        script(
+            &program,
+            &format!(r#"[ "$1" = --version ] || echo verdict={verdict} >>"$GITHUB_OUTPUT""#),
+        );
         let run = self.release(&["pack", &target()]);
         assert_eq!(run.code, 0, "{run:#?}");
     }
 
     fn release(&self, args: &[&str]) -> Run {
         let mut bash = self.repo.isolated("bash");
-        bash.env("GITHUB_SERVER_URL", self.server.url()).env("GITHUB_REPOSITORY", "o/r");
+        bash.env("GITHUB_SERVER_URL", self.server.url())
+            .env("GITHUB_REPOSITORY", "o/r");
         Run::of(bash.arg("action/release.sh").args(args))
     }
 
     fn job(&self, inputs: Value) -> Job {
-        act::run(&self.repo, inputs, &json!({}), &[("GITHUB_REPOSITORY", "o/r")])
+        act::run(
+            &self.repo,
+            inputs,
+            &json!({}),
+            &[("GITHUB_REPOSITORY", "o/r")],
+        )
     }
 }
 
@@ -98,8 +121,15 @@ fn a_released_version_is_downloaded_without_a_token_and_run() {
     assert!(job.succeeded, "{}", job.log);
     assert_eq!(job.outputs["verdict"], "downloaded");
     let requests = project.server.requests();
-    assert_eq!(requests[0].path, format!("/o/r/releases/download/v1.2.3/{}", archive()));
-    assert!(requests.iter().all(|request| request.header("authorization").is_none()));
+    assert_eq!(
+        requests[0].path,
+        format!("/o/r/releases/download/v1.2.3/{}", archive())
+    );
+    assert!(
+        requests
+            .iter()
+            .all(|request| request.header("authorization").is_none())
+    );
 }
 
 #[test]
@@ -109,7 +139,11 @@ fn a_wrong_checksum_fails_the_job_and_nothing_is_run_or_built() {
     project.pack("replaced");
     let job = project.job(json!({}));
     assert!(!job.succeeded);
-    assert!(job.log.contains("but this version of the Action expects"), "{}", job.log);
+    assert!(
+        job.log.contains("but this version of the Action expects"),
+        "{}",
+        job.log
+    );
     assert!(!job.log.contains("Compiling"), "{}", job.log);
     assert_eq!(job.outputs["verdict"].as_str().unwrap_or_default(), "");
 }
@@ -121,7 +155,12 @@ fn a_release_that_is_missing_from_the_server_is_built_from_source() {
     project.repo.remove("target/dist");
     let job = project.job(json!({}));
     assert!(job.succeeded, "{}", job.log);
-    assert!(job.log.contains("could not be downloaded, so the Action builds"), "{}", job.log);
+    assert!(
+        job.log
+            .contains("could not be downloaded, so the Action builds"),
+        "{}",
+        job.log
+    );
     assert_eq!(job.outputs["verdict"], "built");
 }
 
@@ -131,7 +170,11 @@ fn a_version_with_no_committed_checksum_is_built_and_never_downloaded() {
     let project = Project::new();
     project.pack("downloaded");
     let job = project.job(json!({}));
-    assert!(job.log.contains("Version 1.2.3 has no release for"), "{}", job.log);
+    assert!(
+        job.log.contains("Version 1.2.3 has no release for"),
+        "{}",
+        job.log
+    );
     assert_eq!(job.outputs["verdict"], "built");
     assert!(project.server.requests().is_empty());
 }
@@ -141,7 +184,10 @@ fn a_version_with_no_committed_checksum_is_built_and_never_downloaded() {
 fn each_input_reaches_a_given_binary_as_text_in_the_variable_of_its_flag() {
     let project = Project::new();
     let seen = project.repo.outside("seen");
-    let record = format!(r#"{{ echo "$* in ${{PWD##*/}}"; env; }} >'{}'"#, seen.display());
+    let record = format!(
+        r#"{{ echo "$* in ${{PWD##*/}}"; env; }} >'{}'"#,
+        seen.display()
+    );
     script(&project.repo.root().join("tools/my program"), &record);
     project.repo.write("packages/a/file", "").commit();
     let job = project.job(json!({
@@ -170,7 +216,10 @@ fn each_input_reaches_a_given_binary_as_text_in_the_variable_of_its_flag() {
         "ADVISORY_DB=osv",
         "OFFLINE=true",
     ] {
-        assert!(seen.contains(&format!("\nSKILLWIRE_{variable}\n")), "{variable}");
+        assert!(
+            seen.contains(&format!("\nSKILLWIRE_{variable}\n")),
+            "{variable}"
+        );
     }
 }
 
@@ -179,9 +228,18 @@ fn each_input_reaches_a_given_binary_as_text_in_the_variable_of_its_flag() {
 fn a_bad_input_fails_the_job_with_its_remedy() {
     let project = Project::new();
     for (inputs, message) in [
-        (json!({"binary": "no/such/file"}), "Correct it, or remove it."),
-        (json!({"binary": "src/main.rs"}), "Run chmod +x on it first."),
-        (json!({"binary": "true", "upload-sarif": "off"}), "neither true nor false"),
+        (
+            json!({"binary": "no/such/file"}),
+            "Correct it, or remove it.",
+        ),
+        (
+            json!({"binary": "src/main.rs"}),
+            "Run chmod +x on it first.",
+        ),
+        (
+            json!({"binary": "true", "upload-sarif": "off"}),
+            "neither true nor false",
+        ),
     ] {
         let job = project.job(inputs);
         assert!(!job.succeeded && job.log.contains(message), "{}", job.log);
@@ -195,11 +253,22 @@ fn a_release_tags_its_checksums_and_refuses_an_old_version_or_a_wrong_address() 
     assert_eq!(project.release(&["plan"]).code, 0);
     project.pack("downloaded");
     project.release(&["record"]);
-    assert!(project.repo.git(&["show", "v1.2.3:action/checksums.txt"]).ends_with(&archive()));
+    assert!(
+        project
+            .repo
+            .git(&["show", "v1.2.3:action/checksums.txt"])
+            .ends_with(&archive())
+    );
     let again = project.release(&["plan"]);
-    assert!(again.code == 1 && again.stdout.contains("v1.2.3 is already released"), "{again:#?}");
+    assert!(
+        again.code == 1 && again.stdout.contains("v1.2.3 is already released"),
+        "{again:#?}"
+    );
 
     project.repo.edit("Cargo.toml", "/o/r", "/other/r");
     let elsewhere = project.release(&["plan"]);
-    assert!(elsewhere.code == 1 && elsewhere.stdout.contains("Set repository ="), "{elsewhere:#?}");
+    assert!(
+        elsewhere.code == 1 && elsewhere.stdout.contains("Set repository ="),
+        "{elsewhere:#?}"
+    );
 }

@@ -17,5 +17,9 @@ fn project(path: &str) -> PathBuf {
 
 /// A value for `PATH` on which `program` is found first.
 fn path_with(program: &str) -> String {
-    format!("{}:{}", Path::new(program).parent().unwrap().display(), std::env::var("PATH").unwrap())
+    format!(
+        "{}:{}",
+        Path::new(program).parent().unwrap().display(),
+        std::env::var("PATH").unwrap()
+    )
 }

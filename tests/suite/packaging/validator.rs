@@ -10,12 +10,28 @@ fn errors(log: &str) -> Vec<Value> {
     let dir = Repo::without_git();
     dir.write("in.sarif", log);
     let mut validator = dir.isolated("sarif-multitool");
-    validator.env("DOTNET_SYSTEM_GLOBALIZATION_INVARIANT", "1").env("DOTNET_CLI_TELEMETRY_OPTOUT", "1");
-    let run = Run::of(validator.args(["validate", "in.sarif", "--rule-kind", "Sarif;Gh", "-o", "out.sarif"]));
+    validator
+        .env("DOTNET_SYSTEM_GLOBALIZATION_INVARIANT", "1")
+        .env("DOTNET_CLI_TELEMETRY_OPTOUT", "1");
+    let run = Run::of(validator.args([
+        "validate",
+        "in.sarif",
+        "--rule-kind",
+        "Sarif;Gh",
+        "-o",
+        "out.sarif",
+    ]));
     assert_eq!(run.code, 0, "{run:#?}");
-    let verdict: Value = serde_json::from_str(dir.read("out.sarif").trim_start_matches('\u{feff}')).unwrap();
-    let results = verdict["runs"][0]["results"].as_array().cloned().unwrap_or_default();
-    results.into_iter().filter(|result| result["level"] == "error").collect()
+    let verdict: Value =
+        serde_json::from_str(dir.read("out.sarif").trim_start_matches('\u{feff}')).unwrap();
+    let results = verdict["runs"][0]["results"]
+        .as_array()
+        .cloned()
+        .unwrap_or_default();
+    results
+        .into_iter()
+        .filter(|result| result["level"] == "error")
+        .collect()
 }
 
 #[test]

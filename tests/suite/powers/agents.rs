@@ -13,9 +13,12 @@ fn the_path_chooses_the_dialect() {
     ] {
         repo.write(path, nameless);
     }
-    for path in
-        [".opencode/agents/a.md", "agents/a.md", "docs/commands/a.md", "tests/.claude/agents/notes.txt"]
-    {
+    for path in [
+        ".opencode/agents/a.md",
+        "agents/a.md",
+        "docs/commands/a.md",
+        "tests/.claude/agents/notes.txt",
+    ] {
         repo.write(path, "---\n[\n---\n");
     }
     repo.write(".claude/agents/README.md", "# Our agents\n");
@@ -50,13 +53,23 @@ fn what_a_skill_bundles_is_no_agent_or_manifest() {
 fn a_manifest_a_marketplace_or_a_link_makes_a_file_an_agent() {
     let repo = Repo::new();
     repo.write(PLUGIN, r#"{"name": "review", "agents": ["./team/a.md"]}"#)
-        .write(MARKETPLACE, marketplace(r#"{"name": "b", "source": "./b"}"#));
+        .write(
+            MARKETPLACE,
+            marketplace(r#"{"name": "b", "source": "./b"}"#),
+        );
     repo.link(".claude/agents", "../agents");
     let paths = ["agents/a.md", "b/agents/a.md", "plugins/review/team/a.md"];
     for path in paths {
         repo.write(path, agent("tools: Read"));
     }
-    assert_eq!(repo.check(&[]).list("units").iter().filter(|unit| unit["kind"] == "agent").count(), 3);
+    assert_eq!(
+        repo.check(&[])
+            .list("units")
+            .iter()
+            .filter(|unit| unit["kind"] == "agent")
+            .count(),
+        3
+    );
     repo.commit();
     for path in paths {
         repo.edit(path, "tools: Read", "tools: Bash");
@@ -73,7 +86,10 @@ fn a_late_block_costs_each_kind_something_else() {
         (".claude/commands/a.md", "with no fields"),
     ] {
         let run = repo.write(path, format!("\n{}", agent(""))).check(&[path]);
-        assert!(text(&run.only("agent/late-frontmatter")["message"]).contains(outcome), "{path}");
+        assert!(
+            text(&run.only("agent/late-frontmatter")["message"]).contains(outcome),
+            "{path}"
+        );
     }
 }
 
@@ -102,8 +118,12 @@ fn one_unparsable_file_is_one_finding_and_hides_no_other_unit() {
 #[test]
 fn tools_is_a_wrong_key_on_a_command_and_not_on_a_skill() {
     let repo = Repo::new();
-    repo.write(SKILL, skill("tools: Read")).write(".claude/commands/a.md", "---\ntools: Read\n---\nGo.\n");
-    assert_eq!(repo.check(&[]).new_findings(), ["warning agent/wrong-tools-key .claude/commands/a.md:2"]);
+    repo.write(SKILL, skill("tools: Read"))
+        .write(".claude/commands/a.md", "---\ntools: Read\n---\nGo.\n");
+    assert_eq!(
+        repo.check(&[]).new_findings(),
+        ["warning agent/wrong-tools-key .claude/commands/a.md:2"]
+    );
 }
 
 #[test]
@@ -111,11 +131,21 @@ fn what_only_a_marketplace_entry_names_is_a_unit() {
     let repo = Repo::new();
     let entries = r#"{"name": "a", "source": "./", "agents": ["./a/r.md"], "commands": "./run"},
                      {"name": "b", "source": "./", "agents": ["./b/r.md"]}"#;
-    repo.write(MARKETPLACE, marketplace(entries)).write("run/go.md", "Go.\n").write("c/r.md", agent(""));
-    repo.write("a/r.md", agent("tools: Read")).write("b/r.md", agent("tools: Read")).commit();
+    repo.write(MARKETPLACE, marketplace(entries))
+        .write("run/go.md", "Go.\n")
+        .write("c/r.md", agent(""));
+    repo.write("a/r.md", agent("tools: Read"))
+        .write("b/r.md", agent("tools: Read"))
+        .commit();
     let scan = repo.check(&[]);
-    assert_eq!((scan.units().len(), scan.new_findings().len()), (4, 0), "{:?}", scan.units());
-    repo.write("a/r.md", agent("")).write("run/go.md", "!`make`\n");
+    assert_eq!(
+        (scan.units().len(), scan.new_findings().len()),
+        (4, 0),
+        "{:?}",
+        scan.units()
+    );
+    repo.write("a/r.md", agent(""))
+        .write("run/go.md", "!`make`\n");
     assert_eq!(powers(&repo.check_change()).len(), 2);
     repo.edit(MARKETPLACE, "./b/r.md", "./c/r.md");
     assert_eq!(repo.check_change().only("power/new-tool")["path"], "c/r.md");
@@ -126,9 +156,14 @@ fn a_manifest_that_lists_agents_replaces_the_directory() {
     let repo = Repo::new();
     let (listed, other) = ("plugins/review/agents/a.md", "plugins/review/agents/b.md");
     repo.write(PLUGIN, r#"{"name": "review", "agents": ["./agents/a.md"]}"#);
-    repo.write(listed, agent("tools: Read")).write(other, agent("").replace("reviewer", "critic")).commit();
+    repo.write(listed, agent("tools: Read"))
+        .write(other, agent("").replace("reviewer", "critic"))
+        .commit();
     let units = repo.check(&[]).units();
-    assert!(units.contains(&format!("scanned {listed}")) && units.len() == 2, "{units:?}");
+    assert!(
+        units.contains(&format!("scanned {listed}")) && units.len() == 2,
+        "{units:?}"
+    );
     let run = repo.write(PLUGIN, r#"{"name": "review"}"#).check_change();
     assert_eq!(run.only("power/new-tool")["path"], other);
 }

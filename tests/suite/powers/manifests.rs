@@ -5,18 +5,32 @@ use super::*;
 fn faults(path: &str, file: impl Fn(&str) -> String, cases: &[(&str, &str)]) {
     for (content, rule) in cases {
         let repo = Repo::new();
-        repo.write(PLUGIN, r#"{"name": "review", "version": "1", "commands": "./commands"}"#);
-        repo.write("plugins/review/commands/a.md", "Review.").write(path, file(content));
+        repo.write(
+            PLUGIN,
+            r#"{"name": "review", "version": "1", "commands": "./commands"}"#,
+        );
+        repo.write("plugins/review/commands/a.md", "Review.")
+            .write(path, file(content));
         let found = repo.check(&[]).findings("new");
-        let found: Vec<_> =
-            found.iter().filter_map(|finding| text(&finding["rule"]).strip_prefix("plugin/")).collect();
+        let found: Vec<_> = found
+            .iter()
+            .filter_map(|finding| text(&finding["rule"]).strip_prefix("plugin/"))
+            .collect();
         assert_eq!(found.join(" "), *rule, "{content}");
     }
 }
 
 #[test]
 fn a_plugin_manifest() {
-    faults(PLUGIN, str::to_owned, &[("{", "invalid-json"), ("{}", "missing-field"), ("[]", "wrong-type")]);
+    faults(
+        PLUGIN,
+        str::to_owned,
+        &[
+            ("{", "invalid-json"),
+            ("{}", "missing-field"),
+            ("[]", "wrong-type"),
+        ],
+    );
     faults(
         PLUGIN,
         |fields| format!(r#"{{"name": "review", {fields}}}"#),
@@ -27,7 +41,10 @@ fn a_plugin_manifest() {
             (r#""hooks": "./a.json""#, "broken-reference"),
             (r#""skills": "./../a""#, "invalid-path"),
             (r#""commands": "commands""#, "invalid-path"),
-            (r#""skills": ".", "metadata": 1, "experimental": 1, "unknown": 1"#, ""),
+            (
+                r#""skills": ".", "metadata": 1, "experimental": 1, "unknown": 1"#,
+                "",
+            ),
         ],
     );
 }
@@ -39,7 +56,10 @@ fn a_marketplace() {
         str::to_owned,
         &[
             (r#"{"name": "a", "plugins": []}"#, "missing-field"),
-            (r#"{"name": "a", "owner": {}, "plugins": []}"#, "missing-field"),
+            (
+                r#"{"name": "a", "owner": {}, "plugins": []}"#,
+                "missing-field",
+            ),
             (
                 r#"{"name": "a", "owner": {"name": "A"}, "metadata": {"pluginRoot": "./plugins"}, "plugins": [{"name": "a", "source": "review"}]}"#,
                 "",
@@ -52,12 +72,30 @@ fn a_marketplace() {
         &[
             ("", "missing-field"),
             (r#", "source": {"source": "github"}"#, "missing-field"),
-            (r#", "source": "./"}, {"name": "a", "source": "./""#, "duplicate-name"),
-            (r#", "source": "./plugins/../plugins/review""#, "invalid-path"),
-            (r#", "source": "./gone", "skills": ["./a"]"#, "broken-reference"),
-            (r#", "source": "./plugins/review", "skills": ["./plugins"]"#, "broken-reference"),
-            (r#", "source": "./plugins/review", "strict": false"#, "conflicting-manifests"),
-            (r#", "source": "./plugins/review", "version": "2""#, "conflicting-manifests"),
+            (
+                r#", "source": "./"}, {"name": "a", "source": "./""#,
+                "duplicate-name",
+            ),
+            (
+                r#", "source": "./plugins/../plugins/review""#,
+                "invalid-path",
+            ),
+            (
+                r#", "source": "./gone", "skills": ["./a"]"#,
+                "broken-reference",
+            ),
+            (
+                r#", "source": "./plugins/review", "skills": ["./plugins"]"#,
+                "broken-reference",
+            ),
+            (
+                r#", "source": "./plugins/review", "strict": false"#,
+                "conflicting-manifests",
+            ),
+            (
+                r#", "source": "./plugins/review", "version": "2""#,
+                "conflicting-manifests",
+            ),
             (r#", "source": {"source": "future"}, "skills": ["./a"]"#, ""),
         ],
     );
@@ -72,19 +110,40 @@ fn hooks_of_a_plugin() {
             ("", "invalid-json"),
             (r#"{"Stop": []}"#, "invalid-hook"),
             (r#"{"hooks": [{"event": "Stop"}]}"#, "invalid-hook"),
-            (r#"{"hooks": {"preToolUse": [{"bash": "a"}]}}"#, "invalid-hook"),
-            (r#"{"hooks": {"Stop": [{"hooks": [{"type": "http"}]}]}}"#, "invalid-hook"),
-            (r#"{"hooks": {"Future": [{"hooks": [{"type": "future"}]}]}}"#, ""),
+            (
+                r#"{"hooks": {"preToolUse": [{"bash": "a"}]}}"#,
+                "invalid-hook",
+            ),
+            (
+                r#"{"hooks": {"Stop": [{"hooks": [{"type": "http"}]}]}}"#,
+                "invalid-hook",
+            ),
+            (
+                r#"{"hooks": {"Future": [{"hooks": [{"type": "future"}]}]}}"#,
+                "",
+            ),
         ],
     );
     faults(
         HOOKS,
         |command| format!("{{{}}}", hooks("Stop", "", command)),
         &[
-            (r#"python3 "${CLAUDE_PLUGIN_ROOT}"/a.py"#, "broken-reference"),
-            ("bash -c 'sh ${CLAUDE_PLUGIN_ROOT}/a.sh'", "broken-reference"),
-            ("node ${CLAUDE_PLUGIN_ROOT}/dist/a.js > ${CLAUDE_PLUGIN_ROOT}/out.js", ""),
-            ("[ -f ${CLAUDE_PLUGIN_ROOT}/a.sh ] && sh ${CLAUDE_PLUGIN_ROOT}/a.sh", ""),
+            (
+                r#"python3 "${CLAUDE_PLUGIN_ROOT}"/a.py"#,
+                "broken-reference",
+            ),
+            (
+                "bash -c 'sh ${CLAUDE_PLUGIN_ROOT}/a.sh'",
+                "broken-reference",
+            ),
+            (
+                "node ${CLAUDE_PLUGIN_ROOT}/dist/a.js > ${CLAUDE_PLUGIN_ROOT}/out.js",
+                "",
+            ),
+            (
+                "[ -f ${CLAUDE_PLUGIN_ROOT}/a.sh ] && sh ${CLAUDE_PLUGIN_ROOT}/a.sh",
+                "",
+            ),
         ],
     );
 }
@@ -96,7 +155,10 @@ fn servers_in_either_form() {
         str::to_owned,
         &[
             (r#"{"a": {"url": "https://a.example"}}"#, "invalid-server"),
-            (r#"{"mcpServers": {"a": {"type": "sse"}}}"#, "invalid-server"),
+            (
+                r#"{"mcpServers": {"a": {"type": "sse"}}}"#,
+                "invalid-server",
+            ),
             (r#"{"a": {"command": "a"}}"#, ""),
         ],
     );

@@ -44,7 +44,11 @@ fn with_plugin() -> Repo {
 
 /// The messages of the new `power/` findings.
 fn powers(run: &Run) -> Vec<String> {
-    let found =
-        run.findings("new").into_iter().filter(|finding| text(&finding["rule"]).starts_with("power/"));
-    found.map(|finding| text(&finding["message"]).to_owned()).collect()
+    let found = run
+        .findings("new")
+        .into_iter()
+        .filter(|finding| text(&finding["rule"]).starts_with("power/"));
+    found
+        .map(|finding| text(&finding["message"]).to_owned())
+        .collect()
 }

@@ -32,7 +32,10 @@ fn tool(arms: &str) -> Repo {
 }
 
 fn write_tool(repo: &Repo, path: &str, arms: &str) {
-    repo.write(path, format!("#!/bin/sh\ncase \"$*\" in\n{arms}\n{MODEL}\nesac\n"));
+    repo.write(
+        path,
+        format!("#!/bin/sh\ncase \"$*\" in\n{arms}\n{MODEL}\nesac\n"),
+    );
     fs::set_permissions(repo.root().join(path), fs::Permissions::from_mode(0o755)).unwrap();
 }
 

@@ -20,13 +20,16 @@ fn tells_apart(rule: &str, faulty: &[(&str, &str)], sound: &[(&str, &str)]) {
         (format!("case{number}{extension}"), code.to_string())
     };
     let owned: Vec<_> = faulty.iter().chain(sound).enumerate().map(named).collect();
-    let files: Vec<_> = owned.iter().map(|(name, code)| (name.clone(), code.as_str())).collect();
+    let files: Vec<_> = owned
+        .iter()
+        .map(|(name, code)| (name.clone(), code.as_str()))
+        .collect();
     let findings = checked(&files).findings("new");
     let misjudged: Vec<_> = (files.iter().enumerate())
         .filter(|(number, (name, _))| {
-            let found = findings
-                .iter()
-                .filter(|it| it["rule"] == rule && text(&it["path"]).ends_with(&format!("/{name}")));
+            let found = findings.iter().filter(|it| {
+                it["rule"] == rule && text(&it["path"]).ends_with(&format!("/{name}"))
+            });
             found.count() != usize::from(*number < faulty.len())
         })
         .collect();
@@ -69,7 +72,11 @@ fn python_prompts_are_known_by_what_they_call() {
         "import getpass\ngetpass.getuser()",
         "",
     ];
-    tells_apart(PROMPT, &faulty.map(|code| (".py", code)), &sound.map(|code| (".py", code)));
+    tells_apart(
+        PROMPT,
+        &faulty.map(|code| (".py", code)),
+        &sound.map(|code| (".py", code)),
+    );
 }
 
 #[test]
@@ -98,19 +105,41 @@ fn a_shell_read_is_a_prompt_only_when_it_asks_a_person() {
         "case $1 in -i|--interactive) read -p 'Go? ' a ;; esac",
         "cat <<EOF\nread -p 'Go? ' a\nEOF\n# read -p a",
     ];
-    tells_apart(PROMPT, &faulty.map(|code| (".sh", code)), &sound.map(|code| (".sh", code)));
+    tells_apart(
+        PROMPT,
+        &faulty.map(|code| (".sh", code)),
+        &sound.map(|code| (".sh", code)),
+    );
 }
 
 #[test]
 fn javascript_prompts_are_told_from_other_methods_and_browser_code() {
     let faulty = [
-        (".js", "const rl = require('readline').createInterface({});\nrl.question('Name? ', done);"),
-        (".mjs", "import * as readline from 'node:readline/promises';\nawait this.rl.question('Name? ');"),
-        (".ts", "import inquirer from 'inquirer';\nconst a: Answers = await inquirer.prompt<Answers>([]);"),
-        (".ts", "import { confirm as ask } from '@inquirer/prompts';\nawait ask({ message: 'Go?' });"),
-        (".cjs", "const { select } = await import('@inquirer/prompts');\nselect({});"),
+        (
+            ".js",
+            "const rl = require('readline').createInterface({});\nrl.question('Name? ', done);",
+        ),
+        (
+            ".mjs",
+            "import * as readline from 'node:readline/promises';\nawait this.rl.question('Name? ');",
+        ),
+        (
+            ".ts",
+            "import inquirer from 'inquirer';\nconst a: Answers = await inquirer.prompt<Answers>([]);",
+        ),
+        (
+            ".ts",
+            "import { confirm as ask } from '@inquirer/prompts';\nawait ask({ message: 'Go?' });",
+        ),
+        (
+            ".cjs",
+            "const { select } = await import('@inquirer/prompts');\nselect({});",
+        ),
         (".js", "const prompts = require('prompts');\nprompts({});"),
-        (".js", "const keys = require('readline-sync');\nkeys.keyInYN('Go?');"),
+        (
+            ".js",
+            "const keys = require('readline-sync');\nkeys.keyInYN('Go?');",
+        ),
         (".ts", "const name = prompt('Name?');"),
         (".tsx", "if (confirm('Go?')) go();"),
     ];
@@ -123,8 +152,14 @@ fn javascript_prompts_are_told_from_other_methods_and_browser_code() {
         (".js", "quiz.question('a'); // readline"),
         (".js", "await model.prompt('Hello');"),
         (".js", "if (confirm('Go?')) document.body.remove();"),
-        (".tsx", "const A = () => <a onClick={() => confirm('Go?')}>x</a>;"),
-        (".js", "function prompt(text) { return text; }\nprompt('a');"),
+        (
+            ".tsx",
+            "const A = () => <a onClick={() => confirm('Go?')}>x</a>;",
+        ),
+        (
+            ".js",
+            "function prompt(text) { return text; }\nprompt('a');",
+        ),
         (".ts", "import { prompt } from './templates';\nprompt('a');"),
         (".ts", "function run(confirm: () => void) { confirm(); }"),
     ];
@@ -143,14 +178,21 @@ fn rust_prompts_need_their_crate() {
         "// dialoguer\nfn main() { agent.prompt(); }",
         "fn main() { stdin().read_line(&mut line); }",
     ];
-    tells_apart(PROMPT, &faulty.map(|code| (".rs", code)), &sound.map(|code| (".rs", code)));
+    tells_apart(
+        PROMPT,
+        &faulty.map(|code| (".rs", code)),
+        &sound.map(|code| (".rs", code)),
+    );
 }
 
 #[test]
 fn the_language_comes_from_the_extension_or_the_shebang() {
     let faulty = [
         ("", "#!/usr/bin/env python3\ninput()"),
-        ("", "\u{feff}#!/usr/bin/env -S uv run --script\r\ninput()\r\n"),
+        (
+            "",
+            "\u{feff}#!/usr/bin/env -S uv run --script\r\ninput()\r\n",
+        ),
         ("", "#!/bin/bash -e\nread -p a b"),
         ("", "#!/usr/bin/env node\nprompt('a')"),
         (".PY", "# Asks.\rinput()\r"),
@@ -171,11 +213,20 @@ fn a_syntax_error_hides_nothing_around_it() {
         (".py", "x = foo(1, [2\nname = input('x')\nprint(name)\n"),
         (".py", "def f(\ninput('x')\n"),
         (".py", "class :\n  ???\nname = input('x')\n"),
-        (".py", "def main():\n    a = 1\n    b = f(a,\n    c = 2\n    input('x')\n"),
-        (".py", "print 'old'\nx = (\ny = 1\ndef g():\n    z = [\n    input('x')\n"),
+        (
+            ".py",
+            "def main():\n    a = 1\n    b = f(a,\n    c = 2\n    input('x')\n",
+        ),
+        (
+            ".py",
+            "print 'old'\nx = (\ny = 1\ndef g():\n    z = [\n    input('x')\n",
+        ),
         (".sh", "echo \"abc\nread -p 'a' b\necho done\n"),
         (".sh", "if [ x ; then\nread -p 'a' b\n"),
-        (".js", "prompt('x');\nlet a = 1;\nconst b = {c: [1,\nconst d = {e: [2,\nf()"),
+        (
+            ".js",
+            "prompt('x');\nlet a = 1;\nconst b = {c: [1,\nconst d = {e: [2,\nf()",
+        ),
         (".sh", "case x in\nread -p 'a' b\n"),
         (".js", "function f( {\nconst a = prompt('x');\n"),
     ];
@@ -184,8 +235,14 @@ fn a_syntax_error_hides_nothing_around_it() {
 
 #[test]
 fn tests_and_bundles_are_not_scripts_that_an_agent_runs() {
-    let files = ["test_a.py", "tests/a.py", "a_test.py", "a.test.js", "a.min.js"]
-        .map(|name| (name.to_owned(), "input(); prompt()"));
+    let files = [
+        "test_a.py",
+        "tests/a.py",
+        "a_test.py",
+        "a.test.js",
+        "a.min.js",
+    ]
+    .map(|name| (name.to_owned(), "input(); prompt()"));
     assert_eq!(checked(&files).new_findings(), [""; 0]);
 }
 
@@ -196,8 +253,16 @@ fn a_debugger_stop_is_found_even_behind_a_terminal_test() {
         "import pdb; pdb.set_trace()",
         "from ipdb import set_trace\nif a.isatty(): set_trace()",
     ];
-    let sound = ["layout.breakpoint(600)", "# breakpoint()", "tracer.set_trace(f)"];
-    tells_apart("script/debugger-stop", &faulty.map(|code| (".py", code)), &sound.map(|code| (".py", code)));
+    let sound = [
+        "layout.breakpoint(600)",
+        "# breakpoint()",
+        "tracer.set_trace(f)",
+    ];
+    tells_apart(
+        "script/debugger-stop",
+        &faulty.map(|code| (".py", code)),
+        &sound.map(|code| (".py", code)),
+    );
 }
 
 #[test]
@@ -221,29 +286,57 @@ fn a_stop_that_is_meant_is_told_from_one_left_behind() {
         "def on_quit(signum, frame):\n    breakpoint()",
         "class Stepper(pdb.Pdb):\n    def enter(self):\n        pdb.set_trace()",
     ];
-    tells_apart("script/debugger-stop", &faulty.map(|code| (".py", code)), &sound.map(|code| (".py", code)));
+    tells_apart(
+        "script/debugger-stop",
+        &faulty.map(|code| (".py", code)),
+        &sound.map(|code| (".py", code)),
+    );
 }
 
 #[test]
 fn a_request_needs_a_time_limit_that_can_be_seen_or_might_be_passed() {
     let faulty = [
         (".py", "import requests\nrequests.get(url)"),
-        (".py", "import requests as r\nr.post(url, json={'timeout': 1})"),
-        (".py", "from urllib.request import urlopen\nurlopen(url, data)"),
+        (
+            ".py",
+            "import requests as r\nr.post(url, json={'timeout': 1})",
+        ),
+        (
+            ".py",
+            "from urllib.request import urlopen\nurlopen(url, data)",
+        ),
         (".py", "import urllib.request\nurllib.request.urlopen(url)"),
         (".sh", "curl -fsSL \"$url\""),
-        (".sh", "body=$(sudo curl --connect-timeout 5 -H -m -omy.txt $url)"),
+        (
+            ".sh",
+            "body=$(sudo curl --connect-timeout 5 -H -m -omy.txt $url)",
+        ),
     ];
     let sound = [
         (".py", "import requests\nrequests.get(url, timeout=5)"),
         (".py", "import requests\nrequests.get(url, **options)"),
-        (".py", "from urllib.request import urlopen\nurlopen(url, None, 5)"),
-        (".py", "import socket, requests\nsocket.setdefaulttimeout(5)\nrequests.get(url)"),
+        (
+            ".py",
+            "from urllib.request import urlopen\nurlopen(url, None, 5)",
+        ),
+        (
+            ".py",
+            "import socket, requests\nsocket.setdefaulttimeout(5)\nrequests.get(url)",
+        ),
         (".py", "a, requests = 1, {}\nrequests.get('a')"),
-        (".sh", "curl --max-time 5 \"$url\"\ncurl -sm5 \"$url\"\ncurl -m 5 \"$url\""),
-        (".sh", "curl \"${options[@]}\" \"$url\"\ncurl $CURL_OPTS \"$url\""),
+        (
+            ".sh",
+            "curl --max-time 5 \"$url\"\ncurl -sm5 \"$url\"\ncurl -m 5 \"$url\"",
+        ),
+        (
+            ".sh",
+            "curl \"${options[@]}\" \"$url\"\ncurl $CURL_OPTS \"$url\"",
+        ),
         (".sh", "limit='--max-time 5'\ncurl $limit \"$url\""),
-        (".sh", "command -v curl\ncurl --version\ntimeout 5 curl \"$url\"\necho curl a"),
+        (
+            ".sh",
+            "command -v curl\ncurl --version\ntimeout 5 curl \"$url\"\necho curl a",
+        ),
     ];
     tells_apart("script/request-without-timeout", &faulty, &sound);
 }
@@ -263,10 +356,23 @@ fn an_error_followed_by_success_is_told_from_one_followed_by_failure() {
         "if a:\n    print('Error: a')\nexit(0)",
         "print('Error: a', file=sys.stderr)\nexit(2)",
     ];
-    let python =
-        |codes: &[&[&'static str]]| codes.concat().into_iter().map(|code| (".py", code)).collect::<Vec<_>>();
-    tells_apart("script/error-exits-zero", &python(&[&succeeds]), &python(&[&fails, &neither]));
-    tells_apart("script/error-on-stdout", &python(&[&fails]), &python(&[&succeeds, &neither]));
+    let python = |codes: &[&[&'static str]]| {
+        codes
+            .concat()
+            .into_iter()
+            .map(|code| (".py", code))
+            .collect::<Vec<_>>()
+    };
+    tells_apart(
+        "script/error-exits-zero",
+        &python(&[&succeeds]),
+        &python(&[&fails, &neither]),
+    );
+    tells_apart(
+        "script/error-on-stdout",
+        &python(&[&fails]),
+        &python(&[&succeeds, &neither]),
+    );
 }
 
 #[test]
@@ -288,8 +394,10 @@ fn colour_is_one_note_a_file_unless_something_guards_it() {
 
 #[test]
 fn a_bare_except_names_no_type() {
-    let (faulty, sound) =
-        ("try:\n    f()\nexcept:\n    pass", "try:\n    f()\nexcept OSError:  # except:\n    pass");
+    let (faulty, sound) = (
+        "try:\n    f()\nexcept:\n    pass",
+        "try:\n    f()\nexcept OSError:  # except:\n    pass",
+    );
     tells_apart("script/bare-except", &[(".py", faulty)], &[(".py", sound)]);
 }
 
@@ -309,11 +417,19 @@ fn only_a_script_that_the_skill_names_needs_help() {
 fn a_change_answers_only_for_the_prompt_that_it_adds_and_nothing_is_run() {
     let repo = Repo::new();
     let old = "open('ran', 'w')\ntry:\n    a = input('A: ')\nexcept:\n    pass\n";
-    repo.write("skills/a/SKILL.md", skill("a", "Run it.")).write("skills/a/run.py", old).commit();
+    repo.write("skills/a/SKILL.md", skill("a", "Run it."))
+        .write("skills/a/run.py", old)
+        .commit();
     repo.write("skills/a/run.py", format!("é = input('B: ')\n{old}"));
     let run = repo.check_change();
-    assert_eq!(run.new_findings(), ["warning script/interactive-prompt skills/a/run.py:1"]);
-    assert_eq!([&run.only(PROMPT)["column"], &run.only(PROMPT)["end_column"]], [5, 10]);
+    assert_eq!(
+        run.new_findings(),
+        ["warning script/interactive-prompt skills/a/run.py:1"]
+    );
+    assert_eq!(
+        [&run.only(PROMPT)["column"], &run.only(PROMPT)["end_column"]],
+        [5, 10]
+    );
     assert_eq!((run.code, run.findings("existing").len()), (0, 1));
     assert!(!repo.root().join("ran").exists());
 
@@ -324,24 +440,44 @@ fn a_change_answers_only_for_the_prompt_that_it_adds_and_nothing_is_run() {
 #[test]
 fn a_wizard_gets_one_review_comment_which_counts_its_prompts() {
     let hub = Hub::new();
-    hub.repo.write("skills/a/SKILL.md", skill("a", "Run it.")).commit();
+    hub.repo
+        .write("skills/a/SKILL.md", skill("a", "Run it."))
+        .commit();
     hub.branch();
-    let wizard: String = (0..20).map(|step| format!("input('Step {step}: ')\n")).collect();
-    hub.repo.write("skills/a/wizard.py", wizard).write("skills/a/ask.py", "input('Name: ')\n");
+    let wizard: String = (0..20)
+        .map(|step| format!("input('Step {step}: ')\n"))
+        .collect();
+    hub.repo
+        .write("skills/a/wizard.py", wizard)
+        .write("skills/a/ask.py", "input('Name: ')\n");
     hub.push();
     for _ in 0..2 {
         hub.pull_request().run(&["--no-upload-sarif"]).exits(0);
-        let bodies: Vec<_> = hub.state().inline.iter().map(|comment| comment.body.clone()).collect();
+        let bodies: Vec<_> = hub
+            .state()
+            .inline
+            .iter()
+            .map(|comment| comment.body.clone())
+            .collect();
         let prompts: Vec<_> = bodies.iter().filter(|body| body.contains(PROMPT)).collect();
         assert_eq!(prompts.len(), 2, "{bodies:#?}");
-        assert!(prompts[1].contains("The file has 20 prompts."), "{bodies:#?}");
+        assert!(
+            prompts[1].contains("The file has 20 prompts."),
+            "{bodies:#?}"
+        );
     }
 }
 
 #[test]
 fn a_script_that_the_parser_cannot_finish_is_a_gap() {
-    for junk in ["${".repeat(200_000), format!("x = {}1{}", "(".repeat(600), ")".repeat(600))] {
+    for junk in [
+        "${".repeat(200_000),
+        format!("x = {}1{}", "(".repeat(600), ")".repeat(600)),
+    ] {
         let gaps = checked(&[("junk.py".to_owned(), &format!("input()\n{junk}"))]).list("gaps");
-        assert_eq!([&gaps[0]["kind"], &gaps[0]["path"]], ["unparsed-script", "skills/a/scripts/junk.py"]);
+        assert_eq!(
+            [&gaps[0]["kind"], &gaps[0]["path"]],
+            ["unparsed-script", "skills/a/scripts/junk.py"]
+        );
     }
 }

@@ -5,7 +5,10 @@ use crate::support::Repo;
 
 fn rust(dependencies: &[&str]) -> Repo {
     let repo = Repo::without_git();
-    let listed: String = dependencies.iter().map(|name| format!("{name} = \"1\"\n")).collect();
+    let listed: String = dependencies
+        .iter()
+        .map(|name| format!("{name} = \"1\"\n"))
+        .collect();
     repo.write(
         "Cargo.toml",
         format!("[package]\nname = \"tool\"\nversion = \"2.1.0\"\n[dependencies]\n{listed}"),
@@ -34,30 +37,60 @@ const RUST: &[(&str, &str, &str, &str)] = &[
         "struct A { #[arg(long)] quiet: bool }",
         "struct A { #[arg(long, env)] quiet: bool, #[arg(long)] output: PathBuf }",
     ),
-    ("p1-headless-auth", "warn", "fn start_oauth() {} // headless", "fn start_oauth(no_browser: bool) {}"),
+    (
+        "p1-headless-auth",
+        "warn",
+        "fn start_oauth() {} // headless",
+        "fn start_oauth(no_browser: bool) {}",
+    ),
     (
         "p1-tty-detection-source",
         "warn",
         "fn f() { set_color(); } // is_terminal",
         "fn f() { if out.is_terminal() { set_color(); } }",
     ),
-    ("p2-structured-output", "warn", "struct Format;", "enum OutputFormat { Json }"),
-    ("p2-output-module", "warn", "fn show() {}", "impl fmt::Display for A {}"),
+    (
+        "p2-structured-output",
+        "warn",
+        "struct Format;",
+        "enum OutputFormat { Json }",
+    ),
+    (
+        "p2-output-module",
+        "warn",
+        "fn show() {}",
+        "impl fmt::Display for A {}",
+    ),
     (
         "p4-try-parse",
         "warn",
         "fn f() { s.parse::<u8>().unwrap(); }",
         "fn f() { s.parse::<u8>()?; a.unwrap(); }",
     ),
-    ("p4-exit-codes", "warn", "fn f() { std::process::exit(1); }", "fn f() { std::process::exit(USAGE); }"),
+    (
+        "p4-exit-codes",
+        "warn",
+        "fn f() { std::process::exit(1); }",
+        "fn f() { std::process::exit(USAGE); }",
+    ),
     (
         "p4-process-exit",
         "fail",
         "use std::process::exit;\nfn f() { exit(A); }",
         "use std::process;\nfn main() { process::exit(A); }",
     ),
-    ("p4-error-types", "warn", "struct Error;", "enum AppError { A }"),
-    ("p6-no-color", "fail", "// NO_COLOR", "fn f() { env::var(\"NO_COLOR\"); }"),
+    (
+        "p4-error-types",
+        "warn",
+        "struct Error;",
+        "enum AppError { A }",
+    ),
+    (
+        "p6-no-color",
+        "fail",
+        "// NO_COLOR",
+        "fn f() { env::var(\"NO_COLOR\"); }",
+    ),
     (
         "p6-global-flags",
         "warn",
@@ -76,8 +109,18 @@ const RUST: &[(&str, &str, &str, &str)] = &[
         "fn f() { reqwest::get(u); }",
         "use ureq::Agent; struct A { #[arg(long)] timeout: u8 }",
     ),
-    ("p7-output-clamping", "warn", "fn f() { for a in b {} } // limit", "fn f() { for a in b.take(9) {} }"),
-    ("p7-naked-println", "warn", "fn f() { println!(\"a\"); }", "fn f() { eprintln!(\"println!\"); }"),
+    (
+        "p7-output-clamping",
+        "warn",
+        "fn f() { for a in b {} } // limit",
+        "fn f() { for a in b.take(9) {} }",
+    ),
+    (
+        "p7-naked-println",
+        "warn",
+        "fn f() { println!(\"a\"); }",
+        "fn f() { eprintln!(\"println!\"); }",
+    ),
     (
         "code-unwrap",
         "fail",
@@ -99,7 +142,12 @@ const PYTHON: &[(&str, &str, &str, &str)] = &[
         "from sys import exit\ndef f():\n    exit(1)\n",
         "import sys\nif __name__ == '__main__':\n    sys.exit(f())\n",
     ),
-    ("p6-no-color", "warn", "# NO_COLOR\n", "plain = os.environ.get('NO_COLOR')\n"),
+    (
+        "p6-no-color",
+        "warn",
+        "# NO_COLOR\n",
+        "plain = os.environ.get('NO_COLOR')\n",
+    ),
     (
         "code-bare-except",
         "fail",
@@ -119,7 +167,11 @@ fn each_rust_check_tells_faulty_code_from_sound() {
     let repo = rust(&["clap"]);
     repo.write("src/commands.rs", SUBCOMMANDS);
     for (id, expected, faulty, sound) in RUST {
-        assert_eq!(judged(repo.write("src/part.rs", faulty), id), *expected, "{id}");
+        assert_eq!(
+            judged(repo.write("src/part.rs", faulty), id),
+            *expected,
+            "{id}"
+        );
         assert_eq!(judged(repo.write("src/part.rs", sound), id), "pass", "{id}");
     }
 }
@@ -128,17 +180,34 @@ fn each_rust_check_tells_faulty_code_from_sound() {
 fn each_python_check_tells_faulty_code_from_sound() {
     let repo = python();
     for (id, expected, faulty, sound) in PYTHON {
-        assert_eq!(judged(repo.write("tool/part.py", faulty), id), *expected, "{id}");
-        assert_eq!(judged(repo.write("tool/part.py", sound), id), "pass", "{id}");
+        assert_eq!(
+            judged(repo.write("tool/part.py", faulty), id),
+            *expected,
+            "{id}"
+        );
+        assert_eq!(
+            judged(repo.write("tool/part.py", sound), id),
+            "pass",
+            "{id}"
+        );
     }
 }
 
 #[test]
 fn words_in_comments_and_inside_other_words_call_for_no_check() {
     let repo = rust(&[]);
-    repo.write("src/part.rs", "// oauth with reqwest, in color\nfn expansion(hyperlink: u8) {}\n");
+    repo.write(
+        "src/part.rs",
+        "// oauth with reqwest, in color\nfn expansion(hyperlink: u8) {}\n",
+    );
     let run = score(&repo, &["."]);
-    for id in ["p1-headless-auth", "p1-tty-detection-source", "p6-timeout", "p5-dry-run", "p6-completions"] {
+    for id in [
+        "p1-headless-auth",
+        "p1-tty-detection-source",
+        "p6-timeout",
+        "p5-dry-run",
+        "p6-completions",
+    ] {
         assert_eq!(status(&run, id), "skip", "{id}");
     }
 }
@@ -147,13 +216,27 @@ fn words_in_comments_and_inside_other_words_call_for_no_check() {
 fn each_project_check_tells_a_bare_project_from_a_furnished_one() {
     let bare = rust(&["clap", "dialoguer"]);
     let furnished = rust(&["clap", "clap_complete", "serde", "thiserror"]);
-    furnished.edit("Cargo.toml", "[dependencies]", "[dev-dependencies]\ninquire = \"1\"\n[dependencies]");
-    furnished.write("AGENTS.md", "# Tool\n").write("src/error/mod.rs", "");
+    furnished.edit(
+        "Cargo.toml",
+        "[dependencies]",
+        "[dev-dependencies]\ninquire = \"1\"\n[dependencies]",
+    );
+    furnished
+        .write("AGENTS.md", "# Tool\n")
+        .write("src/error/mod.rs", "");
     let (bare, furnished) = (score(&bare, &["."]), score(&furnished, &["."]));
-    for id in
-        ["p1-non-interactive-source", "p4-error-module", "p6-completions", "p6-dependencies", "p6-agents-md"]
-    {
-        assert_eq!([status(&bare, id), status(&furnished, id)], ["warn", "pass"], "{id}");
+    for id in [
+        "p1-non-interactive-source",
+        "p4-error-module",
+        "p6-completions",
+        "p6-dependencies",
+        "p6-agents-md",
+    ] {
+        assert_eq!(
+            [status(&bare, id), status(&furnished, id)],
+            ["warn", "pass"],
+            "{id}"
+        );
     }
 }
 
@@ -175,7 +258,8 @@ fn tests_and_build_products_are_not_the_tools_code() {
         repo.write(path, "fn f() { a.unwrap(); }");
     }
     assert_eq!(judged(&repo, "code-unwrap"), "pass");
-    let evidence = result(&score(&repo, &[".", "--include-tests"]), "code-unwrap")["evidence"].to_string();
+    let evidence =
+        result(&score(&repo, &[".", "--include-tests"]), "code-unwrap")["evidence"].to_string();
     assert!(evidence.ends_with("panic: `tests/a.rs:1`\""), "{evidence}");
 }
 
@@ -190,8 +274,14 @@ fn a_projects_own_build_is_probed_unless_that_is_refused() {
     write_tool(&repo, "target/debug/tool", "");
     let built = score(&repo, &[]).json();
     assert_eq!(built["summary"]["total"], 33);
-    assert_eq!(built["tool"], serde_json::json!({"name": "repo", "binary": "tool", "version": "2.1.0"}));
-    assert_eq!(score(&repo, &["--no-run"]).json()["results"], unbuilt["results"]);
+    assert_eq!(
+        built["tool"],
+        serde_json::json!({"name": "repo", "binary": "tool", "version": "2.1.0"})
+    );
+    assert_eq!(
+        score(&repo, &["--no-run"]).json()["results"],
+        unbuilt["results"]
+    );
 }
 
 #[test]
@@ -202,12 +292,17 @@ fn a_project_in_another_language_gets_the_checks_that_fit_any() {
         .write("errors.go", "");
     let run = score(&repo, &["."]);
     assert_eq!(run.list("results").len(), 3);
-    assert_eq!([status(&run, "p5-dry-run"), status(&run, "p4-error-module")], ["warn", "pass"]);
+    assert_eq!(
+        [status(&run, "p5-dry-run"), status(&run, "p4-error-module")],
+        ["warn", "pass"]
+    );
 }
 
 #[test]
 fn a_broken_manifest_is_an_error_with_its_line() {
-    let run = rust(&[]).write("Cargo.toml", "[package]\nname = \n").run(&["score"]);
+    let run = rust(&[])
+        .write("Cargo.toml", "[package]\nname = \n")
+        .run(&["score"]);
     assert_eq!(run.code, 3);
     assert!(run.stderr.contains("Cargo.toml:2"), "{}", run.stderr);
 }

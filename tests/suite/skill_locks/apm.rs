@@ -45,7 +45,15 @@ fn line_ends_make_no_difference_and_a_byte_order_mark_does() {
     let repo = installed();
     let run = repo.write(STYLE, "Style.\r\n").check(&[]);
     assert_eq!((found(&run), gap_kinds(&run)), (vec![], vec![]));
-    assert_eq!(found(&repo.write(LOCK, lock("Style.\r\n")).write(STYLE, "Style.\n").check(&[])), [""; 0]);
+    assert_eq!(
+        found(
+            &repo
+                .write(LOCK, lock("Style.\r\n"))
+                .write(STYLE, "Style.\n")
+                .check(&[])
+        ),
+        [""; 0]
+    );
     assert_eq!(
         found(&repo.write(STYLE, "\u{feff}Style.\n").check(&[])),
         ["warning drift/edited-install apm.lock.yaml:16"]
@@ -56,7 +64,10 @@ fn line_ends_make_no_difference_and_a_byte_order_mark_does() {
 fn an_edit_to_any_deployed_file_brings_in_the_lock() {
     let run = installed().write(STYLE, "Style.\nMore.\n").check_change();
     assert_eq!(run.units(), ["affected apm.lock.yaml"]);
-    assert_eq!(found(&run), [format!("warning drift/edited-install {STYLE}:2")]);
+    assert_eq!(
+        found(&run),
+        [format!("warning drift/edited-install {STYLE}:2")]
+    );
 }
 
 #[test]
@@ -66,34 +77,52 @@ fn edited_added_and_deleted_files_of_a_package_are_one_finding() {
         .remove(".agents/skills/pdf/a.txt")
         .write(".agents/skills/pdf/b.sh", "true\n");
     let paths = [PDF, ".agents/skills/pdf/a.txt", ".agents/skills/pdf/b.sh"];
-    assert_eq!(repo.check_change().only("drift/edited-install")["data"]["paths"], serde_json::json!(paths));
+    assert_eq!(
+        repo.check_change().only("drift/edited-install")["data"]["paths"],
+        serde_json::json!(paths)
+    );
 }
 
 #[test]
 fn a_new_commit_is_a_note_and_a_new_repository_a_warning() {
     let repo = installed();
-    let moved = repo.edit(LOCK, OLD, NEW).check_change().only("drift/changed-install-pin");
+    let moved = repo
+        .edit(LOCK, OLD, NEW)
+        .check_change()
+        .only("drift/changed-install-pin");
     assert_eq!(moved["level"], "note");
     assert_eq!(
         moved["data"]["compare"],
         "https://github.com/acme/skills/compare/3c048aa5d1f6...9e1b77c0a4d2"
     );
-    let run = repo.edit(LOCK, "acme/skills", "other/skills").check_change();
-    assert_eq!(found(&run), ["warning drift/changed-install-pin apm.lock.yaml:5"]);
+    let run = repo
+        .edit(LOCK, "acme/skills", "other/skills")
+        .check_change();
+    assert_eq!(
+        found(&run),
+        ["warning drift/changed-install-pin apm.lock.yaml:5"]
+    );
 }
 
 #[test]
 fn an_old_lock_with_no_digests_is_a_gap() {
     let repo = Repo::without_git();
-    repo.write("apm.lock", lock("").split("  deployed_file_hashes").next().unwrap())
-        .write(PDF, skill("pdf", "One."));
-    assert_eq!(gap_kinds(&repo.check(&[])), ["unhashed-install .agents/skills/pdf"]);
+    repo.write(
+        "apm.lock",
+        lock("").split("  deployed_file_hashes").next().unwrap(),
+    )
+    .write(PDF, skill("pdf", "One."));
+    assert_eq!(
+        gap_kinds(&repo.check(&[])),
+        ["unhashed-install .agents/skills/pdf"]
+    );
 }
 
 #[test]
 fn malformed_pins_are_named_at_their_lines() {
     let repo = installed();
-    repo.edit(LOCK, OLD, "main").edit(LOCK, "a.txt: sha256:", "a.txt: md5:");
+    repo.edit(LOCK, OLD, "main")
+        .edit(LOCK, "a.txt: sha256:", "a.txt: md5:");
     assert_eq!(
         found(&repo.check_change()),
         [5, 11].map(|line| format!("warning drift/malformed-install-pin {LOCK}:{line}"))

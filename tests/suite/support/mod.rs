@@ -36,7 +36,10 @@ impl Repo {
     pub(crate) fn from_corpus(folder: &str) -> Self {
         let repo = Self::without_git();
         let mut convert = repo.isolated("python3");
-        convert.arg(shared("bin/corpus-repo")).arg(shared("corpus").join(folder)).arg(repo.root());
+        convert
+            .arg(shared("bin/corpus-repo"))
+            .arg(shared("corpus").join(folder))
+            .arg(repo.root());
         assert!(convert.status().unwrap().success());
         repo
     }
@@ -68,7 +71,9 @@ impl Repo {
 
     pub(crate) fn remove(&self, path: &str) -> &Self {
         let path = self.root.join(path);
-        fs::remove_file(&path).or_else(|_| fs::remove_dir_all(&path)).unwrap();
+        fs::remove_file(&path)
+            .or_else(|_| fs::remove_dir_all(&path))
+            .unwrap();
         self
     }
 
@@ -85,7 +90,12 @@ impl Repo {
     /// Stages a submodule that is not checked out.
     pub(crate) fn submodule(&self, path: &str, commit: &str) -> &Self {
         fs::create_dir_all(self.root.join(path)).unwrap();
-        self.git(&["update-index", "--add", "--cacheinfo", &format!("160000,{commit},{path}")]);
+        self.git(&[
+            "update-index",
+            "--add",
+            "--cacheinfo",
+            &format!("160000,{commit},{path}"),
+        ]);
         self
     }
 
@@ -110,7 +120,9 @@ impl Repo {
             .current_dir(&self.root)
             .env_clear()
             .envs(std::env::vars_os().filter(|(name, _)| name == "PATH"));
-        command.env("HOME", self.outside("home")).env("GIT_CONFIG_NOSYSTEM", "1");
+        command
+            .env("HOME", self.outside("home"))
+            .env("GIT_CONFIG_NOSYSTEM", "1");
         for role in ["AUTHOR", "COMMITTER"] {
             command
                 .env(format!("GIT_{role}_NAME"), "Test")
@@ -122,7 +134,8 @@ impl Repo {
     /// The binary that cargo built, or the installed one that `.ci/ship` names.
     pub(crate) fn skillwire(&self) -> Command {
         self.isolated(
-            std::env::var_os("SKILLWIRE_TEST_BINARY").unwrap_or(env!("CARGO_BIN_EXE_skillwire").into()),
+            std::env::var_os("SKILLWIRE_TEST_BINARY")
+                .unwrap_or(env!("CARGO_BIN_EXE_skillwire").into()),
         )
     }
 
@@ -170,9 +183,17 @@ pub(crate) struct Run {
 
 impl Run {
     pub(crate) fn of(command: &mut Command) -> Self {
-        let Output { status, stdout, stderr } = command.output().unwrap();
+        let Output {
+            status,
+            stdout,
+            stderr,
+        } = command.output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Self { code: status.code().unwrap_or(-1), stdout: text(stdout), stderr: text(stderr) }
+        Self {
+            code: status.code().unwrap_or(-1),
+            stdout: text(stdout),
+            stderr: text(stderr),
+        }
     }
 
     pub(crate) fn json(&self) -> Value {
@@ -181,28 +202,46 @@ impl Run {
 
     /// The report's findings that have `status`.
     pub(crate) fn findings(&self, status: &str) -> Vec<Value> {
-        self.list("findings").into_iter().filter(|finding| finding["status"] == status).collect()
+        self.list("findings")
+            .into_iter()
+            .filter(|finding| finding["status"] == status)
+            .collect()
     }
 
     /// Each new finding as `level rule path:line`.
     pub(crate) fn new_findings(&self) -> Vec<String> {
         let line = |f: &Value| {
-            format!("{} {} {}:{}", text(&f["level"]), text(&f["rule"]), text(&f["path"]), f["line"])
+            format!(
+                "{} {} {}:{}",
+                text(&f["level"]),
+                text(&f["rule"]),
+                text(&f["path"]),
+                f["line"]
+            )
         };
         self.findings("new").iter().map(line).collect()
     }
 
     /// The one new finding of `rule`.
     pub(crate) fn only(&self, rule: &str) -> Value {
-        let mut found: Vec<_> = self.findings("new").into_iter().filter(|f| f["rule"] == rule).collect();
+        let mut found: Vec<_> = self
+            .findings("new")
+            .into_iter()
+            .filter(|f| f["rule"] == rule)
+            .collect();
         assert_eq!(found.len(), 1, "{rule} in {:#?}", self.new_findings());
         found.remove(0)
     }
 
     /// Each unit as `why path`.
     pub(crate) fn units(&self) -> Vec<String> {
-        let line =
-            |unit: &Value| format!("{} {}", unit["why"].as_str().unwrap_or("scanned"), text(&unit["path"]));
+        let line = |unit: &Value| {
+            format!(
+                "{} {}",
+                unit["why"].as_str().unwrap_or("scanned"),
+                text(&unit["path"])
+            )
+        };
         self.list("units").iter().map(line).collect()
     }
 
@@ -213,7 +252,9 @@ impl Run {
 }
 
 pub(crate) fn text(value: &Value) -> &str {
-    value.as_str().unwrap_or_else(|| panic!("not a string: {value}"))
+    value
+        .as_str()
+        .unwrap_or_else(|| panic!("not a string: {value}"))
 }
 
 /// A sound `SKILL.md`. Its body starts on line 5.
@@ -223,6 +264,9 @@ pub(crate) fn skill(name: &str, body: &str) -> String {
 
 /// A file of the test data that lies beside the checkout. Only ignored tests may ask for one.
 pub(crate) fn shared(path: &str) -> PathBuf {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared").join(path);
-    path.canonicalize().unwrap_or_else(|error| panic!("this test needs {}: {error}", path.display()))
+    let path = Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("../shared")
+        .join(path);
+    path.canonicalize()
+        .unwrap_or_else(|error| panic!("this test needs {}: {error}", path.display()))
 }

@@ -22,7 +22,10 @@ pub(crate) struct Request {
 
 impl Request {
     pub(crate) fn header(&self, name: &str) -> Option<&str> {
-        self.headers.iter().find(|(key, _)| key == name).map(|(_, value)| value.as_str())
+        self.headers
+            .iter()
+            .find(|(key, _)| key == name)
+            .map(|(_, value)| value.as_str())
     }
 
     /// A decoded parameter of the query.
@@ -45,9 +48,17 @@ impl Request {
         };
         let (path, query) = target.split_once('?').unwrap_or((target, ""));
         let (method, path, query) = (method.into(), path.into(), query.into());
-        let mut request = Self { method, path, query, headers: Vec::new(), body: Vec::new() };
+        let mut request = Self {
+            method,
+            path,
+            query,
+            headers: Vec::new(),
+            body: Vec::new(),
+        };
         while let Some((name, value)) = line(&mut reader)?.split_once(':') {
-            request.headers.push((name.to_lowercase(), value.trim().to_owned()));
+            request
+                .headers
+                .push((name.to_lowercase(), value.trim().to_owned()));
         }
         if request.header("transfer-encoding") == Some("chunked") {
             while let Ok(size @ 1..) = u64::from_str_radix(&line(&mut reader)?, 16) {
@@ -56,7 +67,9 @@ impl Request {
             }
             line(&mut reader)?;
         } else if let Some(length) = request.header("content-length") {
-            reader.take(length.parse().unwrap()).read_to_end(&mut request.body)?;
+            reader
+                .take(length.parse().unwrap())
+                .read_to_end(&mut request.body)?;
         }
         Ok(request)
     }
@@ -86,7 +99,12 @@ enum Manner {
 
 impl Response {
     pub(crate) fn new(status: u16, body: impl Into<Vec<u8>>) -> Self {
-        Self { status, headers: Vec::new(), body: body.into(), manner: Manner::Whole }
+        Self {
+            status,
+            headers: Vec::new(),
+            body: body.into(),
+            manner: Manner::Whole,
+        }
     }
 
     pub(crate) fn json(status: u16, body: &Value) -> Self {
@@ -95,12 +113,18 @@ impl Response {
 
     /// Says nothing until the client gives up.
     pub(crate) fn stall() -> Self {
-        Self { manner: Manner::Stall, ..Self::new(200, "") }
+        Self {
+            manner: Manner::Stall,
+            ..Self::new(200, "")
+        }
     }
 
     /// Closes the connection without a word.
     pub(crate) fn hang_up() -> Self {
-        Self { manner: Manner::HangUp, ..Self::new(200, "") }
+        Self {
+            manner: Manner::HangUp,
+            ..Self::new(200, "")
+        }
     }
 
     pub(crate) fn header(mut self, name: &str, value: impl ToString) -> Self {
@@ -110,7 +134,10 @@ impl Response {
 
     /// Promises the whole body and sends half of it.
     pub(crate) fn cut_short(self) -> Self {
-        Self { manner: Manner::CutShort, ..self }
+        Self {
+            manner: Manner::CutShort,
+            ..self
+        }
     }
 
     fn write(&self, stream: &mut (impl Read + Write)) -> io::Result<()> {
@@ -149,7 +176,10 @@ impl Server {
     ) -> Self {
         let config = Arc::new(config);
         let secure = move |stream| {
-            rustls::StreamOwned::new(rustls::ServerConnection::new(config.clone()).unwrap(), stream)
+            rustls::StreamOwned::new(
+                rustls::ServerConnection::new(config.clone()).unwrap(),
+                stream,
+            )
         };
         Self::listen("https", secure, answer)
     }
@@ -161,10 +191,23 @@ impl Server {
     ) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let address = listener.local_addr().unwrap();
-        let server = Self { scheme, address, requests: Arc::default(), stopped: Arc::default() };
-        let (answer, requests, stopped) = (Arc::new(answer), server.requests.clone(), server.stopped.clone());
+        let server = Self {
+            scheme,
+            address,
+            requests: Arc::default(),
+            stopped: Arc::default(),
+        };
+        let (answer, requests, stopped) = (
+            Arc::new(answer),
+            server.requests.clone(),
+            server.stopped.clone(),
+        );
         thread::spawn(move || {
-            for stream in listener.incoming().flatten().take_while(|_| !stopped.load(Ordering::SeqCst)) {
+            for stream in listener
+                .incoming()
+                .flatten()
+                .take_while(|_| !stopped.load(Ordering::SeqCst))
+            {
                 let (answer, requests) = (answer.clone(), requests.clone());
                 let _ = stream.set_read_timeout(Some(Duration::from_secs(120)));
                 let mut stream = wrap(stream);

@@ -46,8 +46,10 @@ pub(crate) fn merge<'a>(
     matching: &[&'a Record],
     other: impl Fn(&str) -> Option<&'a Record>,
 ) -> Vec<Advisory> {
-    let mut advisories: Vec<Advisory> =
-        groups(matching).into_iter().map(|group| advisory(release, group, &other)).collect();
+    let mut advisories: Vec<Advisory> = groups(matching)
+        .into_iter()
+        .map(|group| advisory(release, group, &other))
+        .collect();
     advisories.sort_by(|a, b| b.severity.cmp(&a.severity).then_with(|| a.id.cmp(&b.id)));
     advisories
 }
@@ -57,7 +59,9 @@ fn groups<'a>(records: &[&'a Record]) -> Vec<Vec<&'a Record>> {
     let mut holders: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
     let mut done: Vec<bool> = records.iter().map(|record| record.is_withdrawn()).collect();
     for (index, record) in records.iter().enumerate() {
-        record.ids().for_each(|id| holders.entry(id).or_default().push(index));
+        record
+            .ids()
+            .for_each(|id| holders.entry(id).or_default().push(index));
     }
     let mut groups = Vec::new();
     for start in 0..records.len() {
@@ -65,7 +69,12 @@ fn groups<'a>(records: &[&'a Record]) -> Vec<Vec<&'a Record>> {
         while let Some(index) = ahead.pop() {
             if !std::mem::replace(&mut done[index], true) {
                 group.push(records[index]);
-                ahead.extend(records[index].ids().filter_map(|id| holders.remove(id)).flatten());
+                ahead.extend(
+                    records[index]
+                        .ids()
+                        .filter_map(|id| holders.remove(id))
+                        .flatten(),
+                );
             }
         }
         groups.extend(Some(group).filter(|group| !group.is_empty()));
@@ -79,8 +88,13 @@ fn advisory<'a>(
     other: impl Fn(&str) -> Option<&'a Record>,
 ) -> Advisory {
     // GitHub's records are reviewed, and their ids are the ones that its other tools show.
-    group
-        .sort_by_key(|&record| (!record.id.starts_with("MAL-"), !record.id.starts_with("GHSA-"), &record.id));
+    group.sort_by_key(|&record| {
+        (
+            !record.id.starts_with("MAL-"),
+            !record.id.starts_with("GHSA-"),
+            &record.id,
+        )
+    });
     let id = group[0].id.clone();
     let mut aliases: Vec<String> = group
         .iter()
@@ -91,7 +105,10 @@ fn advisory<'a>(
     aliases.sort();
     aliases.dedup();
     let worst = |records: &[&Record]| {
-        records.iter().filter_map(|record| record.rating(release)).max_by_key(|rating| rating.0)
+        records
+            .iter()
+            .filter_map(|record| record.rating(release))
+            .max_by_key(|rating| rating.0)
     };
     let rating = worst(&group).or_else(|| {
         worst(
@@ -103,7 +120,10 @@ fn advisory<'a>(
         )
     });
     let malicious = id.starts_with("MAL-") || aliases.iter().any(|alias| alias.starts_with("MAL-"));
-    let informational = group.iter().map(|record| record.informational(release)).collect::<Option<Vec<_>>>();
+    let informational = group
+        .iter()
+        .map(|record| record.informational(release))
+        .collect::<Option<Vec<_>>>();
     let informational = informational.and_then(|words| words.first().map(|&word| word.to_owned()));
     let fixes = group.iter().filter_map(|record| record.fixed(release));
     Advisory {
@@ -119,7 +139,9 @@ fn advisory<'a>(
             rating => rating.map_or(Severity::Unrated, |rating| rating.0),
         },
         score: rating.and_then(|rating| rating.1),
-        fixed: fixes.max_by(|a, b| version::compare(release.ecosystem, a, b)).map(str::to_owned),
+        fixed: fixes
+            .max_by(|a, b| version::compare(release.ecosystem, a, b))
+            .map(str::to_owned),
         id,
         aliases,
         malicious,

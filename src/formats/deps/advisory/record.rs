@@ -95,7 +95,10 @@ fn headline(text: &str) -> String {
         if headline.len() + word.len() > HEADLINE_BYTES {
             return headline + "…";
         }
-        headline.extend([if headline.is_empty() { "" } else { " " }, &word.replace('`', "'")]);
+        headline.extend([
+            if headline.is_empty() { "" } else { " " },
+            &word.replace('`', "'"),
+        ]);
     }
     headline
 }
@@ -105,15 +108,24 @@ impl Record {
         let source = crate::formats::Source::decode(String::new(), bytes.to_vec());
         let mut record: Self = serde_json::from_str(source.slice(source.content()))?;
         let details = std::mem::take(&mut record.details);
-        record.summary = headline(if record.summary.trim().is_empty() { &details } else { &record.summary });
+        record.summary = headline(if record.summary.trim().is_empty() {
+            &details
+        } else {
+            &record.summary
+        });
         record.aliases.truncate(MOST_ALIASES);
-        record.severity.retain(|vector| vector.r#type.starts_with("CVSS_"));
+        record
+            .severity
+            .retain(|vector| vector.r#type.starts_with("CVSS_"));
         Ok(record)
     }
 
     /// A record of which only the id is known.
     pub(crate) fn bare(id: &str) -> Self {
-        Self { id: id.to_owned(), ..Self::default() }
+        Self {
+            id: id.to_owned(),
+            ..Self::default()
+        }
     }
 
     /// The record once for each package that it names, with only what concerns that one.
@@ -127,11 +139,21 @@ impl Record {
                     .push(affected);
             }
         }
-        packages.into_iter().map(move |(package, affected)| (package, Self { affected, ..self.clone() }))
+        packages.into_iter().map(move |(package, affected)| {
+            (
+                package,
+                Self {
+                    affected,
+                    ..self.clone()
+                },
+            )
+        })
     }
 
     pub(crate) fn ids(&self) -> impl Iterator<Item = &str> {
-        std::iter::once(&self.id).chain(&self.aliases).map(String::as_str)
+        std::iter::once(&self.id)
+            .chain(&self.aliases)
+            .map(String::as_str)
     }
 
     pub(crate) fn is_withdrawn(&self) -> bool {
@@ -144,7 +166,10 @@ impl Record {
                 .versions
                 .iter()
                 .any(|listed| version::compare(release.ecosystem, listed, &release.version).is_eq())
-                || affected.ranges.iter().any(|range| range.interval(release).is_some())
+                || affected
+                    .ranges
+                    .iter()
+                    .any(|range| range.interval(release).is_some())
         })
     }
 
@@ -159,25 +184,37 @@ impl Record {
 
     /// The band and score of its newest kind of CVSS vector, or else its database's label.
     pub(super) fn rating(&self, release: &Release) -> Option<(Severity, Option<f64>)> {
-        let vectors =
-            self.severity.iter().chain(self.entries(release).flat_map(|affected| &affected.severity));
-        let scored = vectors
-            .filter_map(|vector| Some((&vector.r#type, vector.score.parse::<cvss::Cvss>().ok()?.score())));
+        let vectors = self.severity.iter().chain(
+            self.entries(release)
+                .flat_map(|affected| &affected.severity),
+        );
+        let scored = vectors.filter_map(|vector| {
+            Some((
+                &vector.r#type,
+                vector.score.parse::<cvss::Cvss>().ok()?.score(),
+            ))
+        });
         match scored.max_by_key(|&(kind, _)| kind) {
             Some((_, score)) => Some((Severity::of_score(score), Some(score))),
-            None => Some((Severity::of_label(self.database_specific.as_ref()?.severity.as_str()?)?, None)),
+            None => Some((
+                Severity::of_label(self.database_specific.as_ref()?.severity.as_str()?)?,
+                None,
+            )),
         }
     }
 
     pub(super) fn informational(&self, release: &Release) -> Option<&str> {
-        self.entries(release).find_map(|affected| affected.database_specific.as_ref()?.informational.as_str())
+        self.entries(release)
+            .find_map(|affected| affected.database_specific.as_ref()?.informational.as_str())
     }
 
     fn entries(&self, release: &Release) -> impl Iterator<Item = &Affected> {
         let (ecosystem, name) = (release.ecosystem, release.name.clone());
-        self.affected.iter().filter(move |Affected { package, .. }| {
-            package.ecosystem == ecosystem.name() && ecosystem.normalise(&package.name) == name
-        })
+        self.affected
+            .iter()
+            .filter(move |Affected { package, .. }| {
+                package.ecosystem == ecosystem.name() && ecosystem.normalise(&package.name) == name
+            })
     }
 }
 
@@ -191,27 +228,45 @@ impl Range {
         if !matches!(self.r#type.as_str(), "SEMVER" | "ECOSYSTEM") {
             return None;
         }
-        let events = self.events.iter().flatten().map(|(kind, at)| (kind.as_str(), at.as_str()));
+        let events = self
+            .events
+            .iter()
+            .flatten()
+            .map(|(kind, at)| (kind.as_str(), at.as_str()));
         let (limits, events): (Vec<_>, Vec<_>) = events.partition(|&(kind, _)| kind == "limit");
         if !limits.is_empty()
-            && !limits.iter().any(|&(_, limit)| limit == "*" || order(&release.version, limit).is_lt())
+            && !limits
+                .iter()
+                .any(|&(_, limit)| limit == "*" || order(&release.version, limit).is_lt())
         {
             return None;
         }
-        let (passed, ahead): (Vec<_>, Vec<_>) = events.into_iter().partition(|&(kind, at)| match kind {
-            "introduced" if at == "0" => true,
-            "last_affected" => order(at, &release.version).is_lt(),
-            _ => order(at, &release.version).is_le(),
-        });
+        let (passed, ahead): (Vec<_>, Vec<_>) =
+            events.into_iter().partition(|&(kind, at)| match kind {
+                "introduced" if at == "0" => true,
+                "last_affected" => order(at, &release.version).is_lt(),
+                _ => order(at, &release.version).is_le(),
+            });
         // At one version, an interval ends by `fixed`, the next starts, and that may end by `last_affected`.
-        let rank = |kind| ["fixed", "introduced", "last_affected"].iter().position(|known| *known == kind);
-        let by_version = |a: &(&'_ str, &'_ str), b: &(&'_ str, &'_ str)| -> Ordering {
-            (b.1 == "0").cmp(&(a.1 == "0")).then_with(|| order(a.1, b.1))
+        let rank = |kind| {
+            ["fixed", "introduced", "last_affected"]
+                .iter()
+                .position(|known| *known == kind)
         };
-        let last =
-            passed.into_iter().max_by(|a, b| by_version(a, b).then_with(|| rank(a.0).cmp(&rank(b.0))))?;
-        let next = ahead.into_iter().filter(|&(kind, _)| kind != "introduced").min_by(by_version);
-        (last.0 == "introduced").then(|| next.filter(|&(kind, _)| kind == "fixed").map(|(_, at)| at))
+        let by_version = |a: &(&'_ str, &'_ str), b: &(&'_ str, &'_ str)| -> Ordering {
+            (b.1 == "0")
+                .cmp(&(a.1 == "0"))
+                .then_with(|| order(a.1, b.1))
+        };
+        let last = passed
+            .into_iter()
+            .max_by(|a, b| by_version(a, b).then_with(|| rank(a.0).cmp(&rank(b.0))))?;
+        let next = ahead
+            .into_iter()
+            .filter(|&(kind, _)| kind != "introduced")
+            .min_by(by_version);
+        (last.0 == "introduced")
+            .then(|| next.filter(|&(kind, _)| kind == "fixed").map(|(_, at)| at))
     }
 }
 
@@ -241,8 +296,16 @@ mod tests {
             ("5.0.0", false, None),
             ("9.0.0", true, None),
         ] {
-            let release = Release { ecosystem: Ecosystem::Npm, name: "a".into(), version: version.into() };
-            assert_eq!((record.affects(&release), record.fixed(&release)), (affected, fixed), "{version}");
+            let release = Release {
+                ecosystem: Ecosystem::Npm,
+                name: "a".into(),
+                version: version.into(),
+            };
+            assert_eq!(
+                (record.affects(&release), record.fixed(&release)),
+                (affected, fixed),
+                "{version}"
+            );
         }
     }
 }

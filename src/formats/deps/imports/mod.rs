@@ -18,7 +18,8 @@ pub(crate) struct Import {
 /// lines ends with its line, so that a stray quote hides no more than that.
 fn string_end(bytes: &[u8], from: usize, quote: &[u8], spans_lines: bool) -> usize {
     let mut at = from;
-    while at < bytes.len() && !bytes[at..].starts_with(quote) && (spans_lines || bytes[at] != b'\n') {
+    while at < bytes.len() && !bytes[at..].starts_with(quote) && (spans_lines || bytes[at] != b'\n')
+    {
         at += if bytes[at] == b'\\' { 2 } else { 1 };
     }
     at.min(bytes.len())

@@ -8,7 +8,9 @@ pub(crate) fn registries(source: &Source) -> Registries {
     let mut registries = Registries::default();
     let mut declare = |scope: Option<String>, address: &str| {
         registries.declare(address);
-        registries.private.extend(scope.filter(|_| url::host(address).is_some() || address.contains('$')));
+        registries
+            .private
+            .extend(scope.filter(|_| url::host(address).is_some() || address.contains('$')));
     };
     if source.path.ends_with(".yml") {
         for root in yaml::parse(source).unwrap_or_default() {
@@ -38,6 +40,8 @@ pub(crate) fn registries(source: &Source) -> Registries {
 /// The member globs of a `pnpm-workspace.yaml`.
 pub(crate) fn pnpm_members(source: &Source) -> Vec<String> {
     let documents = yaml::parse(source).unwrap_or_default();
-    let globs = documents.iter().flat_map(|root| items_at(root, &["packages"]));
+    let globs = documents
+        .iter()
+        .flat_map(|root| items_at(root, &["packages"]));
     globs.filter_map(Node::as_str).map(str::to_owned).collect()
 }

@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use super::{SECTIONS, specifier};
 use crate::formats::deps::shape::{document, fields_at, section};
-use crate::formats::deps::{Dialect, Format, Manifest, Pin, Requirement, Role, without_credentials};
+use crate::formats::deps::{
+    Dialect, Format, Manifest, Pin, Requirement, Role, without_credentials,
+};
 use crate::formats::{Field, Node, Source, SyntaxError, json};
 use crate::phrase;
 
@@ -17,31 +19,54 @@ pub(crate) fn parse(source: &Arc<Source>) -> Result<Manifest, SyntaxError> {
             match field.value.as_str() {
                 // A key such as `//` is a comment by convention.
                 _ if field.key.starts_with("//") => {}
-                Some(written) => {
-                    manifest.requirements.push(Requirement { scope, ..requirement(field, written, role) })
-                }
-                None => manifest.skip(field.key_span, format!("{} has no range", phrase::code(&field.key))),
+                Some(written) => manifest.requirements.push(Requirement {
+                    scope,
+                    ..requirement(field, written, role)
+                }),
+                None => manifest.skip(
+                    field.key_span,
+                    format!("{} has no range", phrase::code(&field.key)),
+                ),
             }
         }
     }
     for keys in [&["overrides"][..], &["resolutions"], &["pnpm", "overrides"]] {
-        manifest.overridden.extend(fields_at(&root, keys).iter().map(|field| overridden_name(&field.key)));
+        manifest.overridden.extend(
+            fields_at(&root, keys)
+                .iter()
+                .map(|field| overridden_name(&field.key)),
+        );
     }
-    let workspaces = root.get("workspaces").map(|node| node.get("packages").unwrap_or(node));
-    manifest.members =
-        workspaces.map_or(&[][..], Node::items).iter().filter_map(Node::as_str).map(str::to_owned).collect();
+    let workspaces = root
+        .get("workspaces")
+        .map(|node| node.get("packages").unwrap_or(node));
+    manifest.members = workspaces
+        .map_or(&[][..], Node::items)
+        .iter()
+        .filter_map(Node::as_str)
+        .map(str::to_owned)
+        .collect();
     Ok(manifest)
 }
 
 fn requirement(field: &Field, written: &str, role: Role) -> Requirement {
     let (name, range) = specifier::alias(written)
         .unwrap_or_else(|| (&field.key, written.strip_prefix("npm:").unwrap_or(written)));
-    let mut requirement = Requirement::new(name, &without_credentials(range), Dialect::Npm, field.span())
-        .with_origin(specifier::origin(written));
+    let mut requirement = Requirement::new(
+        name,
+        &without_credentials(range),
+        Dialect::Npm,
+        field.span(),
+    )
+    .with_origin(specifier::origin(written));
     if range.contains(':') {
         requirement.pin = Pin::Unknown;
     }
-    Requirement { alias: field.key.to_string(), role, ..requirement }
+    Requirement {
+        alias: field.key.to_string(),
+        role,
+        ..requirement
+    }
 }
 
 /// The package that a key such as `**/a`, `parent>@scope/a@1` or `parent/a` overrides.
@@ -59,7 +84,8 @@ pub(super) fn overridden_name(key: &str) -> String {
 /// The licence of a `package.json`, or of a lock's copy of one. Several are a choice, as npm's old arrays were.
 pub(crate) fn licence(package: &Node) -> Option<String> {
     let node = package.get("license").or_else(|| package.get("licenses"))?;
-    let names =
-        std::iter::once(node).chain(node.items()).filter_map(|one| one.as_str().or_else(|| one.text("type")));
+    let names = std::iter::once(node)
+        .chain(node.items())
+        .filter_map(|one| one.as_str().or_else(|| one.text("type")));
     Some(names.collect::<Vec<_>>().join(" OR ")).filter(|text| !text.trim().is_empty())
 }

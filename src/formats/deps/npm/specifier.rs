@@ -16,14 +16,25 @@ pub(super) fn split(descriptor: &str) -> (&str, &str) {
 pub(super) fn alias(specifier: &str) -> Option<(&str, &str)> {
     let rest = specifier.strip_prefix("npm:")?;
     let (name, range) = split(rest);
-    let is_range = range.is_empty() && name.starts_with(|c: char| c != '@' && !c.is_ascii_alphabetic());
+    let is_range =
+        range.is_empty() && name.starts_with(|c: char| c != '@' && !c.is_ascii_alphabetic());
     (!is_range && !name.is_empty()).then_some((name, range))
 }
 
 /// Where a specifier points.
 pub(super) fn origin(specifier: &str) -> Origin {
     let starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| specifier.starts_with(prefix));
-    if starts(&["workspace:", "file:", "link:", "portal:", "exec:", "root:", ".", "/", "~/"]) {
+    if starts(&[
+        "workspace:",
+        "file:",
+        "link:",
+        "portal:",
+        "exec:",
+        "root:",
+        ".",
+        "/",
+        "~/",
+    ]) {
         Origin::Local
     } else if starts(&["npm:", "catalog:", "patch:"]) {
         Origin::REGISTRY
@@ -48,11 +59,23 @@ pub(super) fn resolve(package: &mut Package, address: &str) {
     };
     package.origin = Origin::registry_at(address);
     let base = |name: &'_ str| name.rsplit('/').next().map_or(0, str::len);
-    let version = file.strip_prefix(&name[name.len() - base(name)..]).and_then(|rest| rest.strip_prefix('-'));
-    let release = |version: &'_ str| version.trim_start_matches('v').split('+').next().map(str::to_owned);
-    if name != package.name || version.and_then(release) != package.version.as_deref().and_then(release) {
-        package.fetches =
-            Some(version.map_or_else(|| format!("{file}.tgz"), |version| format!("{name}@{version}")));
+    let version = file
+        .strip_prefix(&name[name.len() - base(name)..])
+        .and_then(|rest| rest.strip_prefix('-'));
+    let release = |version: &'_ str| {
+        version
+            .trim_start_matches('v')
+            .split('+')
+            .next()
+            .map(str::to_owned)
+    };
+    if name != package.name
+        || version.and_then(release) != package.version.as_deref().and_then(release)
+    {
+        package.fetches = Some(version.map_or_else(
+            || format!("{file}.tgz"),
+            |version| format!("{name}@{version}"),
+        ));
     }
 }
 
@@ -65,7 +88,10 @@ fn registry_shape(path: &str) -> Option<(&str, &str)> {
         return None;
     }
     let (above, base) = before.rsplit_once('/')?;
-    let scope =
-        above.rsplit('/').next().filter(|scope| scope.starts_with('@')).map_or(0, |scope| scope.len() + 1);
+    let scope = above
+        .rsplit('/')
+        .next()
+        .filter(|scope| scope.starts_with('@'))
+        .map_or(0, |scope| scope.len() + 1);
     Some((&before[before.len() - base.len() - scope..], file))
 }

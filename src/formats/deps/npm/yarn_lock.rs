@@ -30,12 +30,21 @@ pub(crate) fn parse(source: &Arc<Source>) -> Result<Lock, SyntaxError> {
     let mut added = Vec::new();
     for entry in &entries {
         if let Some(index) = lock.add(package(entry)) {
-            descriptors.extend(entry.descriptors.iter().map(|&descriptor| (descriptor.to_owned(), index)));
+            descriptors.extend(
+                entry
+                    .descriptors
+                    .iter()
+                    .map(|&descriptor| (descriptor.to_owned(), index)),
+            );
             added.push(entry);
         }
     }
     for (package, entry) in lock.packages.iter_mut().zip(added) {
-        package.edges = entry.edges.iter().filter_map(|edge| descriptors.get(edge).copied()).collect();
+        package.edges = entry
+            .edges
+            .iter()
+            .filter_map(|edge| descriptors.get(edge).copied())
+            .collect();
     }
     lock.keys = Keys::Descriptor(descriptors);
     Ok(lock)
@@ -80,9 +89,16 @@ fn entries<'a>(source: &'a Source, lock: &mut Lock) -> Vec<Entry<'a>> {
 }
 
 fn package(entry: &Entry<'_>) -> Package {
-    let split = || entry.descriptors.iter().map(|descriptor| specifier::split(descriptor));
+    let split = || {
+        entry
+            .descriptors
+            .iter()
+            .map(|descriptor| specifier::split(descriptor))
+    };
     let (name, range) = split().next().unwrap_or_default();
-    let name = split().find_map(|(_, range)| specifier::alias(range)).map_or(name, |(real, _)| real);
+    let name = split()
+        .find_map(|(_, range)| specifier::alias(range))
+        .map_or(name, |(real, _)| real);
     let (version, span) = entry.version.unwrap_or(("", entry.header));
     let mut package = Package::new(name, Some(version), specifier::origin(range), span);
     // A git descriptor and a registry one can share an entry, so the address decides.
@@ -93,6 +109,8 @@ fn package(entry: &Entry<'_>) -> Package {
             (package.origin, package.fetches) = (Origin::at(address), None);
         }
     }
-    package.integrity = entry.integrity.map(|(hashes, span)| (hashes.to_owned(), span));
+    package.integrity = entry
+        .integrity
+        .map(|(hashes, span)| (hashes.to_owned(), span));
     package
 }

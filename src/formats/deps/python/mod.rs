@@ -21,12 +21,15 @@ pub(crate) fn normalise(name: &str) -> String {
 fn origin_of(table: &Node) -> Origin {
     let first = |keys: &[&str]| keys.iter().find_map(|key| table.text(key));
     if let Some(repository) = first(&["git", "hg", "svn", "bzr"]) {
-        let revision = first(&["rev", "ref", "tag", "branch"]).map(|revision| format!("#{revision}"));
+        let revision =
+            first(&["rev", "ref", "tag", "branch"]).map(|revision| format!("#{revision}"));
         Origin::git(&format!("{repository}{}", revision.unwrap_or_default()))
     } else if let Some(address) = first(&["url", "file"]) {
         Origin::at(address)
     } else if first(&["path", "directory", "workspace", "virtual"]).is_some()
-        || table.get("editable").is_some_and(|editable| editable.as_str().is_some())
+        || table
+            .get("editable")
+            .is_some_and(|editable| editable.as_str().is_some())
     {
         Origin::Local
     } else {

@@ -14,15 +14,25 @@ pub(crate) fn parse(source: &Arc<Source>, format: Format) -> Result<Lock, Syntax
     let root = toml::parse(source)?;
     let mut lock = Lock::new(source, format);
     let entries = list(&root, "package", &mut lock.unread);
-    let added: Vec<&Node> = entries.iter().filter(|entry| lock.add(package(entry)).is_some()).collect();
+    let added: Vec<&Node> = entries
+        .iter()
+        .filter(|entry| lock.add(package(entry)).is_some())
+        .collect();
     let by_name = lock.by_name();
     let targets = |edges: &[Node]| -> Vec<usize> {
-        let named =
-            edges.iter().filter_map(|edge| Some((normalise(edge.text("name")?), edge.text("version"))));
-        named.flat_map(|(name, version)| by_name.find(&name, version)).copied().collect()
+        let named = edges
+            .iter()
+            .filter_map(|edge| Some((normalise(edge.text("name")?), edge.text("version"))));
+        named
+            .flat_map(|(name, version)| by_name.find(&name, version))
+            .copied()
+            .collect()
     };
-    let roots =
-        |edges: &[Node], scope| targets(edges).into_iter().map(move |package| Root { package, scope });
+    let roots = |edges: &[Node], scope| {
+        targets(edges)
+            .into_iter()
+            .map(move |package| Root { package, scope })
+    };
     for (package, entry) in lock.packages.iter_mut().zip(added) {
         let extras = fields_at(entry, &["optional-dependencies"]).iter();
         let groups = fields_at(entry, &["dev-dependencies"]).iter();
@@ -37,24 +47,37 @@ pub(crate) fn parse(source: &Arc<Source>, format: Format) -> Result<Lock, Syntax
             }
         }
     }
-    lock.roots.extend(roots(items_at(&root, &["manifest", "requirements"]), Scope::Production));
+    lock.roots.extend(roots(
+        items_at(&root, &["manifest", "requirements"]),
+        Scope::Production,
+    ));
     for group in fields_at(&root, &["manifest", "dependency-groups"]) {
-        lock.roots.extend(roots(group.value.items(), Scope::Development));
+        lock.roots
+            .extend(roots(group.value.items(), Scope::Development));
     }
     Ok(lock)
 }
 
 fn package(entry: &Node) -> Package {
-    let origin = entry.get("source").map_or(Origin::REGISTRY, |source| match source.text("registry") {
-        Some(index) if index.contains("://") => Origin::registry_at(index),
-        Some(_) => Origin::Local,
-        None => origin_of(source),
-    });
+    let origin =
+        entry
+            .get("source")
+            .map_or(Origin::REGISTRY, |source| match source.text("registry") {
+                Some(index) if index.contains("://") => Origin::registry_at(index),
+                Some(_) => Origin::Local,
+                None => origin_of(source),
+            });
     let span = entry.field("version").map_or(entry.span, Field::span);
-    let mut package =
-        Package::new(&normalise(entry.text("name").unwrap_or_default()), entry.text("version"), origin, span);
+    let mut package = Package::new(
+        &normalise(entry.text("name").unwrap_or_default()),
+        entry.text("version"),
+        origin,
+        span,
+    );
     package.address = entry.field("source").map(Field::span);
-    let wheels = items_at(entry, &["wheels"]).iter().filter_map(|wheel| wheel.get("url"));
+    let wheels = items_at(entry, &["wheels"])
+        .iter()
+        .filter_map(|wheel| wheel.get("url"));
     let stranger = wheels
         .filter(|_| package.origin.is_registry())
         .find_map(|wheel| Some((stranger(&package, wheel.as_str()?)?, wheel.span)));
@@ -71,7 +94,11 @@ fn stranger(package: &Package, address: &str) -> Option<String> {
     let (name, found) = (normalise(parts.next()?), parts.next()?);
     // An index may serve builds such as `2.1.0+cpu` under the plain version.
     let public = |version: &'_ str| version.split('+').next().unwrap_or_default().to_owned();
-    let same =
-        version::compare(Ecosystem::PyPi, &public(found), &public(package.version.as_deref()?)).is_eq();
+    let same = version::compare(
+        Ecosystem::PyPi,
+        &public(found),
+        &public(package.version.as_deref()?),
+    )
+    .is_eq();
     (name != package.name || !same).then(|| format!("{name}@{found}"))
 }

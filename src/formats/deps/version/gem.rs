@@ -19,7 +19,12 @@ pub(super) fn compare(a: &str, b: &str) -> Ordering {
 /// The zeros just before a pre-release do not count: `1.0.a` is `1.a`.
 fn segments(version: &str) -> Vec<&str> {
     let mut release: Vec<&str> = version.split('.').flat_map(runs).collect();
-    let pre = release.split_off(release.iter().take_while(|segment| is_number(segment)).count());
+    let pre = release.split_off(
+        release
+            .iter()
+            .take_while(|segment| is_number(segment))
+            .count(),
+    );
     while release.pop_if(|segment| is_zero(segment)).is_some() {}
     [release, pre].concat()
 }

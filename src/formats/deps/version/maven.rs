@@ -18,7 +18,13 @@ struct Token<'a> {
 
 impl Token<'_> {
     fn rank(&self) -> (usize, &str) {
-        (QUALIFIERS.iter().position(|known| *known == self.text).unwrap_or(QUALIFIERS.len()), self.text)
+        (
+            QUALIFIERS
+                .iter()
+                .position(|known| *known == self.text)
+                .unwrap_or(QUALIFIERS.len()),
+            self.text,
+        )
     }
 
     /// How a version that goes on with this token compares with one that has ended.
@@ -32,7 +38,12 @@ impl Token<'_> {
 
     fn compare(&self, other: &Self) -> Ordering {
         // `.qualifier` < `-qualifier` < `-number` < `.number`
-        let class = |token: &Self| (is_number(token.text), is_number(token.text) != token.after_hyphen);
+        let class = |token: &Self| {
+            (
+                is_number(token.text),
+                is_number(token.text) != token.after_hyphen,
+            )
+        };
         class(self).cmp(&class(other)).then_with(|| {
             if is_number(self.text) {
                 compare_numbers(self.text, other.text)
@@ -53,7 +64,9 @@ pub(super) fn compare(a: &str, b: &str) -> Ordering {
 }
 
 pub(super) fn is_prerelease(version: &str) -> bool {
-    tokens(&version.to_lowercase()).iter().any(|token| token.against_the_end().is_lt())
+    tokens(&version.to_lowercase())
+        .iter()
+        .any(|token| token.against_the_end().is_lt())
 }
 
 fn tokens(version: &str) -> Vec<Token<'_>> {
@@ -64,7 +77,9 @@ fn tokens(version: &str) -> Vec<Token<'_>> {
     };
     for (group, hyphenated) in version.split('-').enumerate() {
         for (place, dotted) in hyphenated.split('.').enumerate() {
-            let mut parts = runs(if dotted.is_empty() { "0" } else { dotted }).enumerate().peekable();
+            let mut parts = runs(if dotted.is_empty() { "0" } else { dotted })
+                .enumerate()
+                .peekable();
             while let Some((run, text)) = parts.next() {
                 let text = match (text, parts.peek().is_some()) {
                     ("a", true) => "alpha",

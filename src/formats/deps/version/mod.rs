@@ -32,9 +32,15 @@ pub(crate) fn is_prerelease(ecosystem: Ecosystem, version: &str) -> bool {
 
 /// `0.0.0-20211224170007-df43bca6b6ff`: a time and a commit.
 pub(crate) fn is_go_pseudo_version(version: &str) -> bool {
-    let mut parts = version.split('+').next().unwrap_or(version).rsplit(['-', '.']);
+    let mut parts = version
+        .split('+')
+        .next()
+        .unwrap_or(version)
+        .rsplit(['-', '.']);
     parts.next().is_some_and(|commit| commit.len() == 12)
-        && parts.next().is_some_and(|time| time.len() == 14 && is_number(time))
+        && parts
+            .next()
+            .is_some_and(|time| time.len() == 14 && is_number(time))
 }
 
 fn is_number(text: &str) -> bool {
@@ -58,15 +64,22 @@ fn compare_padded<T>(
     compare: impl Fn(Option<T>, Option<T>) -> Ordering,
 ) -> Ordering {
     let (mut a, mut b) = (a.into_iter().fuse(), b.into_iter().fuse());
-    let pairs = std::iter::from_fn(|| Some((a.next(), b.next())).filter(|(a, b)| a.is_some() || b.is_some()));
-    pairs.map(|(a, b)| compare(a, b)).find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
+    let pairs = std::iter::from_fn(|| {
+        Some((a.next(), b.next())).filter(|(a, b)| a.is_some() || b.is_some())
+    });
+    pairs
+        .map(|(a, b)| compare(a, b))
+        .find(|order| order.is_ne())
+        .unwrap_or(Ordering::Equal)
 }
 
 /// `text`, cut wherever digits start or end.
 fn runs(mut text: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
         let digits = text.chars().next()?.is_ascii_digit();
-        let end = text.find(|c: char| c.is_ascii_digit() != digits).unwrap_or(text.len());
+        let end = text
+            .find(|c: char| c.is_ascii_digit() != digits)
+            .unwrap_or(text.len());
         let (run, rest) = text.split_at(end);
         text = rest;
         Some(run)
@@ -84,13 +97,23 @@ mod tests {
                 Ecosystem::Npm,
                 "1.0.0-2 1.0.0-10 1.0.0-rc 1.0.0-rc.1 v1.0.0 1.10.0+b 123456789012345678901234.0.0",
             ),
-            (Ecosystem::PyPi, "nightly 1.0.dev1 1.0a1 1.0 1.0+local 1.0.post1 1.10 1!0.1"),
-            (Ecosystem::Maven, "1-alpha 1-M2 1-RC1 1-SNAPSHOT 1.Final 1-sp 1-jre 1-1 1.0.1"),
+            (
+                Ecosystem::PyPi,
+                "nightly 1.0.dev1 1.0a1 1.0 1.0+local 1.0.post1 1.10 1!0.1",
+            ),
+            (
+                Ecosystem::Maven,
+                "1-alpha 1-M2 1-RC1 1-SNAPSHOT 1.Final 1-sp 1-jre 1-1 1.0.1",
+            ),
             (Ecosystem::RubyGems, "1.0.a9 1.0.a10 1.0.rc1 1 1.0.0.1 1.10"),
         ];
         for (ecosystem, versions) in rising {
             for pair in versions.split(' ').collect::<Vec<_>>().windows(2) {
-                assert_eq!(compare(ecosystem, pair[0], pair[1]), Ordering::Less, "{pair:?}");
+                assert_eq!(
+                    compare(ecosystem, pair[0], pair[1]),
+                    Ordering::Less,
+                    "{pair:?}"
+                );
             }
         }
     }
@@ -98,7 +121,8 @@ mod tests {
     #[test]
     #[ignore = "needs the corpus"]
     fn the_published_tables_of_version_order_hold() {
-        let tables = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/corpus/version-order");
+        let tables =
+            std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/corpus/version-order");
         let (mut cases, mut wrong) = (0, Vec::new());
         for entry in std::fs::read_dir(tables).unwrap().map(Result::unwrap) {
             let ecosystem = match entry.file_name().to_str().unwrap().split('-').next() {
@@ -112,10 +136,14 @@ mod tests {
                 if line.is_empty() || line.starts_with("# ") || line.starts_with("// ") {
                     continue;
                 }
-                let [a, sign, b] = line.split(' ').collect::<Vec<_>>()[..] else { panic!("{line}") };
+                let [a, sign, b] = line.split(' ').collect::<Vec<_>>()[..] else {
+                    panic!("{line}")
+                };
                 let expected = sign.cmp("=");
                 cases += 1;
-                if compare(ecosystem, a, b) != expected || compare(ecosystem, b, a) != expected.reverse() {
+                if compare(ecosystem, a, b) != expected
+                    || compare(ecosystem, b, a) != expected.reverse()
+                {
                     wrong.push(format!("{ecosystem:?} {line}"));
                 }
             }

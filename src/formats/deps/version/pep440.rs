@@ -15,7 +15,9 @@ pub(super) fn compare(a: &str, b: &str) -> Ordering {
 }
 
 pub(super) fn is_prerelease(version: &str) -> bool {
-    version.parse::<Version>().is_ok_and(|version| version.any_prerelease())
+    version
+        .parse::<Version>()
+        .is_ok_and(|version| version.any_prerelease())
 }
 
 /// Parts that order as text: numbers are padded, and words get a `*` that puts them below any number.
@@ -33,7 +35,10 @@ fn legacy_key(version: &str) -> Vec<String> {
             "dev" => "@",
             word => word,
         };
-        while key.pop_if(|last| word < "final" && last == "*final-").is_some() {}
+        while key
+            .pop_if(|last| word < "final" && last == "*final-")
+            .is_some()
+        {}
         while key.pop_if(|last| is_zero(last)).is_some() {}
         key.push(format!("*{word}"));
     }

@@ -19,7 +19,10 @@ pub(crate) fn compare(a: &str, b: &str) -> Ordering {
 pub(super) fn split(version: &str) -> (&str, Option<&str>) {
     let version = version.strip_prefix('v').unwrap_or(version);
     let version = version.split('+').next().unwrap_or(version);
-    match version.find(|c: char| c != '.' && !c.is_ascii_digit()).map(|end| version.split_at(end)) {
+    match version
+        .find(|c: char| c != '.' && !c.is_ascii_digit())
+        .map(|end| version.split_at(end))
+    {
         Some((release, rest)) => (release, Some(rest.strip_prefix('-').unwrap_or(rest))),
         None => (version, None),
     }

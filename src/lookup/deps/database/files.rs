@@ -40,7 +40,12 @@ pub(super) struct Listing {
 impl Listing {
     /// Every `.json` and `.zip` at any depth below `root`, or `root` itself if it is a file.
     pub(super) fn of(root: &Path) -> io::Result<Self> {
-        let mut listing = Self { root: root.to_owned(), files: Vec::new(), fingerprint: 0, newest: None };
+        let mut listing = Self {
+            root: root.to_owned(),
+            files: Vec::new(),
+            fingerprint: 0,
+            newest: None,
+        };
         let (mut ahead, mut visited) = (Vec::new(), FxHashSet::default());
         listing.add(root.to_owned(), Some(fs::metadata(root)?), &mut ahead);
         while let Some(dir) = ahead.pop() {
@@ -50,7 +55,10 @@ impl Listing {
             }
             let entries = fs::read_dir(&dir)?.collect::<io::Result<Vec<_>>>()?;
             let examined = examine(&entries);
-            for (path, metadata) in examined.into_iter().filter(|(path, _)| !path.ends_with(".git")) {
+            for (path, metadata) in examined
+                .into_iter()
+                .filter(|(path, _)| !path.ends_with(".git"))
+            {
                 listing.add(path, metadata, &mut ahead);
             }
         }
@@ -59,14 +67,23 @@ impl Listing {
 
     /// A file without `metadata` stays in the list, so that reading it fails in plain view.
     fn add(&mut self, path: PathBuf, metadata: Option<fs::Metadata>, dirs: &mut Vec<PathBuf>) {
-        let is_data = path.extension().is_some_and(|extension| extension == "json" || extension == "zip");
+        let is_data = path
+            .extension()
+            .is_some_and(|extension| extension == "json" || extension == "zip");
         if metadata.as_ref().is_some_and(fs::Metadata::is_dir) {
             dirs.push(path);
         } else if is_data && metadata.as_ref().is_none_or(fs::Metadata::is_file) {
-            let modified = metadata.as_ref().and_then(|metadata| metadata.modified().ok());
+            let modified = metadata
+                .as_ref()
+                .and_then(|metadata| metadata.modified().ok());
             let mut hasher = DefaultHasher::new();
             let below_root = &path.as_os_str().as_encoded_bytes()[self.root.as_os_str().len()..];
-            (below_root, metadata.map(|metadata| metadata.len()), modified).hash(&mut hasher);
+            (
+                below_root,
+                metadata.map(|metadata| metadata.len()),
+                modified,
+            )
+                .hash(&mut hasher);
             self.fingerprint = self.fingerprint.wrapping_add(hasher.finish());
             self.newest = self.newest.max(modified);
             self.files.push(path);
@@ -94,7 +111,10 @@ impl Listing {
                 text: format!("{}: {error}", phrase::code(name)),
             };
             progress.inc(1);
-            if path.extension().is_some_and(|extension| extension == "json") {
+            if path
+                .extension()
+                .is_some_and(|extension| extension == "json")
+            {
                 take(
                     File::open(path)
                         .and_then(|file| record(file, &mut 0))
@@ -102,8 +122,12 @@ impl Listing {
                 )?;
                 continue;
             }
-            let opened = File::open(path)
-                .and_then(|file| Ok((file.metadata()?.len(), ZipArchive::new(BufReader::new(file))?)));
+            let opened = File::open(path).and_then(|file| {
+                Ok((
+                    file.metadata()?.len(),
+                    ZipArchive::new(BufReader::new(file))?,
+                ))
+            });
             let (size, mut archive) = match opened {
                 Ok(opened) => opened,
                 Err(error) => {
@@ -125,8 +149,11 @@ impl Listing {
                     )))?;
                     break;
                 }
-                let entry =
-                    archive.name_for_index(number).and_then(Result::ok).unwrap_or_default().into_owned();
+                let entry = archive
+                    .name_for_index(number)
+                    .and_then(Result::ok)
+                    .unwrap_or_default()
+                    .into_owned();
                 if entry.ends_with(".json") && !entry.starts_with("__MACOSX/") {
                     let read = archive
                         .by_index(number)
@@ -145,7 +172,9 @@ impl Listing {
 fn examine(entries: &[DirEntry]) -> Vec<(PathBuf, Option<fs::Metadata>)> {
     let one = |entry: &DirEntry| {
         let (path, own) = (entry.path(), entry.metadata().ok());
-        let followed = own.filter(|own| !own.is_symlink()).or_else(|| fs::metadata(&path).ok());
+        let followed = own
+            .filter(|own| !own.is_symlink())
+            .or_else(|| fs::metadata(&path).ok());
         (path, followed)
     };
     if entries.len() < MANY_ENTRIES {
@@ -153,10 +182,17 @@ fn examine(entries: &[DirEntry]) -> Vec<(PathBuf, Option<fs::Metadata>)> {
     }
     let mut examined = Vec::new();
     examined.resize_with(entries.len(), Default::default);
-    let share = entries.len().div_ceil(thread::available_parallelism().map_or(1, usize::from));
+    let share = entries
+        .len()
+        .div_ceil(thread::available_parallelism().map_or(1, usize::from));
     thread::scope(|scope| {
         for (slots, part) in examined.chunks_mut(share).zip(entries.chunks(share)) {
-            scope.spawn(move || slots.iter_mut().zip(part).for_each(|(slot, entry)| *slot = one(entry)));
+            scope.spawn(move || {
+                slots
+                    .iter_mut()
+                    .zip(part)
+                    .for_each(|(slot, entry)| *slot = one(entry))
+            });
         }
     });
     examined
@@ -168,8 +204,12 @@ fn record(file: impl Read, total: &mut u64) -> io::Result<Record> {
     let outcome = file.take(RECORD_BYTES + 1).read_to_end(&mut bytes);
     *total += bytes.len() as u64;
     if outcome? as u64 > RECORD_BYTES {
-        return Err(io::Error::other(format!("it is larger than the limit of {} MiB", RECORD_BYTES / MIB)));
+        return Err(io::Error::other(format!(
+            "it is larger than the limit of {} MiB",
+            RECORD_BYTES / MIB
+        )));
     }
-    Record::parse(&bytes)
-        .map_err(|error| io::Error::other(format!("it is not an OSV record (line {})", error.line())))
+    Record::parse(&bytes).map_err(|error| {
+        io::Error::other(format!("it is not an OSV record (line {})", error.line()))
+    })
 }

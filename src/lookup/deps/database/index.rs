@@ -46,23 +46,41 @@ impl Index {
         let mut trailer = [[0; 8]; 3];
         file.read_exact(trailer.as_flattened_mut())?;
         let [start, rows, sum] = trailer.map(u64::from_be_bytes);
-        let mut table = read_checked(&mut file, start, end.checked_sub(start).ok_or_else(damaged)?, sum)?;
-        let table_bytes =
-            usize::try_from(rows).ok().and_then(|rows| rows.checked_mul(ROW_BYTES)).ok_or_else(damaged)?;
-        let summary: Summary = serde_json::from_slice(table.get(table_bytes..).ok_or_else(damaged)?)?;
+        let mut table = read_checked(
+            &mut file,
+            start,
+            end.checked_sub(start).ok_or_else(damaged)?,
+            sum,
+        )?;
+        let table_bytes = usize::try_from(rows)
+            .ok()
+            .and_then(|rows| rows.checked_mul(ROW_BYTES))
+            .ok_or_else(damaged)?;
+        let summary: Summary =
+            serde_json::from_slice(table.get(table_bytes..).ok_or_else(damaged)?)?;
         table.truncate(table_bytes);
         if summary.fingerprint != fingerprint || summary.version != Tool::THIS.version {
             return Err(io::Error::other("the database has changed"));
         }
-        Ok(Self { file, table, summary })
+        Ok(Self {
+            file,
+            table,
+            summary,
+        })
     }
 
     /// Reads every record. The index appears at `home` whole or not at all; without one it lasts for this run.
     pub(super) fn build(listing: &Listing, home: Option<&Path>) -> io::Result<Self> {
-        let draft = home.and_then(Path::parent).map_or_else(NamedTempFile::new, NamedTempFile::new_in)?;
+        let draft = home
+            .and_then(Path::parent)
+            .map_or_else(NamedTempFile::new, NamedTempFile::new_in)?;
         let mut out = BufWriter::new(draft);
         let version = Tool::THIS.version.to_owned();
-        let mut summary = Summary { version, fingerprint: listing.fingerprint, ..Summary::default() };
+        let mut summary = Summary {
+            version,
+            fingerprint: listing.fingerprint,
+            ..Summary::default()
+        };
         let (mut rows, mut offset): (Vec<Row>, u64) = (Vec::new(), 0);
         listing.read(&progress::bar("Indexing advisories", 0), |record| {
             let record = match record {
@@ -79,7 +97,13 @@ impl Index {
                 summary.ecosystems.insert(ecosystem.name().to_owned());
                 let json = serde_json::to_vec(&part)?;
                 rows.push(
-                    [key(ecosystem, &name), offset, json.len() as u64, checksum(&json)].map(u64::to_be_bytes),
+                    [
+                        key(ecosystem, &name),
+                        offset,
+                        json.len() as u64,
+                        checksum(&json),
+                    ]
+                    .map(u64::to_be_bytes),
                 );
                 offset += json.len() as u64;
                 out.write_all(&json)?;
@@ -90,23 +114,38 @@ impl Index {
         let table = rows.as_flattened().as_flattened().to_vec();
         let tail = [&table[..], &serde_json::to_vec(&summary)?].concat();
         out.write_all(&tail)?;
-        out.write_all([offset, rows.len() as u64, checksum(&tail)].map(u64::to_be_bytes).as_flattened())?;
+        out.write_all(
+            [offset, rows.len() as u64, checksum(&tail)]
+                .map(u64::to_be_bytes)
+                .as_flattened(),
+        )?;
         let draft = out.into_inner().map_err(io::IntoInnerError::into_error)?;
         let file = match home {
             Some(home) => draft.persist(home)?,
             None => draft.into_file(),
         };
-        Ok(Self { file, table, summary })
+        Ok(Self {
+            file,
+            table,
+            summary,
+        })
     }
 
     /// The records that name a package, and now and then those of another with the same hash.
     pub(super) fn records(&mut self, ecosystem: Ecosystem, name: &str) -> io::Result<Vec<Record>> {
         let key = key(ecosystem, name).to_be_bytes();
         let rows: &[Row] = self.table.as_chunks().0.as_chunks().0;
-        let found = rows[rows.partition_point(|row| row[0] < key)..].iter().take_while(|row| row[0] == key);
+        let found = rows[rows.partition_point(|row| row[0] < key)..]
+            .iter()
+            .take_while(|row| row[0] == key);
         let read = |row: &Row| {
             let [_, offset, length, sum] = row.map(u64::from_be_bytes);
-            Ok(serde_json::from_slice(&read_checked(&mut self.file, offset, length, sum)?)?)
+            Ok(serde_json::from_slice(&read_checked(
+                &mut self.file,
+                offset,
+                length,
+                sum,
+            )?)?)
         };
         found.map(read).collect()
     }
@@ -120,7 +159,11 @@ fn read_checked(file: &mut File, offset: u64, length: u64, sum: u64) -> io::Resu
     let mut bytes = vec![0; usize::try_from(length).map_err(|_| damaged())?];
     file.seek(SeekFrom::Start(offset))?;
     file.read_exact(&mut bytes)?;
-    if checksum(&bytes) == sum { Ok(bytes) } else { Err(damaged()) }
+    if checksum(&bytes) == sum {
+        Ok(bytes)
+    } else {
+        Err(damaged())
+    }
 }
 
 fn damaged() -> io::Error {

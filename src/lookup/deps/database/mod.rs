@@ -30,10 +30,17 @@ pub(super) struct Database {
 impl Database {
     pub(super) fn open(dir: &Path, cache: &Cache) -> io::Result<Self> {
         let listing = Listing::of(dir)?;
-        let home =
-            cache.dir("advisory-index", &dir.canonicalize()?.to_string_lossy()).map(|dir| dir.join("index"));
-        let index = home.as_deref().and_then(|home| Index::open(home, listing.fingerprint).ok());
-        Ok(Self { listing, home, index: Mutex::new(index) })
+        let home = cache
+            .dir("advisory-index", &dir.canonicalize()?.to_string_lossy())
+            .map(|dir| dir.join("index"));
+        let index = home
+            .as_deref()
+            .and_then(|home| Index::open(home, listing.fingerprint).ok());
+        Ok(Self {
+            listing,
+            home,
+            index: Mutex::new(index),
+        })
     }
 
     /// `releases` are sorted. An index that is missing, or turns out to be damaged, is built again.
@@ -49,10 +56,17 @@ impl Database {
                 answer(index.insert(built?), releases)?
             }
         };
-        let age = self.listing.newest.and_then(|newest| SystemTime::now().duration_since(newest).ok());
+        let age = self
+            .listing
+            .newest
+            .and_then(|newest| SystemTime::now().duration_since(newest).ok());
         let age_seconds = age.map(|age| age.as_secs());
-        answers.source =
-            Some(Provenance { name: SOURCE.to_owned(), state: SourceState::Local, age_seconds, error: None });
+        answers.source = Some(Provenance {
+            name: SOURCE.to_owned(),
+            state: SourceState::Local,
+            age_seconds,
+            error: None,
+        });
         Ok(answers)
     }
 }
@@ -60,16 +74,22 @@ impl Database {
 fn answer(index: &mut Index, releases: &[Release]) -> io::Result<Answers<Vec<Advisory>>> {
     let mut answers = Answers::default();
     for same_package in releases.chunk_by(|a, b| (a.ecosystem, &a.name) == (b.ecosystem, &b.name)) {
-        let Release { ecosystem, name, .. } = &same_package[0];
+        let Release {
+            ecosystem, name, ..
+        } = &same_package[0];
         // An ecosystem of which there is no record at all is not covered, rather than clean.
         if !index.summary.ecosystems.contains(ecosystem.name()) {
             continue;
         }
         let records = index.records(*ecosystem, name)?;
         for release in same_package {
-            let matching: Vec<_> = records.iter().filter(|record| record.affects(release)).collect();
-            let found =
-                advisory::merge(release, &matching, |id| records.iter().find(|record| record.id == id));
+            let matching: Vec<_> = records
+                .iter()
+                .filter(|record| record.affects(release))
+                .collect();
+            let found = advisory::merge(release, &matching, |id| {
+                records.iter().find(|record| record.id == id)
+            });
             answers.known.insert(release.clone(), found);
         }
     }

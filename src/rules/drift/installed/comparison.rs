@@ -19,18 +19,25 @@ pub(super) struct Contents(Vec<(String, Vec<u8>)>);
 
 impl Contents {
     pub(super) fn read(files: &dyn Files, dir: &str) -> Result<Self, Unread> {
-        let found = files.walk(dir, &|below| paths::name(below) != "node_modules").into_iter();
-        let read = found.filter(|(_, kind)| *kind == EntryKind::File).map(|(path, _)| {
-            let bytes = files.raw(&path, limits::LOCK_FILE_BYTES).map_err(|error| (path.clone(), error))?;
-            Ok((paths::relative(dir, &path), bytes))
-        });
+        let found = files
+            .walk(dir, &|below| paths::name(below) != "node_modules")
+            .into_iter();
+        let read = found
+            .filter(|(_, kind)| *kind == EntryKind::File)
+            .map(|(path, _)| {
+                let bytes = files
+                    .raw(&path, limits::LOCK_FILE_BYTES)
+                    .map_err(|error| (path.clone(), error))?;
+                Ok((paths::relative(dir, &path), bytes))
+            });
         read.collect::<Result<_, _>>().map(Self)
     }
 
     pub(super) fn matches(&self, hash: &str) -> bool {
         let has_litter = self.0.iter().any(is_litter);
         LineEnds::ALL.into_iter().any(|ends| {
-            self.hash(ends) == hash || (has_litter && skills_lock::computed_hash(self.0.iter(), ends) == hash)
+            self.hash(ends) == hash
+                || (has_litter && skills_lock::computed_hash(self.0.iter(), ends) == hash)
         })
     }
 
@@ -59,15 +66,24 @@ impl<'a> Digests<'a> {
     pub(super) fn of(installs: &'a [Install]) -> Self {
         let mut digests = FxHashMap::<_, Vec<_>>::default();
         for (path, digest) in installs.iter().flat_map(|install| &install.files) {
-            digests.entry(path.as_str()).or_default().push(digest.as_str());
+            digests
+                .entry(path.as_str())
+                .or_default()
+                .push(digest.as_str());
         }
         Self(digests)
     }
 
     /// Whether the file at `path` is there and differs. A project need not commit what it installs.
     pub(super) fn differs(&self, files: &dyn Files, path: &str) -> Result<bool, Unread> {
-        match files.resolve(path).and_then(|real| files.raw(&real.path, limits::LOCK_FILE_BYTES)) {
-            Ok(bytes) => Ok(!file_matches(&bytes, self.0.get(path).map_or(&[], Vec::as_slice))),
+        match files
+            .resolve(path)
+            .and_then(|real| files.raw(&real.path, limits::LOCK_FILE_BYTES))
+        {
+            Ok(bytes) => Ok(!file_matches(
+                &bytes,
+                self.0.get(path).map_or(&[], Vec::as_slice),
+            )),
             Err(ReadError::Missing) => Ok(false),
             Err(error) => Err((path.to_owned(), error)),
         }
@@ -95,13 +111,21 @@ impl<'a> Digests<'a> {
 pub(super) fn is_rewritten(old: &Skill, new: &Skill) -> bool {
     fn texts(skill: &Skill) -> Vec<(String, Vec<&str>)> {
         let head = &skill.entry.text[..skill.frontmatter.body.start];
-        let own = head.lines().filter(|line| !line.trim_start().starts_with(gh_skill::KEY_PREFIX));
-        let entry = own.chain(skill.entry.slice(skill.frontmatter.body).lines()).collect();
-        let bundled = skill
-            .bundled
-            .iter()
-            .map(|file| (paths::relative(skill.dir(), &file.path), file.text.lines().collect()));
-        std::iter::once((String::new(), entry)).chain(bundled).collect()
+        let own = head
+            .lines()
+            .filter(|line| !line.trim_start().starts_with(gh_skill::KEY_PREFIX));
+        let entry = own
+            .chain(skill.entry.slice(skill.frontmatter.body).lines())
+            .collect();
+        let bundled = skill.bundled.iter().map(|file| {
+            (
+                paths::relative(skill.dir(), &file.path),
+                file.text.lines().collect(),
+            )
+        });
+        std::iter::once((String::new(), entry))
+            .chain(bundled)
+            .collect()
     }
     texts(old) != texts(new)
 }

@@ -8,8 +8,12 @@ use crate::paths;
 use crate::phrase::{code, short_list};
 use crate::rules::{Check, Context, Diagnostic, Reporter, Rule};
 
-pub(in crate::rules::drift) const RULE: Rule =
-    Rule::new("drift/edited-install", Level::Warning, include_str!("edited.md"), Check::Unit(check));
+pub(in crate::rules::drift) const RULE: Rule = Rule::new(
+    "drift/edited-install",
+    Level::Warning,
+    include_str!("edited.md"),
+    Check::Unit(check),
+);
 
 fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
     let (installs, before) = (installs(unit), installs_before(context));
@@ -25,9 +29,10 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
     for install in installs.iter().filter(is_in_scope) {
         let old = earlier.of(install);
         let checked = match install.keeper {
-            Keeper::SkillsLock => {
-                install.copies.iter().try_for_each(|copy| folder(install, copy, old, context, report))
-            }
+            Keeper::SkillsLock => install
+                .copies
+                .iter()
+                .try_for_each(|copy| folder(install, copy, old, context, report)),
             Keeper::Apm => deployed_files(install, &digests, context, report),
             Keeper::GhSkill => {
                 gh_skill(unit, install, old, context, report);
@@ -36,7 +41,10 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
             Keeper::Marketplace | Keeper::Submodule => Ok(()),
         };
         if let Err((path, error)) = checked {
-            let reason = format!("{} was not compared with its lock: {error}", code(&install.name));
+            let reason = format!(
+                "{} was not compared with its lock: {error}",
+                code(&install.name)
+            );
             report.gap(Gap::lasting("unread-file", reason).at(path));
         }
     }
@@ -51,15 +59,25 @@ fn folder(
     context: &Context<'_>,
     report: &mut Reporter,
 ) -> Result<(), Unread> {
-    let Some(hash) = install.sound_pin() else { return Ok(()) };
+    let Some(hash) = install.sound_pin() else {
+        return Ok(());
+    };
     let contents = Contents::read(context.files, &copy.real)?;
     if contents.matches(hash) {
         return Ok(());
     }
     let (name, dir) = (code(&install.name), code(&copy.real));
     let base = context.before.zip(old).and_then(|(before, old)| {
-        let was = old.copies.iter().find(|was| was.at == copy.at).or(old.copies.first())?;
-        Some((before.change, old.sound_pin()?, Contents::read(before.change.base(), &was.real).ok()?))
+        let was = old
+            .copies
+            .iter()
+            .find(|was| was.at == copy.at)
+            .or(old.copies.first())?;
+        Some((
+            before.change,
+            old.sound_pin()?,
+            Contents::read(before.change.base(), &was.real).ok()?,
+        ))
     });
     let found = match base {
         Some((change, old_hash, was)) if old_hash == hash && !was.is_like(&contents) => {
@@ -81,7 +99,9 @@ fn folder(
         .subject(format!("{} {home}", install.name))
         .data("name", install.name.as_str())
         .data("paths", vec![copy.real.as_str()]);
-    found.help.get_or_insert_with(|| remedy(install.keeper).to_owned());
+    found
+        .help
+        .get_or_insert_with(|| remedy(install.keeper).to_owned());
     Ok(())
 }
 
@@ -94,8 +114,10 @@ fn deployed_files(
     let name = code(&install.name);
     if install.files.is_empty() {
         if let Some(path) = install.paths().find(|path| context.files.exists(path)) {
-            let gap =
-                Gap::lasting("unhashed-install", format!("the lock has no digests of the files of {name}"));
+            let gap = Gap::lasting(
+                "unhashed-install",
+                format!("the lock has no digests of the files of {name}"),
+            );
             report.gap(gap.at(path).command("apm install"));
         }
         return Ok(());
@@ -108,12 +130,20 @@ fn deployed_files(
         }
     }
     let change = context.before.map(|before| before.change);
-    differing.extend(change.into_iter().flat_map(|change| digests.strays(change, install)));
+    differing.extend(
+        change
+            .into_iter()
+            .flat_map(|change| digests.strays(change, install)),
+    );
     differing.sort();
     differing.dedup();
     if !differing.is_empty() {
         let is_changed = |path: &&str| change.is_some_and(|change| change.file(path).is_some());
-        let changed: Vec<_> = differing.iter().map(String::as_str).filter(is_changed).collect();
+        let changed: Vec<_> = differing
+            .iter()
+            .map(String::as_str)
+            .filter(is_changed)
+            .collect();
         let place = change.and_then(|change| first_edit(change, changed.iter().copied()));
         let listed = short_list(differing.iter().map(|path| code(path)), 3);
         report
@@ -140,18 +170,29 @@ fn gh_skill(
     context: &Context<'_>,
     report: &mut Reporter,
 ) {
-    let Some((before, old)) = context.before.zip(old) else { return };
+    let Some((before, old)) = context.before.zip(old) else {
+        return;
+    };
     let sides = before.unit.and_then(Unit::skill).zip(unit.skill());
     if install.pin.is_some()
         && old.pin == install.pin
         && sides.is_some_and(|(old, new)| is_rewritten(old, new))
     {
-        let changed = before.change.below(&unit.root).iter().map(|file| file.path.as_str());
-        edit(install, first_edit(before.change, changed), report).data("name", install.name.as_str());
+        let changed = before
+            .change
+            .below(&unit.root)
+            .iter()
+            .map(|file| file.path.as_str());
+        edit(install, first_edit(before.change, changed), report)
+            .data("name", install.name.as_str());
     }
 }
 
-fn edit<'a>(install: &Install, place: Option<Place>, report: &'a mut Reporter) -> &'a mut Diagnostic {
+fn edit<'a>(
+    install: &Install,
+    place: Option<Place>,
+    report: &'a mut Reporter,
+) -> &'a mut Diagnostic {
     let (name, key) = (code(&install.name), install.keeper.key());
     let origin = code(install.origin.as_deref().unwrap_or_default());
     let message = format!(
@@ -170,10 +211,19 @@ fn upstream(install: &Install) -> String {
 /// The first line that `change` alters in the first of `paths` that is text in the head.
 fn first_edit<'a>(change: &dyn Changes, paths: impl IntoIterator<Item = &'a str>) -> Option<Place> {
     paths.into_iter().find_map(|path| {
-        let new = change.head().text(path).ok().filter(|new| !new.text.contains('\0'))?;
+        let new = change
+            .head()
+            .text(path)
+            .ok()
+            .filter(|new| !new.text.contains('\0'))?;
         let old = change.base().text(path).ok();
         let lines = change.lines(old.as_ref().map_or("", |old| &old.text), &new.text);
-        let line = lines.hunks.first()?.new.start.min(new.line_of(new.text.trim_end().len()));
+        let line = lines
+            .hunks
+            .first()?
+            .new
+            .start
+            .min(new.line_of(new.text.trim_end().len()));
         let span = new.line(line);
         Some(Place::Text(new, span))
     })

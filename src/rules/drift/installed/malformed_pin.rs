@@ -23,8 +23,11 @@ fn check(unit: &Unit, _: &Context<'_>, report: &mut Reporter) {
             )
         });
         // A marketplace's schema refuses it. The other records only lose their use.
-        let level =
-            if keeper == Keeper::Marketplace && of_form.is_some() { Level::Error } else { Level::Warning };
+        let level = if keeper == Keeper::Marketplace && of_form.is_some() {
+            Level::Error
+        } else {
+            Level::Warning
+        };
         for (place, fault) in of_form.iter().chain(&install.faults) {
             report
                 .place(place.clone(), format!("{} {fault}.", code(&install.name)))

@@ -27,14 +27,20 @@ fn installs(unit: &Unit) -> Cow<'_, [Install]> {
         (Document::Skill(skill), _) => Vec::from_iter(gh_skill::install(skill)).into(),
         (_, Some(manifest)) => {
             let tree = manifest.tree_of(Kind::Marketplace);
-            tree.map(|tree| marketplace::installs(&manifest.file.source, tree)).unwrap_or_default().into()
+            tree.map(|tree| marketplace::installs(&manifest.file.source, tree))
+                .unwrap_or_default()
+                .into()
         }
         _ => Cow::default(),
     }
 }
 
 fn installs_before<'a>(context: &Context<'a>) -> Cow<'a, [Install]> {
-    context.before.and_then(|before| before.unit).map(installs).unwrap_or_default()
+    context
+        .before
+        .and_then(|before| before.unit)
+        .map(installs)
+        .unwrap_or_default()
 }
 
 /// Finds an install's other side: by its name, or else by a path that it fills.
@@ -48,7 +54,10 @@ struct Partners<'a> {
 impl<'a> Partners<'a> {
     fn among(installs: &'a [Install]) -> Self {
         Self {
-            by_name: installs.iter().map(|install| (install.name.as_str(), install)).collect(),
+            by_name: installs
+                .iter()
+                .map(|install| (install.name.as_str(), install))
+                .collect(),
             by_path: installs
                 .iter()
                 .flat_map(|install| install.paths().map(move |path| (path, install)))
@@ -61,19 +70,30 @@ impl<'a> Partners<'a> {
 
     fn of(&self, install: &Install) -> Option<&'a Install> {
         let by_path = || install.paths().find_map(|path| self.by_path.get(path));
-        self.only.or_else(|| self.by_name.get(install.name.as_str()).or_else(by_path).copied())
+        self.only.or_else(|| {
+            self.by_name
+                .get(install.name.as_str())
+                .or_else(by_path)
+                .copied()
+        })
     }
 }
 
 /// What tells an install's findings from those of the others in its unit.
 fn subject(install: &Install) -> &str {
-    if matches!(install.keeper, Keeper::GhSkill | Keeper::Submodule) { "" } else { &install.name }
+    if matches!(install.keeper, Keeper::GhSkill | Keeper::Submodule) {
+        ""
+    } else {
+        &install.name
+    }
 }
 
 /// How to get a sound record again.
 fn remedy(keeper: Keeper) -> &'static str {
     match keeper {
-        Keeper::SkillsLock => "Install it again with `npx skills add`, and commit the lock with the copy.",
+        Keeper::SkillsLock => {
+            "Install it again with `npx skills add`, and commit the lock with the copy."
+        }
         Keeper::Apm => "Run `apm install`, and commit the lock with the files.",
         Keeper::Marketplace => "Put the full id of the commit that you reviewed in `sha`.",
         Keeper::GhSkill => "Install it again with `gh skill install`.",

@@ -25,13 +25,20 @@ fn check(unit: Option<&Unit>, context: &Context<'_>, report: &mut Reporter) {
     let now = unit.map(installs).unwrap_or_default();
     let later = Partners::among(&now);
     // `power/` reports a marketplace entry that loses its `sha`.
-    for old in before.iter().filter(|old| old.keeper != Keeper::Marketplace) {
+    for old in before
+        .iter()
+        .filter(|old| old.keeper != Keeper::Marketplace)
+    {
         let (what, place) = match later.of(old) {
-            Some(new) if old.pin.is_some() && new.pin.is_none() && new.origin.is_some() => {
-                (format!("the `{}` of", old.keeper.key()), Some(new.place.clone()))
-            }
+            Some(new) if old.pin.is_some() && new.pin.is_none() && new.origin.is_some() => (
+                format!("the `{}` of", old.keeper.key()),
+                Some(new.place.clone()),
+            ),
             Some(new) if !old.files.is_empty() && new.files.is_empty() && new.faults.is_empty() => {
-                ("the file digests of".to_owned(), left_behind(old, unit, context).map(|_| new.place.clone()))
+                (
+                    "the file digests of".to_owned(),
+                    left_behind(old, unit, context).map(|_| new.place.clone()),
+                )
             }
             Some(_) => continue,
             None => ("the record of".to_owned(), left_behind(old, unit, context)),
@@ -50,10 +57,23 @@ fn check(unit: Option<&Unit>, context: &Context<'_>, report: &mut Reporter) {
 /// Where to report an install whose files are still there.
 fn left_behind(old: &Install, unit: Option<&Unit>, context: &Context<'_>) -> Option<Place> {
     if let Some(skill) = unit.and_then(Unit::skill) {
-        return Some(Place::Text(skill.entry.clone(), frontmatter::top(&skill.entry, &skill.frontmatter)));
+        return Some(Place::Text(
+            skill.entry.clone(),
+            frontmatter::top(&skill.entry, &skill.frontmatter),
+        ));
     }
     let kept = old.paths().find(|path| context.files.exists(path))?;
-    let first_file = || context.files.walk(kept, &|_| true).into_iter().next().map(|(path, _)| path);
-    let path = unit.map(|unit| unit.id.path.clone()).or_else(first_file).unwrap_or_else(|| kept.to_owned());
+    let first_file = || {
+        context
+            .files
+            .walk(kept, &|_| true)
+            .into_iter()
+            .next()
+            .map(|(path, _)| path)
+    };
+    let path = unit
+        .map(|unit| unit.id.path.clone())
+        .or_else(first_file)
+        .unwrap_or_else(|| kept.to_owned());
     Some(Place::File(path))
 }

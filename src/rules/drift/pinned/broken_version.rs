@@ -6,14 +6,21 @@ use crate::paths;
 use crate::pinned::layout::Layout;
 use crate::rules::{Check, Context, Reporter, Rule};
 
-pub(in crate::rules::drift) const RULE: Rule =
-    Rule::new("drift/broken-version", Level::Warning, include_str!("broken_version.md"), Check::Skill(check));
+pub(in crate::rules::drift) const RULE: Rule = Rule::new(
+    "drift/broken-version",
+    Level::Warning,
+    include_str!("broken_version.md"),
+    Check::Skill(check),
+);
 
 fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
     let layout = Layout::of(context.files, skill.dir());
     // The versions share their pointers, so one of them speaks for all.
     if layout.version.is_none()
-        || layout.versions(context.files).last().is_some_and(|last| last != skill.dir())
+        || layout
+            .versions(context.files)
+            .last()
+            .is_some_and(|last| last != skill.dir())
     {
         return;
     }

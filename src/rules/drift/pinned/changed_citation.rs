@@ -16,22 +16,37 @@ pub(in crate::rules::drift) const RULE: Rule = Rule::new(
 );
 
 fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
-    let Some(drift) = context.facts.drift.as_deref() else { return };
+    let Some(drift) = context.facts.drift.as_deref() else {
+        return;
+    };
     let (fresh, old) = fresh_and_old(drift, context, Fate::is_changed);
-    let Some(&(first, _)) = fresh.first().or(old.first()) else { return };
+    let Some(&(first, _)) = fresh.first().or(old.first()) else {
+        return;
+    };
     // Whoever edits the source sees the comment on their own line, in a file that their diff shows.
     let edited_line = fresh.iter().find_map(|(_, followed)| match &followed.fate {
         Fate::Changed(edited) if drift.sources[followed.pin].origin == Origin::Own => {
             let place = edited.place.as_ref()?;
-            context.before?.change.file(place.path()).map(|_| place.clone())
+            context
+                .before?
+                .change
+                .file(place.path())
+                .map(|_| place.clone())
         }
         _ => None,
     });
     let tally = Tally::of(&drift.followed);
-    let moved = if tally.moved > 0 { format!("; {} only moved", tally.moved) } else { String::new() };
+    let moved = if tally.moved > 0 {
+        format!("; {} only moved", tally.moved)
+    } else {
+        String::new()
+    };
     let lead = match &edited_line {
         Some(_) if !is_repinned(drift, context) => {
-            format!("This change edits source that {} cites. ", code(&skill.path))
+            format!(
+                "This change edits source that {} cites. ",
+                code(&skill.path)
+            )
         }
         Some(_) => format!("{} cites this source. ", code(&skill.path)),
         None => String::new(),
@@ -43,10 +58,21 @@ fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
         drift.since(Fate::is_changed),
         wording::recount(fresh.iter().chain(&old).copied())
     );
-    let command = code(&format!("skillwire pin {} --accept-changed", drift.pinning.argument()));
+    let command = code(&format!(
+        "skillwire pin {} --accept-changed",
+        drift.pinning.argument()
+    ));
     report
-        .place(edited_line.unwrap_or_else(|| Place::Text(first.file.clone(), first.span)), message)
-        .help(format!("Check what the skill says of them, then run {command}."))
-        .data("citations", wording::details(drift.with_fate(Fate::is_changed)))
+        .place(
+            edited_line.unwrap_or_else(|| Place::Text(first.file.clone(), first.span)),
+            message,
+        )
+        .help(format!(
+            "Check what the skill says of them, then run {command}."
+        ))
+        .data(
+            "citations",
+            wording::details(drift.with_fate(Fate::is_changed)),
+        )
         .always_new(context.before.is_some() && !fresh.is_empty());
 }

@@ -15,9 +15,13 @@ pub(in crate::rules::drift) const RULE: Rule = Rule::new(
 );
 
 fn check(_: &Skill, context: &Context<'_>, report: &mut Reporter) {
-    let Some(drift) = context.facts.drift.as_deref() else { return };
+    let Some(drift) = context.facts.drift.as_deref() else {
+        return;
+    };
     let (fresh, old) = fresh_and_old(drift, context, Fate::is_invalid);
-    let Some((first, _)) = fresh.first().or(old.first()) else { return };
+    let Some((first, _)) = fresh.first().or(old.first()) else {
+        return;
+    };
     let number = fresh.len() + old.len();
     let message = format!(
         "{number} of {} citations {} at nothing, even at the pinned commit. {}",

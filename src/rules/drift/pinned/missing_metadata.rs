@@ -16,11 +16,21 @@ pub(in crate::rules::drift) const RULE: Rule = Rule::new(
 fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
     // A change that deletes a pin has `drift/removed-pin`.
     let was_pinned = before(context).is_some_and(|old| old.pinning.own_pins().next().is_some());
-    if !was_pinned && context.facts.drift.as_ref().is_some_and(|drift| drift.pinning.lacks_metadata) {
+    if !was_pinned
+        && context
+            .facts
+            .drift
+            .as_ref()
+            .is_some_and(|drift| drift.pinning.lacks_metadata)
+    {
         let message = "A provenance map, an `active` link or the export manifest marks this skill as generated, \
                        but it has no `metadata.json`, so the guard has no commit to compare.";
         report
-            .at(&skill.entry, skill.frontmatter.opening.unwrap_or(Span::point(0)), message)
+            .at(
+                &skill.entry,
+                skill.frontmatter.opening.unwrap_or(Span::point(0)),
+                message,
+            )
             .help("Restore the file, or run `skillwire pin` to write a pin in the frontmatter.");
     }
 }

@@ -49,15 +49,25 @@ fn fresh_and_old<'a>(
         Fate::Changed(edited) => (citation.target(), edited.new.clone()),
         _ => (citation.target(), String::new()),
     };
-    let stood: BTreeSet<_> =
-        before(context).into_iter().flat_map(|old| old.with_fate(wanted)).map(state).collect();
-    drift.with_fate(wanted).partition(|&cited| !stood.contains(&state(cited)))
+    let stood: BTreeSet<_> = before(context)
+        .into_iter()
+        .flat_map(|old| old.with_fate(wanted))
+        .map(state)
+        .collect();
+    drift
+        .with_fate(wanted)
+        .partition(|&cited| !stood.contains(&state(cited)))
 }
 
 /// Whether the change edits the pin or what the skill cites.
 fn is_repinned(drift: &Drift, context: &Context<'_>) -> bool {
     let pins = |drift: &Drift| {
-        drift.pinning.pins.iter().map(|pin| (pin.key(), pin.commit.clone())).collect::<Vec<_>>()
+        drift
+            .pinning
+            .pins
+            .iter()
+            .map(|pin| (pin.key(), pin.commit.clone()))
+            .collect::<Vec<_>>()
     };
     let cited = |drift| targets(Some(drift), |_| true);
     context.before.is_some()

@@ -8,14 +8,24 @@ use crate::phrase::code;
 use crate::pinned::{Drift, Fate, Origin, Tally, wording};
 use crate::rules::{Check, Context, Reporter, Rule};
 
-pub(in crate::rules::drift) const RULE: Rule =
-    Rule::new("drift/moved-citation", Level::Note, include_str!("moved_citation.md"), Check::Skill(check));
+pub(in crate::rules::drift) const RULE: Rule = Rule::new(
+    "drift/moved-citation",
+    Level::Note,
+    include_str!("moved_citation.md"),
+    Check::Skill(check),
+);
 
 fn check(_: &Skill, context: &Context<'_>, report: &mut Reporter) {
-    let Some(drift) = context.facts.drift.as_deref() else { return };
-    let Some((first, followed)) = drift.with_fate(Fate::is_moved).next() else { return };
+    let Some(drift) = context.facts.drift.as_deref() else {
+        return;
+    };
+    let Some((first, followed)) = drift.with_fate(Fate::is_moved).next() else {
+        return;
+    };
     let command = code(&format!("skillwire pin {}", drift.pinning.argument()));
-    let miscounted = before(context).map(|old| miscounted(old, drift)).unwrap_or_default();
+    let miscounted = before(context)
+        .map(|old| miscounted(old, drift))
+        .unwrap_or_default();
     if let Some((first, _)) = miscounted.first() {
         let message = format!(
             "This change cites lines that have moved {}, and line numbers are read at the pin. {}",
@@ -42,21 +52,40 @@ fn check(_: &Skill, context: &Context<'_>, report: &mut Reporter) {
         return;
     }
     let tally = Tally::of(&drift.followed);
-    let (since, moves) = (drift.since(Fate::is_moved), wording::recount(drift.with_fate(Fate::is_moved)));
+    let (since, moves) = (
+        drift.since(Fate::is_moved),
+        wording::recount(drift.with_fate(Fate::is_moved)),
+    );
     report
         .at(
             &first.file,
             first.span,
-            format!("{} of {} cited lines only moved {since}. {moves}", tally.moved, tally.checked()),
+            format!(
+                "{} of {} cited lines only moved {since}. {moves}",
+                tally.moved,
+                tally.checked()
+            ),
         )
-        .help(format!("{command} moves the pin and the line numbers together."))
-        .data("citations", wording::details(drift.with_fate(Fate::is_moved)));
+        .help(format!(
+            "{command} moves the pin and the line numbers together."
+        ))
+        .data(
+            "citations",
+            wording::details(drift.with_fate(Fate::is_moved)),
+        );
 }
 
 /// The citations that a change writes under an unmoved pin, of lines that are elsewhere now. Their author has today's
 /// file open, so they most likely mean other code than they cite, and `pin` would carry the mistake along.
 fn miscounted<'a>(old: &Drift, new: &'a Drift) -> Cited<'a> {
-    let commits = |drift: &Drift| drift.pinning.pins.iter().map(|pin| pin.commit.clone()).collect::<Vec<_>>();
+    let commits = |drift: &Drift| {
+        drift
+            .pinning
+            .pins
+            .iter()
+            .map(|pin| pin.commit.clone())
+            .collect::<Vec<_>>()
+    };
     if commits(old) != commits(new) || old.pinning.blobs != new.pinning.blobs {
         return Vec::new();
     }

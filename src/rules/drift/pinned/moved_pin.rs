@@ -11,12 +11,20 @@ use crate::formats::unit::Unit;
 use crate::pinned::{Drift, Fate, Followed, Guard, Tally, wording};
 use crate::rules::{Check, Context, Reporter, Rule};
 
-pub(in crate::rules::drift) const RULE: Rule =
-    Rule::new("drift/moved-pin", Level::Note, include_str!("moved_pin.md"), Check::Change(check));
+pub(in crate::rules::drift) const RULE: Rule = Rule::new(
+    "drift/moved-pin",
+    Level::Note,
+    include_str!("moved_pin.md"),
+    Check::Change(check),
+);
 
 fn check(_: Option<&Unit>, context: &Context<'_>, report: &mut Reporter) {
-    let Some((old, new)) = super::before(context).zip(context.facts.drift.as_deref()) else { return };
-    let Some((from, to)) = moved(old, new) else { return };
+    let Some((old, new)) = super::before(context).zip(context.facts.drift.as_deref()) else {
+        return;
+    };
+    let Some((from, to)) = moved(old, new) else {
+        return;
+    };
     let followed = || old.pinning.citations.iter().zip(&new.across_move);
     let changed = || followed().filter(|(_, one)| one.fate.is_changed());
     let tally = Tally::of(&new.across_move);
@@ -30,12 +38,25 @@ fn check(_: Option<&Unit>, context: &Context<'_>, report: &mut Reporter) {
             to.source_name()
         ),
         false if from.commit == to.commit => {
-            format!("The pin {} of {} records other file contents.", to.shown(), to.source_name())
+            format!(
+                "The pin {} of {} records other file contents.",
+                to.shown(),
+                to.source_name()
+            )
         }
-        false => format!("The pin of {} moves from {} to {}.", to.source_name(), from.shown(), to.shown()),
+        false => format!(
+            "The pin of {} moves from {} to {}.",
+            to.source_name(),
+            from.shown(),
+            to.shown()
+        ),
     };
     if tally.checked() > 0 {
-        let Tally { changed: edited, moved, .. } = tally;
+        let Tally {
+            changed: edited,
+            moved,
+            ..
+        } = tally;
         message += &format!(
             " Between the two, {edited} of {} cited lines changed; {moved} only moved. ",
             tally.checked()
@@ -64,9 +85,9 @@ fn check(_: Option<&Unit>, context: &Context<'_>, report: &mut Reporter) {
         found.level(if evades { Level::Error } else { Level::Warning });
         found.help("Check that this repository is the source that the skill describes.");
     } else if !left.is_empty() {
-        found
-            .level(Level::Warning)
-            .help("Restore the old pin and run `skillwire pin`, which moves the citations with it.");
+        found.level(Level::Warning).help(
+            "Restore the old pin and run `skillwire pin`, which moves the citations with it.",
+        );
     } else if tally.changed > 0 {
         found.help("Check that the skill still describes the changed lines.");
         if !edits_prose(old, new, changed()) {
@@ -79,13 +100,21 @@ fn check(_: Option<&Unit>, context: &Context<'_>, report: &mut Reporter) {
 fn moved<'a>(old: &'a Drift, new: &'a Drift) -> Option<(&'a Pin, &'a Pin)> {
     let [before, after] = [old, new].map(|drift| drift.pinning.own_pins().collect::<Vec<_>>());
     let is_lone = before.len() == 1 && after.len() == 1;
-    let mut pairs = before
-        .iter()
-        .filter_map(|&from| Some((from, *after.iter().find(|to| is_lone || to.key() == from.key())?)));
+    let mut pairs = before.iter().filter_map(|&from| {
+        Some((
+            from,
+            *after.iter().find(|to| is_lone || to.key() == from.key())?,
+        ))
+    });
     // Recording blobs, or dropping them, moves nothing unless the code differs.
-    let differs = new.across_move.iter().any(|one| one.fate.is_changed() || one.fate.is_moved());
+    let differs = new
+        .across_move
+        .iter()
+        .any(|one| one.fate.is_changed() || one.fate.is_moved());
     let by_blobs = is_lone && differs && old.pinning.blobs != new.pinning.blobs;
-    pairs.find(|(from, to)| by_blobs || from.key() != to.key() || !same_commit(&from.commit, &to.commit))
+    pairs.find(|(from, to)| {
+        by_blobs || from.key() != to.key() || !same_commit(&from.commit, &to.commit)
+    })
 }
 
 /// The citations whose lines moved, and which the head writes as the base did.
@@ -104,7 +133,12 @@ fn edits_prose<'a>(
     new: &Drift,
     mut changed: impl Iterator<Item = (&'a Citation, &'a Followed)>,
 ) -> bool {
-    let cited: BTreeSet<_> = new.pinning.citations.iter().map(|citation| citation.path.as_str()).collect();
+    let cited: BTreeSet<_> = new
+        .pinning
+        .citations
+        .iter()
+        .map(|citation| citation.path.as_str())
+        .collect();
     let is_dropped = |(citation, one): (&Citation, &Followed)| match &one.fate {
         Fate::Changed(edited) => {
             !cited.contains(edited.now.as_ref().map_or(&*citation.path, |now| &now.path))
@@ -116,17 +150,36 @@ fn edits_prose<'a>(
 
 /// The lines of the Markdown that cites, without citations and pins.
 fn prose(drift: &Drift) -> Vec<String> {
-    let in_markdown: Vec<_> =
-        drift.pinning.citations.iter().filter(|one| is_markdown(&one.file.path)).collect();
+    let in_markdown: Vec<_> = drift
+        .pinning
+        .citations
+        .iter()
+        .filter(|one| is_markdown(&one.file.path))
+        .collect();
     let files = in_markdown.chunk_by(|a, b| a.file.path == b.file.path);
     let texts = files.map(|citations| {
         let blanks: Vec<_> = citations
             .iter()
-            .flat_map(|citation| citation.label_spans().into_iter().flatten().chain([citation.span]))
+            .flat_map(|citation| {
+                citation
+                    .label_spans()
+                    .into_iter()
+                    .flatten()
+                    .chain([citation.span])
+            })
             .map(|span| (span, ""))
             .collect();
-        citations[0].file.edited(citations[0].file.content(), &blanks)
+        citations[0]
+            .file
+            .edited(citations[0].file.content(), &blanks)
     });
     let is_prose = |line: &&str| !line.trim_start().starts_with("source_");
-    texts.flat_map(|text| text.lines().filter(is_prose).map(str::to_owned).collect::<Vec<_>>()).collect()
+    texts
+        .flat_map(|text| {
+            text.lines()
+                .filter(is_prose)
+                .map(str::to_owned)
+                .collect::<Vec<_>>()
+        })
+        .collect()
 }

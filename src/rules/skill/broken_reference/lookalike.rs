@@ -15,18 +15,27 @@ pub(super) enum Lookalike {
     Extension(String),
 }
 
-pub(super) fn find(files: &dyn Files, origins: &Origins<'_>, mention: &Mention) -> Option<Lookalike> {
+pub(super) fn find(
+    files: &dyn Files,
+    origins: &Origins<'_>,
+    mention: &Mention,
+) -> Option<Lookalike> {
     let respelt = |any_extension| {
         let mut origins = origins.for_mention(mention).into_iter().flatten();
         origins.find_map(|origin| follow(files, origin, &mention.path, any_extension))
     };
-    respelt(false).map(Lookalike::Case).or_else(|| respelt(true).map(Lookalike::Extension))
+    respelt(false)
+        .map(Lookalike::Case)
+        .or_else(|| respelt(true).map(Lookalike::Extension))
 }
 
 /// `path` with each segment that does not exist replaced by its only lookalike.
 fn follow(files: &dyn Files, origin: &str, path: &str, any_extension: bool) -> Option<String> {
     let mut found = String::new();
-    let mut segments = path.split('/').filter(|segment| !matches!(*segment, "" | ".")).peekable();
+    let mut segments = path
+        .split('/')
+        .filter(|segment| !matches!(*segment, "" | "."))
+        .peekable();
     while let Some(segment) = segments.next() {
         let dir = files.resolve(&paths::join(origin, &found)).ok()?.path;
         if segment == ".." || files.kind(&paths::join(&dir, segment)).is_some() {
@@ -55,8 +64,14 @@ impl Folded {
     fn of(entries: &[Entry]) -> Self {
         let mut all = Self::default();
         for (at, entry) in entries.iter().enumerate() {
-            for (places, key) in [(&mut all.names, &*entry.name), (&mut all.stems, stem(&entry.name))] {
-                places.entry(folded(key)).and_modify(|only| *only = None).or_insert(Some(at));
+            for (places, key) in [
+                (&mut all.names, &*entry.name),
+                (&mut all.stems, stem(&entry.name)),
+            ] {
+                places
+                    .entry(folded(key))
+                    .and_modify(|only| *only = None)
+                    .or_insert(Some(at));
             }
         }
         all

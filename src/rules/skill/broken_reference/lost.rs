@@ -27,18 +27,34 @@ pub(super) struct Losses<'a> {
 
 impl<'a> Losses<'a> {
     pub(super) fn new(change: &'a dyn Changes, old: &'a Skill, new: &Skill) -> Self {
-        let kept: FxHashSet<_> = new.bundled.iter().map(|source| paths::name(&source.path)).collect();
-        let is_script =
-            |path: &&str| paths::extension(path).is_some_and(|found| SCRIPT_EXTENSIONS.contains(&found));
+        let kept: FxHashSet<_> = new
+            .bundled
+            .iter()
+            .map(|source| paths::name(&source.path))
+            .collect();
+        let is_script = |path: &&str| {
+            paths::extension(path).is_some_and(|found| SCRIPT_EXTENSIONS.contains(&found))
+        };
         let mut scripts = FxHashMap::default();
-        for path in old.bundled.iter().map(|source| source.path.as_str()).filter(is_script) {
+        for path in old
+            .bundled
+            .iter()
+            .map(|source| source.path.as_str())
+            .filter(is_script)
+        {
             if !kept.contains(paths::name(path)) {
-                let module = paths::below(old.dir(), path).and_then(|inside| inside.strip_suffix(".py"));
+                let module =
+                    paths::below(old.dir(), path).and_then(|inside| inside.strip_suffix(".py"));
                 scripts.extend(module.map(|module| (module.replace('/', "."), path)));
                 scripts.insert(paths::name(path).to_owned(), path);
             }
         }
-        Self { change, old, scripts, old_lines: OnceCell::new() }
+        Self {
+            change,
+            old,
+            scripts,
+            old_lines: OnceCell::new(),
+        }
     }
 
     /// Settles `mention` if the change leaves it dangling, and says whether it does.
@@ -51,26 +67,43 @@ impl<'a> Losses<'a> {
     ) -> bool {
         let by_path = references::lost(self.change, self.old, &page.origins, mention);
         let is_by_name = by_path.is_none();
-        let Some(lost) = by_path.or_else(|| self.by_name(page, mention)) else { return false };
+        let Some(lost) = by_path.or_else(|| self.by_name(page, mention)) else {
+            return false;
+        };
         let is_old_line = self.had_line(page, mention);
         // A bare path that only the repository's root has may mean a file of the user's project.
         let is_outside = mention.anchor.is_none()
             && lost.origin.is_empty()
             && !paths::within(self.old.dir(), &lost.target);
         let prose = Prose::around(page.source, mention);
-        let is_history = is_changelog(&page.source.path) || (!is_old_line && prose.tells_of_its_end());
-        if mention.form != Form::Link && (is_history || (is_outside && prose.introduces_an_example())) {
+        let is_history =
+            is_changelog(&page.source.path) || (!is_old_line && prose.tells_of_its_end());
+        if mention.form != Form::Link
+            && (is_history || (is_outside && prose.introduces_an_example()))
+        {
             return true;
         }
         let is_still_there = self.change.head().exists(&lost.target);
-        let moved_to =
-            if is_still_there { Some(lost.target.as_str()) } else { self.change.renamed_to(&lost.target) };
+        let moved_to = if is_still_there {
+            Some(lost.target.as_str())
+        } else {
+            self.change.renamed_to(&lost.target)
+        };
         let right = moved_to.map(|path| paths::relative(&lost.origin, path));
-        let message = message(page, mention, right.as_deref(), is_still_there.then_some(&lost.target));
-        let finding =
-            page.report(report, mention, message).data("target", lost.target.as_str()).always_new(true);
+        let message = message(
+            page,
+            mention,
+            right.as_deref(),
+            is_still_there.then_some(&lost.target),
+        );
+        let finding = page
+            .report(report, mention, message)
+            .data("target", lost.target.as_str())
+            .always_new(true);
         match right {
-            Some(right) if is_by_name => drop(finding.help(format!("Name {} instead.", code(&right)))),
+            Some(right) if is_by_name => {
+                drop(finding.help(format!("Name {} instead.", code(&right))))
+            }
             Some(right) => page.respell(
                 finding,
                 repeats,
@@ -84,17 +117,28 @@ impl<'a> Losses<'a> {
 
     /// A script that is named without its directory, as after `cd scripts`, or as a module.
     fn by_name(&self, page: &Page<'_>, mention: &Mention) -> Option<Lost> {
-        let target =
-            self.scripts.get(mention.path.trim_start_matches("./")).filter(|_| mention.form != Form::Link)?;
+        let target = self
+            .scripts
+            .get(mention.path.trim_start_matches("./"))
+            .filter(|_| mention.form != Form::Link)?;
         let is_missing = page.origins.is_missing(self.change.head(), mention);
-        is_missing.then(|| Lost { target: (*target).to_owned(), origin: page.skill.dir().to_owned() })
+        is_missing.then(|| Lost {
+            target: (*target).to_owned(),
+            origin: page.skill.dir().to_owned(),
+        })
     }
 
     fn had_line(&self, page: &Page<'_>, mention: &Mention) -> bool {
-        let old_lines = self
-            .old_lines
-            .get_or_init(|| self.old.documents().flat_map(|page| page.text.lines()).map(start).collect());
-        old_lines.contains(start(page.source.slice(page.source.line_at(mention.span.start))))
+        let old_lines = self.old_lines.get_or_init(|| {
+            self.old
+                .documents()
+                .flat_map(|page| page.text.lines())
+                .map(start)
+                .collect()
+        });
+        old_lines.contains(start(
+            page.source.slice(page.source.line_at(mention.span.start)),
+        ))
     }
 }
 
@@ -109,7 +153,12 @@ fn is_changelog(path: &str) -> bool {
 }
 
 /// `unreached` is the target, if that stays where it is and the skill moves away from it.
-fn message(page: &Page<'_>, mention: &Mention, right: Option<&str>, unreached: Option<&String>) -> String {
+fn message(
+    page: &Page<'_>,
+    mention: &Mention,
+    right: Option<&str>,
+    unreached: Option<&String>,
+) -> String {
     let (named, page) = (code(&mention.path), code(paths::name(&page.source.path)));
     let verb = match mention.form {
         Form::Link => "links to",
@@ -117,9 +166,15 @@ fn message(page: &Page<'_>, mention: &Mention, right: Option<&str>, unreached: O
         Form::CodeSpan | Form::Word => "names",
     };
     match (unreached, right) {
-        (Some(target), _) => format!("After this change {named} no longer leads to {}.", code(target)),
+        (Some(target), _) => format!(
+            "After this change {named} no longer leads to {}.",
+            code(target)
+        ),
         (None, Some(right)) => {
-            format!("This change renames {named} to {}, but {page} still {verb} the old path.", code(right))
+            format!(
+                "This change renames {named} to {}, but {page} still {verb} the old path.",
+                code(right)
+            )
         }
         (None, None) => format!("This change deletes {named}, which {page} still {verb}."),
     }

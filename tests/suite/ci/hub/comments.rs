@@ -22,7 +22,15 @@ pub(crate) struct Comment {
 
 impl From<&Comment> for Value {
     fn from(comment: &Comment) -> Self {
-        let Comment { id, author, body, path, start_line, line, reply_to } = comment;
+        let Comment {
+            id,
+            author,
+            body,
+            path,
+            start_line,
+            line,
+            reply_to,
+        } = comment;
         json!({"id": id, "user": {"login": author}, "body": body, "path": path,
                "start_line": start_line, "line": line, "in_reply_to_id": reply_to})
     }
@@ -31,13 +39,18 @@ impl From<&Comment> for Value {
 impl State {
     /// Our review comments that a reader takes for open.
     pub(crate) fn open_comments(&self) -> Vec<Comment> {
-        let is_open = |c: &&Comment| c.author == self.viewer && c.body.starts_with("<!-- skillwire open ");
+        let is_open =
+            |c: &&Comment| c.author == self.viewer && c.body.starts_with("<!-- skillwire open ");
         self.inline.iter().filter(is_open).cloned().collect()
     }
 
     /// The one comment on the conversation that the token wrote.
     pub(crate) fn summary(&self) -> String {
-        let ours: Vec<_> = self.conversation.iter().filter(|comment| comment.author == self.viewer).collect();
+        let ours: Vec<_> = self
+            .conversation
+            .iter()
+            .filter(|comment| comment.author == self.viewer)
+            .collect();
         assert_eq!(ours.len(), 1, "{ours:#?}");
         ours[0].body.clone()
     }
@@ -71,7 +84,8 @@ impl State {
 
     pub(super) fn move_head(&mut self, head: String) {
         for comment in &mut self.inline {
-            let follow = |line: Option<usize>| self.origin.follow(&self.head, &head, &comment.path, line?);
+            let follow =
+                |line: Option<usize>| self.origin.follow(&self.head, &head, &comment.path, line?);
             (comment.start_line, comment.line) = (follow(comment.start_line), follow(comment.line));
         }
         self.head = head;
@@ -85,36 +99,49 @@ impl State {
     /// One bad anchor fails the whole review, and the answer does not say which.
     pub(super) fn review(&mut self, review: Value) -> Response {
         let commit = review["commit_id"].as_str().unwrap_or(&self.head);
-        let is_in_pull = self.origin.git(&["merge-base", "--is-ancestor", commit, &self.head]).is_some();
+        let is_in_pull = self
+            .origin
+            .git(&["merge-base", "--is-ancestor", commit, &self.head])
+            .is_some();
         if review["event"] != "COMMENT" || !is_body(&review["body"]) || !is_in_pull {
             return invalid("The review is not valid");
         }
         let files = self.origin.files(commit);
         let drafts = review["comments"].as_array().into_iter().flatten();
-        let Some(comments) = drafts.map(|draft| self.anchored(draft, &files)).collect::<Option<Vec<_>>>()
+        let Some(comments) = drafts
+            .map(|draft| self.anchored(draft, &files))
+            .collect::<Option<Vec<_>>>()
         else {
             return invalid("Line could not be resolved");
         };
-        comments.into_iter().for_each(|comment| self.add_inline(comment));
+        comments
+            .into_iter()
+            .for_each(|comment| self.add_inline(comment));
         self.reviews.push(review);
         Response::json(200, &json!({"id": self.next_id()}))
     }
 
     fn anchored(&self, draft: &Value, files: &[Value]) -> Option<Comment> {
-        let file = files.iter().find(|file| file["filename"] == draft["path"])?;
+        let file = files
+            .iter()
+            .find(|file| file["filename"] == draft["path"])?;
         let number = |key: &str| draft[key].as_u64().map(|line| line as usize);
         let (start_line, line) = (number("start_line"), number("line")?);
         let first = start_line.unwrap_or(line);
-        let in_hunk =
-            hunks(file["patch"].as_str()?).iter().any(|(_, new)| new.contains(&first) && new.contains(&line));
-        let is_range = start_line.is_none_or(|start| start < line && draft["start_side"] == "RIGHT");
-        (in_hunk && is_range && draft["side"] == "RIGHT" && is_body(&draft["body"])).then(|| Comment {
-            author: self.viewer.clone(),
-            body: body(draft),
-            path: draft["path"].as_str().unwrap().to_owned(),
-            start_line,
-            line: Some(line),
-            ..Comment::default()
+        let in_hunk = hunks(file["patch"].as_str()?)
+            .iter()
+            .any(|(_, new)| new.contains(&first) && new.contains(&line));
+        let is_range =
+            start_line.is_none_or(|start| start < line && draft["start_side"] == "RIGHT");
+        (in_hunk && is_range && draft["side"] == "RIGHT" && is_body(&draft["body"])).then(|| {
+            Comment {
+                author: self.viewer.clone(),
+                body: body(draft),
+                path: draft["path"].as_str().unwrap().to_owned(),
+                start_line,
+                line: Some(line),
+                ..Comment::default()
+            }
         })
     }
 
@@ -122,13 +149,23 @@ impl State {
         if !is_body(&comment["body"]) {
             return invalid("Body is missing or too long");
         }
-        Response::json(201, &json!({"id": self.say(&self.viewer.clone(), &body(comment))}))
+        Response::json(
+            201,
+            &json!({"id": self.say(&self.viewer.clone(), &body(comment))}),
+        )
     }
 
     /// A token that may write can edit or delete anyone's comment.
     pub(super) fn alter(&mut self, kind: &str, id: &str, request: &Request) -> Response {
-        let comments = if kind == "pulls" { &mut self.inline } else { &mut self.conversation };
-        let Some(at) = comments.iter().position(|comment| comment.id.to_string() == id) else {
+        let comments = if kind == "pulls" {
+            &mut self.inline
+        } else {
+            &mut self.conversation
+        };
+        let Some(at) = comments
+            .iter()
+            .position(|comment| comment.id.to_string() == id)
+        else {
             return refusal(404, "Not Found");
         };
         if request.method == "DELETE" {
@@ -146,7 +183,8 @@ impl State {
 }
 
 fn is_body(body: &Value) -> bool {
-    body.as_str().is_some_and(|text| (1..=BODY_CHARS).contains(&text.chars().count()))
+    body.as_str()
+        .is_some_and(|text| (1..=BODY_CHARS).contains(&text.chars().count()))
 }
 
 fn body(comment: &Value) -> String {
@@ -154,5 +192,8 @@ fn body(comment: &Value) -> String {
 }
 
 fn invalid(reason: &str) -> Response {
-    Response::json(422, &json!({"message": "Unprocessable Entity", "errors": [reason]}))
+    Response::json(
+        422,
+        &json!({"message": "Unprocessable Entity", "errors": [reason]}),
+    )
 }

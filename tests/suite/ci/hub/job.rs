@@ -36,7 +36,12 @@ pub(crate) struct Outcome {
 impl Hub {
     pub(crate) fn pull_request(&self) -> Job<'_> {
         let merge = self.state().merge.clone();
-        self.job("pull_request", &format!("refs/pull/{NUMBER}/merge"), &merge, self.pull_payload())
+        self.job(
+            "pull_request",
+            &format!("refs/pull/{NUMBER}/merge"),
+            &merge,
+            self.pull_payload(),
+        )
     }
 
     pub(crate) fn pull_payload(&self) -> Value {
@@ -59,14 +64,24 @@ impl Hub {
 
     /// Any event whose commit is the one that `git_ref` has now.
     pub(crate) fn on_ref(&self, event: &str, git_ref: &str, payload: Value) -> Job<'_> {
-        self.job(event, git_ref, &self.repo.git(&["rev-parse", &format!("{git_ref}^{{commit}}")]), payload)
+        self.job(
+            event,
+            git_ref,
+            &self
+                .repo
+                .git(&["rev-parse", &format!("{git_ref}^{{commit}}")]),
+            payload,
+        )
     }
 
     fn job(&self, event: &str, git_ref: &str, commit: &str, payload: Value) -> Job<'_> {
         // A missing contract fails the test here, and not a thread of the server.
         LazyLock::force(&contract::CONTRACTS);
-        let (api, graphql) =
-            if self.state().enterprise { ("/api/v3", "/api/graphql") } else { ("", "/graphql") };
+        let (api, graphql) = if self.state().enterprise {
+            ("/api/v3", "/api/graphql")
+        } else {
+            ("", "/graphql")
+        };
         let token = self.state().token;
         let env = BTreeMap::from([
             ("GITHUB_EVENT_NAME", event.to_owned()),
@@ -80,7 +95,13 @@ impl Hub {
             ("SKILLWIRE_OFFLINE", "true".to_owned()),
             ("SKILLWIRE_REQUEST_TIMEOUT", TIMEOUT_SECONDS.to_owned()),
         ]);
-        Job { hub: self, workspace: Repo::without_git(), payload, env }.checkout(commit, &["--depth=1"])
+        Job {
+            hub: self,
+            workspace: Repo::without_git(),
+            payload,
+            env,
+        }
+        .checkout(commit, &["--depth=1"])
     }
 }
 
@@ -89,8 +110,14 @@ impl Job<'_> {
     pub(crate) fn checkout(mut self, commit: &str, options: &[&str]) -> Self {
         self.workspace = Repo::new();
         let git = |args: &[&str]| self.workspace.git(args);
-        git(&["remote", "add", "origin", &format!("file://{}", self.hub.repo.root().display())]);
-        let server = "git -c uploadpack.allowAnySHA1InWant=true -c uploadpack.allowFilter=true upload-pack";
+        git(&[
+            "remote",
+            "add",
+            "origin",
+            &format!("file://{}", self.hub.repo.root().display()),
+        ]);
+        let server =
+            "git -c uploadpack.allowAnySHA1InWant=true -c uploadpack.allowFilter=true upload-pack";
         git(&["config", "remote.origin.uploadpack", server]);
         git(&[&["fetch", "-q", "--no-tags"], options, &["origin", commit]].concat());
         git(&["checkout", "-q", "--detach", commit]);
@@ -109,10 +136,18 @@ impl Job<'_> {
             self.workspace.outside(name)
         };
         let mut command = self.workspace.skillwire();
-        command.arg("ci").env("GITHUB_ACTIONS", "true").env("GITHUB_WORKSPACE", self.workspace.root());
+        command
+            .arg("ci")
+            .env("GITHUB_ACTIONS", "true")
+            .env("GITHUB_WORKSPACE", self.workspace.root());
         command.env("RUNNER_TEMP", self.workspace.outside("temp"));
-        command.env("GITHUB_EVENT_PATH", file("event.json", &self.payload.to_string()));
-        command.env("GITHUB_OUTPUT", file("outputs", "")).env("GITHUB_STEP_SUMMARY", file("summary.md", ""));
+        command.env(
+            "GITHUB_EVENT_PATH",
+            file("event.json", &self.payload.to_string()),
+        );
+        command
+            .env("GITHUB_OUTPUT", file("outputs", ""))
+            .env("GITHUB_STEP_SUMMARY", file("summary.md", ""));
         command.envs(&self.env);
         command
     }
@@ -125,16 +160,26 @@ impl Job<'_> {
     pub(crate) fn finish(&self, command: &mut Command) -> Outcome {
         let run = Run::of(command);
         let read = |name| fs::read_to_string(self.workspace.outside(name)).unwrap();
-        let pair = |line: &str| line.split_once('=').map(|(name, value)| (name.to_owned(), value.to_owned()));
+        let pair = |line: &str| {
+            line.split_once('=')
+                .map(|(name, value)| (name.to_owned(), value.to_owned()))
+        };
         let outputs: BTreeMap<_, _> = read("outputs").lines().filter_map(pair).collect();
         let file = |output: &str| match outputs.get(output).filter(|path| !path.is_empty()) {
             Some(path) => {
-                serde_json::from_slice(&fs::read(self.workspace.root().join(path)).unwrap()).unwrap()
+                serde_json::from_slice(&fs::read(self.workspace.root().join(path)).unwrap())
+                    .unwrap()
             }
             None => Value::Null,
         };
         let (report, sarif) = (file("json-file"), file("sarif-file"));
-        let outcome = Outcome { run, step_summary: read("summary.md"), report, sarif, outputs };
+        let outcome = Outcome {
+            run,
+            step_summary: read("summary.md"),
+            report,
+            sarif,
+            outputs,
+        };
         self.hub.assert_contract();
         let everything = format!("{outcome:?}");
         assert!(!everything.contains(TOKEN), "{everything}");
@@ -149,25 +194,42 @@ impl Job<'_> {
 impl Outcome {
     #[track_caller]
     pub(crate) fn exits(self, code: i32) -> Self {
-        assert_eq!(self.run.code, code, "{}\n{}", self.run.stdout, self.run.stderr);
+        assert_eq!(
+            self.run.code, code,
+            "{}\n{}",
+            self.run.stdout, self.run.stderr
+        );
         self
     }
 
     #[track_caller]
     pub(crate) fn logs(self, words: &str) -> Self {
-        assert!(self.run.stderr.contains(words), "no {words:?} in:\n{}", self.run.stderr);
+        assert!(
+            self.run.stderr.contains(words),
+            "no {words:?} in:\n{}",
+            self.run.stderr
+        );
         self
     }
 
     /// Each new finding as `level rule path:line`.
     pub(crate) fn new_findings(&self) -> Vec<String> {
-        Run { code: 0, stdout: self.report.to_string(), stderr: self.run.stderr.clone() }.new_findings()
+        Run {
+            code: 0,
+            stdout: self.report.to_string(),
+            stderr: self.run.stderr.clone(),
+        }
+        .new_findings()
     }
 
     /// Each annotation on a file, as `path:line`.
     pub(crate) fn annotations(&self) -> Vec<String> {
         let place = |line: &str| {
-            let (path, rest) = line.strip_prefix("::")?.split_once(" file=")?.1.split_once(",line=")?;
+            let (path, rest) = line
+                .strip_prefix("::")?
+                .split_once(" file=")?
+                .1
+                .split_once(",line=")?;
             Some(format!("{path}:{}", rest.split(',').next()?))
         };
         self.run.stdout.lines().filter_map(place).collect()

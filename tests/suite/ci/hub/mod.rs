@@ -105,7 +105,13 @@ impl Hub {
             violations: Vec::new(),
         }));
         let shared = state.clone();
-        Self { repo, server: start(Box::new(move |request| shared.lock().unwrap().receive(request))), state }
+        Self {
+            repo,
+            server: start(Box::new(move |request| {
+                shared.lock().unwrap().receive(request)
+            })),
+            state,
+        }
     }
 
     pub(crate) fn url(&self) -> String {
@@ -130,7 +136,8 @@ impl Hub {
     /// Commits the working tree to the pull request.
     pub(crate) fn push(&self) {
         let head = self.repo.commit();
-        self.repo.git(&["update-ref", &format!("refs/pull/{NUMBER}/head"), &head]);
+        self.repo
+            .git(&["update-ref", &format!("refs/pull/{NUMBER}/head"), &head]);
         self.state().move_head(head);
         self.test_merge();
     }
@@ -145,8 +152,10 @@ impl Hub {
 
     fn test_merge(&self) {
         self.repo.git(&["checkout", "-q", "--detach", "main"]);
-        self.repo.git(&["merge", "-q", "--no-ff", "-m", "Merge", "topic"]);
-        self.repo.git(&["update-ref", &format!("refs/pull/{NUMBER}/merge"), "HEAD"]);
+        self.repo
+            .git(&["merge", "-q", "--no-ff", "-m", "Merge", "topic"]);
+        self.repo
+            .git(&["update-ref", &format!("refs/pull/{NUMBER}/merge"), "HEAD"]);
         self.state().merge = self.repo.git(&["rev-parse", "HEAD"]);
         self.repo.git(&["checkout", "-q", "topic"]);
     }
@@ -170,7 +179,11 @@ impl Hub {
         times: usize,
         answer: impl Fn(&mut State, &Request) -> Response + Send + 'static,
     ) {
-        self.state().faults.push(Fault { call: call.to_owned(), times, answer: Box::new(answer) });
+        self.state().faults.push(Fault {
+            call: call.to_owned(),
+            times,
+            answer: Box::new(answer),
+        });
     }
 
     /// Fails the test if any request so far broke GitHub's contract.
@@ -188,7 +201,10 @@ impl State {
 
     /// How many calls started with `call`.
     pub(crate) fn count(&self, call: &str) -> usize {
-        self.calls.iter().filter(|made| made.starts_with(call)).count()
+        self.calls
+            .iter()
+            .filter(|made| made.starts_with(call))
+            .count()
     }
 
     /// The calls that change something.
@@ -203,5 +219,8 @@ impl State {
 
 /// An error as the API words it.
 pub(crate) fn refusal(status: u16, message: &str) -> Response {
-    Response::json(status, &json!({"message": message, "status": status.to_string()}))
+    Response::json(
+        status,
+        &json!({"message": message, "status": status.to_string()}),
+    )
 }

@@ -12,19 +12,27 @@ pub(super) struct Origin {
 
 impl Origin {
     pub(super) fn at(root: &Path) -> Self {
-        Self { root: root.to_owned() }
+        Self {
+            root: root.to_owned(),
+        }
     }
 
     /// `None` if git fails.
     pub(super) fn git(&self, args: &[&str]) -> Option<String> {
         let mut git = Command::new("git");
-        git.env_clear().envs(std::env::vars_os().filter(|(name, _)| name == "PATH"));
-        let output =
-            git.env("GIT_LITERAL_PATHSPECS", "1").current_dir(&self.root).args(args).output().unwrap();
-        output
-            .status
-            .success()
-            .then(|| String::from_utf8_lossy(&output.stdout).trim_end_matches('\n').to_owned())
+        git.env_clear()
+            .envs(std::env::vars_os().filter(|(name, _)| name == "PATH"));
+        let output = git
+            .env("GIT_LITERAL_PATHSPECS", "1")
+            .current_dir(&self.root)
+            .args(args)
+            .output()
+            .unwrap();
+        output.status.success().then(|| {
+            String::from_utf8_lossy(&output.stdout)
+                .trim_end_matches('\n')
+                .to_owned()
+        })
     }
 
     pub(super) fn commit(&self, name: &str) -> Option<String> {
@@ -40,7 +48,11 @@ impl Origin {
             Some(start) => json!({"filename": name, "patch": text[start + 1..]}),
             None => json!({"filename": name}),
         };
-        names.split_terminator('\0').zip(diff.split("\ndiff --git ").skip(1)).map(file).collect()
+        names
+            .split_terminator('\0')
+            .zip(diff.split("\ndiff --git ").skip(1))
+            .map(file)
+            .collect()
     }
 
     /// Where `line` of `path` is in `new`, unless it was edited.
@@ -65,7 +77,11 @@ pub(super) fn hunks(patch: &str) -> Vec<(Range<usize>, Range<usize>)> {
         let start = start.parse::<usize>().unwrap() + usize::from(count == 0);
         start..start + count
     };
-    let headers =
-        patch.lines().filter(|line| line.starts_with("@@ ")).map(|line| line.split(' ').collect::<Vec<_>>());
-    headers.map(|words| (range(words[1]), range(words[2]))).collect()
+    let headers = patch
+        .lines()
+        .filter(|line| line.starts_with("@@ "))
+        .map(|line| line.split(' ').collect::<Vec<_>>());
+    headers
+        .map(|words| (range(words[1]), range(words[2])))
+        .collect()
 }

@@ -13,13 +13,19 @@ impl State {
         let call = match self.route(request) {
             None => "GIT".to_owned(),
             Some(route) => {
-                self.violations.extend(contract::check_request(request, &route).err());
-                let route = route.strip_prefix(&format!("/repos/{REPOSITORY}/")).unwrap_or(&route);
+                self.violations
+                    .extend(contract::check_request(request, &route).err());
+                let route = route
+                    .strip_prefix(&format!("/repos/{REPOSITORY}/"))
+                    .unwrap_or(&route);
                 self.calls.push(format!("{} {route}", request.method));
                 format!("{} {route}", request.method)
             }
         };
-        let Some(at) = self.faults.iter().position(|fault| fault.times > 0 && call.starts_with(&fault.call))
+        let Some(at) = self
+            .faults
+            .iter()
+            .position(|fault| fault.times > 0 && call.starts_with(&fault.call))
         else {
             return self.answer(request);
         };
@@ -52,8 +58,10 @@ impl State {
         let credentials = request.header("authorization").unwrap_or_default();
         let Some(route) = self.route(request) else {
             return if credentials
-                == format!("Basic {}", BASE64_STANDARD.encode(format!("x-access-token:{}", self.token)))
-            {
+                == format!(
+                    "Basic {}",
+                    BASE64_STANDARD.encode(format!("x-access-token:{}", self.token))
+                ) {
                 git_server::serve(&self.origin.root, request)
             } else {
                 Response::new(401, "").header("www-authenticate", "Basic realm=\"GitHub\"")
@@ -68,22 +76,32 @@ impl State {
         } else if self.read_only && request.method != "GET" {
             return refusal(403, "Resource not accessible by integration");
         }
-        let route = route.strip_prefix(&format!("/repos/{REPOSITORY}/")).unwrap_or_default();
+        let route = route
+            .strip_prefix(&format!("/repos/{REPOSITORY}/"))
+            .unwrap_or_default();
         let ours = |number: &str| number == NUMBER.to_string();
-        match (request.method.as_str(), &route.split('/').collect::<Vec<_>>()[..]) {
-            (_, ["code-scanning", ..]) if !self.code_scanning => {
-                refusal(403, "Code Security must be enabled for this repository to use code scanning.")
-            }
+        match (
+            request.method.as_str(),
+            &route.split('/').collect::<Vec<_>>()[..],
+        ) {
+            (_, ["code-scanning", ..]) if !self.code_scanning => refusal(
+                403,
+                "Code Security must be enabled for this repository to use code scanning.",
+            ),
             ("POST", ["code-scanning", "sarifs"]) => self.upload(&request.json()),
             ("GET", ["code-scanning", "sarifs", id]) => self.upload_status(id),
-            ("GET", ["code-scanning", "analyses"]) => page(request, self.analyses(request.param("ref"))),
-            ("GET", ["compare", ..]) => {
-                self.compare(&route["compare/".len()..]).unwrap_or(refusal(404, "Not Found"))
+            ("GET", ["code-scanning", "analyses"]) => {
+                page(request, self.analyses(request.param("ref")))
             }
+            ("GET", ["compare", ..]) => self
+                .compare(&route["compare/".len()..])
+                .unwrap_or(refusal(404, "Not Found")),
             ("GET", ["pulls", n]) if ours(n) => {
                 Response::json(200, &json!({"state": "open", "head": {"sha": self.head}}))
             }
-            ("GET", ["pulls", n, "files"]) if ours(n) => page(request, self.origin.files(&self.head)),
+            ("GET", ["pulls", n, "files"]) if ours(n) => {
+                page(request, self.origin.files(&self.head))
+            }
             ("GET", ["pulls", n, "reviews"]) if ours(n) => page(request, self.listed_reviews()),
             ("POST", ["pulls", n, "reviews"]) if ours(n) => self.review(request.json()),
             ("GET", ["pulls", n, "comments"]) if ours(n) => {
@@ -114,18 +132,35 @@ impl State {
 
 /// The path, also of a request that treats the stand-in as a proxy.
 fn own_path(request: &Request) -> &str {
-    request.path.strip_prefix("http://").map_or(&request.path, |rest| &rest[rest.find('/').unwrap()..])
+    request
+        .path
+        .strip_prefix("http://")
+        .map_or(&request.path, |rest| &rest[rest.find('/').unwrap()..])
 }
 
 /// The page of `items` that `request` asks for.
 pub(crate) fn page(request: &Request, items: Vec<Value>) -> Response {
-    let number = |name, default| request.param(name).map_or(default, |text| text.parse().unwrap());
+    let number = |name, default| {
+        request
+            .param(name)
+            .map_or(default, |text| text.parse().unwrap())
+    };
     let (size, page): (usize, usize) = (number("per_page", 30).min(100), number("page", 1));
     let more = items.len() > page * size;
-    let response = Response::json(200, &items.into_iter().skip((page - 1) * size).take(size).collect());
+    let response = Response::json(
+        200,
+        &items
+            .into_iter()
+            .skip((page - 1) * size)
+            .take(size)
+            .collect(),
+    );
     let (host, path, next) = (request.header("host").unwrap(), own_path(request), page + 1);
     if more {
-        response.header("link", format!("<http://{host}{path}?per_page={size}&page={next}>; rel=\"next\""))
+        response.header(
+            "link",
+            format!("<http://{host}{path}?per_page={size}&page={next}>; rel=\"next\""),
+        )
     } else {
         response
     }

@@ -11,7 +11,12 @@ use super::{State, contract, refusal};
 use crate::support::server::Response;
 use crate::support::text;
 
-const REQUIRED_OF_RULES: [&str; 4] = ["/id", "/shortDescription/text", "/fullDescription/text", "/help/text"];
+const REQUIRED_OF_RULES: [&str; 4] = [
+    "/id",
+    "/shortDescription/text",
+    "/fullDescription/text",
+    "/help/text",
+];
 const REQUIRED_OF_RESULTS: [&str; 4] = [
     "/message/text",
     "/ruleId",
@@ -47,7 +52,12 @@ impl Upload {
                 place["region"]["startLine"]
             )
         };
-        self.sarif["runs"][0]["results"].as_array().unwrap().iter().map(line).collect()
+        self.sarif["runs"][0]["results"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(line)
+            .collect()
     }
 }
 
@@ -55,9 +65,15 @@ impl State {
     /// The open alerts of a ref, as `rule path:line`.
     pub(crate) fn alerts(&self, git_ref: &str) -> BTreeSet<String> {
         let mut categories = BTreeSet::new();
-        let newest_first =
-            self.uploads.iter().rev().filter(|upload| upload.git_ref == git_ref && upload.error.is_none());
-        newest_first.filter(|upload| categories.insert(upload.category())).flat_map(Upload::results).collect()
+        let newest_first = self
+            .uploads
+            .iter()
+            .rev()
+            .filter(|upload| upload.git_ref == git_ref && upload.error.is_none());
+        newest_first
+            .filter(|upload| categories.insert(upload.category()))
+            .flat_map(Upload::results)
+            .collect()
     }
 
     pub(crate) fn only_upload(&self) -> Upload {
@@ -67,7 +83,10 @@ impl State {
     }
 
     pub(super) fn upload(&mut self, body: &Value) -> Response {
-        let (git_ref, commit) = (text(&body["ref"]).to_owned(), text(&body["commit_sha"]).to_owned());
+        let (git_ref, commit) = (
+            text(&body["ref"]).to_owned(),
+            text(&body["commit_sha"]).to_owned(),
+        );
         let Ok(gzip) = BASE64_STANDARD.decode(text(&body["sarif"])) else {
             return refusal(400, "Not base64");
         };
@@ -76,24 +95,42 @@ impl State {
             return refusal(413, "Payload Too Large");
         } else if GzDecoder::new(&gzip[..]).read_to_end(&mut json).is_err() {
             return refusal(400, "Not gzip");
-        } else if self.origin.commit(&git_ref).and(self.origin.commit(&commit)).is_none() {
+        } else if self
+            .origin
+            .commit(&git_ref)
+            .and(self.origin.commit(&commit))
+            .is_none()
+        {
             return refusal(404, "ref or commit not found");
         }
         let sarif: Value = serde_json::from_slice(&json).unwrap_or_default();
         self.violations.extend(contract::check_sarif(&sarif).err());
-        self.uploads.push(Upload { git_ref, commit, error: fault(&sarif), sarif, looks: 0 });
-        Response::json(202, &json!({"id": format!("upload-{}", self.uploads.len() - 1)}))
+        self.uploads.push(Upload {
+            git_ref,
+            commit,
+            error: fault(&sarif),
+            sarif,
+            looks: 0,
+        });
+        Response::json(
+            202,
+            &json!({"id": format!("upload-{}", self.uploads.len() - 1)}),
+        )
     }
 
     /// The first look finds an upload pending.
     pub(super) fn upload_status(&mut self, id: &str) -> Response {
-        let index = id.strip_prefix("upload-").and_then(|index| index.parse::<usize>().ok());
+        let index = id
+            .strip_prefix("upload-")
+            .and_then(|index| index.parse::<usize>().ok());
         let Some(upload) = index.and_then(|index| self.uploads.get_mut(index)) else {
             return refusal(404, "Not Found");
         };
         upload.looks += 1;
         let progress = match &upload.error {
-            _ if upload.looks == 1 || self.backlog => json!({"processing_status": "pending", "errors": null}),
+            _ if upload.looks == 1 || self.backlog => {
+                json!({"processing_status": "pending", "errors": null})
+            }
             Some(error) => json!({"processing_status": "failed", "errors": [error]}),
             None => json!({"processing_status": "complete", "errors": null}),
         };
@@ -106,30 +143,46 @@ impl State {
             .iter()
             .rev()
             .filter(|upload| git_ref.as_ref().is_none_or(|name| *name == upload.git_ref));
-        listed.map(|upload| json!({"commit_sha": upload.commit, "category": upload.category()})).collect()
+        listed
+            .map(|upload| json!({"commit_sha": upload.commit, "category": upload.category()}))
+            .collect()
     }
 }
 
 /// What code scanning demands beyond the SARIF schema.
 fn fault(sarif: &Value) -> Option<String> {
     let run = &sarif["runs"][0];
-    let (Some(rules), Some(results)) = (run["tool"]["driver"]["rules"].as_array(), run["results"].as_array())
-    else {
+    let (Some(rules), Some(results)) = (
+        run["tool"]["driver"]["rules"].as_array(),
+        run["results"].as_array(),
+    ) else {
         return Some("a run needs rules and results".to_owned());
     };
     let lacks = |items: &[Value], pointers: &[&str]| {
         let missing = |pointer: &&&str| {
-            items.iter().any(|item| item.pointer(pointer).and_then(Value::as_str).is_none_or(str::is_empty))
+            items.iter().any(|item| {
+                item.pointer(pointer)
+                    .and_then(Value::as_str)
+                    .is_none_or(str::is_empty)
+            })
         };
-        pointers.iter().find(missing).map(|pointer| format!("{pointer} is missing"))
+        pointers
+            .iter()
+            .find(missing)
+            .map(|pointer| format!("{pointer} is missing"))
     };
     let has_region = |result: &Value| {
         let region = &result["locations"][0]["physicalLocation"]["region"];
-        ["startLine", "startColumn", "endLine", "endColumn"].iter().all(|key| region[key].as_u64() > Some(0))
+        ["startLine", "startColumn", "endLine", "endColumn"]
+            .iter()
+            .all(|key| region[key].as_u64() > Some(0))
     };
-    lacks(std::slice::from_ref(sarif), &["/$schema", "/version", "/runs/0/tool/driver/name"])
-        .or_else(|| lacks(rules, &REQUIRED_OF_RULES))
-        .or_else(|| lacks(results, &REQUIRED_OF_RESULTS))
-        .or_else(|| (!results.iter().all(has_region)).then(|| "a region is not valid".to_owned()))
-        .or_else(|| (results.len() > 25_000).then(|| "too many results".to_owned()))
+    lacks(
+        std::slice::from_ref(sarif),
+        &["/$schema", "/version", "/runs/0/tool/driver/name"],
+    )
+    .or_else(|| lacks(rules, &REQUIRED_OF_RULES))
+    .or_else(|| lacks(results, &REQUIRED_OF_RESULTS))
+    .or_else(|| (!results.iter().all(has_region)).then(|| "a region is not valid".to_owned()))
+    .or_else(|| (results.len() > 25_000).then(|| "too many results".to_owned()))
 }
