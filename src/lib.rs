@@ -3,17 +3,11 @@
 //!
 //! The stable interface is the command line and its JSON. [`run`] is that command line as a function.
 
-mod atomic;
-mod change;
+mod checks;
 mod cli;
-mod compare;
+mod commands;
 mod config;
-mod digest;
-mod error;
-mod facts;
-mod files;
-mod finding;
-mod formats;
+mod engine;
 #[cfg(fuzzing)]
 pub mod fuzz;
 #[cfg(all(test, not(fuzzing)))]
@@ -23,29 +17,14 @@ pub mod fuzz;
 )]
 mod fuzz;
 mod github;
-mod grade;
-mod host;
-mod inert;
-mod interrupts;
-mod limits;
-mod log;
-mod lookup;
-mod memo;
-mod net;
-mod paths;
-mod phrase;
-mod pinned;
-mod plugins;
-mod progress;
-mod references;
+mod hosts;
+mod model;
 mod repo;
 mod report;
-mod requirements;
-mod review;
-mod rules;
-mod run;
-mod scope;
-mod score;
+mod scorecard;
+mod syntax;
+mod system;
+mod text;
 
 use std::ffi::OsString;
 use std::process::ExitCode;

@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
+use super::global::Global;
 use super::options::Scan;
-use super::{Global, output};
-use crate::error::Result;
-use crate::finding::Selection;
-use crate::report::Format;
-use crate::run::check::{self, Fixing, Request};
+use super::output;
+use crate::commands::check::{self, Fixing, Request};
+use crate::model::error::Result;
+use crate::model::report::Selection;
+use crate::text::format::Format;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -2,13 +2,15 @@
 
 use std::time::Duration;
 
+use super::global::Global;
 use super::options::{Lookups, Reporting};
-use super::{Global, output};
-use crate::error::Result;
+use super::output;
+use crate::commands::ci::{self, Channels, ConfigFrom, Extent, Request};
 use crate::github::deliver::Channel;
-use crate::net;
-use crate::report::{self, Format};
-use crate::run::ci::{self, Channels, ConfigFrom, Extent, Request};
+use crate::model::error::Result;
+use crate::report;
+use crate::system::net;
+use crate::text::format::Format;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::Global;
+use super::global::Global;
 use super::options::Scan;
-use crate::error::Result;
-use crate::lookup::deps::AuditSettings;
-use crate::run::deps;
+use crate::checks::deps::AuditSettings;
+use crate::commands::deps;
+use crate::model::error::Result;
 
 const EXAMPLES: &str = "\
 Examples:

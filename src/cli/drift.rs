@@ -1,9 +1,9 @@
 //! `skillwire drift`.
 
-use super::Global;
+use super::global::Global;
 use super::options::{Lookups, Reporting};
-use crate::error::Result;
-use crate::run::drift::{self, Request};
+use crate::commands::drift::{self, Request};
+use crate::model::error::Result;
 
 const EXAMPLES: &str = "\
 Examples:

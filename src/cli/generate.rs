@@ -4,10 +4,12 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::{Global, output};
-use crate::error::Result;
-use crate::run::generate::{self, Artifact, File, State};
-use crate::{inert, log};
+use super::global::Global;
+use super::output;
+use crate::commands::generate::{self, Artifact, File, State};
+use crate::model::error::Result;
+use crate::system::log;
+use crate::text::inert;
 
 const EXAMPLES: &str = "\
 Examples:

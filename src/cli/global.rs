@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use clap::ColorChoice;
 
-use crate::error::Result;
-use crate::log::Verbosity;
+use crate::model::error::Result;
 use crate::repo::Workspace;
-use crate::report::Format;
+use crate::system::log::Verbosity;
+use crate::text::format::Format;
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Global options")]

@@ -1,9 +1,11 @@
 //! `skillwire init`.
 
-use super::{Global, output};
-use crate::error::Result;
-use crate::report::{Format, json};
-use crate::run::init::{self, Request, Status};
+use super::global::Global;
+use super::output;
+use crate::commands::init::{self, Request, Status};
+use crate::model::error::Result;
+use crate::text::format::Format;
+use crate::text::json;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -2,10 +2,12 @@
 
 use serde_json::json;
 
-use super::{Global, output};
-use crate::error::Result;
-use crate::report::{Format, json};
-use crate::run::manual::{self, Entry};
+use super::global::Global;
+use super::output;
+use crate::commands::manual::{self, Entry};
+use crate::model::error::Result;
+use crate::text::format::Format;
+use crate::text::json;
 
 /// List the rules
 #[derive(Debug, clap::Args)]

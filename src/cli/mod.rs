@@ -28,8 +28,8 @@ use std::time::Duration;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use self::global::Global;
-use crate::error::{Error, Result};
-use crate::{log, net};
+use crate::model::error::{Error, Result};
+use crate::system::{log, net};
 
 const EXAMPLES: &str = "\
 Examples:

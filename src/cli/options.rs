@@ -2,14 +2,17 @@
 
 use std::path::PathBuf;
 
-use super::{Global, deps, output};
-use crate::error::{Error, Result};
-use crate::finding::{FailOn, Report};
-use crate::lookup::policies::Gate;
+use super::global::Global;
+use super::{deps, output};
+use crate::checks::lookup;
+use crate::checks::tripwire::Gate;
+use crate::commands::check::{Fixing, Request};
+use crate::model::error::{Error, Result};
+use crate::model::report::{FailOn, Report};
 use crate::repo::Workspace;
-use crate::report::{self, Format};
-use crate::run::check::{Fixing, Request};
-use crate::{atomic, lookup};
+use crate::report;
+use crate::system::atomic;
+use crate::text::format::Format;
 
 /// The flags with which `check` and `deps` end.
 #[derive(Debug, clap::Args)]

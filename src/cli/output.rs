@@ -5,11 +5,12 @@ use std::io::{self, Write};
 use serde::Serialize;
 use serde_json::json;
 
-use super::Global;
-use crate::error::{Error, Result};
-use crate::formats::content::Mask;
-use crate::log;
-use crate::report::{self, Format};
+use super::global::Global;
+use crate::checks::content::Mask;
+use crate::model::error::{Error, Result};
+use crate::system::log;
+use crate::text::format::Format;
+use crate::text::json;
 
 /// A reader that stops early, as `head` does, is no error.
 pub(super) fn print(text: &str) -> Result<()> {
@@ -32,8 +33,8 @@ pub(super) fn print_data(
     text: impl FnOnce() -> String,
 ) -> Result<()> {
     print(&match global.format {
-        Format::Json => report::json::document(data),
-        Format::Jsonl => report::json::line(data),
+        Format::Json => json::document(data),
+        Format::Jsonl => json::line(data),
         _ => text(),
     })
 }
@@ -62,7 +63,7 @@ pub(super) fn error(error: &Error, format: Format) -> u8 {
     Mask::default().apply(&mut message);
     if matches!(format, Format::Json | Format::Jsonl) {
         let body = json!({"error": true, "kind": error.kind(), "message": message, "exit_code": error.exit_code()});
-        print_aside(&report::json::line(&body));
+        print_aside(&json::line(&body));
     } else {
         log::error(message);
     }

@@ -1,11 +1,12 @@
 //! `skillwire pin`.
 
+use super::global::Global;
 use super::options::Lookups;
-use super::{Global, output};
-use crate::error::{Error, Result};
-use crate::report::Format;
-use crate::report::pin::PinStatus;
-use crate::run::pin::{self, Request};
+use super::output;
+use crate::checks::drift::{PinRequest, PinStatus};
+use crate::commands::pin;
+use crate::model::error::{Error, Result};
+use crate::text::format::Format;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -55,7 +56,7 @@ pub(super) fn run(args: &Args, global: &Global) -> Result<u8> {
         ));
     }
     let (workspace, config) = (global.workspace()?, global.config_file());
-    let request = Request {
+    let request = PinRequest {
         skill: &args.skill,
         repository: args.repo.as_deref(),
         to: args.to.as_deref(),

@@ -3,13 +3,14 @@
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use super::{Global, output};
-use crate::atomic;
-use crate::error::{Error, Result};
-use crate::finding::FailOn;
-use crate::log::Verbosity;
-use crate::report::Format;
-use crate::score::{self, Executable, Profile, Request};
+use super::global::Global;
+use super::output;
+use crate::model::error::{Error, Result};
+use crate::model::report::FailOn;
+use crate::scorecard::{self, Executable, Profile, Request};
+use crate::system::atomic;
+use crate::system::log::Verbosity;
+use crate::text::format::Format;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -88,7 +89,7 @@ pub(super) fn run(args: &Args, global: &Global) -> Result<u8> {
                 .into(),
         ));
     }
-    let card = score::score(&args.request(global))?;
+    let card = scorecard::score(&args.request(global))?;
     output::print_data(&card, global, || {
         let text = || card.text(global.verbosity() == Verbosity::Quiet);
         match global.format {

@@ -1,9 +1,10 @@
 //! `skillwire skill install`.
 
-use super::{Global, output};
-use crate::error::Result;
-use crate::inert;
-use crate::run::install::{self, Host};
+use super::global::Global;
+use super::output;
+use crate::commands::install::{self, Host};
+use crate::model::error::Result;
+use crate::text::inert;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -1,10 +1,12 @@
 //! `skillwire test`.
 
+use super::global::Global;
 use super::options::Lookups;
-use super::{Global, output};
-use crate::error::{Error, Result};
-use crate::report::{Format, grade};
-use crate::run::test::{self, Request};
+use super::output;
+use crate::checks::drift;
+use crate::commands::test::{self, Request};
+use crate::model::error::{Error, Result};
+use crate::text::format::Format;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -57,9 +59,9 @@ pub(super) fn run(args: &Args, global: &Global) -> Result<u8> {
     };
     let (result, mask) = test::test(&workspace, &request)?;
     let render = if global.format == Format::Markdown {
-        grade::markdown
+        drift::test_markdown
     } else {
-        grade::text
+        drift::test_text
     };
     output::print_masked(&result, &mask, global, || render(&result))?;
     Ok(result.verdict.exit_code())

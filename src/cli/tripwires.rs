@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
+use super::global::Global;
 use super::options::policy_gate;
-use super::{Global, output};
-use crate::error::Result;
-use crate::lookup;
-use crate::run::tripwires::{self, Request};
+use super::output;
+use crate::checks::lookup;
+use crate::commands::tripwires::{self, Request};
+use crate::model::error::Result;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -8,9 +8,10 @@ use clap::{ColorChoice, ValueEnum};
 use serde_json::json;
 
 use super::output;
-use crate::error::Error;
-use crate::finding::Tool;
-use crate::report::{self, Format};
+use crate::model::error::Error;
+use crate::model::report::Tool;
+use crate::text::format::Format;
+use crate::text::json;
 
 /// Gives the exit code.
 pub(super) fn answer(answer: &clap::Error, arguments: &[OsString]) -> u8 {
@@ -20,7 +21,7 @@ pub(super) fn answer(answer: &clap::Error, arguments: &[OsString]) -> u8 {
         matches!(format, Format::Json | Format::Jsonl),
     ) {
         (ErrorKind::DisplayVersion, true) => {
-            let version = report::json::line(&json!({"schema_version": "1", "tool": Tool::THIS}));
+            let version = json::line(&json!({"schema_version": "1", "tool": Tool::THIS}));
             output::print(&version).map_or_else(|error| output::error(&error, format), |()| 0)
         }
         (_, true) if answer.use_stderr() => {

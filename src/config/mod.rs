@@ -1,79 +1,42 @@
-//! `skillwire.toml`.
+//! Where the configuration comes from.
 
-mod brain_first;
-mod deps;
-mod drift;
-mod fault;
-mod patterns;
-mod rules;
-mod tripwires;
+use std::fs;
+use std::path::Path;
 
-use std::mem::take;
+use crate::checks;
+use crate::checks::settings::{Config, FILE_NAME};
+use crate::model::error::{Error, Result};
+use crate::model::files::{Files, ReadError};
+use crate::repo::Snapshot;
+use crate::syntax::Source;
 
-use schemars::JsonSchema;
-use serde::Deserialize;
-
-use self::brain_first::BrainFirst;
-pub(crate) use self::drift::Drift;
-pub(crate) use self::fault::Fault;
-pub(crate) use self::patterns::Patterns;
-pub(crate) use self::rules::{Ignore, RuleLevels, selects, unknown_rule};
-pub(crate) use self::tripwires::Governance;
-use self::tripwires::{Policies, Tripwire};
-use crate::error::Result;
-use crate::formats::Source;
-use crate::host::Host;
-
-pub(crate) const FILE_NAME: &str = "skillwire.toml";
-
-/// The settings of one repository. Every key is optional.
-#[derive(Debug, Default, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
-#[schemars(title = "skillwire.toml")]
-pub(crate) struct Config {
-    /// Paths to leave out, in gitignore syntax, beside the default excludes.
-    pub(crate) exclude: Patterns,
-    /// The hosts that the skills are meant for. By default they are inferred from where the files live.
-    pub(crate) hosts: Option<Vec<Host>>,
-    /// People (`login`) and teams (`org/team`) whose approval accepts a new suppression of a protected finding,
-    /// and settles a tripwire that has no approvers of its own.
-    pub(crate) approvers: Vec<String>,
-    /// A level, or `off`, for a rule id or a pattern such as `script/*`.
-    pub(crate) rules: RuleLevels,
-    /// Findings that are known and accepted.
-    pub(crate) ignore: Vec<Ignore>,
-    pub(crate) brain_first: BrainFirst,
-    /// Governed paths.
-    tripwire: Vec<Tripwire>,
-    policies: Policies,
-    /// What the two tables above come to.
-    #[serde(skip)]
-    pub(crate) governance: Governance,
-    /// The policy for dependencies.
-    pub(crate) deps: deps::Deps,
-    /// How the sources of pinned skills are read.
-    pub(crate) drift: Drift,
+/// The file that `--config` names, or else the one at the root of `side`.
+pub(crate) fn load(named: Option<&Path>, side: &Snapshot) -> Result<Config> {
+    match named {
+        Some(file) => on_disk(file),
+        None => Ok(in_snapshot(side, FILE_NAME)?.unwrap_or_default()),
+    }
 }
 
-impl Config {
-    /// `rule_ids` are the rules that the file may name.
-    pub(crate) fn parse(source: &Source, rule_ids: &[&str]) -> Result<Self> {
-        let read = || {
-            let mut config: Self =
-                toml::from_str(source.slice(source.content())).map_err(Fault::from)?;
-            let named = config
-                .rules
-                .named()
-                .chain(config.ignore.iter().map(|ignore| &ignore.rule));
-            named
-                .into_iter()
-                .try_for_each(|pattern| rules::validate(pattern, rule_ids))?;
-            config.brain_first.prepare()?;
-            config.policies.validate()?;
-            let (wires, policies) = (take(&mut config.tripwire), take(&mut config.policies));
-            config.governance = Governance::new(source, wires, policies, &config.approvers);
-            Ok(config)
-        };
-        read().map_err(|fault: Fault| fault.in_file(source))
+/// `None` if the snapshot has nothing at `path`.
+pub(crate) fn in_snapshot(side: &Snapshot, path: &str) -> Result<Option<Config>> {
+    let read = side.text(path);
+    side.intact()?;
+    match read {
+        Ok(source) => Config::parse(&source, &checks::ids()).map(Some),
+        Err(ReadError::Missing) if side.kind(path).is_none() => Ok(None),
+        Err(error) => Err(Error::Config(format!(
+            "{path} cannot be read: {error}. Repair or remove it."
+        ))),
+    }
+}
+
+pub(crate) fn on_disk(file: &Path) -> Result<Config> {
+    let shown = file.display().to_string();
+    match fs::read(file) {
+        Ok(bytes) => Config::parse(&Source::decode(shown, bytes), &checks::ids()),
+        Err(error) => Err(Error::Config(format!(
+            "{shown} cannot be read: {error}. Give --config a file that exists."
+        ))),
     }
 }

@@ -5,14 +5,16 @@ use std::sync::LazyLock;
 use clap::ValueEnum;
 
 use super::{decode, seeds};
-use crate::config::Config;
-use crate::finding::{FailOn, Finding, Status};
-use crate::formats::Source;
-use crate::lookup::Settings;
+use crate::checks::lookup::Settings;
+use crate::checks::settings::Config;
+use crate::engine::analyse::{Analysis, Sides, analyse};
+use crate::model::approvals::Approvals;
+use crate::model::finding::{Finding, Status};
+use crate::model::report::FailOn;
 use crate::repo::{self, Snapshot};
-use crate::report::{self, Format, Options};
-use crate::review::Review;
-use crate::run::{Analysis, Sides, analyse};
+use crate::report::{self, Options};
+use crate::syntax::Source;
+use crate::text::format::Format;
 
 static BASE: LazyLock<Snapshot> =
     LazyLock::new(|| repo::fuzz::snapshot(seeds().map(|(path, text)| (path, text.as_bytes()))));
@@ -46,7 +48,7 @@ pub fn analysis(data: &[u8]) {
             root,
             ..Settings::default()
         },
-        review: &Review::default(),
+        approvals: &Approvals::default(),
         fail_on: FailOn::Error,
         for_sarif: true,
     };

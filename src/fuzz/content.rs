@@ -1,9 +1,10 @@
 //! Secrets, hidden text, command lines and permission rules.
 
 use super::{assert_apart, assert_spans, decode};
-use crate::formats::content::{Mask, base64, invisible, runner, shell};
-use crate::formats::permission::{Permission, Permissions, covers_path, covers_text};
-use crate::formats::{Source, Span, unattended};
+use crate::checks::content::fuzz::{Mask, base64, invisible, runner, shell};
+use crate::hosts::claude_code::unattended;
+use crate::hosts::permission::{Permission, Permissions, covers_path, covers_text};
+use crate::syntax::{Source, Span};
 
 pub fn content(data: &[u8]) {
     let source = decode("file", data);

@@ -3,16 +3,10 @@
 use std::sync::Arc;
 
 use super::{accepted, assert_spans, decode};
-use crate::formats::deps::npm::{
-    bun_lock, npmrc, package_json, package_lock, pnpm_lock, yarn_lock,
-};
-use crate::formats::deps::pom::{self, Pom};
-use crate::formats::deps::python::{
-    pep723, pipfile, poetry_lock, pyproject, requirements, uv_lock,
-};
-use crate::formats::deps::{
-    Format, Lock, Manifest, Project, Registries, cargo_lock, cargo_toml, gemfile, gemfile_lock,
-    go_mod, go_sum,
+use crate::checks::deps::fuzz::{
+    Format, Lock, Manifest, Pom, Project, Registries, bun_lock, cargo_lock, cargo_toml, gemfile,
+    gemfile_lock, go_mod, go_sum, npmrc, package_json, package_lock, pep723, pipfile, pnpm_lock,
+    poetry_lock, pom, pyproject, requirements, uv_lock, yarn_lock,
 };
 
 /// A form feed parts a manifest from its lock. Without one, the input is both.

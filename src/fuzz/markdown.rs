@@ -1,11 +1,13 @@
 //! What is read from the Markdown of a skill, an agent or a command.
 
 use super::{assert_apart, assert_spans, decode, edited};
-use crate::formats::brain_first::{Analysis, Signals, callout};
-use crate::formats::content::markup;
-use crate::formats::frontmatter::Frontmatter;
-use crate::formats::mentions::{self, Depth};
-use crate::formats::{Source, expansion, permission, skill, suppression};
+use crate::checks::brain_first::fuzz::{Analysis, Signals, callout};
+use crate::checks::content::fuzz::markup;
+use crate::hosts::claude_code::expansion;
+use crate::hosts::{permission, skill};
+use crate::syntax::frontmatter::Frontmatter;
+use crate::syntax::mentions::{self, Depth};
+use crate::syntax::{Source, suppression};
 
 pub fn markdown(data: &[u8]) {
     let source = decode("SKILL.md", data);

@@ -25,8 +25,8 @@ pub use self::protocols::protocols;
 pub use self::scripts::scripts;
 pub use self::trees::trees;
 pub use self::versions::versions;
-use crate::formats::unit::Place;
-use crate::formats::{Source, Span, SyntaxError};
+use crate::model::unit::Location;
+use crate::syntax::{Source, Span, SyntaxError};
 
 /// The files of `seeds.txt`, where a line `=== PATH` starts each.
 fn seeds() -> impl Iterator<Item = (&'static str, &'static str)> + Clone {
@@ -71,8 +71,8 @@ fn assert_apart(source: &Source, spans: impl IntoIterator<Item = Span>) {
 }
 
 #[track_caller]
-fn assert_place(place: &Place) {
-    if let Place::Text(source, span) = place {
+fn assert_location(location: &Location) {
+    if let Location::Text(source, span) = location {
         assert_spans(source, [*span]);
     }
 }

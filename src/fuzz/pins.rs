@@ -2,15 +2,14 @@
 
 use std::sync::Arc;
 
-use super::{accepted, assert_apart, assert_place, assert_spans, decode, edited};
-use crate::digest::is_hex;
-use crate::formats::frontmatter::Frontmatter;
-use crate::formats::installed::{self, Keeper, marketplace, skills_lock};
-use crate::formats::pin::provenance::Provenance;
-use crate::formats::pin::{
-    BLOBS, COMMIT, Citation, Lines, Record, Repository, citation, edit, submodules,
+use super::{accepted, assert_apart, assert_location, assert_spans, decode, edited};
+use crate::checks::drift::fuzz::{
+    BLOBS, COMMIT, Citation, Keeper, Lines, Provenance, Record, Repository, citation, edit,
+    installed, marketplace, skills_lock, submodules,
 };
-use crate::formats::{Source, json};
+use crate::syntax::frontmatter::Frontmatter;
+use crate::syntax::{Source, json};
+use crate::text::digest::is_hex;
 
 const NEW_COMMIT: &str = "c0ffeec0ffeec0ffeec0ffeec0ffeec0ffeec0ff";
 
@@ -34,11 +33,11 @@ pub fn pins(data: &[u8]) {
         );
     }
     for install in &installs {
-        assert_place(&install.place);
+        assert_location(&install.location);
         install
             .faults
             .iter()
-            .for_each(|(place, _)| assert_place(place));
+            .for_each(|(location, _)| assert_location(location));
         assert!(
             install
                 .paths()
@@ -108,7 +107,9 @@ fn in_json(record: &Record) {
     let (map, cited) = Provenance::read(record.clone(), &mut faults);
     assert_citations(&cited);
     assert_spans(&record.file, map.copies.iter().map(|copy| copy.span));
-    faults.iter().for_each(|fault| assert_place(&fault.place));
+    faults
+        .iter()
+        .for_each(|fault| assert_location(&fault.location));
 
     if record.fields.is_map() && record.fields.repeated_key().is_none() {
         for blobs in [Some("a"), None] {
@@ -130,7 +131,9 @@ fn read(record: &Record) {
     let mut faults = Vec::new();
     let pins = record.pins(record.repository().as_ref(), &mut faults);
     assert_spans(&record.file, pins.iter().map(|pin| pin.span));
-    faults.iter().for_each(|fault| assert_place(&fault.place));
+    faults
+        .iter()
+        .for_each(|fault| assert_location(&fault.location));
     assert_citations(&record.watched());
     assert_citations(&citation::permalinks(&record.file, &pins));
     assert!(

@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
-use super::{assert_place, assert_spans, decode};
-use crate::config::{Config, Governance};
-use crate::formats::Span;
-use crate::formats::tripwire::{Glob, Origin, Statements, Wire, address, spanning, sparql, turtle};
-use crate::rules;
+use super::{assert_location, assert_spans, decode};
+use crate::checks;
+use crate::checks::settings::Config;
+use crate::checks::tripwire::fuzz::{
+    Glob, Governance, Origin, Statements, Wire, address, spanning, sparql, turtle,
+};
+use crate::syntax::Span;
 
 pub fn policies(data: &[u8]) {
     let source = decode("policy", data);
@@ -21,11 +23,11 @@ pub fn policies(data: &[u8]) {
     let origin = Origin::File(Arc::clone(&source), Span::point(0));
     wires.extend(sparql::decode(&source.text, &origin).into_iter().flatten());
 
-    let config = Config::parse(&source, &rules::ids());
+    let config = Config::parse(&source, &checks::ids());
     match Governance::read(&source) {
         Ok(governance) => wires.extend(governance.wires),
         Err(problem) => {
-            assert_place(&problem.place);
+            assert_location(&problem.location);
             assert!(
                 config.is_err(),
                 "the configuration is accepted without its wires"
@@ -44,11 +46,11 @@ pub fn policies(data: &[u8]) {
         let matched =
             (0..paths.len()).filter(|&at| wire.globs.iter().any(|glob| glob.matches(paths[at])));
         assert_eq!(spanned, Vec::from_iter(matched));
-        wire.origin.place().iter().for_each(assert_place);
+        wire.origin.location().iter().for_each(assert_location);
         wire.globs
             .iter()
-            .flat_map(|glob| &glob.place)
-            .for_each(assert_place);
+            .flat_map(|glob| &glob.location)
+            .for_each(assert_location);
         assert!(
             wire.short_claim()
                 .is_none_or(|claim| !claim.contains(['`', '\n']))

@@ -2,18 +2,19 @@
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
-use crate::report::markdown::escape;
-use crate::{github, lookup, repo, score};
+use crate::checks::deps::fuzz::advisory_index;
+use crate::text::markdown::escape;
+use crate::{github, repo, scorecard};
 
 pub fn protocols(data: &[u8]) {
     let text = String::from_utf8_lossy(data);
     repo::fuzz::objects(data);
     repo::fetch::fuzz::packets(data);
-    lookup::deps::fuzz::index(data);
+    advisory_index(data);
     github::fuzz::patch(&text);
     github::fuzz::marker(&text);
     github::fuzz::fault(data);
-    score::fuzz::help(&text);
+    scorecard::fuzz::help(&text);
 
     let line = format!("A {} and {}.", escape::inline(&text), escape::code(&text));
     for event in Parser::new_ext(&line, Options::ENABLE_STRIKETHROUGH) {

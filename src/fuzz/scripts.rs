@@ -1,9 +1,9 @@
 //! Source code: its syntax in each language, and its imports.
 
 use super::{assert_apart, assert_spans, decode};
-use crate::formats::deps::imports::{javascript, python};
-use crate::formats::script::{self, Script};
-use crate::score;
+use crate::checks::deps::fuzz::{javascript, python};
+use crate::scorecard;
+use crate::syntax::script::{self, Script};
 
 pub fn scripts(data: &[u8]) {
     // The file without an extension takes its language from the shebang.
@@ -29,5 +29,5 @@ pub fn scripts(data: &[u8]) {
                 .all(|import| source.slice(import.span).contains(&import.name))
         );
     }
-    score::fuzz::signs(data);
+    scorecard::fuzz::signs(data);
 }

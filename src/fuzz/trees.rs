@@ -3,8 +3,7 @@
 use serde::de::IgnoredAny;
 
 use super::{accepted, assert_spans, decode};
-use crate::formats::{Encoding, Node, Source, Span, Value, json, toml, yaml};
-use crate::limits;
+use crate::syntax::{Encoding, Node, Source, Span, Value, json, limits, toml, yaml};
 
 pub fn trees(data: &[u8]) {
     let source = decode("file", data);
@@ -21,7 +20,8 @@ pub fn trees(data: &[u8]) {
     table.iter().for_each(|table| _ = height(&source, table));
 
     let line = source.lines().next().map_or("", |(_, line)| line);
-    if !line.contains(crate::inert::is_invisible) && !line.contains(['\u{fffe}', '\u{ffff}']) {
+    if !line.contains(crate::text::inert::is_invisible) && !line.contains(['\u{fffe}', '\u{ffff}'])
+    {
         let read = yaml::parse_text(&yaml::quoted(line), 0).expect("a quoted scalar parses");
         assert_eq!(read[0].as_str(), Some(line));
     }

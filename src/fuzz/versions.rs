@@ -1,8 +1,8 @@
 //! Versions, ranges, licences, addresses and advisories.
 
-use crate::formats::deps::advisory::{self, Record, Release};
-use crate::formats::deps::{
-    Dialect, Ecosystem, Origin, Pin, Width, licence, version, without_revision,
+use crate::checks::deps::fuzz::{
+    Class, Dialect, Ecosystem, Origin, Pin, Record, Release, Width, advisory, licence, version,
+    without_revision,
 };
 
 const DIALECTS: [Dialect; 7] = [
@@ -31,10 +31,8 @@ pub fn versions(data: &[u8]) {
             assert_eq!(allows, Some(true));
         }
     }
-    assert!(
-        !licence::is_within(first, &["MIT"]) || licence::class(first) == licence::Class::Permissive
-    );
-    assert!(licence::class(first) != licence::Class::Permissive || !first.trim().is_empty());
+    assert!(!licence::is_within(first, &["MIT"]) || licence::class(first) == Class::Permissive);
+    assert!(licence::class(first) != Class::Permissive || !first.trim().is_empty());
     assert!(
         Origin::registry_at(first)
             .host()

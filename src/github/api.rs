@@ -13,8 +13,8 @@ use serde_json::{Value, json};
 
 use super::fault::Fault;
 use super::runner::Runner;
-use crate::log;
-use crate::net::{self, Backoff};
+use crate::system::log;
+use crate::system::net::{self, Backoff};
 
 /// GitHub itself ends a request after ten seconds.
 const REQUEST_TIME: Duration = Duration::from_secs(15);

@@ -7,9 +7,9 @@ use serde::Deserialize;
 use super::api::Api;
 use super::event::PullRequest;
 use super::fault::Fault;
-use crate::finding::Gap;
-use crate::paths::in_url;
-use crate::phrase::{code, short_list};
+use crate::model::gap::Gap;
+use crate::text::paths::in_url;
+use crate::text::phrase::{code, short_list};
 
 #[derive(Deserialize)]
 struct Review {

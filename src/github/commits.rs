@@ -5,7 +5,7 @@ use serde::Deserialize;
 use super::api::Api;
 use super::event::CommitId;
 use super::fault::Fault;
-use crate::paths::in_url;
+use crate::text::paths::in_url;
 
 /// Where a head stands against a base.
 #[derive(Debug, Clone)]

@@ -14,10 +14,12 @@ use super::review::Writer;
 use super::runner::Runner;
 use super::thread::Reader;
 use super::upload::{self, NotUploaded, Target, Uploaded};
-use crate::digest::short;
-use crate::finding::{Finding, Level, Report, Verdict};
+use crate::model::finding::{Finding, Level};
+use crate::model::report::{Report, Verdict};
 use crate::report::{markdown, sarif};
-use crate::{log, phrase};
+use crate::system::log;
+use crate::text::digest::short;
+use crate::text::phrase;
 
 /// The families whose notes are news for a reviewer, where other notes are advice for the author.
 const FOR_REVIEWERS: [&str; 2] = ["power", "tripwire"];

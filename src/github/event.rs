@@ -6,9 +6,9 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use super::runner::{required, variable};
-use crate::digest::is_commit_id;
-use crate::error::{Error, Result};
-use crate::phrase;
+use crate::model::error::{Error, Result};
+use crate::text::digest::is_commit_id;
+use crate::text::phrase;
 
 const SUPPORTED: [&str; 7] = [
     "pull_request",

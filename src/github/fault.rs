@@ -4,8 +4,8 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use serde_json::Value;
 
-use crate::net::{self, ErrorKind, Reply};
-use crate::phrase;
+use crate::system::net::{self, ErrorKind, Reply};
+use crate::text::phrase;
 
 /// What GitHub asks for when it limits a client and names no time.
 const UNSTATED_PAUSE: Duration = Duration::from_secs(60);

@@ -3,7 +3,7 @@
 use super::diff::Diff;
 use super::fault::Fault;
 use super::marker::Marker;
-use crate::net::Reply;
+use crate::system::net::Reply;
 
 pub(crate) fn patch(text: &str) {
     let diff = Diff::of([("a", text)]);

@@ -1,8 +1,8 @@
 //! The hidden first line by which a later run knows a comment. It counts only at the very start of a body,
 //! where no quoted text can stand, and only together with the author.
 
-use crate::digest;
-use crate::finding::Finding;
+use crate::model::finding::Finding;
+use crate::text::digest;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(super) struct Marker {

@@ -7,9 +7,11 @@ use std::ops::RangeInclusive;
 use super::diff::Diff;
 use super::marker::{Kind, Marker, same_text};
 use super::thread::{Standing, Thread};
-use crate::digest::short;
-use crate::finding::{Finding, Level, Report, Status, Suggestion};
+use crate::model::finding::{Finding, Level, Status};
+use crate::model::fix::Suggestion;
+use crate::model::report::Report;
 use crate::report::markdown;
+use crate::text::digest::short;
 
 /// The most comments that stand open on one pull request.
 const MOST_OPEN: usize = 30;
@@ -229,7 +231,8 @@ pub(super) fn span(suggestion: &Suggestion) -> RangeInclusive<usize> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::finding::{Gap, Mode, Scope};
+    use crate::model::gap::Gap;
+    use crate::model::report::{Mode, Scope};
 
     #[test]
     fn an_outage_does_not_retire_the_comments_whose_findings_it_hides() {

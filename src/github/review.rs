@@ -7,7 +7,7 @@ use super::event::PullRequest;
 use super::fault::Fault;
 use super::plan::{Change, Post};
 use super::thread::Reader;
-use crate::digest::short;
+use crate::text::digest::short;
 
 pub(super) struct Writer<'a> {
     pub(super) api: &'a Api,

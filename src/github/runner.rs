@@ -7,8 +7,9 @@ use std::path::PathBuf;
 
 use url::Url;
 
-use crate::error::{Error, Result};
-use crate::{log, phrase};
+use crate::model::error::{Error, Result};
+use crate::system::log;
+use crate::text::phrase;
 
 /// The job's surroundings. It has no `Debug`, so that its token cannot be printed.
 pub(crate) struct Runner {

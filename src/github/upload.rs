@@ -13,11 +13,11 @@ use serde_json::json;
 use super::api::Api;
 use super::commits;
 use super::fault::Fault;
-use crate::digest::short;
-use crate::finding::{Mode, Report};
-use crate::net;
-use crate::paths::in_url;
+use crate::model::report::{Mode, Report};
 use crate::report::sarif;
+use crate::system::net;
+use crate::text::digest::short;
+use crate::text::paths::in_url;
 
 const MOST_RESULTS: usize = 25_000;
 const MOST_GZIP_BYTES: usize = 10_000_000;
@@ -235,7 +235,9 @@ fn later_analysis(api: &Api, target: &Target) -> Option<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::finding::{Finding, Level, Region, Scope, Status};
+    use crate::model::finding::{Finding, Level, Status};
+    use crate::model::report::Scope;
+    use crate::syntax::source::Region;
 
     fn target(git_ref: &str) -> Target {
         Target {

@@ -6,9 +6,9 @@ use rustc_hash::FxHashMap;
 
 use super::snapshot::{Overlay, Snapshot};
 use super::{lines, renames};
-use crate::change::{ChangedFile, Changes, LineMap};
-use crate::files::{EntryKind, Files};
-use crate::paths;
+use crate::model::change::{ChangedFile, Changes, LineMap};
+use crate::model::files::{EntryKind, Files};
+use crate::text::paths;
 
 pub(crate) struct Change {
     pub(crate) base: Snapshot,

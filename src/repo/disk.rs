@@ -9,8 +9,8 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use rustc_hash::FxHashMap;
 
 use super::listing::{Item, Listing, Listings};
-use crate::files::{EntryKind, ReadError};
-use crate::paths;
+use crate::model::files::{EntryKind, ReadError};
+use crate::text::paths;
 
 pub(super) struct Disk {
     pub(super) root: PathBuf,

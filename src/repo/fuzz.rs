@@ -10,7 +10,7 @@ use git2::{IndexEntry, IndexTime, ObjectType, Oid};
 
 use super::listing::Listings;
 use super::{Change, Objects, Overlay, Snapshot};
-use crate::files::Files;
+use crate::model::files::Files;
 
 /// Reads `data` as a tree, and as a commit.
 pub(crate) fn objects(data: &[u8]) {

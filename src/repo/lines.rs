@@ -2,7 +2,7 @@
 
 use git2::{DiffOptions, Patch};
 
-use crate::change::{Hunk, LineMap};
+use crate::model::change::{Hunk, LineMap};
 
 /// Both are read as text whatever they hold, so neither a NUL byte nor a `.gitattributes` hides a hunk.
 pub(crate) fn line_map(old: &[u8], new: &[u8]) -> LineMap {

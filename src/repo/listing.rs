@@ -5,8 +5,8 @@ use std::sync::Arc;
 use git2::Oid;
 use rustc_hash::FxHashMap;
 
-use crate::files::{Entry, EntryKind};
-use crate::paths;
+use crate::model::files::{Entry, EntryKind};
+use crate::text::paths;
 
 const DIRECTORY: u32 = 0o040000;
 

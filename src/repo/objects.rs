@@ -9,9 +9,9 @@ use git2::{ErrorCode, ObjectType, Odb, Oid};
 
 use super::listing::{Item, Listing};
 use super::snapshot::Snapshot;
-use crate::error::{Error, Result};
-use crate::files::ReadError;
-use crate::paths;
+use crate::model::error::{Error, Result};
+use crate::model::files::ReadError;
+use crate::text::paths;
 
 /// One or more object directories, read as one. Clones share them.
 #[derive(Clone)]

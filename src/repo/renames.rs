@@ -7,9 +7,10 @@ use rustc_hash::FxHashMap;
 
 use super::similarity::pair_similar;
 use super::snapshot::Snapshot;
-use crate::change::ChangedFile;
-use crate::files::{EntryKind, Files};
-use crate::{limits, paths};
+use crate::model::change::ChangedFile;
+use crate::model::files::{EntryKind, Files};
+use crate::syntax::limits;
+use crate::text::paths;
 
 /// Old path to new. Equal content settles most, so that only the rest is read and compared.
 pub(super) fn of_files(

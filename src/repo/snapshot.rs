@@ -11,12 +11,13 @@ use rustc_hash::FxHashMap;
 use super::disk::Disk;
 use super::listing::{Held, Item, Listing, Listings};
 use super::objects::Objects;
-use crate::error::{Error, Result};
-use crate::files::{Entry, EntryKind, Files, ReadError};
-use crate::finding::Gap;
-use crate::memo::Memo;
-use crate::phrase::shell_word;
-use crate::{limits, paths};
+use crate::model::error::{Error, Result};
+use crate::model::files::{Entry, EntryKind, Files, ReadError};
+use crate::model::gap::Gap;
+use crate::model::memo::Memo;
+use crate::syntax::limits;
+use crate::text::paths;
+use crate::text::phrase::shell_word;
 
 /// Files that replace a snapshot's own, by path; `None` removes one. Their directories must exist.
 pub(crate) type Overlay = BTreeMap<String, Option<Vec<u8>>>;

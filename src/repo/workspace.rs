@@ -10,9 +10,10 @@ use git2::{
 use super::disk::{Checkout, Disk};
 use super::listing::Listings;
 use super::{Change, Objects, Snapshot};
-use crate::error::{Error, Result};
-use crate::phrase::{code, shell_word};
-use crate::{log, paths};
+use crate::model::error::{Error, Result};
+use crate::system::log;
+use crate::text::paths;
+use crate::text::phrase::{code, shell_word};
 
 pub(crate) struct Workspace {
     /// The top of the working tree; without git, the directory itself.

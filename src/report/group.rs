@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::finding::{Finding, Level};
+use crate::model::finding::{Finding, Level};
 
 /// Fewer alike findings than this are easier to read one by one.
 const SMALLEST_GROUP: usize = 3;

@@ -1,46 +1,21 @@
 //! Pure renderers of a [`Report`]. Any part of a path, message or excerpt may come from a pull request, so
 //! each output language has one escaping function that all such text passes through.
 
-pub(crate) mod dependencies;
-pub(crate) mod diff;
-pub(crate) mod grade;
 mod group;
-pub(crate) mod json;
+mod json;
 pub(crate) mod markdown;
-pub(crate) mod pin;
-mod pinned;
 pub(crate) mod sarif;
-mod spans;
 #[cfg(test)]
 mod tests;
 mod text;
-pub(crate) mod tripwires;
-mod uri;
 mod wording;
 pub(crate) mod workflow;
 
-use crate::finding::Report;
+use crate::model::report::Report;
+use crate::text::format::Format;
 
 /// The category of a repository's only invocation.
 pub(crate) const DEFAULT_CATEGORY: &str = "skillwire";
-
-/// What goes to stdout.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
-pub(crate) enum Format {
-    /// Findings with source excerpts, for a terminal
-    #[default]
-    Text,
-    /// The whole result as one JSON document
-    Json,
-    /// One finding a line, then one line with the rest
-    Jsonl,
-    /// SARIF 2.1.0, for code scanning
-    Sarif,
-    /// A summary for a comment or a job page
-    Markdown,
-    /// Workflow commands, which GitHub Actions shows as annotations
-    Github,
-}
 
 #[derive(Debug, Clone)]
 pub(crate) struct Options {
@@ -66,7 +41,7 @@ impl Default for Options {
 pub(crate) fn render(report: &Report, format: Format, options: &Options) -> String {
     match format {
         Format::Text => text::render(report, options),
-        Format::Json => json::document(report),
+        Format::Json => crate::text::json::document(report),
         Format::Jsonl => json::lines(report),
         Format::Sarif => sarif::render(report, &options.category, None),
         Format::Markdown => markdown::summary(

@@ -9,12 +9,14 @@ use serde_sarif::sarif::{
     ResultLevel, Run, RunAutomationDetails, Sarif, ToolComponent,
 };
 
-use super::spans::{self, Span};
-use super::wording;
-use super::{DEFAULT_CATEGORY, uri};
-use crate::digest;
-use crate::finding::{Finding, Gap, Level, Mode, Report, RuleInfo, Status};
-use crate::phrase::clipped;
+use super::{DEFAULT_CATEGORY, wording};
+use crate::model::describe;
+use crate::model::finding::{Finding, Level, Status};
+use crate::model::gap::Gap;
+use crate::model::report::{Mode, Report, RuleInfo};
+use crate::text::markdown::spans::{self, Span};
+use crate::text::phrase::clipped;
+use crate::text::{digest, uri};
 
 const SCHEMA: &str = "https://json.schemastore.org/sarif-2.1.0.json";
 
@@ -86,7 +88,7 @@ pub(crate) fn render(report: &Report, category: &str, most: Option<usize>) -> St
                 .build(),
         );
     }
-    super::json::document(
+    crate::text::json::document(
         &Sarif::builder()
             .schema(SCHEMA)
             .version("2.1.0")
@@ -245,7 +247,7 @@ fn invocation(gaps: &[Gap], dropped: usize) -> Invocation {
     let mut remarks: Vec<String> = gaps
         .iter()
         .take(MOST_GAPS)
-        .map(wording::whole_gap)
+        .map(describe::whole_gap)
         .collect();
     if gaps.len() > MOST_GAPS {
         remarks.push(format!(

@@ -5,12 +5,14 @@ use proptest::test_runner::{Config, RngSeed};
 use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 use serde_json::Value;
 
-use super::{Format, Options, markdown, render, sarif};
-use crate::finding::{
-    AddedSuppression, Excerpt, FailOn, Finding, Fix, Gap, Level, Mode, Provenance, Region, Report,
-    Scope, SourceState, Status, Suggestion,
-};
-use crate::inert::is_invisible;
+use super::{Options, markdown, render, sarif};
+use crate::model::finding::{Excerpt, Finding, Level, Status};
+use crate::model::fix::{Fix, Suggestion};
+use crate::model::gap::{Gap, Provenance, SourceState};
+use crate::model::report::{AddedSuppression, FailOn, Mode, Report, Scope};
+use crate::syntax::source::Region;
+use crate::text::format::Format;
+use crate::text::inert::is_invisible;
 
 #[rustfmt::skip]
 const PIECES: &[&str] = &[

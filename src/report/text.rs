@@ -4,10 +4,14 @@ use annotate_snippets::{Annotation, AnnotationKind, Level as Label, Origin, Rend
 use anstyle::{AnsiColor, Style};
 
 use super::group::{self, Group};
-use super::{Options, dependencies, pinned, wording};
-use crate::finding::{AddedSuppression, Excerpt, Finding, Gap, Level, Report, Verdict};
-use crate::inert::log_text;
-use crate::phrase::count;
+use super::{Options, wording};
+use crate::checks::{deps, drift};
+use crate::model::describe;
+use crate::model::finding::{Excerpt, Finding, Level};
+use crate::model::gap::Gap;
+use crate::model::report::{AddedSuppression, Report, Verdict};
+use crate::text::inert::log_text;
+use crate::text::phrase::count;
 
 /// How many further places of one fault a bounded report names.
 const PLACES: usize = 5;
@@ -32,11 +36,11 @@ pub(super) fn render(report: &Report, options: &Options) -> String {
         report
             .dependencies
             .as_ref()
-            .map(|audit| dependencies::digest(audit, options.limit)),
+            .map(|audit| deps::audit_text(audit, options.limit)),
     );
     blocks.extend(section(
         "Pinned skills",
-        &pinned::rows(report),
+        &drift::report_rows(report),
         |row| log_text(&row.line()),
         options,
     ));
@@ -50,7 +54,7 @@ pub(super) fn render(report: &Report, options: &Options) -> String {
     blocks.extend(section(
         "Sources",
         &report.sources,
-        |source| log_text(&wording::source(source)),
+        |source| log_text(&describe::source(source)),
         options,
     ));
     blocks.push(closing(report, left_out, options));
@@ -181,7 +185,7 @@ fn gap(gap: &Gap) -> String {
         .as_deref()
         .map(|path| format!("{path}: "))
         .unwrap_or_default();
-    let line = log_text(&(place + &wording::gap(gap)));
+    let line = log_text(&(place + &describe::gap(gap)));
     match &gap.command {
         Some(command) => format!("{line}\n    To check it: {}", log_text(command)),
         None => line,

@@ -2,26 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use crate::finding::{
-    Finding, Gap, Level, Mode, Provenance, Report, Selection, SourceState, Status,
-};
-use crate::phrase::{self, code, count, list, shell_word};
+use crate::model::finding::{Finding, Level, Status};
+use crate::model::report::{Mode, Report, Selection};
+use crate::text::phrase::{code, count, list, sentence, shell_word};
 
 /// What is wrong, then what to do.
 pub(super) fn with_help(finding: &Finding) -> String {
     match &finding.help {
         Some(help) => format!("{} {}", sentence(&finding.message), sentence(help)),
         None => sentence(&finding.message),
-    }
-}
-
-/// `text` with a full stop, if it lacks one.
-pub(super) fn sentence(text: &str) -> String {
-    let text = text.trim();
-    if text.ends_with(['.', '!', '?']) {
-        text.to_owned()
-    } else {
-        format!("{text}.")
     }
 }
 
@@ -142,52 +131,4 @@ pub(super) fn fix_command(report: &Report) -> String {
     Some(code(&command))
         .filter(|shown| shown.trim_matches('`') == command)
         .unwrap_or_else(|| "The same check with `--fix`".to_owned())
-}
-
-/// The reason for a gap, without its path and command.
-pub(super) fn gap(gap: &Gap) -> String {
-    let again = if gap.transient {
-        " Another run may get through."
-    } else {
-        ""
-    };
-    format!("{}{again}", sentence(&gap.reason))
-}
-
-/// A gap on one line, for formats that have no room for its parts.
-pub(super) fn whole_gap(whole: &Gap) -> String {
-    let place = whole
-        .path
-        .as_deref()
-        .map(|path| format!("{}: ", code(path)))
-        .unwrap_or_default();
-    let command = whole
-        .command
-        .as_deref()
-        .map(|run| format!(" To check it: `{run}`"))
-        .unwrap_or_default();
-    format!("Not checked: {place}{}{command}", gap(whole))
-}
-
-/// Where facts came from, and how old they are.
-pub(super) fn source(source: &Provenance) -> String {
-    let state = match source.state {
-        SourceState::Local => "local files",
-        SourceState::Live => "fetched in this run",
-        SourceState::Cached => "cached",
-        SourceState::RefreshFailed => "cached and not refreshed",
-        SourceState::Unavailable => "unavailable",
-    };
-    let age = source
-        .age_seconds
-        .filter(|_| source.state != SourceState::Live);
-    let age = age
-        .map(|seconds| format!(", {} old", phrase::age(seconds)))
-        .unwrap_or_default();
-    let error = source
-        .error
-        .as_deref()
-        .map(|error| format!(" ({error})"))
-        .unwrap_or_default();
-    format!("{}: {state}{age}{error}", code(&source.name))
 }

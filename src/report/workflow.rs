@@ -1,9 +1,12 @@
 //! Workflow commands: annotations for the log, and the lines of `GITHUB_OUTPUT`.
 
 use super::wording;
-use crate::finding::{Finding, Gap, Level, Report};
-use crate::phrase::clipped;
-use crate::{digest, inert};
+use crate::model::describe;
+use crate::model::finding::{Finding, Level};
+use crate::model::gap::Gap;
+use crate::model::report::Report;
+use crate::text::phrase::clipped;
+use crate::text::{digest, inert};
 
 /// The runner cuts a message at 4,096 UTF-16 units, and a character takes at most two.
 const MESSAGE_CHARS: usize = 2_000;
@@ -69,7 +72,7 @@ pub(crate) fn gap(gap: &Gap) -> String {
         } else {
             Level::Note
         },
-        &wording::whole_gap(gap),
+        &describe::whole_gap(gap),
     )
 }
 

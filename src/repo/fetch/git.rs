@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use std::{env, thread};
 
 use super::{FetchError, FetchErrorKind, Remote, Store};
-use crate::net;
+use crate::system::net;
 
 /// The longest silence of a server.
 const SILENCE: Duration = Duration::from_secs(60);
@@ -200,7 +200,8 @@ fn wait(
 fn text(mut file: &File) -> io::Result<String> {
     let mut bytes = Vec::new();
     file.rewind()?;
-    file.take(crate::limits::MIB).read_to_end(&mut bytes)?;
+    file.take(crate::syntax::limits::MIB)
+        .read_to_end(&mut bytes)?;
     Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 

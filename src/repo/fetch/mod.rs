@@ -14,9 +14,9 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use tempfile::TempDir;
 
 use self::seal::Held;
-use crate::digest::is_commit_id;
-use crate::limits::MIB;
-use crate::net::Backoff;
+use crate::syntax::limits::MIB;
+use crate::system::net::Backoff;
+use crate::text::digest::is_commit_id;
 
 /// One fetch, however large.
 const TIME_LIMIT: Duration = Duration::from_secs(600);
@@ -213,7 +213,7 @@ impl Store {
     /// Fetches `commits`, which are full ids.
     pub(crate) fn fetch(&self, remote: &Remote, commits: &[&str]) -> Result<(), FetchError> {
         if let Some(odd) = commits.iter().find(|commit| !is_commit_id(commit)) {
-            let message = format!("{} is not a full commit id", crate::phrase::code(odd));
+            let message = format!("{} is not a full commit id", crate::text::phrase::code(odd));
             return Err(FetchError::new(FetchErrorKind::NoCommit, message));
         }
         let held = Held::wait_for(&self.dir)?;

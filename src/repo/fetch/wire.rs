@@ -5,8 +5,8 @@ use std::io::{self, BufReader, Read, Seek, Write};
 use http::Method;
 
 use super::{FetchError, FetchErrorKind, Remote, Store};
-use crate::limits::MIB;
-use crate::net::Request;
+use crate::syntax::limits::MIB;
+use crate::system::net::Request;
 
 const PACK_BYTES: u64 = 4096 * MIB;
 

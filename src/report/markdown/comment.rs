@@ -1,9 +1,12 @@
 //! The body of the review comment for one finding.
 
 use super::COMMENT_BYTES;
-use super::escape::{fenced, inline};
-use crate::finding::{Finding, Report, Suggestion};
-use crate::report::wording::{fix_command, sentence};
+use crate::model::finding::Finding;
+use crate::model::fix::Suggestion;
+use crate::model::report::Report;
+use crate::report::wording::fix_command;
+use crate::text::markdown::escape::{fenced, inline};
+use crate::text::phrase::sentence;
 
 /// Pass `suggestion` only when the comment is anchored to exactly the lines that it replaces.
 pub(crate) fn review_comment(

@@ -1,10 +1,6 @@
 //! GitHub's Markdown: the summary of a run, and the body of a review comment.
 
 mod comment;
-mod dependencies;
-pub(crate) mod escape;
-mod powers;
-mod section;
 mod summary;
 
 pub(crate) use self::comment::review_comment;

@@ -1,26 +1,28 @@
 //! The summary of a run, for the one comment on a pull request and for the job's page.
 
 use super::STEP_SUMMARY_BYTES;
-use super::dependencies;
-use super::escape::{code, inline};
-use super::powers;
-use super::section::{self, Section};
-use crate::finding::{Finding, Level, Report, Verdict};
-use crate::phrase::count;
+use crate::checks::{deps, drift, power};
+use crate::model::describe;
+use crate::model::finding::{Finding, Level};
+use crate::model::report::{Report, Verdict};
 use crate::report::group::{self, Group};
-use crate::report::{DEFAULT_CATEGORY, pinned, uri, wording};
+use crate::report::{DEFAULT_CATEGORY, wording};
+use crate::text::markdown::escape::{code, inline};
+use crate::text::markdown::link;
+use crate::text::markdown::section::{self, Section};
+use crate::text::phrase::{self, count};
 
 /// How many places of one fault are named.
 const PLACES: usize = 10;
 
 /// The parts of the summary, top to bottom.
 const SECTIONS: &[fn(&Report, &Context) -> Section] = &[
-    powers::table,
+    |report, context| power::section(report, context.blob_url),
     findings,
-    dependencies::changes,
-    dependencies::fixed_advisories,
+    |report, context| deps::changes_section(report, context.blob_url),
+    |report, _| deps::fixed_advisories_section(report),
     gaps,
-    pins,
+    |report, context| drift::section(report, context.blob_url),
     suppressions,
     notes,
     sources,
@@ -54,19 +56,7 @@ impl Default for Context<'_> {
 impl Context<'_> {
     /// A file, or a line of it, as a link where there is an address.
     pub(super) fn place(&self, path: &str, line: Option<usize>) -> String {
-        let label = code(&line.map_or_else(|| path.to_owned(), |line| format!("{path}:{line}")));
-        let Some(base) = self.blob_url else {
-            return label;
-        };
-        // GitHub renders a Markdown file, with no line to jump to, unless it is asked for the plain text.
-        let anchor = line
-            .map(|line| format!("?plain=1#L{line}"))
-            .unwrap_or_default();
-        format!(
-            "[{label}]({}/{}{anchor})",
-            base.trim_end_matches('/'),
-            uri::encode(path)
-        )
+        link::file(self.blob_url, path, line)
     }
 }
 
@@ -170,23 +160,11 @@ fn gaps(report: &Report, context: &Context) -> Section {
             .map(|run| format!(" To check it: {}", code(run)));
         format!(
             "{subject}: {}{}",
-            inline(&wording::gap(gap)),
+            inline(&describe::gap(gap)),
             command.unwrap_or_default()
         )
     });
     Section::list("Not checked", items)
-}
-
-fn pins(report: &Report, context: &Context) -> Section {
-    let rows = pinned::rows(report).into_iter();
-    let cells = rows.map(|row| {
-        [
-            context.place(row.path, None),
-            code(row.guard),
-            row.citations,
-        ]
-    });
-    Section::table("Pinned skills", ["Skill", "Guard", "Citations"], cells)
 }
 
 fn suppressions(report: &Report, context: &Context) -> Section {
@@ -212,7 +190,7 @@ fn sources(report: &Report, _: &Context) -> Section {
         report
             .sources
             .iter()
-            .map(|source| inline(&wording::source(source))),
+            .map(|source| inline(&describe::source(source))),
     )
     .folded()
 }
@@ -221,6 +199,6 @@ fn remarks(_: &Report, context: &Context) -> Section {
     let items = context
         .remarks
         .iter()
-        .map(|remark| format!("**note:** {}", inline(&wording::sentence(remark))));
+        .map(|remark| format!("**note:** {}", inline(&phrase::sentence(remark))));
     Section::list("About this report", items)
 }

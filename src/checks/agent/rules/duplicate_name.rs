@@ -1,0 +1,48 @@
+use super::tell;
+use crate::checks::frontmatter::{self, Effect, Fault};
+use crate::checks::{Check, Context, Reporter, Rule};
+use crate::hosts::agent::Dialect;
+use crate::hosts::host::Host::ClaudeCode;
+use crate::model::finding::Level;
+use crate::model::unit::Unit;
+use crate::text::paths;
+use crate::text::phrase::code;
+
+pub(super) const RULE: Rule = Rule::new(
+    "agent/duplicate-name",
+    Level::Error,
+    include_str!("duplicate_name.md"),
+    Check::Unit(check),
+);
+
+fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
+    let Some(agent) = unit
+        .agent()
+        .filter(|agent| agent.seat.dialect == Dialect::ClaudeAgent)
+    else {
+        return;
+    };
+    let Some(other) = context.namesake.filter(|_| !agent.is_documentation()) else {
+        return;
+    };
+    let name = agent.name();
+    let span = agent.meant("name").map_or_else(
+        || frontmatter::top(&agent.entry, &agent.frontmatter),
+        |field| field.value.span,
+    );
+    let fault = Fault::new(
+        span,
+        format!("{} is also the name of {}.", code(&name), code(other)),
+        "Give one of them another name.",
+    );
+    let effect = if agent.seat.home.is_plugin && paths::parent(other) != paths::parent(&agent.path)
+    {
+        Effect::doubt(&[ClaudeCode], "may load only one of the two")
+    } else {
+        Effect::loss(
+            &[ClaudeCode],
+            "load[s] only one of the two, and either may win",
+        )
+    };
+    tell(report, agent, context, fault.about(&name), effect).data("other", other);
+}

@@ -1,0 +1,41 @@
+use super::tell;
+use crate::checks::frontmatter::{Effect, Fault};
+use crate::checks::{Check, Context, Reporter, Rule};
+use crate::hosts::agent::IGNORED_IN_PLUGINS;
+use crate::hosts::host::Host::ClaudeCode;
+use crate::model::finding::Level;
+use crate::model::unit::Unit;
+use crate::text::phrase::code;
+
+pub(super) const RULE: Rule = Rule::new(
+    "agent/ignored-field",
+    Level::Warning,
+    include_str!("ignored_field.md"),
+    Check::Unit(check),
+);
+
+fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
+    let Some(agent) = unit.agent().filter(|agent| agent.is_plugin_agent()) else {
+        return;
+    };
+    let fields = IGNORED_IN_PLUGINS
+        .iter()
+        .filter_map(|key| agent.frontmatter.field(key));
+    for field in
+        fields.filter(|field| !field.value.is_null() && field.value.as_str() != Some("default"))
+    {
+        let what = format!("{} has no effect in a plugin's agent.", code(&field.key));
+        let fault = Fault::new(
+            field.key_span,
+            what,
+            "Remove it, or move the agent to `.claude/agents`.",
+        );
+        tell(
+            report,
+            agent,
+            context,
+            fault.about(&field.key),
+            Effect::doubt(&[ClaudeCode], "read[s] it only in a project's or a user's"),
+        );
+    }
+}

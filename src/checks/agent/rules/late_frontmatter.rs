@@ -1,0 +1,18 @@
+use super::{tell, without_fields};
+use crate::checks::{Check, Context, Reporter, Rule, frontmatter};
+use crate::model::finding::Level;
+use crate::model::unit::Unit;
+
+pub(super) const RULE: Rule = Rule::new(
+    "agent/late-frontmatter",
+    Level::Error,
+    include_str!("late_frontmatter.md"),
+    Check::Unit(check),
+);
+
+fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
+    let Some(agent) = unit.agent() else { return };
+    if let Some(fault) = frontmatter::late(&agent.entry, &agent.frontmatter) {
+        tell(report, agent, context, fault, without_fields(agent));
+    }
+}

@@ -1,0 +1,189 @@
+//! The command lines of a unit that match a pattern, and what runs each of them unasked.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::texts;
+use crate::checks::content::formats::covers;
+use crate::hosts::claude_code::unattended::{self, Command, Trigger};
+use crate::model::unit::Unit;
+use crate::syntax::script::{self, Script};
+use crate::syntax::{Source, Span};
+use crate::text::paths;
+use crate::text::phrase::code;
+
+/// Functions and programs that run the text that they are given.
+const LAUNCHERS: [&str; 13] = [
+    "sh",
+    "bash",
+    "zsh",
+    "eval",
+    "system",
+    "popen",
+    "run",
+    "call",
+    "check_call",
+    "check_output",
+    "exec",
+    "execsync",
+    "spawnsync",
+];
+
+pub(super) struct Line {
+    pub(super) source: Arc<Source>,
+    /// Where to report it.
+    pub(super) span: Span,
+    /// The whole command, as a shell gets it.
+    pub(super) text: String,
+    /// The match in `text`.
+    pub(super) found: Span,
+    /// What runs it with nobody asked, as the subject of a sentence.
+    pub(super) runner: Option<String>,
+}
+
+pub(super) fn matching(unit: &Unit, find: fn(&str) -> Option<Span>) -> Vec<Line> {
+    let sources = texts(unit);
+    // Escapes can hide a word from the search of a manifest's raw text. An expansion has none.
+    let mut commands = unattended::declared(unit);
+    if sources
+        .iter()
+        .any(|source| !source.signs().commands.is_empty())
+    {
+        commands.extend(unattended::expansions(unit));
+    }
+    let mut lines: Vec<_> = commands
+        .iter()
+        .filter_map(|command| declared(command, find(&command.line)?))
+        .collect();
+    let mut scripts = None;
+    for source in sources {
+        let own = lines.iter().filter(|line| line.source.path == source.path);
+        let mut taken: Vec<_> = own.map(|line| line.span).collect();
+        taken.sort();
+        // A manifest's commands are all declared, and its raw text spells the same ones differently.
+        if !taken.is_empty() && source.path.ends_with(".json") {
+            continue;
+        }
+        let mut executed = None;
+        for &line in &source.signs().commands {
+            let next = taken.get(taken.partition_point(|span| span.end <= line.start));
+            let text = source.slice(line);
+            let Some(found) = find(text).filter(|_| next.is_none_or(|span| line.end <= span.start))
+            else {
+                continue;
+            };
+            let span = found.shifted(line.start);
+            let starter = scripts
+                .get_or_insert_with(|| scripts_of(unit, &commands))
+                .get(&source.path);
+            let runner = starter
+                .filter(|_| {
+                    is_executed(
+                        executed
+                            .get_or_insert_with(|| executed_in(source))
+                            .as_deref(),
+                        span,
+                        text,
+                    )
+                })
+                .map(|trigger| format!("This script, which {} starts,", name(*trigger)));
+            lines.push(Line {
+                source: Arc::clone(source),
+                span,
+                text: text.to_owned(),
+                found,
+                runner,
+            });
+        }
+    }
+    lines
+}
+
+fn declared(command: &Command<'_>, found: Span) -> Option<Line> {
+    // The match may lie in `args`, a little further on. With escapes in it, it is not found.
+    const REACH: usize = 1024;
+    let (source, matched) = (command.source, command.line.get(found.range())?);
+    let ahead = source.slice(Span::new(
+        command.span.start,
+        source.text.floor_char_boundary(command.span.end + REACH),
+    ));
+    let matched = matched.trim_end_matches(['\'', '"']);
+    let span = ahead.find(matched).map_or(command.span, |at| {
+        Span::new(at, at + matched.len()).shifted(command.span.start)
+    });
+    let mut runner = name(command.trigger);
+    runner[..1].make_ascii_uppercase();
+    Some(Line {
+        source: Arc::clone(source),
+        span,
+        text: command.line.clone(),
+        found,
+        runner: Some(runner),
+    })
+}
+
+fn name(trigger: Trigger<'_>) -> String {
+    match trigger {
+        Trigger::Hook(event) => format!("a {} hook", code(event)),
+        Trigger::McpServer(name) => format!("the MCP server {}", code(name)),
+        Trigger::HeadersHelper(name) => format!("the `headersHelper` of {}", code(name)),
+        Trigger::LanguageServer(name) => format!("the language server {}", code(name)),
+        Trigger::Monitor => "a monitor".to_owned(),
+        Trigger::Expansion => "a `!` expansion".to_owned(),
+        Trigger::Setting(key) => format!("the setting {}", code(key)),
+        Trigger::Install => "the plugin's install command".to_owned(),
+    }
+}
+
+/// The files that `commands` name, each with what starts it.
+fn scripts_of<'a>(unit: &Unit, commands: &[Command<'a>]) -> FxHashMap<String, Trigger<'a>> {
+    let in_skill = |word: &String| {
+        let rest = ["${CLAUDE_SKILL_DIR}/", "$CLAUDE_SKILL_DIR/", "./"]
+            .iter()
+            .find_map(|start| word.strip_prefix(start))?;
+        paths::normalise(unit.skill()?.dir(), rest)
+    };
+    let mut scripts = FxHashMap::default();
+    for command in commands {
+        let anchored = command.scripts().into_iter().map(|script| script.path);
+        let named: Vec<_> = anchored
+            .chain(unattended::words(&command.line).iter().filter_map(in_skill))
+            .collect();
+        let programs = named
+            .into_iter()
+            .filter(|path| !crate::hosts::skill::is_markdown(path));
+        scripts.extend(programs.map(|path| (path, command.trigger)));
+    }
+    scripts
+}
+
+/// The names that a script calls and the text that it hands to a shell, in order and apart. `None` with no grammar.
+fn executed_in(source: &Arc<Source>) -> Option<Vec<Span>> {
+    let script = Script::new(Arc::clone(source))?;
+    let spans = script.calls().map(|call| {
+        let last = call
+            .name
+            .rsplit('.')
+            .next()
+            .unwrap_or_default()
+            .to_ascii_lowercase();
+        if LAUNCHERS.contains(&last.as_str()) {
+            script::span(&call.node)
+        } else {
+            call.callee
+        }
+    });
+    let spans = super::merged(spans.collect());
+    (!script.is_unparsed()).then_some(spans)
+}
+
+/// Scripts print install commands as advice more often than they run them.
+fn is_executed(executed: Option<&[Span]>, matched: Span, line: &str) -> bool {
+    match executed {
+        Some(spans) => covers(spans, matched.start),
+        None => !["#", "//", "echo", "write-", "puts", "print"]
+            .iter()
+            .any(|start| line.trim_start().to_ascii_lowercase().starts_with(start)),
+    }
+}

@@ -1,0 +1,41 @@
+//! What a rule may know besides its unit.
+
+use super::facts::{Facts, RunFacts};
+use super::settings::Config;
+use crate::model::approvals::Approvals;
+use crate::model::change::Changes;
+use crate::model::files::Files;
+use crate::model::unit::Unit;
+
+/// One side of one unit.
+#[derive(Clone, Copy)]
+pub(crate) struct Context<'a> {
+    /// The side that the unit is on.
+    pub(crate) files: &'a dyn Files,
+    pub(crate) facts: &'a Facts,
+    /// The path of the unit that has the better claim to this one's name.
+    pub(crate) namesake: Option<&'a str>,
+    /// Set on the head's side of a diff.
+    pub(crate) before: Option<Before<'a>>,
+    pub(crate) run: &'a RunContext<'a>,
+}
+
+/// The base's side of a unit, as seen from the head's.
+#[derive(Clone, Copy)]
+pub(crate) struct Before<'a> {
+    pub(crate) change: &'a dyn Changes,
+    /// `None` if the change adds the unit.
+    pub(crate) unit: Option<&'a Unit>,
+    pub(crate) facts: &'a Facts,
+}
+
+/// The run as a whole.
+#[derive(Clone, Copy)]
+pub(crate) struct RunContext<'a> {
+    pub(crate) head: &'a dyn Files,
+    /// `None` in a full scan.
+    pub(crate) change: Option<&'a dyn Changes>,
+    pub(crate) config: &'a Config,
+    pub(crate) facts: &'a RunFacts,
+    pub(crate) approvals: &'a Approvals,
+}

@@ -1,0 +1,4 @@
+//! Pin records, citations and installers' lock files.
+
+pub(crate) mod installed;
+pub(crate) mod pin;

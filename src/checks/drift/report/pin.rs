@@ -1,0 +1,111 @@
+//! What `skillwire pin` did.
+
+use serde::Serialize;
+use serde_json::Value;
+
+use crate::checks::drift::pinned::Tally;
+use crate::text::inert::log_text;
+use crate::text::phrase::count;
+
+/// The result of `skillwire pin`.
+#[derive(Debug, Serialize)]
+pub(crate) struct Pinned {
+    pub(crate) schema_version: &'static str,
+    pub(crate) skill: String,
+    pub(crate) status: PinStatus,
+    pub(crate) pins: Vec<Move>,
+    pub(crate) records_blobs: bool,
+    /// From the old pin to the new.
+    pub(crate) counts: Tally,
+    /// Those that are not the same.
+    pub(crate) citations: Value,
+    /// A sentence for each change that the author must have checked.
+    pub(crate) to_check: Vec<String>,
+    /// A sentence for each citation that has no place to move to.
+    pub(crate) left_as_written: Vec<String>,
+    pub(crate) files: Vec<String>,
+    pub(crate) diff: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum PinStatus {
+    Written,
+    DryRun,
+    Unchanged,
+    Stopped,
+}
+
+#[derive(Debug, PartialEq, Eq, Serialize)]
+pub(crate) struct Move {
+    pub(crate) repository: Option<String>,
+    pub(crate) from: Option<String>,
+    pub(crate) to: String,
+}
+
+impl Pinned {
+    pub(crate) fn text(&self) -> String {
+        let skill = &self.skill;
+        let listed = |title: &str, items: &[String]| -> Vec<String> {
+            items
+                .first()
+                .map(|_| title.to_owned())
+                .into_iter()
+                .chain(items.iter().map(|item| format!("  - {item}")))
+                .collect()
+        };
+        let mut lines = Vec::new();
+        if self.status == PinStatus::Stopped {
+            lines.extend(listed(
+                &format!("The source of {skill} changed where the skill cites it:"),
+                &self.to_check,
+            ));
+            lines.push("Nothing was written. Check what the skill says of these, leave their line numbers as they are, and run this again with --accept-changed.".to_owned());
+        } else {
+            let verb = match self.status {
+                PinStatus::Written => "Pinned",
+                PinStatus::DryRun => "Would pin",
+                _ => "Already pinned:",
+            };
+            for Move {
+                repository,
+                from,
+                to,
+            } in &self.pins
+            {
+                let was = from
+                    .as_ref()
+                    .filter(|from| *from != to)
+                    .map(|from| format!(" (was {from:.7})"))
+                    .unwrap_or_default();
+                lines.push(format!(
+                    "{verb} {skill} to {to:.7} of {}{was}.",
+                    repository.as_deref().unwrap_or("this repository")
+                ));
+            }
+            let Tally {
+                same,
+                moved,
+                changed,
+                ..
+            } = self.counts;
+            lines.push(format!(
+                "Citations: {same} same, {moved} moved, {changed} changed and accepted. {} edited.",
+                count(self.files.len(), "file")
+            ));
+            lines.extend(self.records_blobs.then(|| {
+                "The ids of the cited files are recorded too, since a squash merge may drop that commit."
+                    .to_owned()
+            }));
+            lines.extend(listed(
+                "Left as they are written; correct or remove them:",
+                &self.left_as_written,
+            ));
+        }
+        self.diff.clone().unwrap_or_default()
+            + &lines
+                .iter()
+                .map(|line| log_text(line) + "\n")
+                .collect::<String>()
+    }
+}

@@ -1,0 +1,31 @@
+//! Facts from outside the repository, in the form that `lookup` hands to the rules.
+
+use super::brain_first;
+use super::deps::DependencyFacts;
+use super::drift::Drift;
+use super::tripwire::Tripwires;
+
+/// What is known about one unit on one side of the change.
+#[derive(Debug, Default)]
+pub(crate) struct Facts {
+    pub(crate) brain_first: Option<BrainFirst>,
+    pub(crate) dependencies: DependencyFacts,
+    /// Set for a skill that records where it came from.
+    pub(crate) drift: Option<Box<Drift>>,
+}
+
+/// What is known about the run as a whole.
+#[derive(Debug, Default)]
+pub(crate) struct RunFacts {
+    pub(crate) tripwires: Tripwires,
+}
+
+/// A skill's brain-first verdict.
+#[derive(Debug)]
+pub(crate) struct BrainFirst {
+    pub(crate) analysis: brain_first::Analysis,
+    /// Whether there is something to say, and the repository asks to hear it.
+    pub(crate) is_reported: bool,
+    /// The path of the page that explains the convention, for a skill that may need a link to it.
+    pub(crate) convention: Option<String>,
+}

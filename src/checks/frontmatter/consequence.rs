@@ -1,0 +1,137 @@
+//! From what each host does about a fault to one level and one sentence.
+
+use crate::checks::settings::Config;
+use crate::hosts::host::{Host, Hosts, Readers};
+use crate::model::finding::Level;
+use crate::text::phrase;
+
+/// What some hosts do about a fault.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Effect {
+    hosts: Hosts,
+    /// Follows the hosts' names, with the verb's ending in brackets: `drop[s] the skill`.
+    does: &'static str,
+    weight: Weight,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Weight {
+    Loss,
+    LossAtHome,
+    Doubt,
+}
+
+impl Effect {
+    /// They drop or misread the file.
+    pub(crate) const fn loss(hosts: &[Host], does: &'static str) -> Self {
+        Self {
+            hosts: Hosts::of(hosts),
+            does,
+            weight: Weight::Loss,
+        }
+    }
+
+    /// A loss over something that other hosts allow. It is an error only in these hosts' own directories.
+    pub(crate) const fn loss_at_home(hosts: &[Host], does: &'static str) -> Self {
+        Self {
+            weight: Weight::LossAtHome,
+            ..Self::loss(hosts, does)
+        }
+    }
+
+    /// Only some of their releases lose anything.
+    pub(crate) const fn doubt(hosts: &[Host], does: &'static str) -> Self {
+        Self {
+            weight: Weight::Doubt,
+            ..Self::loss(hosts, does)
+        }
+    }
+
+    fn clause(&self, hosts: Hosts) -> String {
+        let names = hosts.names();
+        let does = match (self.does.split_once('['), self.does.split_once(']')) {
+            (Some((stem, _)), Some((_, rest))) if names.len() > 1 => format!("{stem}{rest}"),
+            _ => self.does.replace(['[', ']'], ""),
+        };
+        format!(
+            "{} {does}",
+            phrase::list(names.into_iter().map(phrase::code))
+        )
+    }
+}
+
+/// The hosts that a file is for.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Audience {
+    readers: Readers,
+    /// The level of a fault that none of them minds.
+    unharmed: Level,
+}
+
+pub(super) struct Outcome {
+    pub(super) level: Level,
+    pub(super) sentence: String,
+    pub(super) hosts: Hosts,
+}
+
+impl Audience {
+    /// The configured hosts, or else `inferred`. A file that travels may meet others, so a fault stays a warning.
+    pub(crate) fn new(config: &Config, inferred: Readers) -> Self {
+        match config.hosts.as_ref().filter(|hosts| !hosts.is_empty()) {
+            Some(hosts) => Self {
+                readers: Readers::new(hosts, &[]),
+                unharmed: Level::Note,
+            },
+            None => Self {
+                readers: inferred,
+                unharmed: Level::Warning,
+            },
+        }
+    }
+
+    /// For a file that only `hosts` would ever find.
+    pub(crate) fn among(self, hosts: Hosts) -> Self {
+        Self {
+            readers: self.readers.among(hosts),
+            unharmed: Level::Note,
+        }
+    }
+
+    pub(crate) fn includes(self, host: Host) -> bool {
+        self.readers.all.contains(host)
+    }
+
+    /// Names the hosts of this audience that are hurt; if none is, those that would be.
+    pub(super) fn outcome(self, effects: &[Effect]) -> Outcome {
+        let hurts = |effect: &Effect, hosts: Hosts| !(effect.hosts & hosts).is_empty();
+        let level = |effect: &Effect| match effect.weight {
+            Weight::Loss => Level::Error,
+            Weight::LossAtHome if hurts(effect, self.readers.home) => Level::Error,
+            Weight::LossAtHome | Weight::Doubt => Level::Warning,
+        };
+        let worst = effects
+            .iter()
+            .filter(|effect| hurts(effect, self.readers.all))
+            .map(level)
+            .max();
+        let named = if worst.is_some() {
+            self.readers.all
+        } else {
+            Hosts::ALL
+        };
+        let told = || effects.iter().filter(|effect| hurts(effect, named));
+        let clauses: Vec<_> = told()
+            .map(|effect| effect.clause(effect.hosts & named))
+            .collect();
+        let opening = if worst.is_some() {
+            ""
+        } else {
+            "If it is installed elsewhere, "
+        };
+        Outcome {
+            level: worst.unwrap_or(self.unharmed),
+            sentence: format!("{opening}{}.", clauses.join("; ")),
+            hosts: told().fold(Hosts::NONE, |all, effect| all | (effect.hosts & named)),
+        }
+    }
+}

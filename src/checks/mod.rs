@@ -1,0 +1,69 @@
+//! The checks, one folder a family. A family holds all that is its own, and shows the rest of the crate only
+//! what its `mod.rs` re-exports. The other modules here are what the families share.
+
+pub(crate) mod agent;
+pub(crate) mod brain_first;
+pub(crate) mod content;
+mod context;
+pub(crate) mod deps;
+pub(crate) mod drift;
+mod facts;
+pub(crate) mod finder;
+mod frontmatter;
+pub(crate) mod input;
+pub(crate) mod lookup;
+pub(crate) mod plugin;
+pub(crate) mod power;
+mod reporter;
+mod rule;
+pub(crate) mod script;
+pub(crate) mod settings;
+pub(crate) mod skill;
+pub(crate) mod tripwire;
+
+pub(crate) use self::context::{Before, Context, RunContext};
+pub(crate) use self::reporter::{Diagnostic, Fix, Reporter};
+pub(crate) use self::rule::{Check, Rule};
+use crate::model::report::UnitReport;
+use crate::model::unit::Unit;
+
+const FAMILIES: [&[&Rule]; 11] = [
+    skill::RULES,
+    agent::RULES,
+    plugin::RULES,
+    power::RULES,
+    content::RULES,
+    drift::RULES,
+    deps::RULES,
+    tripwire::RULES,
+    brain_first::RULES,
+    script::RULES,
+    input::RULES,
+];
+
+/// What fills in a unit's entry in the report, whether or not it has findings.
+const DESCRIBERS: &[fn(&Unit, &Context<'_>, &mut UnitReport)] =
+    &[drift::describe, brain_first::describe];
+
+/// Every rule, family by family.
+pub(crate) fn all() -> impl Iterator<Item = &'static Rule> {
+    FAMILIES.into_iter().flatten().copied()
+}
+
+pub(crate) fn ids() -> Vec<&'static str> {
+    all().map(|rule| rule.id).collect()
+}
+
+pub(crate) fn find(id: &str) -> Option<&'static Rule> {
+    all().find(|rule| rule.id == id)
+}
+
+/// `unit` is `None` if the change deletes it.
+pub(crate) fn describe(unit: Option<&Unit>, context: &Context<'_>, report: &mut UnitReport) {
+    if let Some(unit) = unit {
+        DESCRIBERS
+            .iter()
+            .for_each(|describe| describe(unit, context, report));
+    }
+    deps::describe(unit, context, report);
+}

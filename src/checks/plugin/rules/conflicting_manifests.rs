@@ -1,0 +1,82 @@
+use super::own_file;
+use crate::checks::{Check, Context, Fix, Reporter, Rule};
+use crate::hosts::agent::Home;
+use crate::hosts::claude_code::json_files::{JsonFile, PLUGIN_FILE};
+use crate::model::finding::Level;
+use crate::model::unit::{Kind, Unit};
+use crate::text::paths;
+use crate::text::phrase::{code, list};
+
+pub(super) const RULE: Rule = Rule::new(
+    "plugin/conflicting-manifests",
+    Level::Error,
+    include_str!("conflicting_manifests.md"),
+    Check::Unit(check),
+);
+
+fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
+    let Some(file) = own_file(unit).filter(|file| file.kind == Kind::Marketplace) else {
+        return;
+    };
+    for entry in file.plugins() {
+        let lenient = entry
+            .node
+            .field("strict")
+            .filter(|field| field.value.as_bool() == Some(false));
+        let version = entry.node.get("version");
+        let Some(root) = entry
+            .root
+            .as_deref()
+            .filter(|_| lenient.is_some() || version.is_some())
+        else {
+            continue;
+        };
+        let path = paths::join(root, PLUGIN_FILE);
+        let Ok(source) = context.files.text(&path) else {
+            continue;
+        };
+        let own = JsonFile::parse(Kind::Plugin, Home::plugin(root), source);
+        let Some(plugin) = own.plugins().pop() else {
+            continue;
+        };
+        let name = entry.name().unwrap_or_default();
+        let declared = list(plugin.components().map(|field| code(&field.key)));
+        if let Some(field) = lenient.filter(|_| !declared.is_empty()) {
+            let message = format!(
+                "`strict: false` makes this entry the whole definition of {}, but {} declares {declared}. `claude-code` does not load the plugin.",
+                code(name),
+                code(&path)
+            );
+            report
+                .at(&file.source, field.span(), message)
+                .subject(format!("{name} strict"))
+                .help("Remove `strict`, or declare the components only here.");
+        }
+        let Some((listed, real)) = version.zip(plugin.node.get("version")) else {
+            continue;
+        };
+        if let Some((written, wins)) = listed
+            .as_str()
+            .zip(real.as_str())
+            .filter(|(written, wins)| written != wins)
+        {
+            let message = format!(
+                "The marketplace lists {} at {}, but {} says {}, and that wins.",
+                code(name),
+                code(written),
+                code(&path),
+                code(wins)
+            );
+            report
+                .at(&file.source, listed.span, message)
+                .level(Level::Warning)
+                .subject(format!("{name} version"))
+                .help("Make the two agree, or keep the version only in `plugin.json`.")
+                .fix(Fix::suggested(
+                    "Use the plugin's version",
+                    listed.span,
+                    own.source.slice(real.span),
+                ));
+        }
+    }
+}

@@ -1,0 +1,7 @@
+//! `power/`: what a change newly lets an agent do.
+
+mod report;
+mod rules;
+
+pub(crate) use self::report::table as section;
+pub(crate) use self::rules::RULES;

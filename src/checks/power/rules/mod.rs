@@ -1,0 +1,35 @@
+//! The rules of `power/`.
+
+mod ability;
+mod changed_script;
+mod fields;
+mod gain;
+mod lifted_restriction;
+mod new_access;
+mod new_approval;
+mod new_command;
+mod new_hook;
+mod new_server;
+mod new_source;
+mod new_tool;
+mod passwords;
+mod raised_mode;
+mod tools;
+mod watch;
+mod wider_trigger;
+
+use crate::checks::Rule;
+
+pub(crate) const RULES: &[&Rule] = &[
+    &new_tool::RULE,
+    &new_approval::RULE,
+    &raised_mode::RULE,
+    &lifted_restriction::RULE,
+    &new_hook::RULE,
+    &new_command::RULE,
+    &new_server::RULE,
+    &new_source::RULE,
+    &new_access::RULE,
+    &wider_trigger::RULE,
+    &changed_script::RULE,
+];

@@ -1,0 +1,172 @@
+//! How a rule reports. It speaks in spans; lines, status and fingerprint are worked out later.
+
+use std::sync::Arc;
+
+use serde_json::{Map, Value};
+
+use super::Rule;
+use crate::model::finding::Level;
+use crate::model::gap::Gap;
+use crate::model::unit::Location;
+use crate::syntax::{Source, Span};
+
+/// Collects what rules say about one side of one unit.
+#[derive(Debug)]
+pub(crate) struct Reporter {
+    rule: &'static Rule,
+    pub(crate) diagnostics: Vec<Diagnostic>,
+    pub(crate) gaps: Vec<Gap>,
+}
+
+/// A finding, as its rule states it.
+#[derive(Debug, Clone)]
+pub(crate) struct Diagnostic {
+    pub(crate) rule: &'static Rule,
+    pub(crate) level: Level,
+    pub(crate) location: Location,
+    pub(crate) message: String,
+    pub(crate) subject: String,
+    pub(crate) help: Option<String>,
+    pub(crate) data: Map<String, Value>,
+    pub(crate) fix: Option<Fix>,
+    pub(crate) always_new: bool,
+    pub(crate) shows_line: bool,
+}
+
+/// Edits to the file that a diagnostic is in.
+#[derive(Debug, Clone)]
+pub(crate) struct Fix {
+    pub(crate) title: String,
+    pub(crate) safe: bool,
+    pub(crate) edits: Vec<(Span, String)>,
+    pub(crate) rename_to: Option<String>,
+}
+
+impl Reporter {
+    pub(crate) fn new(rule: &'static Rule) -> Self {
+        Self {
+            rule,
+            diagnostics: Vec::new(),
+            gaps: Vec::new(),
+        }
+    }
+
+    /// `message` says what is wrong and what follows from it, in whole sentences.
+    pub(crate) fn at(
+        &mut self,
+        source: &Arc<Source>,
+        span: Span,
+        message: impl Into<String>,
+    ) -> &mut Diagnostic {
+        self.location(Location::Text(Arc::clone(source), span), message)
+    }
+
+    pub(crate) fn location(
+        &mut self,
+        location: Location,
+        message: impl Into<String>,
+    ) -> &mut Diagnostic {
+        self.diagnostics.push_mut(Diagnostic {
+            rule: self.rule,
+            level: self.rule.level,
+            location,
+            message: message.into(),
+            subject: String::new(),
+            help: None,
+            data: Map::new(),
+            fix: None,
+            always_new: false,
+            shows_line: true,
+        })
+    }
+
+    /// Only the head's gaps are reported.
+    pub(crate) fn gap(&mut self, gap: Gap) {
+        self.gaps.push(gap);
+    }
+}
+
+impl Diagnostic {
+    /// What tells it from the rule's other findings in the unit, and pairs it across the change. It must not
+    /// depend on a line number or on where the unit lives.
+    pub(crate) fn subject(&mut self, subject: impl Into<String>) -> &mut Self {
+        self.subject = subject.into();
+        self
+    }
+
+    pub(crate) fn level(&mut self, level: Level) -> &mut Self {
+        self.level = level;
+        self
+    }
+
+    /// What to do about it.
+    pub(crate) fn help(&mut self, help: impl Into<String>) -> &mut Self {
+        self.help = Some(help.into());
+        self
+    }
+
+    pub(crate) fn data(&mut self, key: &str, value: impl Into<Value>) -> &mut Self {
+        self.data.insert(key.to_owned(), value.into());
+        self
+    }
+
+    pub(crate) fn fix(&mut self, fix: impl Into<Option<Fix>>) -> &mut Self {
+        self.fix = fix.into();
+        self
+    }
+
+    /// Keeps the text of its line out of every report.
+    pub(crate) fn without_line(&mut self) -> &mut Self {
+        self.shows_line = false;
+        self
+    }
+
+    /// For a state rule's finding that the change itself causes, whatever the base has.
+    pub(crate) fn always_new(&mut self, always_new: bool) -> &mut Self {
+        self.always_new = always_new;
+        self
+    }
+}
+
+impl Fix {
+    /// The one plain remedy, which `--fix` applies.
+    pub(crate) fn safe(title: impl Into<String>, span: Span, text: impl Into<String>) -> Self {
+        Self {
+            title: title.into(),
+            safe: true,
+            edits: vec![(span, text.into())],
+            rename_to: None,
+        }
+    }
+
+    /// A likely remedy, which a person has to accept.
+    pub(crate) fn suggested(title: impl Into<String>, span: Span, text: impl Into<String>) -> Self {
+        Self {
+            safe: false,
+            ..Self::safe(title, span, text)
+        }
+    }
+
+    pub(crate) fn rename(title: impl Into<String>, path: String) -> Self {
+        Self {
+            title: title.into(),
+            safe: true,
+            edits: Vec::new(),
+            rename_to: Some(path),
+        }
+    }
+
+    /// One more edit, which must not overlap the others.
+    pub(crate) fn and(mut self, span: Span, text: impl Into<String>) -> Self {
+        self.edits.push((span, text.into()));
+        self
+    }
+
+    /// Leaves it safe only if `sure`.
+    pub(crate) fn only_if(self, sure: bool) -> Self {
+        Self {
+            safe: self.safe && sure,
+            ..self
+        }
+    }
+}

@@ -1,0 +1,5 @@
+//! `script/`: the scripts that a skill bundles. They are read, and never run.
+
+mod rules;
+
+pub(crate) use self::rules::RULES;

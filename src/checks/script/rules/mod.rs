@@ -1,0 +1,101 @@
+//! The rules of `script/`.
+
+mod bare_except;
+mod debugger_stop;
+mod debugging;
+mod error_exits_zero;
+mod error_on_stdout;
+mod exits;
+mod interactive_prompt;
+mod no_help;
+mod request_without_timeout;
+mod shell;
+mod terminal;
+mod unguarded_color;
+
+use crate::checks::{Reporter, Rule};
+use crate::hosts::skill::Skill;
+use crate::model::gap::Gap;
+use crate::syntax::Span;
+use crate::syntax::script::Script;
+use crate::text::paths;
+use crate::text::phrase::{code, count};
+
+pub(crate) const RULES: &[&Rule] = &[
+    &interactive_prompt::RULE,
+    &debugger_stop::RULE,
+    &request_without_timeout::RULE,
+    &error_exits_zero::RULE,
+    &unguarded_color::RULE,
+    &error_on_stdout::RULE,
+    &no_help::RULE,
+    &bare_except::RULE,
+];
+
+/// Characters of a call that tell it from the others.
+const SUBJECT_CHARS: usize = 200;
+
+/// Gives `check` each script that an agent may run.
+fn each(skill: &Skill, report: &mut Reporter, check: impl Fn(&Script, &mut Reporter)) {
+    for script in skill
+        .scripts
+        .iter()
+        .filter(|script| !is_test_or_bundle(skill, &script.source.path))
+    {
+        let was_unparsed = script.is_unparsed();
+        check(script, report);
+        if script.is_unparsed() && !was_unparsed {
+            let path = &script.source.path;
+            let reason = format!(
+                "{} is too deeply nested or too broken to parse in full, so faults in it may be missed",
+                code(path)
+            );
+            report.gap(Gap::lasting("unparsed-script", reason).at(path));
+        }
+    }
+}
+
+fn is_test_or_bundle(skill: &Skill, path: &str) -> bool {
+    let (stem, inside) = (
+        paths::stem_and_extension(path).0,
+        paths::below(skill.dir(), path).unwrap_or(path),
+    );
+    let is_test = stem.starts_with("test_")
+        || ["_test", ".test", ".spec"]
+            .iter()
+            .any(|end| stem.ends_with(end))
+        || paths::parent(inside)
+            .split('/')
+            .any(|dir| matches!(dir, "test" | "tests" | "__tests__"));
+    // A skill about testing may ship such a script for the agent to run.
+    stem.ends_with(".min") || is_test && !is_named_by(skill, path)
+}
+
+/// Whether the skill's instructions name the file.
+fn is_named_by(skill: &Skill, path: &str) -> bool {
+    let instructions = &skill.entry.text;
+    let in_name = |c: char| c.is_alphanumeric() || "_-".contains(c);
+    instructions
+        .match_indices(paths::name(path))
+        .any(|(at, _)| !instructions[..at].ends_with(in_name))
+}
+
+/// `advice`, and how many such places the file has, since only one of them gets a review comment.
+fn help(advice: &str, places: usize, noun: &str) -> String {
+    if places == 1 {
+        advice.to_owned()
+    } else {
+        format!("{advice} The file has {}.", count(places, noun))
+    }
+}
+
+/// The code at `span` without its layout, so that moving or reformatting it makes no new finding.
+fn subject(script: &Script, span: Span) -> String {
+    script
+        .source
+        .slice(span)
+        .chars()
+        .filter(|c| !c.is_whitespace() && !"'\",".contains(*c))
+        .take(SUBJECT_CHARS)
+        .collect()
+}

@@ -1,0 +1,49 @@
+use super::audience;
+use crate::checks::frontmatter::{self, Effect, Fault};
+use crate::checks::{Check, Context, Reporter, Rule};
+use crate::hosts::host::Host::{
+    ClaudeCode, Copilot, GeminiCli, Openclaw, Opencode, SkillsInstaller,
+};
+use crate::hosts::skill::{Skill, effective_name};
+use crate::model::finding::Level;
+use crate::text::phrase::code;
+
+pub(super) const RULE: Rule = Rule::new(
+    "skill/duplicate-name",
+    Level::Error,
+    include_str!("duplicate_name.md"),
+    Check::Skill(check),
+);
+
+const EFFECTS: &[Effect] = &[
+    Effect::loss(
+        &[Copilot, GeminiCli, Opencode, Openclaw, SkillsInstaller],
+        "keep[s] only one of the two",
+    ),
+    Effect::doubt(&[ClaudeCode], "give[s] both the same command in a plugin"),
+];
+
+fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
+    let Some(other) = context.namesake else {
+        return;
+    };
+    let name = effective_name(&skill.frontmatter, skill.dir()).unwrap_or_default();
+    let span = skill.meant("name").map_or_else(
+        || frontmatter::top(&skill.entry, &skill.frontmatter),
+        |field| field.value.span,
+    );
+    Fault::new(
+        span,
+        format!("{} is also the name of {}.", code(&name), code(other)),
+        "Give one of them another name.",
+    )
+    .about(&name)
+    .report(
+        report,
+        &skill.entry,
+        audience(skill, context),
+        EFFECTS,
+        Level::Warning,
+    )
+    .data("other", other);
+}

@@ -1,0 +1,45 @@
+use super::{audience, missing_description, missing_name};
+use crate::checks::frontmatter::{self, Effect};
+use crate::checks::{Check, Context, Reporter, Rule};
+use crate::hosts::host::Host::{
+    self, ClaudeCode, Codex, Copilot, Cursor, Openclaw, SkillsInstaller,
+};
+use crate::hosts::skill::{KEYS, Skill};
+use crate::model::finding::Level;
+
+pub(super) const RULE: Rule = Rule::new(
+    "skill/misspelled-key",
+    Level::Warning,
+    include_str!("misspelled_key.md"),
+    Check::Skill(check),
+);
+
+fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
+    for (fault, key) in frontmatter::misspelled_keys(&skill.frontmatter, KEYS) {
+        let passed_over = [Effect::doubt(readers_of(key), "ignore[s] the field")];
+        let effects = match key {
+            "name" => missing_name::EFFECTS,
+            "description" => missing_description::EFFECTS,
+            _ => &passed_over,
+        };
+        fault.report(
+            report,
+            &skill.entry,
+            audience(skill, context),
+            effects,
+            Level::Note,
+        );
+    }
+}
+
+fn readers_of(key: &str) -> &'static [Host] {
+    match key {
+        "command-dispatch" | "command-tool" | "command-arg-mode" => &[Openclaw],
+        "metadata" => &[Codex, Openclaw, SkillsInstaller],
+        "argument-hint" | "context" | "license" | "compatibility" => &[ClaudeCode, Copilot],
+        "user-invocable" => &[ClaudeCode, Copilot, Openclaw],
+        "disable-model-invocation" => &[ClaudeCode, Copilot, Cursor, Openclaw],
+        "paths" => &[ClaudeCode, Cursor],
+        _ => &[ClaudeCode],
+    }
+}

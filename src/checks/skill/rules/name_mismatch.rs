@@ -1,0 +1,58 @@
+use super::{audience, invalid_name};
+use crate::checks::frontmatter::{Effect, Fault};
+use crate::checks::{Check, Context, Fix, Reporter, Rule};
+use crate::hosts::host::Host::{ClaudeCode, Copilot};
+use crate::hosts::skill::{Skill, normal_name};
+use crate::model::finding::Level;
+use crate::text::phrase::code;
+
+pub(super) const RULE: Rule = Rule::new(
+    "skill/name-mismatch",
+    Level::Warning,
+    include_str!("name_mismatch.md"),
+    Check::Skill(check),
+);
+
+const EFFECTS: &[Effect] = &[
+    Effect::doubt(
+        &[Copilot],
+        "use[s] the directory's name in VS Code, where older releases skip the skill",
+    ),
+    Effect::doubt(
+        &[ClaudeCode],
+        "name[s] its command after `name` in a plugin, and after the directory elsewhere",
+    ),
+];
+
+fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
+    let audience = audience(skill, context);
+    let Some((field, directory)) = skill.meant("name").zip(skill.dir_name()) else {
+        return;
+    };
+    let Some(name) = field
+        .value
+        .as_str()
+        .map(normal_name)
+        .filter(|name| !name.is_empty())
+    else {
+        return;
+    };
+    let is_invalid = invalid_name::flaw(&field.value, audience).is_some();
+    if name == normal_name(directory) || skill.placement.is_sub_document || is_invalid {
+        return;
+    }
+    let what = format!(
+        "The name {} differs from the directory, {}.",
+        code(&name),
+        code(directory)
+    );
+    let fix = invalid_name::from_directory(skill)
+        .map(|name| Fix::suggested("Name the skill after its directory", field.value.span, name));
+    Fault::new(
+        field.value.span,
+        what,
+        "Change the name, or rename the directory.",
+    )
+    .fixed_by(fix)
+    .report(report, &skill.entry, audience, EFFECTS, Level::Warning);
+}

@@ -1,0 +1,186 @@
+//! From a rule's spans to a finding's lines, excerpt, suggestion and fingerprint.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::line_hash::LineHashes;
+use super::redact;
+use crate::checks::content::Mask;
+use crate::checks::{Diagnostic, Fix};
+use crate::model::finding::{Excerpt, Finding, Level, Status};
+use crate::model::fix::{self, Edit, Suggestion};
+use crate::model::pair::Pair;
+use crate::model::unit::Location;
+use crate::syntax::source::Region;
+use crate::syntax::{Source, Span};
+use crate::text::digest::sha256;
+
+/// How much of a long line an excerpt shows before the finding, and in all, in bytes.
+const EXCERPT_LEAD: usize = 120;
+const EXCERPT_BYTES: usize = 400;
+/// More than this is no suggestion that a person can read.
+const SUGGESTION_BYTES: usize = 8192;
+
+/// Locates the findings of one unit.
+pub(super) struct Locator<'a> {
+    unit: Option<&'a str>,
+    for_sarif: bool,
+    /// By the address of each source, which the `Arc` beside it keeps from being used again.
+    hashes: FxHashMap<*const Source, (Arc<Source>, Option<LineHashes>)>,
+    counts: FxHashMap<(&'static str, String), usize>,
+    /// It knows the secrets on both sides of the unit, and in every file that has a finding.
+    pub(super) mask: Mask,
+}
+
+impl<'a> Locator<'a> {
+    pub(super) fn new(pair: Option<&'a Pair>, for_sarif: bool) -> Self {
+        let mut mask = Mask::default();
+        let sides = pair
+            .into_iter()
+            .flat_map(|pair| pair.base.iter().chain(&pair.head));
+        let read_by_agents = sides.filter(|unit| unit.id.kind.reaches_an_agent());
+        read_by_agents
+            .flat_map(|unit| &unit.sources)
+            .for_each(|source| mask.learn(source));
+        let unit = pair.map(|pair| pair.unit().id.path.as_str());
+        Self {
+            unit,
+            for_sarif,
+            hashes: FxHashMap::default(),
+            counts: FxHashMap::default(),
+            mask,
+        }
+    }
+
+    pub(super) fn finding(&mut self, found: Diagnostic, status: Status) -> Finding {
+        let Diagnostic {
+            rule,
+            level,
+            location,
+            message,
+            subject,
+            help,
+            data,
+            fix,
+            shows_line,
+            ..
+        } = found;
+        let text = match &location {
+            Location::Text(source, span) => Some((source, *span)),
+            Location::File(_) => None,
+        };
+        let fix = fix
+            .filter(|_| status != Status::Fixed)
+            .zip(text.map(|(source, _)| source));
+        let mut finding = Finding {
+            rule: rule.id,
+            level,
+            status,
+            path: location.path().to_owned(),
+            region: text.map_or(Region::FILE, |(source, span)| source.region(span)),
+            unit: self.unit.map(str::to_owned),
+            fingerprint: self.fingerprint(rule.id, subject),
+            message,
+            help,
+            data,
+            excerpt: text
+                .map(|(source, span)| self.excerpt(source, span, level))
+                .map(|excerpt| match shows_line {
+                    true => excerpt,
+                    false => Excerpt {
+                        text: String::new(),
+                        marked: 0..0,
+                        ..excerpt
+                    },
+                }),
+            suggestion: fix
+                .as_ref()
+                .and_then(|(fix, source)| suggestion(source, fix)),
+            fix: fix.map(|(fix, source)| placed(source, fix)),
+        };
+        redact::finding(&self.mask, &mut finding);
+        finding
+    }
+
+    /// Users store these, so what goes into one must never change.
+    fn fingerprint(&mut self, rule: &'static str, subject: String) -> String {
+        let count = self
+            .counts
+            .entry((rule, subject.clone()))
+            .and_modify(|count| *count += 1)
+            .or_insert(1);
+        let mut digest = sha256([[
+            rule,
+            self.unit.unwrap_or_default(),
+            &subject,
+            &count.to_string(),
+        ]
+        .join("\0")]);
+        digest.truncate(32);
+        digest
+    }
+
+    fn excerpt(&mut self, source: &Arc<Source>, span: Span, level: Level) -> Excerpt {
+        let number = source.line_of(span.start);
+        let line = source.line(number);
+        let start = span.start.min(line.end);
+        let end = span.end.clamp(start, line.end);
+        let from = if line.end - line.start > EXCERPT_BYTES {
+            start.saturating_sub(EXCERPT_LEAD)
+        } else {
+            0
+        };
+        let from = source.text.ceil_char_boundary(from.max(line.start));
+        let to = source
+            .text
+            .floor_char_boundary(line.end.min(from + EXCERPT_BYTES));
+        let (_, hashes) = self.hashes.entry(Arc::as_ptr(source)).or_insert_with(|| {
+            self.mask.learn(source);
+            (Arc::clone(source), None)
+        });
+        Excerpt {
+            text: Mask::slice(source, Span::new(from, to)),
+            marked: start - from..end.min(to) - from,
+            utf16_columns: source.utf16_column(start)..source.utf16_column(end),
+            line_hash: (self.for_sarif && level > Level::Note).then(|| {
+                hashes
+                    .get_or_insert_with(|| LineHashes::of(&source.text))
+                    .line(number)
+            }),
+        }
+    }
+}
+
+fn placed(source: &Source, fix: Fix) -> fix::Fix {
+    let edit = |(span, text)| Edit {
+        path: source.path.clone(),
+        region: source.region(span),
+        text,
+    };
+    fix::Fix {
+        title: fix.title,
+        safe: fix.safe,
+        edits: fix.edits.into_iter().map(edit).collect(),
+        rename_to: fix.rename_to,
+        made_for: source.checksum(),
+    }
+}
+
+fn suggestion(source: &Source, fix: &Fix) -> Option<Suggestion> {
+    let line = source.line_of(fix.edits.iter().map(|(span, _)| span.start).min()?);
+    let end_line = source.line_of(fix.edits.iter().map(|(span, _)| span.end).max()?);
+    let lines = Span::new(source.line(line).start, source.line(end_line).end);
+    if lines.end - lines.start > SUGGESTION_BYTES {
+        return None;
+    }
+    let text = source.edited(lines, &fix.edits);
+    Some(Suggestion {
+        line,
+        end_line,
+        lines: text
+            .split('\n')
+            .map(|line| line.trim_end_matches('\r').to_owned())
+            .collect(),
+    })
+}

@@ -1,0 +1,272 @@
+//! `--fix`. The safe fixes are tried in memory first, and only those that add no finding reach the disk.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use std::path::Path;
+
+use super::analyse::{Analysis, Sides, analyse};
+use crate::checks::content;
+use crate::model::error::{Error, Result};
+use crate::model::files::Files;
+use crate::model::finding::{Finding, Status};
+use crate::model::fix::Fix;
+use crate::model::report::Report;
+use crate::repo::{Overlay, Snapshot, line_map};
+use crate::syntax::{Span, limits};
+use crate::system::{atomic, log};
+use crate::text::paths;
+use crate::text::phrase::{code, count};
+
+/// A fix that overlaps another waits for the next pass. Real files settle in two or three.
+const MOST_PASSES: usize = 16;
+
+/// The files as they would be after the fixes.
+pub(crate) struct Plan {
+    overlay: Overlay,
+    /// New path to old.
+    renames: BTreeMap<String, String>,
+    /// What each file held, by its old path.
+    originals: BTreeMap<String, Vec<u8>>,
+    applied: usize,
+    report: Report,
+}
+
+/// What one pass does to one file.
+struct Step<'a> {
+    findings: Vec<&'a Finding>,
+    from: &'a str,
+    to: &'a str,
+    before: Vec<u8>,
+    bytes: Vec<u8>,
+}
+
+pub(crate) fn plan(sides: &Sides, analysis: &Analysis<'_>, report: Report) -> Result<Plan> {
+    let mut plan = Plan {
+        overlay: Overlay::new(),
+        renames: BTreeMap::new(),
+        originals: BTreeMap::new(),
+        applied: 0,
+        report,
+    };
+    let (mut refused, mut one_at_a_time) = (BTreeSet::new(), BTreeSet::new());
+    for _ in 0..MOST_PASSES {
+        let steps = steps(
+            &sides.head().overlaid(plan.overlay.clone()),
+            &plan.report,
+            &refused,
+            &one_at_a_time,
+        );
+        if steps.is_empty() {
+            break;
+        }
+        let mut overlay = plan.overlay.clone();
+        for step in &steps {
+            overlay.insert(step.from.to_owned(), None);
+            overlay.insert(step.to.to_owned(), Some(step.bytes.clone()));
+        }
+        let report = analyse(&sides.overlaid(overlay.clone()), analysis)?;
+        let worse = worsened(&plan.report, &report);
+        let harmful: Vec<_> = steps
+            .iter()
+            .filter(|step| worse.contains(place(step.findings[0])))
+            .collect();
+        for step in &harmful {
+            if let [only] = step.findings[..] {
+                log::info(format!(
+                    "left {} in {} as it is: its fix would add a finding",
+                    only.rule,
+                    code(step.from)
+                ));
+                refused.insert(only.fingerprint.clone());
+            }
+            one_at_a_time.insert(step.from.to_owned());
+        }
+        if harmful.is_empty() {
+            plan.applied += steps.iter().map(|step| step.findings.len()).sum::<usize>();
+            let moved = steps.iter().filter(|step| step.to != step.from);
+            plan.renames
+                .extend(moved.map(|step| (step.to.to_owned(), step.from.to_owned())));
+            for step in steps {
+                plan.originals
+                    .entry(step.from.to_owned())
+                    .or_insert(step.before);
+            }
+            (plan.overlay, plan.report) = (overlay, report);
+        }
+    }
+    Ok(plan)
+}
+
+fn steps<'a>(
+    head: &Snapshot,
+    report: &'a Report,
+    refused: &BTreeSet<String>,
+    one_at_a_time: &BTreeSet<String>,
+) -> Vec<Step<'a>> {
+    let wanted = report
+        .with_status(Status::New)
+        .filter(|finding| !refused.contains(&finding.fingerprint));
+    let fixable: Vec<(&Finding, &Fix)> = wanted
+        .filter_map(|finding| Some((finding, finding.fix.as_ref().filter(|fix| fix.safe)?)))
+        .collect();
+    let by_file = fixable.chunk_by(|a, b| a.0.path == b.0.path);
+    by_file
+        .filter_map(|fixes| {
+            step(
+                head,
+                if one_at_a_time.contains(&fixes[0].0.path) {
+                    &fixes[..1]
+                } else {
+                    fixes
+                },
+            )
+        })
+        .collect()
+}
+
+/// Applies the fixes of one file that keep clear of each other.
+fn step<'a>(head: &Snapshot, fixes: &[(&'a Finding, &'a Fix)]) -> Option<Step<'a>> {
+    let from = fixes[0].0.path.as_str();
+    if from.contains(char::REPLACEMENT_CHARACTER) {
+        log::warn_once(format!(
+            "{} is not fixed, since its path is not UTF-8. Rename it.",
+            code(from)
+        ));
+        return None;
+    }
+    let source = head.text(from).ok()?;
+    let before = head.raw(from, limits::TEXT_FILE_BYTES).ok()?;
+    if fixes
+        .iter()
+        .any(|(_, fix)| fix.made_for != source.checksum())
+    {
+        log::warn(format!(
+            "{} changed while skillwire ran, so it is left as it is. Run --fix again.",
+            code(from)
+        ));
+        return None;
+    }
+    if source
+        .encode(&source.text)
+        .is_none_or(|saved| saved != before)
+    {
+        log::warn(format!(
+            "{} mixes encodings, so no fix can keep its other bytes. Save it as UTF-8.",
+            code(from)
+        ));
+        return None;
+    }
+    let mut step = Step {
+        findings: Vec::new(),
+        from,
+        to: from,
+        before,
+        bytes: Vec::new(),
+    };
+    let mut edits: BTreeMap<Span, &str> = BTreeMap::new();
+    for &(finding, fix) in fixes {
+        let own: Vec<_> = fix
+            .edits
+            .iter()
+            .map(|edit| (source.span(edit.region), edit.text.as_str()))
+            .collect();
+        let is_clear = |span: &Span| {
+            let before = edits.range(..=Span::new(span.end, usize::MAX)).next_back();
+            before.is_none_or(|(other, _)| other.end < span.start)
+        };
+        if own.iter().all(|(span, _)| is_clear(span)) {
+            edits.extend(own);
+            step.findings.push(finding);
+            step.to = fix.rename_to.as_deref().unwrap_or(step.to);
+        }
+    }
+    step.bytes =
+        source.encode(&source.edited(Span::new(0, source.text.len()), &Vec::from_iter(edits)))?;
+    Some(step)
+}
+
+/// A finding's directory, which the renaming of an entry file keeps.
+fn place(finding: &Finding) -> &str {
+    paths::parent(finding.unit.as_deref().unwrap_or(&finding.path))
+}
+
+/// The places where some rule has more findings than before.
+fn worsened<'a>(before: &'a Report, after: &'a Report) -> BTreeSet<&'a str> {
+    let mut balance: BTreeMap<_, isize> = BTreeMap::new();
+    for (report, weight) in [(before, -1), (after, 1)] {
+        for finding in report
+            .findings
+            .iter()
+            .filter(|finding| finding.status != Status::Fixed)
+        {
+            *balance.entry((place(finding), finding.rule)).or_default() += weight;
+        }
+    }
+    balance
+        .into_iter()
+        .filter(|(_, balance)| *balance > 0)
+        .map(|((place, _), _)| place)
+        .collect()
+}
+
+impl Plan {
+    /// Writes the files, and gives the report of what is left.
+    pub(crate) fn apply(self, root: &Path) -> Result<Report> {
+        for (old, new, bytes) in self.files() {
+            let failure = |fault| {
+                Error::Analysis(format!(
+                    "{fault}. Nothing is lost; see to that and run --fix again."
+                ))
+            };
+            let before = self.originals.get(old).map_or(&[][..], Vec::as_slice);
+            atomic::edit(
+                root,
+                &[atomic::Edit {
+                    path: old,
+                    old: before,
+                    new: bytes,
+                }],
+            )
+            .map_err(failure)?;
+            if old != new {
+                atomic::rename(&root.join(old), &root.join(new))
+                    .map_err(|error| failure(format!("cannot rename {old} to {new}: {error}")))?;
+            }
+        }
+        log::info(format!("fixed {}", self.extent()));
+        Ok(self.report)
+    }
+
+    pub(crate) fn preview(&self, head: &Snapshot) -> String {
+        log::info(format!("--fix would mend {}", self.extent()));
+        let fixed = head.overlaid(self.overlay.clone());
+        let diffs = self.files().filter_map(|(old, new, _)| {
+            let (old, new) = (head.text(old).ok()?, fixed.text(new).ok()?);
+            Some(content::masked_diff(
+                &old,
+                &new,
+                &line_map(old.text.as_bytes(), new.text.as_bytes()),
+            ))
+        });
+        diffs.collect()
+    }
+
+    /// Each file's old path, new path and content.
+    fn files(&self) -> impl Iterator<Item = (&str, &str, &[u8])> {
+        self.overlay.iter().filter_map(|(path, bytes)| {
+            Some((
+                self.renames.get(path).unwrap_or(path).as_str(),
+                path.as_str(),
+                bytes.as_deref()?,
+            ))
+        })
+    }
+
+    fn extent(&self) -> String {
+        format!(
+            "{} in {}",
+            count(self.applied, "finding"),
+            count(self.files().count(), "file")
+        )
+    }
+}

@@ -1,0 +1,6 @@
+//! Scope, look-ups, rules and comparison, which `analyse` joins into one function.
+
+pub(crate) mod analyse;
+mod compare;
+pub(crate) mod fix;
+pub(crate) mod scope;

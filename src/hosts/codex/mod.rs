@@ -1,0 +1,3 @@
+//! Codex's own files.
+
+pub(crate) mod openai_yaml;

@@ -1,0 +1,30 @@
+//! Codex's `agents/openai.yaml`, which lies inside a skill and is no subagent.
+
+use std::sync::Arc;
+
+use crate::hosts::skill::Skill;
+use crate::syntax::{Node, Source, SyntaxError, yaml};
+use crate::text::paths;
+
+const FILE: &str = "agents/openai.yaml";
+
+#[derive(Debug)]
+pub(crate) struct OpenAi<'a> {
+    pub(crate) source: &'a Arc<Source>,
+    /// `None` if the file is empty.
+    pub(crate) tree: Result<Option<Node>, SyntaxError>,
+}
+
+pub(crate) fn source(skill: &Skill) -> Option<&Arc<Source>> {
+    skill
+        .bundled
+        .iter()
+        .find(|source| paths::below(skill.dir(), &source.path) == Some(FILE))
+}
+
+pub(crate) fn of(skill: &Skill) -> Option<OpenAi<'_>> {
+    let source = source(skill)?;
+    let tree = yaml::parse(source)
+        .map(|documents| documents.into_iter().next().filter(|tree| !tree.is_null()));
+    Some(OpenAi { source, tree })
+}

@@ -1,0 +1,143 @@
+//! The read-only view of one side of a change. It is all that rules can see of a repository.
+
+use std::sync::Arc;
+
+use compact_str::CompactString;
+
+use super::memo::Memo;
+pub(crate) use crate::syntax::ReadError;
+use crate::syntax::{Source, limits};
+use crate::text::paths;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum EntryKind {
+    File,
+    Directory,
+    Link,
+    Submodule,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Entry {
+    pub(crate) name: CompactString,
+    pub(crate) kind: EntryKind,
+}
+
+/// Where a path leads once its links are followed.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Resolved {
+    pub(crate) path: String,
+    pub(crate) kind: EntryKind,
+}
+
+/// Names are case-sensitive on every platform, and no method leaves the repository.
+pub(crate) trait Files: Sync {
+    /// The entries of the directory at exactly `dir`, sorted by name. Empty if there is none.
+    fn list(&self, dir: &str) -> Arc<[Entry]>;
+
+    /// The content of the file, or the target of the link, at exactly `path`.
+    fn raw(&self, path: &str, limit: u64) -> Result<Vec<u8>, ReadError>;
+
+    /// The commit of the submodule at exactly `path`.
+    fn submodule(&self, _path: &str) -> Option<String> {
+        None
+    }
+
+    fn memo(&self) -> &Memo;
+
+    /// What is at exactly `path`; links are not followed.
+    fn kind(&self, path: &str) -> Option<EntryKind> {
+        if path.is_empty() {
+            return Some(EntryKind::Directory);
+        }
+        let entries = self.list(paths::parent(path));
+        let found = entries.binary_search_by(|entry| (*entry.name).cmp(paths::name(path)));
+        found.ok().map(|index| entries[index].kind)
+    }
+
+    /// Follows the links, `.` and `..` of `path` as a file system would.
+    fn resolve(&self, path: &str) -> Result<Resolved, ReadError> {
+        self.trace(path, &mut |_| {})
+    }
+
+    /// [`Files::resolve`], telling `visit` of every path that the answer depends on.
+    fn trace(&self, path: &str, visit: &mut dyn FnMut(&str)) -> Result<Resolved, ReadError> {
+        let segments = |path: &str| path.rsplit('/').map(str::to_owned).collect::<Vec<_>>();
+        let mut ahead = segments(path);
+        let mut at = Resolved {
+            path: String::new(),
+            kind: EntryKind::Directory,
+        };
+        let mut links = 0;
+        while let Some(segment) = ahead.pop() {
+            match (segment.as_str(), at.kind) {
+                ("" | ".", _) => continue,
+                (_, EntryKind::Submodule) => return Err(ReadError::InSubmodule),
+                (_, EntryKind::File) => return Err(ReadError::Missing),
+                ("..", _) if at.path.is_empty() => return Err(ReadError::Outside),
+                ("..", _) => {
+                    at.path.truncate(paths::parent(&at.path).len());
+                    continue;
+                }
+                _ => {}
+            }
+            let next = paths::join(&at.path, &segment);
+            visit(&next);
+            match self.kind(&next).ok_or(ReadError::Missing)? {
+                EntryKind::Link if links == limits::LINKS => return Err(ReadError::LinkLoop),
+                EntryKind::Link => {
+                    links += 1;
+                    let target = self.raw(&next, limits::TEXT_FILE_BYTES)?;
+                    if target.starts_with(b"/") {
+                        return Err(ReadError::Outside);
+                    }
+                    ahead.extend(segments(&paths::from_bytes(&target)));
+                }
+                kind => at = Resolved { path: next, kind },
+            }
+        }
+        Ok(at)
+    }
+
+    fn exists(&self, path: &str) -> bool {
+        self.resolve(path).is_ok()
+    }
+
+    /// The text of `path`, through links. The source carries the path of the file that holds it.
+    fn text(&self, path: &str) -> Result<Arc<Source>, ReadError> {
+        self.text_up_to(path, limits::TEXT_FILE_BYTES)
+    }
+
+    fn text_up_to(&self, path: &str, limit: u64) -> Result<Arc<Source>, ReadError> {
+        let path = match self.kind(path) {
+            Some(EntryKind::File) => path.to_owned(),
+            _ => match self.resolve(path)? {
+                Resolved {
+                    path,
+                    kind: EntryKind::File,
+                } => path,
+                _ => return Err(ReadError::NotAFile),
+            },
+        };
+        let bytes = self.raw(&path, limit)?;
+        Ok(Arc::new(Source::decode(path, bytes)))
+    }
+
+    /// Every file, link and submodule below `dir`, in path order. `enter` picks the subdirectories.
+    fn walk(&self, dir: &str, enter: &dyn Fn(&str) -> bool) -> Vec<(String, EntryKind)> {
+        let mut found = Vec::new();
+        let mut dirs = vec![dir.to_owned()];
+        while let Some(dir) = dirs.pop() {
+            for entry in self.list(&dir).iter() {
+                let path = paths::join(&dir, &entry.name);
+                match entry.kind {
+                    EntryKind::Directory if enter(&path) => dirs.push(path),
+                    EntryKind::Directory => {}
+                    kind => found.push((path, kind)),
+                }
+            }
+        }
+        found.sort_by(|a, b| a.0.cmp(&b.0));
+        found
+    }
+}

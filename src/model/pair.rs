@@ -1,0 +1,22 @@
+//! A unit with its counterpart across a change.
+
+use super::report::Why;
+use super::unit::Unit;
+
+/// One unit on both sides of the change. A full scan has only heads.
+#[derive(Debug)]
+pub(crate) struct Pair {
+    pub(crate) base: Option<Unit>,
+    pub(crate) head: Option<Unit>,
+    pub(crate) why: Option<Why>,
+}
+
+impl Pair {
+    /// The head's side, or the base's if the change deletes the unit.
+    pub(crate) fn unit(&self) -> &Unit {
+        self.head
+            .as_ref()
+            .or(self.base.as_ref())
+            .expect("a pair is only made from a unit")
+    }
+}

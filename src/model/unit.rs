@@ -1,0 +1,190 @@
+//! A unit: the smallest thing that is analysed as a whole.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use super::gap::Gap;
+use crate::syntax::{ReadError, Source, Span, SyntaxError};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Kind {
+    Skill,
+    Agent,
+    Command,
+    Plugin,
+    Marketplace,
+    Hooks,
+    Mcp,
+    Lsp,
+    Monitors,
+    Settings,
+    /// A file of a plugin's `bin` or `workflows`.
+    Program,
+    Manifest,
+    /// The lock file of a skill installer.
+    SkillLock,
+    /// A submodule that holds skills.
+    Submodule,
+}
+
+impl Kind {
+    /// Whether a model reads its files or a host runs them.
+    pub(crate) fn reaches_an_agent(self) -> bool {
+        !matches!(self, Self::Manifest | Self::SkillLock | Self::Submodule)
+    }
+
+    /// The `kind` of a unit in reports.
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Skill => "skill",
+            Self::SkillLock => "skill-lock",
+            Self::Submodule => "submodule",
+            Self::Agent => "agent",
+            Self::Command => "command",
+            Self::Plugin => "plugin",
+            Self::Marketplace => "marketplace",
+            Self::Hooks => "hooks",
+            Self::Mcp => "mcp",
+            Self::Lsp => "lsp",
+            Self::Monitors => "monitors",
+            Self::Settings => "settings",
+            Self::Program => "program",
+            Self::Manifest => "manifest",
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct UnitId {
+    /// Its entry file, such as a skill's `SKILL.md`.
+    pub(crate) path: String,
+    pub(crate) kind: Kind,
+}
+
+/// What a host knows a unit by. Two units with one identity collide, and a unit that keeps it has only moved.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Identity {
+    pub(crate) kind: Kind,
+    /// The directory that it is installed from.
+    pub(crate) scope: String,
+    pub(crate) name: String,
+}
+
+#[derive(Debug)]
+pub(crate) struct Unit {
+    pub(crate) id: UnitId,
+    /// The directory that it fills, or else its entry file.
+    pub(crate) root: String,
+    pub(crate) name: Option<String>,
+    /// [`Identity::scope`]; `None` where names cannot collide.
+    pub(crate) scope: Option<String>,
+    /// Every text file of it that could be read, the entry file first.
+    pub(crate) sources: Vec<Arc<Source>>,
+    /// Each becomes an `input/` error.
+    pub(crate) problems: Vec<Problem>,
+    pub(crate) gaps: Vec<Gap>,
+    /// The parsed form. Its type belongs to a host or a family, which this folder does not know.
+    document: Option<Box<dyn Any + Send + Sync>>,
+}
+
+impl Unit {
+    /// A unit of one file, before anything is read.
+    pub(crate) fn unread(id: &UnitId) -> Self {
+        Self {
+            id: id.clone(),
+            root: id.path.clone(),
+            name: None,
+            scope: None,
+            sources: Vec::new(),
+            problems: Vec::new(),
+            gaps: Vec::new(),
+            document: None,
+        }
+    }
+
+    /// Keeps the outcome of reading `path`, as a source or as a problem.
+    pub(crate) fn keep(
+        &mut self,
+        path: &str,
+        read: Result<Arc<Source>, ReadError>,
+    ) -> Option<Arc<Source>> {
+        match read {
+            Ok(source) => {
+                self.sources.push(Arc::clone(&source));
+                Some(source)
+            }
+            Err(error) => {
+                self.problems.push(Problem::unread(path, &error));
+                None
+            }
+        }
+    }
+
+    pub(crate) fn identity(&self) -> Option<Identity> {
+        Some(Identity {
+            kind: self.id.kind,
+            scope: self.scope.clone()?,
+            name: self.name.clone()?,
+        })
+    }
+
+    /// The parsed form, if it is a `T`. The owner of each `T` declares an accessor beside it.
+    pub(crate) fn document<T: Any>(&self) -> Option<&T> {
+        self.document.as_deref()?.downcast_ref()
+    }
+
+    pub(crate) fn set_document(&mut self, document: impl Any + Send + Sync) {
+        self.document = Some(Box::new(document));
+    }
+
+    /// Whether it has no parsed form. A problem then says why.
+    pub(crate) fn is_unread(&self) -> bool {
+        self.document.is_none()
+    }
+}
+
+/// Where something is.
+#[derive(Debug, Clone)]
+pub(crate) enum Location {
+    Text(Arc<Source>, Span),
+    /// A whole file, whose text is not at hand.
+    File(String),
+}
+
+impl Location {
+    pub(crate) fn path(&self) -> &str {
+        match self {
+            Self::Text(source, _) => &source.path,
+            Self::File(path) => path,
+        }
+    }
+}
+
+/// A file of a unit that skillwire cannot read.
+#[derive(Debug, Clone)]
+pub(crate) struct Problem {
+    pub(crate) location: Location,
+    /// A clause in lower case, with no full stop.
+    pub(crate) reason: String,
+    pub(crate) past_limit: bool,
+}
+
+impl Problem {
+    pub(crate) fn unread(path: &str, error: &ReadError) -> Self {
+        let past_limit = matches!(error, ReadError::TooLarge { .. });
+        Self {
+            location: Location::File(path.to_owned()),
+            reason: error.to_string(),
+            past_limit,
+        }
+    }
+
+    pub(crate) fn unparsed(source: &Arc<Source>, error: &SyntaxError) -> Self {
+        let location = Location::Text(Arc::clone(source), error.span);
+        Self {
+            location,
+            reason: error.message.clone(),
+            past_limit: error.past_limit,
+        }
+    }
+}

@@ -1,0 +1,337 @@
+//! The YAML block at the top of a skill, an agent or a command.
+//!
+//! It is read as the author meant it, with a record of each way in which it strays. One slip then gives one
+//! finding, and hides no other.
+
+mod unquoted;
+
+pub(crate) use self::unquoted::{Offence, Unquoted, is_remark};
+use super::{Field, Node, Source, Span, SyntaxError, Value, yaml};
+use crate::text::phrase::code;
+
+/// Keys that tell frontmatter from the text between two horizontal rules.
+const TELLING_KEYS: [&str; 6] = [
+    "name",
+    "description",
+    "tools",
+    "allowed-tools",
+    "argument-hint",
+    "model",
+];
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Frontmatter {
+    /// The first `---` line, with any white space after the dashes.
+    pub(crate) opening: Option<Span>,
+    pub(crate) closing: Option<Span>,
+    /// What stands above the opening line. To a host, such a file has no frontmatter.
+    pub(crate) preamble: Option<Span>,
+    /// A map; `None` if there is no closed block, or [`Frontmatter::error`] is set.
+    pub(crate) fields: Option<Node>,
+    /// Values that are YAML only once they are quoted. `fields` holds their text.
+    pub(crate) unquoted: Vec<Unquoted>,
+    pub(crate) error: Option<SyntaxError>,
+    /// Where a space after a key's colon would cure [`Frontmatter::error`].
+    pub(crate) missing_spaces: Vec<Span>,
+    /// The Markdown below the block, or the whole file.
+    pub(crate) body: Span,
+}
+
+impl Frontmatter {
+    pub(crate) fn parse(source: &Source) -> Self {
+        let content = source.content();
+        let absent = Self {
+            body: content,
+            ..Self::default()
+        };
+        let mut lines = source.lines();
+        let Some((opening, _)) = lines.find(|(_, line)| is_delimiter(line)) else {
+            return absent;
+        };
+        let closing = lines
+            .find(|(_, line)| is_delimiter(line))
+            .map(|(span, _)| span);
+        let preamble =
+            Some(Span::new(content.start, opening.start)).filter(|span| span.start < span.end);
+        let inside = Span::new(
+            next_line(source, opening),
+            closing.map_or(content.end, |span| span.start),
+        );
+        if preamble.is_some_and(|above| {
+            closing.is_none() || !is_misplaced_block(source.slice(above), source.slice(inside))
+        }) {
+            return absent;
+        }
+        let Some(closing) = closing else {
+            return Self {
+                opening: Some(opening),
+                ..absent
+            };
+        };
+        let body = Span::new(next_line(source, closing), content.end);
+        let mut block = Self {
+            opening: Some(opening),
+            closing: Some(closing),
+            preamble,
+            body,
+            ..absent
+        };
+        match parse_map(source.slice(inside), inside.start) {
+            Ok(fields) => block.fields = Some(fields),
+            Err(error) => match unquoted::recover(source, inside).filter(|_| !error.past_limit) {
+                Some((fields, unquoted)) => {
+                    (block.fields, block.unquoted) = (Some(fields), unquoted)
+                }
+                None if runs_into_the_body(source.slice(inside)) => {
+                    return Self {
+                        opening: Some(opening),
+                        body: content,
+                        ..Self::default()
+                    };
+                }
+                None => {
+                    (block.error, block.missing_spaces) =
+                        (Some(error), missing_spaces(source, inside))
+                }
+            },
+        }
+        block
+    }
+
+    pub(crate) fn field(&self, key: &str) -> Option<&Field> {
+        self.fields.as_ref()?.field(key)
+    }
+
+    pub(crate) fn get(&self, key: &str) -> Option<&Node> {
+        self.fields.as_ref()?.get(key)
+    }
+
+    /// The field `key`, or else its near miss.
+    pub(crate) fn meant(&self, key: &str, known: &[&'static str]) -> Option<&Field> {
+        self.field(key).or_else(|| {
+            self.near_misses(known)
+                .into_iter()
+                .find(|miss| miss.1 == key)
+                .map(|miss| miss.0)
+        })
+    }
+
+    /// The fields whose key is a slip for one of `known` that the block lacks, each with that key.
+    pub(crate) fn near_misses(&self, known: &[&'static str]) -> Vec<(&Field, &'static str)> {
+        let mut misses: Vec<(&Field, &str)> = Vec::new();
+        let mut absent: Vec<_> = known
+            .iter()
+            .copied()
+            .filter(|key| self.field(key).is_none())
+            .collect();
+        for field in self
+            .fields
+            .iter()
+            .flat_map(Node::fields)
+            .filter(|field| !known.contains(&&*field.key))
+        {
+            if let Some(index) = absent.iter().position(|key| is_slip(&field.key, key)) {
+                misses.push((field, absent.remove(index)));
+            }
+        }
+        misses
+    }
+}
+
+fn is_delimiter(line: &str) -> bool {
+    line.trim_end_matches([' ', '\t']) == "---"
+}
+
+fn next_line(source: &Source, line: Span) -> usize {
+    source.text[line.end..]
+        .find('\n')
+        .map_or(source.text.len(), |newline| line.end + newline + 1)
+}
+
+/// Whether `inside` is frontmatter that `above` has pushed down, and not an example or a section.
+fn is_misplaced_block(above: &str, inside: &str) -> bool {
+    let is_fence =
+        |line: &str| line.trim_start().starts_with("```") || line.trim_start().starts_with("~~~");
+    let mut keys = inside
+        .lines()
+        .filter(|line| !line.trim().is_empty() && !line.starts_with('#'))
+        .map(key_of)
+        .peekable();
+    !above.lines().any(is_fence)
+        && keys.peek().is_some_and(Option::is_some)
+        && keys.flatten().any(|key| TELLING_KEYS.contains(&key))
+}
+
+/// Whether the closing line was forgotten, so that the block ends at a horizontal rule of the body.
+fn runs_into_the_body(inside: &str) -> bool {
+    let heading = ["\n\n# ", "\n\r\n# "]
+        .iter()
+        .find_map(|mark| inside.find(mark));
+    heading.is_some_and(|at| {
+        parse_map(&inside[..at], 0).is_ok()
+            && !inside[at..]
+                .lines()
+                .filter_map(key_of)
+                .any(|key| TELLING_KEYS.contains(&key))
+    })
+}
+
+/// What stands between a known key's colon and its value in place of a space, if spaces there make the block YAML.
+fn missing_spaces(source: &Source, inside: Span) -> Vec<Span> {
+    let cramped = source
+        .slice(inside)
+        .lines()
+        .filter(|line| key_of(line).is_none())
+        .filter_map(|line| {
+            let (_, rest) = line
+                .split_once(':')
+                .filter(|(key, _)| TELLING_KEYS.contains(key))?;
+            Some((
+                Span::of(&rest[..rest.len() - rest.trim_start().len()], &source.text),
+                " ",
+            ))
+        });
+    let edits: Vec<_> = cramped.collect();
+    let cures = !edits.is_empty() && parse_map(&source.edited(inside, &edits), 0).is_ok();
+    edits
+        .into_iter()
+        .filter(|_| cures)
+        .map(|(span, _)| span)
+        .collect()
+}
+
+/// The key of a line that starts with `key:`.
+fn key_of(line: &str) -> Option<&str> {
+    let (key, rest) = line.split_once(':')?;
+    let is_word = !key.is_empty()
+        && key
+            .chars()
+            .all(|c| c.is_alphanumeric() || "_-.".contains(c));
+    (is_word && (rest.is_empty() || rest.starts_with([' ', '\t']))).then_some(key)
+}
+
+fn parse_map(text: &str, offset: usize) -> Result<Node, SyntaxError> {
+    let empty = Node {
+        span: Span::point(offset),
+        value: Value::Map(Vec::new()),
+    };
+    let node = yaml::parse_text(text, offset)?
+        .into_iter()
+        .next()
+        .filter(|node| !node.is_null())
+        .unwrap_or(empty);
+    if !node.is_map() {
+        return Err(SyntaxError::new(
+            node.span,
+            format!("it is {}, not `key: value` lines", node.kind()),
+        ));
+    }
+    match node.repeated_key() {
+        Some(field) => Err(SyntaxError::new(
+            field.key_span,
+            format!("the key {} is repeated", code(&field.key)),
+        )),
+        None => Ok(node),
+    }
+}
+
+/// Another case or separator, or one wrong letter in a long key. Short keys have too many honest neighbours.
+fn is_slip(written: &str, key: &str) -> bool {
+    if written.len().abs_diff(key.len()) > 3 {
+        return false;
+    }
+    let letters = |key: &str| {
+        key.chars()
+            .filter(|c| !"-_ ".contains(*c))
+            .flat_map(char::to_lowercase)
+            .collect::<String>()
+    };
+    let is_private = written.starts_with(['_', '-']);
+    let (written, key) = (letters(written), letters(key));
+    let is_plural =
+        written.strip_suffix('s') == Some(&key) || key.strip_suffix('s') == Some(&written);
+    let sorted = |text: &str| {
+        let mut bytes = text.as_bytes().to_vec();
+        bytes.sort_unstable();
+        bytes
+    };
+    !is_private
+        && match strsim::damerau_levenshtein(&written, &key) {
+            0 => true,
+            1 if is_plural => key.len() >= 10,
+            1 => {
+                key.len() >= 8
+                    || (key == "license" && written != "licensed")
+                    || sorted(&written) == sorted(&key)
+            }
+            2 => key.len() >= 16,
+            _ => false,
+        }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parse(text: &str) -> Frontmatter {
+        Frontmatter::parse(&Source::new("a", text))
+    }
+
+    #[test]
+    fn sections_between_rules_and_fenced_examples_are_not_frontmatter() {
+        for text in [
+            "# T\n\n---\nSome text\n---\n",
+            "```\n---\nname: a\n---\n```\n",
+            "# T\n---\nNote: x\n---\n",
+        ] {
+            assert_eq!(parse(text).opening, None, "{text}");
+        }
+        assert!(parse("\n---\nname: a\n---\n").preamble.is_some());
+    }
+
+    #[test]
+    fn an_unquoted_value_is_read_as_it_was_meant() {
+        let block = parse("---\r\ndescription: Use when: é\r\n  or #2\r\nname: a\r\n---\r\n");
+        assert_eq!(
+            block.get("description").unwrap().as_str(),
+            Some("Use when: é or #2")
+        );
+        assert_eq!(
+            (block.unquoted.len(), block.get("name").unwrap().as_str()),
+            (1, Some("a"))
+        );
+    }
+
+    #[test]
+    fn an_indented_key_and_an_open_list_are_not_mistaken_for_unquoted_text() {
+        for yaml in [
+            "name: a\n  description: b",
+            "tools: [a, b\nname: a",
+            "name: a\nname: b",
+        ] {
+            assert!(
+                parse(&format!("---\n{yaml}\n---\n")).error.is_some(),
+                "{yaml}"
+            );
+        }
+    }
+
+    #[test]
+    fn slips_are_told_from_other_words() {
+        for (written, key) in [
+            ("allowedTools", "allowed-tools"),
+            ("descripton", "description"),
+            ("nmae", "name"),
+        ] {
+            assert!(is_slip(written, key), "{written}");
+        }
+        for (written, key) in [
+            ("agents", "agent"),
+            ("mode", "model"),
+            ("content", "context"),
+            ("argument", "arguments"),
+        ] {
+            assert!(!is_slip(written, key), "{written}");
+        }
+    }
+}

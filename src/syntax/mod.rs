@@ -1,0 +1,19 @@
+//! Text to typed documents with spans. Nothing here does I/O.
+
+pub(crate) mod frontmatter;
+pub(crate) mod json;
+pub(crate) mod limits;
+pub(crate) mod markdown;
+pub(crate) mod mentions;
+pub(crate) mod nesting;
+mod read_error;
+pub(crate) mod script;
+pub(crate) mod source;
+pub(crate) mod suppression;
+pub(crate) mod toml;
+pub(crate) mod tree;
+pub(crate) mod yaml;
+
+pub(crate) use self::read_error::ReadError;
+pub(crate) use self::source::{BOM, Encoding, Source, Span};
+pub(crate) use self::tree::{Field, Node, SyntaxError, Value};
