@@ -2,8 +2,10 @@
 
 use super::skill_argument;
 use crate::checks::content::Mask;
-use crate::checks::drift::{Meant, PinRequest, Pinned, repin};
+use crate::checks::drift::{Meant, PinRequest, Pinned, move_pin};
+use crate::checks::lookup::Lookup;
 use crate::config;
+use crate::engine::scope;
 use crate::model::error::{Error, Result};
 use crate::repo::Workspace;
 
@@ -24,10 +26,11 @@ pub(crate) fn pin(workspace: &Workspace, request: &PinRequest<'_>) -> Result<(Pi
         skill_argument::skill(&unit, &dir)?,
         Mask::knowing(&unit.sources),
     );
-    let pinned = repin(
+    let lookup = Lookup::new(&request.lookups, &config, &tree, None, scope::skills);
+    let pinned = move_pin(
         workspace,
         &tree,
-        &config,
+        &lookup,
         skill,
         &dir,
         request,

@@ -90,6 +90,7 @@ pub(crate) fn analyse(sides: &Sides, analysis: &Analysis<'_>) -> Result<Report> 
             analysis.config,
             sides.head(),
             sides.change(),
+            scope::skills,
         ),
     )
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::anonymous;
-use super::scorecard::Badge;
+use super::card::Badge;
 use crate::text::paths::in_url;
 
 pub(super) const DEFAULT_FILE: &str = "agent-readiness.svg";

@@ -12,7 +12,7 @@ pub(crate) struct Check {
     pub(crate) label: &'static str,
     pub(crate) group: Group,
     pub(crate) confidence: Confidence,
-    /// Ids from [`crate::requirements`].
+    /// Ids from [`super::requirements`].
     pub(crate) covers: &'static [&'static str],
     pub(super) judge: Judge,
 }

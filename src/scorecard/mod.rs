@@ -2,6 +2,7 @@
 
 mod anonymous;
 mod badge;
+mod card;
 mod check;
 mod checks;
 #[cfg(any(fuzzing, test))]
@@ -15,23 +16,22 @@ mod program;
 mod project;
 mod render;
 pub(crate) mod requirements;
-mod scorecard;
 mod signs;
 mod target;
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+pub(crate) use self::card::Scorecard;
+use self::card::{
+    Audience, Badge, CheckResult, Counts, CoverageSummary, Platform, Run, ScoredTool, Scorer,
+    Target, TargetKind,
+};
 use self::check::Check;
 pub(crate) use self::checks::all as checks;
 pub(crate) use self::profile::Profile;
 use self::program::Program;
 use self::project::Project;
-pub(crate) use self::scorecard::Scorecard;
-use self::scorecard::{
-    Audience, Badge, CheckResult, Counts, CoverageSummary, Platform, Run, ScoredTool, Scorer,
-    Target, TargetKind,
-};
 pub(crate) use self::target::Executable;
 use crate::model::error::{Error, Result};
 use crate::text::phrase;
@@ -113,7 +113,7 @@ pub(crate) fn score(request: &Request) -> Result<Scorecard> {
         .unwrap_or_default();
     let (summary, audience) = (Counts::of(&results), Audience::of(&results));
     Ok(Scorecard {
-        schema_version: scorecard::SCHEMA_VERSION,
+        schema_version: card::SCHEMA_VERSION,
         badge: Badge::new(
             summary.score(),
             &name,

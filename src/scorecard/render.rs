@@ -5,9 +5,9 @@ use std::fmt::Write;
 use anstyle::{AnsiColor, Style};
 
 use super::badge::DEFAULT_FILE;
+use super::card::{CheckResult, Coverage, Scorecard};
 use super::check::{Group, Layer, Status};
 use super::requirements;
-use super::scorecard::{CheckResult, Coverage, Scorecard};
 use crate::text::markdown::escape;
 use crate::text::{inert, phrase};
 

@@ -1,4 +1,4 @@
-//! Text to typed documents with spans. Nothing here does I/O.
+//! Text to trees with spans. Nothing here does I/O.
 
 pub(crate) mod frontmatter;
 pub(crate) mod json;

@@ -8,13 +8,11 @@ use rustc_hash::FxHashMap;
 use super::formats::{self, Analysis, names};
 use crate::checks::facts::BrainFirst;
 use crate::checks::lookup::{Gathered, Lookup};
-use crate::engine::scope::excludes::Filter;
-use crate::engine::scope::{self, Selected};
 use crate::hosts::skill::ENTRY_FILE;
 use crate::model::change::Changes;
 use crate::model::files::Files;
 use crate::model::pair::Pair;
-use crate::model::unit::{Kind, Unit};
+use crate::model::unit::Unit;
 use crate::text::paths;
 
 const CONVENTION_FILE: &str = "conventions/brain-first.md";
@@ -107,15 +105,8 @@ fn is_in_use(lookup: &Lookup<'_>) -> bool {
                 .is_ok_and(|entry| formats::shows_convention(&entry, signals))
     };
     let skills = |files: &dyn Files| {
-        let filter = Filter {
-            exclude: &lookup.config.exclude,
-            paths: &[],
-            kinds: &[Kind::Skill],
-        };
-        let found = scope::everything(files, &filter);
-        found
-            .par_iter()
-            .any(|unit| matches!(unit, Selected::Unloaded(id) if shows(files, &id.path)))
+        let found = (lookup.list_skills)(files, &lookup.config.exclude);
+        found.par_iter().any(|id| shows(files, &id.path))
     };
     // The base can differ only if the change edits or deletes a sign.
     let takes_a_sign = |change: &dyn Changes| {

@@ -15,7 +15,7 @@ pub(crate) use self::lookup::{AuditSettings, Sources, gather};
 pub(crate) use self::report::markdown::{
     changes as changes_section, fixed_advisories as fixed_advisories_section,
 };
-pub(crate) use self::report::{audit, digest as audit_text};
+pub(crate) use self::report::{audit, audit_text};
 pub(crate) use self::rules::{RULES, describe};
 pub(crate) use self::settings::Deps as Settings;
 pub(crate) use self::units::Manifests;

@@ -22,7 +22,7 @@ pub(crate) use self::formats::pin::submodules::{
 pub(crate) use self::lookup::{Shared, gather};
 pub(crate) use self::pinned::layout::Layout;
 pub(crate) use self::pinned::{Drift, Pinning, may_be_pinned};
-pub(crate) use self::repin::{Request as PinRequest, repin};
+pub(crate) use self::repin::{Request as PinRequest, move_pin};
 pub(crate) use self::report::pin::{PinStatus, Pinned};
 pub(crate) use self::report::pinned::{rows as report_rows, table as section};
 pub(crate) use self::report::skill_test::{

@@ -17,6 +17,7 @@ use rayon::prelude::*;
 
 use self::excludes::{Excludes, Filter};
 use crate::checks::finder::{Finder, IsHome, Touched, Untouched};
+use crate::checks::settings::Patterns;
 use crate::checks::{deps, drift};
 use crate::model::change::Changes;
 use crate::model::files::{EntryKind, Files};
@@ -75,6 +76,16 @@ pub(crate) fn everything(files: &dyn Files, filter: &Filter<'_>) -> Vec<Selected
         .into_iter()
         .map(Selected::Unloaded)
         .collect()
+}
+
+/// The skills of a side, none of them loaded.
+pub(crate) fn skills(files: &dyn Files, exclude: &Patterns) -> Vec<UnitId> {
+    let filter = Filter {
+        exclude,
+        paths: &[],
+        kinds: &[Kind::Skill],
+    };
+    all_units(&Excludes::new(files, &filter), |_, _, _| true)
 }
 
 /// The units that `change` edits, and the untouched ones that depend on what it edits.

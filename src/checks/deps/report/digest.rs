@@ -7,7 +7,7 @@ use crate::text::inert::log_text;
 const SHOWN: usize = 10;
 
 /// The summary, then the first recommendations with their commands. No line starts with a user's text.
-pub(crate) fn digest(audit: &Audit, limit: Option<usize>) -> String {
+pub(crate) fn audit_text(audit: &Audit, limit: Option<usize>) -> String {
     let all = &audit.prioritized_recommendations;
     let most = limit.map_or(all.len(), |limit| limit.min(SHOWN));
     let mut blocks = vec![log_text(&audit.summary)];

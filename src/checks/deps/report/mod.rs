@@ -6,7 +6,7 @@ mod recommend;
 
 use std::collections::BTreeSet;
 
-pub(crate) use self::digest::digest;
+pub(crate) use self::digest::audit_text;
 use self::recommend::{SEVERITIES, severity};
 use crate::model::dependencies::{Audit, Licences, Outdated, PackageReport, PinningGap, Unused};
 use crate::model::finding::{Finding, Status};

@@ -13,7 +13,6 @@ use super::lookup::{self as sources, Opened};
 use super::pinned::{Fate, Followed, Origin, Pinning, Stale, Tally, wording};
 use super::report::pin::{Move, PinStatus, Pinned};
 use crate::checks::lookup::{self, Lookup};
-use crate::checks::settings::Config;
 use crate::hosts::skill::Skill;
 use crate::model::error::{Error, Result};
 use crate::model::files::Files;
@@ -37,10 +36,10 @@ pub(crate) struct Request<'a> {
 pub(crate) type LoadSkill = fn(&dyn Files, &str) -> Result<Unit>;
 
 /// Writes or moves the pin of `skill`, which lies in `dir` of the working `tree`.
-pub(crate) fn repin(
+pub(crate) fn move_pin(
     workspace: &Workspace,
     tree: &Snapshot,
-    config: &Config,
+    lookup: &Lookup<'_>,
     skill: &Skill,
     dir: &str,
     request: &Request<'_>,
@@ -48,10 +47,9 @@ pub(crate) fn repin(
 ) -> Result<Pinned> {
     let pinning = with_a_pin(Pinning::read(tree, skill), skill, request)?;
 
-    let lookup = Lookup::new(&request.lookups, config, tree, None);
     lookup.note_pins(&pinning, tree);
     lookup.warn_of_unused_sources();
-    let opened = open(&lookup, &pinning, tree, request)?;
+    let opened = open(lookup, &pinning, tree, request)?;
     let mut followed = sources::follow(&pinning, &opened);
     let mut stale = sources::stale_copies(&pinning, &opened, tree);
     stale.retain(|stale| stale.in_source);
