@@ -21,12 +21,20 @@ struct Action {
 
 /// The entries of a top-level map of `action.yml`, each with its plain fields.
 fn section<'a>(manifest: &'a str, name: &str) -> BTreeMap<&'a str, BTreeMap<&'a str, &'a str>> {
-    let lines = manifest.lines().skip_while(|line| line.strip_suffix(':') != Some(name)).skip(1);
+    let lines = manifest
+        .lines()
+        .skip_while(|line| line.strip_suffix(':') != Some(name))
+        .skip(1);
     let (mut entries, mut entry) = (BTreeMap::<_, BTreeMap<_, _>>::new(), "");
     for line in lines.take_while(|line| !line.starts_with(char::is_alphabetic)) {
-        let Some((key, value)) = line.trim().split_once(':') else { continue };
+        let Some((key, value)) = line.trim().split_once(':') else {
+            continue;
+        };
         if line.starts_with("    ") {
-            entries.entry(entry).or_default().insert(key, value.trim().trim_matches(['"', '\'']));
+            entries
+                .entry(entry)
+                .or_default()
+                .insert(key, value.trim().trim_matches(['"', '\'']));
         } else {
             entry = key;
         }
@@ -42,7 +50,9 @@ fn the_action_keeps_its_inputs_defaults_and_outputs() {
         let recorded: Action = release.toml("action.toml");
         let mut lost = Vec::new();
         for (name, default) in &recorded.inputs {
-            let today = inputs.get(&**name).map(|fields| fields.get("default").copied().unwrap_or_default());
+            let today = inputs
+                .get(&**name)
+                .map(|fields| fields.get("default").copied().unwrap_or_default());
             if today != Some(default) || !manifest.contains(&format!("inputs.{name} ")) {
                 lost.push(format!(
                     "the input {name} is gone, is unused, or no longer defaults to {default:?}"
@@ -55,7 +65,9 @@ fn the_action_keeps_its_inputs_defaults_and_outputs() {
                 lost.push(format!("the output {name} is gone"));
             }
         }
-        let required = inputs.iter().filter(|(_, fields)| fields.get("required") == Some(&"true"));
+        let required = inputs
+            .iter()
+            .filter(|(_, fields)| fields.get("required") == Some(&"true"));
         lost.extend(required.map(|(name, _)| format!("the input {name} has become required")));
         lost
     });
@@ -65,10 +77,17 @@ fn the_action_keeps_its_inputs_defaults_and_outputs() {
 fn ci_sets_each_output_and_keeps_its_json_keys() {
     assert_kept(|release| {
         let recorded: Action = release.toml("action.toml");
-        let outcome = pull_request(release).pull_request().run(&["--format", "json"]).exits(1);
-        let unset =
-            recorded.outputs.iter().filter(|name| outcome.outputs.get(*name).is_none_or(String::is_empty));
-        let mut lost: Vec<_> = unset.map(|name| format!("`ci` does not set the output {name}")).collect();
+        let outcome = pull_request(release)
+            .pull_request()
+            .run(&["--format", "json"])
+            .exits(1);
+        let unset = recorded
+            .outputs
+            .iter()
+            .filter(|name| outcome.outputs.get(*name).is_none_or(String::is_empty));
+        let mut lost: Vec<_> = unset
+            .map(|name| format!("`ci` does not set the output {name}"))
+            .collect();
         lost.extend(Keys::of([&outcome.run.json()]).lost("`ci`", &recorded.keys));
         lost.extend(Keys::of([&outcome.report]).lost("json-file", &recorded.keys));
         lost

@@ -69,11 +69,16 @@ pub(super) struct Replay {
 
 impl Release {
     pub(super) fn cases(&self, file: &str) -> Vec<Case> {
-        self.toml::<BTreeMap<String, Vec<Case>>>(file).remove("case").unwrap()
+        self.toml::<BTreeMap<String, Vec<Case>>>(file)
+            .remove("case")
+            .unwrap()
     }
 
     pub(super) fn replay(&self, file: &str) -> Vec<Replay> {
-        self.cases(file).into_par_iter().map(|case| self.replay_one(case)).collect()
+        self.cases(file)
+            .into_par_iter()
+            .map(|case| self.replay_one(case))
+            .collect()
     }
 
     pub(super) fn lay_out(&self, repo: &Repo, files: &Files) {
@@ -93,18 +98,27 @@ impl Release {
         self.lay_out(repo, files);
         repo.git(&["add", "-A"]);
         let mut git = repo.isolated("git");
-        git.envs(["GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"].map(|name| (name, "2020-01-01T00:00:00Z")));
-        assert_eq!(Run::of(git.args(["commit", "-q", "--allow-empty", "-m", "Change"])).code, 0);
+        git.envs(
+            ["GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"].map(|name| (name, "2020-01-01T00:00:00Z")),
+        );
+        assert_eq!(
+            Run::of(git.args(["commit", "-q", "--allow-empty", "-m", "Change"])).code,
+            0
+        );
     }
 
     fn replay_one(&self, case: Case) -> Replay {
         let repo = Repo::new();
-        case.before.iter().for_each(|files| self.commit(&repo, files));
+        case.before
+            .iter()
+            .for_each(|files| self.commit(&repo, files));
         self.lay_out(&repo, &case.after);
         let source = (!case.source.is_empty()).then(Repo::new);
         let mut arguments = case.arguments.clone();
         if let Some(source) = &source {
-            case.source.iter().for_each(|files| self.commit(source, files));
+            case.source
+                .iter()
+                .for_each(|files| self.commit(source, files));
             for argument in &mut arguments {
                 *argument = argument.replace("<source>", source.root().to_str().unwrap());
             }
@@ -115,15 +129,26 @@ impl Release {
             command.arg("--sarif-file").arg(&sarif_file);
         }
         let run = Run::of(&mut command);
-        let json = parsed(if run.stdout.is_empty() { &run.stderr } else { &run.stdout });
+        let json = parsed(if run.stdout.is_empty() {
+            &run.stderr
+        } else {
+            &run.stdout
+        });
         let sarif = fs::read_to_string(sarif_file).map_or(Value::Null, |text| parsed(&text));
-        Replay { case, run, json, sarif }
+        Replay {
+            case,
+            run,
+            json,
+            sarif,
+        }
     }
 }
 
 fn parsed(text: &str) -> Value {
     let lines = || text.lines().map(serde_json::from_str::<Value>).collect();
-    serde_json::from_str(text).or_else(|_| lines()).unwrap_or_default()
+    serde_json::from_str(text)
+        .or_else(|_| lines())
+        .unwrap_or_default()
 }
 
 impl Replay {
@@ -133,7 +158,10 @@ impl Replay {
         for (key, expected) in &self.case.expected {
             let today = &self.json[key];
             let parts = match expected {
-                Value::Array(items) => items.iter().map(|item| Value::Array(vec![item.clone()])).collect(),
+                Value::Array(items) => items
+                    .iter()
+                    .map(|item| Value::Array(vec![item.clone()]))
+                    .collect(),
                 other => vec![other.clone()],
             };
             for part in parts.iter().filter(|part| !holds(today, part)) {
@@ -150,10 +178,12 @@ impl Replay {
 /// Whether `whole` has all that `part` has. The items of an array may come in any order, and among others.
 pub(super) fn holds(whole: &Value, part: &Value) -> bool {
     match (whole, part) {
-        (Value::Object(_), Value::Object(part)) => part.iter().all(|(key, value)| holds(&whole[key], value)),
-        (Value::Array(whole), Value::Array(part)) => {
-            part.iter().all(|wanted| whole.iter().any(|item| holds(item, wanted)))
+        (Value::Object(_), Value::Object(part)) => {
+            part.iter().all(|(key, value)| holds(&whole[key], value))
         }
+        (Value::Array(whole), Value::Array(part)) => part
+            .iter()
+            .all(|wanted| whole.iter().any(|item| holds(item, wanted))),
         _ => whole == part,
     }
 }

@@ -35,24 +35,39 @@ pub(super) fn recorded(release: &Release) -> BTreeMap<String, Command> {
 
 /// A last `--help` keeps the command from running, and is reached only if all before it is accepted.
 fn help(repo: &Repo, command: &str, arguments: &[String]) -> Run {
-    Run::of(repo.skillwire().args(command.split_whitespace()).args(arguments).arg("--help"))
+    Run::of(
+        repo.skillwire()
+            .args(command.split_whitespace())
+            .args(arguments)
+            .arg("--help"),
+    )
 }
 
 /// As few command lines as use each spelling and each value.
 fn command_lines(command: &Command) -> Vec<Vec<String>> {
-    let most = command.flags.values().map(|flag| flag.values.len()).max().unwrap_or_default();
+    let most = command
+        .flags
+        .values()
+        .map(|flag| flag.values.len())
+        .max()
+        .unwrap_or_default();
     let line = |round: usize, is_short: bool| {
         let mut words = Vec::new();
         for (long, flag) in &command.flags {
             words.push(
-                flag.short.filter(|_| is_short).map_or(format!("--{long}"), |short| format!("-{short}")),
+                flag.short
+                    .filter(|_| is_short)
+                    .map_or(format!("--{long}"), |short| format!("-{short}")),
             );
             words.extend(flag.values.iter().cycle().nth(round).cloned());
         }
         words.extend(command.operands.get(round).cloned());
         words
     };
-    (0..most.max(command.operands.len())).map(|round| line(round, false)).chain([line(0, true)]).collect()
+    (0..most.max(command.operands.len()))
+        .map(|round| line(round, false))
+        .chain([line(0, true)])
+        .collect()
 }
 
 #[test]
@@ -66,8 +81,13 @@ fn each_command_accepts_its_flags_and_their_values() {
     assert_kept(|release| {
         let mut refused = Vec::new();
         for (name, command) in recorded(release) {
-            let runs = command_lines(&command).into_iter().map(|line| help(&repo, &name, &line));
-            refused.extend(runs.filter(|run| run.code != 0).map(|run| format!("`{name}`: {}", run.stderr)));
+            let runs = command_lines(&command)
+                .into_iter()
+                .map(|line| help(&repo, &name, &line));
+            refused.extend(
+                runs.filter(|run| run.code != 0)
+                    .map(|run| format!("`{name}`: {}", run.stderr)),
+            );
         }
         refused
     });
@@ -80,7 +100,10 @@ fn entries(help: &str) -> Vec<String> {
         if line.starts_with("  -") || line.starts_with("      --") {
             entries.push(String::new());
         }
-        entries.last_mut().unwrap().extend(line.split_whitespace().flat_map(|word| [word, " "]));
+        entries
+            .last_mut()
+            .unwrap()
+            .extend(line.split_whitespace().flat_map(|word| [word, " "]));
     }
     entries
 }
@@ -94,9 +117,17 @@ fn each_flag_keeps_its_variable_and_its_default() {
             let entries = entries(&help(&repo, &name, &[]).stdout);
             for (long, flag) in &command.flags {
                 let spelt = format!("--{long}");
-                let entry = entries.iter().find(|entry| entry.split(' ').take(2).any(|word| word == spelt));
-                let default = flag.default.as_ref().map(|value| format!("[default: {value}]"));
-                for promise in default.into_iter().chain([format!("[env: {}=]", flag.variable)]) {
+                let entry = entries
+                    .iter()
+                    .find(|entry| entry.split(' ').take(2).any(|word| word == spelt));
+                let default = flag
+                    .default
+                    .as_ref()
+                    .map(|value| format!("[default: {value}]"));
+                for promise in default
+                    .into_iter()
+                    .chain([format!("[env: {}=]", flag.variable)])
+                {
                     if !entry.is_some_and(|entry| entry.contains(&promise)) {
                         lost.push(format!("`{name} {spelt}` no longer has {promise}"));
                     }

@@ -47,7 +47,10 @@ pub(super) fn pull_request(release: &Release) -> Hub {
 fn with_comments(body: fn(&Inline) -> &String, test: impl Fn(&Hub, &[&str])) {
     for release in Release::all() {
         let all = release.toml::<Record>("comments.toml").posted;
-        assert!(all.iter().any(|posted| !posted.inline.is_empty()), "no comment is recorded");
+        assert!(
+            all.iter().any(|posted| !posted.inline.is_empty()),
+            "no comment is recorded"
+        );
         for posted in all {
             let hub = pull_request(&release);
             hub.state().say(BOT, &posted.summary);
@@ -60,19 +63,41 @@ fn with_comments(body: fn(&Inline) -> &String, test: impl Fn(&Hub, &[&str])) {
                     ..Comment::default()
                 });
             }
-            test(&hub, &posted.arguments.iter().map(String::as_str).collect::<Vec<_>>());
+            test(
+                &hub,
+                &posted
+                    .arguments
+                    .iter()
+                    .map(String::as_str)
+                    .collect::<Vec<_>>(),
+            );
         }
     }
 }
 
 fn assert_all_open_and_none_doubled(hub: &Hub, arguments: &[&str]) {
-    let ids = |comments: &[Comment]| comments.iter().map(|comment| comment.id).collect::<Vec<_>>();
+    let ids = |comments: &[Comment]| {
+        comments
+            .iter()
+            .map(|comment| comment.id)
+            .collect::<Vec<_>>()
+    };
     let inline = hub.state().inline.clone();
     let conversation = hub.state().conversation.clone();
     hub.pull_request().run(arguments).exits(1);
     let state = hub.state();
-    assert_eq!(ids(&state.open_comments()), ids(&inline), "{inline:#?} became {:#?}", state.inline);
-    assert_eq!(ids(&state.conversation), ids(&conversation), "{:#?}", state.conversation);
+    assert_eq!(
+        ids(&state.open_comments()),
+        ids(&inline),
+        "{inline:#?} became {:#?}",
+        state.inline
+    );
+    assert_eq!(
+        ids(&state.conversation),
+        ids(&conversation),
+        "{:#?}",
+        state.conversation
+    );
 }
 
 #[test]

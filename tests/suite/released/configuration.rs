@@ -8,7 +8,10 @@ use super::schemas::described;
 fn the_recorded_configuration_uses_every_key() {
     assert_kept(|release| {
         let schema = described(&release.text("schemas/config.schema.json"));
-        let keys: Vec<_> = schema.into_iter().filter(|line| !line.contains(' ')).collect();
+        let keys: Vec<_> = schema
+            .into_iter()
+            .filter(|line| !line.contains(' '))
+            .collect();
         assert!(!keys.is_empty());
         Keys::of([&release.toml("skillwire.toml")]).lost("skillwire.toml", &keys)
     });

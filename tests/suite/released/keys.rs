@@ -22,11 +22,15 @@ impl Keys {
             Value::Number(_) => "integer",
             Value::String(_) => "string",
             Value::Array(items) => {
-                items.iter().for_each(|item| self.add(&format!("{path}[]"), item));
+                items
+                    .iter()
+                    .for_each(|item| self.add(&format!("{path}[]"), item));
                 "array"
             }
             Value::Object(fields) => {
-                fields.iter().for_each(|(key, field)| self.add(&format!("{path}.{key}"), field));
+                fields
+                    .iter()
+                    .for_each(|(key, field)| self.add(&format!("{path}.{key}"), field));
                 "object"
             }
         };
@@ -36,6 +40,7 @@ impl Keys {
     /// The `recorded` keys that are gone or have another type. One that was only ever null has no type.
     pub(super) fn lost(&self, owner: &str, recorded: &[String]) -> Vec<String> {
         let lost = recorded.iter().filter(|key| !self.0.contains(*key));
-        lost.map(|key| format!("{owner} no longer gives `{key}`")).collect()
+        lost.map(|key| format!("{owner} no longer gives `{key}`"))
+            .collect()
     }
 }

@@ -11,5 +11,8 @@ fn run(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
 #[test]
 fn run_takes_a_command_line_and_returns_its_exit_code() {
     assert_eq!(run(["skillwire", "--version"]), ExitCode::SUCCESS);
-    assert_eq!(run(["skillwire", "no-such-command"].iter().map(OsStr::new)), ExitCode::from(2));
+    assert_eq!(
+        run(["skillwire", "no-such-command"].iter().map(OsStr::new)),
+        ExitCode::from(2)
+    );
 }

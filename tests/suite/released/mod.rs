@@ -25,8 +25,10 @@ struct Release(PathBuf);
 impl Release {
     fn all() -> Vec<Self> {
         let entries = fs::read_dir(in_project("tests/released")).unwrap();
-        let mut folders: Vec<_> =
-            entries.map(|entry| entry.unwrap().path()).filter(|path| path.is_dir()).collect();
+        let mut folders: Vec<_> = entries
+            .map(|entry| entry.unwrap().path())
+            .filter(|path| path.is_dir())
+            .collect();
         assert!(!folders.is_empty(), "no release is recorded");
         folders.sort();
         folders.into_iter().map(Self).collect()
@@ -42,7 +44,8 @@ impl Release {
     }
 
     fn toml<T: DeserializeOwned>(&self, file: &str) -> T {
-        toml::from_str(&self.text(file)).unwrap_or_else(|error| panic!("{}/{file}: {error}", self.version()))
+        toml::from_str(&self.text(file))
+            .unwrap_or_else(|error| panic!("{}/{file}: {error}", self.version()))
     }
 }
 
@@ -55,7 +58,11 @@ fn in_project(path: &str) -> PathBuf {
 fn assert_kept(breaks: impl Fn(&Release) -> Vec<String>) {
     let mut all = Vec::new();
     for release in Release::all() {
-        all.extend(breaks(&release).iter().map(|what| format!("{}: {what}", release.version())));
+        all.extend(
+            breaks(&release)
+                .iter()
+                .map(|what| format!("{}: {what}", release.version())),
+        );
     }
     assert!(all.is_empty(), "a release is broken:\n{}", all.join("\n"));
 }

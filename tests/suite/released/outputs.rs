@@ -14,7 +14,9 @@ fn each_command_keeps_its_exit_codes_and_json_keys() {
     assert_kept(|release| {
         let mut lost = Vec::new();
         for replay in release.replay(CASES) {
-            let Replay { case, run, json, .. } = &replay;
+            let Replay {
+                case, run, json, ..
+            } = &replay;
             if case.exit_code != Some(run.code) {
                 lost.push(format!(
                     "{} exits {}, not {:?}: {}",
@@ -34,13 +36,16 @@ fn each_command_has_recorded_json_keys() {
         let cases = release.cases(CASES);
         let has_keys = |command: &str| {
             let start = format!("{command} ");
-            cases.iter().any(|case| !case.keys.is_empty() && case.arguments.join(" ").starts_with(&start))
+            cases
+                .iter()
+                .any(|case| !case.keys.is_empty() && case.arguments.join(" ").starts_with(&start))
         };
         // The keys of `ci` are with the Action's, and `completions` prints a script.
         let bare = recorded(release)
             .into_keys()
             .filter(|name| !matches!(&**name, "" | "ci" | "completions") && !has_keys(name));
-        bare.map(|command| format!("{CASES} has no keys for `{command}`")).collect()
+        bare.map(|command| format!("{CASES} has no keys for `{command}`"))
+            .collect()
     });
 }
 
@@ -51,8 +56,14 @@ fn an_incomplete_run_exits_0_or_with_fail_on_gap_3() {
     repo.write("README.md", "A project.\n");
     for (flags, code) in [(&[][..], 0), (&["--fail-on-gap"], 3)] {
         let mut command = repo.skillwire();
-        command.args(["check", "--base", "HEAD", "--online", "--format", "json"]).args(flags);
+        command
+            .args(["check", "--base", "HEAD", "--online", "--format", "json"])
+            .args(flags);
         let run = Run::of(command.env("SKILLWIRE_POLICY_ENDPOINT", down.url()));
-        assert_eq!((run.code, run.json()["verdict"].as_str()), (code, Some("incomplete")), "{run:#?}");
+        assert_eq!(
+            (run.code, run.json()["verdict"].as_str()),
+            (code, Some("incomplete")),
+            "{run:#?}"
+        );
     }
 }

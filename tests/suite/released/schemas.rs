@@ -21,13 +21,26 @@ fn walk(root: &Value, node: &Value, path: &str, found: &mut BTreeSet<String>) {
         one => std::slice::from_ref(one),
     };
     found.extend(each("type").iter().map(|kind| format!("{path}: {kind}")));
-    found.extend(each("enum").iter().chain(each("const")).map(|value| format!("{path} = {value}")));
-    let referred = node["$ref"].as_str().map(|target| root.pointer(&target[1..]).unwrap());
-    for part in ["allOf", "anyOf", "oneOf"].into_iter().flat_map(each).chain(referred) {
+    found.extend(
+        each("enum")
+            .iter()
+            .chain(each("const"))
+            .map(|value| format!("{path} = {value}")),
+    );
+    let referred = node["$ref"]
+        .as_str()
+        .map(|target| root.pointer(&target[1..]).unwrap());
+    for part in ["allOf", "anyOf", "oneOf"]
+        .into_iter()
+        .flat_map(each)
+        .chain(referred)
+    {
         walk(root, part, path, found);
     }
     for (key, step) in [("items", "[]"), ("additionalProperties", ".*")] {
-        each(key).iter().for_each(|part| walk(root, part, &format!("{path}{step}"), found));
+        each(key)
+            .iter()
+            .for_each(|part| walk(root, part, &format!("{path}{step}"), found));
     }
     for (key, part) in node["properties"].as_object().into_iter().flatten() {
         let path = format!("{path}.{key}");
@@ -44,7 +57,11 @@ fn each_schema_keeps_its_keys_types_and_values() {
             let file = format!("schemas/{name}.schema.json");
             let today = described(&fs::read_to_string(in_project("docs").join(&file)).unwrap());
             let recorded = described(&release.text(&file));
-            lost.extend(recorded.difference(&today).map(|what| format!("{file} no longer has `{what}`")));
+            lost.extend(
+                recorded
+                    .difference(&today)
+                    .map(|what| format!("{file} no longer has `{what}`")),
+            );
         }
         lost
     });

@@ -12,15 +12,21 @@ use crate::support::tls::Authority;
 use crate::support::{Repo, Run, skill};
 
 fn names(release: &Release, purpose: &str) -> Vec<String> {
-    release.toml::<BTreeMap<String, Vec<String>>>("variables.toml").remove(purpose).unwrap()
+    release
+        .toml::<BTreeMap<String, Vec<String>>>("variables.toml")
+        .remove(purpose)
+        .unwrap()
 }
 
 /// Fails unless each variable that is recorded for `purpose` has its effect.
 #[track_caller]
 fn assert_heeded(purpose: &str, has_effect: impl Fn(&str) -> bool) {
     assert_kept(|release| {
-        let idle = names(release, purpose).into_iter().filter(|name| !has_effect(name));
-        idle.map(|name| format!("{name} no longer sets {purpose}")).collect()
+        let idle = names(release, purpose)
+            .into_iter()
+            .filter(|name| !has_effect(name));
+        idle.map(|name| format!("{name} no longer sets {purpose}"))
+            .collect()
     });
 }
 
@@ -32,7 +38,9 @@ fn endpoint() -> Server {
 
 fn ask(repo: &Repo, endpoint: &Server) -> Command {
     let mut command = repo.skillwire();
-    command.args(["tripwires", "--online"]).env("SKILLWIRE_POLICY_ENDPOINT", endpoint.url());
+    command
+        .args(["tripwires", "--online"])
+        .env("SKILLWIRE_POLICY_ENDPOINT", endpoint.url());
     command
 }
 
@@ -40,7 +48,11 @@ fn ask(repo: &Repo, endpoint: &Server) -> Command {
 fn the_policy_endpoint_is_asked() {
     assert_heeded("policy-endpoint", |name| {
         let (repo, server) = (Repo::new(), endpoint());
-        Run::of(repo.skillwire().args(["tripwires", "--online"]).env(name, server.url()));
+        Run::of(
+            repo.skillwire()
+                .args(["tripwires", "--online"])
+                .env(name, server.url()),
+        );
         !server.requests().is_empty()
     });
 }
@@ -50,7 +62,10 @@ fn the_policy_token_is_sent() {
     assert_heeded("policy-token", |name| {
         let (repo, server) = (Repo::new(), endpoint());
         Run::of(ask(&repo, &server).env(name, "a-word"));
-        server.requests().iter().any(|request| request.header("authorization") == Some("Bearer a-word"))
+        server
+            .requests()
+            .iter()
+            .any(|request| request.header("authorization") == Some("Bearer a-word"))
     });
 }
 
@@ -76,7 +91,11 @@ fn the_proxy_is_used() {
 fn the_proxy_is_passed_by() {
     assert_heeded("no-proxy", |name| {
         let (repo, server, proxy) = (Repo::new(), endpoint(), endpoint());
-        Run::of(ask(&repo, &server).env("http_proxy", proxy.url()).env(name, "127.0.0.1"));
+        Run::of(
+            ask(&repo, &server)
+                .env("http_proxy", proxy.url())
+                .env(name, "127.0.0.1"),
+        );
         !server.requests().is_empty() && proxy.requests().is_empty()
     });
 }
@@ -87,7 +106,12 @@ fn colour_is_switched_off() {
         let repo = Repo::without_git();
         repo.write("skills/pdf/SKILL.md", skill("other", ""));
         let has_colour = |value| {
-            let run = Run::of(repo.skillwire().arg("check").env("CLICOLOR_FORCE", "1").env(name, value));
+            let run = Run::of(
+                repo.skillwire()
+                    .arg("check")
+                    .env("CLICOLOR_FORCE", "1")
+                    .env(name, value),
+            );
             run.stdout.contains('\u{1b}')
         };
         has_colour("") && !has_colour("1")
@@ -115,7 +139,11 @@ fn the_source_token_is_sent() {
         let metadata = json!({"source_repo": source, "source_commit": "ab".repeat(20)});
         repo.write("skills/sdk/SKILL.md", skill("sdk", "[SRC:src/api.py:L1]"));
         repo.write("skills/sdk/metadata.json", metadata.to_string());
-        repo.write("skillwire.toml", format!("[drift]\ntoken-repositories = ['{source}']\n")).commit();
+        repo.write(
+            "skillwire.toml",
+            format!("[drift]\ntoken-repositories = ['{source}']\n"),
+        )
+        .commit();
         let mut command = repo.skillwire();
         Run::of(
             command
@@ -123,7 +151,10 @@ fn the_source_token_is_sent() {
                 .env("SSL_CERT_FILE", authority.root_file())
                 .env(name, "a-word"),
         );
-        server.requests().iter().any(|request| request.header("authorization").is_some())
+        server
+            .requests()
+            .iter()
+            .any(|request| request.header("authorization").is_some())
     });
 }
 
@@ -133,16 +164,30 @@ fn ci_needs_no_other_variable_of_the_runner() {
         let (hub, recorded) = (pull_request(&release), names(&release, "runner"));
         let job = hub.pull_request();
         let mut command = job.command();
-        let given: Vec<_> = command.get_envs().map(|(name, _)| name.to_str().unwrap().to_owned()).collect();
-        let of_runner =
-            given.iter().filter(|name| name.starts_with("GITHUB_") || name.starts_with("RUNNER_"));
+        let given: Vec<_> = command
+            .get_envs()
+            .map(|(name, _)| name.to_str().unwrap().to_owned())
+            .collect();
+        let of_runner = given
+            .iter()
+            .filter(|name| name.starts_with("GITHUB_") || name.starts_with("RUNNER_"));
         for name in of_runner.filter(|name| !recorded.contains(name)) {
             command.env_remove(name);
         }
         let outcome = job.finish(&mut command).exits(1);
-        assert!(outcome.outputs["json-file"].starts_with(job.workspace.outside("temp").to_str().unwrap()));
+        assert!(
+            outcome.outputs["json-file"]
+                .starts_with(job.workspace.outside("temp").to_str().unwrap())
+        );
         assert!(!outcome.step_summary.is_empty());
         let state = hub.state();
-        assert_eq!((state.uploads.len(), state.reviews.len(), state.conversation.len()), (1, 1, 1));
+        assert_eq!(
+            (
+                state.uploads.len(),
+                state.reviews.len(),
+                state.conversation.len()
+            ),
+            (1, 1, 1)
+        );
     }
 }
