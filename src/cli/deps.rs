@@ -8,6 +8,7 @@ use super::options::Scan;
 use crate::checks::deps::AuditSettings;
 use crate::commands::deps;
 use crate::model::error::Result;
+use crate::text::address;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -74,8 +75,8 @@ impl Services {
 }
 
 fn base_url(text: &str) -> Result<String, &'static str> {
-    let is_web = url::Url::parse(text).is_ok_and(|url| matches!(url.scheme(), "http" | "https"));
-    is_web
-        .then(|| text.to_owned())
-        .ok_or("it must start with http:// or https://")
+    match address::web_url(text) {
+        Some(_) => Ok(text.to_owned()),
+        None => Err("it must start with http:// or https://"),
+    }
 }

@@ -10,6 +10,7 @@ use crate::model::error::{Error, Result};
 use crate::model::report::Tool;
 use crate::repo::Workspace;
 use crate::system::atomic;
+use crate::text::address::path_of;
 use crate::text::phrase::code;
 
 const TEMPLATE: &str = include_str!("init.yml");
@@ -81,7 +82,7 @@ pub(crate) fn init(workspace: &Workspace, request: &Request<'_>) -> Result<Workf
 
 /// This version of the Action, in the repository at `address`.
 fn published(address: &str) -> Option<String> {
-    let (_host, repository) = address.split_once("://")?.1.split_once('/')?;
+    let repository = path_of(address).strip_prefix('/')?;
     Some(format!("{repository}@v{}", Tool::THIS.version))
 }
 

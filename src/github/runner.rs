@@ -5,10 +5,9 @@ use std::fs::OpenOptions;
 use std::io::Write;
 use std::path::PathBuf;
 
-use url::Url;
-
 use crate::model::error::{Error, Result};
 use crate::system::log;
+use crate::text::address::web_url;
 use crate::text::phrase;
 
 /// The job's surroundings. It has no `Debug`, so that its token cannot be printed.
@@ -121,11 +120,9 @@ fn address(name: &str) -> Result<Option<String>> {
     let Some(text) = variable(name) else {
         return Ok(None);
     };
-    match Url::parse(&text) {
-        Ok(url) if matches!(url.scheme(), "http" | "https") => {
-            Ok(Some(url.as_str().trim_end_matches('/').into()))
-        }
-        _ => Err(Error::Usage(format!(
+    match web_url(&text) {
+        Some(url) => Ok(Some(url.as_str().trim_end_matches('/').into())),
+        None => Err(Error::Usage(format!(
             "{name} is not an http or https URL. Set it as the runner does."
         ))),
     }

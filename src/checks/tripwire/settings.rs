@@ -13,6 +13,7 @@ use super::formats::{Demand, Glob, Origin, Setting, Wire, value};
 use crate::checks::settings::Fault;
 use crate::model::unit::{Location, Problem};
 use crate::syntax::{Source, Span, SyntaxError};
+use crate::text::address::web_url;
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(2);
 
@@ -189,9 +190,7 @@ impl Governance {
 
 impl Policies {
     pub(crate) fn validate(&self) -> Result<(), Fault> {
-        let is_web = |text: &str| {
-            url::Url::parse(text.trim()).is_ok_and(|url| matches!(url.scheme(), "http" | "https"))
-        };
+        let is_web = |text: &str| web_url(text.trim()).is_some();
         match self
             .endpoint
             .as_ref()

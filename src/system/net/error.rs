@@ -2,6 +2,8 @@
 
 use url::Url;
 
+use crate::text::address;
+
 /// A failed request. It names the server by host and port alone, since the rest of a URL can hold a secret.
 #[derive(Debug, Clone, thiserror::Error)]
 #[error("{message}")]
@@ -82,7 +84,5 @@ impl Error {
 }
 
 pub(super) fn server(url: &Url) -> String {
-    let host = url.host_str().unwrap_or("the server");
-    url.port()
-        .map_or_else(|| host.to_owned(), |port| format!("{host}:{port}"))
+    address::host_and_port(url).unwrap_or_else(|| "the server".to_owned())
 }

@@ -14,6 +14,7 @@ use super::client::{block_on, client};
 use super::error::server;
 use super::{Backoff, Error, ErrorKind, time};
 use crate::syntax::limits::MIB;
+use crate::text::address;
 
 const REPLY_BYTES: u64 = 32 * MIB;
 const REDIRECTS: usize = 5;
@@ -199,10 +200,7 @@ impl Request {
         if let Some(fault) = &self.fault {
             return Err(fault.clone());
         }
-        let url = Url::parse(&self.url)
-            .ok()
-            .filter(|url| matches!(url.scheme(), "http" | "https"));
-        url.ok_or_else(|| {
+        address::web_url(&self.url).ok_or_else(|| {
             Error::new(
                 ErrorKind::Invalid,
                 "the address is not an http or https URL",

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::shape::{items_at, list};
-use super::{Ecosystem, Format, Lock, Origin, Package, Root, Scope, url};
+use super::{Ecosystem, Format, Lock, Origin, Package, Root, Scope};
 use crate::syntax::{Field, Node, Source, SyntaxError, toml};
+use crate::text::address::{normal_host, path_of};
 
 pub(crate) fn parse(source: &Arc<Source>) -> Result<Lock, SyntaxError> {
     let root = toml::parse(source)?;
@@ -57,10 +58,10 @@ fn origin(source: &str) -> Origin {
         Some(("registry" | "sparse", address)) => {
             // The default registry has a git index and a sparse one, on different hosts. They are one source.
             let default = Ecosystem::Cargo.name();
-            let is_default = url::path(address)
+            let is_default = path_of(address)
                 .strip_suffix("-index")
                 .is_some_and(|path| path == format!("/rust-lang/{default}"))
-                || url::host(address)
+                || normal_host(address)
                     .is_some_and(|host| host.strip_prefix("index.") == Some(default));
             if is_default {
                 Origin::Registry {

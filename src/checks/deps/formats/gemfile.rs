@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Dialect, Format, Manifest, Origin, Pin, Requirement, Role, Scope, shape, url};
+use super::{Dialect, Format, Manifest, Origin, Pin, Requirement, Role, Scope, shape};
 use crate::syntax::{Source, Span};
+use crate::text::address::normal_host;
 
 /// What a block or a line's options say of the gems that they cover.
 #[derive(Clone)]
@@ -64,7 +65,7 @@ impl Context {
             // A block may name the default source again.
             "source" => {
                 if let Some(host) =
-                    url::host(value).filter(|host| !manifest.registries.hosts.contains(host))
+                    normal_host(value).filter(|host| !manifest.registries.hosts.contains(host))
                 {
                     self.origin = Origin::Registry {
                         host: Some(host.clone()),

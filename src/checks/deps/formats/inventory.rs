@@ -10,6 +10,7 @@ use super::{
     Declaration, Dependency, Disagreement, Ecosystem, Format, Keys, Lock, Mismatch, Origin, Pin,
     Project, Requirement, Role, Root, Scope,
 };
+use crate::text::address::normal_host;
 use crate::text::paths;
 
 /// The shortest way to an entry from a direct dependency of the most serious scope that has one.
@@ -334,7 +335,7 @@ fn mark_private_scope(project: &Project, dependency: &mut Dependency) {
     };
     let host = match &dependency.origin {
         Origin::Registry { host, .. } => host.clone(),
-        Origin::Url(address) => match super::url::host(address) {
+        Origin::Url(address) => match normal_host(address) {
             Some(host) if project.registries.hosts.contains(&host) => Some(host),
             _ => return,
         },

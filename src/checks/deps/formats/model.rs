@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Dialect, Format, Pin, python, url};
 use crate::syntax::{Source, Span};
+use crate::text::address::normal_host;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Ecosystem {
@@ -139,7 +140,7 @@ impl Origin {
 
     pub(crate) fn registry_at(address: &str) -> Self {
         Self::Registry {
-            host: url::host(address),
+            host: normal_host(address),
             private: None,
         }
     }
@@ -278,7 +279,7 @@ pub(crate) struct Registries {
 
 impl Registries {
     pub(crate) fn declare(&mut self, address: &str) {
-        self.hosts.extend(url::host(address));
+        self.hosts.extend(normal_host(address));
     }
 
     pub(crate) fn extend(&mut self, other: &Self) {

@@ -1,36 +1,12 @@
-//! The addresses that manifests hold. Many are not valid URLs, such as `git+ssh://git@host:owner/repo`.
+//! What the address of a dependency says about its source.
 
+use crate::text::address::{credentials_of, path_of, without_scheme};
 use crate::text::digest::is_hex_of;
-
-/// What stands between the scheme and the path.
-fn authority(address: &str) -> Option<&str> {
-    address
-        .split_once("://")?
-        .1
-        .split(['/', '\\', '?', '#'])
-        .next()
-}
-
-/// The host, in lower case, with its port.
-pub(super) fn host(address: &str) -> Option<String> {
-    authority(address)?
-        .rsplit('@')
-        .next()
-        .filter(|host| !host.is_empty())
-        .map(str::to_ascii_lowercase)
-}
-
-/// The path, without the query and the fragment.
-pub(super) fn path(address: &str) -> &str {
-    let rest = address.split_once("://").map_or(address, |(_, rest)| rest);
-    let rest = rest.split(['?', '#']).next().unwrap_or(rest);
-    rest.find('/').map_or("", |slash| &rest[slash..])
-}
 
 /// `address` without a token or password, fit to be shown in a report.
 pub(crate) fn without_credentials(address: &str) -> String {
-    match authority(address).and_then(|authority| authority.rsplit_once('@')) {
-        Some((user, _)) if user != "git" => address.replacen(&format!("://{user}@"), "://", 1),
+    match credentials_of(address) {
+        Some(user) if user != "git" => address.replacen(&format!("://{user}@"), "://", 1),
         _ => address.to_owned(),
     }
 }
@@ -38,7 +14,7 @@ pub(crate) fn without_credentials(address: &str) -> String {
 /// Whether it names a revision in version control, or a forge's archive of one.
 pub(super) fn is_repository(address: &str) -> bool {
     let is_commit = |text: &str| is_hex_of(text, 40);
-    let path = path(address);
+    let path = path_of(address);
     let is_archive = [".tgz", ".gz", ".zip", ".whl", ".tar"]
         .iter()
         .any(|suffix| path.ends_with(suffix));
@@ -59,7 +35,7 @@ pub(super) fn is_repository(address: &str) -> bool {
 /// The host and the first two segments of the path, which on a forge are a repository. A new commit or
 /// release from there is no new source.
 pub(crate) fn without_revision(address: &str) -> String {
-    let rest = address.split_once("://").map_or(address, |(_, rest)| rest);
+    let rest = without_scheme(address);
     let rest = rest
         .strip_prefix("git@")
         .unwrap_or(rest)

@@ -1,8 +1,9 @@
 //! What `.npmrc`, `.yarnrc.yml` and `pnpm-workspace.yaml` say of registries and workspaces.
 
+use crate::checks::deps::formats::Registries;
 use crate::checks::deps::formats::shape::{fields_at, items_at};
-use crate::checks::deps::formats::{Registries, url};
 use crate::syntax::{Node, Source, yaml};
+use crate::text::address::normal_host;
 
 pub(crate) fn registries(source: &Source) -> Registries {
     let mut registries = Registries::default();
@@ -10,7 +11,7 @@ pub(crate) fn registries(source: &Source) -> Registries {
         registries.declare(address);
         registries
             .private
-            .extend(scope.filter(|_| url::host(address).is_some() || address.contains('$')));
+            .extend(scope.filter(|_| normal_host(address).is_some() || address.contains('$')));
     };
     if source.path.ends_with(".yml") {
         for root in yaml::parse(source).unwrap_or_default() {

@@ -2,7 +2,8 @@
 
 use percent_encoding::percent_decode_str;
 
-use crate::checks::deps::formats::{Origin, Package, url};
+use crate::checks::deps::formats::{Origin, Package};
+use crate::text::address::path_of;
 
 /// `name@rest`. A scope starts with `@` and an address may hold one, so the cut is at the first after the start.
 pub(super) fn split(descriptor: &str) -> (&str, &str) {
@@ -51,7 +52,7 @@ pub(super) fn origin(specifier: &str) -> Origin {
 
 /// Sets a lock entry's origin from the address that it is fetched from, and notes what else that names.
 pub(super) fn resolve(package: &mut Package, address: &str) {
-    let path = percent_decode_str(url::path(address)).decode_utf8_lossy();
+    let path = percent_decode_str(path_of(address)).decode_utf8_lossy();
     let is_web = address.starts_with("https://") || address.starts_with("http://");
     let Some((name, file)) = registry_shape(&path).filter(|_| is_web) else {
         package.origin = origin(address);

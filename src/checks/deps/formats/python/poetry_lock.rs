@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use super::normalise;
 use crate::checks::deps::formats::shape::{fields_at, list};
-use crate::checks::deps::formats::{Format, Lock, Origin, Package, Scope, url};
+use crate::checks::deps::formats::{Format, Lock, Origin, Package, Scope};
 use crate::syntax::{Field, Node, Source, SyntaxError, toml};
+use crate::text::address::normal_host;
 
 pub(crate) fn parse(source: &Arc<Source>) -> Result<Lock, SyntaxError> {
     let root = toml::parse(source)?;
@@ -36,7 +37,7 @@ fn package(entry: &Node) -> Package {
         Some("directory" | "file") => Origin::Local,
         Some("url") => Origin::at(address),
         Some("legacy") => Origin::Registry {
-            host: url::host(address),
+            host: normal_host(address),
             private: source("reference").map(str::to_owned),
         },
         _ => Origin::REGISTRY,

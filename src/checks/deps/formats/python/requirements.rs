@@ -7,6 +7,7 @@ use crate::checks::deps::formats::{
     Dialect, Format, Manifest, Origin, Requirement, Role, Scope, shape, url,
 };
 use crate::syntax::{Source, Span};
+use crate::text::address::{normal_host, path_of};
 use crate::text::paths;
 
 /// A `-r` or `-c` line.
@@ -37,7 +38,7 @@ pub(crate) fn parse(source: &Arc<Source>) -> (Manifest, Vec<Include>) {
             }
             Some((flag @ ("-i" | "--index-url" | "--extra-index-url"), address)) => {
                 manifest.registries.declare(address);
-                let host = url::host(address).filter(|_| flag == "--extra-index-url");
+                let host = normal_host(address).filter(|_| flag == "--extra-index-url");
                 manifest.extra_indexes.extend(host.map(|host| (host, span)));
                 continue;
             }
@@ -151,7 +152,7 @@ fn requirement(text: &str, span: Span) -> Option<Requirement> {
     let path = if origin == Origin::Local {
         address
     } else {
-        url::path(address)
+        path_of(address)
     };
     let file = paths::name(path.split('@').next().unwrap_or(path));
     let name = match address.split_once("egg=") {

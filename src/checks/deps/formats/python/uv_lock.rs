@@ -7,9 +7,10 @@ use percent_encoding::percent_decode_str;
 use super::{normalise, origin_of};
 use crate::checks::deps::formats::shape::{fields_at, items_at, list};
 use crate::checks::deps::formats::{
-    Ecosystem, Format, Lock, Origin, Package, Root, Scope, url, version,
+    Ecosystem, Format, Lock, Origin, Package, Root, Scope, version,
 };
 use crate::syntax::{Field, Node, Source, SyntaxError, toml};
+use crate::text::address::path_of;
 use crate::text::paths;
 
 pub(crate) fn parse(source: &Arc<Source>, format: Format) -> Result<Lock, SyntaxError> {
@@ -91,7 +92,7 @@ fn package(entry: &Node) -> Package {
 
 /// The package and version of the wheel at `address`, if they are not those of its entry.
 fn stranger(package: &Package, address: &str) -> Option<String> {
-    let file = percent_decode_str(paths::name(url::path(address))).decode_utf8_lossy();
+    let file = percent_decode_str(paths::name(path_of(address))).decode_utf8_lossy();
     let mut parts = file.strip_suffix(".whl")?.split('-');
     let (name, found) = (normalise(parts.next()?), parts.next()?);
     // An index may serve builds such as `2.1.0+cpu` under the plain version.

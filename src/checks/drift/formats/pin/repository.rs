@@ -2,7 +2,7 @@
 
 use url::Url;
 
-use crate::text::paths;
+use crate::text::{address, paths};
 
 const DEFAULT_HOST: &str = "github.com";
 
@@ -38,19 +38,17 @@ impl Repository {
                 is_https,
             }
         };
-        if let Some(url) = Url::parse(written).ok().filter(|_| written.contains("://")) {
-            let is_web = url.scheme().starts_with("http");
-            let port = url
-                .port()
-                .filter(|_| is_web)
-                .map(|port| format!(":{port}"))
-                .unwrap_or_default();
-            return match url.host_str() {
-                Some(host) => hosted(
-                    &format!("{host}{port}"),
-                    url.path(),
-                    url.scheme() == "https",
-                ),
+        if written.contains("://")
+            && let Ok(url) = Url::parse(written)
+        {
+            // The port of another protocol says nothing about which repository it is.
+            let host = if url.scheme().starts_with("http") {
+                address::host_and_port(&url)
+            } else {
+                url.host_str().map(str::to_owned)
+            };
+            return match host {
+                Some(host) => hosted(&host, url.path(), url.scheme() == "https"),
                 None => Self {
                     host: None,
                     path: trimmed(url.path()),
@@ -58,10 +56,7 @@ impl Repository {
                 },
             };
         }
-        if let Some((host, path)) = written
-            .split_once('@')
-            .and_then(|(_, rest)| rest.split_once(':'))
-        {
+        if let Some((host, path)) = address::split_ssh(written) {
             return hosted(host, path, false);
         }
         match written.strip_prefix("github.com/") {
