@@ -5,7 +5,7 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use serde_json::Value;
 
 use crate::system::net::{self, ErrorKind, Reply};
-use crate::text::phrase;
+use crate::text::{mask, phrase};
 
 /// What GitHub asks for when it limits a client and names no time.
 const UNSTATED_PAUSE: Duration = Duration::from_secs(60);
@@ -42,7 +42,7 @@ impl Fault {
     pub(super) fn of_reply(reply: &Reply, token: Option<&str>) -> Self {
         let mut message = message(&reply.body);
         if let Some(token) = token {
-            message = message.replace(token, "***");
+            message = mask::token(&message, token);
         }
         match rate_limit(reply, &message) {
             Some(pause) => Self::RateLimit(pause),

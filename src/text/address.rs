@@ -54,7 +54,7 @@ pub(crate) fn normal_host(address: &str) -> Option<String> {
 }
 
 /// The `user` or `user:password` before the host.
-pub(crate) fn credentials_of(address: &str) -> Option<&str> {
+pub(super) fn credentials_of(address: &str) -> Option<&str> {
     Authority::of(address)?.credentials
 }
 

@@ -31,4 +31,4 @@ pub(crate) use self::model::{
 };
 pub(crate) use self::project::{Declaration, Dependency, Disagreement, Mismatch, Project};
 pub(crate) use self::range::{Dialect, Pin, Width};
-pub(crate) use self::url::{without_credentials, without_revision};
+pub(crate) use self::url::without_revision;

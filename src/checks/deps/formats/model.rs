@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::{Dialect, Format, Pin, python, url};
 use crate::syntax::{Source, Span};
 use crate::text::address::normal_host;
+use crate::text::mask::without_credentials;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Ecosystem {
@@ -153,7 +154,7 @@ impl Origin {
     }
 
     pub(crate) fn git(address: &str) -> Self {
-        Self::Git(url::without_credentials(address))
+        Self::Git(without_credentials(address))
     }
 
     /// The origin of a package that is named by its address.
@@ -164,7 +165,7 @@ impl Origin {
         } else if url::is_repository(address) {
             Self::git(address)
         } else {
-            Self::Url(url::without_credentials(address))
+            Self::Url(without_credentials(address))
         }
     }
 

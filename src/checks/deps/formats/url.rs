@@ -1,15 +1,7 @@
 //! What the address of a dependency says about its source.
 
-use crate::text::address::{credentials_of, path_of, without_scheme};
+use crate::text::address::{path_of, without_scheme};
 use crate::text::digest::is_hex_of;
-
-/// `address` without a token or password, fit to be shown in a report.
-pub(crate) fn without_credentials(address: &str) -> String {
-    match credentials_of(address) {
-        Some(user) if user != "git" => address.replacen(&format!("://{user}@"), "://", 1),
-        _ => address.to_owned(),
-    }
-}
 
 /// Whether it names a revision in version control, or a forge's archive of one.
 pub(super) fn is_repository(address: &str) -> bool {

@@ -7,9 +7,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::checks::deps::formats::pom::Pom;
 use crate::checks::deps::formats::python::requirements;
-use crate::checks::deps::formats::{Format, Manifest, Pin, without_credentials};
+use crate::checks::deps::formats::{Format, Manifest, Pin};
 use crate::model::files::{EntryKind, Files, ReadError};
 use crate::syntax::{Source, SyntaxError, limits};
+use crate::text::mask::without_credentials;
 use crate::text::paths::{self, FOREIGN};
 use crate::text::phrase;
 

@@ -4,10 +4,9 @@ use std::sync::Arc;
 
 use super::{SECTIONS, specifier};
 use crate::checks::deps::formats::shape::{document, fields_at, section};
-use crate::checks::deps::formats::{
-    Dialect, Format, Manifest, Pin, Requirement, Role, without_credentials,
-};
+use crate::checks::deps::formats::{Dialect, Format, Manifest, Pin, Requirement, Role};
 use crate::syntax::{Field, Node, Source, SyntaxError, json};
+use crate::text::mask::without_credentials;
 use crate::text::phrase;
 
 pub(crate) fn parse(source: &Arc<Source>) -> Result<Manifest, SyntaxError> {

@@ -1,8 +1,9 @@
 //! One Python requirement: `name[extras] range ; marker`, or `name @ address`.
 
 use super::normalise;
-use crate::checks::deps::formats::{Dialect, Origin, Pin, Requirement, Role, without_credentials};
+use crate::checks::deps::formats::{Dialect, Origin, Pin, Requirement, Role};
 use crate::syntax::Span;
+use crate::text::mask::without_credentials;
 
 pub(super) fn parse(text: &str, span: Span) -> Option<Requirement> {
     let text = text.trim();

@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use super::{normalise, pep508};
 use crate::checks::deps::formats::{
-    Dialect, Format, Manifest, Origin, Requirement, Role, Scope, shape, url,
+    Dialect, Format, Manifest, Origin, Requirement, Role, Scope, shape,
 };
 use crate::syntax::{Source, Span};
 use crate::text::address::{normal_host, path_of};
+use crate::text::mask::without_credentials;
 use crate::text::paths;
 
 /// A `-r` or `-c` line.
@@ -167,7 +168,7 @@ fn requirement(text: &str, span: Span) -> Option<Requirement> {
     Some(
         Requirement::new(
             &normalise(name),
-            &url::without_credentials(address),
+            &without_credentials(address),
             Dialect::Pep440,
             span,
         )
