@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 use super::fault::Fault;
 use super::runner::Runner;
 use crate::system::log;
-use crate::system::net::{self, Backoff};
+use crate::system::net::{self, Retry};
 
 /// GitHub itself ends a request after ten seconds.
 const REQUEST_TIME: Duration = Duration::from_secs(15);
@@ -131,54 +131,65 @@ impl Api {
         body: &Value,
         landed: impl Fn(&Fault) -> Result<bool, Fault>,
     ) -> Result<Option<Value>, Fault> {
-        let mut backoff = Backoff::new(ALLOWANCE);
-        loop {
-            let fault = match self.write(self.crab.post(route, Some(body))) {
-                Ok(answer) => return Ok(Some(answer)),
-                Err(fault) => fault,
-            };
-            if fault.may_have_landed() {
+        let is_fate_unknown = Cell::new(false);
+        let post = || match self.write(self.crab.post(route, Some(body))) {
+            Ok(answer) => Ok(Some(answer)),
+            Err(fault) if fault.may_have_landed() => {
                 thread::sleep(net::scaled(SETTLING));
-                if landed(&fault)? {
-                    return Ok(None);
+                match landed(&fault) {
+                    Ok(true) => Ok(None),
+                    Ok(false) => Err(fault),
+                    Err(cannot_tell) => {
+                        is_fate_unknown.set(true);
+                        Err(cannot_tell)
+                    }
                 }
             }
-            if fault.is_stall() || !self.pause(&fault, &mut backoff) {
-                return Err(fault);
-            }
-        }
+            Err(fault) => Err(fault),
+        };
+        self.repeat_if(post, |fault| !fault.is_stall() && !is_fate_unknown.get())
     }
 
     /// Makes a call that does no harm when it is made twice.
     fn repeat<T>(&self, call: impl Fn() -> Result<T, Fault>) -> Result<T, Fault> {
-        let mut backoff = Backoff::new(ALLOWANCE);
-        loop {
-            match call() {
-                Err(fault) if self.pause(&fault, &mut backoff) => {}
-                outcome => return outcome,
-            }
+        self.repeat_if(call, |_| true)
+    }
+
+    /// Makes a call, and makes it again after a passing failure for which that `is_safe`.
+    fn repeat_if<T>(
+        &self,
+        call: impl Fn() -> Result<T, Fault>,
+        is_safe: impl Fn(&Fault) -> bool,
+    ) -> Result<T, Fault> {
+        let attempt = |pause| {
+            self.spend(pause);
+            call()
+        };
+        let outcome = net::retrying(ALLOWANCE, attempt, |outcome| match outcome {
+            Err(fault) if is_safe(fault) => self.retry_policy(fault),
+            _ => Retry::No,
+        });
+        // Calling on while limited can get the token blocked.
+        if let Err(fault @ Fault::RateLimit(_)) = &outcome {
+            self.halted.replace(Some(fault.clone()));
+        }
+        outcome
+    }
+
+    fn retry_policy(&self, fault: &Fault) -> Retry {
+        if !fault.is_transient() || self.halted.borrow().is_some() {
+            return Retry::No;
+        }
+        match *fault {
+            Fault::RateLimit(asked) if asked < self.allowance.get() => Retry::After(asked),
+            Fault::RateLimit(_) => Retry::No,
+            _ => Retry::Soon,
         }
     }
 
-    /// Waits before another try, or says that there is none.
-    fn pause(&self, fault: &Fault, backoff: &mut Backoff) -> bool {
-        if !fault.is_transient() || self.halted.borrow().is_some() {
-            return false;
-        }
-        let asked = if let Fault::RateLimit(asked) = fault {
-            Some(*asked)
-        } else {
-            None
-        };
-        let start = Instant::now();
-        let again = asked.is_none_or(|asked| asked < self.allowance.get()) && backoff.wait(asked);
-        self.allowance
-            .update(|left| left.saturating_sub(start.elapsed()));
-        // Calling on while limited can get the token blocked.
-        if !again && asked.is_some() {
-            self.halted.replace(Some(fault.clone()));
-        }
-        again
+    /// Takes lost time from the run's allowance.
+    fn spend(&self, time: Duration) {
+        self.allowance.update(|left| left.saturating_sub(time));
     }
 
     fn write<T>(&self, call: impl Future<Output = octocrab::Result<T>>) -> Result<T, Fault> {
@@ -196,8 +207,7 @@ impl Api {
         let start = Instant::now();
         net::block_on(call)?.map_err(fault_of).inspect_err(|fault| {
             log::detail(fault);
-            self.allowance
-                .update(|left| left.saturating_sub(start.elapsed()));
+            self.spend(start.elapsed());
             if self.allowance.get().is_zero() {
                 self.halted.replace(Some(fault.clone()));
             }

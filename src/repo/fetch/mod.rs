@@ -15,13 +15,13 @@ use tempfile::TempDir;
 
 use self::seal::Held;
 use crate::syntax::limits::MIB;
-use crate::system::net::Backoff;
+use crate::system::net::{self, Retry};
 use crate::text::digest::is_commit_id;
 
 /// One fetch, however large.
 const TIME_LIMIT: Duration = Duration::from_secs(600);
 /// The longest pause between two tries.
-const PATIENCE: Duration = Duration::from_secs(5);
+const LONGEST_PAUSE: Duration = Duration::from_secs(5);
 
 #[derive(Debug, Clone, thiserror::Error)]
 #[error("{message}")]
@@ -264,11 +264,9 @@ fn lay_out(dir: &Path) -> std::io::Result<()> {
 }
 
 fn retrying<T>(attempt: impl Fn() -> Result<T, FetchError>) -> Result<T, FetchError> {
-    let mut backoff = Backoff::new(PATIENCE);
-    loop {
-        match attempt() {
-            Err(error) if error.kind == FetchErrorKind::Transient && backoff.wait(None) => {}
-            outcome => return outcome,
-        }
-    }
+    let policy = |outcome: &Result<T, FetchError>| match outcome {
+        Err(error) if error.kind == FetchErrorKind::Transient => Retry::Soon,
+        _ => Retry::No,
+    };
+    net::retrying(LONGEST_PAUSE, |_| attempt(), policy)
 }

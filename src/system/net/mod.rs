@@ -11,5 +11,5 @@ mod time;
 pub(crate) use self::client::{block_on, extra_roots_file};
 pub(crate) use self::error::{Error, ErrorKind};
 pub(crate) use self::request::{Reply, Request};
-pub(crate) use self::retry::Backoff;
+pub(crate) use self::retry::{Retry, retrying};
 pub(crate) use self::time::{cap_time, capped, scaled, stop_after};

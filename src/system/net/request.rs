@@ -12,14 +12,14 @@ use url::Url;
 
 use super::client::{block_on, client};
 use super::error::server;
-use super::{Backoff, Error, ErrorKind, time};
+use super::{Error, ErrorKind, Retry, retrying, time};
 use crate::syntax::limits::MIB;
 use crate::text::address;
 
 const REPLY_BYTES: u64 = 32 * MIB;
 const REDIRECTS: usize = 5;
 /// The longest pause between two tries.
-const PATIENCE: Duration = Duration::from_secs(10);
+const LONGEST_PAUSE: Duration = Duration::from_secs(10);
 
 /// A request in the making. It has no `Debug`, so that its token cannot be printed.
 #[derive(Clone)]
@@ -99,17 +99,14 @@ impl Request {
 
     /// Tries up to three times while the fault may pass. Only for a request that is safe to repeat.
     pub(crate) fn send_retrying(&self) -> Result<Reply, Error> {
-        let mut backoff = Backoff::new(PATIENCE);
-        loop {
-            let outcome = self.send();
-            let again = match &outcome {
-                Ok(reply) => reply.is_transient() && backoff.wait(reply.retry_after()),
-                Err(error) => error.is_transient() && backoff.wait(None),
-            };
-            if !again {
-                return outcome;
+        let policy = |outcome: &Result<Reply, Error>| match outcome {
+            Ok(reply) if reply.is_transient() => {
+                reply.retry_after().map_or(Retry::Soon, Retry::After)
             }
-        }
+            Err(error) if error.is_transient() => Retry::Soon,
+            _ => Retry::No,
+        };
+        retrying(LONGEST_PAUSE, |_| self.send(), policy)
     }
 
     /// Tries once, and streams the body of a 2xx reply into `sink` in place of [`Reply::body`]. `progress`
