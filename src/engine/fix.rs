@@ -1,7 +1,6 @@
 //! `--fix`. The safe fixes are tried in memory first, and only those that add no finding reach the disk.
 
 use std::collections::{BTreeMap, BTreeSet};
-
 use std::path::Path;
 
 use super::analyse::{Analysis, Sides, analyse};
@@ -11,8 +10,8 @@ use crate::model::files::Files;
 use crate::model::finding::{Finding, Status};
 use crate::model::fix::Fix;
 use crate::model::report::Report;
-use crate::repo::{Overlay, Snapshot, line_map};
-use crate::syntax::{Span, limits};
+use crate::repo::{Editable, NotEditable, Overlay, Snapshot, line_map};
+use crate::syntax::Span;
 use crate::system::{atomic, log};
 use crate::text::paths;
 use crate::text::phrase::{code, count};
@@ -29,6 +28,18 @@ pub(crate) struct Plan {
     originals: BTreeMap<String, Vec<u8>>,
     applied: usize,
     report: Report,
+}
+
+struct SafeFix<'a> {
+    finding: &'a Finding,
+    fix: &'a Fix,
+}
+
+impl<'a> SafeFix<'a> {
+    fn of(finding: &'a Finding) -> Option<Self> {
+        let fix = finding.fix.as_ref()?;
+        fix.safe.then_some(Self { finding, fix })
+    }
 }
 
 /// What one pass does to one file.
@@ -103,59 +114,58 @@ fn steps<'a>(
     refused: &BTreeSet<String>,
     one_at_a_time: &BTreeSet<String>,
 ) -> Vec<Step<'a>> {
-    let wanted = report
+    let fixable: Vec<_> = report
         .with_status(Status::New)
-        .filter(|finding| !refused.contains(&finding.fingerprint));
-    let fixable: Vec<(&Finding, &Fix)> = wanted
-        .filter_map(|finding| Some((finding, finding.fix.as_ref().filter(|fix| fix.safe)?)))
+        .filter(|finding| !refused.contains(&finding.fingerprint))
+        .filter_map(SafeFix::of)
         .collect();
-    let by_file = fixable.chunk_by(|a, b| a.0.path == b.0.path);
-    by_file
-        .filter_map(|fixes| {
-            step(
-                head,
-                if one_at_a_time.contains(&fixes[0].0.path) {
-                    &fixes[..1]
-                } else {
-                    fixes
-                },
-            )
-        })
-        .collect()
+    let mut steps = Vec::new();
+    for mut fixes in fixable.chunk_by(|a, b| a.finding.path == b.finding.path) {
+        if one_at_a_time.contains(&fixes[0].finding.path) {
+            fixes = &fixes[..1];
+        }
+        steps.extend(step(head, fixes));
+    }
+    steps
+}
+
+/// The file that `fixes` are for. If it cannot take them, the log says why.
+fn open(head: &Snapshot, fixes: &[SafeFix<'_>]) -> Option<Editable> {
+    let path = &fixes[0].finding.path;
+    let name = code(path);
+    if path.contains(char::REPLACEMENT_CHARACTER) {
+        log::warn_once(format!(
+            "{name} is not fixed, since its path is not UTF-8. Rename it."
+        ));
+        return None;
+    }
+    // Two units may each have read the file, at different moments.
+    let made_for = fixes[0].fix.made_for;
+    let file = if fixes.iter().all(|one| one.fix.made_for == made_for) {
+        head.editable(path, made_for)
+    } else {
+        Err(NotEditable::Changed)
+    };
+    match file {
+        Ok(file) => return Some(file),
+        Err(NotEditable::Unreadable) => {}
+        Err(NotEditable::Changed) => log::warn(format!(
+            "{name} changed while skillwire ran, so it is left as it is. Run --fix again."
+        )),
+        Err(NotEditable::LossyEncoding) => log::warn(format!(
+            "{name} mixes encodings, so no fix can keep its other bytes. Save it as UTF-8."
+        )),
+    }
+    None
 }
 
 /// Applies the fixes of one file that keep clear of each other.
-fn step<'a>(head: &Snapshot, fixes: &[(&'a Finding, &'a Fix)]) -> Option<Step<'a>> {
-    let from = fixes[0].0.path.as_str();
-    if from.contains(char::REPLACEMENT_CHARACTER) {
-        log::warn_once(format!(
-            "{} is not fixed, since its path is not UTF-8. Rename it.",
-            code(from)
-        ));
-        return None;
-    }
-    let source = head.text(from).ok()?;
-    let before = head.raw(from, limits::TEXT_FILE_BYTES).ok()?;
-    if fixes
-        .iter()
-        .any(|(_, fix)| fix.made_for != source.checksum())
-    {
-        log::warn(format!(
-            "{} changed while skillwire ran, so it is left as it is. Run --fix again.",
-            code(from)
-        ));
-        return None;
-    }
-    if source
-        .encode(&source.text)
-        .is_none_or(|saved| saved != before)
-    {
-        log::warn(format!(
-            "{} mixes encodings, so no fix can keep its other bytes. Save it as UTF-8.",
-            code(from)
-        ));
-        return None;
-    }
+fn step<'a>(head: &Snapshot, fixes: &[SafeFix<'a>]) -> Option<Step<'a>> {
+    let from = fixes[0].finding.path.as_str();
+    let Editable {
+        source,
+        bytes: before,
+    } = open(head, fixes)?;
     let mut step = Step {
         findings: Vec::new(),
         from,
@@ -164,7 +174,7 @@ fn step<'a>(head: &Snapshot, fixes: &[(&'a Finding, &'a Fix)]) -> Option<Step<'a
         bytes: Vec::new(),
     };
     let mut edits: BTreeMap<Span, &str> = BTreeMap::new();
-    for &(finding, fix) in fixes {
+    for &SafeFix { finding, fix } in fixes {
         let own: Vec<_> = fix
             .edits
             .iter()

@@ -3,6 +3,7 @@
 mod change;
 mod checkout;
 mod disk;
+mod editable;
 pub(crate) mod fetch;
 #[cfg(any(fuzzing, test))]
 pub(crate) mod fuzz;
@@ -16,6 +17,7 @@ mod workspace;
 
 pub(crate) use self::change::Change;
 pub(crate) use self::checkout::Checkout;
+pub(crate) use self::editable::{Editable, NotEditable};
 pub(crate) use self::lines::line_map;
 pub(crate) use self::objects::{Objects, Unresolved};
 pub(crate) use self::similarity::pair_similar;

@@ -11,8 +11,8 @@ use crate::checks::drift::formats::pin::{Form, Lines};
 use crate::checks::drift::pinned::{Destination, Fate, Followed, Pinning};
 use crate::model::error::{Error, Result};
 use crate::model::files::Files;
-use crate::repo::{Overlay, Snapshot, line_map};
-use crate::syntax::{Source, Span, limits};
+use crate::repo::{NotEditable, Overlay, Snapshot, line_map};
+use crate::syntax::{Source, Span};
 use crate::system::atomic;
 use crate::text::phrase::code;
 
@@ -98,22 +98,22 @@ impl Draft {
             .iter()
             .filter(|(_, (_, edits))| !edits.is_empty())
         {
-            let keeps_bytes =
-                file.encode(&file.text) == tree.raw(path, limits::TEXT_FILE_BYTES).ok();
-            if !keeps_bytes && tree.text(path).ok().is_none_or(|now| now.text != file.text) {
-                return Err(Error::Analysis(format!(
-                    "{path} changed while skillwire ran. Run `pin` again."
-                )));
-            }
-            let bytes = file
-                .encode(&file.edited(Span::new(0, file.text.len()), edits))
-                .filter(|_| keeps_bytes);
             let refusal = || {
                 Error::Analysis(format!(
                     "{} is in an encoding that an edit cannot keep. Save it as UTF-8.",
                     code(path)
                 ))
             };
+            match tree.editable(path, file.checksum()) {
+                Ok(_) => {}
+                Err(NotEditable::LossyEncoding) => return Err(refusal()),
+                Err(NotEditable::Changed | NotEditable::Unreadable) => {
+                    return Err(Error::Analysis(format!(
+                        "{path} changed while skillwire ran. Run `pin` again."
+                    )));
+                }
+            }
+            let bytes = file.encode(&file.edited(Span::new(0, file.text.len()), edits));
             overlay.insert(path.clone(), Some(bytes.ok_or_else(refusal)?));
         }
         let after = tree.overlaid(overlay.clone());
