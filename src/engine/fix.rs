@@ -237,7 +237,7 @@ impl Plan {
                     new: bytes,
                 }],
             )
-            .map_err(failure)?;
+            .map_err(|error| failure(error.to_string()))?;
             if old != new {
                 atomic::rename(&root.join(old), &root.join(new))
                     .map_err(|error| failure(format!("cannot rename {old} to {new}: {error}")))?;

@@ -1,5 +1,6 @@
 //! Writing files so that a kill, a full disk or a second run never leaves half of one.
 
+use std::fmt;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -37,18 +38,58 @@ pub(crate) struct Edit<'a> {
     pub(crate) new: &'a [u8],
 }
 
-/// Writes all of `edits` or none, and none if a file no longer holds what was read. The error is a clause.
+/// Why [`edit`] stopped. It is shown as a clause.
+#[derive(Debug)]
+pub(crate) struct EditError {
+    cause: String,
+    /// The files that were written before the failure, and could not be given their old content again.
+    pub(crate) not_restored: Vec<String>,
+}
+
+impl fmt::Display for EditError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.cause)?;
+        if !self.not_restored.is_empty() {
+            write!(
+                f,
+                ", and {} could not be put back",
+                list(&self.not_restored)
+            )?;
+        }
+        Ok(())
+    }
+}
+
+impl Edit<'_> {
+    fn cannot_write(&self, error: io::Error) -> String {
+        format!("cannot write {}: {error}", self.path)
+    }
+
+    /// Puts `draft` in the file's place, unless the file no longer holds what was read.
+    fn commit(&self, root: &Path, draft: Draft) -> Result<(), String> {
+        let path = root.join(self.path);
+        if fs::read(&path).map_err(|error| self.cannot_write(error))? != self.old {
+            return Err(format!("{} changed while skillwire ran", self.path));
+        }
+        let named = draft.named().map_err(|error| self.cannot_write(error))?;
+        named
+            .persist(path)
+            .map_err(|error| self.cannot_write(error.into()))
+    }
+
+    /// Whether the old content is back. A file that someone has changed since is left alone.
+    fn undo(&self, root: &Path) -> bool {
+        let path = root.join(self.path);
+        fs::read(&path).is_ok_and(|now| now == self.new) && replace(&path, self.old).is_ok()
+    }
+}
+
+/// Writes all of `edits` or none, and none if a file no longer holds what was read.
 ///
 /// All that can be slow or run out of room comes first. What is left is a last look and a rename for each file.
-pub(crate) fn edit(root: &Path, edits: &[Edit<'_>]) -> Result<(), String> {
+pub(crate) fn edit(root: &Path, edits: &[Edit<'_>]) -> Result<(), EditError> {
     /// A draft without a name holds a file descriptor, of which a process may have few.
     const MOST_OPEN: usize = 128;
-    let fault = |edit: &Edit<'_>, error: io::Error| format!("cannot write {}: {error}", edit.path);
-    let unchanged = |edit: &Edit<'_>| match fs::read(root.join(edit.path)) {
-        Ok(now) if now == edit.old => Ok(()),
-        Ok(_) => Err(format!("{} changed while skillwire ran", edit.path)),
-        Err(error) => Err(fault(edit, error)),
-    };
     let _waiting = Interrupts::defer();
     let mut drafts = Vec::new();
     for edit in edits {
@@ -58,25 +99,22 @@ pub(crate) fn edit(root: &Path, edits: &[Edit<'_>]) -> Result<(), String> {
         } else {
             draft.and_then(Draft::named).map(Draft::Named)
         };
-        drafts.push(draft.map_err(|error| fault(edit, error))?);
+        drafts.push(draft.map_err(|error| EditError {
+            cause: edit.cannot_write(error),
+            not_restored: Vec::new(),
+        })?);
     }
     for (done, (edit, draft)) in edits.iter().zip(drafts).enumerate() {
-        let put = || Ok(draft.named()?.persist(root.join(edit.path))?);
-        if let Err(cause) = unchanged(edit).and_then(|()| put().map_err(|error| fault(edit, error)))
-        {
-            let undo = |edit: &&Edit<'_>| {
-                let path = root.join(edit.path);
-                fs::read(&path).is_ok_and(|now| now == edit.new) && replace(&path, edit.old).is_ok()
-            };
-            let stuck: Vec<_> = edits[..done]
-                .iter()
-                .filter(|edit| !undo(edit))
-                .map(|edit| edit.path)
-                .collect();
-            return Err(if stuck.is_empty() {
-                cause
-            } else {
-                format!("{cause}, and {} could not be put back", list(stuck))
+        if let Err(cause) = edit.commit(root, draft) {
+            let mut not_restored = Vec::new();
+            for written in &edits[..done] {
+                if !written.undo(root) {
+                    not_restored.push(written.path.to_owned());
+                }
+            }
+            return Err(EditError {
+                cause,
+                not_restored,
             });
         }
     }
@@ -211,7 +249,7 @@ mod tests {
         fs::write(dir.path().join("a"), "old").unwrap();
         fs::write(dir.path().join("b"), "the user's").unwrap();
         assert_eq!(
-            edit(dir.path(), &edits).unwrap_err(),
+            edit(dir.path(), &edits).unwrap_err().to_string(),
             "b changed while skillwire ran"
         );
         assert_eq!(contents(), ["old", "the user's"]);

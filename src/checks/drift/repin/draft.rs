@@ -149,11 +149,14 @@ impl Draft {
             .iter()
             .map(|(path, old, new)| atomic::Edit { path, old, new })
             .collect();
-        atomic::edit(root, &edits).map_err(|fault| {
-            Error::Analysis(format!(
-                "{fault}. The pin stays where it was; see to that and run `pin` again."
-            ))
-        })
+        atomic::edit(root, &edits).map_err(|error| {
+let consequence = if error.not_restored.is_empty() {
+"The pin stays where it was; see to that and run `pin` again."
+} else {
+"The pin and its citations may now disagree; undo the edits there by hand, then run `pin` again."
+};
+Error::Analysis(format!("{error}. {consequence}"))
+})
     }
 }
 
