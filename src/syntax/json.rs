@@ -27,20 +27,10 @@ pub(crate) fn parse_with_comments(source: &Source) -> Result<Node, SyntaxError> 
     Parser::new(source, false).document()
 }
 
-/// [`parse`] of a map, up to and including its first field `key`. What follows that is not looked at.
-pub(crate) fn parse_through(source: &Source, key: &'static str) -> Result<Node, SyntaxError> {
-    Parser {
-        last_key: Some(key),
-        ..Parser::new(source, true)
-    }
-    .document()
-}
-
 struct Parser<'a> {
     source: &'a Source,
     scanner: Scanner<'a>,
     is_strict: bool,
-    last_key: Option<&'static str>,
     /// Where the scanner's text starts in the source.
     offset: usize,
     /// Of the last token.
@@ -58,7 +48,6 @@ impl<'a> Parser<'a> {
             source,
             scanner,
             is_strict,
-            last_key: None,
             offset,
             span,
             fields: Vec::new(),
@@ -73,9 +62,6 @@ impl<'a> Parser<'a> {
             ));
         };
         let node = self.value(first, 0)?;
-        if self.last_key.is_some_and(|key| node.field(key).is_some()) {
-            return Ok(node);
-        }
         match self.next()? {
             None => Ok(node),
             Some(_) => Err(self.error("there is more text after the end of the value")),
@@ -126,15 +112,11 @@ impl<'a> Parser<'a> {
             }
             let first = self.inside(opening)?;
             let value = self.value(first, depth)?;
-            let is_last = depth == 1 && self.last_key == Some(&*key);
             self.fields.push(Field {
                 key: key.into(),
                 key_span,
                 value,
             });
-            if is_last {
-                break;
-            }
         }
         Ok(Value::Map(self.fields.drain(before..).collect()))
     }

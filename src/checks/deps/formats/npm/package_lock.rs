@@ -2,10 +2,7 @@
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use serde::Deserialize;
-use serde::de::IgnoredAny;
 
 use super::{LONGEST_PATH, SECTIONS, package_json, specifier};
 use crate::checks::deps::formats::shape::{document, fields_at, section};
@@ -14,11 +11,9 @@ use crate::syntax::{Field, Node, Source, SyntaxError, json};
 use crate::text::paths;
 
 const MODULES: &str = "node_modules/";
-/// Entries.
-const WORTH_A_THREAD: usize = 128;
 
 pub(crate) fn parse(source: &Arc<Source>) -> Result<Lock, SyntaxError> {
-    let root = document(tree(source)?)?;
+    let root = document(json::parse(source)?)?;
     let mut lock = Lock::new(source, Format::PackageLock);
     let mut entries = Vec::new();
 
@@ -33,20 +28,18 @@ pub(crate) fn parse(source: &Arc<Source>) -> Result<Lock, SyntaxError> {
     }
     let mut installed = FxHashMap::default();
     let mut indexes = Vec::with_capacity(entries.len());
-    let each = entries.par_iter().with_min_len(WORTH_A_THREAD);
-    let packages: Vec<_> = each
-        .map(|(path, field)| (!path.is_empty()).then(|| package(path, field)))
-        .collect();
-    for ((path, _), package) in entries.iter().zip(packages) {
-        let index = package.and_then(|package| lock.add(package));
+    for (path, field) in &entries {
+        // The entry with the empty path is the project itself.
+        let index = if path.is_empty() {
+            None
+        } else {
+            lock.add(package(path, field))
+        };
         installed.extend(index.map(|index| (path.clone(), index)));
         indexes.push(index);
     }
-    let each = entries.par_iter().with_min_len(WORTH_A_THREAD);
-    let needs: Vec<_> = each
-        .map(|(path, field)| needed(&installed, path, &field.value))
-        .collect();
-    for (((path, _), index), needs) in entries.iter().zip(indexes).zip(needs) {
+    for ((path, field), index) in entries.iter().zip(indexes) {
+        let needs = needed(&installed, path, &field.value);
         match index {
             Some(index) if path.contains(MODULES) => {
                 lock.packages[index]
@@ -59,25 +52,6 @@ pub(crate) fn parse(source: &Arc<Source>) -> Result<Lock, SyntaxError> {
     }
     lock.keys = Keys::InstallPath(installed);
     Ok(lock)
-}
-
-/// Version 2 says everything a second time after `packages`. That half gets no tree, once another thread has shown
-/// that it is JSON and holds no second `packages`, which npm would use instead.
-fn tree(source: &Source) -> Result<Node, SyntaxError> {
-    #[derive(Deserialize)]
-    struct Outline {
-        #[serde(rename = "packages")]
-        _packages: IgnoredAny,
-    }
-    let check_the_rest = || {
-        // A lock nearly always has a finding, whose excerpt needs these, and this thread has the time.
-        source.signs();
-        serde_json::from_str::<Outline>(source.slice(source.content())).is_ok()
-    };
-    match rayon::join(|| json::parse_through(source, "packages"), check_the_rest) {
-        (Ok(start), false) if start.get("packages").is_some() => json::parse(source),
-        (tree, _) => tree,
-    }
 }
 
 /// The entries that the one at `path` depends on, each with the scope of its section.
@@ -156,7 +130,8 @@ fn package(path: &str, field: &Field) -> Package {
     } else {
         specifier::origin(version)
     };
-    let version = Some(version).filter(|version| !version.contains([':', '/']));
+    let is_address = version.contains([':', '/']);
+    let version = (!is_address).then_some(version);
     let mut package = Package::new(name, version, origin, span);
     let resolved = entry
         .field("resolved")
