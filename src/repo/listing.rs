@@ -64,13 +64,6 @@ pub(super) struct Listing {
 impl Listing {
     /// Of two items with one name, the first stays.
     pub(super) fn new(mut items: Vec<Item>) -> Self {
-        // Git puts the directory `a` after `a-b`, and differs in nothing else. With that undone, the sort is one pass.
-        for mut at in 1..items.len() {
-            while at > 0 && is_extension(&items[at - 1].entry.name, &items[at].entry.name) {
-                items.swap(at - 1, at);
-                at -= 1;
-            }
-        }
         items.sort_by(|a, b| a.entry.name.cmp(&b.entry.name));
         items.dedup_by(|a, b| a.entry.name == b.entry.name);
         let stored = items.iter().map(|item| item.stored).collect();
@@ -118,10 +111,6 @@ impl Listing {
                 stored,
             })
     }
-}
-
-fn is_extension(longer: &str, name: &str) -> bool {
-    longer.len() > name.len() && longer.starts_with(name)
 }
 
 /// The directories of some index entries, by path.
