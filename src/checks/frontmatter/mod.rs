@@ -13,7 +13,7 @@ use crate::text::phrase::code;
 
 /// What is wrong, before any host is named.
 #[derive(Debug)]
-pub(crate) struct Fault {
+pub(crate) struct Violation {
     pub(crate) span: Span,
     /// One sentence.
     pub(crate) what: String,
@@ -22,7 +22,7 @@ pub(crate) struct Fault {
     pub(crate) fix: Option<Fix>,
 }
 
-impl Fault {
+impl Violation {
     pub(crate) fn new(span: Span, what: impl Into<String>, help: impl Into<String>) -> Self {
         Self {
             span,
@@ -71,11 +71,11 @@ impl Fault {
     }
 }
 
-pub(crate) fn utf16(source: &Source, frontmatter: &Frontmatter) -> Option<Fault> {
+pub(crate) fn utf16(source: &Source, frontmatter: &Frontmatter) -> Option<Violation> {
     let what = "The file is UTF-16, and read as UTF-8 it has no frontmatter.";
     source
         .is_utf16()
-        .then(|| Fault::new(top(source, frontmatter), what, "Save the file as UTF-8."))
+        .then(|| Violation::new(top(source, frontmatter), what, "Save the file as UTF-8."))
 }
 
 /// Where a finding about a missing field stands: the opening line, or else the first.
@@ -85,21 +85,23 @@ pub(crate) fn top(source: &Source, frontmatter: &Frontmatter) -> Span {
         .unwrap_or_else(|| Span::new(source.content().start, source.line(1).end))
 }
 
-pub(crate) fn missing(source: &Source, frontmatter: &Frontmatter) -> Option<Fault> {
+pub(crate) fn missing(source: &Source, frontmatter: &Frontmatter) -> Option<Violation> {
     let span = top(source, frontmatter);
     match (frontmatter.opening, frontmatter.closing) {
         (_, Some(_)) => None,
-        (Some(_), None) => Some(Fault::new(
+        (Some(_), None) => Some(Violation::new(
             span,
             "The frontmatter never ends, so it does not count.",
             "Add a line of `---` below its last field.",
         )),
-        (None, None) if source.slice(source.content()).starts_with("---\r") => Some(Fault::new(
-            span,
-            "The lines end in a lone CR, so the frontmatter is not found.",
-            "Save the file with LF or CRLF line ends.",
-        )),
-        (None, None) => Some(Fault::new(
+        (None, None) if source.slice(source.content()).starts_with("---\r") => {
+            Some(Violation::new(
+                span,
+                "The lines end in a lone CR, so the frontmatter is not found.",
+                "Save the file with LF or CRLF line ends.",
+            ))
+        }
+        (None, None) => Some(Violation::new(
             span,
             "The file has no frontmatter.",
             "Start it with `name` and `description` between two lines of `---`.",
@@ -107,7 +109,7 @@ pub(crate) fn missing(source: &Source, frontmatter: &Frontmatter) -> Option<Faul
     }
 }
 
-pub(crate) fn late(source: &Source, frontmatter: &Frontmatter) -> Option<Fault> {
+pub(crate) fn late(source: &Source, frontmatter: &Frontmatter) -> Option<Violation> {
     let (above, closing) = frontmatter.preamble.zip(frontmatter.closing)?;
     let text = source.slice(above).trim();
     let what = match text {
@@ -123,7 +125,7 @@ pub(crate) fn late(source: &Source, frontmatter: &Frontmatter) -> Option<Fault> 
         ),
     };
     let first_line = Span::new(above.start, source.line(1).end);
-    let fault = Fault::new(
+    let fault = Violation::new(
         first_line,
         format!("{what} stands above the frontmatter, so that does not count."),
         "Make `---` the first line.",
@@ -132,7 +134,7 @@ pub(crate) fn late(source: &Source, frontmatter: &Frontmatter) -> Option<Fault> 
 }
 
 /// The faults of YAML other than an unquoted colon.
-pub(crate) fn invalid_yaml(frontmatter: &Frontmatter) -> Vec<Fault> {
+pub(crate) fn invalid_yaml(frontmatter: &Frontmatter) -> Vec<Violation> {
     if let [first, others @ ..] = &frontmatter.missing_spaces[..] {
         let fix = others.iter().fold(
             Fix::safe("Put a space after the colon", *first, " "),
@@ -140,7 +142,7 @@ pub(crate) fn invalid_yaml(frontmatter: &Frontmatter) -> Vec<Fault> {
         );
         let what = "No ordinary space follows the key's colon, so this is not YAML.";
         return vec![
-            Fault::new(
+            Violation::new(
                 Span::new(first.start - 1, first.end),
                 what,
                 "Put a space there.",
@@ -154,7 +156,7 @@ pub(crate) fn invalid_yaml(frontmatter: &Frontmatter) -> Vec<Fault> {
         .filter(|error| !error.past_limit)
         .map(|error| {
             let what = format!("The frontmatter is not valid YAML: {}.", error.message);
-            Fault::new(
+            Violation::new(
                 error.span,
                 what,
                 "Check the indentation, quotes and brackets of this line and the one above it.",
@@ -176,7 +178,7 @@ pub(crate) fn invalid_yaml(frontmatter: &Frontmatter) -> Vec<Fault> {
     error.chain(unquoted).collect()
 }
 
-pub(crate) fn unquoted_colons(frontmatter: &Frontmatter) -> Vec<Fault> {
+pub(crate) fn unquoted_colons(frontmatter: &Frontmatter) -> Vec<Violation> {
     let colons = frontmatter
         .unquoted
         .iter()
@@ -186,23 +188,23 @@ pub(crate) fn unquoted_colons(frontmatter: &Frontmatter) -> Vec<Fault> {
         .collect()
 }
 
-fn needs_quotes(value: &Unquoted, because: &str) -> Fault {
+fn needs_quotes(value: &Unquoted, because: &str) -> Violation {
     // Inner quotes may be two quotations, and of several backslashes some may be meant as escapes.
     let fix = Fix::safe("Quote the value", value.value, &value.quoted).only_if(!matches!(
         value.offence,
         Offence::InnerQuote | Offence::Backslash
     ));
     let what = format!("{} {because}, so this is not YAML.", code(&value.key));
-    Fault::new(value.at, what, "Quote the whole value.")
+    Violation::new(value.at, what, "Quote the whole value.")
         .about(&value.key)
         .fixed_by(fix)
 }
 
-pub(crate) fn byte_order_mark(source: &Source) -> Option<Fault> {
+pub(crate) fn byte_order_mark(source: &Source) -> Option<Violation> {
     let is_utf16 = matches!(source.encoding, Encoding::Utf16Le | Encoding::Utf16Be);
     (source.text.starts_with(BOM) && !is_utf16).then(|| {
         let mark = Span::new(0, BOM.len());
-        Fault::new(
+        Violation::new(
             mark,
             "The file starts with a byte-order mark.",
             "Save it as UTF-8 without the mark.",
@@ -215,7 +217,7 @@ pub(crate) fn byte_order_mark(source: &Source) -> Option<Fault> {
 pub(crate) fn misspelled_keys(
     frontmatter: &Frontmatter,
     known: &[&'static str],
-) -> Vec<(Fault, &'static str)> {
+) -> Vec<(Violation, &'static str)> {
     let fault = |(field, key): (&Field, &'static str)| {
         let what = format!(
             "{} is not a key, so {} is not set.",
@@ -224,7 +226,7 @@ pub(crate) fn misspelled_keys(
         );
         let fix = Fix::safe(format!("Write {}", code(key)), field.key_span, key);
         (
-            Fault::new(field.key_span, what, format!("Write {}.", code(key)))
+            Violation::new(field.key_span, what, format!("Write {}.", code(key)))
                 .about(key)
                 .fixed_by(fix),
             key,
@@ -240,7 +242,7 @@ pub(crate) fn misspelled_keys(
 /// A `description` that YAML ends at ` #`.
 #[derive(Debug)]
 pub(crate) struct Cut {
-    pub(crate) fault: Fault,
+    pub(crate) fault: Violation,
     /// Whether what follows reads as a remark of its own, set off from a finished sentence.
     pub(crate) looks_deliberate: bool,
     /// The length in characters that the description has once it is quoted.
@@ -270,7 +272,7 @@ pub(crate) fn cut_description(source: &Source, field: &Field) -> Option<Cut> {
         code(lost)
     );
     let fault =
-        Fault::new(Span::of(lost, &source.text), what, "Quote the whole value.").fixed_by(fix);
+        Violation::new(Span::of(lost, &source.text), what, "Quote the whole value.").fixed_by(fix);
     Some(Cut {
         fault,
         looks_deliberate,

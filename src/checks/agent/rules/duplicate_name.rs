@@ -1,5 +1,5 @@
 use super::tell;
-use crate::checks::frontmatter::{self, Effect, Fault};
+use crate::checks::frontmatter::{self, Effect, Violation};
 use crate::checks::{Check, Context, Reporter, Rule};
 use crate::hosts::agent::Dialect;
 use crate::hosts::host::Host::ClaudeCode;
@@ -30,7 +30,7 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
         || frontmatter::top(&agent.entry, &agent.frontmatter),
         |field| field.value.span,
     );
-    let fault = Fault::new(
+    let fault = Violation::new(
         span,
         format!("{} is also the name of {}.", code(&name), code(other)),
         "Give one of them another name.",

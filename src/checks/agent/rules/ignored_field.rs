@@ -1,5 +1,5 @@
 use super::tell;
-use crate::checks::frontmatter::{Effect, Fault};
+use crate::checks::frontmatter::{Effect, Violation};
 use crate::checks::{Check, Context, Reporter, Rule};
 use crate::hosts::agent::IGNORED_IN_PLUGINS;
 use crate::hosts::host::Host::ClaudeCode;
@@ -25,7 +25,7 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
         fields.filter(|field| !field.value.is_null() && field.value.as_str() != Some("default"))
     {
         let what = format!("{} has no effect in a plugin's agent.", code(&field.key));
-        let fault = Fault::new(
+        let fault = Violation::new(
             field.key_span,
             what,
             "Remove it, or move the agent to `.claude/agents`.",

@@ -1,5 +1,5 @@
 use super::{SKIPS, tell};
-use crate::checks::frontmatter::{Effect, Fault};
+use crate::checks::frontmatter::{Effect, Violation};
 use crate::checks::{Check, Context, Fix, Reporter, Rule};
 use crate::hosts::agent::Dialect;
 use crate::hosts::host::Host::ClaudeCode;
@@ -39,7 +39,7 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
     // Whatever calls the agent by its name has to change with it.
     let fix = (!words.is_empty())
         .then(|| Fix::suggested("Rename the agent", field.value.span, words.join("-")));
-    let fault = Fault::new(
+    let fault = Violation::new(
         field.value.span,
         format!("The name {} {what}.", code(name)),
         "Use lower-case letters, digits and inner hyphens.",

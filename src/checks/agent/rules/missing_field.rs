@@ -1,5 +1,5 @@
 use super::{SKIPS, tell};
-use crate::checks::frontmatter::{self, Effect, Fault};
+use crate::checks::frontmatter::{self, Effect, Violation};
 use crate::checks::{Check, Context, Reporter, Rule};
 use crate::hosts::agent::{Agent, Dialect};
 use crate::hosts::host::Host::{ClaudeCode, Copilot};
@@ -45,7 +45,7 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
             report,
             agent,
             context,
-            Fault::new(span, what, help).about(key),
+            Violation::new(span, what, help).about(key),
             effect(agent, key),
         );
         if key == "name" && agent.is_plugin_agent() {

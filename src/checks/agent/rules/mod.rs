@@ -13,7 +13,7 @@ mod not_utf8;
 mod wrong_tools_key;
 
 pub(crate) use self::wrong_tools_key::stray_tools_key;
-use crate::checks::frontmatter::{Audience, Effect, Fault};
+use crate::checks::frontmatter::{Audience, Effect, Violation};
 use crate::checks::{Context, Diagnostic, Reporter, Rule};
 use crate::hosts::agent::{Agent, Dialect};
 use crate::hosts::host::Host::{ClaudeCode, Copilot};
@@ -54,7 +54,7 @@ fn tell<'r>(
     report: &'r mut Reporter,
     agent: &Agent,
     context: &Context<'_>,
-    fault: Fault,
+    fault: Violation,
     effect: Effect,
 ) -> &'r mut Diagnostic {
     let host = if agent.seat.dialect == Dialect::CopilotAgent {

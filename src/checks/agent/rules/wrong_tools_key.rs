@@ -1,5 +1,5 @@
 use super::tell;
-use crate::checks::frontmatter::{Effect, Fault};
+use crate::checks::frontmatter::{Effect, Violation};
 use crate::checks::{Check, Context, Fix, Reporter, Rule};
 use crate::hosts::agent::{Agent, Dialect};
 use crate::hosts::host::Host::{ClaudeCode, Copilot};
@@ -49,7 +49,7 @@ fn on_agent(agent: &Agent, context: &Context<'_>, report: &mut Reporter) {
         "{} is not a key of an agent, so it restricts nothing.",
         code(&field.key)
     );
-    let fault = Fault::new(field.key_span, what, "Write `tools`.").fixed_by(Fix::safe(
+    let fault = Violation::new(field.key_span, what, "Write `tools`.").fixed_by(Fix::safe(
         "Write `tools`",
         field.key_span,
         "tools",

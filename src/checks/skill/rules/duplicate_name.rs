@@ -1,5 +1,5 @@
 use super::audience;
-use crate::checks::frontmatter::{self, Effect, Fault};
+use crate::checks::frontmatter::{self, Effect, Violation};
 use crate::checks::{Check, Context, Reporter, Rule};
 use crate::hosts::host::Host::{
     ClaudeCode, Copilot, GeminiCli, Openclaw, Opencode, SkillsInstaller,
@@ -32,7 +32,7 @@ fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
         || frontmatter::top(&skill.entry, &skill.frontmatter),
         |field| field.value.span,
     );
-    Fault::new(
+    Violation::new(
         span,
         format!("{} is also the name of {}.", code(&name), code(other)),
         "Give one of them another name.",

@@ -1,5 +1,5 @@
 use super::{audience, missing_name};
-use crate::checks::frontmatter::{Audience, Effect, Fault};
+use crate::checks::frontmatter::{Audience, Effect, Violation};
 use crate::checks::{Check, Context, Fix, Reporter, Rule};
 use crate::hosts::host::Host::{Codex, Copilot, GeminiCli, Opencode, SkillsInstaller};
 use crate::hosts::skill::{Skill, normal_name};
@@ -60,7 +60,7 @@ fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
                 .only_if(is_respelling)
         });
     let help = "Use up to 64 lower-case letters, digits and single hyphens, and give the directory the same name.";
-    Fault::new(field.value.span, what, help)
+    Violation::new(field.value.span, what, help)
         .fixed_by(fix)
         .report(report, &skill.entry, audience, effects, Level::Warning);
 }

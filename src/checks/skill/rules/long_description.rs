@@ -1,5 +1,5 @@
 use super::audience;
-use crate::checks::frontmatter::{Effect, Fault};
+use crate::checks::frontmatter::{Effect, Violation};
 use crate::checks::{Check, Context, Reporter, Rule};
 use crate::hosts::host::Host::{Codex, Copilot};
 use crate::hosts::skill::Skill;
@@ -30,7 +30,7 @@ fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
     if length > MOST_CHARS {
         let what =
             format!("The description has {length} characters, and the limit is {MOST_CHARS}.");
-        Fault::new(
+        Violation::new(
             field.key_span,
             what,
             format!(

@@ -1,5 +1,5 @@
 use super::{audience, missing_name};
-use crate::checks::frontmatter::{self, Effect, Fault};
+use crate::checks::frontmatter::{self, Effect, Violation};
 use crate::checks::{Check, Context, Fix, Reporter, Rule};
 use crate::hosts::host::Host::{ClaudeCode, Codex, GeminiCli, Openclaw, Opencode, SkillsInstaller};
 use crate::hosts::skill::Skill;
@@ -27,7 +27,7 @@ const HELP: &str = "Say in a sentence or two what the skill does and when to use
 fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
     let fault = match skill.meant("description") {
         None if skill.frontmatter.fields.is_none() => return,
-        None => Fault::new(
+        None => Violation::new(
             frontmatter::top(&skill.entry, &skill.frontmatter),
             "The frontmatter has no `description`.",
             HELP,
@@ -47,7 +47,7 @@ fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
     );
 }
 
-fn blank(skill: &Skill, field: &Field) -> Fault {
+fn blank(skill: &Skill, field: &Field) -> Violation {
     let line = skill.entry.line_at(field.key_span.end);
     let rest = skill
         .entry
@@ -55,12 +55,12 @@ fn blank(skill: &Skill, field: &Field) -> Fault {
         .trim_start_matches(':')
         .trim();
     if !rest.starts_with('#') {
-        return Fault::new(field.key_span, "`description` is empty.", HELP);
+        return Violation::new(field.key_span, "`description` is empty.", HELP);
     }
     let span = Span::of(rest, &skill.entry.text);
     let fix = Fix::safe("Quote the description", span, yaml::quoted(rest))
         .only_if(!rest.starts_with("# "));
-    Fault::new(
+    Violation::new(
         span,
         "`description` is empty, because YAML reads `#` as the start of a comment.",
         "Quote the value.",
@@ -68,7 +68,7 @@ fn blank(skill: &Skill, field: &Field) -> Fault {
     .fixed_by(fix)
 }
 
-fn not_text(skill: &Skill, field: &Field) -> Fault {
+fn not_text(skill: &Skill, field: &Field) -> Violation {
     let written = skill.entry.slice(field.value.span);
     let fix = (!written.contains('\n')).then(|| {
         Fix::suggested(
@@ -77,7 +77,7 @@ fn not_text(skill: &Skill, field: &Field) -> Fault {
             yaml::quoted(written),
         )
     });
-    Fault::new(
+    Violation::new(
         field.key_span,
         format!(
             "YAML reads `description` as {}, not as text.",

@@ -1,5 +1,5 @@
 use super::{audience, invalid_name};
-use crate::checks::frontmatter::{self, Effect, Fault};
+use crate::checks::frontmatter::{self, Effect, Violation};
 use crate::checks::{Check, Context, Fix, Reporter, Rule};
 use crate::hosts::host::Host::{GeminiCli, Opencode, SkillsInstaller};
 use crate::hosts::skill::Skill;
@@ -47,7 +47,7 @@ fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
     } else {
         "The frontmatter has no `name`."
     };
-    Fault::new(
+    Violation::new(
         field.map_or(top, |field| field.key_span),
         what,
         "Set `name` to the name of the skill's directory.",

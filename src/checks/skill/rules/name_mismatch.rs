@@ -1,5 +1,5 @@
 use super::{audience, invalid_name};
-use crate::checks::frontmatter::{Effect, Fault};
+use crate::checks::frontmatter::{Effect, Violation};
 use crate::checks::{Check, Context, Fix, Reporter, Rule};
 use crate::hosts::host::Host::{ClaudeCode, Copilot};
 use crate::hosts::skill::{Skill, normal_name};
@@ -48,7 +48,7 @@ fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
     );
     let fix = invalid_name::from_directory(skill)
         .map(|name| Fix::suggested("Name the skill after its directory", field.value.span, name));
-    Fault::new(
+    Violation::new(
         field.value.span,
         what,
         "Change the name, or rename the directory.",

@@ -1,5 +1,5 @@
 use super::{WITHOUT_FRONTMATTER, audience};
-use crate::checks::frontmatter::{self, Effect, Fault};
+use crate::checks::frontmatter::{self, Effect, Violation};
 use crate::checks::{Check, Context, Reporter, Rule};
 use crate::hosts::host::Host::{
     ClaudeCode, Codex, Copilot, GeminiCli, Openclaw, Opencode, SkillsInstaller,
@@ -34,7 +34,7 @@ fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
     let (fault, effects) = if let Encoding::Latin1 { first } = skill.entry.encoding {
         let span = Span::new(first, skill.entry.text.ceil_char_boundary(first + 1));
         (
-            Fault::new(
+            Violation::new(
                 span,
                 "This character is not saved as UTF-8.",
                 "Save the file as UTF-8.",

@@ -1,5 +1,5 @@
 use super::audience;
-use crate::checks::frontmatter::{Effect, Fault};
+use crate::checks::frontmatter::{Effect, Violation};
 use crate::checks::{Check, Context, Fix, Reporter, Rule};
 use crate::hosts::host::Host::{GeminiCli, SkillsInstaller};
 use crate::hosts::skill::Skill;
@@ -24,7 +24,7 @@ fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
     };
     let padding = Span::new(opening.start + "---".len(), opening.end);
     if padding.start < padding.end {
-        Fault::new(
+        Violation::new(
             padding,
             "White space follows the opening `---`.",
             "Remove it.",

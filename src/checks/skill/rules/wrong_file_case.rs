@@ -1,5 +1,5 @@
 use super::audience;
-use crate::checks::frontmatter::{self, Effect, Fault};
+use crate::checks::frontmatter::{self, Effect, Violation};
 use crate::checks::{Check, Context, Fix, Reporter, Rule};
 use crate::hosts::host::Host::{ClaudeCode, Codex, GeminiCli, Openclaw, Opencode, SkillsInstaller};
 use crate::hosts::skill::{ENTRY_FILE, Skill};
@@ -41,7 +41,7 @@ fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
         ))
     );
     let what = format!("The file is named {}, not `SKILL.md`.", code(name));
-    Fault::new(
+    Violation::new(
         frontmatter::top(&skill.entry, &skill.frontmatter),
         what,
         help,
