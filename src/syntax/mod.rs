@@ -8,6 +8,7 @@ pub(crate) mod mentions;
 pub(crate) mod nesting;
 mod read_error;
 pub(crate) mod script;
+pub(crate) mod shell;
 pub(crate) mod source;
 pub(crate) mod suppression;
 pub(crate) mod toml;

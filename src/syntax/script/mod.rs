@@ -3,7 +3,7 @@
 mod call;
 mod language;
 mod names;
-mod parse;
+pub(super) mod parse;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};

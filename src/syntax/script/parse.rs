@@ -27,8 +27,7 @@ pub(super) fn tree(text: &str, language: Language) -> Option<Tree> {
     if nesting::runaway(text).is_some() {
         return None;
     }
-    let deadline =
-        Instant::now() + TIME + TIME_PER_MIB.mul_f64(text.len() as f64 / limits::MIB as f64);
+    let deadline = deadline(text);
     // The grammars do not take a lone carriage return for a line end.
     let text = if text.contains('\n') {
         text.to_owned()
@@ -52,6 +51,23 @@ pub(super) fn tree(text: &str, language: Language) -> Option<Tree> {
         }
     }
     Some(AstGrep::doc(best))
+}
+
+/// When to give up on a parse of `text` that starts now.
+pub(crate) fn deadline(text: &str) -> Instant {
+    Instant::now() + TIME + TIME_PER_MIB.mul_f64(text.len() as f64 / limits::MIB as f64)
+}
+
+/// Like [`tree`], but no line is blanked, for a reader that makes what it can of the errors itself.
+pub(crate) fn unrepaired(
+    text: String,
+    language: Language,
+    deadline: Instant,
+) -> Option<tree_sitter::Tree> {
+    if nesting::runaway(&text).is_some() {
+        return None;
+    }
+    Some(parse(text, language, deadline)?.tree)
 }
 
 fn parse(src: String, language: Language, deadline: Instant) -> Option<StrDoc<SupportLang>> {
