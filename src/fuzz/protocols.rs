@@ -13,7 +13,7 @@ pub fn protocols(data: &[u8]) {
     advisory_index(data);
     github::fuzz::patch(&text);
     github::fuzz::marker(&text);
-    github::fuzz::fault(data);
+    github::fuzz::api_error(data);
     scorecard::fuzz::help(&text);
 
     let line = format!("A {} and {}.", escape::inline(&text), escape::code(&text));

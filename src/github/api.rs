@@ -11,7 +11,7 @@ use octocrab::{AuthState, OctoBody, Octocrab, OctocrabBuilder, Page};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::fault::Fault;
+use super::error::ApiError;
 use super::runner::Runner;
 use crate::system::log;
 use crate::system::net::{self, Retry};
@@ -36,12 +36,12 @@ pub(crate) struct Api {
     graphql_url: String,
     allowance: Cell<Duration>,
     writes: Cell<u32>,
-    /// The fault after which no further call is made.
-    halted: RefCell<Option<Fault>>,
+    /// The error after which no further call is made.
+    halted: RefCell<Option<ApiError>>,
 }
 
 impl Api {
-    pub(crate) fn new(runner: &Runner) -> Result<Self, Fault> {
+    pub(crate) fn new(runner: &Runner) -> Result<Self, ApiError> {
         let transport = Arc::new(Transport {
             api_url: runner.api_url.clone(),
             graphql_url: runner.graphql_url.clone(),
@@ -71,12 +71,12 @@ impl Api {
         format!("/repos/{}/{rest}", self.repository)
     }
 
-    pub(crate) fn get<T: DeserializeOwned>(&self, route: &str) -> Result<T, Fault> {
+    pub(crate) fn get<T: DeserializeOwned>(&self, route: &str) -> Result<T, ApiError> {
         self.repeat(|| self.once(self.crab.get(route, None::<&()>)))
     }
 
     /// Every item of a paged list.
-    pub(crate) fn list<T: DeserializeOwned>(&self, route: &str) -> Result<Vec<T>, Fault> {
+    pub(crate) fn list<T: DeserializeOwned>(&self, route: &str) -> Result<Vec<T>, ApiError> {
         self.list_until(route, |_| false)
     }
 
@@ -85,7 +85,7 @@ impl Api {
         &self,
         route: &str,
         enough: impl Fn(&[T]) -> bool,
-    ) -> Result<Vec<T>, Fault> {
+    ) -> Result<Vec<T>, ApiError> {
         let (mut items, mut route) = (Vec::new(), format!("{route}?per_page=100"));
         for _ in 0..MOST_PAGES {
             let page: Page<T> = self.repeat(|| self.once(self.crab.get(&route, None::<&()>)))?;
@@ -95,13 +95,13 @@ impl Api {
                 _ => return Ok(items),
             }
         }
-        Err(Fault::Unreadable(format!(
+        Err(ApiError::Unreadable(format!(
             "a list has more than {MOST_PAGES} pages"
         )))
     }
 
     /// The login that the token acts as. `GET /user` is closed to a job's token.
-    pub(super) fn viewer(&self) -> Result<Option<String>, Fault> {
+    pub(super) fn viewer(&self) -> Result<Option<String>, ApiError> {
         let query = json!({"query": "query { viewer { login } }"});
         let answer: Value =
             self.repeat(|| self.once(self.crab.post(&self.graphql_url, Some(&query))))?;
@@ -110,15 +110,15 @@ impl Api {
             .map(str::to_owned))
     }
 
-    pub(super) fn patch(&self, route: &str, body: &Value) -> Result<(), Fault> {
+    pub(super) fn patch(&self, route: &str, body: &Value) -> Result<(), ApiError> {
         self.repeat(|| self.write(self.crab._patch(route, Some(body))))
             .map(drop)
     }
 
     /// What is gone already counts as deleted.
-    pub(super) fn delete(&self, route: &str) -> Result<(), Fault> {
+    pub(super) fn delete(&self, route: &str) -> Result<(), ApiError> {
         match self.repeat(|| self.write(self.crab._delete(route, None::<&()>))) {
-            Err(fault) if fault.status() != Some(404) => Err(fault),
+            Err(error) if error.status() != Some(404) => Err(error),
             _ => Ok(()),
         }
     }
@@ -129,60 +129,60 @@ impl Api {
         &self,
         route: &str,
         body: &Value,
-        landed: impl Fn(&Fault) -> Result<bool, Fault>,
-    ) -> Result<Option<Value>, Fault> {
+        landed: impl Fn(&ApiError) -> Result<bool, ApiError>,
+    ) -> Result<Option<Value>, ApiError> {
         let is_fate_unknown = Cell::new(false);
         let post = || match self.write(self.crab.post(route, Some(body))) {
             Ok(answer) => Ok(Some(answer)),
-            Err(fault) if fault.may_have_landed() => {
+            Err(error) if error.may_have_landed() => {
                 thread::sleep(net::scaled(SETTLING));
-                match landed(&fault) {
+                match landed(&error) {
                     Ok(true) => Ok(None),
-                    Ok(false) => Err(fault),
+                    Ok(false) => Err(error),
                     Err(cannot_tell) => {
                         is_fate_unknown.set(true);
                         Err(cannot_tell)
                     }
                 }
             }
-            Err(fault) => Err(fault),
+            Err(error) => Err(error),
         };
-        self.repeat_if(post, |fault| !fault.is_stall() && !is_fate_unknown.get())
+        self.repeat_if(post, |error| !error.is_stall() && !is_fate_unknown.get())
     }
 
     /// Makes a call that does no harm when it is made twice.
-    fn repeat<T>(&self, call: impl Fn() -> Result<T, Fault>) -> Result<T, Fault> {
+    fn repeat<T>(&self, call: impl Fn() -> Result<T, ApiError>) -> Result<T, ApiError> {
         self.repeat_if(call, |_| true)
     }
 
     /// Makes a call, and makes it again after a passing failure for which that `is_safe`.
     fn repeat_if<T>(
         &self,
-        call: impl Fn() -> Result<T, Fault>,
-        is_safe: impl Fn(&Fault) -> bool,
-    ) -> Result<T, Fault> {
+        call: impl Fn() -> Result<T, ApiError>,
+        is_safe: impl Fn(&ApiError) -> bool,
+    ) -> Result<T, ApiError> {
         let attempt = |pause| {
             self.spend(pause);
             call()
         };
         let outcome = net::retrying(ALLOWANCE, attempt, |outcome| match outcome {
-            Err(fault) if is_safe(fault) => self.retry_policy(fault),
+            Err(error) if is_safe(error) => self.retry_policy(error),
             _ => Retry::No,
         });
         // Calling on while limited can get the token blocked.
-        if let Err(fault @ Fault::RateLimit(_)) = &outcome {
-            self.halted.replace(Some(fault.clone()));
+        if let Err(error @ ApiError::RateLimit(_)) = &outcome {
+            self.halted.replace(Some(error.clone()));
         }
         outcome
     }
 
-    fn retry_policy(&self, fault: &Fault) -> Retry {
-        if !fault.is_transient() || self.halted.borrow().is_some() {
+    fn retry_policy(&self, error: &ApiError) -> Retry {
+        if !error.is_transient() || self.halted.borrow().is_some() {
             return Retry::No;
         }
-        match *fault {
-            Fault::RateLimit(asked) if asked < self.allowance.get() => Retry::After(asked),
-            Fault::RateLimit(_) => Retry::No,
+        match *error {
+            ApiError::RateLimit(asked) if asked < self.allowance.get() => Retry::After(asked),
+            ApiError::RateLimit(_) => Retry::No,
             _ => Retry::Soon,
         }
     }
@@ -192,7 +192,7 @@ impl Api {
         self.allowance.update(|left| left.saturating_sub(time));
     }
 
-    fn write<T>(&self, call: impl Future<Output = octocrab::Result<T>>) -> Result<T, Fault> {
+    fn write<T>(&self, call: impl Future<Output = octocrab::Result<T>>) -> Result<T, ApiError> {
         self.writes.update(|writes| writes + 1);
         if self.writes.get() > UNPACED_WRITES {
             thread::sleep(net::scaled(WRITE_PAUSE));
@@ -200,27 +200,30 @@ impl Api {
         self.once(call)
     }
 
-    fn once<T>(&self, call: impl Future<Output = octocrab::Result<T>>) -> Result<T, Fault> {
-        if let Some(fault) = self.halted.borrow().clone() {
-            return Err(fault);
+    fn once<T>(&self, call: impl Future<Output = octocrab::Result<T>>) -> Result<T, ApiError> {
+        if let Some(error) = self.halted.borrow().clone() {
+            return Err(error);
         }
         let start = Instant::now();
-        net::block_on(call)?.map_err(fault_of).inspect_err(|fault| {
-            log::detail(fault);
-            self.spend(start.elapsed());
-            if self.allowance.get().is_zero() {
-                self.halted.replace(Some(fault.clone()));
-            }
-        })
+        net::block_on(call)?
+            .map_err(api_error)
+            .inspect_err(|error| {
+                log::detail(error);
+                self.spend(start.elapsed());
+                if self.allowance.get().is_zero() {
+                    self.halted.replace(Some(error.clone()));
+                }
+            })
     }
 }
 
-fn fault_of(error: octocrab::Error) -> Fault {
+fn api_error(error: octocrab::Error) -> ApiError {
     match error {
-        octocrab::Error::Service { source, .. } => source
-            .downcast()
-            .map_or_else(|other| Fault::Unreadable(other.to_string()), |fault| *fault),
-        other => Fault::Unreadable(
+        octocrab::Error::Service { source, .. } => source.downcast().map_or_else(
+            |other| ApiError::Unreadable(other.to_string()),
+            |error| *error,
+        ),
+        other => ApiError::Unreadable(
             other
                 .to_string()
                 .lines()
@@ -242,11 +245,11 @@ impl Transport {
     async fn carry(
         self: Arc<Self>,
         request: http::Request<OctoBody>,
-    ) -> Result<http::Response<Full<Bytes>>, Fault> {
+    ) -> Result<http::Response<Full<Bytes>>, ApiError> {
         let (head, body) = request.into_parts();
         let url = self.url(&head.uri)?;
         log::detail(format!("{} {url}", head.method));
-        let body = body.collect().await.map_err(fault_of)?.to_bytes();
+        let body = body.collect().await.map_err(api_error)?.to_bytes();
         let time = REQUEST_TIME + Duration::from_secs(body.len() as u64 / UPLOAD_RATE);
         let has_body = !body.is_empty();
         let mut request = net::Request::new(head.method, url, body)
@@ -261,7 +264,7 @@ impl Transport {
         }
         let reply = request.reply().await?;
         if !reply.is_success() {
-            return Err(Fault::of_reply(&reply, self.token.as_deref()));
+            return Err(ApiError::of_reply(&reply, self.token.as_deref()));
         }
         let mut response = http::Response::new(Full::from(reply.body));
         *response.headers_mut() = reply.headers;
@@ -269,14 +272,14 @@ impl Transport {
     }
 
     /// A whole URL comes from a `Link` header, and gets the token only if it is the API's own.
-    fn url(&self, uri: &http::Uri) -> Result<String, Fault> {
+    fn url(&self, uri: &http::Uri) -> Result<String, ApiError> {
         let text = uri.to_string();
         if uri.authority().is_none() {
             Ok(format!("{}{text}", self.api_url))
         } else if text == self.graphql_url || text.starts_with(&format!("{}/", self.api_url)) {
             Ok(text)
         } else {
-            Err(Fault::Unreadable(
+            Err(ApiError::Unreadable(
                 "its next page is on another server".to_owned(),
             ))
         }

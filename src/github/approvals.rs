@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Deserialize;
 
 use super::api::Api;
+use super::error::ApiError;
 use super::event::PullRequest;
-use super::fault::Fault;
 use crate::model::gap::Gap;
 use crate::text::paths::in_url;
 use crate::text::phrase::{code, short_list};
@@ -36,15 +36,15 @@ pub(crate) fn among(api: &Api, pull: &PullRequest, wanted: &BTreeSet<String>) ->
     let mut approvals = Approvals::default();
     let people = match people(api, pull) {
         Ok(people) => people,
-        Err(fault) => {
-            let remedy = if fault.is_refusal() {
+        Err(error) => {
+            let remedy = if error.is_refusal() {
                 ". The token needs `pull-requests: read`"
             } else {
                 ""
             };
             let gap = gap(
-                &fault,
-                format!("The reviews cannot be read, so no approval counts: {fault}{remedy}"),
+                &error,
+                format!("The reviews cannot be read, so no approval counts: {error}{remedy}"),
             );
             approvals.doubts = wanted
                 .iter()
@@ -60,14 +60,14 @@ pub(crate) fn among(api: &Api, pull: &PullRequest, wanted: &BTreeSet<String>) ->
         };
         match approves {
             Ok(approves) => approvals.approving.extend(approves.then(|| name.clone())),
-            Err(fault) => {
+            Err(error) => {
                 let reason = format!(
-                    "The approval of {} does not count for the team {}: {fault}. If it is a member's, give `token` \
+                    "The approval of {} does not count for the team {}: {error}. If it is a member's, give `token` \
                      one that can read the organisation's members, which a job's own token cannot",
                     short_list(people.iter().map(|login| code(login)), 5),
                     code(name),
                 );
-                approvals.doubts.insert(name.clone(), gap(&fault, reason));
+                approvals.doubts.insert(name.clone(), gap(&error, reason));
             }
         }
     }
@@ -75,7 +75,7 @@ pub(crate) fn among(api: &Api, pull: &PullRequest, wanted: &BTreeSet<String>) ->
 }
 
 /// Everyone but the author whose last verdict is an approval of the head.
-fn people(api: &Api, pull: &PullRequest) -> Result<BTreeSet<String>, Fault> {
+fn people(api: &Api, pull: &PullRequest) -> Result<BTreeSet<String>, ApiError> {
     let mut approving = BTreeSet::new();
     for review in api.list::<Review>(&api.route(format!("pulls/{}/reviews", pull.number)))? {
         let Some(login) = review.user.map(|user| user.login.to_lowercase()) else {
@@ -95,13 +95,13 @@ fn people(api: &Api, pull: &PullRequest) -> Result<BTreeSet<String>, Fault> {
     Ok(approving)
 }
 
-/// GitHub answers 404 both for a stranger to a team and for a team that the token cannot see, so that is a fault.
+/// GitHub answers 404 both for a stranger to a team and for a team that the token cannot see, so that is an error.
 fn any_is_member(
     api: &Api,
     org: &str,
     team: &str,
     people: &BTreeSet<String>,
-) -> Result<bool, Fault> {
+) -> Result<bool, ApiError> {
     #[derive(Deserialize)]
     struct Membership {
         state: String,
@@ -117,16 +117,16 @@ fn any_is_member(
         match api.get::<Membership>(&route) {
             Ok(membership) if membership.state == "active" => return Ok(true),
             Ok(_) => {}
-            Err(fault) if fault.status() == Some(404) => outcome = Err(fault),
-            Err(fault) => return Err(fault),
+            Err(error) if error.status() == Some(404) => outcome = Err(error),
+            Err(error) => return Err(error),
         }
     }
     outcome
 }
 
-fn gap(fault: &Fault, reason: String) -> Gap {
+fn gap(error: &ApiError, reason: String) -> Gap {
     Gap {
-        transient: fault.is_transient(),
+        transient: error.is_transient(),
         ..Gap::lasting("approvals", reason)
     }
 }

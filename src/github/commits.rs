@@ -3,8 +3,8 @@
 use serde::Deserialize;
 
 use super::api::Api;
+use super::error::ApiError;
 use super::event::CommitId;
-use super::fault::Fault;
 use crate::text::paths::in_url;
 
 /// Where a head stands against a base.
@@ -16,7 +16,7 @@ pub(crate) struct Comparison {
 }
 
 /// `base` is a branch or a commit. GitHub answers 404 if it is unknown or the two share no history.
-pub(crate) fn compare(api: &Api, base: &str, head: &str) -> Result<Comparison, Fault> {
+pub(crate) fn compare(api: &Api, base: &str, head: &str) -> Result<Comparison, ApiError> {
     #[derive(Deserialize)]
     struct Answer {
         base_commit: Option<Commit>,

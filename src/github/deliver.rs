@@ -6,8 +6,8 @@ use serde_json::Value;
 
 use super::api::Api;
 use super::diff::Diff;
+use super::error::ApiError;
 use super::event::{PullRequest, ReadOnly};
-use super::fault::Fault;
 use super::marker::{Kind, Marker, same_text};
 use super::plan::{self, Situation};
 use super::review::Writer;
@@ -112,10 +112,10 @@ impl Courier<'_> {
             .upload
             .then(|| self.send(report, pull.read_only))
             .flatten();
-        let diff = diff.unwrap_or_else(|fault| {
+        let diff = diff.unwrap_or_else(|error| {
             self.refused(
                 "cannot read the pull request's diff",
-                &fault,
+                &error,
                 "pull-requests",
                 None,
             );
@@ -143,11 +143,11 @@ impl Courier<'_> {
         let wants_comment =
             |f: &Finding| !off_head.contains(&f.fingerprint) && (all || !is_alert(f) || has_fix(f));
         if self.comments != Channel::None
-            && let Err(fault) = self.comment(review, &diff, &wants_comment, upload)
+            && let Err(error) = self.comment(review, &diff, &wants_comment, upload)
         {
             self.refused(
                 "cannot comment on the pull request",
-                &fault,
+                &error,
                 "pull-requests",
                 pull.read_only,
             );
@@ -160,7 +160,7 @@ impl Courier<'_> {
         diff: &Diff,
         wants_comment: &dyn Fn(&Finding) -> bool,
         upload: Option<Uploaded>,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), ApiError> {
         let (api, pull, category) = (self.api, review.pull, self.target.category.as_str());
         let reader = Reader::new(
             api,
@@ -205,8 +205,8 @@ impl Courier<'_> {
                 .delivered
                 .inline
                 .extend(plan.posts.into_iter().map(|post| post.fingerprint)),
-            Err(fault) if fault.is_refusal() => return Err(fault),
-            Err(fault) => self.warn(format!("cannot write the review comments: {fault}")),
+            Err(error) if error.is_refusal() => return Err(error),
+            Err(error) => self.warn(format!("cannot write the review comments: {error}")),
         }
         if has_summary {
             writer.summary(&standing.summaries, &self.summary(review, upload))
@@ -252,18 +252,18 @@ impl Courier<'_> {
                 }
                 return Some(upload);
             }
-            Err(NotUploaded::Fault(fault)) if fault.says("enabled") || fault.says("archived") => {
+            Err(NotUploaded::Api(error)) if error.says("enabled") || error.says("archived") => {
                 self.warn(format!(
-                    "{FAILED}: {fault}. Turn code scanning on, or set `upload-sarif: false`"
+                    "{FAILED}: {error}. Turn code scanning on, or set `upload-sarif: false`"
                 ));
             }
-            Err(NotUploaded::Fault(fault)) if fault.may_have_landed() => {
+            Err(NotUploaded::Api(error)) if error.may_have_landed() => {
                 self.warn(format!(
-                    "the upload to code scanning may not have arrived: {fault}"
+                    "the upload to code scanning may not have arrived: {error}"
                 ));
             }
-            Err(NotUploaded::Fault(fault)) => {
-                self.refused(FAILED, &fault, "security-events", read_only)
+            Err(NotUploaded::Api(error)) => {
+                self.refused(FAILED, &error, "security-events", read_only)
             }
             Err(reason) => self.warn(format!("{FAILED}: {reason}")),
         }
@@ -303,26 +303,26 @@ impl Courier<'_> {
     fn refused(
         &mut self,
         what: &str,
-        fault: &Fault,
+        error: &ApiError,
         permission: &str,
         read_only: Option<ReadOnly>,
     ) {
         let grant = format!("Give the job `{permission}: write` under `permissions`");
         self.delivered.troubles.push(match read_only {
-            _ if !fault.is_refusal() => (Level::Warning, format!("{what}: {fault}")),
-            _ if fault.status() == Some(401) => (
+            _ if !error.is_refusal() => (Level::Warning, format!("{what}: {error}")),
+            _ if error.status() == Some(401) => (
                 Level::Warning,
-                format!("{what}: {fault}. Pass a valid `token`"),
+                format!("{what}: {error}. Pass a valid `token`"),
             ),
             Some(ReadOnly::Fork) => (
                 Level::Note,
-                format!("{what}: {fault}. A fork's run has a read-only token"),
+                format!("{what}: {error}. A fork's run has a read-only token"),
             ),
             Some(ReadOnly::Dependabot) => (
                 Level::Note,
-                format!("{what}: {fault}. Dependabot's token is read-only by default. {grant}"),
+                format!("{what}: {error}. Dependabot's token is read-only by default. {grant}"),
             ),
-            None => (Level::Warning, format!("{what}: {fault}. {grant}")),
+            None => (Level::Warning, format!("{what}: {error}. {grant}")),
         });
     }
 

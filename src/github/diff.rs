@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use serde::Deserialize;
 
 use super::api::Api;
-use super::fault::Fault;
+use super::error::ApiError;
 
 /// Lines are those of the head.
 #[derive(Debug, Default)]
@@ -22,7 +22,7 @@ struct Lines {
 
 impl Diff {
     /// Reads no further than the last of `paths`.
-    pub(super) fn read(api: &Api, number: u64, paths: &BTreeSet<&str>) -> Result<Self, Fault> {
+    pub(super) fn read(api: &Api, number: u64, paths: &BTreeSet<&str>) -> Result<Self, ApiError> {
         #[derive(Deserialize)]
         struct File {
             filename: String,

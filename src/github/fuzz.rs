@@ -1,7 +1,7 @@
 //! What GitHub answers, for the fuzz targets.
 
 use super::diff::Diff;
-use super::fault::Fault;
+use super::error::ApiError;
 use super::marker::Marker;
 use crate::system::net::Reply;
 
@@ -24,7 +24,7 @@ pub(crate) fn marker(body: &str) {
     }
 }
 
-pub(crate) fn fault(body: &[u8]) {
+pub(crate) fn api_error(body: &[u8]) {
     const TOKEN: &str = "t0ken";
     let reply = Reply {
         status: 403,
@@ -32,7 +32,7 @@ pub(crate) fn fault(body: &[u8]) {
         body: body.to_vec(),
     };
     assert!(
-        !Fault::of_reply(&reply, Some(TOKEN))
+        !ApiError::of_reply(&reply, Some(TOKEN))
             .to_string()
             .contains(TOKEN)
     );

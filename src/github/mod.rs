@@ -5,8 +5,8 @@ pub(crate) mod approvals;
 pub(crate) mod commits;
 pub(crate) mod deliver;
 mod diff;
+pub(crate) mod error;
 pub(crate) mod event;
-pub(crate) mod fault;
 #[cfg(any(fuzzing, test))]
 pub(crate) mod fuzz;
 mod marker;

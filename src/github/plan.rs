@@ -136,7 +136,7 @@ impl Situation<'_> {
         match thread {
             Some(thread) if thread.open => Some(Claim::Keep(thread)),
             _ if !(self.wants_comment)(finding) => None,
-            // A fault that comes back reopens its conversation.
+            // A finding that comes back reopens its conversation.
             Some(thread) if thread.lines.is_some() => Some(Claim::Keep(thread)),
             _ => self.post(finding).map(Claim::Post),
         }

@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use super::api::Api;
+use super::error::ApiError;
 use super::event::PullRequest;
-use super::fault::Fault;
 use super::plan::{Change, Post};
 use super::thread::Reader;
 use crate::text::digest::short;
@@ -16,19 +16,19 @@ pub(super) struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    pub(super) fn change(&self, change: &Change) -> Result<(), Fault> {
+    pub(super) fn change(&self, change: &Change) -> Result<(), ApiError> {
         let route = |id| self.api.route(format!("pulls/comments/{id}"));
         match change {
             Change::Delete(id) => self.api.delete(&route(id)),
             Change::Edit(id, body) => match self.api.patch(&route(id), &json!({"body": body})) {
-                Err(fault) if fault.status() == Some(404) => Ok(()),
+                Err(error) if error.status() == Some(404) => Ok(()),
                 outcome => outcome,
             },
         }
     }
 
     /// Posts all of `posts` as one review, so that people get one notification.
-    pub(super) fn review(&self, posts: &[Post]) -> Result<(), Fault> {
+    pub(super) fn review(&self, posts: &[Post]) -> Result<(), ApiError> {
         let Some(first) = posts.first() else {
             return Ok(());
         };
@@ -39,7 +39,7 @@ impl Writer<'_> {
             "body": format!("skillwire reviewed {}.", short(&self.pull.head)),
             "comments": posts.iter().map(comment).collect::<Vec<_>>(),
         });
-        let landed = |_: &Fault| {
+        let landed = |_: &ApiError| {
             let threads = self.reader.threads()?.threads;
             Ok(threads
                 .iter()
@@ -57,7 +57,7 @@ impl Writer<'_> {
     }
 
     /// Leaves one summary with `body`, given those that are there.
-    pub(super) fn summary(&self, earlier: &[(u64, String)], body: &str) -> Result<(), Fault> {
+    pub(super) fn summary(&self, earlier: &[(u64, String)], body: &str) -> Result<(), ApiError> {
         let route = |id| self.api.route(format!("issues/comments/{id}"));
         let comment = json!({"body": body});
         let Some(((id, text), doubles)) = earlier.split_first() else {
@@ -74,8 +74,8 @@ impl Writer<'_> {
         if !super::marker::same_text(text, body) {
             match self.api.patch(&route(id), &comment) {
                 // Someone deleted it during the run.
-                Err(fault)
-                    if fault.status() == Some(404) && self.reader.summaries()?.is_empty() =>
+                Err(error)
+                    if error.status() == Some(404) && self.reader.summaries()?.is_empty() =>
                 {
                     return self.summary(&[], body);
                 }

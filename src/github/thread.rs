@@ -6,8 +6,8 @@ use std::ops::RangeInclusive;
 use serde::Deserialize;
 
 use super::api::Api;
+use super::error::ApiError;
 use super::event::User;
-use super::fault::Fault;
 use super::marker::{Kind, Marker};
 
 /// Who a job's own token acts as.
@@ -67,14 +67,14 @@ impl<'a> Reader<'a> {
         }
     }
 
-    pub(super) fn all(&self) -> Result<Standing, Fault> {
+    pub(super) fn all(&self) -> Result<Standing, ApiError> {
         Ok(Standing {
             summaries: self.summaries()?,
             ..self.threads()?
         })
     }
 
-    pub(super) fn threads(&self) -> Result<Standing, Fault> {
+    pub(super) fn threads(&self) -> Result<Standing, ApiError> {
         let comments: Vec<Comment> = self
             .api
             .list(&self.api.route(format!("pulls/{}/comments", self.number)))?;
@@ -112,7 +112,7 @@ impl<'a> Reader<'a> {
         Ok(standing)
     }
 
-    pub(super) fn summaries(&self) -> Result<Vec<(u64, String)>, Fault> {
+    pub(super) fn summaries(&self) -> Result<Vec<(u64, String)>, ApiError> {
         let comments = self
             .api
             .list(&self.api.route(format!("issues/{}/comments", self.number)))?;
@@ -127,7 +127,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Anyone can paste a marker, so the author must match too.
-    fn ours(&self, comments: Vec<Comment>) -> Result<Vec<(Marker, Comment)>, Fault> {
+    fn ours(&self, comments: Vec<Comment>) -> Result<Vec<(Marker, Comment)>, ApiError> {
         let mut ours = Vec::new();
         for comment in comments {
             if let (Some(marker), Some(user)) =
@@ -141,11 +141,11 @@ impl<'a> Reader<'a> {
         Ok(ours)
     }
 
-    fn is_us(&self, login: &str) -> Result<bool, Fault> {
+    fn is_us(&self, login: &str) -> Result<bool, ApiError> {
         if self.viewer.get().is_none() {
             let viewer = match self.api.viewer() {
                 // A wrong guess would post every comment again.
-                Err(fault) if fault.is_transient() && login != JOB_LOGIN => return Err(fault),
+                Err(error) if error.is_transient() && login != JOB_LOGIN => return Err(error),
                 answer => answer.ok().flatten(),
             };
             let _ = self

@@ -12,7 +12,7 @@ use serde_json::json;
 
 use super::api::Api;
 use super::commits;
-use super::fault::Fault;
+use super::error::ApiError;
 use crate::model::report::{Mode, Report};
 use crate::report::sarif;
 use crate::system::net;
@@ -78,7 +78,7 @@ pub(crate) enum NotUploaded {
     #[error("code scanning could not process it: {0}")]
     Rejected(String),
     #[error(transparent)]
-    Fault(#[from] Fault),
+    Api(#[from] ApiError),
 }
 
 /// The one rule on what may stand for a ref, in an upload or in a file that a later step may upload.
@@ -115,10 +115,10 @@ pub(super) fn send(api: &Api, report: &Report, target: &Target) -> Result<Upload
             "tool_name": report.tool.name,
         });
         // An upload shows in no list until it is processed, so one that may have arrived is not sent again.
-        let landed = |fault: &Fault| Err(fault.clone());
+        let landed = |error: &ApiError| Err(error.clone());
         match api.create(&api.route("code-scanning/sarifs"), &body, landed) {
-            Err(fault)
-                if fault.status() == Some(413) && halvings < HALVINGS && packed.results > 1 =>
+            Err(error)
+                if error.status() == Some(413) && halvings < HALVINGS && packed.results > 1 =>
             {
                 halvings += 1;
                 packed = Packed::fitting(report, target, packed.results / 2)?;
@@ -191,7 +191,7 @@ fn processed(api: &Api, id: &str) -> Result<bool, NotUploaded> {
                 }
                 _ => {}
             },
-            Err(fault) if fault.status() == Some(404) => {}
+            Err(error) if error.status() == Some(404) => {}
             Err(_) => break,
         }
     }

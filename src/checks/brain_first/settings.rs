@@ -5,7 +5,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::formats::{Pattern, Signals};
-use crate::checks::settings::Fault;
+use crate::checks::settings::ConfigError;
 use crate::text::paths;
 use crate::text::phrase::code;
 
@@ -35,7 +35,7 @@ pub(crate) struct BrainFirst {
 
 impl BrainFirst {
     /// Compiles the patterns, which [`Self::signals`] then gives.
-    pub(crate) fn prepare(&mut self) -> Result<(), Fault> {
+    pub(crate) fn prepare(&mut self) -> Result<(), ConfigError> {
         let is_one_line = |text: &str| text.trim().lines().count() == 1;
         if let Some(callout) = self
             .callout
@@ -43,7 +43,7 @@ impl BrainFirst {
             .filter(|callout| !is_one_line(callout.get_ref()))
         {
             let message = "the callout must be one line of text. Write one, or remove the key.";
-            return Err(Fault::new(callout.span(), message.to_owned()));
+            return Err(ConfigError::new(callout.span(), message.to_owned()));
         }
         let compile = |list: Option<&Vec<_>>| {
             list.map(|list| list.iter().map(pattern).collect())
@@ -85,10 +85,10 @@ impl BrainFirst {
     }
 }
 
-fn pattern(written: &Spanned<String>) -> Result<Pattern, Fault> {
+fn pattern(written: &Spanned<String>) -> Result<Pattern, ConfigError> {
     Pattern::new(written.get_ref()).map_err(|cause| {
         let shown = code(written.get_ref());
-        Fault::new(
+        ConfigError::new(
             written.span(),
             format!("the pattern {shown} cannot be used: {cause}. Correct or remove it."),
         )

@@ -1,6 +1,6 @@
 //! `skillwire.toml`.
 
-mod fault;
+mod error;
 mod patterns;
 mod rules;
 
@@ -9,7 +9,7 @@ use std::mem::take;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-pub(crate) use self::fault::Fault;
+pub(crate) use self::error::ConfigError;
 pub(crate) use self::patterns::Patterns;
 pub(crate) use self::rules::{Ignore, RuleLevels, selects, unknown_rule};
 use super::tripwire::{Governance, Policies, Tripwire};
@@ -54,7 +54,7 @@ impl Config {
     pub(crate) fn parse(source: &Source, rule_ids: &[&str]) -> Result<Self> {
         let read = || {
             let mut config: Self =
-                toml::from_str(source.slice(source.content())).map_err(Fault::from)?;
+                toml::from_str(source.slice(source.content())).map_err(ConfigError::from)?;
             let named = config
                 .rules
                 .named()
@@ -68,6 +68,6 @@ impl Config {
             config.governance = Governance::new(source, wires, policies, &config.approvers);
             Ok(config)
         };
-        read().map_err(|fault: Fault| fault.in_file(source))
+        read().map_err(|error: ConfigError| error.in_file(source))
     }
 }

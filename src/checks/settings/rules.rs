@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::{Fault, Patterns};
+use super::{ConfigError, Patterns};
 use crate::model::finding::Level;
 use crate::text::phrase::{self, code};
 
@@ -78,9 +78,10 @@ pub(crate) fn selects(pattern: &str, rule: &str) -> bool {
         .map_or(pattern == rule, |start| rule.starts_with(start))
 }
 
-pub(super) fn validate(pattern: &Spanned<String>, rule_ids: &[&str]) -> Result<(), Fault> {
-    unknown_rule(pattern.get_ref(), rule_ids)
-        .map_or(Ok(()), |mistake| Err(Fault::new(pattern.span(), mistake)))
+pub(super) fn validate(pattern: &Spanned<String>, rule_ids: &[&str]) -> Result<(), ConfigError> {
+    unknown_rule(pattern.get_ref(), rule_ids).map_or(Ok(()), |mistake| {
+        Err(ConfigError::new(pattern.span(), mistake))
+    })
 }
 
 /// What to tell someone whose `pattern` names none of the rules.

@@ -10,7 +10,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::formats::{Demand, Glob, Origin, Setting, Wire, value};
-use crate::checks::settings::Fault;
+use crate::checks::settings::ConfigError;
 use crate::model::unit::{Location, Problem};
 use crate::syntax::{Source, Span, SyntaxError};
 use crate::text::address::web_url;
@@ -189,7 +189,7 @@ impl Governance {
 }
 
 impl Policies {
-    pub(crate) fn validate(&self) -> Result<(), Fault> {
+    pub(crate) fn validate(&self) -> Result<(), ConfigError> {
         let is_web = |text: &str| web_url(text.trim()).is_some();
         match self
             .endpoint
@@ -198,7 +198,7 @@ impl Policies {
         {
             Some(endpoint) => {
                 let message = "the endpoint is not an http or https address. Write one such as `https://quipu.example`.";
-                Err(Fault::new(endpoint.span(), message.to_owned()))
+                Err(ConfigError::new(endpoint.span(), message.to_owned()))
             }
             None => Ok(()),
         }

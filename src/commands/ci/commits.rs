@@ -5,8 +5,8 @@ use std::path::Path;
 use super::supply::Supply;
 use crate::github::api::Api;
 use crate::github::commits::{self, Comparison};
+use crate::github::error::ApiError;
 use crate::github::event::{PullRequest, Push};
-use crate::github::fault::Fault;
 use crate::model::error::{Error, Result};
 use crate::repo::{Snapshot, Workspace};
 use crate::system::log;
@@ -47,13 +47,13 @@ impl Finder<'_> {
             });
         }
         let comparison = match commits::compare(self.api, &pull.base_branch, &pull.head) {
-            Err(fault) if fault.status() == Some(404) => {
+            Err(error) if error.status() == Some(404) => {
                 commits::compare(self.api, &pull.base_hint, &pull.head)
             }
             outcome => outcome,
         };
         let comparison = comparison
-            .or_else(|fault| self.compare_locally(&pull.base_branch, &pull.head, &fault))?;
+            .or_else(|error| self.compare_locally(&pull.base_branch, &pull.head, &error))?;
         // The author chooses the merge base, so its configuration proves nothing.
         let tip = comparison.base_tip.as_ref().unwrap_or(&pull.base_hint);
         let [base, head, policy] =
@@ -91,7 +91,7 @@ impl Finder<'_> {
             return self.whole(&push.git_ref, &push.after);
         };
         match commits::compare(self.api, trunk, &push.after) {
-            Err(fault) if fault.status() == Some(404) => {
+            Err(error) if error.status() == Some(404) => {
                 log::info(format!(
                     "the push shares no history with {}, so all of it is new",
                     phrase::code(trunk)
@@ -100,7 +100,7 @@ impl Finder<'_> {
             }
             outcome => {
                 let comparison =
-                    outcome.or_else(|fault| self.compare_locally(trunk, &push.after, &fault))?;
+                    outcome.or_else(|error| self.compare_locally(trunk, &push.after, &error))?;
                 self.between(&push.git_ref, &comparison.merge_base, &push.after)
             }
         }
@@ -125,7 +125,7 @@ impl Finder<'_> {
     }
 
     /// What a clone with history can say when GitHub does not.
-    fn compare_locally(&self, branch: &str, head: &str, fault: &Fault) -> Result<Comparison> {
+    fn compare_locally(&self, branch: &str, head: &str, error: &ApiError) -> Result<Comparison> {
         let local = Workspace::open(self.root).and_then(|workspace| {
             let tip = workspace.resolve(&format!("refs/remotes/origin/{branch}"))?;
             Ok(Comparison {
@@ -135,7 +135,7 @@ impl Finder<'_> {
         });
         local.map_err(|_| {
             Error::Analysis(format!(
-                "cannot find where {} left {}: {fault}. Run the job again with `contents: read`, or check out with `fetch-depth: 0`.",
+                "cannot find where {} left {}: {error}. Run the job again with `contents: read`, or check out with `fetch-depth: 0`.",
                 short(head),
                 phrase::code(branch)
             ))

@@ -14,7 +14,9 @@ pub(crate) use self::outcome::{
     Compared, Destination, Drift, Edited, Fate, Followed, Guard, Origin, Stale, Tally,
 };
 use super::formats::pin::provenance::{Copied, Local, Provenance};
-use super::formats::pin::{self, Citation, Fault, Pin, Record, Repository, citation, submodules};
+use super::formats::pin::{
+    self, Citation, Pin, PinDefect, Record, Repository, citation, submodules,
+};
 use crate::hosts::skill::Skill;
 use crate::model::change::Changes;
 use crate::model::files::{EntryKind, Files};
@@ -44,7 +46,7 @@ pub(crate) struct Pinning {
     pub(crate) citations: Vec<Citation>,
     /// The id of what each cited path held, where the pinned commit may not last.
     pub(crate) blobs: BTreeMap<String, String>,
-    pub(crate) faults: Vec<Fault>,
+    pub(crate) faults: Vec<PinDefect>,
     /// Whether `metadata.json` is absent although other files call for it.
     pub(crate) lacks_metadata: bool,
     /// Whether another version of the skill is the active one.
@@ -81,7 +83,7 @@ impl Pinning {
                     paths::name(path).to_owned(),
                     "Until it is repaired, nothing in it is checked.",
                 );
-                faults.push(Fault {
+                faults.push(PinDefect {
                     location,
                     subject,
                     message,

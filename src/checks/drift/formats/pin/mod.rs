@@ -18,7 +18,7 @@ use crate::syntax::{Source, Span};
 
 /// Something in a pin's files that cannot be used as it is written.
 #[derive(Debug, Clone)]
-pub(crate) struct Fault {
+pub(crate) struct PinDefect {
     pub(crate) location: Location,
     /// The key or the file at fault.
     pub(crate) subject: String,
@@ -28,7 +28,7 @@ pub(crate) struct Fault {
     pub(crate) hides_pin: bool,
 }
 
-impl Fault {
+impl PinDefect {
     fn at(
         file: &Arc<Source>,
         span: Span,

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Citation, Fault, Form, Lines, Record};
+use super::{Citation, Form, Lines, PinDefect, Record};
 use crate::syntax::{Node, Source, Span, Value};
 
 pub(crate) const FILE_NAME: &str = "provenance-map.json";
@@ -36,7 +36,7 @@ pub(crate) enum Local {
 
 impl Provenance {
     /// Also gives the places that it cites.
-    pub(crate) fn read(record: Record, faults: &mut Vec<Fault>) -> (Self, Vec<Citation>) {
+    pub(crate) fn read(record: Record, faults: &mut Vec<PinDefect>) -> (Self, Vec<Citation>) {
         let file = &record.file;
         let mut list = |key: &str| match record.fields.get(key) {
             Some(node) if !matches!(node.value, Value::List(_) | Value::Null) => {
@@ -44,8 +44,9 @@ impl Provenance {
                     "`{key}` is {}, not a list, so nothing in it is checked.",
                     node.kind()
                 );
-                faults
-                    .push(Fault::at(file, node.span, key, message, "Make it a list.").hiding_pin());
+                faults.push(
+                    PinDefect::at(file, node.span, key, message, "Make it a list.").hiding_pin(),
+                );
                 &[][..]
             }
             node => node.map_or(&[][..], Node::items),
@@ -108,7 +109,7 @@ fn cited(
     entry: &Node,
     path: &str,
     line: &str,
-    faults: &mut Vec<Fault>,
+    faults: &mut Vec<PinDefect>,
 ) -> Option<Citation> {
     let mut fault = |node: &Node, key: &str, wanted: &str| {
         if faults.iter().all(|fault| fault.subject != key) {
@@ -116,7 +117,7 @@ fn cited(
                 "`{key}` holds {} that is not {wanted}, so that entry is not checked.",
                 node.kind()
             );
-            faults.push(Fault::at(
+            faults.push(PinDefect::at(
                 file,
                 node.span,
                 key,

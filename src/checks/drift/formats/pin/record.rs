@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{Citation, Fault, Form, Repository};
+use super::{Citation, Form, PinDefect, Repository};
 use crate::syntax::{Node, Source, Span, Value};
 use crate::text::digest::is_hex;
 use crate::text::phrase::code;
@@ -90,7 +90,7 @@ impl Record {
     pub(crate) fn pins(
         &self,
         repository: Option<&Repository>,
-        faults: &mut Vec<Fault>,
+        faults: &mut Vec<PinDefect>,
     ) -> Vec<Pin> {
         let Some(node) = self.fields.get(COMMIT) else {
             return Vec::new();
@@ -100,7 +100,8 @@ impl Record {
                 "`{COMMIT}` names more than the limit of {MOST_REPOSITORIES} repositories."
             );
             faults.push(
-                Fault::at(&self.file, node.span, COMMIT, message, "Split the skill.").hiding_pin(),
+                PinDefect::at(&self.file, node.span, COMMIT, message, "Split the skill.")
+                    .hiding_pin(),
             );
             return Vec::new();
         }
@@ -133,13 +134,13 @@ impl Record {
         &self,
         repository: Option<Repository>,
         node: &Node,
-        faults: &mut Vec<Fault>,
+        faults: &mut Vec<PinDefect>,
     ) -> Option<Pin> {
         const HELP: &str = "Write the commit's full id, as `skillwire pin` does.";
         let subject = repository
             .as_ref()
             .map_or_else(|| COMMIT.to_owned(), Repository::name);
-        let fault = |message| Fault::at(&self.file, node.span, &subject, message, HELP);
+        let fault = |message| PinDefect::at(&self.file, node.span, &subject, message, HELP);
         let commit = match &node.value {
             Value::Null => return None,
             Value::String(text) | Value::Number(text) => text.trim(),

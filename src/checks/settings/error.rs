@@ -8,12 +8,12 @@ use crate::text::phrase::{self, code};
 
 /// A mistake at some bytes of the TOML text.
 #[derive(Debug)]
-pub(crate) struct Fault {
+pub(crate) struct ConfigError {
     span: Range<usize>,
     message: String,
 }
 
-impl Fault {
+impl ConfigError {
     /// `message` gives the cause and the remedy.
     pub(crate) fn new(span: Range<usize>, message: String) -> Self {
         Self { span, message }
@@ -28,7 +28,7 @@ impl Fault {
     }
 }
 
-impl From<toml::de::Error> for Fault {
+impl From<toml::de::Error> for ConfigError {
     fn from(error: toml::de::Error) -> Self {
         let cause = error.message().trim();
         let message = unknown_name(cause).unwrap_or_else(|| match cause {

@@ -12,9 +12,9 @@ const UNSTATED_PAUSE: Duration = Duration::from_secs(60);
 const MESSAGE_CHARS: usize = 300;
 
 #[derive(Debug, Clone, thiserror::Error)]
-pub(crate) enum Fault {
+pub(crate) enum ApiError {
     #[error("GitHub answered {status}{message}")]
-    Status { status: u16, message: Said },
+    Status { status: u16, message: ServerMessage },
     #[error("GitHub's rate limit is reached, and lifts in {}", phrase::count(.0.as_secs() as usize, "second"))]
     RateLimit(Duration),
     #[error(transparent)]
@@ -25,9 +25,9 @@ pub(crate) enum Fault {
 
 /// The server's own words, which may be none.
 #[derive(Debug, Clone)]
-pub(crate) struct Said(String);
+pub(crate) struct ServerMessage(String);
 
-impl std::fmt::Display for Said {
+impl std::fmt::Display for ServerMessage {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         if self.0.is_empty() {
             Ok(())
@@ -37,8 +37,8 @@ impl std::fmt::Display for Said {
     }
 }
 
-impl Fault {
-    /// The fault in a reply that is not a success. A proxy may echo the request, so `token` is struck out.
+impl ApiError {
+    /// The error in a reply that is not a success. A proxy may echo the request, so `token` is struck out.
     pub(super) fn of_reply(reply: &Reply, token: Option<&str>) -> Self {
         let mut message = message(&reply.body);
         if let Some(token) = token {
@@ -48,7 +48,7 @@ impl Fault {
             Some(pause) => Self::RateLimit(pause),
             None => Self::Status {
                 status: reply.status,
-                message: Said(message.chars().take(MESSAGE_CHARS).collect()),
+                message: ServerMessage(message.chars().take(MESSAGE_CHARS).collect()),
             },
         }
     }
