@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::checks::lookup;
 use crate::config;
-use crate::engine::analyse::{Analysis, Sides, analyse};
+use crate::engine::analyse::{Analysis, Revisions, analyse};
 use crate::engine::fix;
 use crate::model::approvals::Approvals;
 use crate::model::error::{Error, Result};
@@ -40,30 +40,30 @@ pub(crate) struct Checked {
 }
 
 pub(crate) fn check(workspace: &Workspace, request: &Request<'_>) -> Result<Checked> {
-    let sides = match (request.staged, request.base, request.head) {
-        (true, base, _) => Sides::Diff(workspace.staged(base)?),
-        (false, Some(base), head) => Sides::Diff(workspace.change_since(base, head)?),
-        (false, None, Some(head)) => Sides::Full(workspace.commit(head)?),
-        (false, None, None) => Sides::Full(workspace.working_tree()?),
+    let revisions = match (request.staged, request.base, request.head) {
+        (true, base, _) => Revisions::Diff(workspace.staged(base)?),
+        (false, Some(base), head) => Revisions::Diff(workspace.change_since(base, head)?),
+        (false, None, Some(head)) => Revisions::Full(workspace.commit(head)?),
+        (false, None, None) => Revisions::Full(workspace.working_tree()?),
     };
     let analysis = Analysis {
-        config: &config::load(request.config.as_deref(), sides.head())?,
-        paths: &named_paths(workspace, &sides, request.paths)?,
+        config: &config::load(request.config.as_deref(), revisions.head())?,
+        paths: &named_paths(workspace, &revisions, request.paths)?,
         kinds: &[],
         lookups: &request.lookups,
         approvals: &Approvals::default(),
         fail_on: request.fail_on,
         for_sarif: request.for_sarif,
     };
-    let report = analyse(&sides, &analysis)?;
+    let report = analyse(&revisions, &analysis)?;
     let (report, preview) = match request.fixing {
         Fixing::No => (report, String::new()),
         Fixing::Preview => (
             report.clone(),
-            fix::plan(&sides, &analysis, report)?.preview(sides.head()),
+            fix::plan(&revisions, &analysis, report)?.preview(revisions.head()),
         ),
         Fixing::Apply => (
-            fix::plan(&sides, &analysis, report)?.apply(&workspace.root)?,
+            fix::plan(&revisions, &analysis, report)?.apply(&workspace.root)?,
             String::new(),
         ),
     };
@@ -73,7 +73,7 @@ pub(crate) fn check(workspace: &Workspace, request: &Request<'_>) -> Result<Chec
 /// The `PATH` arguments as paths from the root. With none, the directory that the command runs in.
 pub(crate) fn named_paths(
     workspace: &Workspace,
-    sides: &Sides,
+    revisions: &Revisions,
     arguments: &[PathBuf],
 ) -> Result<Vec<String>> {
     let here = [PathBuf::from(".")];
@@ -84,8 +84,9 @@ pub(crate) fn named_paths(
         arguments
     } {
         let path = workspace.inside(argument)?;
-        let each_side =
-            || std::iter::once(sides.head()).chain(sides.change().map(|change| &change.base));
+        let each_side = || {
+            std::iter::once(revisions.head()).chain(revisions.change().map(|change| &change.base))
+        };
         if !each_side().any(|side| side.kind(&path).is_some() || side.exists(&path)) {
             let shown = if arguments.is_empty() {
                 Path::new(&path)

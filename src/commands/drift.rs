@@ -7,7 +7,7 @@ use super::skill_argument;
 use crate::checks::drift::Meant;
 use crate::checks::lookup::{self, Lookup};
 use crate::config;
-use crate::engine::analyse::{Analysis, Sides, analyse_with};
+use crate::engine::analyse::{Analysis, Revisions, analyse_with};
 use crate::engine::scope;
 use crate::model::approvals::Approvals;
 use crate::model::error::Result;
@@ -55,9 +55,9 @@ pub(crate) fn drift(workspace: &Workspace, request: &Request<'_>) -> Result<Repo
         approvals: &Approvals::default(),
         fail_on: request.fail_on,
     };
-    let sides = Sides::Full(head);
-    let lookup = Lookup::new(&request.lookups, &config, sides.head(), None, scope::skills);
-    let mut report = analyse_with(&sides, &analysis, &lookup)?;
+    let revisions = Revisions::Full(head);
+    let lookup = Lookup::new(&request.lookups, &config, revisions.head(), None, scope::skills);
+    let mut report = analyse_with(&revisions, &analysis, &lookup)?;
     lookup.warn_of_unused_sources();
     // A directory of skills is a fair argument. One with nothing in it is not checked.
     hollow.retain(|(dir, _)| {

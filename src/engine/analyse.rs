@@ -18,12 +18,12 @@ use crate::system::{log, progress};
 use crate::text::phrase;
 
 /// What is analysed.
-pub(crate) enum Sides {
+pub(crate) enum Revisions {
     Full(Snapshot),
     Diff(Change),
 }
 
-impl Sides {
+impl Revisions {
     pub(crate) fn head(&self) -> &Snapshot {
         match self {
             Self::Full(head) => head,
@@ -81,15 +81,15 @@ pub(crate) struct Analysis<'a> {
     pub(crate) for_sarif: bool,
 }
 
-pub(crate) fn analyse(sides: &Sides, analysis: &Analysis<'_>) -> Result<Report> {
+pub(crate) fn analyse(revisions: &Revisions, analysis: &Analysis<'_>) -> Result<Report> {
     analyse_with(
-        sides,
+        revisions,
         analysis,
         &Lookup::new(
             analysis.lookups,
             analysis.config,
-            sides.head(),
-            sides.change(),
+            revisions.head(),
+            revisions.change(),
             scope::skills,
         ),
     )
@@ -97,7 +97,7 @@ pub(crate) fn analyse(sides: &Sides, analysis: &Analysis<'_>) -> Result<Report> 
 
 /// For a caller that has more to ask of `lookup` afterwards.
 pub(crate) fn analyse_with(
-    sides: &Sides,
+    revisions: &Revisions,
     analysis: &Analysis<'_>,
     lookup: &Lookup<'_>,
 ) -> Result<Report> {
@@ -110,7 +110,7 @@ pub(crate) fn analyse_with(
         for_sarif,
         ..
     } = *analysis;
-    let (head, change) = (sides.head(), sides.change());
+    let (head, change) = (revisions.head(), revisions.change());
     let filter = Filter {
         exclude: &config.exclude,
         paths,
@@ -137,14 +137,14 @@ pub(crate) fn analyse_with(
     };
     let comparison = Comparison::new(&run, lookup, &filter, for_sarif);
 
-    let mut report = Report::new(sides.scope());
+    let mut report = Report::new(revisions.scope());
     progress::over(units.len(), |done| {
         comparison.units(&units, &mut report, done)
     });
     if kinds.is_empty() {
         comparison.whole(&mut report);
     }
-    sides.intact()?;
+    revisions.intact()?;
 
     report
         .gaps

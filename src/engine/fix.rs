@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use super::analyse::{Analysis, Sides, analyse};
+use super::analyse::{Analysis, Revisions, analyse};
 use crate::checks::content;
 use crate::model::error::{Error, Result};
 use crate::model::files::Files;
@@ -51,7 +51,7 @@ struct Step<'a> {
     bytes: Vec<u8>,
 }
 
-pub(crate) fn plan(sides: &Sides, analysis: &Analysis<'_>, report: Report) -> Result<Plan> {
+pub(crate) fn plan(revisions: &Revisions, analysis: &Analysis<'_>, report: Report) -> Result<Plan> {
     let mut plan = Plan {
         overlay: Overlay::new(),
         renames: BTreeMap::new(),
@@ -62,7 +62,7 @@ pub(crate) fn plan(sides: &Sides, analysis: &Analysis<'_>, report: Report) -> Re
     let (mut refused, mut one_at_a_time) = (BTreeSet::new(), BTreeSet::new());
     for _ in 0..MOST_PASSES {
         let steps = steps(
-            &sides.head().overlaid(plan.overlay.clone()),
+            &revisions.head().overlaid(plan.overlay.clone()),
             &plan.report,
             &refused,
             &one_at_a_time,
@@ -75,7 +75,7 @@ pub(crate) fn plan(sides: &Sides, analysis: &Analysis<'_>, report: Report) -> Re
             overlay.insert(step.from.to_owned(), None);
             overlay.insert(step.to.to_owned(), Some(step.bytes.clone()));
         }
-        let report = analyse(&sides.overlaid(overlay.clone()), analysis)?;
+        let report = analyse(&revisions.overlaid(overlay.clone()), analysis)?;
         let worse = worsened(&plan.report, &report);
         let harmful: Vec<_> = steps
             .iter()

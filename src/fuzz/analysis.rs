@@ -7,7 +7,7 @@ use clap::ValueEnum;
 use super::{decode, seeds};
 use crate::checks::lookup::Settings;
 use crate::checks::settings::Config;
-use crate::engine::analyse::{Analysis, Sides, analyse};
+use crate::engine::analyse::{Analysis, Revisions, analyse};
 use crate::model::approvals::Approvals;
 use crate::model::finding::{Finding, Status};
 use crate::model::report::FailOn;
@@ -53,7 +53,7 @@ pub fn analysis(data: &[u8]) {
         for_sarif: true,
     };
     let report = analyse(
-        &Sides::Diff(repo::fuzz::change(base, head, path)),
+        &Revisions::Diff(repo::fuzz::change(base, head, path)),
         &analysis,
     );
     let report = report.expect("no file's content ends a run");

@@ -26,12 +26,12 @@ impl Change {
         while let Some(dir) = dirs.pop() {
             let [old, new] = [&base, &head].map(|side| side.listing(&dir).unwrap_or_default());
             for (name, sides) in old.beside(&new) {
-                let is_stored = matches!(sides[1], Some((_, Some(_))));
+                let is_stored = sides[1].is_some_and(|info| info.stored.is_some());
                 if sides[0] == sides[1] && is_stored {
                     continue;
                 }
                 let path = paths::join(&dir, name);
-                let is_dir = sides.map(|side| side.map(|(kind, _)| kind == EntryKind::Directory));
+                let is_dir = sides.map(|side| side.map(|info| info.kind == EntryKind::Directory));
                 if is_dir.contains(&Some(true)) {
                     dirs.push(path.clone());
                 }

@@ -8,7 +8,7 @@ use std::sync::{Arc, PoisonError, RwLock};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use rustc_hash::FxHashMap;
 
-use super::listing::{Item, Listing, Listings};
+use super::listing::{EntryInfo, Item, Listing, Listings};
 use crate::model::files::{EntryKind, ReadError};
 use crate::text::paths;
 
@@ -78,7 +78,10 @@ impl Disk {
             .map(|ignores| ignores.test(self, dir, &items));
         items.retain_mut(
             |item| match tracked.and_then(|tracked| tracked.get(&item.entry.name)) {
-                Some((EntryKind::Submodule, stored)) if item.entry.kind == EntryKind::Directory => {
+                Some(EntryInfo {
+                    kind: EntryKind::Submodule,
+                    stored,
+                }) if item.entry.kind == EntryKind::Directory => {
                     (item.entry.kind, item.stored) = (EntryKind::Submodule, stored);
                     true
                 }

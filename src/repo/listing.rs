@@ -53,7 +53,11 @@ impl Item {
 }
 
 /// What a directory holds under one name.
-pub(super) type Held = (EntryKind, Option<Stored>);
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) struct EntryInfo {
+    pub(super) kind: EntryKind,
+    pub(super) stored: Option<Stored>,
+}
 
 #[derive(Debug, Default)]
 pub(super) struct Listing {
@@ -73,32 +77,36 @@ impl Listing {
         }
     }
 
-    pub(super) fn get(&self, name: &str) -> Option<Held> {
+    pub(super) fn get(&self, name: &str) -> Option<EntryInfo> {
         let index = self
             .entries
             .binary_search_by(|entry| (*entry.name).cmp(name))
             .ok()?;
-        Some((self.entries[index].kind, self.stored[index]))
+        Some(EntryInfo {
+            kind: self.entries[index].kind,
+            stored: self.stored[index],
+        })
     }
 
     /// Each name that this or `other` has, in order, with what each of the two holds under it.
     pub(super) fn beside<'a>(
         &'a self,
         other: &'a Self,
-    ) -> impl Iterator<Item = (&'a str, [Option<Held>; 2])> {
+    ) -> impl Iterator<Item = (&'a str, [Option<EntryInfo>; 2])> {
         let mut sides = [self, other].map(|side| side.entries.iter().zip(&side.stored).peekable());
         std::iter::from_fn(move || {
             let name = sides
                 .iter_mut()
                 .filter_map(|side| Some(side.peek()?.0.name.as_str()))
                 .min()?;
-            let held = sides
-                .each_mut()
-                .map(|side| side.next_if(|(entry, _)| entry.name == name));
-            Some((
-                name,
-                held.map(|held| held.map(|(entry, &stored)| (entry.kind, stored))),
-            ))
+            let infos = sides.each_mut().map(|side| {
+                let (entry, &stored) = side.next_if(|(entry, _)| entry.name == name)?;
+                Some(EntryInfo {
+                    kind: entry.kind,
+                    stored,
+                })
+            });
+            Some((name, infos))
         })
     }
 

@@ -65,7 +65,7 @@ impl Objects {
     }
 
     /// The same objects, for a reader whose missing ones must not end the run.
-    pub(crate) fn apart(&self) -> Self {
+    pub(crate) fn with_own_errors(&self) -> Self {
         Self(Arc::new(Shared {
             odb: Arc::clone(&self.0.odb),
             unreadable: Mutex::default(),
@@ -100,7 +100,7 @@ impl Objects {
             .read_header(id)
             .ok()
             .filter(|&(_, kind)| kind == ObjectType::Blob)?;
-        self.apart().blob(id, limit).ok()
+        self.with_own_errors().blob(id, limit).ok()
     }
 
     /// The values of one header of a commit, such as `parent`, which a shallow clone still has.

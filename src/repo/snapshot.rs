@@ -9,7 +9,7 @@ use git2::{ObjectType, Oid};
 use rustc_hash::FxHashMap;
 
 use super::disk::Disk;
-use super::listing::{Held, Item, Listing, Listings};
+use super::listing::{EntryInfo, Item, Listing, Listings};
 use super::objects::Objects;
 use crate::model::error::{Error, Result};
 use crate::model::files::{Entry, EntryKind, Files, ReadError};
@@ -156,9 +156,9 @@ impl Snapshot {
     }
 
     pub(super) fn oid(&self, path: &str) -> Option<Oid> {
-        match self.item(path)? {
-            (_, Some(stored)) => Some(stored.id),
-            _ => Oid::hash_object(
+        match self.item(path)?.stored {
+            Some(stored) => Some(stored.id),
+            None => Oid::hash_object(
                 ObjectType::Blob,
                 &self.raw(path, limits::LOCK_FILE_BYTES).ok()?,
             )
@@ -195,7 +195,7 @@ impl Snapshot {
         Some(listing)
     }
 
-    fn item(&self, path: &str) -> Option<Held> {
+    fn item(&self, path: &str) -> Option<EntryInfo> {
         let (dir, name) = (paths::parent(path), paths::name(path));
         // Taking the listing out would have every thread write to the count of one `Arc`.
         if let Some(listing) = self
@@ -219,8 +219,8 @@ impl Snapshot {
             "" => self.tree(),
             _ => self
                 .item(dir)
-                .filter(|(kind, _)| *kind == EntryKind::Directory)?
-                .1
+                .filter(|item| item.kind == EntryKind::Directory)?
+                .stored
                 .map(|stored| stored.id),
         };
         if depth == limits::NESTING {
@@ -261,14 +261,14 @@ impl Files for Snapshot {
         if path.is_empty() {
             Some(EntryKind::Directory)
         } else {
-            self.item(path).map(|(kind, _)| kind)
+            self.item(path).map(|item| item.kind)
         }
     }
 
     fn submodule(&self, path: &str) -> Option<String> {
         self.item(path)
-            .filter(|(kind, _)| *kind == EntryKind::Submodule)?
-            .1
+            .filter(|item| item.kind == EntryKind::Submodule)?
+            .stored
             .map(|stored| stored.id.to_string())
     }
 
@@ -279,17 +279,18 @@ impl Files for Snapshot {
     }
 
     fn raw(&self, path: &str, limit: u64) -> Result<Vec<u8>, ReadError> {
-        match (self.item(path).ok_or(ReadError::Missing)?, &self.0.store) {
-            ((EntryKind::Directory, _), _) => Err(ReadError::NotAFile),
-            ((EntryKind::Submodule, _), _) => Err(ReadError::InSubmodule),
-            ((_, Some(stored)), _) => self
+        let item = self.item(path).ok_or(ReadError::Missing)?;
+        match (item.kind, item.stored, &self.0.store) {
+            (EntryKind::Directory, ..) => Err(ReadError::NotAFile),
+            (EntryKind::Submodule, ..) => Err(ReadError::InSubmodule),
+            (_, Some(stored), _) => self
                 .0
                 .objects
                 .as_ref()
                 .ok_or(ReadError::Missing)?
                 .blob(stored.id, limit),
-            ((kind, None), Store::Disk(disk)) => disk.read(path, kind, limit),
-            (_, Store::Overlaid(below, overlay)) => match overlay.get(path) {
+            (kind, None, Store::Disk(disk)) => disk.read(path, kind, limit),
+            (.., Store::Overlaid(below, overlay)) => match overlay.get(path) {
                 Some(bytes) => bytes.clone().ok_or(ReadError::Missing),
                 None => below.raw(path, limit),
             },

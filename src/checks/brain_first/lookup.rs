@@ -120,7 +120,7 @@ fn is_in_use(lookup: &Lookup<'_>) -> bool {
                         && shows(change.base(), &file.path))
             })
     };
-    apart(|| {
+    on_own_threads(|| {
         skills(lookup.head)
             || lookup
                 .change
@@ -129,7 +129,7 @@ fn is_in_use(lookup: &Lookup<'_>) -> bool {
 }
 
 /// Runs parallel work on threads of its own, because the pool's may all be waiting for its answer.
-fn apart(work: impl FnOnce() -> bool + Send) -> bool {
+fn on_own_threads(work: impl FnOnce() -> bool + Send) -> bool {
     let run = || {
         rayon::ThreadPoolBuilder::new()
             .build()

@@ -18,7 +18,7 @@ pub(crate) use self::gate::ConfigFrom;
 use self::place::Place;
 use self::supply::Supply;
 use crate::checks::lookup;
-use crate::engine::analyse::{Analysis, Sides, analyse};
+use crate::engine::analyse::{Analysis, Revisions, analyse};
 use crate::github::api::Api;
 use crate::github::event::{Event, PullRequest};
 use crate::github::runner::Runner;
@@ -178,12 +178,12 @@ pub(crate) fn check(request: &Request<'_>) -> Result<Checked> {
 }
 
 fn judge(commits: &Commits, analysis: &Analysis<'_>, extent: Extent) -> Result<Report> {
-    let full = || analyse(&Sides::Full(commits.head.clone()), analysis);
+    let full = || analyse(&Revisions::Full(commits.head.clone()), analysis);
     let Some(base) = &commits.base else {
         return full();
     };
     let change = analyse(
-        &Sides::Diff(Change::between(base.clone(), commits.head.clone())),
+        &Revisions::Diff(Change::between(base.clone(), commits.head.clone())),
         analysis,
     )?;
     Ok(match extent {
@@ -216,7 +216,7 @@ fn widened(mut full: Report, change: Report) -> Report {
 fn scan(commits: &Commits, file: &ConfigFile<'_>, analysis: &Analysis<'_>) -> Result<Report> {
     match file.of(&commits.head) {
         Ok(config) => analyse(
-            &Sides::Full(commits.head.clone()),
+            &Revisions::Full(commits.head.clone()),
             &Analysis {
                 config: &config,
                 ..*analysis

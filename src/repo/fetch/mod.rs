@@ -13,7 +13,7 @@ use std::{fmt, fs, io};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use tempfile::TempDir;
 
-use self::seal::Held;
+use self::seal::StoreLock;
 use crate::syntax::limits::MIB;
 use crate::system::net::{self, Retry};
 use crate::text::digest::is_commit_id;
@@ -162,11 +162,11 @@ impl Store {
     /// killed fetch left, starts again empty.
     pub(crate) fn at(dir: &Path) -> Result<Self, FetchError> {
         fs::create_dir_all(dir)?;
-        let held = Held::wait_for(dir)?;
-        if !held.is_sealed() {
-            held.empty()?;
+        let lock = StoreLock::wait_for(dir)?;
+        if !lock.is_sealed() {
+            lock.empty()?;
             lay_out(dir)?;
-            held.seal()?;
+            lock.seal()?;
         }
         Ok(Self {
             dir: std::path::absolute(dir)?,
@@ -216,7 +216,7 @@ impl Store {
             let message = format!("{} is not a full commit id", crate::text::phrase::code(odd));
             return Err(FetchError::new(FetchErrorKind::NoCommit, message));
         }
-        let held = Held::wait_for(&self.dir)?;
+        let lock = StoreLock::wait_for(&self.dir)?;
         let fetched = retrying(|| {
             // With the lock held, this can only be what a killed git left.
             let _ = fs::remove_file(self.dir.join("shallow.lock"));
@@ -231,7 +231,7 @@ impl Store {
         });
         if self.scratch.is_none() {
             // Without its seal the store is only fetched again.
-            let _ = held.seal();
+            let _ = lock.seal();
         }
         fetched
     }

@@ -11,19 +11,19 @@ const LOCK: &str = "skillwire.lock";
 const SEAL: &str = "skillwire.seal";
 
 /// The right to change a store, which one process has at a time.
-pub(super) struct Held<'a> {
+pub(super) struct StoreLock<'a> {
     dir: &'a Path,
     _lock: File,
 }
 
-impl<'a> Held<'a> {
+impl<'a> StoreLock<'a> {
     pub(super) fn wait_for(dir: &'a Path) -> io::Result<Self> {
         let lock = File::create(dir.join(LOCK))?;
         lock.lock()?;
         Ok(Self { dir, _lock: lock })
     }
 
-    /// Whether the store is as the last [`Held::seal`] left it.
+    /// Whether the store is as the last [`StoreLock::seal`] left it.
     pub(super) fn is_sealed(&self) -> bool {
         fs::read(self.dir.join(SEAL)).is_ok_and(|seal| self.checksum().is_ok_and(|now| seal == now))
     }

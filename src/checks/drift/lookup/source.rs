@@ -197,7 +197,7 @@ impl Search<'_> {
             }),
         };
         let then = self.at_pin(
-            side.objects().map(Objects::apart),
+            side.objects().map(Objects::with_own_errors),
             home.as_ref(),
             &remote,
             ".",
