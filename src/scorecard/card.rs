@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::check::{Check, Confidence, Group, Layer, Outcome, Status};
 use super::profile::Profile;
-use super::requirements::{self, Strength};
+use super::spec::{self, Strength};
 use crate::model::report::FailOn;
 
 pub(super) const SCHEMA_VERSION: &str = "0.5";
@@ -163,11 +163,7 @@ pub(super) struct Coverage {
 impl CoverageSummary {
     pub(super) fn of(results: &[CheckResult]) -> Self {
         let [must, should, may] = Strength::ALL.map(|strength| {
-            let all = || {
-                requirements::ALL
-                    .iter()
-                    .filter(|it| it.strength() == strength)
-            };
+            let all = || spec::ALL.iter().filter(|it| it.strength() == strength);
             let is_verified = |id| {
                 results
                     .iter()

@@ -12,7 +12,7 @@ pub(crate) struct Check {
     pub(crate) label: &'static str,
     pub(crate) group: Group,
     pub(crate) confidence: Confidence,
-    /// Ids from [`super::requirements`].
+    /// Ids from [`super::spec`].
     pub(crate) covers: &'static [&'static str],
     pub(super) judge: Judge,
 }

@@ -15,8 +15,8 @@ mod profile;
 mod program;
 mod project;
 mod render;
-pub(crate) mod requirements;
 mod signs;
+pub(crate) mod spec;
 mod target;
 
 use std::path::{Path, PathBuf};
@@ -126,7 +126,7 @@ pub(crate) fn score(request: &Request) -> Result<Scorecard> {
         audience: audience.ok(),
         audience_reason: audience.err(),
         audit_profile: request.profile,
-        spec_version: requirements::SPEC_VERSION,
+        spec_version: spec::SPEC_VERSION,
         tool: ScoredTool {
             name,
             binary,

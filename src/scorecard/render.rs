@@ -7,7 +7,7 @@ use anstyle::{AnsiColor, Style};
 use super::badge::DEFAULT_FILE;
 use super::card::{CheckResult, Coverage, Scorecard};
 use super::check::{Group, Layer, Status};
-use super::requirements;
+use super::spec;
 use crate::text::markdown::escape;
 use crate::text::{inert, phrase};
 
@@ -116,7 +116,7 @@ impl Scorecard {
 }
 
 fn title(group: Group) -> String {
-    match requirements::PRINCIPLES.get(group as usize) {
+    match spec::PRINCIPLES.get(group as usize) {
         Some(title) => format!("{group:?} {title}"),
         None if group == Group::CodeQuality => "Code quality".to_owned(),
         None => "Project structure".to_owned(),

@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::{MARK, NOTICE};
 use crate::checks;
-use crate::scorecard::requirements::{self, Requirement, Strength};
+use crate::scorecard::spec::{self, Requirement, Strength};
 use crate::scorecard::{self, Profile};
 use crate::text::json;
 
@@ -73,7 +73,7 @@ fn rows() -> Vec<Row> {
             verifiers,
         }
     };
-    requirements::ALL.iter().map(row).collect()
+    spec::ALL.iter().map(row).collect()
 }
 
 /// How many requirements of `strength` there are, and how many of them are covered.
@@ -106,8 +106,8 @@ pub(super) fn json() -> String {
     json::document(&json!({
         "schema_version": "1.0",
         "generated_by": MARK,
-        "spec_version": requirements::SPEC_VERSION,
-        "credit": requirements::CREDIT,
+        "spec_version": spec::SPEC_VERSION,
+        "credit": spec::CREDIT,
         "rows": rows,
         "summary": summary,
         "audit_profiles": Profile::value_variants().iter().map(profile).collect::<Vec<_>>(),
@@ -119,7 +119,7 @@ pub(super) fn markdown() -> String {
     let mut page = format!(
         "<!-- {NOTICE} -->\n# Coverage matrix\n\nThe requirements for [agent readiness](readiness.md), and the `score` checks and \
          `script/` rules that look at each.\n\n{}\n\n| Level | Requirements | Covered |\n|---|---|---|\n",
-        requirements::CREDIT
+        spec::CREDIT
     );
     for strength in Strength::ALL {
         let (total, covered) = tally(&rows, strength);
@@ -131,7 +131,7 @@ pub(super) fn markdown() -> String {
     }
     for (members, title) in rows
         .chunk_by(|a, b| a.principle == b.principle)
-        .zip(requirements::PRINCIPLES)
+        .zip(spec::PRINCIPLES)
     {
         let _ = write!(
             page,
@@ -191,7 +191,7 @@ mod tests {
         for verifier in verifiers() {
             for id in verifier.covers {
                 assert!(
-                    requirements::ALL.iter().any(|it| it.id == *id),
+                    spec::ALL.iter().any(|it| it.id == *id),
                     "{} covers {id}",
                     verifier.check_id
                 );

@@ -143,7 +143,7 @@ fn sections(result: &SkillTest) -> Vec<(&'static str, Vec<String>)> {
             ),
             None => format!("{}: dropped, since {}", one.name, one.detail),
         });
-    let graded = |severity: Severity, message: &str| {
+    let with_severity = |severity: Severity, message: &str| {
         format!("{}: {message}", format!("{severity:?}").to_lowercase())
     };
     let issues = result
@@ -170,7 +170,7 @@ fn sections(result: &SkillTest) -> Vec<(&'static str, Vec<String>)> {
         (
             "Frontmatter",
             issues
-                .map(|issue| graded(issue.severity, &issue.message))
+                .map(|issue| with_severity(issue.severity, &issue.message))
                 .collect(),
         ),
         (
@@ -178,7 +178,7 @@ fn sections(result: &SkillTest) -> Vec<(&'static str, Vec<String>)> {
             result
                 .findings
                 .iter()
-                .map(|remark| graded(remark.severity, &remark.message))
+                .map(|remark| with_severity(remark.severity, &remark.message))
                 .collect(),
         ),
         ("Not checked", gaps.collect()),
