@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::skill_argument;
-use crate::checks::drift::Meant;
+use crate::checks::drift::SkillPath;
 use crate::checks::lookup::{self, Lookup};
 use crate::config;
 use crate::engine::analyse::{Analysis, Revisions, analyse_with};
@@ -34,8 +34,8 @@ pub(crate) fn drift(workspace: &Workspace, request: &Request<'_>) -> Result<Repo
     let (mut dirs, mut hollow) = (Vec::new(), Vec::new());
     for argument in request.skills {
         match skill_argument::resolve(workspace, &head, &config, argument)? {
-            Meant::Package(dir) => dirs.push(dir),
-            Meant::Hollow { dir, cause } => {
+            SkillPath::Package(dir) => dirs.push(dir),
+            SkillPath::Hollow { dir, cause } => {
                 dirs.push(dir.clone());
                 hollow.push((dir, cause));
             }

@@ -2,7 +2,7 @@
 
 use super::skill_argument;
 use crate::checks::content::Mask;
-use crate::checks::drift::{Meant, PinRequest, Pinned, move_pin};
+use crate::checks::drift::{SkillPath, PinRequest, Pinned, move_pin};
 use crate::checks::lookup::Lookup;
 use crate::config;
 use crate::engine::scope;
@@ -14,8 +14,8 @@ pub(crate) fn pin(workspace: &Workspace, request: &PinRequest<'_>) -> Result<(Pi
     let tree = workspace.working_tree()?;
     let config = config::load(request.config, &tree)?;
     let dir = match skill_argument::resolve(workspace, &tree, &config, request.skill)? {
-        Meant::Package(dir) => dir,
-        Meant::Hollow { cause, .. } => {
+        SkillPath::Package(dir) => dir,
+        SkillPath::Hollow { cause, .. } => {
             return Err(Error::Usage(format!(
                 "{cause} Give the directory of one skill."
             )));

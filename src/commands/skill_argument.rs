@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use crate::checks::drift::{Layout, Meant, active_skill, skill_at};
+use crate::checks::drift::{Layout, SkillPath, active_skill, skill_at};
 use crate::checks::settings::Config;
 use crate::engine::scope;
 use crate::engine::scope::excludes::Filter;
@@ -20,13 +20,13 @@ pub(super) fn resolve(
     files: &dyn Files,
     config: &Config,
     argument: &str,
-) -> Result<Meant> {
+) -> Result<SkillPath> {
     let path = workspace.inside(Path::new(argument))?;
     let at_path = files.kind(&path).is_some() || files.exists(&path);
     let skill_at = at_path.then(|| skill_at(files, &path));
     let is_name = !argument.contains(['/', '\\']) && !argument.starts_with('.');
     let meant = match skill_at {
-        Some(Meant::Hollow { .. }) | None if is_name => {
+        Some(SkillPath::Hollow { .. }) | None if is_name => {
             by_name(workspace, files, config, argument, at_path)?.or(skill_at)
         }
         _ => skill_at,
@@ -69,7 +69,7 @@ fn by_name(
     config: &Config,
     name: &str,
     is_path: bool,
-) -> Result<Option<Meant>> {
+) -> Result<Option<SkillPath>> {
     let usual = [workspace.prefix.as_str(), ""]
         .map(|project| paths::join(project, &paths::join("skills", name)));
     if let Some(dir) = usual.iter().find(|dir| files.kind(dir).is_some()) {

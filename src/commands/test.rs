@@ -9,7 +9,7 @@ use jiff::Timestamp;
 use super::skill_argument;
 use crate::checks::brain_first::Analysis;
 use crate::checks::content::Mask;
-use crate::checks::drift::{self, Layout, Meant, Percent, Pinning, SkillTest};
+use crate::checks::drift::{self, Layout, Percent, Pinning, SkillPath, SkillTest};
 use crate::checks::lookup::{self, Lookup};
 use crate::config;
 use crate::engine::scope;
@@ -35,8 +35,8 @@ pub(crate) fn test(workspace: &Workspace, request: &Request<'_>) -> Result<(Skil
     let (tree, threshold) = (workspace.working_tree()?, Percent::whole(request.threshold));
     let config = config::load(request.config, &tree)?;
     let dir = match skill_argument::resolve(workspace, &tree, &config, request.skill)? {
-        Meant::Package(dir) => dir,
-        Meant::Hollow { dir, cause } => {
+        SkillPath::Package(dir) => dir,
+        SkillPath::Hollow { dir, cause } => {
             let reason = format!("{cause} Repair that, or give the directory of one skill.");
             let result = SkillTest::new(paths::name(&dir), &dir, threshold);
             return Ok((

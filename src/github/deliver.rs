@@ -9,7 +9,7 @@ use super::diff::Diff;
 use super::error::ApiError;
 use super::event::{PullRequest, ReadOnly};
 use super::marker::{Kind, Marker, same_text};
-use super::plan::{self, Situation};
+use super::plan::{self, PlanInput};
 use super::review::Writer;
 use super::runner::Runner;
 use super::thread::Reader;
@@ -37,7 +37,7 @@ pub(crate) enum Channel {
 }
 
 /// A pull request's result, as analysed and as its author sees it.
-pub(crate) struct Review<'a> {
+pub(crate) struct PullResult<'a> {
     pub(crate) pull: &'a PullRequest,
     /// With the lines of the commit that was analysed.
     pub(crate) report: &'a Report,
@@ -56,7 +56,7 @@ pub(crate) struct Delivered {
     pub(crate) troubles: Vec<(Level, String)>,
 }
 
-pub(crate) struct Courier<'a> {
+pub(crate) struct Publisher<'a> {
     pub(crate) api: &'a Api,
     pub(crate) runner: &'a Runner,
     pub(crate) target: &'a Target,
@@ -65,7 +65,7 @@ pub(crate) struct Courier<'a> {
     pub(crate) delivered: Delivered,
 }
 
-impl Courier<'_> {
+impl Publisher<'_> {
     /// Delivers the full scan of a branch or tag.
     pub(crate) fn branch(mut self, report: &Report) -> Delivered {
         if self.upload && !self.target.is_queue() && self.has_token() {
@@ -81,15 +81,15 @@ impl Courier<'_> {
         self.delivered
     }
 
-    pub(crate) fn pull_request(mut self, review: &Review) -> Delivered {
+    pub(crate) fn pull_request(mut self, review: &PullResult) -> Delivered {
         if (self.upload || self.comments != Channel::None) && self.has_token() {
             self.upload_and_comment(review);
         }
         self.delivered
     }
 
-    fn upload_and_comment(&mut self, review: &Review) {
-        let Review {
+    fn upload_and_comment(&mut self, review: &PullResult) {
+        let PullResult {
             pull,
             report,
             on_head,
@@ -156,7 +156,7 @@ impl Courier<'_> {
 
     fn comment(
         &mut self,
-        review: &Review,
+        review: &PullResult,
         diff: &Diff,
         wants_comment: &dyn Fn(&Finding) -> bool,
         upload: Option<Uploaded>,
@@ -168,21 +168,21 @@ impl Courier<'_> {
             category,
             self.runner.token.as_deref().unwrap_or_default(),
         );
-        let standing = &reader.all()?;
-        let plan = Situation {
+        let own_comments = &reader.all()?;
+        let plan = PlanInput {
             report: review.on_head,
             head: &pull.head,
             category,
             diff,
-            standing,
+            own_comments,
             wants_comment,
         }
         .plan();
         self.delivered.inline.extend(plan.kept);
-        let has_summary = !standing.summaries.is_empty() || deserves_summary(review.report);
+        let has_summary = !own_comments.summaries.is_empty() || deserves_summary(review.report);
         let is_settled = plan.changes.is_empty()
             && plan.posts.is_empty()
-            && match &standing.summaries[..] {
+            && match &own_comments.summaries[..] {
                 [(_, text)] => same_text(text, &self.summary(review, upload)),
                 _ => !has_summary,
             };
@@ -209,13 +209,13 @@ impl Courier<'_> {
             Err(error) => self.warn(format!("cannot write the review comments: {error}")),
         }
         if has_summary {
-            writer.summary(&standing.summaries, &self.summary(review, upload))
+            writer.summary(&own_comments.summaries, &self.summary(review, upload))
         } else {
             Ok(())
         }
     }
 
-    fn summary(&self, review: &Review, upload: Option<Uploaded>) -> String {
+    fn summary(&self, review: &PullResult, upload: Option<Uploaded>) -> String {
         // The head is what the author has, and outlasts a test merge.
         let (report, commit) = match review.off_head.is_empty() {
             true => (review.on_head, &review.pull.head),

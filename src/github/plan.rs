@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 
 use super::diff::Diff;
 use super::marker::{Kind, Marker, same_text};
-use super::thread::{Standing, Thread};
+use super::thread::{OwnComments, Thread};
 use crate::model::finding::{Finding, Level, Status};
 use crate::model::fix::Suggestion;
 use crate::model::report::Report;
@@ -19,13 +19,13 @@ const MOST_OPEN: usize = 30;
 /// The families whose findings an outage can hide.
 const LOOKED_UP: [&str; 3] = ["deps", "drift", "tripwire"];
 
-pub(super) struct Situation<'a> {
+pub(super) struct PlanInput<'a> {
     /// With the lines of the head.
     pub(super) report: &'a Report,
     pub(super) head: &'a str,
     pub(super) category: &'a str,
     pub(super) diff: &'a Diff,
-    pub(super) standing: &'a Standing,
+    pub(super) own_comments: &'a OwnComments,
     /// Whether a finding that has no comment yet should get one.
     pub(super) wants_comment: &'a dyn Fn(&Finding) -> bool,
 }
@@ -59,7 +59,7 @@ enum Claim<'a> {
     Post(Post),
 }
 
-impl Situation<'_> {
+impl PlanInput<'_> {
     pub(super) fn plan(&self) -> Plan {
         let mut threads = self.thread_of_each_finding();
         let mut claims = Vec::new();
@@ -95,7 +95,7 @@ impl Situation<'_> {
             .filter(|thread| self.may_be_hidden(thread))
             .map(|thread| thread.id)
             .collect();
-        claims.truncate(MOST_OPEN.saturating_sub(self.standing.open_elsewhere + staying.len()));
+        claims.truncate(MOST_OPEN.saturating_sub(self.own_comments.open_elsewhere + staying.len()));
 
         let mut plan = Plan::default();
         let mut edits = Vec::new();
@@ -111,7 +111,7 @@ impl Situation<'_> {
             }
         }
         let leaving = self
-            .standing
+            .own_comments
             .threads
             .iter()
             .filter(|thread| thread.open && !staying.contains(&thread.id));
@@ -124,7 +124,7 @@ impl Situation<'_> {
 
     /// Of several for one finding, the open one that people answered, and then the oldest.
     fn thread_of_each_finding(&self) -> HashMap<&str, &Thread> {
-        let mut threads: Vec<_> = self.standing.threads.iter().collect();
+        let mut threads: Vec<_> = self.own_comments.threads.iter().collect();
         threads.sort_by_key(|thread| (thread.open, thread.has_replies, Reverse(thread.id)));
         threads
             .into_iter()
@@ -245,9 +245,9 @@ mod tests {
             lines: None,
             has_replies: false,
         };
-        let standing = &Standing {
+        let own_comments = &OwnComments {
             threads: vec![thread(1, "deps"), thread(2, "skill")],
-            ..Standing::default()
+            ..OwnComments::default()
         };
         let changes = |gap: Gap| {
             let mut report = Report::new(Scope {
@@ -257,12 +257,12 @@ mod tests {
             });
             report.gaps.push(gap);
             let (report, diff) = (&report, &Diff::default());
-            Situation {
+            PlanInput {
                 report,
                 head: "",
                 category: "",
                 diff,
-                standing,
+                own_comments,
                 wants_comment: &|_| true,
             }
             .plan()

@@ -28,7 +28,7 @@ pub(super) struct Thread {
 
 /// Our comments in one category, oldest first.
 #[derive(Debug, Default)]
-pub(super) struct Standing {
+pub(super) struct OwnComments {
     pub(super) threads: Vec<Thread>,
     /// Each summary's id and body. Only a race leaves more than one.
     pub(super) summaries: Vec<(u64, String)>,
@@ -67,14 +67,14 @@ impl<'a> Reader<'a> {
         }
     }
 
-    pub(super) fn all(&self) -> Result<Standing, ApiError> {
-        Ok(Standing {
+    pub(super) fn all(&self) -> Result<OwnComments, ApiError> {
+        Ok(OwnComments {
             summaries: self.summaries()?,
             ..self.threads()?
         })
     }
 
-    pub(super) fn threads(&self) -> Result<Standing, ApiError> {
+    pub(super) fn threads(&self) -> Result<OwnComments, ApiError> {
         let comments: Vec<Comment> = self
             .api
             .list(&self.api.route(format!("pulls/{}/comments", self.number)))?;
@@ -82,7 +82,7 @@ impl<'a> Reader<'a> {
             .iter()
             .filter_map(|comment| comment.in_reply_to_id)
             .collect();
-        let mut standing = Standing::default();
+        let mut own_comments = OwnComments::default();
         for (marker, comment) in self.ours(comments)? {
             let in_category = marker.is_for(self.category);
             let Kind::Finding {
@@ -94,9 +94,9 @@ impl<'a> Reader<'a> {
                 continue;
             };
             if !in_category {
-                standing.open_elsewhere += usize::from(open);
+                own_comments.open_elsewhere += usize::from(open);
             } else if comment.in_reply_to_id.is_none() {
-                standing.threads.push(Thread {
+                own_comments.threads.push(Thread {
                     id: comment.id,
                     family,
                     fingerprint,
@@ -109,7 +109,7 @@ impl<'a> Reader<'a> {
                 });
             }
         }
-        Ok(standing)
+        Ok(own_comments)
     }
 
     pub(super) fn summaries(&self) -> Result<Vec<(u64, String)>, ApiError> {

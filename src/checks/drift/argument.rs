@@ -7,14 +7,14 @@ use crate::system::log;
 use crate::text::paths;
 use crate::text::phrase::code;
 
-pub(crate) enum Meant {
+pub(crate) enum SkillPath {
     /// The directory of one skill.
     Package(String),
     /// A directory that leads to none, and a sentence on why.
     Hollow { dir: String, cause: String },
 }
 
-pub(crate) fn by_path(files: &dyn Files, path: &str) -> Meant {
+pub(crate) fn by_path(files: &dyn Files, path: &str) -> SkillPath {
     let (name, above) = (paths::name(path), paths::parent(path));
     let exact = match name {
         ENTRY_FILE => layout::package(files, above),
@@ -26,7 +26,7 @@ pub(crate) fn by_path(files: &dyn Files, path: &str) -> Meant {
             .filter(|_| !above.is_empty()),
     };
     if let Some(dir) = exact {
-        return Meant::Package(dir);
+        return SkillPath::Package(dir);
     }
     match files.kind(path) {
         Some(EntryKind::Link) if name == "active" => in_family(files, above),
@@ -34,7 +34,7 @@ pub(crate) fn by_path(files: &dyn Files, path: &str) -> Meant {
     }
 }
 
-pub(crate) fn in_family(files: &dyn Files, dir: &str) -> Meant {
+pub(crate) fn in_family(files: &dyn Files, dir: &str) -> SkillPath {
     let layout = Layout {
         skills: paths::parent(dir),
         name: paths::name(dir),
@@ -57,7 +57,7 @@ pub(crate) fn in_family(files: &dyn Files, dir: &str) -> Meant {
                 code(layout.name)
             ),
         };
-        return Meant::Hollow {
+        return SkillPath::Hollow {
             dir: dir.to_owned(),
             cause,
         };
@@ -72,5 +72,5 @@ pub(crate) fn in_family(files: &dyn Files, dir: &str) -> Meant {
             code(&linked)
         ));
     }
-    Meant::Package(package)
+    SkillPath::Package(package)
 }

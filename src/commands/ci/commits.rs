@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::supply::Supply;
+use super::commit_source::CommitSource;
 use crate::github::api::Api;
 use crate::github::commits::{self, Comparison};
 use crate::github::error::ApiError;
@@ -26,7 +26,7 @@ pub(super) struct Commits {
 }
 
 pub(super) struct Finder<'a> {
-    pub(super) supply: &'a mut Supply,
+    pub(super) source: &'a mut CommitSource,
     pub(super) api: &'a Api,
     pub(super) root: &'a Path,
 }
@@ -36,10 +36,10 @@ impl Finder<'_> {
         // The payload's base lags when its branch moves. The test merge's first parent does not.
         if let Some(merge) = &pull.merge
             && self.obtain_merge(merge, &pull.head)?
-            && let [base, head] = &self.supply.parents(merge)?[..]
+            && let [base, head] = &self.source.parents(merge)?[..]
             && *head == pull.head
         {
-            let [unmerged, ..] = self.supply.snapshots([head, base])?;
+            let [unmerged, ..] = self.source.snapshots([head, base])?;
             let sides = self.between(&format!("refs/pull/{}/merge", pull.number), base, merge)?;
             return Ok(Commits {
                 unmerged: Some(unmerged),
@@ -57,7 +57,7 @@ impl Finder<'_> {
         // The author chooses the merge base, so its configuration proves nothing.
         let tip = comparison.base_tip.as_ref().unwrap_or(&pull.base_hint);
         let [base, head, policy] =
-            self.supply
+            self.source
                 .snapshots([&comparison.merge_base, &pull.head, tip])?;
         Ok(Commits {
             git_ref: format!("refs/pull/{}/head", pull.number),
@@ -70,8 +70,8 @@ impl Finder<'_> {
 
     /// A checkout of the head can do without the test merge.
     fn obtain_merge(&mut self, merge: &str, head: &str) -> Result<bool> {
-        match self.supply.obtain(&[merge]) {
-            Err(error) if self.supply.has(head) => {
+        match self.source.obtain(&[merge]) {
+            Err(error) if self.source.has(head) => {
                 log::detail(error);
                 log::info("the test merge cannot be fetched, so the head is checked without it");
                 Ok(false)
@@ -82,7 +82,7 @@ impl Finder<'_> {
 
     pub(super) fn push(&mut self, push: &Push) -> Result<Commits> {
         if let Some(before) = &push.before {
-            if self.supply.obtain(&[before, &push.after])? {
+            if self.source.obtain(&[before, &push.after])? {
                 return self.between(&push.git_ref, before, &push.after);
             }
             log::info(format!("the earlier tip {} is gone", short(before)));
@@ -107,7 +107,7 @@ impl Finder<'_> {
     }
 
     pub(super) fn between(&mut self, git_ref: &str, base: &str, head: &str) -> Result<Commits> {
-        let [base, head] = self.supply.snapshots([base, head])?;
+        let [base, head] = self.source.snapshots([base, head])?;
         Ok(Commits {
             git_ref: git_ref.to_owned(),
             head,

@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::{Checked, Job};
-use crate::github::deliver::{Channel, Courier, Delivered, Review};
+use crate::github::deliver::{Channel, Delivered, Publisher, PullResult};
 use crate::github::runner;
 use crate::github::upload::{self, NotUploaded};
 use crate::model::error::Error;
@@ -111,7 +111,7 @@ impl Job {
             ..
         } = self;
         let (upload, comments) = (channels.upload, channels.comments);
-        let courier = Courier {
+        let publisher = Publisher {
             api,
             runner,
             target,
@@ -122,14 +122,14 @@ impl Job {
         match &self.pull {
             Some(pull) => {
                 let (on_head, off_head) = (&self.on_head.report, &self.on_head.missing);
-                courier.pull_request(&Review {
+                publisher.pull_request(&PullResult {
                     pull,
                     report,
                     on_head,
                     off_head,
                 })
             }
-            None => courier.branch(self.whole.as_ref().unwrap_or(report)),
+            None => publisher.branch(self.whole.as_ref().unwrap_or(report)),
         }
     }
 

@@ -1,22 +1,22 @@
 //! `skillwire ci`: from the job's event to a report, and from the report to its readers.
 
 mod approvals;
+mod commit_source;
 mod commits;
 mod delivery;
 mod gate;
 mod lines;
 mod place;
-mod supply;
 
 use std::collections::HashSet;
 use std::path::Path;
 
+use self::commit_source::CommitSource;
 use self::commits::{Commits, Finder};
 pub(crate) use self::delivery::{Channels, failure};
 use self::gate::ConfigFile;
 pub(crate) use self::gate::ConfigFrom;
 use self::place::Place;
-use self::supply::Supply;
 use crate::checks::lookup;
 use crate::engine::analyse::{Analysis, Revisions, analyse};
 use crate::github::api::Api;
@@ -81,9 +81,9 @@ pub(crate) fn check(request: &Request<'_>) -> Result<Checked> {
     let runner = Runner::from_env()?;
     let api = Api::new(&runner).map_err(|fault| Error::Analysis(fault.to_string()))?;
     let place = Place::find(request.directory)?;
-    let mut supply = Supply::open(&place.root, &runner, &event.likely_checkouts())?;
+    let mut source = CommitSource::open(&place.root, &runner, &event.likely_checkouts())?;
     let mut finder = Finder {
-        supply: &mut supply,
+        source: &mut source,
         api: &api,
         root: &place.root,
     };
@@ -125,7 +125,7 @@ pub(crate) fn check(request: &Request<'_>) -> Result<Checked> {
         kinds: &[],
         lookups: &lookup::Settings {
             gate,
-            home: Some(supply.remote.clone()),
+            home: Some(source.remote.clone()),
             ..request.lookups.clone()
         },
         approvals: &approvals,

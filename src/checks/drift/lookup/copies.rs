@@ -1,6 +1,6 @@
 //! Hashing again the files whose hashes a provenance map records.
 
-use super::source::Opened;
+use super::source::OpenedSource;
 use crate::checks::drift::pinned::{Pinning, Stale};
 use crate::model::files::{Files, ReadError};
 use crate::repo::Snapshot;
@@ -8,7 +8,7 @@ use crate::syntax::limits;
 use crate::text::digest::sha256;
 
 /// The originals in the compared trees, and the copies on `side`, that have another hash now.
-pub(crate) fn stale(pinning: &Pinning, sources: &[Opened], side: &Snapshot) -> Vec<Stale> {
+pub(crate) fn stale(pinning: &Pinning, sources: &[OpenedSource], side: &Snapshot) -> Vec<Stale> {
     let trees: Option<Vec<_>> = sources.iter().map(|source| source.now.as_ref()).collect();
     let trees = trees.filter(|trees| !trees.is_empty());
     let mut found = Vec::new();
@@ -32,7 +32,7 @@ pub(crate) fn stale(pinning: &Pinning, sources: &[Opened], side: &Snapshot) -> V
             let bytes = trees
                 .iter()
                 .find_map(|tree| readings.iter().find_map(|path| read(tree, path).ok()));
-            if sources.iter().all(Opened::is_intact) {
+            if sources.iter().all(OpenedSource::is_intact) {
                 compare(path, bytes, true);
             }
         }

@@ -24,7 +24,7 @@ const MOST_TIME: Duration = Duration::from_secs(120);
 
 /// Why a commit is not at hand.
 #[derive(Debug, Clone)]
-pub(super) enum Lack {
+pub(super) enum NotFetched {
     Offline,
     Failed(FetchError),
 }
@@ -47,7 +47,7 @@ pub(super) struct Mirror {
 #[derive(Default)]
 struct State {
     store: Option<Store>,
-    refs: BTreeMap<String, Result<Option<Dated>, Lack>>,
+    refs: BTreeMap<String, Result<Option<ResolvedRef>, NotFetched>>,
     failed: BTreeMap<String, FetchError>,
     /// A failure that any other request would meet too.
     broken: Option<FetchError>,
@@ -55,7 +55,7 @@ struct State {
 
 /// The commit of a ref, with the age of that answer and why it is no newer.
 #[derive(Clone)]
-struct Dated {
+struct ResolvedRef {
     commit: String,
     age: Option<Duration>,
     error: Option<String>,
@@ -134,10 +134,10 @@ impl Fetches {
 
 impl Mirror {
     /// The tip of the default branch, and how fresh that is.
-    pub(super) fn tip(&self, name: &str) -> Result<(Snapshot, Provenance), Lack> {
-        let Dated { commit, age, error } = self
+    pub(super) fn tip(&self, name: &str) -> Result<(Snapshot, Provenance), NotFetched> {
+        let ResolvedRef { commit, age, error } = self
             .resolve("HEAD")?
-            .ok_or(Lack::Failed(FetchError::no_commit()))?;
+            .ok_or(NotFetched::Failed(FetchError::no_commit()))?;
         let state = match (age, &error) {
             (None, _) => SourceState::Live,
             (_, None) => SourceState::Cached,
@@ -156,7 +156,7 @@ impl Mirror {
     }
 
     /// The commit of a tag, a branch or `HEAD`.
-    pub(super) fn named(&self, name: &str) -> Result<Option<String>, Lack> {
+    pub(super) fn named(&self, name: &str) -> Result<Option<String>, NotFetched> {
         let is_plain = name
             .chars()
             .all(|c| c.is_alphanumeric() || "/._-+@".contains(c));
@@ -172,13 +172,13 @@ impl Mirror {
     }
 
     /// `id` is a full one.
-    pub(super) fn commit(&self, id: &str) -> Result<Snapshot, Lack> {
+    pub(super) fn commit(&self, id: &str) -> Result<Snapshot, NotFetched> {
         let mut state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
         let known = state
             .broken
             .clone()
             .or_else(|| state.failed.get(id).cloned());
-        let store = self.store(&mut state).map_err(Lack::Failed)?;
+        let store = self.store(&mut state).map_err(NotFetched::Failed)?;
         let read = || {
             Objects::open(&[store.objects()])
                 .and_then(|objects| objects.snapshot(id))
@@ -188,7 +188,7 @@ impl Mirror {
             return Ok(snapshot);
         }
         if !self.may_fetch {
-            return Err(Lack::Offline);
+            return Err(NotFetched::Offline);
         }
         let fetched = known.map_or_else(|| store.fetch(&self.remote, &[id]), Err);
         fetched
@@ -200,11 +200,11 @@ impl Mirror {
                     }
                     _ => state.broken = Some(error.clone()),
                 }
-                Lack::Failed(error)
+                NotFetched::Failed(error)
             })
     }
 
-    fn resolve(&self, name: &str) -> Result<Option<Dated>, Lack> {
+    fn resolve(&self, name: &str) -> Result<Option<ResolvedRef>, NotFetched> {
         let mut state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(known) = state.refs.get(name) {
             return known.clone();
@@ -212,7 +212,7 @@ impl Mirror {
         let key = format!("{}\n{name}", self.key);
         let cached = |error: Option<String>| {
             let entry = self.cache.get::<String>(AREA, &key)?;
-            Some(Some(Dated {
+            Some(Some(ResolvedRef {
                 commit: entry.value,
                 age: Some(entry.age),
                 error,
@@ -223,12 +223,12 @@ impl Mirror {
             None => self.store(&mut state)?.resolve(&self.remote, name),
         });
         let answer = match asked {
-            None => cached(None).ok_or(Lack::Offline),
+            None => cached(None).ok_or(NotFetched::Offline),
             Some(Ok(commit)) => {
                 commit
                     .iter()
                     .for_each(|commit| self.cache.put(AREA, &key, commit));
-                Ok(commit.map(|commit| Dated {
+                Ok(commit.map(|commit| ResolvedRef {
                     commit,
                     age: None,
                     error: None,
@@ -239,7 +239,7 @@ impl Mirror {
                 let is_outage = error.kind == FetchErrorKind::Transient;
                 cached(Some(error.to_string()))
                     .filter(|_| is_outage)
-                    .ok_or(Lack::Failed(error))
+                    .ok_or(NotFetched::Failed(error))
             }
         };
         state.refs.insert(name.to_owned(), answer.clone());

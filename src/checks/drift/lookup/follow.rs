@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use rayon::prelude::*;
 
 use super::lines::{Texts, comparable};
-use super::source::Opened;
+use super::source::OpenedSource;
 use crate::checks::drift::formats::pin::{Citation, Form, Pin, same_commit};
 use crate::checks::drift::pinned::{self, Destination, Edited, Fate, Followed, Origin, Pinning};
 use crate::model::change::Changes;
@@ -17,7 +17,7 @@ use crate::text::digest::sha256;
 use crate::text::paths;
 
 /// What became of one cited path.
-enum Trail {
+enum PathFate {
     File(Texts),
     /// Every citation of the path has this fate.
     Settled(Fate),
@@ -26,13 +26,13 @@ enum Trail {
 /// One pin's source, at the pin and now.
 struct Follower<'a> {
     pinning: &'a Pinning,
-    source: &'a Opened,
+    source: &'a OpenedSource,
     /// Made only when a cited file is gone, since it lists both trees.
     change: OnceLock<Option<Change>>,
 }
 
 /// `sources` has one entry for each pin.
-pub(crate) fn follow(pinning: &Pinning, sources: &[Opened]) -> Vec<Followed> {
+pub(crate) fn follow(pinning: &Pinning, sources: &[OpenedSource]) -> Vec<Followed> {
     let followers: Vec<_> = sources
         .iter()
         .map(|source| Follower {
@@ -54,12 +54,12 @@ pub(crate) fn follow(pinning: &Pinning, sources: &[Opened]) -> Vec<Followed> {
         .into_par_iter()
         .map(|key| (key, followers[key.0].trail(key.1)))
         .collect();
-    let is_intact: Vec<_> = sources.iter().map(Opened::is_intact).collect();
+    let is_intact: Vec<_> = sources.iter().map(OpenedSource::is_intact).collect();
     let settle = |(citation, pins): &(&Citation, Vec<usize>)| {
         let fate_at = |pin: usize| match &trails[&(pin, citation.path.as_str())] {
             _ if !is_intact[pin] => Fate::Unchecked,
-            Trail::File(texts) => texts.follow(citation.lines),
-            Trail::Settled(fate) => fate.clone(),
+            PathFate::File(texts) => texts.follow(citation.lines),
+            PathFate::Settled(fate) => fate.clone(),
         };
         // In a stack, a path is invalid only if every repository is known to lack it.
         let doubt = |one: &Followed| match one.fate {
@@ -102,13 +102,13 @@ fn candidates(pinning: &Pinning, citation: &Citation) -> Vec<usize> {
 }
 
 impl Follower<'_> {
-    fn trail(&self, written: &str) -> Trail {
+    fn trail(&self, written: &str) -> PathFate {
         let readings = self.pinning.readings(written);
         if readings.is_empty() {
-            return Trail::Settled(Fate::Invalid("the path leaves the repository".into()));
+            return PathFate::Settled(Fate::Invalid("the path leaves the repository".into()));
         }
         let Some(now) = &self.source.now else {
-            return Trail::Settled(Fate::Unchecked);
+            return PathFate::Settled(Fate::Unchecked);
         };
         let recorded = readings
             .iter()
@@ -116,10 +116,10 @@ impl Follower<'_> {
         if let Some((path, id)) = recorded.filter(|_| self.source.compared.origin == Origin::Own) {
             return self
                 .recorded(path, id, now)
-                .unwrap_or(Trail::Settled(Fate::Unchecked));
+                .unwrap_or(PathFate::Settled(Fate::Unchecked));
         }
         let Some(then) = &self.source.then else {
-            return Trail::Settled(Fate::Unchecked);
+            return PathFate::Settled(Fate::Unchecked);
         };
         let path = readings
             .iter()
@@ -129,7 +129,7 @@ impl Follower<'_> {
             Ok(old) => {
                 return self
                     .file(path, old, now)
-                    .unwrap_or(Trail::Settled(Fate::Unchecked));
+                    .unwrap_or(PathFate::Settled(Fate::Unchecked));
             }
             Err(ReadError::NotAFile) => self.set(path, then, now),
             Err(ReadError::Missing) if !members(self.pinning, then, path).is_empty() => {
@@ -142,11 +142,11 @@ impl Follower<'_> {
             Err(ReadError::TooLarge { .. }) if then.id(path) == now.id(path) => Fate::Same,
             Err(_) => Fate::Unchecked,
         };
-        Trail::Settled(fate)
+        PathFate::Settled(fate)
     }
 
     /// `None` if the new file cannot be read.
-    fn file(&self, path: &str, old: Arc<Source>, now: &Snapshot) -> Option<Trail> {
+    fn file(&self, path: &str, old: Arc<Source>, now: &Snapshot) -> Option<PathFate> {
         let renamed = (!now.exists(path))
             .then(|| self.renamed(&old, now))
             .flatten();
@@ -155,15 +155,19 @@ impl Follower<'_> {
             Err(ReadError::TooLarge { .. } | ReadError::Io(_)) => return None,
             Err(_) => None,
         };
-        Some(Trail::File(Texts::new(old, new, renamed.is_some())))
+        Some(PathFate::File(Texts::new(old, new, renamed.is_some())))
     }
 
     /// A path whose id the skill records, so that the pinned commit is not needed.
-    fn recorded(&self, path: &str, id: &str, now: &Snapshot) -> Option<Trail> {
+    fn recorded(&self, path: &str, id: &str, now: &Snapshot) -> Option<PathFate> {
         if content_id(self.pinning, now, path).as_deref() == Some(id) {
-            let unchanged =
-                |file: Arc<Source>| Trail::File(Texts::new(Arc::clone(&file), Some(file), false));
-            return Some(now.text(path).map_or(Trail::Settled(Fate::Same), unchanged));
+            let unchanged = |file: Arc<Source>| {
+                PathFate::File(Texts::new(Arc::clone(&file), Some(file), false))
+            };
+            return Some(
+                now.text(path)
+                    .map_or(PathFate::Settled(Fate::Same), unchanged),
+            );
         }
         let mut stores = self
             .source
@@ -182,7 +186,7 @@ impl Follower<'_> {
             lines: None,
         });
         is_set.then(|| {
-            Trail::Settled(Fate::Changed(Box::new(Edited {
+            PathFate::Settled(Fate::Changed(Box::new(Edited {
                 now,
                 ..Edited::default()
             })))

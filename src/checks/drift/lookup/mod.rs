@@ -11,7 +11,7 @@ use std::sync::OnceLock;
 
 pub(crate) use self::copies::stale as stale_copies;
 pub(crate) use self::follow::{content_id, follow};
-pub(crate) use self::source::Opened;
+pub(crate) use self::source::OpenedSource;
 use super::formats::pin::{Citation, Pin, Repository, same_commit};
 use super::pinned::{Drift, Fate, Followed, Guard, Origin, Pinning};
 use crate::checks::lookup::{Gathered, Lookup};
@@ -34,7 +34,7 @@ pub(crate) struct Shared {
 pub(crate) struct Examined {
     pub(crate) drift: Drift,
     pub(crate) gaps: Vec<Gap>,
-    opened: Vec<Opened>,
+    opened: Vec<OpenedSource>,
 }
 
 impl Examined {
@@ -126,7 +126,7 @@ impl Lookup<'_> {
 /// is gone. No fetch brings back a commit that a squash merge dropped, but pinning again records the file.
 pub(crate) fn is_unrecorded(
     pinning: &Pinning,
-    opened: &[Opened],
+    opened: &[OpenedSource],
     citation: &Citation,
     one: &Followed,
 ) -> bool {
@@ -142,7 +142,7 @@ pub(crate) fn is_unrecorded(
 }
 
 /// What hid something of the skill's source.
-pub(crate) fn gaps(pinning: &Pinning, opened: &[Opened], followed: &[Followed]) -> Vec<Gap> {
+pub(crate) fn gaps(pinning: &Pinning, opened: &[OpenedSource], followed: &[Followed]) -> Vec<Gap> {
     let all = pinning.citations.iter().zip(followed);
     let unrecorded = all
         .filter(|(citation, one)| is_unrecorded(pinning, opened, citation, one))
@@ -157,7 +157,7 @@ pub(crate) fn gaps(pinning: &Pinning, opened: &[Opened], followed: &[Followed]) 
             .command(format!("skillwire pin {}", pinning.argument()))
     };
     // Recorded blob ids stand in for a commit that a squash merge dropped.
-    let matters = |source: &&Opened| {
+    let matters = |source: &&OpenedSource| {
         unchecked > 0 || pinning.blobs.is_empty() || source.compared.origin != Origin::Own
     };
     let mut gaps: Vec<_> = opened
@@ -171,7 +171,7 @@ pub(crate) fn gaps(pinning: &Pinning, opened: &[Opened], followed: &[Followed]) 
         [] => Some(unpinned(format!(
             "the skill pins no commit, so its {left} cannot be checked"
         ))),
-        _ if !opened.iter().all(Opened::is_intact) => Some(
+        _ if !opened.iter().all(OpenedSource::is_intact) => Some(
             Gap::lasting(
                 "source-incomplete",
                 format!(
@@ -214,12 +214,12 @@ fn across_move(base: &Examined, head: &Examined) -> Vec<Followed> {
     if !is_moved {
         return Vec::new();
     }
-    let retarget = |(pin, source): (&Pin, &Opened)| {
-        let at_new_pin = |(_, next): (_, &Opened)| match next.compared.origin {
+    let retarget = |(pin, source): (&Pin, &OpenedSource)| {
+        let at_new_pin = |(_, next): (_, &OpenedSource)| match next.compared.origin {
             Origin::Own if !new.blobs.is_empty() => next.now.clone(),
             _ => next.then.clone(),
         };
-        Opened {
+        OpenedSource {
             now: successor(pin.key()).and_then(at_new_pin),
             ..source.clone()
         }

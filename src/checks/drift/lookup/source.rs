@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::fetch::{Lack, Mirror};
+use super::fetch::{Mirror, NotFetched};
 use crate::checks::drift::formats::pin::{self, Pin, Repository};
 use crate::checks::drift::pinned::{self, Compared, Origin, Pinning};
 use crate::checks::lookup::Lookup;
@@ -17,7 +17,7 @@ const NOT_GIT: &str = "not a git working tree";
 
 /// One pin's source, as far as it could be had.
 #[derive(Clone)]
-pub(crate) struct Opened {
+pub(crate) struct OpenedSource {
     pub(crate) compared: Compared,
     /// The tree at the pin.
     pub(crate) then: Option<Snapshot>,
@@ -28,7 +28,7 @@ pub(crate) struct Opened {
     pub(crate) provenance: Option<Provenance>,
 }
 
-impl Opened {
+impl OpenedSource {
     /// Whether every object that was read so far was there.
     pub(super) fn is_intact(&self) -> bool {
         self.then
@@ -71,7 +71,12 @@ struct Search<'a> {
 
 impl Lookup<'_> {
     /// The source of `pin`, for the skill on `side`. A pin with no commit asks only for the compared tree.
-    pub(crate) fn open_source(&self, pinning: &Pinning, pin: &Pin, side: &Snapshot) -> Opened {
+    pub(crate) fn open_source(
+        &self,
+        pinning: &Pinning,
+        pin: &Pin,
+        side: &Snapshot,
+    ) -> OpenedSource {
         let submodule = pinning.submodule(side, pin);
         let named = pin
             .repository
@@ -161,9 +166,9 @@ impl Lookup<'_> {
 }
 
 impl Search<'_> {
-    fn own(&self, side: &Snapshot) -> Opened {
+    fn own(&self, side: &Snapshot) -> OpenedSource {
         let head = side.commit().map(str::to_owned);
-        let mut opened = Opened::new(Origin::Own, head, Err("the source is this repository"));
+        let mut opened = OpenedSource::new(Origin::Own, head, Err("the source is this repository"));
         opened.now = Some(side.clone());
         if self.pin.commit.is_empty() {
             return opened;
@@ -206,7 +211,7 @@ impl Search<'_> {
         opened
     }
 
-    fn directory(&self, dir: &Path, shown: &str) -> Opened {
+    fn directory(&self, dir: &Path, shown: &str) -> OpenedSource {
         let origin = Origin::Checkout(shown.to_owned());
         // An unpacked archive below the workspace is no checkout of the source.
         let is_other =
@@ -221,9 +226,9 @@ impl Search<'_> {
                 .err()
                 .unwrap_or_else(|| "it is not a git repository with a commit".to_owned());
             let reason = format!("{} cannot show the source at the pin: {cause}", code(shown));
-            return Opened {
+            return OpenedSource {
                 gap: Some(self.wanted(reason)),
-                ..Opened::new(origin, None, Err(NOT_GIT))
+                ..OpenedSource::new(origin, None, Err(NOT_GIT))
             };
         };
         let is_at_pin = checkout
@@ -231,13 +236,13 @@ impl Search<'_> {
             .map(|_| self.is_at(&head, Some(checkout)))
             .ok_or(NOT_GIT);
         self.local(
-            Opened::new(origin, Some(head), is_at_pin),
+            OpenedSource::new(origin, Some(head), is_at_pin),
             Some(checkout),
             shown,
         )
     }
 
-    fn submodule(&self, path: &str, side: &Snapshot) -> Opened {
+    fn submodule(&self, path: &str, side: &Snapshot) -> OpenedSource {
         let checkout = self
             .inside_workspace(path)
             .and_then(|dir| Checkout::open(&dir).ok().flatten());
@@ -247,7 +252,7 @@ impl Search<'_> {
             .and_then(|one| one.resolve("HEAD"));
         let head = on_disk.or_else(|| side.id(path)).unwrap_or_default();
         let is_at_pin = Ok(self.is_at(&head, checkout.as_ref()));
-        let opened = Opened::new(Origin::Submodule(path.to_owned()), Some(head), is_at_pin);
+        let opened = OpenedSource::new(Origin::Submodule(path.to_owned()), Some(head), is_at_pin);
         let mut opened = self.local(opened, checkout.as_ref(), path);
         if let Some(gap) = opened.gap.take_if(|_| checkout.is_none()) {
             let reason = format!(
@@ -266,7 +271,12 @@ impl Search<'_> {
     }
 
     /// Reads both trees from a checkout, and fetches what it lacks.
-    fn local(&self, mut opened: Opened, checkout: Option<&Checkout>, shown: &str) -> Opened {
+    fn local(
+        &self,
+        mut opened: OpenedSource,
+        checkout: Option<&Checkout>,
+        shown: &str,
+    ) -> OpenedSource {
         let (objects, head) = (
             checkout.and_then(Checkout::objects),
             opened.compared.head.clone().unwrap_or_default(),
@@ -278,9 +288,9 @@ impl Search<'_> {
             .map_or_else(
                 || {
                     remote()
-                        .ok_or(Lack::Offline)
+                        .ok_or(NotFetched::Offline)
                         .and_then(|mirror| mirror.commit(&head))
-                        .map_err(|lack| self.lacking(&head, lack, shown))
+                        .map_err(|not_fetched| self.missing_commit(&head, not_fetched, shown))
                 },
                 Ok,
             );
@@ -311,10 +321,10 @@ impl Search<'_> {
         opened
     }
 
-    fn fetched(&self) -> Opened {
-        let nowhere = |gap| Opened {
+    fn fetched(&self) -> OpenedSource {
+        let nowhere = |gap| OpenedSource {
             gap: Some(gap),
-            ..Opened::new(Origin::Nowhere, None, Err("the source is not at hand"))
+            ..OpenedSource::new(Origin::Nowhere, None, Err("the source is not at hand"))
         };
         let name = code(&self.name());
         let Some(url) = self.address.as_ref().and_then(Repository::https_url) else {
@@ -325,12 +335,12 @@ impl Search<'_> {
         let mirror = self.lookup.mirror(&url);
         let (tip, provenance) = match mirror.tip(&self.name()) {
             Ok(tip) => tip,
-            Err(Lack::Offline) => {
+            Err(NotFetched::Offline) => {
                 return nowhere(self.wanted(format!(
                     "the source {name} is not at hand, so the pin and its citations were not checked"
                 )));
             }
-            Err(Lack::Failed(error)) => {
+            Err(NotFetched::Failed(error)) => {
                 let gap = self.wanted(format!("the source {name} could not be fetched: {error}"));
                 return nowhere(Gap {
                     transient: error.kind == FetchErrorKind::Transient,
@@ -338,7 +348,7 @@ impl Search<'_> {
                 });
             }
         };
-        let mut opened = Opened::new(
+        let mut opened = OpenedSource::new(
             Origin::Fetched,
             tip.commit().map(str::to_owned),
             Err(NOT_GIT),
@@ -348,10 +358,10 @@ impl Search<'_> {
         } else if !self.pin.commit.is_empty() {
             let then = self
                 .by_fetch(&mirror)
-                .map_err(|lack| self.lacking(&self.pin.commit, lack, ""));
+                .map_err(|not_fetched| self.missing_commit(&self.pin.commit, not_fetched, ""));
             opened.then = opened.keep(then);
         }
-        Opened {
+        OpenedSource {
             now: Some(tip),
             provenance: Some(provenance),
             ..opened
@@ -436,15 +446,15 @@ impl Search<'_> {
             }
             Err(Unresolved::Absent) => {
                 let fetched = remote()
-                    .ok_or(Lack::Offline)
+                    .ok_or(NotFetched::Offline)
                     .and_then(|mirror| self.by_fetch(&mirror));
-                fetched.map_err(|lack| self.lacking(&written, lack, shown))
+                fetched.map_err(|not_fetched| self.missing_commit(&written, not_fetched, shown))
             }
         }
     }
 
     /// Servers take no short id, so that is sought at the ref which the skill names.
-    fn by_fetch(&self, mirror: &Mirror) -> Result<Snapshot, Lack> {
+    fn by_fetch(&self, mirror: &Mirror) -> Result<Snapshot, NotFetched> {
         let written = &self.pin.commit;
         let id = match self.pinning.text(pin::REF) {
             _ if is_commit_id(written) => None,
@@ -456,15 +466,15 @@ impl Search<'_> {
     }
 
     /// The gap for a commit that is neither in the checkout `shown`, if there is one, nor to be fetched.
-    fn lacking(&self, commit: &str, lack: Lack, shown: &str) -> Gap {
+    fn missing_commit(&self, commit: &str, not_fetched: NotFetched, shown: &str) -> Gap {
         let place = match shown {
             "." => "this clone".to_owned(),
             "" => code(&self.name()),
             _ => code(shown),
         };
-        let (cause, transient) = match lack {
-            Lack::Offline => (String::new(), false),
-            Lack::Failed(error) => (
+        let (cause, transient) = match not_fetched {
+            NotFetched::Offline => (String::new(), false),
+            NotFetched::Failed(error) => (
                 format!(" ({error})"),
                 error.kind == FetchErrorKind::Transient,
             ),

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use self::draft::Draft;
 use super::formats::pin::{self, Citation, Form, Pin, Repository, edit};
-use super::lookup::{self as sources, Opened};
+use super::lookup::{self as sources, OpenedSource};
 use super::pinned::{Fate, Followed, Origin, Pinning, Stale, Tally, wording};
 use super::report::pin::{Move, PinStatus, Pinned};
 use crate::checks::lookup::{self, Lookup};
@@ -150,7 +150,7 @@ fn open(
     pinning: &Pinning,
     tree: &Snapshot,
     request: &Request<'_>,
-) -> Result<Vec<Opened>> {
+) -> Result<Vec<OpenedSource>> {
     let named = request.repository.map(Repository::parse);
     let is_chosen = |pin: &Pin| {
         named.as_ref().is_none_or(|named| {
@@ -177,7 +177,7 @@ fn open(
     }
     let open = |pin: &Pin| match is_chosen(pin) {
         true => target::aimed(lookup, pinning, pin, tree, request),
-        false => Ok(lookup.open_source(pinning, pin, tree)).map(|source| Opened {
+        false => Ok(lookup.open_source(pinning, pin, tree)).map(|source| OpenedSource {
             now: source.then.clone(),
             ..source
         }),
@@ -193,7 +193,7 @@ fn open(
 }
 
 /// A skill often cites its own repository's new code before it is pinned again. Such a citation is right as written.
-fn adopt(pinning: &Pinning, opened: &[Opened], followed: &mut [Followed]) {
+fn adopt(pinning: &Pinning, opened: &[OpenedSource], followed: &mut [Followed]) {
     let is_newer = |citation: &Citation, one: &Followed| {
         !matches!(citation.form, Form::Permalink(_))
             && opened
@@ -211,7 +211,7 @@ fn adopt(pinning: &Pinning, opened: &[Opened], followed: &mut [Followed]) {
     }
     let at_new_pin: Vec<_> = opened
         .iter()
-        .map(|source| Opened {
+        .map(|source| OpenedSource {
             then: source.now.clone(),
             ..source.clone()
         })
@@ -236,12 +236,12 @@ type Blobs = BTreeMap<String, String>;
 fn commits(
     workspace: &Workspace,
     pinning: &Pinning,
-    opened: &[Opened],
+    opened: &[OpenedSource],
     followed: &[Followed],
     tree: &Snapshot,
     request: &Request<'_>,
 ) -> Result<(Vec<String>, Blobs)> {
-    let is_working_tree = |source: &Opened| {
+    let is_working_tree = |source: &OpenedSource| {
         source
             .now
             .as_ref()
@@ -269,7 +269,7 @@ fn commits(
         target::in_own_repository(workspace, pinning, tree, &paths.collect(), request.base)
     });
     let (own, blobs) = own.transpose()?.unwrap_or_default();
-    let commit = |(pin, source): (&Pin, &Opened)| match &source.now {
+    let commit = |(pin, source): (&Pin, &OpenedSource)| match &source.now {
         Some(now) => now.commit().unwrap_or(&own).to_owned(),
         None => pin.commit.clone(),
     };

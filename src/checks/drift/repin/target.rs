@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::Request;
 use crate::checks::drift::formats::pin::Pin;
-use crate::checks::drift::lookup::{Opened, content_id};
+use crate::checks::drift::lookup::{OpenedSource, content_id};
 use crate::checks::drift::pinned::{Origin, Pinning};
 use crate::checks::lookup::Lookup;
 use crate::model::error::{Error, Result};
@@ -28,7 +28,7 @@ pub(super) fn aimed(
     pin: &Pin,
     tree: &Snapshot,
     request: &Request<'_>,
-) -> Result<Opened> {
+) -> Result<OpenedSource> {
     let mut source = lookup.open_source(pinning, pin, tree);
     let mut gap = source.gap.clone();
     if let Some(revision) = request.to {

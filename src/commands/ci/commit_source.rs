@@ -11,7 +11,7 @@ use crate::system::log;
 use crate::text::digest::short;
 use crate::text::phrase;
 
-pub(super) struct Supply {
+pub(super) struct CommitSource {
     objects: Objects,
     /// The checkout's object directory, and a commit that it holds whole.
     local: Option<(PathBuf, String)>,
@@ -21,7 +21,7 @@ pub(super) struct Supply {
     store: Option<Store>,
 }
 
-impl Supply {
+impl CommitSource {
     /// `likely` names the commits that the checkout may be at.
     pub(super) fn open(root: &Path, runner: &Runner, likely: &[String]) -> Result<Self> {
         let local = object_directory(root).filter(|objects| !is_partial(objects));
