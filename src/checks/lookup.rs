@@ -88,17 +88,17 @@ impl<'a> Lookup<'a> {
 
     pub(crate) fn about(&self, pair: &Pair) -> Gathered {
         let mut gathered = Gathered::default();
-        ABOUT_UNITS
-            .iter()
-            .for_each(|gather| gather(self, pair, &mut gathered));
+        for gather in ABOUT_UNITS {
+            gather(self, pair, &mut gathered);
+        }
         gathered
     }
 
     pub(crate) fn about_the_run(&self) -> GatheredForRun {
         let mut gathered = GatheredForRun::default();
-        ABOUT_THE_RUN
-            .iter()
-            .for_each(|gather| gather(self, &mut gathered));
+        for gather in ABOUT_THE_RUN {
+            gather(self, &mut gathered);
+        }
         gathered
     }
 }

@@ -61,9 +61,9 @@ pub(crate) fn find(id: &str) -> Option<&'static Rule> {
 /// `unit` is `None` if the change deletes it.
 pub(crate) fn describe(unit: Option<&Unit>, context: &Context<'_>, report: &mut UnitReport) {
     if let Some(unit) = unit {
-        DESCRIBERS
-            .iter()
-            .for_each(|describe| describe(unit, context, report));
+        for describe in DESCRIBERS {
+            describe(unit, context, report);
+        }
     }
     deps::describe(unit, context, report);
 }

@@ -82,9 +82,10 @@ impl Writer<'_> {
                 outcome => outcome?,
             }
         }
-        doubles
-            .iter()
-            .try_for_each(|(id, _)| self.api.delete(&route(id)))
+        for (id, _) in doubles {
+            self.api.delete(&route(id))?;
+        }
+        Ok(())
     }
 }
 

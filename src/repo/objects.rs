@@ -39,9 +39,9 @@ impl Objects {
             odb: Arc::new(odb),
             unreadable: Mutex::default(),
         }));
-        directories
-            .iter()
-            .try_for_each(|directory| objects.add(directory.as_ref()))?;
+        for directory in directories {
+            objects.add(directory.as_ref())?;
+        }
         Ok(objects)
     }
 

@@ -54,27 +54,30 @@ fn by_own_lines(old: &[&[u8]], new: &[&[u8]]) -> Vec<(usize, usize)> {
     }
     candidates.sort_by(|a, b| b.cmp(a));
     let mut is_taken = vec![false; old.len()];
-    let pairs = candidates.into_iter().map(|(_, from, to)| (from, to));
+    let mut pairs = Vec::new();
+    for (_, from, to) in candidates {
+        if !is_taken[from] && share_half(old[from], new[to]) {
+            is_taken[from] = true;
+            pairs.push((from, to));
+        }
+    }
     pairs
-        .filter(|&(from, to)| {
-            !is_taken[from]
-                && share_half(old[from], new[to])
-                && !std::mem::replace(&mut is_taken[from], true)
-        })
-        .collect()
 }
 
 /// Git's threshold: the lines in common make up half of the longer text.
 fn share_half(old: &[u8], new: &[u8]) -> bool {
     let mut left: FxHashMap<&[u8], usize> = FxHashMap::default();
-    lines(old).for_each(|line| *left.entry(line).or_default() += 1);
-    let mut take = |line: &&[u8]| {
-        left.get_mut(*line)
-            .filter(|count| **count > 0)
-            .map(|count| *count -= 1)
-            .is_some()
-    };
-    2 * lines(new).filter(&mut take).map(<[u8]>::len).sum::<usize>() >= old.len().max(new.len())
+    for line in lines(old) {
+        *left.entry(line).or_default() += 1;
+    }
+    let mut shared_bytes = 0;
+    for line in lines(new) {
+        if let Some(count @ 1..) = left.get_mut(line) {
+            *count -= 1;
+            shared_bytes += line.len();
+        }
+    }
+    2 * shared_bytes >= old.len().max(new.len())
 }
 
 fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {

@@ -30,9 +30,9 @@ impl Manifest {
             manifest.add_crate(root, "Cargo.toml", &parse(root, "Cargo.toml")?);
             // A manifest further down may be a template, which need not be valid.
             for path in files.iter().filter(|path| path.ends_with("/Cargo.toml")) {
-                parse(root, path)
-                    .iter()
-                    .for_each(|member| manifest.add_crate(root, path, member));
+                if let Ok(member) = parse(root, path) {
+                    manifest.add_crate(root, path, &member);
+                }
             }
         } else if has(&"pyproject.toml") {
             manifest.add_pyproject(&parse(root, "pyproject.toml")?);

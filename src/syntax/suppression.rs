@@ -35,9 +35,9 @@ pub(crate) fn find(source: &Source) -> Vec<Suppression> {
                 reason: reason.clone(),
             }));
         } else {
-            found[waiting..]
-                .iter_mut()
-                .for_each(|comment| comment.target = line);
+            for comment in &mut found[waiting..] {
+                comment.target = line;
+            }
             waiting = found.len();
         }
     }

@@ -203,11 +203,11 @@ fn fields(mut nodes: impl Iterator<Item = Node>) -> Vec<Field> {
     if !merged.is_empty() {
         let mut seen: rustc_hash::FxHashSet<_> =
             fields.iter().map(|field| field.key.clone()).collect();
-        fields.extend(
-            merged
-                .into_iter()
-                .filter(|field| seen.insert(field.key.clone())),
-        );
+        for field in merged {
+            if seen.insert(field.key.clone()) {
+                fields.push(field);
+            }
+        }
     }
     fields
 }

@@ -7,7 +7,9 @@ use sha2::{Digest, Sha256};
 /// The digest of `parts`, with nothing between them, in lower case.
 pub(crate) fn sha256<B: AsRef<[u8]>>(parts: impl IntoIterator<Item = B>) -> String {
     let mut hasher = Sha256::new();
-    parts.into_iter().for_each(|part| hasher.update(part));
+    for part in parts {
+        hasher.update(part);
+    }
     hasher
         .finalize()
         .iter()

@@ -62,9 +62,9 @@ pub(crate) fn in_family(files: &dyn Files, dir: &str) -> SkillPath {
             cause,
         };
     };
-    causes
-        .iter()
-        .for_each(|cause| log::warn(format!("{cause} Going on with {}.", code(&package))));
+    for cause in &causes {
+        log::warn(format!("{cause} Going on with {}.", code(&package)));
+    }
     if let Some(linked) = active.overruled {
         log::info(format!(
             "the export manifest names {}, although the `active` link leads to {}",

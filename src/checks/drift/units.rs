@@ -48,9 +48,9 @@ impl Finder for SkillLocks {
             Ok(mut installs) => {
                 if keeper == Keeper::SkillsLock {
                     let homes = homes(files, root);
-                    installs
-                        .iter_mut()
-                        .for_each(|install| install.copies = copies(files, &homes, install));
+                    for install in &mut installs {
+                        install.copies = copies(files, &homes, install);
+                    }
                 }
                 unit.set_document(installs);
             }

@@ -59,9 +59,9 @@ impl Config {
                 .rules
                 .named()
                 .chain(config.ignore.iter().map(|ignore| &ignore.rule));
-            named
-                .into_iter()
-                .try_for_each(|pattern| rules::validate(pattern, rule_ids))?;
+            for pattern in named {
+                rules::validate(pattern, rule_ids)?;
+            }
             config.brain_first.prepare()?;
             config.policies.validate()?;
             let (wires, policies) = (take(&mut config.tripwire), take(&mut config.policies));

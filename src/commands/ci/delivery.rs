@@ -59,7 +59,9 @@ impl Checked {
             .iter()
             .map(|(_, remark)| remark.clone())
             .collect();
-        remarks.iter().for_each(log::warn);
+        for remark in &remarks {
+            log::warn(remark);
+        }
         let context = markdown::Context {
             blob_url: Some(&job.runner.blob_url(&job.target.commit)),
             category: &job.target.category,

@@ -35,14 +35,11 @@ pub(super) struct Locator<'a> {
 
 impl<'a> Locator<'a> {
     pub(super) fn new(pair: Option<&'a Pair>, for_sarif: bool) -> Self {
-        let mut mask = Mask::default();
         let sides = pair
             .into_iter()
             .flat_map(|pair| pair.base.iter().chain(&pair.head));
         let read_by_agents = sides.filter(|unit| unit.id.kind.reaches_an_agent());
-        read_by_agents
-            .flat_map(|unit| &unit.sources)
-            .for_each(|source| mask.learn(source));
+        let mask = Mask::knowing(read_by_agents.flat_map(|unit| &unit.sources));
         let unit = pair.map(|pair| pair.unit().id.path.as_str());
         Self {
             unit,

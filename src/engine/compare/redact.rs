@@ -9,19 +9,18 @@ use crate::model::report::{AddedSuppression, UnitReport};
 pub(super) fn finding(mask: &Mask, finding: &mut Finding) {
     let excerpt = finding.excerpt.as_mut().map(|excerpt| &mut excerpt.text);
     let title = finding.fix.as_mut().map(|fix| &mut fix.title);
-    [
+    let texts = [
         Some(&mut finding.message),
         finding.help.as_mut(),
         title,
         excerpt,
-    ]
-    .into_iter()
-    .flatten()
-    .for_each(|text| mask.apply(text));
-    finding
-        .data
-        .values_mut()
-        .for_each(|value| mask.apply_to_json(value));
+    ];
+    for text in texts.into_iter().flatten() {
+        mask.apply(text);
+    }
+    for value in finding.data.values_mut() {
+        mask.apply_to_json(value);
+    }
     // A masked edit would write asterisks into the file, so it is withheld.
     finding.fix.take_if(|fix| {
         fix.edits
@@ -42,15 +41,16 @@ pub(super) fn remarks(mask: &Mask, gaps: &mut [Gap], suppressions: &mut [AddedSu
     let of_suppressions = suppressions
         .iter_mut()
         .flat_map(|added| [&mut added.rule, &mut added.reason]);
-    of_gaps
-        .chain(of_suppressions)
-        .for_each(|text| mask.apply(text));
+    for text in of_gaps.chain(of_suppressions) {
+        mask.apply(text);
+    }
 }
 
 pub(super) fn unit(mask: &Mask, unit: &mut UnitReport) {
-    unit.name.iter_mut().for_each(|name| mask.apply(name));
-    unit.brain_first
-        .iter_mut()
-        .chain(&mut unit.drift)
-        .for_each(|value| mask.apply_to_json(value));
+    if let Some(name) = &mut unit.name {
+        mask.apply(name);
+    }
+    for value in unit.brain_first.iter_mut().chain(&mut unit.drift) {
+        mask.apply_to_json(value);
+    }
 }

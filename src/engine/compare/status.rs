@@ -76,7 +76,9 @@ fn pair<'a, K: Eq + Hash>(
         .filter(|(_, partner)| partner.is_none())
     {
         *partner = waiting.get_mut(&key(found)).and_then(VecDeque::pop_front);
-        partner.iter().for_each(|&index| taken[index] = true);
+        if let Some(index) = *partner {
+            taken[index] = true;
+        }
     }
 }
 

@@ -39,11 +39,12 @@ impl<'a> Suppressions<'a> {
             head: BTreeMap::new(),
             base: FxHashMap::default(),
         };
-        if run.change.is_some() {
-            pair.iter()
-                .flat_map(|pair| &pair.head)
-                .flat_map(|unit| &unit.sources)
-                .for_each(|source| all.read(source));
+        if run.change.is_some()
+            && let Some(unit) = pair.and_then(|pair| pair.head.as_ref())
+        {
+            for source in &unit.sources {
+                all.read(source);
+            }
         }
         all
     }

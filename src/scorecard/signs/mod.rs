@@ -87,10 +87,9 @@ impl Signs {
     fn note_text(&mut self) {
         let source = Arc::clone(&self.source);
         for (span, line) in source.lines() {
-            line.split(['"', '\''])
-                .skip(1)
-                .step_by(2)
-                .for_each(|quoted| self.note_option(quoted, span.start));
+            for quoted in line.split(['"', '\'']).skip(1).step_by(2) {
+                self.note_option(quoted, span.start);
+            }
         }
     }
 

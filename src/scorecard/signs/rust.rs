@@ -72,10 +72,9 @@ impl<'a> Walk<'a, '_> {
         if attributes.iter().any(marks_test) {
             return false;
         }
-        attributes
-            .iter()
-            .flat_map(|attribute| attribute.dfs())
-            .for_each(|part| self.leaf(&part));
+        for part in attributes.iter().flat_map(|attribute| attribute.dfs()) {
+            self.leaf(&part);
+        }
         self.clap(node, &attributes);
         self.leaf(node);
         self.item(node);

@@ -103,9 +103,9 @@ impl Names {
                             Some(member),
                         );
                     } else if matches!(&*part.kind(), "import_clause" | "namespace_import") {
-                        part.children()
-                            .filter_map(|it| name(&it))
-                            .for_each(|local| self.import(local, module, None));
+                        for local in part.children().filter_map(|it| name(&it)) {
+                            self.import(local, module, None);
+                        }
                     }
                 }
             }
@@ -113,18 +113,20 @@ impl Names {
                 let module = node
                     .field("value")
                     .and_then(|value| required_module(&value));
-                node.field("name")
-                    .iter()
-                    .for_each(|pattern| self.bind(pattern, module));
+                if let Some(pattern) = node.field("name") {
+                    self.bind(&pattern, module);
+                }
             }
             "formal_parameters" => {
-                node.named_children()
-                    .for_each(|it| self.bind(&it.field("pattern").unwrap_or(it), None));
+                for parameter in node.named_children() {
+                    self.bind(&parameter.field("pattern").unwrap_or(parameter), None);
+                }
             }
-            "arrow_function" => node
-                .field("parameter")
-                .iter()
-                .for_each(|it| self.bind(it, None)),
+            "arrow_function" => {
+                if let Some(parameter) = node.field("parameter") {
+                    self.bind(&parameter, None);
+                }
+            }
             "function_declaration" | "class_declaration" => self.define(field_text(node, "name")),
             _ => {}
         }

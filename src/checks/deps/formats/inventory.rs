@@ -38,9 +38,9 @@ pub(super) fn take(project: &mut Project, dir: &str) {
         })
         .map(|(at, requirement)| Dependency::declared_only(at, requirement))
         .collect();
-    unlocked
-        .iter_mut()
-        .for_each(|dependency| mark_private_scope(project, dependency));
+    for dependency in &mut unlocked {
+        mark_private_scope(project, dependency);
+    }
     // An unpinned requirement beside a pinned one of the same name gets that version.
     let pinned: FxHashSet<_> = unlocked
         .iter()

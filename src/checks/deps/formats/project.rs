@@ -85,7 +85,9 @@ impl Project {
             .iter()
             .map(|file| &file.registries)
             .chain(locks.iter().map(|file| &file.registries));
-        declared.for_each(|more| registries.extend(more));
+        for more in declared {
+            registries.extend(more);
+        }
         let mut project = Self {
             format,
             locked: !locks.is_empty(),

@@ -99,9 +99,9 @@ pub(super) fn advisories(osv: &Osv, releases: &[Release]) -> Answers<Vec<Advisor
         )
     };
     let mut source = hits.source;
-    source
-        .iter_mut()
-        .for_each(|source| source.error = failure.as_ref().map(Failure::to_string));
+    if let Some(source) = &mut source {
+        source.error = failure.as_ref().map(Failure::to_string);
+    }
     Answers {
         known: hits
             .known

@@ -113,7 +113,11 @@ pub(super) fn each<I: Sync, T: Send + Sync>(
             bar.inc(1);
         }
     };
-    std::thread::scope(|scope| (0..WORKERS.min(items.len())).for_each(|_| drop(scope.spawn(work))));
+    std::thread::scope(|scope| {
+        for _ in 0..WORKERS.min(items.len()) {
+            scope.spawn(work);
+        }
+    });
     (
         results.into_iter().map(OnceLock::into_inner).collect(),
         failure.into_inner(),

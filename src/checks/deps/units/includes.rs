@@ -18,14 +18,16 @@ use crate::text::phrase;
 pub(super) fn inputs(files: &dyn Files, path: &str) -> Vec<String> {
     let mut tried = Vec::new();
     match Format::of(path) {
-        Some(Format::Requirements) => files
-            .text(path)
-            .iter()
-            .for_each(|source| drop(with_includes(files, source, &mut tried))),
-        Some(Format::Pom) => files
-            .text(path)
-            .iter()
-            .for_each(|source| drop(lineage(files, source, &mut tried))),
+        Some(Format::Requirements) => {
+            if let Ok(source) = files.text(path) {
+                let _ = with_includes(files, &source, &mut tried);
+            }
+        }
+        Some(Format::Pom) => {
+            if let Ok(source) = files.text(path) {
+                let _ = lineage(files, &source, &mut tried);
+            }
+        }
         _ => {}
     }
     tried
@@ -77,10 +79,9 @@ pub(super) fn with_includes(
             }
         }
         manifest.inherited = inherited;
-        manifest
-            .requirements
-            .iter_mut()
-            .for_each(|requirement| requirement.scope = scope);
+        for requirement in &mut manifest.requirements {
+            requirement.scope = scope;
+        }
         if constrains {
             &mut constraints
         } else {

@@ -11,10 +11,9 @@ pub(crate) fn registries_above(files: &dyn Files, manifest: &str) -> Registries 
     for path in paths::ancestors(manifest)
         .flat_map(|dir| [".npmrc", ".yarnrc.yml"].map(|name| paths::join(dir, name)))
     {
-        files
-            .text(&path)
-            .iter()
-            .for_each(|source| declared.extend(&npmrc::registries(source)));
+        if let Ok(source) = files.text(&path) {
+            declared.extend(&npmrc::registries(&source));
+        }
     }
     declared
 }

@@ -42,9 +42,9 @@ pub(crate) fn stale(pinning: &Pinning, sources: &[OpenedSource], side: &Snapshot
             .and_then(|local| pinning.local_path(local))
         {
             // A map lists documents that were only read, too, so an absent copy proves nothing.
-            read(side, &path)
-                .into_iter()
-                .for_each(|bytes| compare(&path, Some(bytes), false));
+            if let Ok(bytes) = read(side, &path) {
+                compare(&path, Some(bytes), false);
+            }
         }
     }
     found

@@ -225,9 +225,9 @@ impl Mirror {
         let answer = match asked {
             None => cached(None).ok_or(NotFetched::Offline),
             Some(Ok(commit)) => {
-                commit
-                    .iter()
-                    .for_each(|commit| self.cache.put(AREA, &key, commit));
+                if let Some(commit) = &commit {
+                    self.cache.put(AREA, &key, commit);
+                }
                 Ok(commit.map(|commit| ResolvedRef {
                     commit,
                     age: None,

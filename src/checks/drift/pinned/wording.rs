@@ -131,21 +131,20 @@ impl Drift {
 /// A sentence for each of the first few different things that happened to `citations`.
 pub(crate) fn recount<'a>(citations: impl Iterator<Item = (&'a Citation, &'a Followed)>) -> String {
     let mut seen = BTreeSet::new();
-    let distinct: Vec<_> = citations
-        .filter(|(citation, _)| seen.insert(citation.target()))
-        .collect();
+    let mut distinct = Vec::new();
+    for (citation, followed) in citations {
+        if seen.insert(citation.target()) {
+            distinct.push((citation, followed));
+        }
+    }
     let mut sentences: Vec<_> = distinct
         .iter()
         .take(SPELT_OUT)
         .map(|(citation, one)| sentence(citation, &one.fate))
         .collect();
-    sentences.extend(
-        distinct
-            .len()
-            .checked_sub(SPELT_OUT)
-            .filter(|&rest| rest > 0)
-            .map(|rest| format!("And {rest} more.")),
-    );
+    if distinct.len() > SPELT_OUT {
+        sentences.push(format!("And {} more.", distinct.len() - SPELT_OUT));
+    }
     sentences.join(" ")
 }
 

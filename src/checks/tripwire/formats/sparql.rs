@@ -46,9 +46,9 @@ pub(crate) fn decode(body: &str, origin: &Origin) -> Result<Vec<Wire>, String> {
         let subject = statements.about(policy, origin);
         subject.add_glob(glob, None);
         subject.add_label(written("name").unwrap_or_default());
-        SINGLE
-            .iter()
-            .for_each(|property| subject.add(property, written(property).unwrap_or_default()));
+        for property in SINGLE {
+            subject.add(property, written(property).unwrap_or_default());
+        }
     }
     Ok(statements.wires())
 }

@@ -59,9 +59,9 @@ fn groups<'a>(records: &[&'a Record]) -> Vec<Vec<&'a Record>> {
     let mut holders: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
     let mut done: Vec<bool> = records.iter().map(|record| record.is_withdrawn()).collect();
     for (index, record) in records.iter().enumerate() {
-        record
-            .ids()
-            .for_each(|id| holders.entry(id).or_default().push(index));
+        for id in record.ids() {
+            holders.entry(id).or_default().push(index);
+        }
     }
     let mut groups = Vec::new();
     for start in 0..records.len() {

@@ -23,10 +23,9 @@ pub(crate) fn parse(source: &Arc<Source>) -> Result<Manifest, SyntaxError> {
         );
     }
     let default = declare(items_at(&root, &["source"]), &mut manifest.registries);
-    manifest
-        .requirements
-        .iter_mut()
-        .for_each(|requirement| unless_default(&mut requirement.origin, default));
+    for requirement in &mut manifest.requirements {
+        unless_default(&mut requirement.origin, default);
+    }
     Ok(manifest)
 }
 
@@ -66,10 +65,9 @@ fn scope_of(category: &str) -> Scope {
 
 /// Records the sources, and gives the name of the first, which is the default.
 fn declare<'a>(sources: &'a [Node], registries: &mut Registries) -> Option<&'a str> {
-    sources
-        .iter()
-        .filter_map(|source| source.text("url"))
-        .for_each(|address| registries.declare(address));
+    for address in sources.iter().filter_map(|source| source.text("url")) {
+        registries.declare(address);
+    }
     registries.private.extend(
         sources
             .iter()

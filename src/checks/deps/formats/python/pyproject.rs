@@ -105,10 +105,9 @@ pub(super) fn uv(root: &Node, manifest: &mut Manifest) {
     let extra = items_at(uv, &["extra-index-url"])
         .iter()
         .filter_map(Node::as_str);
-    indexes
-        .chain(extra)
-        .chain(uv.text("index-url"))
-        .for_each(|address| manifest.registries.declare(address));
+    for address in indexes.chain(extra).chain(uv.text("index-url")) {
+        manifest.registries.declare(address);
+    }
     manifest.registries.private.extend(
         items_at(uv, &["index"])
             .iter()

@@ -188,10 +188,9 @@ fn examine(entries: &[DirEntry]) -> Vec<(PathBuf, Option<fs::Metadata>)> {
     thread::scope(|scope| {
         for (slots, part) in examined.chunks_mut(share).zip(entries.chunks(share)) {
             scope.spawn(move || {
-                slots
-                    .iter_mut()
-                    .zip(part)
-                    .for_each(|(slot, entry)| *slot = one(entry))
+                for (slot, entry) in slots.iter_mut().zip(part) {
+                    *slot = one(entry);
+                }
             });
         }
     });
