@@ -12,61 +12,76 @@ use crate::model::files::{EntryKind, Files};
 use crate::syntax::limits;
 use crate::text::paths;
 
+/// A file that only one side has.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Candidate<'a> {
+    path: &'a str,
+    /// `None` if it cannot be read.
+    id: Option<Oid>,
+}
+
 /// Old path to new. Equal content settles most, so that only the rest is read and compared.
 pub(super) fn of_files(
     base: &Snapshot,
     head: &Snapshot,
     files: &[ChangedFile],
 ) -> FxHashMap<String, String> {
-    let side = |snapshot: &Snapshot, kinds| -> Vec<(&str, Option<Oid>)> {
-        let files = files
-            .iter()
-            .filter(|file| (file.before, file.after) == kinds);
-        files
-            .map(|file| (file.path.as_str(), snapshot.oid(&file.path)))
-            .collect()
-    };
-    let mut deleted = side(base, (Some(EntryKind::File), None));
-    let mut added = side(head, (None, Some(EntryKind::File)));
+    let (mut deleted, mut added) = (Vec::new(), Vec::new());
+    for file in files {
+        let path = file.path.as_str();
+        match (file.before, file.after) {
+            (Some(EntryKind::File), None) => deleted.push(Candidate {
+                path,
+                id: base.oid(path),
+            }),
+            (None, Some(EntryKind::File)) => added.push(Candidate {
+                path,
+                id: head.oid(path),
+            }),
+            _ => {}
+        }
+    }
     let mut renames = FxHashMap::default();
     let empty = Oid::hash_object(ObjectType::Blob, b"").ok();
     for same_name in [true, false] {
-        let key =
-            |(path, id): (&str, Option<Oid>)| (id, same_name.then(|| paths::name(path).to_owned()));
+        let key = |file: Candidate<'_>| {
+            (
+                file.id,
+                same_name.then(|| paths::name(file.path).to_owned()),
+            )
+        };
         let mut waiting: FxHashMap<_, VecDeque<_>> = FxHashMap::default();
-        added
-            .drain(..)
-            .for_each(|file| waiting.entry(key(file)).or_default().push_back(file));
-        deleted.retain(|&file| {
+        for file in added.drain(..) {
+            waiting.entry(key(file)).or_default().push_back(file);
+        }
+        for file in std::mem::take(&mut deleted) {
             // Two empty files have only their names in common.
-            let comparable = file.1.is_some() && (same_name || file.1 != empty);
-            let twin = waiting
-                .get_mut(&key(file))
-                .filter(|_| comparable)
-                .and_then(VecDeque::pop_front);
-            renames.extend(twin.map(|(path, _)| (file.0.to_owned(), path.to_owned())));
-            twin.is_none()
-        });
+            let is_comparable = file.id.is_some() && (same_name || file.id != empty);
+            if is_comparable
+                && let Some(twin) = waiting.get_mut(&key(file)).and_then(VecDeque::pop_front)
+            {
+                renames.insert(file.path.to_owned(), twin.path.to_owned());
+            } else {
+                deleted.push(file);
+            }
+        }
         added.extend(waiting.into_values().flatten());
         added.sort();
     }
     if !deleted.is_empty() && !added.is_empty() {
-        let contents = |snapshot: &Snapshot, files: &[(&str, _)]| -> Vec<Vec<u8>> {
-            files
-                .iter()
-                .map(|(path, _)| {
-                    snapshot
-                        .raw(path, limits::TEXT_FILE_BYTES)
-                        .unwrap_or_default()
-                })
-                .collect()
-        };
-        let similar = pair_similar(&contents(base, &deleted), &contents(head, &added));
-        renames.extend(
-            similar
-                .into_iter()
-                .map(|(old, new)| (deleted[old].0.to_owned(), added[new].0.to_owned())),
-        );
+        for (old, new) in pair_similar(&contents(base, &deleted), &contents(head, &added)) {
+            renames.insert(deleted[old].path.to_owned(), added[new].path.to_owned());
+        }
     }
     renames
+}
+
+fn contents(side: &Snapshot, files: &[Candidate<'_>]) -> Vec<Vec<u8>> {
+    files
+        .iter()
+        .map(|file| {
+            side.raw(file.path, limits::TEXT_FILE_BYTES)
+                .unwrap_or_default()
+        })
+        .collect()
 }

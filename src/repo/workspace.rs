@@ -165,8 +165,8 @@ impl Workspace {
     /// The commit where `head` left `base`.
     pub(crate) fn merge_base(&self, base: &str, head: &str) -> Result<String> {
         let git = self.git()?;
-        let ids = (git.commit(base)?, git.commit(head)?);
-        match git.repository.merge_base(ids.0, ids.1) {
+        let (base_id, head_id) = (git.commit(base)?, git.commit(head)?);
+        match git.repository.merge_base(base_id, head_id) {
             Ok(id) => Ok(id.to_string()),
             Err(_) if git.repository.is_shallow() => Err(Error::Analysis(format!(
                 "this clone is too shallow to hold the merge base of {} and {}. Run `git fetch --unshallow`.",
@@ -182,7 +182,7 @@ impl Workspace {
                     code(base),
                     code(head)
                 ));
-                Ok(ids.0.to_string())
+                Ok(base_id.to_string())
             }
             Err(error) => Err(damaged(&error)),
         }

@@ -23,12 +23,12 @@ impl Group<'_> {
 pub(super) fn alike<'a>(findings: &[&'a Finding]) -> Vec<Group<'a>> {
     let mut counts = FxHashMap::<_, usize>::default();
     for finding in findings {
-        *counts.entry(words(finding)).or_default() += 1;
+        *counts.entry(Wording::of(finding)).or_default() += 1;
     }
     let mut groups: Vec<Group> = Vec::new();
     let mut open = FxHashMap::default();
     for &finding in findings {
-        let key = words(finding);
+        let key = Wording::of(finding);
         let next = groups.len();
         let index = if counts[&key] < SMALLEST_GROUP {
             next
@@ -46,11 +46,22 @@ pub(super) fn alike<'a>(findings: &[&'a Finding]) -> Vec<Group<'a>> {
     groups
 }
 
-fn words(finding: &Finding) -> (&str, Level, &str, Option<&str>) {
-    (
-        finding.rule,
-        finding.level,
-        &finding.message,
-        finding.help.as_deref(),
-    )
+/// What a finding says, wherever it stands.
+#[derive(PartialEq, Eq, Hash)]
+struct Wording<'a> {
+    rule: &'a str,
+    level: Level,
+    message: &'a str,
+    help: Option<&'a str>,
+}
+
+impl<'a> Wording<'a> {
+    fn of(finding: &'a Finding) -> Self {
+        Self {
+            rule: finding.rule,
+            level: finding.level,
+            message: &finding.message,
+            help: finding.help.as_deref(),
+        }
+    }
 }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use crate::model::unit::{Identity, Unit};
 use crate::text::paths;
 
-/// A unit's claim to a name.
+/// A unit that has a name.
 pub(super) struct Holder {
     identity: Identity,
     /// Whether its file or directory is called something else, which is the mark of a copy.
@@ -26,8 +26,40 @@ impl Holder {
         })
     }
 
-    fn rank(&self) -> (bool, &str) {
-        (self.is_misplaced, &self.path)
+    fn rank(&self) -> Rank<'_> {
+        Rank {
+            is_misplaced: self.is_misplaced,
+            path: &self.path,
+        }
+    }
+}
+
+/// The least is the best.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Rank<'a> {
+    is_misplaced: bool,
+    path: &'a str,
+}
+
+/// One holder's claim on one side. The fields are compared in order, and the least claim keeps the name.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Claim<'a> {
+    is_newcomer: bool,
+    rank_in_base: Option<Rank<'a>>,
+    rank: Rank<'a>,
+    /// The unit's place among all units.
+    index: usize,
+}
+
+impl<'a> Claim<'a> {
+    /// `earlier` is the same unit in the base, if it had the name there.
+    fn new(index: usize, holder: &'a Holder, earlier: Option<&'a Holder>) -> Self {
+        Self {
+            is_newcomer: earlier.is_none(),
+            rank_in_base: earlier.map(Holder::rank),
+            rank: holder.rank(),
+            index,
+        }
     }
 }
 
@@ -43,42 +75,31 @@ pub(super) struct Namesakes {
 pub(super) fn find<'a>(
     units: impl Iterator<Item = &'a [Option<Holder>; 2]>,
 ) -> BTreeMap<usize, Namesakes> {
-    let (mut in_base, mut in_head) = (
-        FxHashMap::<_, Vec<_>>::default(),
-        FxHashMap::<_, Vec<_>>::default(),
-    );
+    let mut in_base: FxHashMap<_, Vec<Claim<'_>>> = FxHashMap::default();
+    let mut in_head: FxHashMap<_, Vec<Claim<'_>>> = FxHashMap::default();
     for (index, [base, head]) in units.enumerate() {
         if let Some(base) = base {
-            in_base
-                .entry(&base.identity)
-                .or_default()
-                .push((base.rank(), index));
+            let claim = Claim::new(index, base, None);
+            in_base.entry(&base.identity).or_default().push(claim);
         }
         if let Some(head) = head {
-            let earlier = base
-                .as_ref()
-                .filter(|base| base.identity == head.identity)
-                .map(Holder::rank);
-            in_head.entry(&head.identity).or_default().push((
-                earlier.is_none(),
-                earlier,
-                head.rank(),
-                index,
-            ));
+            let earlier = base.as_ref().filter(|base| base.identity == head.identity);
+            let claim = Claim::new(index, head, earlier);
+            in_head.entry(&head.identity).or_default().push(claim);
         }
     }
     let mut found = BTreeMap::<usize, Namesakes>::new();
-    for mut holders in in_base.into_values() {
-        holders.sort();
-        holders[1..].iter().for_each(|holder| {
-            found.entry(holder.1).or_default().base = Some(holders[0].0.1.to_owned())
-        });
+    for mut claims in in_base.into_values() {
+        claims.sort();
+        for loser in &claims[1..] {
+            found.entry(loser.index).or_default().base = Some(claims[0].rank.path.to_owned());
+        }
     }
-    for mut holders in in_head.into_values() {
-        holders.sort();
-        holders[1..].iter().for_each(|holder| {
-            found.entry(holder.3).or_default().head = Some(holders[0].2.1.to_owned())
-        });
+    for mut claims in in_head.into_values() {
+        claims.sort();
+        for loser in &claims[1..] {
+            found.entry(loser.index).or_default().head = Some(claims[0].rank.path.to_owned());
+        }
     }
     found
 }

@@ -190,16 +190,24 @@ impl<'a> Suppressions<'a> {
     }
 }
 
-/// A comment's rule and reason, and the digest of the line that it silences.
-type CommentText = (String, String, String);
+/// What makes a comment the same on both sides, wherever it has moved.
+#[derive(PartialEq, Eq, Hash)]
+struct CommentText {
+    rule: String,
+    reason: String,
+    /// Of the line that it silences.
+    line_digest: String,
+}
 
 fn with_lines(source: &Source, comments: &[Suppression]) -> Vec<CommentText> {
     let stacks = comments.chunk_by(|a, b| a.target == b.target);
     let texts = stacks.flat_map(|stack| {
         let line = sha256([as_typed(source.slice(source.line(stack[0].target)))]);
-        stack
-            .iter()
-            .map(move |comment| (comment.rule.clone(), comment.reason.clone(), line.clone()))
+        stack.iter().map(move |comment| CommentText {
+            rule: comment.rule.clone(),
+            reason: comment.reason.clone(),
+            line_digest: line.clone(),
+        })
     });
     texts.collect()
 }

@@ -147,7 +147,7 @@ fn bind(
             &fitting
         } {
             if declared[entry]
-                .is_none_or(|other| rank(requirement) < rank(project.declaration(other).1))
+                .is_none_or(|other| rank(requirement) < rank(project.requirement_at(other)))
             {
                 declared[entry] = Some(at);
             }
@@ -198,7 +198,7 @@ fn walk(project: &Project, lock: &Lock, declared: &[Option<Declaration>]) -> Vec
     let of_manifests = of_manifests.filter_map(|(package, at)| {
         Some(Root {
             package,
-            scope: project.declaration((*at)?).1.scope,
+            scope: project.requirement_at((*at)?).scope,
         })
     });
     let of_lock = lock
@@ -259,7 +259,7 @@ fn locked(
                 (reached, stated) => stated.or(reached).unwrap_or(Scope::Unknown),
             },
             direct: declared[entry].map_or(roots.contains(&entry), |at| {
-                project.declaration(at).1.role != Role::Indirect
+                project.requirement_at(at).role != Role::Indirect
             }),
             declared: declared[entry],
             entry: Some((index, entry)),

@@ -122,9 +122,12 @@ impl Project {
         self.format.ecosystem()
     }
 
+    pub(super) fn requirement_at(&self, at: Declaration) -> &Requirement {
+        &self.manifests[at.manifest].requirements[at.requirement]
+    }
+
     pub(crate) fn declaration(&self, at: Declaration) -> (&Manifest, &Requirement) {
-        let manifest = &self.manifests[at.manifest];
-        (manifest, &manifest.requirements[at.requirement])
+        (&self.manifests[at.manifest], self.requirement_at(at))
     }
 
     /// The requirements whose lines this project answers for.
@@ -139,7 +142,7 @@ impl Project {
     }
 
     pub(crate) fn requirement(&self, dependency: &Dependency) -> Option<&Requirement> {
-        dependency.declared.map(|at| self.declaration(at).1)
+        dependency.declared.map(|at| self.requirement_at(at))
     }
 
     pub(crate) fn entry(&self, dependency: &Dependency) -> Option<(&Lock, &Package)> {
@@ -203,6 +206,16 @@ impl Project {
     }
 }
 
+/// See [`Dependency::state`].
+#[derive(PartialEq, Eq, Hash)]
+pub(crate) struct DependencyState<'a> {
+    name: &'a str,
+    version: Option<&'a str>,
+    /// `None` for any registry.
+    origin: Option<&'a Origin>,
+    scope: Scope,
+}
+
 impl Dependency {
     pub(super) fn declared_only(at: Declaration, requirement: &Requirement) -> Self {
         Self {
@@ -220,13 +233,13 @@ impl Dependency {
     }
 
     /// What a change has to alter for the dependency to count as moved. A change of mirror does not.
-    pub(crate) fn state(&self) -> (&str, Option<&str>, Option<&Origin>, Scope) {
-        (
-            &self.name,
-            self.version.as_deref(),
-            Some(&self.origin).filter(|origin| !origin.is_registry()),
-            self.scope,
-        )
+    pub(crate) fn state(&self) -> DependencyState<'_> {
+        DependencyState {
+            name: &self.name,
+            version: self.version.as_deref(),
+            origin: (!self.origin.is_registry()).then_some(&self.origin),
+            scope: self.scope,
+        }
     }
 
     /// `name@version`, or the name where no version is known.

@@ -100,7 +100,7 @@ fn foreign_registries(lock: &Lock, context: &Context<'_>, report: &mut Reporter)
         .map(hosts);
     let used = hosts(lock);
     let usual = commonest(old.as_ref().filter(|old| !old.is_empty()).unwrap_or(&used));
-    for (&host, &(first, packages)) in &used {
+    for (&host, &HostUse { first, packages }) in &used {
         if host.is_empty()
             || Some(host) == usual
             || context.facts.dependencies.trusted.hosts.contains(host)
@@ -135,9 +135,15 @@ fn foreign_registries(lock: &Lock, context: &Context<'_>, report: &mut Reporter)
     }
 }
 
-/// Each registry host with its first entry and its number of entries. The default registry, which most
-/// formats leave unwritten, is the empty host.
-fn hosts(lock: &Lock) -> BTreeMap<&str, (usize, usize)> {
+/// The entries of a lock that come from one host.
+struct HostUse {
+    /// The index of the first.
+    first: usize,
+    packages: usize,
+}
+
+/// Each registry host of a lock. The default registry, which most formats leave unwritten, is the empty host.
+fn hosts(lock: &Lock) -> BTreeMap<&str, HostUse> {
     let unwritten = (lock.format != Format::PackageLock).then_some("");
     let mut hosts = BTreeMap::new();
     for (index, package) in lock
@@ -147,15 +153,21 @@ fn hosts(lock: &Lock) -> BTreeMap<&str, (usize, usize)> {
         .filter(|(_, package)| package.origin.is_registry())
     {
         if let Some(host) = package.origin.host().or(unwritten) {
-            hosts.entry(host).or_insert((index, 0)).1 += 1;
+            hosts
+                .entry(host)
+                .or_insert(HostUse {
+                    first: index,
+                    packages: 0,
+                })
+                .packages += 1;
         }
     }
     hosts
 }
 
-fn commonest<'a>(hosts: &BTreeMap<&'a str, (usize, usize)>) -> Option<&'a str> {
+fn commonest<'a>(hosts: &BTreeMap<&'a str, HostUse>) -> Option<&'a str> {
     hosts
         .iter()
-        .max_by_key(|&(_, &(first, packages))| (packages, Reverse(first)))
+        .max_by_key(|(_, used)| (used.packages, Reverse(used.first)))
         .map(|(&host, _)| host)
 }

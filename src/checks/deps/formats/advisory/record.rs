@@ -253,19 +253,17 @@ impl Range {
                 .iter()
                 .position(|known| *known == kind)
         };
-        let by_version = |a: &(&'_ str, &'_ str), b: &(&'_ str, &'_ str)| -> Ordering {
-            (b.1 == "0")
-                .cmp(&(a.1 == "0"))
-                .then_with(|| order(a.1, b.1))
+        let by_version = |a: &str, b: &str| -> Ordering {
+            (b == "0").cmp(&(a == "0")).then_with(|| order(a, b))
         };
-        let last = passed
-            .into_iter()
-            .max_by(|a, b| by_version(a, b).then_with(|| rank(a.0).cmp(&rank(b.0))))?;
+        let (last_kind, _) = passed.into_iter().max_by(|&(a_kind, a), &(b_kind, b)| {
+            by_version(a, b).then_with(|| rank(a_kind).cmp(&rank(b_kind)))
+        })?;
         let next = ahead
             .into_iter()
             .filter(|&(kind, _)| kind != "introduced")
-            .min_by(by_version);
-        (last.0 == "introduced")
+            .min_by(|(_, a), (_, b)| by_version(a, b));
+        (last_kind == "introduced")
             .then(|| next.filter(|&(kind, _)| kind == "fixed").map(|(_, at)| at))
     }
 }

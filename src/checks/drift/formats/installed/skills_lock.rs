@@ -68,16 +68,24 @@ pub(crate) fn computed_hash<'a>(
 }
 
 /// Letters decide, then accents, then case with lower case first. Other scripts follow ASCII by code point.
-fn collation_key(path: &str) -> (Vec<usize>, Vec<char>, Vec<bool>) {
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct CollationKey {
+    letters: Vec<usize>,
+    accents: Vec<char>,
+    is_upper_case: Vec<bool>,
+}
+
+fn collation_key(path: &str) -> CollationKey {
     let rank = |c: char| RANKING.find(c).unwrap_or(RANKING.len() + c as usize);
     let letters = || path.nfd().filter(|&c| !is_combining_mark(c));
-    (
-        letters().flat_map(char::to_lowercase).map(rank).collect(),
-        path.nfd()
+    CollationKey {
+        letters: letters().flat_map(char::to_lowercase).map(rank).collect(),
+        accents: path
+            .nfd()
             .map(|c| if is_combining_mark(c) { c } else { '\0' })
             .collect(),
-        letters().map(char::is_uppercase).collect(),
-    )
+        is_upper_case: letters().map(char::is_uppercase).collect(),
+    }
 }
 
 #[cfg(test)]
