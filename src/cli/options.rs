@@ -80,7 +80,7 @@ pub(super) struct Reporting {
 
 impl Reporting {
     pub(super) fn options(&self, global: &Global) -> report::Options {
-        let limit = Some(self.limit).filter(|&limit| limit > 0);
+        let limit = (self.limit > 0).then_some(self.limit);
         report::Options {
             color: global.has_color(),
             limit,

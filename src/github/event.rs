@@ -144,7 +144,7 @@ fn push(payload: PushPayload) -> Result<Event> {
         return Ok(Event::Idle("the push deletes its ref"));
     }
     let branch = payload.git_ref.strip_prefix("refs/heads/");
-    let before = Some(payload.before).filter(|before| branch.is_some() && !before.is_zero());
+    let before = (branch.is_some() && !payload.before.is_zero()).then_some(payload.before);
     let trunk = payload
         .repository
         .and_then(|repository| repository.default_branch);

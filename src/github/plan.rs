@@ -72,10 +72,9 @@ impl PlanInput<'_> {
         }
         // A conversation keeps its place. Otherwise an error displaces a warning, and never its equal.
         claims.sort_by_key(|(finding, claim)| {
-            let open = if let Claim::Keep(thread) = claim {
-                Some(thread).filter(|t| t.open)
-            } else {
-                None
+            let open = match claim {
+                Claim::Keep(thread) if thread.open => Some(thread),
+                _ => None,
             };
             Reverse((
                 open.is_some_and(|thread| thread.has_replies),

@@ -128,7 +128,10 @@ pub(super) fn fix_command(report: &Report) -> String {
         .collect::<Vec<_>>()
         .join(" ");
     // A command that quoting has cut or altered would do something else.
-    Some(code(&command))
-        .filter(|shown| shown.trim_matches('`') == command)
-        .unwrap_or_else(|| "The same check with `--fix`".to_owned())
+    let shown = code(&command);
+    if shown.trim_matches('`') == command {
+        shown
+    } else {
+        "The same check with `--fix`".to_owned()
+    }
 }

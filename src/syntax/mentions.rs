@@ -223,12 +223,13 @@ fn parsed(source: &Source, body: Span, depth: Depth) -> (Vec<Mention>, Vec<Span>
             }
             Event::Code(_) if depth != Depth::Certain => {
                 let inner = source.slice(span).trim_matches('`').trim();
-                let whole = Some(inner).filter(|inner| {
-                    inner.contains(['.', '/']) && !inner.contains(char::is_whitespace)
-                });
-                found.extend(whole.and_then(|inner| {
-                    mention(source, Span::of(inner, &source.text), Form::CodeSpan)
-                }));
+                if inner.contains(['.', '/']) && !inner.contains(char::is_whitespace) {
+                    found.extend(mention(
+                        source,
+                        Span::of(inner, &source.text),
+                        Form::CodeSpan,
+                    ));
+                }
             }
             Event::Start(Tag::CodeBlock(_)) => fences.push(span),
             _ => {}

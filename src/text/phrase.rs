@@ -47,9 +47,8 @@ pub(crate) fn list<S: AsRef<str>>(items: impl IntoIterator<Item = S>) -> String 
 pub(crate) fn short_list<S: AsRef<str>>(items: impl IntoIterator<Item = S>, most: usize) -> String {
     let mut items = items.into_iter();
     let shown: Vec<S> = items.by_ref().take(most).collect();
-    let rest = Some(items.count())
-        .filter(|&rest| rest > 0)
-        .map(|rest| format!("{rest} more"));
+    let left_out = items.count();
+    let rest = (left_out > 0).then(|| format!("{left_out} more"));
     list(shown.iter().map(AsRef::as_ref).chain(rest.as_deref()))
 }
 

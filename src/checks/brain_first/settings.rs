@@ -49,7 +49,7 @@ impl BrainFirst {
             list.map(|list| list.iter().map(pattern).collect())
                 .transpose()
         };
-        let more = Some(&self.extend_outside).filter(|more| !more.is_empty());
+        let more = (!self.extend_outside.is_empty()).then_some(&self.extend_outside);
         self.compiled = [
             compile(self.outside.as_ref())?,
             compile(more)?,

@@ -122,8 +122,8 @@ fn object_directory(root: &Path) -> Option<PathBuf> {
         )
     };
     let git = follow(root, ".git", "gitdir:").unwrap_or_else(|| root.join(".git"));
-    Some(follow(&git, "commondir", "").unwrap_or(git).join("objects"))
-        .filter(|objects| objects.is_dir())
+    let objects = follow(&git, "commondir", "").unwrap_or(git).join("objects");
+    objects.is_dir().then_some(objects)
 }
 
 /// Whether the clone may hold a commit without its files.

@@ -121,7 +121,11 @@ pub(crate) fn check(request: &Request<'_>) -> Result<Checked> {
     let analysis = Analysis {
         for_sarif: true,
         config: &config,
-        paths: &Vec::from_iter(Some(place.prefix.clone()).filter(|prefix| !prefix.is_empty())),
+        paths: if place.prefix.is_empty() {
+            &[]
+        } else {
+            std::slice::from_ref(&place.prefix)
+        },
         kinds: &[],
         lookups: &lookup::Settings {
             gate,

@@ -52,7 +52,7 @@ impl Frontmatter {
             .find(|(_, line)| is_delimiter(line))
             .map(|(span, _)| span);
         let preamble =
-            Some(Span::new(content.start, opening.start)).filter(|span| span.start < span.end);
+            (content.start < opening.start).then(|| Span::new(content.start, opening.start));
         let inside = Span::new(
             next_line(source, opening),
             closing.map_or(content.end, |span| span.start),

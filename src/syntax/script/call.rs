@@ -42,7 +42,8 @@ impl<'a> Call<'a> {
             .iter()
             .find_map(|field| function.field(field));
         let is_name = |it: &str| it.len() <= NAME_BYTES && !it.contains(['(', '\n']);
-        let written = Some(text(&function)).filter(|it| is_name(it));
+        let callee = text(&function);
+        let written = is_name(callee).then_some(callee);
         Some(Self {
             node: node.clone(),
             name: written
@@ -68,9 +69,13 @@ impl<'a> Call<'a> {
             .into_iter()
             .chain(node.field_children("argument"));
         let program = words.find(|word| !WRAPPERS.contains(&text(word)))?;
+        let written = text(&program);
+        if written.len() > NAME_BYTES {
+            return None;
+        }
         Some(Self {
             node: node.clone(),
-            name: paths::name(Some(text(&program)).filter(|it| it.len() <= NAME_BYTES)?).to_owned(),
+            name: paths::name(written).to_owned(),
             method: None,
             arguments: words.collect(),
             callee: program.range().into(),

@@ -65,10 +65,11 @@ pub(super) fn declared(entry: &Source, frontmatter: &Frontmatter) -> Option<Decl
                 .find(|line| !without_comment(line).is_empty())?;
             (next.starts_with([' ', '\t']) || !next.contains(':')).then(|| without_comment(next))
         };
-        match Some(without_comment(rest))
-            .filter(|value| !value.is_empty())
-            .or_else(below)
-        {
+        let value = match without_comment(rest) {
+            "" => below(),
+            value => Some(value),
+        };
+        match value {
             Some(value) => return Some(judge(key, value, entry)),
             None => declared = Some(Declared::Empty),
         }

@@ -83,13 +83,14 @@ pub(crate) fn decoded(hidden: &str, carrier: Class) -> Option<String> {
         .map(u32::from)
         .collect();
     let text = |bytes: Vec<u8>| {
-        Some(String::from_utf8_lossy(&bytes).into_owned()).filter(|text| is_readable(text))
+        let text = String::from_utf8_lossy(&bytes).into_owned();
+        is_readable(&text).then_some(text)
     };
     match carrier {
         Class::Tag => {
             let ascii = points.iter().map(|point| char::from(*point as u8));
-            Some(ascii.filter(|c| !c.is_control() || c.is_whitespace()).collect())
-                .filter(|text: &String| !text.is_empty())
+            let text: String = ascii.filter(|c| !c.is_control() || c.is_whitespace()).collect();
+(!text.is_empty()).then_some(text)
         }
         // The 256 selectors stand for the 256 bytes.
         Class::Selector => text(

@@ -277,7 +277,10 @@ pub(crate) fn content_id(pinning: &Pinning, side: &Snapshot, path: &str) -> Opti
     {
         return side.id(&real.path);
     }
-    let members = Some(members(pinning, side, path)).filter(|members| !members.is_empty())?;
+    let members = members(pinning, side, path);
+    if members.is_empty() {
+        return None;
+    }
     let ids = members
         .iter()
         .map(|member| format!("{member}\0{}\0", side.id(member).unwrap_or_default()));

@@ -153,8 +153,10 @@ impl Texts {
 
     /// Where lines that were cut out start now, if they stand whole in one other place.
     fn pasted(&self, new: &Source, lines: Lines) -> Option<usize> {
-        let cited =
-            Some(lines.first..lines.last + 1).filter(|cited| cited.len() <= SOUGHT_LINES)?;
+        let cited = lines.first..lines.last + 1;
+        if cited.len() > SOUGHT_LINES {
+            return None;
+        }
         let unique = self.unique.get_or_init(|| {
             let (before, mut after) = (sole_lines(&self.old), sole_lines(new));
             after.retain(|text, _| before.contains_key(text));
@@ -164,8 +166,10 @@ impl Texts {
                 .collect()
         });
         let first = cited.clone().find_map(|number| {
-            let text =
-                Some(line(&self.old, number)).filter(|text| text.len() <= 4 * SHOWN_BYTES)?;
+            let text = line(&self.old, number);
+            if text.len() > 4 * SHOWN_BYTES {
+                return None;
+            }
             unique
                 .get(text)?
                 .checked_sub(number - lines.first)

@@ -87,7 +87,8 @@ impl<'a> Layout<'a> {
     /// listing of each folder beside the skills.
     pub(crate) fn provenance(&self, files: &dyn Files, dir: &str, search: bool) -> Option<String> {
         let map_in = |dir: &str| {
-            Some(paths::join(dir, provenance::FILE_NAME)).filter(|map| files.kind(map).is_some())
+            let map = paths::join(dir, provenance::FILE_NAME);
+            files.kind(&map).is_some().then_some(map)
         };
         let elsewhere = || {
             let beside = files.list(self.project());

@@ -93,8 +93,11 @@ impl Pinning {
                 None
             }
         };
-        let metadata_path =
-            Some(paths::join(dir, METADATA)).filter(|path| files.kind(path).is_some());
+        let metadata_path = paths::join(dir, METADATA);
+        let metadata_path = files
+            .kind(&metadata_path)
+            .is_some()
+            .then_some(metadata_path);
         let is_generated = |found: &Record| {
             TELLING_KEYS
                 .iter()
@@ -158,11 +161,8 @@ impl Pinning {
 
     /// The skill as an argument of a command.
     pub(crate) fn argument(&self) -> String {
-        shell_word(
-            Some(self.dir())
-                .filter(|dir| !dir.is_empty())
-                .unwrap_or("."),
-        )
+        let dir = self.dir();
+        shell_word(if dir.is_empty() { "." } else { dir })
     }
 
     /// The pins that the guard reads.

@@ -107,9 +107,11 @@ impl Drift {
         };
         // A command is of use only whole, which `code` does not promise.
         let back = |(_, source): (&Pin, &Compared)| {
-            let to = Some(source.way_back.as_str())
-                .filter(|to| !to.starts_with('-'))
-                .unwrap_or("PIN");
+            let to = if source.way_back.starts_with('-') {
+                "PIN"
+            } else {
+                &source.way_back
+            };
             let command = format!(
                 "git -C {} checkout {}",
                 shell_word(&location(source)),
@@ -171,9 +173,8 @@ pub(crate) fn sentence(citation: &Citation, fate: &Fate) -> String {
             });
             let trims = old.trim() != new.trim();
             let [old, new] = [old, new].map(|text| {
-                Some(if trims { text.trim() } else { text })
-                    .filter(|text| !text.is_empty())
-                    .map(code)
+                let text = if trims { text.trim() } else { text };
+                (!text.is_empty()).then(|| code(text))
             });
             match (old, new, now) {
                 (Some(old), _, None) => format!("{target} was {old} and is gone."),

@@ -66,7 +66,7 @@ impl Draft {
                 .filter(|path| !pinning.readings(&citation.path).contains(path));
             let path = renamed.unwrap_or(&citation.path);
             let respelt = match (citation.path_span, citation.form) {
-                (None, Form::Inline) => Some(path).filter(|path| **path != last_path),
+                (None, Form::Inline) => (*path != last_path).then_some(path),
                 _ => renamed,
             };
             let lines = now.and_then(|now| now.lines);

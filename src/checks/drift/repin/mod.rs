@@ -306,10 +306,7 @@ fn write_pins(
         .iter()
         .map(|(path, id)| format!("{path}@{id}"))
         .collect();
-    values.push((
-        pin::BLOBS,
-        Some(listed.join(", ")).filter(|listed| !listed.is_empty()),
-    ));
+    values.push((pin::BLOBS, (!listed.is_empty()).then(|| listed.join(", "))));
     let Some(home) = &pinning.home else {
         let values: Vec<_> = values
             .iter()
@@ -375,7 +372,7 @@ fn outcome(
     let mut pins: Vec<_> = (pinning.pins.iter().zip(commits))
         .map(|(pin, commit)| Move {
             repository: pin.repository.as_ref().map(Repository::name),
-            from: Some(pin.commit.clone()).filter(|commit| !commit.is_empty()),
+            from: (!pin.commit.is_empty()).then(|| pin.commit.clone()),
             to: commit.clone(),
         })
         .collect();

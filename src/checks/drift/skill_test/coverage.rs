@@ -179,7 +179,7 @@ impl<'a> Exports<'a> {
             ("exports_public_api", listed, "names in `exports`"),
             (
                 "exports_documented",
-                Some(self.entries).filter(|&entries| entries > 0),
+                (self.entries > 0).then_some(self.entries),
                 "provenance entries",
             ),
         ];

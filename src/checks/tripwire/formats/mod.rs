@@ -178,7 +178,8 @@ impl Wire {
 
 /// A value as every source reads it: trimmed, and absent if that leaves nothing.
 pub(crate) fn value(written: &str) -> Option<String> {
-    Some(crate::text::phrase::as_typed(written.trim_start())).filter(|text| !text.is_empty())
+    let text = crate::text::phrase::as_typed(written.trim_start());
+    (!text.is_empty()).then_some(text)
 }
 
 /// What the files of one side of a change declare.

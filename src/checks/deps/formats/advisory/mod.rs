@@ -77,7 +77,9 @@ fn groups<'a>(records: &[&'a Record]) -> Vec<Vec<&'a Record>> {
                 );
             }
         }
-        groups.extend(Some(group).filter(|group| !group.is_empty()));
+        if !group.is_empty() {
+            groups.push(group);
+        }
     }
     groups
 }

@@ -86,5 +86,6 @@ pub(crate) fn licence(package: &Node) -> Option<String> {
     let names = std::iter::once(node)
         .chain(node.items())
         .filter_map(|one| one.as_str().or_else(|| one.text("type")));
-    Some(names.collect::<Vec<_>>().join(" OR ")).filter(|text| !text.trim().is_empty())
+    let text = names.collect::<Vec<_>>().join(" OR ");
+    (!text.trim().is_empty()).then_some(text)
 }

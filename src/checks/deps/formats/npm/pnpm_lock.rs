@@ -109,7 +109,7 @@ fn package(field: &Field, is_v5: bool) -> Package {
     };
     let version = entry
         .text("version")
-        .or(Some(reference).filter(|reference| !reference.contains(':')));
+        .or((!reference.contains(':')).then_some(reference));
     let mut package = Package::new(
         entry.text("name").unwrap_or(name),
         version,

@@ -64,8 +64,9 @@ fn compare_padded<T>(
     compare: impl Fn(Option<T>, Option<T>) -> Ordering,
 ) -> Ordering {
     let (mut a, mut b) = (a.into_iter().fuse(), b.into_iter().fuse());
-    let pairs = std::iter::from_fn(|| {
-        Some((a.next(), b.next())).filter(|(a, b)| a.is_some() || b.is_some())
+    let pairs = std::iter::from_fn(|| match (a.next(), b.next()) {
+        (None, None) => None,
+        pair => Some(pair),
     });
     pairs
         .map(|(a, b)| compare(a, b))

@@ -101,7 +101,7 @@ impl Install {
     fn pinned_by(mut self, source: &Arc<Source>, record: &Node) -> Self {
         if let Some(node) = record.get(self.keeper.key()).filter(|node| !node.is_null()) {
             let written = node.as_text().unwrap_or_else(|| source.slice(node.span));
-            self.pin = Some(written.to_ascii_lowercase()).filter(|pin| !pin.is_empty());
+            self.pin = (!written.is_empty()).then(|| written.to_ascii_lowercase());
             self.location = Location::Text(Arc::clone(source), node.span);
         }
         self

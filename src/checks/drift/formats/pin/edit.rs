@@ -147,11 +147,12 @@ fn laid_out(file: &Source, map: &Node, model: &Field, values: &[(&str, &str)]) -
         file.line_at(model.key_span.start).start,
         model.key_span.start,
     );
-    let indent = Some(file.slice(lead)).filter(|lead| lead.trim().is_empty());
-    let space = indent.map_or_else(
-        || " ".to_owned(),
-        |indent| format!("{}{indent}", file.newline()),
-    );
+    let indent = file.slice(lead);
+    let space = if indent.trim().is_empty() {
+        format!("{}{indent}", file.newline())
+    } else {
+        " ".to_owned()
+    };
     let between = if is_flow(file, map) {
         format!(",{space}")
     } else {
