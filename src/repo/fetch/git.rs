@@ -77,7 +77,7 @@ fn run(store: &Store, remote: &Remote, args: &[&str]) -> Outcome<String> {
     let first = output(&mut git, store, remote)?;
     // git takes these roots in place of the system's, so they are tried second.
     match (&first, net::extra_roots_file()) {
-        (Err(error), Some(roots)) if error.message.contains("certificate") => output(
+        (Err(error), Some(roots)) if error.is_about_certificate => output(
             git.env(
                 "GIT_SSL_CAINFO",
                 std::path::absolute(&roots).unwrap_or(roots),
@@ -233,7 +233,10 @@ fn failure(stderr: &str) -> FetchError {
         "is this a git repository",
         "No space left",
     ]) {
-        FetchError::new(FetchErrorKind::Lasting, reason)
+        FetchError {
+            is_about_certificate: reason.contains("certificate"),
+            ..FetchError::new(FetchErrorKind::Lasting, reason)
+        }
     } else {
         FetchError::new(FetchErrorKind::Transient, reason)
     }

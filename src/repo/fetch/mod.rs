@@ -28,6 +28,8 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(5);
 pub(crate) struct FetchError {
     pub(crate) kind: FetchErrorKind,
     message: String,
+    /// Whether git did not trust the server's certificate, which other roots may mend.
+    is_about_certificate: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -47,6 +49,7 @@ impl FetchError {
         Self {
             kind,
             message: message.into(),
+            is_about_certificate: false,
         }
     }
 
