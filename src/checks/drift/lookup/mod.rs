@@ -4,6 +4,7 @@ mod copies;
 mod fetch;
 mod follow;
 mod lines;
+mod search;
 mod source;
 mod unused;
 
