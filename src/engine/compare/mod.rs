@@ -43,9 +43,9 @@ struct Outcome {
     holders: [Option<Holder>; 2],
 }
 
-/// What some rules said.
+/// What some rules reported.
 #[derive(Default)]
-struct Said {
+struct RuleOutput {
     diagnostics: Vec<Diagnostic>,
     gaps: Vec<Gap>,
 }
@@ -100,14 +100,14 @@ impl<'a> Comparison<'a> {
 
     /// Adds to `report` what the rules say that belong to no unit.
     pub(crate) fn whole(&self, report: &mut Report) {
-        let mut said = self.ask(|check, reporter| {
+        let mut output = self.ask(|check, reporter| {
             if let Check::Run(check) = check {
                 check(self.run, reporter);
             }
         });
         let mut suppressions = Suppressions::new(self.run, None);
         let mut locator = Locator::new(None, self.for_sarif);
-        for diagnostic in said.diagnostics {
+        for diagnostic in output.diagnostics {
             let status = if suppressions.silence(&diagnostic) {
                 Status::Suppressed
             } else {
@@ -116,8 +116,8 @@ impl<'a> Comparison<'a> {
             report.findings.push(locator.finding(diagnostic, status));
         }
         let mut added_suppressions = suppressions.added();
-        redact::remarks(&locator.mask, &mut said.gaps, &mut added_suppressions);
-        report.gaps.extend(said.gaps);
+        redact::remarks(&locator.mask, &mut output.gaps, &mut added_suppressions);
+        report.gaps.extend(output.gaps);
         report.added_suppressions.extend(added_suppressions);
     }
 
@@ -187,8 +187,8 @@ impl<'a> Comparison<'a> {
         }
     }
 
-    fn about_unit(&self, unit: Option<&Unit>, context: &Context<'_>) -> Said {
-        let mut said = self.ask(|check, reporter| match check {
+    fn about_unit(&self, unit: Option<&Unit>, context: &Context<'_>) -> RuleOutput {
+        let mut output = self.ask(|check, reporter| match check {
             Check::Unit(check) => unit
                 .into_iter()
                 .for_each(|unit| check(unit, context, reporter)),
@@ -212,15 +212,15 @@ impl<'a> Comparison<'a> {
                         .any(|problem| problem.location.path() == path)
             })
         };
-        said.diagnostics.retain(|diagnostic| {
+        output.diagnostics.retain(|diagnostic| {
             !(self.filter.is_excluded(diagnostic.location.path())
                 && is_own(diagnostic.location.path()))
         });
-        said
+        output
     }
 
-    fn ask(&self, run: impl Fn(Check, &mut Reporter)) -> Said {
-        let mut said = Said::default();
+    fn ask(&self, run: impl Fn(Check, &mut Reporter)) -> RuleOutput {
+        let mut output = RuleOutput::default();
         for &(rule, level) in &self.rules {
             let mut reporter = Reporter::new(rule);
             run(rule.check, &mut reporter);
@@ -228,10 +228,10 @@ impl<'a> Comparison<'a> {
                 .diagnostics
                 .iter_mut()
                 .for_each(|diagnostic| diagnostic.level = level.unwrap_or(diagnostic.level));
-            said.diagnostics.extend(reporter.diagnostics);
-            said.gaps.extend(reporter.gaps);
+            output.diagnostics.extend(reporter.diagnostics);
+            output.gaps.extend(reporter.gaps);
         }
-        said
+        output
     }
 }
 
