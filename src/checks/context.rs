@@ -26,6 +26,8 @@ pub(crate) struct Before<'a> {
     pub(crate) change: &'a dyn Changes,
     /// `None` if the change adds the unit.
     pub(crate) unit: Option<&'a Unit>,
+    /// Whether the head's unit belongs to a root from which nothing was loaded in the base.
+    pub(crate) is_in_new_root: bool,
     pub(crate) facts: &'a Facts,
 }
 

@@ -1,4 +1,4 @@
-//! How the engine finds units, and learns which of them a change affects.
+//! How a family finds the units that no host loads, and learns which of them a change affects.
 
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
@@ -10,7 +10,6 @@ use crate::model::files::{EntryKind, Files};
 use crate::model::pair::Pair;
 use crate::model::unit::{Identity, Kind, Unit, UnitId};
 use crate::syntax::Source;
-use crate::text::paths;
 
 /// A unit that the change does not edit, while it is asked whether the change affects it.
 pub(crate) struct Untouched<'a> {
@@ -43,11 +42,6 @@ pub(crate) trait Finder: Sync {
     /// The unit whose entry is the file or link at `path`. A full scan asks this of every file.
     fn entry(&self, files: &dyn Files, path: &str, kind: EntryKind) -> Option<UnitId>;
 
-    /// The units that `entry` cannot tell by their paths, and that `unit` names.
-    fn named_by(&self, _: &dyn Files, _unit: &UnitId) -> Vec<UnitId> {
-        Vec::new()
-    }
-
     /// The units that `path` is a file of. It may be absent on this side.
     fn owners(&self, files: &dyn Files, path: &str) -> Vec<UnitId> {
         files
@@ -58,11 +52,6 @@ pub(crate) trait Finder: Sync {
     }
 
     fn load(&self, files: &dyn Files, id: &UnitId) -> Unit;
-
-    /// The name in [`Unit::identity`], by reading as little as possible.
-    fn name(&self, unit: &Untouched<'_>) -> Option<String> {
-        self.load(unit.head, unit.id).name
-    }
 
     /// The test of whether a unit whose own files are untouched depends on something that changed.
     /// `None` if no unit can, which spares a walk of the whole tree.
@@ -80,7 +69,7 @@ pub(crate) trait Finder: Sync {
     }
 
     /// Whether directories named `test` or `tests` hide these units.
-    fn is_hidden_in_tests(&self, kind: Kind) -> bool;
+    fn is_hidden_in_tests(&self) -> bool;
 }
 
 pub(crate) type Affected<'a> = Box<dyn Fn(&Untouched<'_>) -> bool + Sync + 'a>;
@@ -102,14 +91,6 @@ pub(crate) struct Touched<'a> {
 }
 
 impl<'a> Touched<'a> {
-    /// Whether a directory may have become a plugin, or a host's directory a link.
-    pub(crate) fn changes_plugins(&self) -> bool {
-        self.change.files().iter().any(|file| {
-            paths::name(paths::parent(&file.path)) == ".claude-plugin"
-                || file.after == Some(EntryKind::Link)
-        })
-    }
-
     /// Whether what `path` leads to changed, or any link on the way to it.
     pub(crate) fn reaches(&self, path: &str) -> bool {
         let on_side = |files: &dyn Files| {

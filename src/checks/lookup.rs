@@ -3,12 +3,10 @@
 use std::path::PathBuf;
 
 use super::facts::{Facts, RunFacts};
-use super::settings::{Config, Patterns};
+use super::settings::Config;
 use super::{brain_first, deps, drift, tripwire};
-use crate::model::files::Files;
 use crate::model::gap::{Gap, Provenance};
 use crate::model::pair::Pair;
-use crate::model::unit::UnitId;
 use crate::repo::fetch::Remote;
 use crate::repo::{Change, Snapshot};
 
@@ -28,17 +26,12 @@ pub(crate) struct Settings {
     pub(crate) audit: deps::AuditSettings,
 }
 
-/// Lists the skills of a side, less those that the patterns exclude. The engine knows how, and it comes after
-/// the families.
-pub(crate) type ListSkills = fn(&dyn Files, &Patterns) -> Vec<UnitId>;
-
 /// The look-ups of one run. Units ask from several threads at once.
 pub(crate) struct Lookup<'a> {
     pub(super) settings: &'a Settings,
     pub(super) config: &'a Config,
     pub(super) head: &'a Snapshot,
     pub(super) change: Option<&'a Change>,
-    pub(super) list_skills: ListSkills,
     pub(super) drift: drift::Shared,
     pub(super) brain_first: brain_first::State,
     pub(super) dependencies: deps::Sources,
@@ -72,7 +65,6 @@ impl<'a> Lookup<'a> {
         config: &'a Config,
         head: &'a Snapshot,
         change: Option<&'a Change>,
-        list_skills: ListSkills,
     ) -> Self {
         Self {
             settings,
@@ -81,7 +73,6 @@ impl<'a> Lookup<'a> {
             config,
             head,
             change,
-            list_skills,
             drift: drift::Shared::default(),
         }
     }

@@ -2,7 +2,7 @@
 
 use super::deps::Project;
 use super::{Context, Reporter, RunContext};
-use crate::hosts::skill::Skill;
+use crate::hosts::common::skill::Skill;
 use crate::model::finding::Level;
 use crate::model::report::RuleInfo;
 use crate::model::unit::Unit;

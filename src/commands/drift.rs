@@ -8,7 +8,6 @@ use crate::checks::drift::SkillPath;
 use crate::checks::lookup::{self, Lookup};
 use crate::config;
 use crate::engine::analyse::{Analysis, Revisions, analyse_with};
-use crate::engine::scope;
 use crate::model::approvals::Approvals;
 use crate::model::error::Result;
 use crate::model::gap::Gap;
@@ -56,7 +55,7 @@ pub(crate) fn drift(workspace: &Workspace, request: &Request<'_>) -> Result<Repo
         fail_on: request.fail_on,
     };
     let revisions = Revisions::Full(head);
-    let lookup = Lookup::new(&request.lookups, &config, revisions.head(), None, scope::skills);
+    let lookup = Lookup::new(&request.lookups, &config, revisions.head(), None);
     let mut report = analyse_with(&revisions, &analysis, &lookup)?;
     lookup.warn_of_unused_sources();
     // A directory of skills is a fair argument. One with nothing in it is not checked.

@@ -5,7 +5,7 @@ use std::{env, fs, io};
 
 use serde::Serialize;
 
-use crate::hosts::skill::ENTRY_FILE;
+use crate::hosts::common::skill::ENTRY_FILE;
 use crate::model::error::Error;
 use crate::system::atomic;
 use crate::text::phrase::shell_word;

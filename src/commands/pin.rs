@@ -2,10 +2,9 @@
 
 use super::skill_argument;
 use crate::checks::content::Mask;
-use crate::checks::drift::{SkillPath, PinRequest, Pinned, move_pin};
+use crate::checks::drift::{PinRequest, Pinned, SkillPath, move_pin};
 use crate::checks::lookup::Lookup;
 use crate::config;
-use crate::engine::scope;
 use crate::model::error::{Error, Result};
 use crate::repo::Workspace;
 
@@ -26,7 +25,7 @@ pub(crate) fn pin(workspace: &Workspace, request: &PinRequest<'_>) -> Result<(Pi
         skill_argument::skill(&unit, &dir)?,
         Mask::knowing(&unit.sources),
     );
-    let lookup = Lookup::new(&request.lookups, &config, &tree, None, scope::skills);
+    let lookup = Lookup::new(&request.lookups, &config, &tree, None);
     let pinned = move_pin(
         workspace,
         &tree,

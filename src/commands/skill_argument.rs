@@ -6,11 +6,11 @@ use std::path::Path;
 use crate::checks::drift::{Layout, SkillPath, active_skill, skill_at};
 use crate::checks::settings::Config;
 use crate::engine::scope;
-use crate::engine::scope::excludes::Filter;
-use crate::hosts::skill::{ENTRY_FILE, Skill};
+use crate::hosts::common::skill::{ENTRY_FILE, Skill};
+use crate::hosts::loadout::{self, Filter};
 use crate::model::error::{Error, Result};
 use crate::model::files::Files;
-use crate::model::unit::{Kind, Unit, UnitId};
+use crate::model::unit::{Kind, Unit};
 use crate::repo::Workspace;
 use crate::text::paths;
 use crate::text::phrase::{self, code};
@@ -41,13 +41,7 @@ pub(super) fn resolve(
 
 /// The skill in `dir`, which must be readable.
 pub(super) fn load(files: &dyn Files, dir: &str) -> Result<Unit> {
-    let unit = scope::load(
-        files,
-        &UnitId {
-            path: paths::join(dir, ENTRY_FILE),
-            kind: Kind::Skill,
-        },
-    );
+    let unit = loadout::load_skill(files, &paths::join(dir, ENTRY_FILE));
     match unit.problems.first() {
         Some(problem) => Err(Error::Analysis(format!(
             "{} cannot be read: {}. Repair or remove it.",
@@ -81,7 +75,7 @@ fn by_name(
         kinds: &[Kind::Skill],
     };
     let (mut names, mut families) = (BTreeSet::new(), BTreeSet::new());
-    for selected in scope::everything(files, &filter) {
+    for selected in scope::everything(files, &filter).units {
         let pair = selected.pair(files);
         let unit = pair.unit();
         if unit.name.as_deref() == Some(name) || paths::name(&unit.root) == name {

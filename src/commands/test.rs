@@ -12,7 +12,6 @@ use crate::checks::content::Mask;
 use crate::checks::drift::{self, Layout, Percent, Pinning, SkillPath, SkillTest};
 use crate::checks::lookup::{self, Lookup};
 use crate::config;
-use crate::engine::scope;
 use crate::model::error::{Error, Result};
 use crate::model::files::{EntryKind, Files};
 use crate::repo::{Snapshot, Workspace};
@@ -64,7 +63,7 @@ pub(crate) fn test(workspace: &Workspace, request: &Request<'_>) -> Result<(Skil
         is_superseded: false,
         ..Pinning::read(&tree, skill)
     };
-    let lookup = Lookup::new(&request.lookups, &config, &tree, None, scope::skills);
+    let lookup = Lookup::new(&request.lookups, &config, &tree, None);
     let examined = lookup.examine(pinning, &tree);
     lookup.warn_of_unused_sources();
     let machine = Snapshot::unfiltered(workspace.root.clone());

@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use super::compare::Comparison;
 use super::scope;
-use super::scope::excludes::Filter;
 use crate::checks::lookup::{self, Lookup};
 use crate::checks::settings::Config;
 use crate::checks::{self, RunContext};
+use crate::hosts::loadout::Filter;
 use crate::model::approvals::Approvals;
 use crate::model::change::Changes;
 use crate::model::error::Result;
@@ -90,7 +90,6 @@ pub(crate) fn analyse(revisions: &Revisions, analysis: &Analysis<'_>) -> Result<
             analysis.config,
             revisions.head(),
             revisions.change(),
-            scope::skills,
         ),
     )
 }
@@ -117,7 +116,7 @@ pub(crate) fn analyse_with(
         kinds,
     };
     let is_home = |named: &_| lookup.is_home(named);
-    let units = change.map_or_else(
+    let scope::Selection { units, gaps } = change.map_or_else(
         || scope::everything(head, &filter),
         |change| scope::changed(change, &filter, &is_home),
     );
@@ -149,6 +148,7 @@ pub(crate) fn analyse_with(
     report
         .gaps
         .extend(gathered.gaps.into_iter().chain(head.gaps()));
+    report.gaps.extend(gaps);
     report.sources.extend(gathered.sources);
     let named: BTreeSet<_> = report.findings.iter().map(|finding| finding.rule).collect();
     report.rules = named

@@ -2,8 +2,8 @@
 
 use super::{assert_apart, assert_spans, decode};
 use crate::checks::content::fuzz::{Mask, base64, invisible, runner, shell};
-use crate::hosts::claude_code::unattended;
-use crate::hosts::permission::{Permission, Permissions, covers_path, covers_text};
+use crate::hosts::fuzz::permissions_of;
+use crate::model::grant::{Permissions, covers_path, covers_text};
 use crate::syntax::{Source, Span};
 
 pub fn content(data: &[u8]) {
@@ -40,10 +40,6 @@ pub fn content(data: &[u8]) {
         assert!(shell::address(command).is_none_or(|address| address.starts_with("http")));
     }
 
-    let words = unattended::words(&source.text);
-    if let Some(package) = runner::fetched(&words) {
-        assert!(words.iter().any(|word| word.contains(package.name)));
-    }
     permissions(&source.text.lines().take(6).collect::<Vec<_>>());
 }
 
@@ -82,13 +78,10 @@ fn permissions(entries: &[&str]) {
             .iter()
             .all(|entry| covers_text(entry, entry) && covers_path("//**", entry))
     );
-    let read = |entry: &&str| {
-        Permission::claude(entry)
-            .into_iter()
-            .take(2)
-            .chain([Permission::copilot(entry)])
-    };
-    let rules: Vec<_> = entries.iter().flat_map(read).collect();
+    let rules: Vec<_> = entries
+        .iter()
+        .flat_map(|entry| permissions_of(entry))
+        .collect();
     for wide in &rules {
         let list = Permissions::from_iter([wide.clone()]);
         assert!(wide.covers(wide) && list.covers(wide));

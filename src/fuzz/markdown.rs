@@ -3,8 +3,8 @@
 use super::{assert_apart, assert_spans, decode, edited};
 use crate::checks::brain_first::fuzz::{Analysis, Signals, callout};
 use crate::checks::content::fuzz::markup;
-use crate::hosts::claude_code::expansion;
-use crate::hosts::{permission, skill};
+use crate::hosts::claude_code;
+use crate::hosts::common::{skill, tools};
 use crate::syntax::frontmatter::Frontmatter;
 use crate::syntax::mentions::{self, Depth};
 use crate::syntax::{Source, suppression};
@@ -24,7 +24,7 @@ pub fn markdown(data: &[u8]) {
                 .all(|mention| block.body.contains(mention.span.start))
         );
     }
-    assert_spans(&source, expansion::find(&source, block.body));
+    assert_spans(&source, claude_code::expansions(&source, block.body));
     assert_apart(&source, markup::possible_comments(&source.text));
     assert_apart(&source, markup::comments(&source.text));
     assert_apart(&source, markup::commands(&source.text));
@@ -56,7 +56,7 @@ fn frontmatter(source: &Source, block: &Frontmatter) {
         assert_spans(source, [field.key_span, field.value.span, field.span()]);
         assert_spans(
             source,
-            permission::entries(source, &field.value)
+            tools::entries(source, &field.value)
                 .into_iter()
                 .map(|(span, _)| span),
         );

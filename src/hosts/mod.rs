@@ -1,11 +1,91 @@
-//! What the hosts load, and how they read it. Nothing here does I/O.
+//! The programs that load skills and agent configuration: where each looks, how it reads what it finds, and
+//! what that grants.
+//!
+//! Each host is a folder with a [`Profile`]. `loadout/` follows the profiles through a tree, and `common/`
+//! has the formats that several hosts share.
 
-pub(crate) mod agent;
+mod amp;
 pub(crate) mod claude_code;
+mod cline;
 pub(crate) mod codex;
-pub(crate) mod host;
-pub(crate) mod permission;
-mod prompt;
-pub(crate) mod references;
-pub(crate) mod skill;
-pub(crate) mod versions;
+pub(crate) mod common;
+mod copilot;
+mod cursor;
+#[cfg(any(test, fuzzing))]
+pub(crate) mod fuzz;
+mod gemini_cli;
+mod kiro;
+pub(crate) mod loadout;
+mod openclaw;
+mod opencode;
+mod profile;
+mod roo;
+mod set;
+mod skills_installer;
+mod windsurf;
+mod zed;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use self::profile::Profile;
+pub(crate) use self::set::{Hosts, Readers};
+
+/// Declares [`Host`] and ties each of its variants to a profile.
+macro_rules! hosts {
+    ($($(#[$attribute:meta])* $host:ident = $profile:path,)*) => {
+        /// A program that loads skills or agent configuration.
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize, JsonSchema)]
+        #[serde(rename_all = "kebab-case")]
+        pub(crate) enum Host {
+            $($(#[$attribute])* $host,)*
+        }
+
+        impl Host {
+            /// In the order in which messages name them.
+            pub(crate) const ALL: &[Self] = &[$(Self::$host,)*];
+
+            fn profile(self) -> &'static Profile {
+                match self {
+                    $(Self::$host => &$profile,)*
+                }
+            }
+        }
+    };
+}
+
+hosts! {
+    ClaudeCode = claude_code::PROFILE,
+    Codex = codex::PROFILE,
+    Copilot = copilot::PROFILE,
+    Cursor = cursor::PROFILE,
+    #[serde(alias = "gemini")]
+    GeminiCli = gemini_cli::PROFILE,
+    Opencode = opencode::PROFILE,
+    Openclaw = openclaw::PROFILE,
+    /// The `skills` command, which installs skills from a repository.
+    #[serde(alias = "installer", alias = "skills")]
+    SkillsInstaller = skills_installer::PROFILE,
+    Amp = amp::PROFILE,
+    Cline = cline::PROFILE,
+    Kiro = kiro::PROFILE,
+    Roo = roo::PROFILE,
+    Windsurf = windsurf::PROFILE,
+    Zed = zed::PROFILE,
+}
+
+impl Host {
+    /// What flags, configuration and reports call it.
+    pub(crate) fn name(self) -> &'static str {
+        self.profile().name
+    }
+
+    /// What a sentence calls it.
+    pub(crate) fn title(self) -> &'static str {
+        self.profile().title
+    }
+
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|host| host.name() == name)
+    }
+}

@@ -45,6 +45,21 @@ pub(crate) trait Changes: Sync {
             .map(|index| &files[index])
     }
 
+    /// Where a file went, or a directory whose files all went to one other.
+    fn moved_to(&self, path: &str) -> Option<String> {
+        if let Some(new) = self.renamed_to(path) {
+            return Some(new.to_owned());
+        }
+        let mut places = self.below(path).iter().filter_map(|file| {
+            let rest = crate::text::paths::below(path, &file.path)?;
+            self.renamed_to(&file.path)?
+                .strip_suffix(rest)?
+                .strip_suffix('/')
+        });
+        let first = places.next()?;
+        places.all(|place| place == first).then(|| first.to_owned())
+    }
+
     /// Whether `path`, or anything below it, changed.
     fn touches(&self, path: &str) -> bool {
         self.file(path).is_some() || !self.below(path).is_empty()
@@ -54,6 +69,14 @@ pub(crate) trait Changes: Sync {
     fn reaches_below(&self, path: &str) -> bool {
         self.touches(path)
             || crate::text::paths::ancestors(path).any(|above| self.file(above).is_some())
+    }
+
+    /// Whether what `path` leads to on `side` changed, or any link on the way to it.
+    fn alters(&self, side: &dyn Files, path: &str) -> bool {
+        let mut is_altered = false;
+        // Where the way ends does not matter, only what it passes.
+        let _ = side.trace(path, &mut |step| is_altered |= self.file(step).is_some());
+        is_altered
     }
 
     /// The changed files below `dir`.

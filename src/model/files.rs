@@ -43,6 +43,9 @@ pub(crate) trait Files: Sync {
         None
     }
 
+    /// Whether the file at exactly `path` has its executable bit.
+    fn is_executable(&self, path: &str) -> bool;
+
     fn memo(&self) -> &Memo;
 
     /// What is at exactly `path`; links are not followed.
@@ -108,17 +111,34 @@ pub(crate) trait Files: Sync {
         self.text_up_to(path, limits::TEXT_FILE_BYTES)
     }
 
+    /// The real path of the file that `path` is or leads to.
+    fn file_at(&self, path: &str) -> Result<String, ReadError> {
+        if self.kind(path) == Some(EntryKind::File) {
+            return Ok(path.to_owned());
+        }
+        let found = self.resolve(path)?;
+        if found.kind == EntryKind::File {
+            Ok(found.path)
+        } else {
+            Err(ReadError::NotAFile)
+        }
+    }
+
+    /// Whether something is at `relative` below `dir`, even a link that leads nowhere.
+    fn has(&self, dir: &str, relative: &str) -> bool {
+        let first = relative.split('/').next().unwrap_or(relative);
+        if self.kind(&paths::join(dir, first)).is_none() {
+            return false;
+        }
+        let holder = self.resolve(&paths::join(dir, paths::parent(relative)));
+        holder.is_ok_and(|holder| {
+            self.kind(&paths::join(&holder.path, paths::name(relative)))
+                .is_some()
+        })
+    }
+
     fn text_up_to(&self, path: &str, limit: u64) -> Result<Arc<Source>, ReadError> {
-        let path = match self.kind(path) {
-            Some(EntryKind::File) => path.to_owned(),
-            _ => match self.resolve(path)? {
-                Resolved {
-                    path,
-                    kind: EntryKind::File,
-                } => path,
-                _ => return Err(ReadError::NotAFile),
-            },
-        };
+        let path = self.file_at(path)?;
         let bytes = self.raw(&path, limit)?;
         Ok(Arc::new(Source::decode(path, bytes)))
     }

@@ -9,6 +9,8 @@ pub(crate) mod files;
 pub(crate) mod finding;
 pub(crate) mod fix;
 pub(crate) mod gap;
+pub(crate) mod grant;
+pub(crate) mod loadout;
 pub(crate) mod memo;
 pub(crate) mod pair;
 pub(crate) mod report;

@@ -9,9 +9,20 @@ pub(crate) struct Pair {
     pub(crate) base: Option<Unit>,
     pub(crate) head: Option<Unit>,
     pub(crate) why: Option<Why>,
+    /// Whether the head's unit belongs to a root from which nothing was loaded in the base.
+    pub(crate) is_in_new_root: bool,
 }
 
 impl Pair {
+    pub(crate) fn new(base: Option<Unit>, head: Option<Unit>, why: Option<Why>) -> Self {
+        Self {
+            base,
+            head,
+            why,
+            is_in_new_root: false,
+        }
+    }
+
     /// The head's side, or the base's if the change deletes the unit.
     pub(crate) fn unit(&self) -> &Unit {
         self.head

@@ -211,16 +211,6 @@ impl Report {
                 &b.fingerprint,
             ))
         });
-        // Two units can hold one file, as two hooks can run one script. What it contains is said once.
-        self.findings.dedup_by(|later, kept| {
-            let is_same = later.family() == "content"
-                && (&later.path, later.region, later.rule, later.status)
-                    == (&kept.path, kept.region, kept.rule, kept.status);
-            if is_same && later.level > kept.level {
-                std::mem::swap(later, kept);
-            }
-            is_same
-        });
         sort_unique(&mut self.gaps);
         // Of the units that read one source, the one that fared worst speaks for it.
         self.sources

@@ -4,6 +4,8 @@ use std::any::Any;
 use std::sync::Arc;
 
 use super::gap::Gap;
+use super::grant::{Command, Grants, Script};
+use super::loadout::{Place, Reading};
 use crate::syntax::{ReadError, Source, Span, SyntaxError};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -83,6 +85,14 @@ pub(crate) struct Unit {
     /// Each becomes an `input/` error.
     pub(crate) problems: Vec<Problem>,
     pub(crate) gaps: Vec<Gap>,
+    /// What each host that takes grants from it makes of it.
+    pub(crate) readings: Vec<Reading>,
+    /// The text files that its unattended commands reach. They are among its sources too.
+    pub(crate) scripts: Vec<Script>,
+    /// The paths that its commands and its manifest name, whether or not anything is there.
+    pub(crate) named_paths: Vec<String>,
+    /// The files and directories of it that hosts see under another path.
+    pub(crate) places: Vec<Place>,
     /// The parsed form. Its type belongs to a host or a family, which this folder does not know.
     document: Option<Box<dyn Any + Send + Sync>>,
 }
@@ -98,6 +108,10 @@ impl Unit {
             sources: Vec::new(),
             problems: Vec::new(),
             gaps: Vec::new(),
+            readings: Vec::new(),
+            scripts: Vec::new(),
+            named_paths: Vec::new(),
+            places: Vec::new(),
             document: None,
         }
     }
@@ -126,6 +140,16 @@ impl Unit {
             scope: self.scope.clone()?,
             name: self.name.clone()?,
         })
+    }
+
+    /// What it grants in each host that loads it.
+    pub(crate) fn grants(&self) -> impl Iterator<Item = &Grants> {
+        self.readings.iter().filter_map(Reading::grants)
+    }
+
+    /// Every command that some host runs for it without asking anyone.
+    pub(crate) fn commands(&self) -> impl Iterator<Item = &Command> {
+        self.grants().flat_map(Grants::all_commands)
     }
 
     /// The parsed form, if it is a `T`. The owner of each `T` declares an accessor beside it.
@@ -171,7 +195,7 @@ pub(crate) struct Problem {
 
 impl Problem {
     pub(crate) fn unread(path: &str, error: &ReadError) -> Self {
-        let past_limit = matches!(error, ReadError::TooLarge { .. });
+        let past_limit = matches!(error, ReadError::TooLarge { .. } | ReadError::TooManyLinked);
         Self {
             location: Location::File(path.to_owned()),
             reason: error.to_string(),

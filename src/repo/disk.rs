@@ -25,6 +25,8 @@ pub(super) struct Checkout {
     pub(super) tracked: Listings,
     /// The files that a sparse checkout leaves off the disk.
     pub(super) sparse: Listings,
+    /// Git's `core.fileMode`: whether the executable bits on disk mean anything.
+    pub(super) has_modes: bool,
 }
 
 struct Ignores {
@@ -123,6 +125,26 @@ impl Disk {
         let mut bytes = Vec::with_capacity(size as usize);
         file.take(size).read_to_end(&mut bytes).map_err(failed)?;
         Ok(bytes)
+    }
+
+    /// Where the disk keeps no modes the index does, and a file that it lacks gets the benefit of the doubt.
+    pub(super) fn is_executable(&self, path: &str) -> bool {
+        #[cfg(unix)]
+        if self
+            .checkout
+            .as_ref()
+            .is_none_or(|checkout| checkout.has_modes)
+        {
+            use std::os::unix::fs::PermissionsExt;
+            return fs::metadata(self.place(path))
+                .is_ok_and(|found| found.permissions().mode() & 0o100 != 0);
+        }
+        let listing = self
+            .checkout
+            .as_ref()
+            .and_then(|checkout| checkout.tracked.get(paths::parent(path)));
+        let stored = listing.and_then(|listing| listing.get(paths::name(path))?.stored);
+        stored.is_none_or(|stored| stored.is_executable())
     }
 
     /// A name that is not UTF-8 is listed in another spelling, so its entry has to be found again.

@@ -17,6 +17,12 @@ pub(super) struct Stored {
     pub(super) mode: u32,
 }
 
+impl Stored {
+    pub(super) fn is_executable(self) -> bool {
+        self.mode & 0o100 != 0
+    }
+}
+
 #[derive(Debug, Clone)]
 pub(super) struct Item {
     pub(super) entry: Entry,

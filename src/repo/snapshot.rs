@@ -265,6 +265,15 @@ impl Files for Snapshot {
         }
     }
 
+    fn is_executable(&self, path: &str) -> bool {
+        match (self.item(path).and_then(|item| item.stored), &self.0.store) {
+            (Some(stored), _) => stored.is_executable(),
+            (None, Store::Disk(disk)) => disk.is_executable(path),
+            (None, Store::Overlaid(below, _)) => below.is_executable(path),
+            (None, _) => false,
+        }
+    }
+
     fn submodule(&self, path: &str) -> Option<String> {
         self.item(path)
             .filter(|item| item.kind == EntryKind::Submodule)?

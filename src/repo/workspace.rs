@@ -110,6 +110,14 @@ impl Workspace {
                 Vec::new(),
             ),
         };
+        let config = self
+            .git
+            .as_ref()
+            .ok()
+            .and_then(|git| git.repository.config().ok());
+        let has_modes = config
+            .and_then(|config| config.get_bool("core.fileMode").ok())
+            .unwrap_or(true);
         let checkout = index.map(|index| {
             let has = |entry: &git2::IndexEntry| {
                 IndexEntryExtendedFlag::from_bits_truncate(entry.flags_extended).is_skip_worktree()
@@ -117,6 +125,7 @@ impl Workspace {
             Checkout {
                 tracked: Listings::of(index.iter()),
                 sparse: Listings::of(index.iter().filter(has)),
+                has_modes,
             }
         });
         let objects = self.git.as_ref().ok().map(|git| git.objects.clone());

@@ -9,3 +9,6 @@ pub(crate) const NESTING: usize = 128;
 pub(crate) const ALIAS_BYTES: usize = 8 * MIB as usize;
 /// Symbolic links followed for one path, as on Linux.
 pub(crate) const LINKS: usize = 40;
+
+/// Files and directories that the hosts reach through links to directories, on one side of a change.
+pub(crate) const LINKED_PATHS: usize = 250_000;

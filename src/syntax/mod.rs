@@ -6,6 +6,7 @@ pub(crate) mod limits;
 pub(crate) mod markdown;
 pub(crate) mod mentions;
 pub(crate) mod nesting;
+pub(crate) mod patterns;
 mod read_error;
 pub(crate) mod script;
 pub(crate) mod shell;
@@ -17,4 +18,4 @@ pub(crate) mod yaml;
 
 pub(crate) use self::read_error::ReadError;
 pub(crate) use self::source::{BOM, Encoding, Source, Span};
-pub(crate) use self::tree::{Field, Node, SyntaxError, Value};
+pub(crate) use self::tree::{Field, Node, SyntaxError, Value, one_or_many};

@@ -17,6 +17,8 @@ pub(crate) enum ReadError {
     InSubmodule,
     #[error("it is larger than the limit of {} MiB", limit / limits::MIB)]
     TooLarge { limit: u64 },
+    #[error("links lead to more than the limit of {} paths", limits::LINKED_PATHS)]
+    TooManyLinked,
     #[error("{0}")]
     Io(String),
 }

@@ -87,6 +87,16 @@ impl Node {
         }
     }
 
+    /// The fields that a parser keeps: of two with one key, the last.
+    pub(crate) fn effective_fields(&self) -> impl Iterator<Item = &Field> {
+        let last = self.index();
+        let is_kept = move |field: &&Field| {
+            last.get(field.key.as_str())
+                .is_some_and(|kept| std::ptr::eq(*kept, *field))
+        };
+        self.fields().iter().filter(is_kept)
+    }
+
     /// The items of a list; none for any other value.
     pub(crate) fn items(&self) -> &[Node] {
         match &self.value {

@@ -2,4 +2,4 @@
 
 mod rules;
 
-pub(crate) use self::rules::{RULES, stray_tools_key};
+pub(crate) use self::rules::RULES;

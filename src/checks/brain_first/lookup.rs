@@ -8,11 +8,12 @@ use rustc_hash::FxHashMap;
 use super::formats::{self, Analysis, names};
 use crate::checks::facts::BrainFirst;
 use crate::checks::lookup::{Gathered, Lookup};
-use crate::hosts::skill::ENTRY_FILE;
+use crate::hosts::common::skill::ENTRY_FILE;
+use crate::hosts::loadout::{Filter, Loadouts, Reach};
 use crate::model::change::Changes;
 use crate::model::files::Files;
 use crate::model::pair::Pair;
-use crate::model::unit::Unit;
+use crate::model::unit::{Kind, Unit};
 use crate::text::paths;
 
 const CONVENTION_FILE: &str = "conventions/brain-first.md";
@@ -105,8 +106,13 @@ fn is_in_use(lookup: &Lookup<'_>) -> bool {
                 .is_ok_and(|entry| formats::shows_convention(&entry, signals))
     };
     let skills = |files: &dyn Files| {
-        let found = (lookup.list_skills)(files, &lookup.config.exclude);
-        found.par_iter().any(|id| shows(files, &id.path))
+        let filter = Filter {
+            exclude: &lookup.config.exclude,
+            paths: &[],
+            kinds: &[Kind::Skill],
+        };
+        let found = Loadouts::find(&Reach::whole(files, &filter)).units;
+        found.par_iter().any(|skill| shows(files, &skill.id.path))
     };
     // The base can differ only if the change edits or deletes a sign.
     let takes_a_sign = |change: &dyn Changes| {

@@ -1,7 +1,7 @@
 //! Which version of a skill a path on the command line means.
 
 use super::pinned::layout::{self, Layout};
-use crate::hosts::skill::ENTRY_FILE;
+use crate::hosts::common::skill::ENTRY_FILE;
 use crate::model::files::{EntryKind, Files};
 use crate::system::log;
 use crate::text::paths;

@@ -90,7 +90,7 @@ impl Finder for SkillLocks {
             .collect()
     }
 
-    fn is_hidden_in_tests(&self, _: Kind) -> bool {
+    fn is_hidden_in_tests(&self) -> bool {
         true
     }
 }

@@ -1,7 +1,7 @@
 //! From what each host does about a fault to one level and one sentence.
 
 use crate::checks::settings::Config;
-use crate::hosts::host::{Host, Hosts, Readers};
+use crate::hosts::{Host, Hosts, Readers};
 use crate::model::finding::Level;
 use crate::text::phrase;
 

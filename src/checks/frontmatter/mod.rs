@@ -75,18 +75,11 @@ pub(crate) fn utf16(source: &Source, frontmatter: &Frontmatter) -> Option<Violat
     let what = "The file is UTF-16, and read as UTF-8 it has no frontmatter.";
     source
         .is_utf16()
-        .then(|| Violation::new(top(source, frontmatter), what, "Save the file as UTF-8."))
-}
-
-/// Where a finding about a missing field stands: the opening line, or else the first.
-pub(crate) fn top(source: &Source, frontmatter: &Frontmatter) -> Span {
-    frontmatter
-        .opening
-        .unwrap_or_else(|| Span::new(source.content().start, source.line(1).end))
+        .then(|| Violation::new(frontmatter.top(source), what, "Save the file as UTF-8."))
 }
 
 pub(crate) fn missing(source: &Source, frontmatter: &Frontmatter) -> Option<Violation> {
-    let span = top(source, frontmatter);
+    let span = frontmatter.top(source);
     match (frontmatter.opening, frontmatter.closing) {
         (_, Some(_)) => None,
         (Some(_), None) => Some(Violation::new(

@@ -1,7 +1,6 @@
 //! `skillwire.toml`.
 
 mod error;
-mod patterns;
 mod rules;
 
 use std::mem::take;
@@ -10,13 +9,13 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 pub(crate) use self::error::ConfigError;
-pub(crate) use self::patterns::Patterns;
 pub(crate) use self::rules::{Ignore, RuleLevels, selects, unknown_rule};
 use super::tripwire::{Governance, Policies, Tripwire};
 use super::{brain_first, deps, drift};
-use crate::hosts::host::Host;
+use crate::hosts::Host;
 use crate::model::error::Result;
 use crate::syntax::Source;
+use crate::syntax::patterns::Patterns;
 
 pub(crate) const FILE_NAME: &str = "skillwire.toml";
 

@@ -5,6 +5,7 @@ mod locate;
 mod migrated;
 mod namesakes;
 mod redact;
+mod shared_files;
 mod status;
 mod suppress;
 
@@ -14,9 +15,9 @@ use self::locate::Locator;
 use self::namesakes::{Holder, Namesakes};
 use self::suppress::Suppressions;
 use super::scope::Selected;
-use super::scope::excludes::Filter;
 use crate::checks::lookup::Lookup;
 use crate::checks::{self, Before, Check, Context, Diagnostic, Reporter, Rule, RunContext};
+use crate::hosts::loadout::Filter;
 use crate::model::finding::{Finding, Level, Status};
 use crate::model::gap::{Gap, Provenance};
 use crate::model::pair::Pair;
@@ -96,6 +97,7 @@ impl<'a> Comparison<'a> {
             report.added_suppressions.extend(outcome.added_suppressions);
         }
         migrated::settle(&mut report.findings);
+        shared_files::say_once(&mut report.findings);
     }
 
     /// Adds to `report` what the rules say that belong to no unit.
@@ -131,6 +133,7 @@ impl<'a> Comparison<'a> {
             before: self.run.change.map(|change| Before {
                 change,
                 unit: base,
+                is_in_new_root: pair.is_in_new_root,
                 facts: &gathered.base,
             }),
             run: self.run,
@@ -188,35 +191,34 @@ impl<'a> Comparison<'a> {
     }
 
     fn about_unit(&self, unit: Option<&Unit>, context: &Context<'_>) -> RuleOutput {
+        let (skill, project) = (unit.and_then(Unit::skill), unit.and_then(Unit::project));
         let mut output = self.ask(|check, reporter| match check {
-            Check::Unit(check) => unit
-                .into_iter()
-                .for_each(|unit| check(unit, context, reporter)),
-            Check::Skill(check) => unit
-                .and_then(Unit::skill)
-                .into_iter()
-                .for_each(|skill| check(skill, context, reporter)),
-            Check::Project(check) => unit
-                .and_then(Unit::project)
-                .into_iter()
-                .for_each(|project| check(project, context, reporter)),
+            Check::Unit(check) if let Some(unit) = unit => check(unit, context, reporter),
+            Check::Skill(check) if let Some(skill) = skill => check(skill, context, reporter),
+            Check::Project(check) if let Some(project) = project => {
+                check(project, context, reporter)
+            }
             Check::Change(check) if context.before.is_some() => check(unit, context, reporter),
-            Check::Change(_) | Check::Run(_) => {}
+            _ => {}
         });
-        let is_own = |path: &str| {
-            unit.is_some_and(|unit| {
-                unit.sources.iter().any(|source| source.path == path)
-                    || unit
-                        .problems
-                        .iter()
-                        .any(|problem| problem.location.path() == path)
-            })
-        };
-        output.diagnostics.retain(|diagnostic| {
-            !(self.filter.is_excluded(diagnostic.location.path())
-                && is_own(diagnostic.location.path()))
-        });
+        if let Some(unit) = unit {
+            output
+                .diagnostics
+                .retain(|found| !self.excludes(unit, found.location.path()));
+        }
         output
+    }
+
+    /// Whether `path` is a file of `unit` that the configuration leaves out.
+    fn excludes(&self, unit: &Unit, path: &str) -> bool {
+        let is_own = || {
+            unit.sources.iter().any(|source| source.path == path)
+                || unit
+                    .problems
+                    .iter()
+                    .any(|problem| problem.location.path() == path)
+        };
+        self.filter.is_excluded_everywhere(path, &unit.places) && is_own()
     }
 
     fn ask(&self, run: impl Fn(Check, &mut Reporter)) -> RuleOutput {

@@ -1,221 +1,150 @@
 //! Which units to analyse: all of a snapshot's, or those that a change touches or breaks.
+//!
+//! A diff finds the loadouts of both sides, which lists directories and reads no unit. A unit is then in scope
+//! if one of its files changed, if the hosts come to it in another way than before, or if it depends on
+//! something that changed. An edit to prose alone can do none of that to another unit, so it opens only the
+//! directories on the way to it.
 
-mod agent;
-pub(crate) mod excludes;
+mod affected;
+mod families;
+mod named;
 mod pairing;
-mod placement;
-mod plugin;
-mod referrers;
-mod skill;
+mod prose;
+mod shared_base;
+mod side;
 mod submodule;
 mod touched;
+mod unread;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use self::excludes::{Excludes, Filter};
-use crate::checks::finder::{Finder, IsHome, Touched, Untouched};
-use crate::checks::settings::Patterns;
-use crate::checks::{deps, drift};
+use self::shared_base::SharedBase;
+use self::side::Side;
+use crate::checks::finder::IsHome;
+use crate::hosts::loadout::{self, Filter, Found, Reach};
 use crate::model::change::Changes;
-use crate::model::files::{EntryKind, Files};
+use crate::model::files::Files;
+use crate::model::gap::Gap;
 use crate::model::pair::Pair;
 use crate::model::report::Why;
 use crate::model::unit::{Kind, Unit, UnitId};
-use crate::text::paths;
 
-/// Every kind of unit has its finder here.
-const FINDERS: &[&dyn Finder] = &[
-    &skill::Skills,
-    &agent::Agents,
-    &plugin::Plugins,
-    &deps::Manifests,
-    &drift::SkillLocks,
-    &submodule::Submodules,
-];
-
-/// Whether a walk shows an entry to a finder.
-type Shown = fn(&dyn Finder, &str, EntryKind) -> bool;
-
-fn finder(kind: Kind) -> &'static dyn Finder {
-    FINDERS
-        .iter()
-        .copied()
-        .find(|finder| finder.kinds().contains(&kind))
-        .expect("every kind has a finder")
-}
-
-pub(crate) fn load(files: &dyn Files, id: &UnitId) -> Unit {
-    finder(id.kind).load(files, id)
+/// What a run looks at, and what it knows that it cannot.
+pub(crate) struct Selection {
+    pub(crate) units: Vec<Selected>,
+    pub(crate) gaps: Vec<Gap>,
 }
 
 /// A unit in scope.
 pub(crate) enum Selected {
     /// A full scan reads each unit when its turn comes, so that it never holds more than a few.
-    Unloaded(UnitId),
+    Unloaded(Found),
     Loaded(Arc<Pair>),
 }
 
 impl Selected {
     pub(crate) fn pair(&self, head: &dyn Files) -> Arc<Pair> {
         match self {
-            Self::Unloaded(id) => Arc::new(Pair {
-                base: None,
-                head: Some(load(head, id)),
-                why: None,
-            }),
+            Self::Unloaded(found) => Arc::new(Pair::new(None, Some(load(head, found)), None)),
             Self::Loaded(pair) => Arc::clone(pair),
         }
     }
 }
 
-pub(crate) fn everything(files: &dyn Files, filter: &Filter<'_>) -> Vec<Selected> {
-    all_units(&Excludes::new(files, filter), |_, _, _| true)
-        .into_iter()
-        .map(Selected::Unloaded)
-        .collect()
+fn load(files: &dyn Files, found: &Found) -> Unit {
+    match families::finder(found.id.kind) {
+        Some(finder) => finder.load(files, &found.id),
+        None if found.id.kind == Kind::Submodule => submodule::load(files, &found.id),
+        None => loadout::load(files, found),
+    }
 }
 
-/// The skills of a side, none of them loaded.
-pub(crate) fn skills(files: &dyn Files, exclude: &Patterns) -> Vec<UnitId> {
-    let filter = Filter {
-        exclude,
-        paths: &[],
-        kinds: &[Kind::Skill],
-    };
-    all_units(&Excludes::new(files, &filter), |_, _, _| true)
+pub(crate) fn everything(files: &dyn Files, filter: &Filter<'_>) -> Selection {
+    let side = Side::find(Reach::whole(files, filter));
+    let others = families::all(&side, |_, _, _| true);
+    let gaps = unread::in_tree(&side);
+    let hosts_own = side.loadouts.units.into_iter();
+    let mut units: Vec<_> = hosts_own
+        .chain(others.into_iter().map(Found::outside_loadouts))
+        .collect();
+    units.sort_by(|a, b| a.id.cmp(&b.id));
+    Selection {
+        units: units.into_iter().map(Selected::Unloaded).collect(),
+        gaps,
+    }
 }
 
 /// The units that `change` edits, and the untouched ones that depend on what it edits.
-pub(crate) fn changed(
+pub(crate) fn changed(change: &dyn Changes, filter: &Filter<'_>, is_home: IsHome<'_>) -> Selection {
+    let (pairs, gaps) = match prose::pairs(change, filter, is_home) {
+        Some(pairs) => (pairs, Vec::new()),
+        None => in_whole_tree(change, filter, is_home),
+    };
+    Selection {
+        units: pairs
+            .into_iter()
+            .map(|pair| Selected::Loaded(Arc::new(pair)))
+            .collect(),
+        gaps,
+    }
+}
+
+fn in_whole_tree(
     change: &dyn Changes,
     filter: &Filter<'_>,
     is_home: IsHome<'_>,
-) -> Vec<Selected> {
-    let [base, head] = [change.base(), change.head()].map(|files| Excludes::new(files, filter));
-    let (old, new) = (owners(change, &base), owners(change, &head));
-    let load_all =
-        |files, ids: &BTreeSet<UnitId>| ids.par_iter().map(|id| load(files, id)).collect();
-    let mut pairs = pairing::pair(load_all(change.base(), &old), load_all(change.head(), &new));
-    let touched = touched::by(change, &pairs, is_home);
-    let dependents = FINDERS
-        .iter()
-        .flat_map(|finder| finder.dependents(&touched));
-    let mut affected = BTreeSet::from_iter(affected(&touched, &head, &new));
-    affected.extend(dependents.filter(|id| !new.contains(id) && head.admits(id)));
-    pairs.par_extend(affected.par_iter().map(|id| {
-        let in_base =
-            finder(id.kind).owners(change.base(), &id.path).contains(id) && base.admits(id);
-        let base = in_base.then(|| load(change.base(), id));
-        Pair {
-            base,
-            head: Some(load(change.head(), id)),
-            why: Some(Why::Affected),
-        }
-    }));
-    pairs
-        .into_iter()
-        .map(|pair| Selected::Loaded(Arc::new(pair)))
-        .collect()
-}
-
-/// The units on one side that a changed path belongs to, or would belong to if that side had it.
-fn owners(change: &dyn Changes, side: &Excludes<'_>) -> BTreeSet<UnitId> {
-    let changed = change
-        .files()
-        .par_iter()
-        .filter(|file| !side.filter.is_excluded(&file.path));
-    let owners = changed.flat_map_iter(|file| {
-        FINDERS
-            .iter()
-            .flat_map(|finder| finder.owners(side.files, &file.path))
+) -> (Vec<Pair>, Vec<Gap>) {
+    let shared_base = SharedBase::new(change);
+    let head = Side::find(Reach {
+        base: Some(change.base()),
+        ..Reach::whole(change.head(), filter)
     });
-    owners
-        .collect::<BTreeSet<_>>()
-        .into_par_iter()
-        .filter(|id| side.admits(id))
-        .collect()
-}
+    let base = Side::find(Reach::whole(&shared_base, filter));
 
-fn affected(touched: &Touched<'_>, head: &Excludes<'_>, changed: &BTreeSet<UnitId>) -> Vec<UnitId> {
-    let mut tests: Vec<_> = FINDERS
-        .iter()
-        .filter_map(|finder| Some((finder.kinds(), finder.affected(touched)?)))
+    // A unit that either side puts in scope is read on both, so that it pairs with itself.
+    let edited: BTreeSet<UnitId> = [&base, &head]
+        .into_iter()
+        .flat_map(|side| side.owners(change))
         .collect();
-    tests.extend(referrers::affected(touched).map(|test| (referrers::KINDS, test)));
-    if tests.is_empty() && touched.names.is_empty() {
-        return Vec::new();
-    }
-    let kinds_renamed: BTreeSet<Kind> = touched.names.iter().map(|name| name.kind).collect();
-    let names: BTreeSet<&str> = touched
-        .names
-        .iter()
-        .map(|identity| identity.name.as_str())
-        .collect();
-    let is_affected = |id: &UnitId| {
-        let unit = Untouched::new(head.files, id);
-        let holds_a_name = || {
-            finder(id.kind)
-                .name(&unit)
-                .is_some_and(|name| names.contains(name.as_str()))
-                && load(head.files, id)
-                    .identity()
-                    .is_some_and(|identity| touched.names.contains(&identity))
-        };
-        tests
+    let mut in_scope = edited.clone();
+    in_scope.extend(
+        base.differing_from(&head)
+            .chain(head.differing_from(&base))
+            .cloned(),
+    );
+    let old = base.load_all(change.base(), &in_scope);
+    let new = head.load_all(change.head(), &in_scope);
+    let mut pairs = pairing::pair(old, new, &edited);
+    let live_roots = base.live_roots();
+    for pair in &mut pairs {
+        let roots = pair
+            .head
             .iter()
-            .any(|(kinds, test)| kinds.contains(&id.kind) && test(&unit))
-            || (kinds_renamed.contains(&id.kind) && holds_a_name())
-    };
-    all_units(head, |finder, path, kind| {
-        finder.can_be_affected(path, kind)
-    })
-    .into_par_iter()
-    .filter(|id| !changed.contains(id) && is_affected(id))
-    .collect()
+            .flat_map(|unit| &unit.readings)
+            .flat_map(|reading| &reading.roots);
+        pair.is_in_new_root = roots.into_iter().any(|root| !live_roots.contains(root));
+    }
+
+    let touched = touched::by(change, &pairs, is_home);
+    let mut affected = affected::among(&head, &touched, &in_scope);
+    affected.extend(families::affected(&head, &touched));
+    affected.retain(|id| !in_scope.contains(id));
+    let unchanged: Vec<_> = affected
+        .par_iter()
+        .map(|id| affected_pair(change, &base, &head, id))
+        .collect();
+    pairs.extend(unchanged);
+    let gaps = unread::in_change(change, [&base, &head], &pairs);
+    (pairs, gaps)
 }
 
-/// Walks the tree a level at a time, each level's directories in parallel.
-fn all_units(side: &Excludes<'_>, shown: Shown) -> Vec<UnitId> {
-    let mut units = Vec::new();
-    let mut level = vec![String::new()];
-    while !level.is_empty() {
-        let found: Vec<_> = level
-            .par_iter()
-            .map(|dir| in_directory(side, dir, shown))
-            .collect();
-        level.clear();
-        for (dirs, ids) in found {
-            level.extend(dirs);
-            units.extend(ids);
-        }
-    }
-    units.sort();
-    units.dedup();
-    units
-}
-
-/// The subdirectories to enter, and the units that start in `dir`.
-fn in_directory(side: &Excludes<'_>, dir: &str, shown: Shown) -> (Vec<String>, Vec<UnitId>) {
-    let (mut dirs, mut units) = (Vec::new(), Vec::new());
-    for entry in side.files.list(dir).iter() {
-        let path = paths::join(dir, &entry.name);
-        if entry.kind == EntryKind::Directory {
-            dirs.extend(side.enters(&path).then_some(path));
-        } else {
-            let finders = FINDERS
-                .iter()
-                .filter(|finder| shown(**finder, &path, entry.kind));
-            let found = finders.filter_map(|finder| finder.entry(side.files, &path, entry.kind));
-            for id in found {
-                let named = FINDERS
-                    .iter()
-                    .flat_map(|finder| finder.named_by(side.files, &id));
-                units.extend(named.chain([id.clone()]).filter(|id| side.admits(id)));
-            }
-        }
-    }
-    (dirs, units)
+fn affected_pair(change: &dyn Changes, base: &Side<'_>, head: &Side<'_>, id: &UnitId) -> Pair {
+    let new = head
+        .get(id)
+        .unwrap_or_else(|| Found::outside_loadouts(id.clone()));
+    let old = base.get(id).map(|found| load(change.base(), &found));
+    Pair::new(old, Some(load(change.head(), &new)), Some(Why::Affected))
 }

@@ -2,12 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use super::{agent, skill};
+use rustc_hash::FxHashMap;
+
 use crate::checks::finder::{IsHome, Touched};
-use crate::hosts::skill::is_markdown;
+use crate::hosts::common::skill::is_markdown;
 use crate::model::change::Changes;
 use crate::model::pair::Pair;
-use crate::model::unit::Unit;
+use crate::model::unit::{Kind, Unit};
+use crate::syntax::Source;
 use crate::text::paths;
 
 pub(super) fn by<'a>(
@@ -17,30 +19,60 @@ pub(super) fn by<'a>(
 ) -> Touched<'a> {
     let mut gone = BTreeSet::new();
     for file in change.files().iter().filter(|file| file.is_gone()) {
-        let emptied =
-            paths::ancestors(&file.path).take_while(|dir| change.head().kind(dir).is_none());
-        gone.extend(emptied.chain([file.path.as_str()]));
+        gone.insert(file.path.as_str());
+        gone.extend(
+            paths::ancestors(&file.path).take_while(|dir| change.head().kind(dir).is_none()),
+        );
     }
-    let is_skill_text = |path: &str| {
-        let in_skill = |files| {
-            skill::package_of(files, path).is_some() || agent::usual_seat(files, path).is_some()
-        };
-        is_markdown(path) && (in_skill(change.head()) || in_skill(change.base()))
+
+    let old_texts = prompt_texts(pairs.iter().filter_map(|pair| pair.base.as_ref()));
+    let new_texts = prompt_texts(pairs.iter().filter_map(|pair| pair.head.as_ref()));
+    let is_skill_text = |path: &str| match (old_texts.get(path), new_texts.get(path)) {
+        (Some(old), Some(new)) => !changes_commands(old, new),
+        (None, Some(new)) => new.signs().commands.is_empty(),
+        (old, None) => old.is_some(),
     };
-    let paths = change.files().iter().map(|file| file.path.as_str());
-    let identities = pairs
-        .iter()
-        .map(|pair| [&pair.base, &pair.head].map(|unit| unit.as_ref().and_then(Unit::identity)));
+    let changed = change.files().iter().map(|file| file.path.as_str());
+
+    let mut names = BTreeSet::new();
+    for pair in pairs {
+        let [old, new] =
+            [&pair.base, &pair.head].map(|unit| unit.as_ref().and_then(Unit::identity));
+        if old != new {
+            names.extend(old.into_iter().chain(new));
+        }
+    }
+    let beyond_skill_text = changed.filter(|path| !is_skill_text(path)).collect();
     Touched {
         change,
         pairs,
         is_home,
         gone,
-        beyond_skill_text: paths.filter(|path| !is_skill_text(path)).collect(),
-        names: identities
-            .filter(|[old, new]| old != new)
-            .flatten()
-            .flatten()
-            .collect(),
+        beyond_skill_text,
+        names,
     }
+}
+
+/// The Markdown of the skills, agents and commands among `units`, by path.
+fn prompt_texts<'a>(units: impl Iterator<Item = &'a Unit>) -> FxHashMap<&'a str, &'a Source> {
+    let prompts =
+        units.filter(|unit| matches!(unit.id.kind, Kind::Skill | Kind::Agent | Kind::Command));
+    let texts = prompts
+        .flat_map(|unit| &unit.sources)
+        .filter(|source| is_markdown(&source.path));
+    texts
+        .map(|source| (source.path.as_str(), &**source))
+        .collect()
+}
+
+/// Whether the lines that download or decode differ. They are errors if another unit runs the file.
+pub(super) fn changes_commands(old: &Source, new: &Source) -> bool {
+    fn lines(source: &Source) -> impl Iterator<Item = &str> {
+        source
+            .signs()
+            .commands
+            .iter()
+            .map(|line| source.slice(*line))
+    }
+    !lines(old).eq(lines(new))
 }

@@ -2,14 +2,24 @@
 
 use std::sync::Arc;
 
-use crate::hosts::agent::Home;
+use rustc_hash::FxHashSet;
+
+use crate::model::files::Files;
+use crate::model::loadout::{Place, Root};
 use crate::model::unit::{Kind, Unit};
-use crate::syntax::tree::one_or_many;
-use crate::syntax::{Field, Node, Source, SyntaxError, Value, json};
+use crate::syntax::one_or_many;
+use crate::syntax::{Field, Node, ReadError, Source, SyntaxError, Value, json};
 use crate::text::paths;
 
 pub(crate) const PLUGIN_FILE: &str = ".claude-plugin/plugin.json";
 pub(crate) const MARKETPLACE_FILE: &str = ".claude-plugin/marketplace.json";
+
+/// The files of a project whose grants hold for all of it, from its root.
+pub(super) const PROJECT_FILES: [(&str, Kind); 3] = [
+    (".claude/settings.json", Kind::Settings),
+    (".claude/settings.local.json", Kind::Settings),
+    (".mcp.json", Kind::Mcp),
+];
 
 /// The files that a plugin has without naming them, from its root.
 pub(crate) const PLUGIN_FILES: [(&str, Kind); 6] = [
@@ -39,6 +49,54 @@ pub(crate) struct ConfigFiles {
     pub(crate) file: JsonFile,
     /// The files of hooks and servers that it names, but for those that are units of their own.
     pub(crate) parts: Vec<JsonFile>,
+    /// Each of those under the path that names it.
+    pub(super) part_places: Vec<Place>,
+    /// Those that exist and cannot be read.
+    pub(super) unread_parts: Vec<(String, ReadError)>,
+}
+
+/// Reads the file at `path`, and the files of hooks and servers that it names.
+pub(super) fn read(
+    files: &dyn Files,
+    path: &str,
+    kind: Kind,
+    root: &Root,
+) -> Result<ConfigFiles, ReadError> {
+    let file = JsonFile::parse(kind, root.clone(), files.text(path)?);
+    let (mut parts, mut part_places, mut unread_parts) = (Vec::new(), Vec::new(), Vec::new());
+    let mut seen = FxHashSet::default();
+    for plugin in file.plugins() {
+        let Some(root) = &plugin.root else { continue };
+        for (kind, node) in plugin.configuration() {
+            let Some(path) = plugin.locate(node) else {
+                continue;
+            };
+            let is_unit = PLUGIN_FILES
+                .iter()
+                .any(|&own| Some(own) == paths::below(root, &path).zip(Some(kind)));
+            let is_bundle = matches!(paths::extension(&path), Some("mcpb" | "dxt"));
+            if is_unit || is_bundle || !seen.insert((path.clone(), kind)) {
+                continue;
+            }
+            match files.text(&path) {
+                Ok(source) => {
+                    part_places.push(Place {
+                        seen: path,
+                        real: source.path.clone(),
+                    });
+                    parts.push(JsonFile::parse(kind, Root::plugin(root), source));
+                }
+                Err(ReadError::Missing | ReadError::NotAFile | ReadError::InSubmodule) => {}
+                Err(error) => unread_parts.push((path, error)),
+            }
+        }
+    }
+    Ok(ConfigFiles {
+        file,
+        parts,
+        part_places,
+        unread_parts,
+    })
 }
 
 impl Unit {
@@ -50,13 +108,13 @@ impl Unit {
 #[derive(Debug)]
 pub(crate) struct JsonFile {
     pub(crate) kind: Kind,
-    pub(crate) home: Home,
+    pub(crate) root: Root,
     pub(crate) source: Arc<Source>,
     pub(crate) tree: Result<Node, SyntaxError>,
 }
 
 impl JsonFile {
-    pub(crate) fn parse(kind: Kind, home: Home, source: Arc<Source>) -> Self {
+    pub(crate) fn parse(kind: Kind, root: Root, source: Arc<Source>) -> Self {
         // Claude Code takes an empty settings file for no settings.
         let is_blank = kind == Kind::Settings && source.slice(source.content()).trim().is_empty();
         let nothing = || Node {
@@ -70,7 +128,7 @@ impl JsonFile {
         };
         Self {
             kind,
-            home,
+            root,
             source,
             tree,
         }
@@ -81,13 +139,17 @@ impl JsonFile {
         match (&self.tree, self.kind) {
             (Ok(node), Kind::Plugin) => vec![Plugin {
                 node,
-                root: Some(self.home.root.clone()),
+                root: Some(self.root.path.clone()),
             }],
             (Ok(tree), Kind::Marketplace) => {
                 let prefix = plugin_root(tree);
-                let entry = |node| Plugin {
-                    node,
-                    root: local_source(&self.home.root, prefix, node),
+                let entry = |node| {
+                    let written = Node::get(node, "source").and_then(Node::as_str);
+                    let path = written.and_then(|written| local_source(prefix, written));
+                    Plugin {
+                        node,
+                        root: path.map(|path| paths::join(&self.root.path, &path)),
+                    }
                 };
                 tree.get("plugins")
                     .map_or(&[][..], Node::items)
@@ -175,13 +237,15 @@ pub(crate) fn plugin_root(marketplace: &Node) -> Option<&str> {
     marketplace.at(&["metadata", "pluginRoot"])?.as_str()
 }
 
-fn local_source(root: &str, prefix: Option<&str>, entry: &Node) -> Option<String> {
-    let source = entry
-        .get("source")?
-        .as_str()
-        .filter(|path| !path.starts_with('/') && !path.contains(':'))?;
-    let prefix = prefix
-        .filter(|_| !source.starts_with('.'))
-        .unwrap_or_default();
-    Some(paths::join(root, &paths::normalise(prefix, source)?))
+/// The directory of a plugin from the marketplace's root, if the entry's `source` is inside that root.
+pub(super) fn local_source(prefix: Option<&str>, source: &str) -> Option<String> {
+    if source.starts_with('/') || source.contains(':') {
+        return None;
+    }
+    let prefix = if source.starts_with('.') {
+        None
+    } else {
+        prefix
+    };
+    paths::normalise(prefix.unwrap_or_default(), source)
 }

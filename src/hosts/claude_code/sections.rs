@@ -2,14 +2,16 @@
 
 use std::sync::Arc;
 
-use super::hooks::{self, Hook};
-use super::json_files::{ConfigFiles, JsonFile};
-use crate::hosts::agent::{self, Home};
-use crate::hosts::skill::Skill;
+use super::hooks;
+use super::json_files::JsonFile;
+use crate::hosts::common::agent::{Agent, Dialect};
+use crate::hosts::common::commands::Commands;
+use crate::hosts::common::servers;
+use crate::hosts::common::skill::Skill;
+use crate::model::grant::{Grants, ServerKind, Trigger};
+use crate::model::loadout::Root;
 use crate::model::unit::{Kind, Unit};
-use crate::syntax::tree::one_or_many;
-use crate::syntax::{Field, Node, Source};
-use crate::text::paths;
+use crate::syntax::{Field, Node, Source, one_or_many};
 
 #[derive(Debug, Clone)]
 pub(crate) struct Section<'a> {
@@ -19,18 +21,10 @@ pub(crate) struct Section<'a> {
     /// A map of events, a map of servers, the name of a server, or one monitor.
     pub(crate) node: &'a Node,
     /// `None` for a plugin that lies outside the repository.
-    pub(crate) home: Option<Home>,
+    pub(super) root: Option<Root>,
 }
 
 impl<'a> Section<'a> {
-    pub(crate) fn hooks(&self) -> Vec<Hook<'a>> {
-        if self.kind == Kind::Hooks {
-            hooks::handlers(self.node)
-        } else {
-            Vec::new()
-        }
-    }
-
     /// Its MCP or language servers, by name.
     pub(crate) fn servers(&self) -> impl Iterator<Item = &'a Field> + use<'a> {
         let fields = if matches!(self.kind, Kind::Mcp | Kind::Lsp) {
@@ -40,71 +34,95 @@ impl<'a> Section<'a> {
         };
         fields.iter().filter(|server| server.value.is_map())
     }
-}
 
-/// The sections that a host acts on.
-pub(crate) fn of(unit: &Unit) -> Vec<Section<'_>> {
-    match (unit.skill(), unit.agent(), unit.config()) {
-        (Some(skill), ..) if !skill.placement.is_sub_document => {
-            let hooks = agent::loaded(&skill.frontmatter).and_then(|fields| fields.get("hooks"));
-            hooks
-                .map(|node| within(Kind::Hooks, &skill.entry, node, Some(home_of(skill))))
-                .unwrap_or_default()
+    pub(super) fn add_to(&self, grants: &mut Grants, commands: &Commands<'_>) {
+        let Self { source, node, .. } = *self;
+        match self.kind {
+            Kind::Hooks => grants.hooks.extend(hooks::read(source, node, commands)),
+            Kind::Mcp => {
+                grants
+                    .servers
+                    .extend(servers::read(source, node, ServerKind::Mcp, commands))
+            }
+            Kind::Lsp => {
+                grants
+                    .servers
+                    .extend(servers::read(source, node, ServerKind::Language, commands))
+            }
+            _ => grants
+                .commands
+                .extend(commands.of_node(Trigger::Monitor, source, node)),
         }
-        (_, Some(agent), _) => {
-            let keys = [
-                ("hooks", Kind::Hooks),
-                ("mcpServers", Kind::Mcp),
-                ("mcp-servers", Kind::Mcp),
-            ];
-            let fields = keys
-                .into_iter()
-                .filter_map(|(key, kind)| Some((kind, agent.heeded(key)?)));
-            let home = || Some(agent.seat.home.clone());
-            fields
-                .flat_map(|(kind, field)| within(kind, &agent.entry, &field.value, home()))
-                .collect()
-        }
-        (.., Some(manifest)) => of_manifest(manifest),
-        _ => Vec::new(),
     }
 }
 
-pub(crate) fn of_manifest(manifest: &ConfigFiles) -> Vec<Section<'_>> {
-    manifest.files().flat_map(in_file).collect()
+/// The sections that the host acts on, as they are written, for the rules that judge their form.
+pub(crate) fn of(unit: &Unit) -> Vec<Section<'_>> {
+    if let Some(skill) = unit.skill() {
+        return if skill.placement.is_sample {
+            Vec::new()
+        } else {
+            of_skill(skill)
+        };
+    }
+    if let Some(agent) = unit.agent() {
+        return of_agent(agent);
+    }
+    let files = unit.config().into_iter().flat_map(|config| config.files());
+    files.flat_map(of_file).collect()
 }
 
-/// The plugin of a skill, or else the project whose host directory holds it.
-pub(crate) fn home_of(skill: &Skill) -> Home {
-    let project = || Home::project(paths::parent(paths::parent(&skill.placement.scope)));
-    skill
-        .placement
-        .plugin_root
-        .as_deref()
-        .map_or_else(project, Home::plugin)
+pub(super) fn of_skill(skill: &Skill) -> Vec<Section<'_>> {
+    let Some(hooks) = skill
+        .frontmatter
+        .loaded()
+        .and_then(|fields| fields.get("hooks"))
+    else {
+        return Vec::new();
+    };
+    within(
+        Kind::Hooks,
+        &skill.entry,
+        hooks,
+        Some(&skill.placement.root),
+    )
 }
 
-fn in_file(file: &JsonFile) -> Vec<Section<'_>> {
+pub(super) fn of_agent(agent: &Agent) -> Vec<Section<'_>> {
+    let mut found = Vec::new();
+    if agent.location.dialect == Dialect::CopilotAgent {
+        return found;
+    }
+    for (key, kind) in [("hooks", Kind::Hooks), ("mcpServers", Kind::Mcp)] {
+        if let Some(field) = agent.honoured(key) {
+            found.extend(within(
+                kind,
+                &agent.entry,
+                &field.value,
+                Some(&agent.location.root),
+            ));
+        }
+    }
+    found
+}
+
+pub(super) fn of_file(file: &JsonFile) -> Vec<Section<'_>> {
     let Ok(tree) = &file.tree else {
         return Vec::new();
     };
-    let whole = |kind, node| within(kind, &file.source, node, Some(file.home.clone()));
+    let whole = |kind, node| within(kind, &file.source, node, Some(&file.root));
     match file.kind {
         Kind::Plugin | Kind::Marketplace => {
             let mut found = Vec::new();
             for plugin in file.plugins() {
+                let root = plugin.root.as_deref().map(Root::plugin);
                 for (kind, node) in plugin.configuration().filter(|(_, node)| node.is_map()) {
-                    found.extend(within(
-                        kind,
-                        &file.source,
-                        node,
-                        plugin.root.as_deref().map(Home::plugin),
-                    ));
+                    found.extend(within(kind, &file.source, node, root.as_ref()));
                 }
             }
             found
         }
-        Kind::Settings if file.home.is_plugin => Vec::new(),
+        Kind::Settings if file.root.is_plugin => Vec::new(),
         Kind::Settings | Kind::Hooks => tree
             .get("hooks")
             .map(|node| whole(Kind::Hooks, node))
@@ -118,7 +136,7 @@ fn within<'a>(
     kind: Kind,
     source: &'a Arc<Source>,
     node: &'a Node,
-    home: Option<Home>,
+    root: Option<&Root>,
 ) -> Vec<Section<'a>> {
     let (key, is_listed) = match kind {
         Kind::Hooks => ("hooks", false),
@@ -126,7 +144,14 @@ fn within<'a>(
         Kind::Lsp => ("lspServers", false),
         _ => ("monitors", true),
     };
-    let node = node.get(key).unwrap_or(node);
+    // Events beside a `hooks` key are what the host runs, so that key is then no wrapper.
+    let has_events =
+        kind == Kind::Hooks && hooks::EVENTS.iter().any(|event| node.get(event).is_some());
+    let node = if has_events {
+        node
+    } else {
+        node.get(key).unwrap_or(node)
+    };
     let nodes = if is_listed {
         one_or_many(node)
     } else {
@@ -138,7 +163,7 @@ fn within<'a>(
             kind,
             source,
             node,
-            home: home.clone(),
+            root: root.cloned(),
         })
         .collect()
 }

@@ -1,3 +1,64 @@
-//! Codex's own files.
+//! Codex. Its skills are read, with their `agents/openai.yaml`; its other files have no reader yet.
 
 pub(crate) mod openai_yaml;
+
+use super::common::fields::Fields;
+use super::common::settings::{self, Key};
+use super::common::skill::Skill;
+use super::profile::{Profile, Reader, SkillDepth, UnreadFiles};
+use crate::model::files::Files;
+use crate::model::grant::Capability::{BeInvokedUnasked, SetUpServers};
+use crate::model::grant::Grants;
+use crate::model::loadout::Root;
+use crate::text::paths;
+
+pub(super) const PROFILE: Profile = Profile {
+    skills: &[".agents/skills", ".codex/skills"],
+    skill_depth: SkillDepth::Everywhere,
+    plugin_markers: &[".codex-plugin"],
+    directories: &[".codex", ".codex-plugin", ".agents"],
+    unread: &[
+        UnreadFiles::configuration(".codex/config.toml"),
+        UnreadFiles::configuration(".codex/hooks.json"),
+        UnreadFiles::configuration(".codex/rules").ending(".rules"),
+        UnreadFiles::configuration(".codex/agents").ending(".toml"),
+        UnreadFiles::configuration(".agents/plugins/marketplace.json"),
+        UnreadFiles::instructions("AGENTS.md"),
+        UnreadFiles::instructions("AGENTS.override.md"),
+    ],
+    unread_in_plugins: &[
+        UnreadFiles::configuration(".codex-plugin/plugin.json"),
+        UnreadFiles::configuration("hooks/hooks.json"),
+        UnreadFiles::configuration(".app.json"),
+    ],
+    reader: &Codex,
+    ..Profile::new("codex", "Codex")
+};
+
+/// The keys of `agents/openai.yaml` that grant something.
+const KEYS: &[Key] = &[
+    Key::allows("dependencies.tools", SetUpServers),
+    Key::on_by_default("policy.allow_implicit_invocation", BeInvokedUnasked),
+];
+
+struct Codex;
+
+impl Reader for Codex {
+    fn skill_grants(&self, files: &dyn Files, skill: &Skill, _: &[Root]) -> Option<Grants> {
+        let source = files
+            .text(&paths::join(skill.dir(), openai_yaml::FILE))
+            .ok();
+        // Codex loads the skill without a file that it cannot parse.
+        let tree = source
+            .as_ref()
+            .and_then(|source| openai_yaml::parse(source).ok()?);
+        let fields = match &source {
+            Some(source) => Fields::of_file(source, tree.as_ref()),
+            None => Fields::of_file(&skill.entry, None),
+        };
+        Some(Grants {
+            settings: settings::read(&fields, KEYS),
+            ..Grants::none(fields.top())
+        })
+    }
+}

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use crate::hosts::skill::Skill;
+use crate::hosts::common::skill::Skill;
 use crate::syntax::{Node, Source, SyntaxError, yaml};
 use crate::text::paths;
 
-const FILE: &str = "agents/openai.yaml";
+pub(super) const FILE: &str = "agents/openai.yaml";
 
 #[derive(Debug)]
 pub(crate) struct OpenAi<'a> {
@@ -24,7 +24,14 @@ pub(crate) fn source(skill: &Skill) -> Option<&Arc<Source>> {
 
 pub(crate) fn of(skill: &Skill) -> Option<OpenAi<'_>> {
     let source = source(skill)?;
-    let tree = yaml::parse(source)
-        .map(|documents| documents.into_iter().next().filter(|tree| !tree.is_null()));
-    Some(OpenAi { source, tree })
+    Some(OpenAi {
+        source,
+        tree: parse(source),
+    })
+}
+
+/// `None` if the file is empty.
+pub(super) fn parse(source: &Source) -> Result<Option<Node>, SyntaxError> {
+    let documents = yaml::parse(source)?;
+    Ok(documents.into_iter().next().filter(|tree| !tree.is_null()))
 }

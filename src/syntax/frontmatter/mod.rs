@@ -38,6 +38,21 @@ pub(crate) struct Frontmatter {
 }
 
 impl Frontmatter {
+    /// The fields of a block that stands where a host looks for it.
+    pub(crate) fn loaded(&self) -> Option<&Node> {
+        if self.preamble.is_some() {
+            None
+        } else {
+            self.fields.as_ref()
+        }
+    }
+
+    /// Where a finding about a missing field stands: the opening line, or else the first.
+    pub(crate) fn top(&self, source: &Source) -> Span {
+        self.opening
+            .unwrap_or_else(|| Span::new(source.content().start, source.line(1).end))
+    }
+
     pub(crate) fn parse(source: &Source) -> Self {
         let content = source.content();
         let absent = Self {

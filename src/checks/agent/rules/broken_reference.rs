@@ -1,11 +1,12 @@
 use std::sync::Arc;
 
 use crate::checks::{Check, Context, Reporter, Rule};
-use crate::hosts::agent::{Agent, Dialect, Home};
-use crate::hosts::claude_code::plugins;
-use crate::hosts::permission;
+use crate::hosts::claude_code::{names, plugins};
+use crate::hosts::common::agent::{Agent, Dialect};
+use crate::hosts::common::tools;
 use crate::model::files::{Files, ReadError};
 use crate::model::finding::Level;
+use crate::model::loadout::Root;
 use crate::model::unit::Unit;
 use crate::syntax::mentions::Form;
 use crate::syntax::{Node, Source};
@@ -30,13 +31,14 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
     let Some(fields) = &prompt.frontmatter.fields else {
         return;
     };
-    let (kind, key, exists): (_, _, Lookup) = match unit.agent().map(|agent| agent.seat.dialect) {
-        Some(Dialect::ClaudeAgent) => ("skill", "skills", |files, home, name| {
-            plugins::skill_named(files, home, name).is_some()
+    let (kind, key, exists): (_, _, Lookup) = match unit.agent().map(|agent| agent.location.dialect)
+    {
+        Some(Dialect::ClaudeAgent) => ("skill", "skills", |files, root, name| {
+            names::has_skill_named(files, root, name)
         }),
         None | Some(Dialect::Command) if fields.text("context") == Some("fork") => {
-            ("agent", "agent", |files, home, name| {
-                plugins::agent_named(files, home, name).is_some()
+            ("agent", "agent", |files, root, name| {
+                names::agent_named(files, root, name).is_some()
             })
         }
         _ => return,
@@ -44,7 +46,7 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
     if let Some(node) = fields.get(key) {
         Names {
             entry: prompt.entry,
-            home: &prompt.home,
+            root: prompt.root,
             node,
             kind,
             exists,
@@ -53,12 +55,12 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
     }
 }
 
-type Lookup = fn(&dyn Files, &Home, &str) -> bool;
+type Lookup = fn(&dyn Files, &Root, &str) -> bool;
 
 /// A field that names other units.
 struct Names<'a> {
     entry: &'a Arc<Source>,
-    home: &'a Home,
+    root: &'a Root,
     node: &'a Node,
     kind: &'static str,
     exists: Lookup,
@@ -68,14 +70,14 @@ impl Names<'_> {
     /// A name that the repository never had may be the user's own, or another plugin's.
     fn check(&self, context: &Context<'_>, report: &mut Reporter) {
         let Some(before) = context.before else { return };
-        let old_home = before.unit.and_then(Unit::prompt).map(|old| old.home);
-        let old_home = old_home.as_ref().unwrap_or(self.home);
-        for (span, name) in permission::entries(self.entry, self.node)
+        let old_root = before.unit.and_then(Unit::prompt).map(|old| old.root);
+        let old_root = old_root.unwrap_or(self.root);
+        for (span, name) in tools::entries(self.entry, self.node)
             .into_iter()
             .take(MOST_NAMES)
         {
-            if (self.exists)(context.files, self.home, name)
-                || !(self.exists)(before.change.base(), old_home, name)
+            if (self.exists)(context.files, self.root, name)
+                || !(self.exists)(before.change.base(), old_root, name)
             {
                 continue;
             }
@@ -86,7 +88,7 @@ impl Names<'_> {
                 "this file still runs in"
             };
             // Once it has moved away, the target may still be installed beside it.
-            let level = if old_home == self.home {
+            let level = if old_root == self.root {
                 Level::Error
             } else {
                 Level::Warning
@@ -107,14 +109,14 @@ impl Names<'_> {
 
 fn files(agent: &Agent, context: &Context<'_>, report: &mut Reporter) {
     for mention in agent.mentions() {
-        let target = paths::join(&agent.seat.home.root, &mention.path);
+        let target = paths::join(&agent.location.root.path, &mention.path);
         if context.files.resolve(&target) != Err(ReadError::Missing) {
             continue;
         }
         let is_lost = context
             .before
             .is_some_and(|before| before.change.base().exists(&target));
-        let is_certain = agent.seat.home.is_plugin
+        let is_certain = agent.location.root.is_plugin
             && mention.form != Form::Fenced
             && paths::extension(&target).is_some()
             && !plugins::is_generated(&mention.path);

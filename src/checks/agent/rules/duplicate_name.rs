@@ -1,8 +1,8 @@
 use super::tell;
-use crate::checks::frontmatter::{self, Effect, Violation};
+use crate::checks::frontmatter::{Effect, Violation};
 use crate::checks::{Check, Context, Reporter, Rule};
-use crate::hosts::agent::Dialect;
-use crate::hosts::host::Host::ClaudeCode;
+use crate::hosts::Host::ClaudeCode;
+use crate::hosts::common::agent::Dialect;
 use crate::model::finding::Level;
 use crate::model::unit::Unit;
 use crate::text::paths;
@@ -18,7 +18,7 @@ pub(super) const RULE: Rule = Rule::new(
 fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
     let Some(agent) = unit
         .agent()
-        .filter(|agent| agent.seat.dialect == Dialect::ClaudeAgent)
+        .filter(|agent| agent.location.dialect == Dialect::ClaudeAgent)
     else {
         return;
     };
@@ -27,7 +27,7 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
     };
     let name = agent.name();
     let span = agent.meant("name").map_or_else(
-        || frontmatter::top(&agent.entry, &agent.frontmatter),
+        || agent.frontmatter.top(&agent.entry),
         |field| field.value.span,
     );
     let fault = Violation::new(
@@ -35,14 +35,14 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
         format!("{} is also the name of {}.", code(&name), code(other)),
         "Give one of them another name.",
     );
-    let effect = if agent.seat.home.is_plugin && paths::parent(other) != paths::parent(&agent.path)
-    {
-        Effect::doubt(&[ClaudeCode], "may load only one of the two")
-    } else {
-        Effect::loss(
-            &[ClaudeCode],
-            "load[s] only one of the two, and either may win",
-        )
-    };
+    let effect =
+        if agent.location.root.is_plugin && paths::parent(other) != paths::parent(&agent.path) {
+            Effect::doubt(&[ClaudeCode], "may load only one of the two")
+        } else {
+            Effect::loss(
+                &[ClaudeCode],
+                "load[s] only one of the two, and either may win",
+            )
+        };
     tell(report, agent, context, fault.about(&name), effect).data("other", other);
 }

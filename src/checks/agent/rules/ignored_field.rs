@@ -1,8 +1,8 @@
 use super::tell;
 use crate::checks::frontmatter::{Effect, Violation};
 use crate::checks::{Check, Context, Reporter, Rule};
-use crate::hosts::agent::IGNORED_IN_PLUGINS;
-use crate::hosts::host::Host::ClaudeCode;
+use crate::hosts::Host::ClaudeCode;
+use crate::hosts::common::agent::IGNORED_IN_PLUGINS;
 use crate::model::finding::Level;
 use crate::model::unit::Unit;
 use crate::text::phrase::code;

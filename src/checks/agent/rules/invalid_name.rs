@@ -1,8 +1,8 @@
 use super::{SKIPS, tell};
 use crate::checks::frontmatter::{Effect, Violation};
 use crate::checks::{Check, Context, Fix, Reporter, Rule};
-use crate::hosts::agent::Dialect;
-use crate::hosts::host::Host::ClaudeCode;
+use crate::hosts::Host::ClaudeCode;
+use crate::hosts::common::agent::Dialect;
 use crate::model::finding::Level;
 use crate::model::unit::Unit;
 use crate::text::phrase::code;
@@ -17,7 +17,7 @@ pub(super) const RULE: Rule = Rule::new(
 fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
     let Some(agent) = unit
         .agent()
-        .filter(|agent| agent.seat.dialect == Dialect::ClaudeAgent)
+        .filter(|agent| agent.location.dialect == Dialect::ClaudeAgent)
     else {
         return;
     };
@@ -44,7 +44,7 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
         format!("The name {} {what}.", code(name)),
         "Use lower-case letters, digits and inner hyphens.",
     );
-    let is_skipped = is_refused && !agent.seat.home.is_plugin;
+    let is_skipped = is_refused && !agent.location.root.is_plugin;
     let effect = if is_skipped {
         SKIPS
     } else {

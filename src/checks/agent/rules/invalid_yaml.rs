@@ -1,8 +1,8 @@
 use super::{tell, without_fields};
 use crate::checks::frontmatter::{self, Effect};
 use crate::checks::{Check, Context, Reporter, Rule};
-use crate::hosts::agent::Dialect;
-use crate::hosts::host::Host::ClaudeCode;
+use crate::hosts::Host::ClaudeCode;
+use crate::hosts::common::agent::Dialect;
 use crate::model::finding::Level;
 use crate::model::unit::Unit;
 
@@ -15,7 +15,8 @@ pub(super) const RULE: Rule = Rule::new(
 
 fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
     let Some(agent) = unit.agent() else { return };
-    let is_repaired = agent.seat.dialect == Dialect::Command && agent.frontmatter.error.is_none();
+    let is_repaired =
+        agent.location.dialect == Dialect::Command && agent.frontmatter.error.is_none();
     let effect = if is_repaired {
         Effect::doubt(
             &[ClaudeCode],

@@ -1,8 +1,8 @@
 use super::{SKIPS, tell};
-use crate::checks::frontmatter::{self, Effect, Violation};
+use crate::checks::frontmatter::{Effect, Violation};
 use crate::checks::{Check, Context, Reporter, Rule};
-use crate::hosts::agent::{Agent, Dialect};
-use crate::hosts::host::Host::{ClaudeCode, Copilot};
+use crate::hosts::Host::{ClaudeCode, Copilot};
+use crate::hosts::common::agent::{Agent, Dialect};
 use crate::model::finding::Level;
 use crate::model::unit::Unit;
 use crate::text::phrase::code;
@@ -16,7 +16,7 @@ pub(super) const RULE: Rule = Rule::new(
 
 fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
     let Some(agent) = unit.agent() else { return };
-    let required: &[&str] = match agent.seat.dialect {
+    let required: &[&str] = match agent.location.dialect {
         _ if agent.frontmatter.fields.is_none() => &[],
         Dialect::ClaudeAgent => &["name", "description"],
         Dialect::CopilotAgent => &["description"],
@@ -25,7 +25,7 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
     for &key in required {
         let (span, what) = match agent.meant(key) {
             None => (
-                frontmatter::top(&agent.entry, &agent.frontmatter),
+                agent.frontmatter.top(&agent.entry),
                 format!("The frontmatter has no {}.", code(key)),
             ),
             Some(field) => match field.value.as_text() {
@@ -55,7 +55,7 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
 }
 
 pub(super) fn effect(agent: &Agent, key: &str) -> Effect {
-    match (agent.seat.dialect, agent.seat.home.is_plugin, key) {
+    match (agent.location.dialect, agent.location.root.is_plugin, key) {
         (Dialect::CopilotAgent, ..) => Effect::loss(&[Copilot], "require[s] one"),
         (_, true, "name") => Effect::doubt(&[ClaudeCode], "use[s] the file name instead"),
         (_, true, _) => Effect::doubt(&[ClaudeCode], "cannot tell when to use the agent"),

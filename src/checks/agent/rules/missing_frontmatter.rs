@@ -1,6 +1,6 @@
 use super::{tell, without_fields};
 use crate::checks::{Check, Context, Reporter, Rule, frontmatter};
-use crate::hosts::agent::Dialect;
+use crate::hosts::common::agent::Dialect;
 use crate::model::finding::Level;
 use crate::model::unit::Unit;
 
@@ -22,13 +22,13 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
     let has_a_field = || {
         agent.entry.lines().nth(1).is_some_and(|(_, line)| {
             agent
-                .keys()
+                .keys
                 .iter()
                 .any(|key| line.starts_with(&format!("{key}:")))
         })
     };
     if agent.is_documentation()
-        || (agent.seat.dialect == Dialect::Command && !(is_attempted && has_a_field()))
+        || (agent.location.dialect == Dialect::Command && !(is_attempted && has_a_field()))
     {
         return;
     }

@@ -1,8 +1,8 @@
 use super::{missing_field, tell};
 use crate::checks::frontmatter::{self, Effect};
 use crate::checks::{Check, Context, Reporter, Rule};
-use crate::hosts::agent::Dialect;
-use crate::hosts::host::Host::{ClaudeCode, Copilot};
+use crate::hosts::Host::{ClaudeCode, Copilot};
+use crate::hosts::common::agent::Dialect;
 use crate::model::finding::Level;
 use crate::model::unit::Unit;
 
@@ -15,8 +15,8 @@ pub(super) const RULE: Rule = Rule::new(
 
 fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
     let Some(agent) = unit.agent() else { return };
-    for (fault, key) in frontmatter::misspelled_keys(&agent.frontmatter, agent.keys()) {
-        let effect = match (agent.seat.dialect, key) {
+    for (fault, key) in frontmatter::misspelled_keys(&agent.frontmatter, agent.keys) {
+        let effect = match (agent.location.dialect, key) {
             // `agent/wrong-tools-key` has the first, and a command reads neither of the others.
             (_, "tools") | (Dialect::Command, "name" | "paths") => continue,
             (Dialect::ClaudeAgent, "name" | "description") => missing_field::effect(agent, key),

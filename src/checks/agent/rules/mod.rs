@@ -12,12 +12,11 @@ mod misspelled_key;
 mod not_utf8;
 mod wrong_tools_key;
 
-pub(crate) use self::wrong_tools_key::stray_tools_key;
 use crate::checks::frontmatter::{Audience, Effect, Violation};
 use crate::checks::{Context, Diagnostic, Reporter, Rule};
-use crate::hosts::agent::{Agent, Dialect};
-use crate::hosts::host::Host::{ClaudeCode, Copilot};
-use crate::hosts::host::Readers;
+use crate::hosts::Host::{ClaudeCode, Copilot};
+use crate::hosts::Readers;
+use crate::hosts::common::agent::{Agent, Dialect};
 use crate::model::finding::Level;
 
 pub(crate) const RULES: &[&Rule] = &[
@@ -38,8 +37,8 @@ const SKIPS: Effect = Effect::loss(&[ClaudeCode], "skip[s] the agent without a m
 
 /// What the host does when it can read no field.
 fn without_fields(agent: &Agent) -> Effect {
-    match agent.seat.dialect {
-        Dialect::ClaudeAgent if agent.seat.home.is_plugin => Effect::loss(
+    match agent.location.dialect {
+        Dialect::ClaudeAgent if agent.location.root.is_plugin => Effect::loss(
             &[ClaudeCode],
             "load[s] the agent under its file name, with every tool",
         ),
@@ -57,7 +56,7 @@ fn tell<'r>(
     fault: Violation,
     effect: Effect,
 ) -> &'r mut Diagnostic {
-    let host = if agent.seat.dialect == Dialect::CopilotAgent {
+    let host = if agent.location.dialect == Dialect::CopilotAgent {
         Copilot
     } else {
         ClaudeCode

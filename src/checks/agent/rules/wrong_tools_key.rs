@@ -1,11 +1,10 @@
 use super::tell;
 use crate::checks::frontmatter::{Effect, Violation};
 use crate::checks::{Check, Context, Fix, Reporter, Rule};
-use crate::hosts::agent::{Agent, Dialect};
-use crate::hosts::host::Host::{ClaudeCode, Copilot};
+use crate::hosts::Host::{ClaudeCode, Copilot};
+use crate::hosts::common::agent::{Agent, Dialect};
 use crate::model::finding::Level;
 use crate::model::unit::Unit;
-use crate::syntax::Field;
 use crate::text::phrase::code;
 
 pub(super) const RULE: Rule = Rule::new(
@@ -17,32 +16,16 @@ pub(super) const RULE: Rule = Rule::new(
 
 fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
     match unit.agent() {
-        Some(command) if command.seat.dialect == Dialect::Command => on_command(command, report),
+        Some(command) if command.location.dialect == Dialect::Command => {
+            on_command(command, report)
+        }
         Some(agent) => on_agent(agent, context, report),
         None => {}
     }
 }
 
-/// The key with which an agent that has no `tools` tries to limit them.
-pub(crate) fn stray_tools_key(agent: &Agent) -> Option<&Field> {
-    let is_meant = |field: &&Field| {
-        let letters = field.key.replace(['-', '_', ' '], "").to_lowercase();
-        let rest = letters
-            .strip_prefix("allowed")
-            .or(letters.strip_prefix("allow"))
-            .unwrap_or(&letters);
-        rest.starts_with('t') && rest.len() <= 6 && strsim::damerau_levenshtein(rest, "tools") <= 1
-    };
-    let fields = agent
-        .frontmatter
-        .fields
-        .as_ref()
-        .filter(|fields| fields.field("tools").is_none())?;
-    fields.fields().iter().find(is_meant)
-}
-
 fn on_agent(agent: &Agent, context: &Context<'_>, report: &mut Reporter) {
-    let Some(field) = stray_tools_key(agent) else {
+    let Some(field) = agent.stray_tools_key() else {
         return;
     };
     let what = format!(
@@ -54,7 +37,7 @@ fn on_agent(agent: &Agent, context: &Context<'_>, report: &mut Reporter) {
         field.key_span,
         "tools",
     ));
-    let hosts = if agent.seat.dialect == Dialect::CopilotAgent {
+    let hosts = if agent.location.dialect == Dialect::CopilotAgent {
         [Copilot]
     } else {
         [ClaudeCode]

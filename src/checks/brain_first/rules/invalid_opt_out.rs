@@ -1,6 +1,6 @@
 use crate::checks::brain_first::formats::OPT_OUT;
 use crate::checks::{Check, Context, Fix, Reporter, Rule};
-use crate::hosts::skill::Skill;
+use crate::hosts::common::skill::Skill;
 use crate::model::finding::Level;
 
 pub(super) const RULE: Rule = Rule::new(

@@ -3,7 +3,7 @@ use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use crate::checks::brain_first::formats::{OPT_OUT, callout};
 use crate::checks::facts::BrainFirst;
 use crate::checks::{Check, Context, Fix, Reporter, Rule};
-use crate::hosts::skill::Skill;
+use crate::hosts::common::skill::Skill;
 use crate::model::finding::Level;
 use crate::text::paths;
 use crate::text::phrase::{code, short_list};

@@ -6,11 +6,10 @@ use rustc_hash::FxHashMap;
 
 use super::texts;
 use crate::checks::content::formats::covers;
-use crate::hosts::claude_code::unattended::{self, Command, Trigger};
+use crate::model::grant::{Command, Trigger};
 use crate::model::unit::Unit;
 use crate::syntax::script::{self, Script};
 use crate::syntax::{Source, Span};
-use crate::text::paths;
 use crate::text::phrase::code;
 
 /// Functions and programs that run the text that they are given.
@@ -44,19 +43,14 @@ pub(super) struct Line {
 
 pub(super) fn matching(unit: &Unit, find: fn(&str) -> Option<Span>) -> Vec<Line> {
     let sources = texts(unit);
-    // Escapes can hide a word from the search of a manifest's raw text. An expansion has none.
-    let mut commands = unattended::declared(unit);
-    if sources
-        .iter()
-        .any(|source| !source.signs().commands.is_empty())
-    {
-        commands.extend(unattended::expansions(unit));
-    }
-    let mut lines: Vec<_> = commands
-        .iter()
+    let mut lines: Vec<_> = unit
+        .commands()
         .filter_map(|command| declared(command, find(&command.line)?))
         .collect();
-    let mut scripts = None;
+    let run = unit.scripts.iter().rev().filter(|script| script.is_run);
+    let starters: FxHashMap<_, _> = run
+        .map(|script| (&script.source.path, &script.trigger))
+        .collect();
     for source in sources {
         let own = lines.iter().filter(|line| line.source.path == source.path);
         let mut taken: Vec<_> = own.map(|line| line.span).collect();
@@ -74,9 +68,7 @@ pub(super) fn matching(unit: &Unit, find: fn(&str) -> Option<Span>) -> Vec<Line>
                 continue;
             };
             let span = found.shifted(line.start);
-            let starter = scripts
-                .get_or_insert_with(|| scripts_of(unit, &commands))
-                .get(&source.path);
+            let starter = starters.get(&source.path);
             let runner = starter
                 .filter(|_| {
                     is_executed(
@@ -87,7 +79,7 @@ pub(super) fn matching(unit: &Unit, find: fn(&str) -> Option<Span>) -> Vec<Line>
                         text,
                     )
                 })
-                .map(|trigger| format!("This script, which {} starts,", name(*trigger)));
+                .map(|trigger| format!("This script, which {} starts,", name(trigger)));
             lines.push(Line {
                 source: Arc::clone(source),
                 span,
@@ -100,10 +92,10 @@ pub(super) fn matching(unit: &Unit, find: fn(&str) -> Option<Span>) -> Vec<Line>
     lines
 }
 
-fn declared(command: &Command<'_>, found: Span) -> Option<Line> {
+fn declared(command: &Command, found: Span) -> Option<Line> {
     // The match may lie in `args`, a little further on. With escapes in it, it is not found.
     const REACH: usize = 1024;
-    let (source, matched) = (command.source, command.line.get(found.range())?);
+    let (source, matched) = (&command.source, command.line.get(found.range())?);
     let ahead = source.slice(Span::new(
         command.span.start,
         source.text.floor_char_boundary(command.span.end + REACH),
@@ -112,7 +104,7 @@ fn declared(command: &Command<'_>, found: Span) -> Option<Line> {
     let span = ahead.find(matched).map_or(command.span, |at| {
         Span::new(at, at + matched.len()).shifted(command.span.start)
     });
-    let mut runner = name(command.trigger);
+    let mut runner = name(&command.trigger);
     runner[..1].make_ascii_uppercase();
     Some(Line {
         source: Arc::clone(source),
@@ -123,7 +115,7 @@ fn declared(command: &Command<'_>, found: Span) -> Option<Line> {
     })
 }
 
-fn name(trigger: Trigger<'_>) -> String {
+fn name(trigger: &Trigger) -> String {
     match trigger {
         Trigger::Hook(event) => format!("a {} hook", code(event)),
         Trigger::McpServer(name) => format!("the MCP server {}", code(name)),
@@ -134,28 +126,6 @@ fn name(trigger: Trigger<'_>) -> String {
         Trigger::Setting(key) => format!("the setting {}", code(key)),
         Trigger::Install => "the plugin's install command".to_owned(),
     }
-}
-
-/// The files that `commands` name, each with what starts it.
-fn scripts_of<'a>(unit: &Unit, commands: &[Command<'a>]) -> FxHashMap<String, Trigger<'a>> {
-    let in_skill = |word: &String| {
-        let rest = ["${CLAUDE_SKILL_DIR}/", "$CLAUDE_SKILL_DIR/", "./"]
-            .iter()
-            .find_map(|start| word.strip_prefix(start))?;
-        paths::normalise(unit.skill()?.dir(), rest)
-    };
-    let mut scripts = FxHashMap::default();
-    for command in commands {
-        let anchored = command.scripts().into_iter().map(|script| script.path);
-        let named: Vec<_> = anchored
-            .chain(unattended::words(&command.line).iter().filter_map(in_skill))
-            .collect();
-        let programs = named
-            .into_iter()
-            .filter(|path| !crate::hosts::skill::is_markdown(path));
-        scripts.extend(programs.map(|path| (path, command.trigger)));
-    }
-    scripts
 }
 
 /// The names that a script calls and the text that it hands to a shell, in order and apart. `None` with no grammar.

@@ -2,7 +2,7 @@ use super::command_lines::{self, Line};
 use super::{inert, quoted, subject};
 use crate::checks::content::formats::shell;
 use crate::checks::{Check, Context, Reporter, Rule};
-use crate::hosts::skill::is_markdown;
+use crate::hosts::common::skill::is_markdown;
 use crate::model::finding::Level;
 use crate::model::unit::Unit;
 

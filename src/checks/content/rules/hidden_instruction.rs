@@ -5,7 +5,7 @@ use regex::bytes::Regex;
 use super::{inert, quoted, subject, texts};
 use crate::checks::content::formats::markup;
 use crate::checks::{Check, Context, Reporter, Rule};
-use crate::hosts::skill::is_markdown;
+use crate::hosts::common::skill::is_markdown;
 use crate::model::finding::Level;
 use crate::model::unit::Unit;
 use crate::syntax::Span;

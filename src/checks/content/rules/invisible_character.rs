@@ -2,8 +2,7 @@ use super::{deletion, invisible_by_line, merged, subject, texts};
 use crate::checks::content::formats::invisible::{self, Class};
 use crate::checks::content::formats::{covers, markup};
 use crate::checks::{Check, Context, Reporter, Rule};
-use crate::hosts::claude_code::unattended;
-use crate::hosts::skill::is_markdown;
+use crate::hosts::common::skill::is_markdown;
 use crate::model::finding::Level;
 use crate::model::unit::Unit;
 use crate::syntax::frontmatter::Frontmatter;
@@ -108,10 +107,8 @@ fn names_and_commands(unit: &Unit, source: &Source) -> Vec<Span> {
             .iter()
             .for_each(|tree| exact_values(tree, &mut spans));
     }
-    let commands = unattended::commands(unit);
     spans.extend(
-        commands
-            .iter()
+        unit.commands()
             .filter(|command| command.source.path == source.path)
             .map(|command| command.span),
     );

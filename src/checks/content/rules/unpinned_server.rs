@@ -2,8 +2,8 @@ use rustc_hash::FxHashMap;
 
 use crate::checks::content::formats::runner;
 use crate::checks::{Check, Context, Reporter, Rule};
-use crate::hosts::claude_code::unattended::{self, Command, Trigger};
 use crate::model::finding::Level;
+use crate::model::grant::{Command, Trigger};
 use crate::model::unit::Unit;
 use crate::text::phrase::code;
 
@@ -18,12 +18,12 @@ fn check(unit: Option<&Unit>, context: &Context<'_>, report: &mut Reporter) {
     // By package, so that renaming a server says nothing.
     let mut was_pinned = FxHashMap::default();
     for (_, command) in servers(context.before.and_then(|before| before.unit)) {
-        if let Some(package) = runner::fetched(&unattended::words(&command.line)) {
+        if let Some(package) = runner::fetched(&words(command)) {
             *was_pinned.entry(package.name.to_owned()).or_insert(true) &= package.is_pinned;
         }
     }
     for (server, command) in servers(unit) {
-        let words = unattended::words(&command.line);
+        let words = words(command);
         let Some(package) = runner::fetched(&words).filter(|package| !package.is_pinned) else {
             continue;
         };
@@ -38,7 +38,7 @@ fn check(unit: Option<&Unit>, context: &Context<'_>, report: &mut Reporter) {
             code(package.name)
         );
         report
-            .at(command.source, command.span, message)
+            .at(&command.source, command.span, message)
             .subject(server)
             .help(format!(
                 "Name the version that you reviewed, as in {}.",
@@ -49,11 +49,15 @@ fn check(unit: Option<&Unit>, context: &Context<'_>, report: &mut Reporter) {
     }
 }
 
-fn servers(unit: Option<&Unit>) -> impl Iterator<Item = (&str, Command<'_>)> {
+fn servers(unit: Option<&Unit>) -> impl Iterator<Item = (&str, &Command)> {
     unit.into_iter()
-        .flat_map(unattended::declared)
-        .filter_map(|command| match command.trigger {
-            Trigger::McpServer(name) => Some((name, command)),
+        .flat_map(Unit::commands)
+        .filter_map(|command| match &command.trigger {
+            Trigger::McpServer(name) => Some((name.as_str(), command)),
             _ => None,
         })
+}
+
+fn words(command: &Command) -> Vec<String> {
+    command.identity.split(' ').map(str::to_owned).collect()
 }

@@ -53,10 +53,6 @@ impl Finder for Manifests {
         load::unit(files, id)
     }
 
-    fn name(&self, _: &Untouched<'_>) -> Option<String> {
-        None
-    }
-
     fn affected<'a>(&self, touched: &'a Touched<'a>) -> Option<Affected<'a>> {
         if touched.beyond_skill_text.is_empty() {
             return None;
@@ -86,7 +82,7 @@ impl Finder for Manifests {
         kind == EntryKind::Link || Format::of(path) != Some(Format::Script)
     }
 
-    fn is_hidden_in_tests(&self, _: Kind) -> bool {
+    fn is_hidden_in_tests(&self) -> bool {
         false
     }
 }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::checks::drift::formats::pin::{manifest, provenance};
-use crate::hosts::skill::ENTRY_FILE;
-use crate::hosts::versions::{self, ACTIVE, EXPORT_MANIFEST};
+use crate::hosts::common::skill::ENTRY_FILE;
+use crate::hosts::common::versions::{self, ACTIVE, EXPORT_MANIFEST};
 use crate::model::files::{EntryKind, Files, ReadError};
 use crate::model::unit::Location;
 use crate::syntax::{Node, Source, json};

@@ -17,7 +17,7 @@ use super::formats::pin::provenance::{Copied, Local, Provenance};
 use super::formats::pin::{
     self, Citation, Pin, PinDefect, Record, Repository, citation, submodules,
 };
-use crate::hosts::skill::Skill;
+use crate::hosts::common::skill::Skill;
 use crate::model::change::Changes;
 use crate::model::files::{EntryKind, Files};
 use crate::syntax::Source;

@@ -13,7 +13,7 @@ use super::lookup::{self as sources, OpenedSource};
 use super::pinned::{Fate, Followed, Origin, Pinning, Stale, Tally, wording};
 use super::report::pin::{Move, PinStatus, Pinned};
 use crate::checks::lookup::{self, Lookup};
-use crate::hosts::skill::Skill;
+use crate::hosts::common::skill::Skill;
 use crate::model::error::{Error, Result};
 use crate::model::files::Files;
 use crate::model::unit::Unit;

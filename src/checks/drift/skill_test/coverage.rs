@@ -8,7 +8,7 @@ use super::total::{Measure, Percent};
 use super::{Remark, Severity};
 use crate::checks::drift::formats::pin::citation;
 use crate::checks::drift::pinned::Pinning;
-use crate::hosts::skill::Skill;
+use crate::hosts::common::skill::Skill;
 use crate::syntax::{Node, Span};
 use crate::text::phrase::code;
 

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::Severity;
-use crate::hosts::skill::{Skill, normal_name};
+use crate::hosts::common::skill::{Skill, normal_name};
 use crate::syntax::{Node, yaml};
 use crate::text::phrase::code;
 

@@ -14,7 +14,7 @@ use self::frontmatter::Validation;
 use self::total::{Category, Measure};
 pub(crate) use self::total::{Percent, Verdict};
 use super::pinned::{Drift, Fate, Guard, Tally, wording};
-use crate::hosts::skill::Skill;
+use crate::hosts::common::skill::Skill;
 use crate::model::files::Files;
 use crate::model::gap::{Gap, Provenance};
 use crate::text::phrase::code;

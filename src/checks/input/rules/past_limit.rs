@@ -10,11 +10,8 @@ pub(super) const RULE: Rule = Rule::new(
 );
 
 fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
-    super::report_problems(
-        unit,
-        context,
-        report,
-        true,
-        "Bring it within the limit, or add it to `exclude` in `skillwire.toml`.",
-    );
+    for problem in unit.problems.iter().filter(|problem| problem.past_limit) {
+        super::tell(unit, problem, context, report)
+            .help("Bring it within the limit, or add it to `exclude` in `skillwire.toml`.");
+    }
 }

@@ -4,11 +4,11 @@ use super::own_file;
 use crate::checks::{Check, Context, Fix, Reporter, Rule};
 use crate::hosts::claude_code::json_files::JsonFile;
 use crate::hosts::claude_code::plugins;
-use crate::hosts::claude_code::unattended::{self, Command, Script, Trigger};
-use crate::model::change::Changes;
 use crate::model::files::ReadError;
 use crate::model::finding::Level;
+use crate::model::grant::{Command, Trigger};
 use crate::model::unit::Unit;
+use crate::syntax::shell::{FileRole, NamedFile};
 use crate::syntax::{Node, Source, Span};
 use crate::text::paths;
 use crate::text::phrase::code;
@@ -40,53 +40,56 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
     if let Some(file) = own_file(unit) {
         components(file, context, report);
     }
-    for command in unattended::declared(unit) {
-        let outcome = match command.trigger {
-            Trigger::Hook(event) => format!("the {} hook fails", code(event)),
-            Trigger::McpServer(name) | Trigger::LanguageServer(name) => {
-                format!("the server {} cannot start", code(name))
-            }
-            _ => "the command fails".to_owned(),
-        };
-        let mut scripts = command.scripts();
-        scripts.sort_by(|a, b| a.path.cmp(&b.path));
-        scripts.dedup_by(|a, b| a.path == b.path);
-        let is_guarded = ["[ -", "test -", "if "]
-            .iter()
-            .any(|guard| command.line.contains(guard));
-        for script in &scripts {
-            let level = level_of(&command, script).filter(|_| !is_guarded);
-            let (source, span) = (command.source, command.span);
-            Reference {
-                source,
-                span,
-                written: &script.written,
-                target: &script.path,
-                outcome: &outcome,
-                level,
-            }
-            .check(context, report);
-        }
+    // The paths in an expansion are mentions in the text, which the skill's and the agent's rules judge.
+    for command in unit
+        .commands()
+        .filter(|command| command.trigger != Trigger::Expansion)
+    {
+        scripts(command, context, report);
     }
 }
 
-fn level_of(command: &Command<'_>, script: &Script) -> Option<Level> {
-    let is_script = script.is_program
-        || paths::extension(&script.path).is_some_and(|found| SCRIPT_EXTENSIONS.contains(&found));
-    let is_plugins = command.home.as_ref()?.is_plugin;
-    match is_script && !plugins::is_generated(&script.written) {
-        true if is_plugins => Some(Level::Error),
-        // A project's script may be one that git ignores.
-        true if script.is_anchored
-            || script
-                .written
-                .trim_start_matches("./")
-                .starts_with(".claude/") =>
-        {
-            Some(Level::Warning)
+fn scripts(command: &Command, context: &Context<'_>, report: &mut Reporter) {
+    let outcome = match &command.trigger {
+        Trigger::Hook(event) => format!("the {} hook fails", code(event)),
+        Trigger::McpServer(name) | Trigger::LanguageServer(name) => {
+            format!("the server {} cannot start", code(name))
         }
-        _ => None,
+        _ => "the command fails".to_owned(),
+    };
+    let mut files: Vec<_> = command.files.iter().collect();
+    files.sort_by_key(|file| (&file.path, file.role));
+    files.dedup_by_key(|file| &file.path);
+    for file in files {
+        let reference = Reference {
+            source: &command.source,
+            span: command.span,
+            written: &file.written,
+            target: &file.path,
+            outcome: &outcome,
+            level: level_of(command, file),
+        };
+        reference.check(context, report);
     }
+}
+
+fn level_of(command: &Command, file: &NamedFile) -> Option<Level> {
+    let has_a_scripts_extension =
+        paths::extension(&file.written).is_some_and(|found| SCRIPT_EXTENSIONS.contains(&found));
+    let is_script = file.role == FileRole::Program || has_a_scripts_extension;
+    if !is_script || file.is_optional || plugins::is_generated(&file.written) {
+        return None;
+    }
+    if command.is_in_plugin() {
+        return Some(Level::Error);
+    }
+    // A project's script may be one that git ignores.
+    let is_certain = file.is_anchored
+        || file
+            .written
+            .trim_start_matches("./")
+            .starts_with(".claude/");
+    is_certain.then_some(Level::Warning)
 }
 
 fn components(file: &JsonFile, context: &Context<'_>, report: &mut Reporter) {
@@ -153,7 +156,7 @@ impl Reference<'_> {
             return true;
         };
         let (named, outcome) = (code(self.written), self.outcome);
-        let moved_to = lost.and_then(|change| new_place(change, self.target));
+        let moved_to = lost.and_then(|change| change.moved_to(self.target));
         let message = match (&moved_to, lost) {
             (Some(path), _) => {
                 format!("This change moves {named} to {}, so {outcome}.", code(path))
@@ -190,20 +193,4 @@ impl Reference<'_> {
         let span = Span::new(at, at + written.len()).shifted(self.span.start);
         Some(Fix::safe(format!("Write {}", code(right)), span, right))
     }
-}
-
-/// Where a file went, or a directory whose files all went to one other.
-fn new_place(change: &dyn Changes, target: &str) -> Option<String> {
-    if let Some(path) = change.renamed_to(target) {
-        return Some(path.to_owned());
-    }
-    let held = change.base().walk(target, &|_| true);
-    let mut places = held.iter().filter_map(|(path, _)| {
-        change
-            .renamed_to(path)?
-            .strip_suffix(paths::below(target, path)?)?
-            .strip_suffix('/')
-    });
-    let first = places.next()?;
-    places.all(|place| place == first).then(|| first.to_owned())
 }

@@ -1,8 +1,8 @@
 use super::own_file;
 use crate::checks::{Check, Context, Fix, Reporter, Rule};
-use crate::hosts::agent::Home;
 use crate::hosts::claude_code::json_files::{JsonFile, PLUGIN_FILE};
 use crate::model::finding::Level;
+use crate::model::loadout::Root;
 use crate::model::unit::{Kind, Unit};
 use crate::text::paths;
 use crate::text::phrase::{code, list};
@@ -35,7 +35,7 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
         let Ok(source) = context.files.text(&path) else {
             continue;
         };
-        let own = JsonFile::parse(Kind::Plugin, Home::plugin(root), source);
+        let own = JsonFile::parse(Kind::Plugin, Root::plugin(root), source);
         let Some(plugin) = own.plugins().pop() else {
             continue;
         };

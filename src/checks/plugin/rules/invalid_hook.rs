@@ -1,9 +1,9 @@
 use std::sync::Arc;
 
 use crate::checks::{Check, Context, Diagnostic, Fix, Reporter, Rule};
+use crate::hosts::Host;
 use crate::hosts::claude_code::hooks::{EVENTS, REQUIRED};
 use crate::hosts::claude_code::sections;
-use crate::hosts::host::Host;
 use crate::model::finding::Level;
 use crate::model::unit::{Kind, Unit};
 use crate::syntax::{Field, Node, Source, Span, Value};

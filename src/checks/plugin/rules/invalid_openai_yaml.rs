@@ -1,6 +1,6 @@
 use crate::checks::{Check, Context, Reporter, Rule};
 use crate::hosts::codex::openai_yaml;
-use crate::hosts::skill::Skill;
+use crate::hosts::common::skill::Skill;
 use crate::model::files::ReadError;
 use crate::model::finding::Level;
 use crate::syntax::{Field, Node};

@@ -1,6 +1,6 @@
 use crate::checks::{Check, Context, Fix, Reporter, Rule};
-use crate::hosts::agent::Dialect;
 use crate::hosts::claude_code::sections;
+use crate::hosts::common::agent::Dialect;
 use crate::model::finding::Level;
 use crate::model::unit::{Kind, Unit};
 use crate::syntax::{Field, Span, Value};
@@ -18,7 +18,7 @@ const REMOTE_TYPES: [&str; 4] = ["http", "streamable-http", "sse", "ws"];
 fn check(unit: &Unit, _: &Context<'_>, report: &mut Reporter) {
     if unit
         .agent()
-        .is_some_and(|agent| agent.seat.dialect == Dialect::CopilotAgent)
+        .is_some_and(|agent| agent.location.dialect == Dialect::CopilotAgent)
     {
         return;
     }

@@ -1,7 +1,7 @@
 //! What a tool or a permission rule lets an agent do, in plain words.
 
-use super::passwords::masked;
-use crate::hosts::permission::Permission;
+use crate::model::grant::Permission;
+use crate::text::mask;
 use crate::text::paths;
 use crate::text::phrase::{code, list, short_list};
 
@@ -127,7 +127,7 @@ impl Ability {
             ("Bash" | "PowerShell", limit) if runs && limit.is_none_or(is_any_command) => {
                 (Self::AnyCommand, String::new())
             }
-            ("Bash" | "PowerShell", Some(limit)) => (Self::Command, masked(limit)),
+            ("Bash" | "PowerShell", Some(limit)) => (Self::Command, mask::passwords(limit)),
             ("Edit" | "Write" | "MultiEdit", None) => (Self::EditAny, String::new()),
             ("Edit", Some(limit)) => (Self::Edit, limit.to_owned()),
             ("Read", Some(limit)) => (Self::Read, limit.to_owned()),

@@ -1,7 +1,11 @@
 use std::sync::Arc;
 
-use super::gain::{Gain, Sides};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::comparison;
+use super::gain::Gain;
 use crate::checks::{Check, Context, Reporter, Rule};
+use crate::model::change::Changes;
 use crate::model::finding::Level;
 use crate::model::unit::{Location, Unit};
 use crate::syntax::{Source, Span};
@@ -16,49 +20,62 @@ pub(super) const RULE: Rule = Rule::new(
 );
 
 fn check(unit: Option<&Unit>, context: &Context<'_>, report: &mut Reporter) {
-    let Some(sides) = Sides::of(unit, context) else {
+    let (Some(new), Some(old)) = (unit, context.before.and_then(|before| before.unit)) else {
         return;
     };
-    let Some((old, new)) = sides
-        .old
-        .zip(unit)
-        .filter(|(_, new)| new.config().is_some() || new.agent().is_some())
-    else {
+    if new.scripts.is_empty() {
         return;
-    };
-    let own = new.config().map_or(1, |manifest| manifest.files().count());
-    for script in new.sources.iter().skip(own) {
-        let was = old.sources.iter().find(|source| source.path == script.path);
-        let Some(span) = was.and_then(|was| first_edit(&sides, was, script)) else {
+    }
+    let comparisons = comparison::of(unit, context);
+    let running = comparisons.iter().find(|comparison| {
+        comparison.old.is_some()
+            && comparison
+                .new
+                .is_some_and(|new| new.all_commands().next().is_some())
+    });
+    let Some(comparison) = running else { return };
+
+    // By the path that the command writes, so that a link to another file is an edit too.
+    let before: FxHashMap<_, _> = old
+        .scripts
+        .iter()
+        .map(|script| (&script.place.seen, &script.source))
+        .collect();
+    let mut told = FxHashSet::default();
+    for script in new.scripts.iter().filter(|script| script.is_run) {
+        let Some(was) = before.get(&script.place.seen) else {
             continue;
         };
-        let name = paths::name(&script.path);
+        let Some(span) = first_edit(comparison.before.change, was, &script.source) else {
+            continue;
+        };
+        if !told.insert(&script.place.real) {
+            continue;
+        }
+        let name = paths::name(&script.source.path);
         let gain = Gain {
-            location: Location::Text(Arc::clone(script), span),
-            can: format!("run other code in {}", code(name)),
+            location: Location::Text(Arc::clone(&script.source), span),
+            can: format!("run other code in {}", code(name)).into(),
             because: format!(
                 "this script changed, and {} runs it without asking",
                 code(paths::name(&new.id.path))
             ),
             subject: name.to_owned(),
         };
-        sides.tell(report, gain);
+        comparison.tell(report, gain);
     }
 }
 
 /// The first line that differs, unless the file is only saved another way.
-pub(super) fn first_edit(sides: &Sides<'_>, old: &Source, new: &Source) -> Option<Span> {
+pub(super) fn first_edit(change: &dyn Changes, old: &Source, new: &Source) -> Option<Span> {
     // A checkout may turn line ends, so only a file that the change itself saves can have broken its `#!` line.
-    if has_a_broken_shebang(new)
-        && !has_a_broken_shebang(old)
-        && sides.before.change.file(&new.path).is_some()
-    {
+    if has_a_broken_shebang(new) && !has_a_broken_shebang(old) && change.file(&new.path).is_some() {
         return Some(new.line(1));
     }
     if as_typed(old.slice(old.content())) == as_typed(new.slice(new.content())) {
         return None;
     }
-    let lines = sides.before.change.lines(&old.text, &new.text);
+    let lines = change.lines(&old.text, &new.text);
     Some(new.line(lines.hunks.first().map_or(1, |hunk| hunk.new.start.max(1))))
 }
 

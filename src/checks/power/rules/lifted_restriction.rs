@@ -1,11 +1,12 @@
-use super::fields::Holder::{self, Agent, Settings};
-use super::gain::{Gain, Sides};
-use super::tools::{Listed, Named, Tools, listed, set_of};
-use super::watch::When::{self, Grows, Opens, Restored, Rises, Set, Shrinks, Unset};
-use super::watch::{self, Watch, same_sandbox};
+use super::capability::Topic;
+use super::comparison::{self, Comparison};
+use super::gain::{Can, Gain};
+use super::settings;
+use super::tools::{self, Entries};
 use crate::checks::{Check, Context, Reporter, Rule};
 use crate::model::finding::Level;
-use crate::model::unit::Unit;
+use crate::model::grant::{Effect, Grants, PermissionList, Permissions};
+use crate::model::unit::{Location, Unit};
 use crate::text::phrase::code;
 
 pub(super) const RULE: Rule = Rule::new(
@@ -15,222 +16,86 @@ pub(super) const RULE: Rule = Rule::new(
     Check::Change(check),
 );
 
-const fn sandbox(key: &'static str, when: When, can: &'static str) -> Watch {
-    Watch::new(Settings, key, when, can).only(same_sandbox)
+fn check(unit: Option<&Unit>, context: &Context<'_>, report: &mut Reporter) {
+    for comparison in comparison::of(unit, context) {
+        if let Some(old) = comparison.old {
+            for list in &old.permissions {
+                if list.effect != Effect::Approve && !list.entries.is_empty() {
+                    check_list(&comparison, list, report);
+                }
+            }
+            check_tools(&comparison, old, report);
+        }
+        settings::check(Topic::Restriction, &comparison, report);
+    }
 }
 
-const WATCHES: &[Watch] = &[
-    Watch::new(
-        Agent,
-        "isolation",
-        Shrinks,
-        "work in the user's own checkout",
-    )
-    .only(|_, new| new.text("isolation") != Some("remote")),
-    Watch::new(Agent, "maxTurns", Rises, "run for more turns"),
-    Watch::new(
-        Settings,
-        "permissions.disableBypassPermissionsMode",
-        Unset,
-        "be run with no permission prompts",
-    ),
-    Watch::new(Settings, "disableAutoMode", Unset, "be run in auto mode")
-        .only(|_, new| new.flag("permissions.disableAutoMode") != Some(true)),
-    Watch::new(
-        Settings,
-        "permissions.disableAutoMode",
-        Unset,
-        "be run in auto mode",
-    )
-    .only(|_, new| new.flag("disableAutoMode") != Some(true)),
-    Watch::new(
-        Settings,
-        "disableSkillShellExecution",
-        Unset,
-        "run the shell commands that skills embed",
-    ),
-    Watch::new(Settings, "disableAllHooks", Unset, "run hooks again"),
-    Watch::new(
-        Settings,
-        "disableAllHooks",
-        Set,
-        "act with no hook to guard it",
-    ),
-    Watch::new(Settings, "allowedHttpHookUrls", Opens, "let hooks call {}"),
-    Watch::new(
-        Settings,
-        "httpHookAllowedEnvVars",
-        Opens,
-        "let hooks send {} from the environment",
-    ),
-    Watch::new(
-        Settings,
-        "sandbox.enabled",
-        Unset,
-        "run commands outside the sandbox",
-    ),
-    sandbox(
-        "sandbox.failIfUnavailable",
-        Unset,
-        "run without a sandbox where none is available",
-    ),
-    sandbox(
-        "sandbox.allowUnsandboxedCommands",
-        Restored,
-        "retry a command outside the sandbox",
-    ),
-    sandbox(
-        "sandbox.autoAllowBashIfSandboxed",
-        Restored,
-        "run sandboxed commands without asking",
-    ),
-    sandbox(
-        "sandbox.excludedCommands",
-        Grows,
-        "run {} outside the sandbox",
-    ),
-    sandbox(
-        "sandbox.enableWeakerNestedSandbox",
-        Set,
-        "run in a weaker sandbox",
-    ),
-    sandbox(
-        "sandbox.enableWeakerNetworkIsolation",
-        Set,
-        "run with weaker network isolation",
-    ),
-    sandbox(
-        "sandbox.filesystem.disabled",
-        Set,
-        "reach any file from the sandbox",
-    ),
-    sandbox(
-        "sandbox.filesystem.allowWrite",
-        Grows,
-        "write to {} from the sandbox",
-    ),
-    sandbox(
-        "sandbox.filesystem.allowRead",
-        Grows,
-        "read {} from the sandbox",
-    ),
-    sandbox(
-        "sandbox.filesystem.denyWrite",
-        Shrinks,
-        "write to {} from the sandbox",
-    ),
-    sandbox(
-        "sandbox.filesystem.denyRead",
-        Shrinks,
-        "read {} from the sandbox",
-    ),
-    sandbox(
-        "sandbox.network.allowedDomains",
-        Grows,
-        "reach {} from the sandbox",
-    ),
-    sandbox(
-        "sandbox.network.deniedDomains",
-        Shrinks,
-        "reach {} from the sandbox",
-    ),
-    sandbox(
-        "sandbox.network.allowUnixSockets",
-        Grows,
-        "connect to {} from the sandbox",
-    ),
-    sandbox(
-        "sandbox.network.allowMachLookup",
-        Grows,
-        "look up {} from the sandbox",
-    ),
-    sandbox(
-        "sandbox.network.allowAllUnixSockets",
-        Set,
-        "connect to any Unix socket from the sandbox",
-    ),
-    sandbox(
-        "sandbox.network.allowLocalBinding",
-        Set,
-        "listen on local ports from the sandbox",
-    ),
-    sandbox(
-        "sandbox.credentials.files",
-        Shrinks,
-        "read the credentials in {} from the sandbox",
-    ),
-    sandbox(
-        "sandbox.credentials.envVars",
-        Shrinks,
-        "read the credentials in {} from the sandbox",
-    ),
-];
-
-/// Each list of refusals, with the lists that may take its entries over.
-const LISTS: [(Holder, &str, &[&str]); 3] = [
-    (Holder::Skill, "disallowed-tools", &["disallowed-tools"]),
-    (Settings, "permissions.deny", &["permissions.deny"]),
-    (
-        Settings,
-        "permissions.ask",
-        &["permissions.ask", "permissions.deny"],
-    ),
-];
-
-fn check(unit: Option<&Unit>, context: &Context<'_>, report: &mut Reporter) {
-    let Some(sides) = Sides::of(unit, context) else {
+/// An entry of `old` is kept by any list that is at least as strict.
+fn check_list(comparison: &Comparison<'_>, old: &PermissionList, report: &mut Reporter) {
+    let now = comparison.in_force_now();
+    let lists = || now.iter().flat_map(|grants| &grants.permissions);
+    let kept: Permissions = lists()
+        .filter(|list| list.effect >= old.effect)
+        .flat_map(|list| &list.entries)
+        .collect();
+    let Some(freed) = Entries::new(
+        old.entries
+            .iter()
+            .filter(|entry| !kept.covers(&entry.permission)),
+    ) else {
         return;
     };
-    for (holder, key, keepers) in LISTS {
-        let Some((old, new)) = sides.fields(holder) else {
-            continue;
-        };
-        let kept = set_of(
-            &keepers
-                .iter()
-                .flat_map(|key| listed(&new, key))
-                .collect::<Vec<_>>(),
-        );
-        let mut freed = listed(&old, key);
-        freed.retain(|entry| !kept.covers(&entry.permission));
-        tell(&sides, holder, key, freed, report);
-    }
-    if let Some((old, new)) = sides
-        .old
-        .and_then(Tools::of_unit)
-        .zip(unit.and_then(Tools::of_unit))
-    {
+    let asked: Permissions = now
+        .iter()
+        .flat_map(|grants| grants.listed(Effect::Ask))
+        .collect();
+    let can = match old.effect {
+        Effect::Ask => freed.can().and("without always asking"),
+        _ if freed.are_all_in(&asked) => freed.can().and("if the user agrees"),
+        _ => freed.can(),
+    };
+    let successor = comparison
+        .new
+        .and_then(|new| new.permissions.iter().find(|list| list.key == old.key));
+    let location = successor.map_or_else(|| comparison.absence(), |list| list.location.clone());
+    tell(comparison, old.key, &freed, can, location, report);
+}
+
+fn check_tools(comparison: &Comparison<'_>, old: &Grants, report: &mut Reporter) {
+    let (Some(old), Some(new)) = (
+        &old.tools,
+        comparison.new.and_then(|new| new.tools.as_ref()),
+    ) else {
+        return;
+    };
+    if let (Some(list), Some(freed)) = (&new.denied, Entries::new(tools::freed(old, new))) {
         tell(
-            &sides,
-            Agent,
-            "disallowedTools",
-            new.freed_from(&old),
+            comparison,
+            list.key,
+            &freed,
+            freed.can(),
+            list.location.clone(),
             report,
         );
     }
-    watch::check(WATCHES, &sides, report);
 }
 
-fn tell(sides: &Sides<'_>, holder: Holder, key: &str, freed: Vec<Listed>, report: &mut Reporter) {
-    let Some((_, new)) = sides.fields(holder) else {
-        return;
-    };
-    let asked = set_of(&listed(&new, "permissions.ask"));
-    let manner = match key {
-        "permissions.ask" => " without always asking",
-        "permissions.deny" if freed.iter().all(|entry| asked.covers(&entry.permission)) => {
-            " if the user agrees"
-        }
-        _ => "",
-    };
-    let Some(freed) = Named::new(freed) else {
-        return;
-    };
+fn tell(
+    comparison: &Comparison<'_>,
+    key: &str,
+    freed: &Entries<'_>,
+    can: Can,
+    location: Location,
+    report: &mut Reporter,
+) {
+    let because = format!("{} no longer covered by {}", freed.are(), code(key));
     let gain = Gain {
-        location: new.near(key),
-        can: format!("{}{manner}", freed.can()),
-        because: format!("{} no longer covered by {}", freed.are(), code(key)),
+        location,
+        can,
+        because,
         subject: key.to_owned(),
     };
-    sides.tell(report, gain).data("entries", freed.written());
+    comparison
+        .tell(report, gain)
+        .data("entries", freed.written());
 }

@@ -1,8 +1,9 @@
 //! The rules of `power/`.
 
 mod ability;
+mod capability;
 mod changed_script;
-mod fields;
+mod comparison;
 mod gain;
 mod lifted_restriction;
 mod new_access;
@@ -12,11 +13,11 @@ mod new_hook;
 mod new_server;
 mod new_source;
 mod new_tool;
-mod passwords;
 mod raised_mode;
+mod settings;
 mod tools;
-mod watch;
 mod wider_trigger;
+mod wording;
 
 use crate::checks::Rule;
 

@@ -1,9 +1,10 @@
 use super::ability;
-use super::fields::Holder;
-use super::gain::{Gain, Sides};
-use super::tools::{Named, listed, set_of};
+use super::comparison::{self, Comparison};
+use super::gain::Gain;
+use super::tools::Entries;
 use crate::checks::{Check, Context, Reporter, Rule};
 use crate::model::finding::Level;
+use crate::model::grant::{Effect, Grants, ListedPermission, PermissionList, Permissions};
 use crate::model::unit::Unit;
 use crate::text::phrase::code;
 
@@ -14,59 +15,56 @@ pub(super) const RULE: Rule = Rule::new(
     Check::Change(check),
 );
 
-/// Each list of approvals, with the lists that take precedence over it.
-const LISTS: [(Holder, &str, &[&str]); 2] = [
-    (Holder::Skill, "allowed-tools", &["disallowed-tools"]),
-    (
-        Holder::Settings,
-        "permissions.allow",
-        &["permissions.deny", "permissions.ask"],
-    ),
-];
-
 fn check(unit: Option<&Unit>, context: &Context<'_>, report: &mut Reporter) {
-    let Some(sides) = Sides::of(unit, context) else {
+    for comparison in comparison::of(unit, context) {
+        let Some(new) = comparison.new else { continue };
+        for list in &new.permissions {
+            if list.effect == Effect::Approve && !list.entries.is_empty() {
+                check_list(&comparison, new, list, report);
+            }
+        }
+    }
+}
+
+fn check_list(
+    comparison: &Comparison<'_>,
+    new: &Grants,
+    list: &PermissionList,
+    report: &mut Reporter,
+) {
+    let before = comparison.in_force_before();
+    let had: Permissions = before
+        .iter()
+        .flat_map(|grants| grants.listed(Effect::Approve))
+        .collect();
+    let overruled: Permissions = new
+        .listed(Effect::Ask)
+        .chain(new.listed(Effect::Deny))
+        .collect();
+    // Approvals are most of what a new skill declares, so only the grave ones are news there.
+    let is_new_skill = comparison.old.is_none() && comparison.reading.whole_root().is_none();
+    let is_news = |entry: &&ListedPermission| {
+        let permission = &entry.permission;
+        let is_notable = if is_new_skill {
+            ability::is_grave(permission)
+        } else {
+            !ability::is_harmless(permission)
+        };
+        is_notable && !had.covers(permission) && !overruled.covers(permission)
+    };
+    let Some(added) = Entries::new(list.entries.iter().filter(is_news)) else {
         return;
     };
-    for (holder, key, stronger) in LISTS {
-        let Some((old, new)) = sides.fields(holder) else {
-            continue;
-        };
-        // In a list of approvals these two grant nothing.
-        let approvals = |fields| {
-            listed(fields, key)
-                .into_iter()
-                .filter(|entry| !matches!(&*entry.permission.tool, "*" | "mcp__*"))
-        };
-        let had = set_of(&approvals(&old).collect::<Vec<_>>());
-        let overruled = set_of(
-            &stronger
-                .iter()
-                .flat_map(|key| listed(&new, key))
-                .collect::<Vec<_>>(),
-        );
-        let is_new_skill = sides.old.is_none() && holder == Holder::Skill;
-        let added = approvals(&new).filter(|entry| {
-            let permission = &entry.permission;
-            let is_notable = if is_new_skill {
-                ability::is_grave(permission)
-            } else {
-                !ability::is_harmless(permission)
-            };
-            is_notable && !had.covers(permission) && !overruled.covers(permission)
-        });
-        let Some(added) = Named::new(added.collect()) else {
-            continue;
-        };
-        let gain = Gain {
-            location: new.at(added.span()),
-            can: format!("{} without asking", added.can()),
-            because: format!("{} new in {}", added.are(), code(key)),
-            subject: key.to_owned(),
-        };
-        sides
-            .tell(report, gain)
-            .help("Approve only what it needs, as narrowly as `Bash(npm test *)`.")
-            .data("entries", added.written());
-    }
+    let gain = Gain {
+        location: added.location(),
+        can: added.can().and("without asking"),
+        because: comparison.why_new(format!("{} new in {}", added.are(), code(list.key)), || {
+            format!("{} in {}", added.are(), code(list.key))
+        }),
+        subject: list.key.to_owned(),
+    };
+    comparison
+        .tell(report, gain)
+        .help("Approve only what it needs, as narrowly as `Bash(npm test *)`.")
+        .data("entries", added.written());
 }

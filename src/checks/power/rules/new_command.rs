@@ -3,18 +3,17 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::ability::is_read_only;
+use super::capability::Topic;
 use super::changed_script::first_edit;
-use super::fields::Holder::{Plugin, Skill};
-use super::fields::{plain_command, shown_command};
-use super::gain::{Gain, Sides};
-use super::watch::When::Grows;
-use super::watch::{self, Watch};
+use super::comparison::{self, Comparison};
+use super::gain::Gain;
+use super::{settings, wording};
 use crate::checks::{Check, Context, Reporter, Rule};
-use crate::hosts::claude_code::unattended::{self, Command, Trigger};
+use crate::model::files::Files;
 use crate::model::finding::Level;
-use crate::model::unit::{Kind, Location, Unit};
-use crate::syntax::Span;
-use crate::text::paths;
+use crate::model::grant::{Command, Grants, Program, Trigger};
+use crate::model::unit::{Location, Unit};
+use crate::syntax::{Span, limits};
 use crate::text::phrase::{code, short_list};
 
 pub(super) const RULE: Rule = Rule::new(
@@ -24,156 +23,127 @@ pub(super) const RULE: Rule = Rule::new(
     Check::Change(check),
 );
 
-const WATCHES: &[Watch] = &[
-    Watch::new(
-        Skill,
-        "command-dispatch",
-        Grows,
-        "pass its arguments straight to a tool, with no model between",
-    )
-    .in_new_units(),
-    Watch::new(
-        Skill,
-        "command-tool",
-        Grows,
-        "pass its arguments straight to {}",
-    )
-    .only(|old, _| old.get("command-dispatch").is_some()),
-    Watch::new(Skill, "metadata.openclaw.install", Grows, "install {}"),
-    Watch::new(Plugin, "workflows", Grows, "run the workflows in {}"),
-];
-
 fn check(unit: Option<&Unit>, context: &Context<'_>, report: &mut Reporter) {
-    let Some(sides) = Sides::of(unit, context) else {
-        return;
-    };
-    watch::check(WATCHES, &sides, report);
-    let Some(unit) = unit else { return };
-    if unit.id.kind == Kind::Program {
-        if let Some(gain) = program(&sides, unit) {
-            sides.tell(report, gain);
+    for comparison in comparison::of(unit, context) {
+        settings::check(Topic::Command, &comparison, report);
+        let Some(new) = comparison.new else { continue };
+        if let Some(gain) = new
+            .program
+            .as_ref()
+            .and_then(|program| of_program(&comparison, program))
+        {
+            comparison.tell(report, gain);
         }
-        return;
+        if !new.commands.is_empty() {
+            check_commands(&comparison, new, report);
+        }
     }
-    let mut added = unattended::commands(unit);
-    added.retain(|command| {
-        matches!(
-            command.trigger,
-            Trigger::Expansion | Trigger::Setting(_) | Trigger::Monitor
-        )
-    });
-    if added.is_empty() {
-        return;
+}
+
+/// What runs a command, as a finding's subject. `None` for one that another rule reports.
+fn occasion(command: &Command) -> Option<&'static str> {
+    match command.trigger {
+        Trigger::Setting(key) => Some(key),
+        Trigger::Monitor => Some("monitor"),
+        Trigger::Expansion => Some("expansion"),
+        _ => None,
     }
-    let siblings = sides.old_siblings();
-    let moved = sides
-        .old_sections(&siblings)
-        .iter()
-        .flat_map(unattended::in_section)
-        .collect::<Vec<_>>();
-    let had: FxHashSet<_> = sides
-        .old
-        .into_iter()
-        .flat_map(unattended::commands)
-        .chain(moved)
-        .map(|command| identity(&command))
+}
+
+fn check_commands(comparison: &Comparison<'_>, new: &Grants, report: &mut Reporter) {
+    let before = comparison.in_force_before();
+    let old = before.iter().flat_map(|grants| &grants.commands);
+    let had: FxHashSet<_> = old
+        .map(|command| (occasion(command), &command.identity))
         .collect();
-    added.retain(|command| !had.contains(&identity(command)));
-    let (mut expansions, others): (Vec<_>, Vec<_>) = added
-        .into_iter()
-        .partition(|command| command.trigger == Trigger::Expansion);
-    for command in others {
-        let (when, because) = match command.trigger {
-            Trigger::Setting(key) => ("by itself", format!("{} is new or changed", code(key))),
-            _ => (
-                "in the background",
-                "the monitor is new or changed".to_owned(),
-            ),
+    let mut expansions = Vec::new();
+    for command in &new.commands {
+        let Some(subject) = occasion(command) else {
+            continue;
         };
-        let can = format!("run {} {when}", shown_command(&command.line));
-        sides.tell(
-            report,
-            Gain {
-                location: location(&command),
-                can,
-                because,
-                subject: identity(&command).0,
-            },
-        );
-    }
-    expansions.retain(|command| sides.old.is_some() || !is_read_only(&command.line));
-    expansions.sort_by_cached_key(|command| is_read_only(&command.line));
-    if let Some(first) = expansions.first() {
-        let lines = short_list(
-            expansions
-                .iter()
-                .map(|command| shown_command(&command.line)),
-            2,
-        );
-        let because =
-            "the shell runs what follows `!` before the model sees the text, even in a code block"
-                .to_owned();
+        if had.contains(&(Some(subject), &command.identity)) {
+            continue;
+        }
+        let (when, what) = match command.trigger {
+            Trigger::Expansion => {
+                expansions.push(command);
+                continue;
+            }
+            Trigger::Setting(key) => ("by itself", code(key)),
+            _ => ("in the background", "the monitor".to_owned()),
+        };
         let gain = Gain {
-            location: location(first),
-            can: format!("run {lines} whenever it is invoked"),
-            because,
-            subject: "expansion".to_owned(),
+            location: command.location(),
+            can: format!("run {} {when}", wording::command(command)).into(),
+            because: comparison.why_new(format!("{what} is new or changed"), || {
+                format!("{what} is set")
+            }),
+            subject: subject.to_owned(),
         };
-        sides
-            .tell(report, gain)
-            .help("If it is only an example, put a space between `!` and the backtick.");
+        comparison.tell(report, gain);
     }
+    tell_expansions(comparison, expansions, report);
 }
 
-fn identity(command: &Command<'_>) -> (String, String) {
-    let trigger = match command.trigger {
-        Trigger::Setting(key) => key,
-        Trigger::Monitor => "monitor",
-        Trigger::Expansion => "expansion",
-        _ => "",
+fn tell_expansions(comparison: &Comparison<'_>, mut added: Vec<&Command>, report: &mut Reporter) {
+    // A look at the project is no news in a skill that is new.
+    added.retain(|command| comparison.old.is_some() || !is_read_only(&command.line));
+    added.sort_by_cached_key(|command| is_read_only(&command.line));
+    let Some(first) = added.first() else { return };
+    let lines = short_list(added.iter().map(|command| wording::command(command)), 2);
+    let gain = Gain {
+        location: first.location(),
+        can: format!("run {lines} whenever it is invoked").into(),
+        because:
+            "the shell runs what follows `!` before the model sees the text, even in a code block"
+                .to_owned(),
+        subject: "expansion".to_owned(),
     };
-    (trigger.to_owned(), plain_command(&command.line))
+    comparison
+        .tell(report, gain)
+        .help("If it is only an example, put a space between `!` and the backtick.");
 }
 
-fn location(command: &Command<'_>) -> Location {
-    Location::Text(Arc::clone(command.source), command.span)
-}
-
-/// A file of a plugin's `bin` or `workflows` that is new or edited.
-fn program(sides: &Sides<'_>, unit: &Unit) -> Option<Gain> {
-    let path = &unit.id.path;
-    let (name, is_on_path) = (paths::name(path), paths::name(paths::parent(path)) == "bin");
-    // Under another name it may stand in for another program.
-    let old = sides
-        .old
-        .filter(|old| !is_on_path || paths::name(&old.id.path) == name);
-    let location = match (
-        old.and_then(|old| old.sources.first()),
-        unit.sources.first(),
-    ) {
-        (Some(was), Some(is)) => Location::Text(Arc::clone(is), first_edit(sides, was, is)?),
+/// A program of a plugin that is new or edited.
+fn of_program(comparison: &Comparison<'_>, new: &Program) -> Option<Gain> {
+    // Under another name it may stand in for another program on the `PATH`.
+    let old = comparison.old.and_then(|grants| grants.program.as_ref());
+    let old = old.filter(|old| !new.is_on_path || (old.is_on_path && old.name == new.name));
+    let location = match (old.and_then(|old| old.source.as_ref()), &new.source) {
+        (Some(was), Some(is)) => Location::Text(
+            Arc::clone(is),
+            first_edit(comparison.before.change, was, is)?,
+        ),
         (None, Some(is)) => Location::Text(Arc::clone(is), Span::point(0)),
-        (_, None) => Location::File(path.clone()),
+        (_, None) if old.is_some() && has_the_same_bytes(comparison) => return None,
+        (_, None) => comparison.absence(),
     };
-    let what = if old.is_some() { "changed" } else { "is new" };
-    let (can, because) = match (is_on_path, old.is_some()) {
+    let name = code(&new.name);
+    let (can, because) = match (new.is_on_path, old.is_some()) {
         (true, false) => (
-            format!("put {} on the shell's `PATH`", code(name)),
-            format!("it {what} in `bin`"),
+            format!("put {name} on the shell's `PATH`"),
+            "it is new in `bin`",
         ),
         (true, true) => (
-            format!("run other code as {}", code(name)),
-            format!("this program on the shell's `PATH` {what}"),
+            format!("run other code as {name}"),
+            "this program on the shell's `PATH` changed",
         ),
-        (false, _) => (
-            format!("run the workflow {}", code(name)),
-            format!("its script {what}"),
-        ),
+        (false, false) => (format!("run the workflow {name}"), "its script is new"),
+        (false, true) => (format!("run the workflow {name}"), "its script changed"),
     };
     Some(Gain {
         location,
-        can,
-        because,
+        can: can.into(),
+        because: because.to_owned(),
         subject: "program".to_owned(),
     })
+}
+
+fn has_the_same_bytes(comparison: &Comparison<'_>) -> bool {
+    let bytes = |files: &dyn Files, grants: Option<&Grants>| {
+        let real = files.file_at(grants?.top.path()).ok()?;
+        files.raw(&real, limits::LOCK_FILE_BYTES).ok()
+    };
+    let old = bytes(comparison.before.change.base(), comparison.old);
+    old.is_some() && old == bytes(comparison.head, comparison.new)
 }

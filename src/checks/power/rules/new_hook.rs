@@ -1,21 +1,14 @@
-use std::sync::Arc;
-
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::fields::{Holder, canonical_without, plain_command, shown_command};
-use super::gain::{Gain, Sides};
-use super::new_server::host_of;
+use super::comparison::{self, Comparison};
+use super::gain::Gain;
+use super::wording;
 use crate::checks::{Check, Context, Reporter, Rule};
-use crate::hosts::agent;
-use crate::hosts::claude_code::hooks::Hook;
-use crate::hosts::claude_code::plugins;
-use crate::hosts::claude_code::sections::{self, Section};
-use crate::hosts::claude_code::unattended::command_line;
 use crate::model::finding::Level;
-use crate::model::unit::{Location, Unit};
-use crate::syntax::{Node, Source, Span};
+use crate::model::grant::{Grants, Guard, Hook, Obstacle};
+use crate::model::unit::Unit;
 use crate::text::digest::sha256;
-use crate::text::phrase::{code, short_list};
+use crate::text::phrase::{code, shell_word, short_list};
 
 pub(super) const RULE: Rule = Rule::new(
     "power/new-hook",
@@ -24,238 +17,200 @@ pub(super) const RULE: Rule = Rule::new(
     Check::Change(check),
 );
 
-/// The one event whose hooks can stop a tool.
-const GUARD: &str = "PreToolUse";
-
-/// The keys of a handler that leave alone what it does.
-const INCIDENTAL: [&str; 9] = [
-    "command",
-    "args",
-    "if",
-    "timeout",
-    "statusMessage",
-    "async",
-    "once",
-    "rewakeMessage",
-    "rewakeSummary",
-];
-
-/// A name from a matcher and an `if` condition. `None` is everything.
+/// A name from a matcher, and a condition. `None` is everything.
 type Occasion<'a> = (Option<&'a str>, Option<&'a str>);
 
-/// Hooks by event and action, each with what it fires for.
-#[derive(Default)]
-struct Known<'a>(FxHashMap<(&'a str, String), FxHashSet<Occasion<'a>>>);
+/// What some hooks fire for, by their event and what they do.
+struct Coverage<'a> {
+    occasions: FxHashMap<(&'a str, &'a str), FxHashSet<Occasion<'a>>>,
+    /// Whether a hook covers only those that do the same as it.
+    minds_action: bool,
+}
 
-impl<'a> Known<'a> {
-    fn add(&mut self, hook: &Hook<'a>, action: String) {
-        let condition = hook.handler.text("if");
-        self.0
-            .entry((hook.event, action))
-            .or_default()
-            .extend(targets(hook).into_iter().map(|target| (target, condition)));
+impl<'a> Coverage<'a> {
+    fn of(hooks: impl Iterator<Item = &'a Hook>) -> Self {
+        Self::new(hooks, true)
     }
 
-    fn of(sections: &[Section<'a>]) -> Self {
-        let mut known = Self::default();
-        sections
-            .iter()
-            .flat_map(Section::hooks)
-            .for_each(|hook| known.add(&hook, action(&hook)));
-        known
+    fn of_any_action(hooks: impl Iterator<Item = &'a Hook>) -> Self {
+        Self::new(hooks, false)
     }
 
-    fn covers(&self, hook: &Hook<'a>, action: String) -> bool {
-        self.missing(hook, action).is_empty()
+    fn new(hooks: impl Iterator<Item = &'a Hook>, minds_action: bool) -> Self {
+        let mut coverage = Self {
+            occasions: FxHashMap::default(),
+            minds_action,
+        };
+        for hook in hooks {
+            let fires_for = hook
+                .targets
+                .iter()
+                .map(|target| (target.as_deref(), hook.condition.as_deref()));
+            coverage
+                .occasions
+                .entry(coverage.key(hook))
+                .or_default()
+                .extend(fires_for);
+        }
+        coverage
     }
 
-    /// The targets of `hook` for which no known hook does `action`.
-    fn missing(&self, hook: &Hook<'a>, action: String) -> Vec<Option<&'a str>> {
-        let Some(known) = self.0.get(&(hook.event, action)) else {
-            return targets(hook);
+    fn key(&self, hook: &'a Hook) -> (&'a str, &'a str) {
+        (
+            &hook.event,
+            if self.minds_action {
+                &hook.identity
+            } else {
+                ""
+            },
+        )
+    }
+
+    fn covers(&self, hook: &'a Hook) -> bool {
+        self.missing(hook).is_empty()
+    }
+
+    /// The targets of `hook` that nothing here fires for.
+    fn missing(&self, hook: &'a Hook) -> Vec<Option<&'a str>> {
+        let targets = hook.targets.iter().map(Option::as_deref);
+        let Some(known) = self.occasions.get(&self.key(hook)) else {
+            return targets.collect();
         };
         let has = |target| {
-            [None, hook.handler.text("if")]
-                .iter()
-                .any(|condition| known.contains(&(target, *condition)))
+            known.contains(&(target, None)) || known.contains(&(target, hook.condition.as_deref()))
         };
-        targets(hook)
-            .into_iter()
+        targets
             .filter(|target| !has(None) && !has(*target))
             .collect()
     }
 }
 
-/// A hook that runs in the background cannot stop the tool.
-fn is_guard(hook: &Hook<'_>) -> bool {
-    hook.event == GUARD && hook.handler.get("async").and_then(Node::as_text) != Some("true")
-}
-
-fn targets<'a>(hook: &Hook<'a>) -> Vec<Option<&'a str>> {
-    hook.targets()
-        .map_or_else(|| vec![None], |names| names.into_iter().map(Some).collect())
-}
-
-fn action(hook: &Hook<'_>) -> String {
-    let line = command_line(hook.handler).map(|(_, line)| plain_command(&line));
-    canonical_without(hook.handler, &INCIDENTAL) + &line.unwrap_or_default()
-}
-
 fn check(unit: Option<&Unit>, context: &Context<'_>, report: &mut Reporter) {
-    let Some(sides) = Sides::of(unit, context) else {
-        return;
-    };
-    let new = unit.map(sections::of).unwrap_or_default();
-    let mut added: Vec<_> = new
-        .iter()
-        .flat_map(|section| {
-            section
-                .hooks()
-                .into_iter()
-                .map(|hook| (section.source, hook))
-        })
-        .collect();
-    if !added.is_empty() {
-        let siblings = sides.old_siblings();
-        let known = Known::of(&sides.old_sections(&siblings));
-        added.retain(|(_, hook)| !known.covers(hook, action(hook)));
+    for comparison in comparison::of(unit, context) {
+        let added = added(&comparison);
+        tell_added(&comparison, &added, report);
+        tell_lost_guards(&comparison, &added, report);
     }
-    // One program that is hooked to several events is one thing to review.
-    let mut groups: Vec<(String, &Arc<Source>, Span, Vec<Hook<'_>>)> = Vec::new();
-    let mut places = FxHashMap::default();
-    for (source, hook) in &added {
-        let Some((span, does)) = deed(hook) else {
+}
+
+fn added<'a>(comparison: &Comparison<'a>) -> Vec<&'a Hook> {
+    let Some(new) = comparison.new.filter(|new| !new.hooks.is_empty()) else {
+        return Vec::new();
+    };
+    let before = comparison.in_force_before();
+    let known = Coverage::of(before.iter().flat_map(Grants::live_hooks));
+    let is_new: Vec<_> = new.live_hooks().map(|hook| !known.covers(hook)).collect();
+    new.live_hooks()
+        .zip(is_new)
+        .filter_map(|(hook, is_new)| is_new.then_some(hook))
+        .collect()
+}
+
+/// One program that is hooked to several events is one thing to review.
+fn tell_added(comparison: &Comparison<'_>, added: &[&Hook], report: &mut Reporter) {
+    let mut groups: Vec<Vec<&Hook>> = Vec::new();
+    let mut by_identity = FxHashMap::default();
+    for &hook in added {
+        let index = *by_identity.entry(&hook.identity).or_insert(groups.len());
+        match groups.get_mut(index) {
+            Some(group) => group.push(hook),
+            None => groups.push(vec![hook]),
+        }
+    }
+    for hooks in groups {
+        let first = hooks[0];
+        let Some(does) = wording::describe_action(&first.action) else {
             continue;
         };
-        let index = *places.entry(action(hook)).or_insert(groups.len());
-        match groups.get_mut(index) {
-            Some(group) => group.3.push(*hook),
-            None => groups.push((does, source, span, vec![*hook])),
-        }
-    }
-    for (does, source, span, hooks) in groups {
         let gain = Gain {
-            location: Location::Text(Arc::clone(source), span),
-            can: format!("{does} on {}", occasions(&hooks)),
-            because: "the hook is new or changed, and runs without asking".to_owned(),
-            subject: format!("{} {}", hooks[0].event, sha256([action(&hooks[0])])),
+            location: first.location.clone(),
+            can: format!("{does} on {}", wording::occasions(&hooks)).into(),
+            because: comparison.why_new(
+                "the hook is new or changed, and runs without asking".to_owned(),
+                || "the hook runs without asking".to_owned(),
+            ),
+            subject: format!("{} {}", first.event, sha256([&first.identity])),
         };
-        sides.tell(report, gain).data("event", hooks[0].event);
-    }
-    if let Some(gain) = lost_guards(&sides, &new, &added) {
-        sides.tell(report, gain).data("event", GUARD);
+        comparison
+            .tell(report, gain)
+            .data("event", first.event.as_str());
     }
 }
 
-/// What a handler does, and where it says so.
-fn deed(hook: &Hook<'_>) -> Option<(Span, String)> {
-    let handler = hook.handler;
-    if let Some((span, line)) = command_line(handler) {
-        return Some((span, format!("run {}", shown_command(&line))));
-    }
-    let field = ["url", "tool", "prompt"]
+/// The guards that go, narrow or can no longer run, with no new one in their place.
+fn tell_lost_guards(comparison: &Comparison<'_>, added: &[&Hook], report: &mut Reporter) {
+    let Some(old) = comparison.old else { return };
+    let mut lost: Vec<_> = old
+        .hooks
         .iter()
-        .find_map(|key| handler.field(key))?;
-    let text = field.value.as_text()?;
-    let does = match &*field.key {
-        "url" => format!("send the session's data to {}", code(host_of(text))),
-        "tool" => format!("call the MCP tool {}", code(text)),
-        _ if handler.text("type") == Some("agent") => "start an agent".to_owned(),
-        _ => "have a model decide".to_owned(),
-    };
-    Some((field.key_span, does))
-}
-
-fn occasions(hooks: &[Hook<'_>]) -> String {
-    let occasion = |hook: &Hook<'_>| match hook.matcher {
-        Some(matcher) => format!("{} for {}", code(hook.event), code(matcher)),
-        None => code(hook.event),
-    };
-    let mut occasions: Vec<_> = hooks.iter().map(occasion).collect();
-    occasions.dedup();
-    short_list(occasions, 3)
-}
-
-/// The guards that go with no new one in their place.
-fn lost_guards(
-    sides: &Sides<'_>,
-    new: &[Section<'_>],
-    added: &[(&Arc<Source>, Hook<'_>)],
-) -> Option<Gain> {
-    let old = sides.old?;
-    let mut guards: Vec<_> = sections::of(old)
-        .iter()
-        .flat_map(Section::hooks)
-        .filter(is_guard)
+        .filter(|hook| hook.is_working_guard())
         .collect();
-    if guards.is_empty() {
-        return None;
+    if lost.is_empty() {
+        return;
     }
-    let home = sides.unit().config().map(|manifest| &manifest.file.home);
-    let plugin = home.filter(|home| home.is_plugin).map(|home| &*home.root);
-    let is_retired = sides.new.is_none()
-        && plugin.map_or(home.is_none(), |root| {
-            !plugins::is_plugin(sides.context.files, root)
+    let now = comparison.in_force_now();
+    let hooks_now = || now.iter().flat_map(|grants| &grants.hooks);
+    let kept = Coverage::of(hooks_now().filter(|hook| hook.is_working_guard()));
+    let replaced =
+        Coverage::of_any_action(added.iter().copied().filter(|hook| hook.is_working_guard()));
+    lost.retain(|guard| !kept.covers(guard) && !replaced.covers(guard));
+    let Some(&first) = lost.first() else { return };
+
+    // The same guard may still be there, or its successor, and unable to run.
+    let same = hooks_now().filter(|hook| hook.identity == first.identity);
+    let stopped = same
+        .chain(added.iter().copied())
+        .find_map(|hook| match &hook.guard {
+            Some(Guard::Stopped(obstacle, location)) => Some((obstacle, location)),
+            _ => None,
         });
-    let is_unreadable = sides.new.is_some_and(|unit| match unit.prompt() {
-        Some(prompt) => {
-            prompt.frontmatter.opening.is_some() && agent::loaded(prompt.frontmatter).is_none()
-        }
-        None => unit
-            .config()
-            .is_some_and(|manifest| manifest.parts.iter().any(|part| part.tree.is_err())),
-    });
-    if is_retired || is_unreadable {
-        return None;
-    }
-    let siblings = plugin
-        .map(|root| plugins::manifests(sides.context.files, root))
-        .unwrap_or_default();
-    let standing: Vec<_> = new
-        .iter()
-        .cloned()
-        .chain(siblings.iter().flat_map(sections::of_manifest))
-        .collect();
-    let (mut kept, mut replaced) = (Known::default(), Known::default());
-    standing
-        .iter()
-        .flat_map(Section::hooks)
-        .filter(is_guard)
-        .for_each(|hook| kept.add(&hook, action(&hook)));
-    added
-        .iter()
-        .filter(|(_, hook)| is_guard(hook))
-        .for_each(|(_, hook)| replaced.add(hook, String::new()));
-    guards.retain(|guard| {
-        !kept.covers(guard, action(guard)) && !replaced.covers(guard, String::new())
-    });
-    let first = guards.first()?;
-    let fields = [Holder::Settings, Holder::Skill, Holder::Agent]
+    let event = code(&first.event);
+    let listed_at = comparison.new.and_then(|new| new.guards_at.as_ref());
+    let (because, location) = match stopped {
+        Some((obstacle, location)) => (describe(obstacle, &event), Some(location)),
+        None if lost.len() == 1 => (format!("a {event} hook is removed or narrowed"), listed_at),
+        None => (format!("{event} hooks are removed or narrowed"), listed_at),
+    };
+    let tools = kept
+        .missing(first)
         .into_iter()
-        .find_map(|holder| sides.fields(holder));
-    let location = fields.map_or_else(
-        || Location::File(sides.unit().id.path.clone()),
-        |(_, new)| new.near("hooks.PreToolUse"),
-    );
-    let checker = command_line(first.handler)
-        .map_or_else(|| "a hook".to_owned(), |(_, line)| shown_command(&line));
-    let unguarded = kept.missing(first, action(first));
-    let tools = unguarded
-        .iter()
         .map(|target| target.map_or_else(|| "tools".to_owned(), code));
-    let can = format!("use {} without a check by {checker}", short_list(tools, 3));
-    let because = match guards.len() {
-        1 if Known::of(&standing).covers(first, action(first)) => {
-            "an `async` hook cannot stop a tool"
-        }
-        1 => "a `PreToolUse` hook is removed or narrowed",
-        _ => "`PreToolUse` hooks are removed or narrowed",
-    }
-    .to_owned();
-    Some(Gain {
-        location,
-        can,
+    let checker = first
+        .command()
+        .map_or_else(|| "a hook".to_owned(), wording::command);
+    let gain = Gain {
+        location: location.cloned().unwrap_or_else(|| comparison.absence()),
+        can: format!("use {} without a check by {checker}", short_list(tools, 3)).into(),
         because,
-        subject: GUARD.to_owned(),
-    })
+        subject: first.event.clone(),
+    };
+    let told = comparison
+        .tell(report, gain)
+        .data("event", first.event.as_str());
+    if let Some((Obstacle::NotExecutable(path), _)) = stopped {
+        let command = format!("git update-index --chmod=+x {}", shell_word(path));
+        told.help(format!("Run {}.", code(&command)));
+    }
+}
+
+fn describe(obstacle: &Obstacle, event: &str) -> String {
+    match obstacle {
+        Obstacle::Background => "an `async` hook cannot stop a tool".to_owned(),
+        Obstacle::NotExecutable(path) => {
+            format!("{} is not executable, so the guard cannot run", code(path))
+        }
+        Obstacle::NoTime(seconds) => {
+            format!(
+                "a time limit of {} seconds stops the guard before it can answer",
+                code(seconds)
+            )
+        }
+        Obstacle::QuotedVariable(name) => {
+            format!(
+                "quotes keep the shell from expanding {}, so the guard is not found",
+                code(name)
+            )
+        }
+        Obstacle::DuplicateKey => format!("a second {event} key takes the place of the first"),
+    }
 }

@@ -1,7 +1,9 @@
-use super::fields::{Fields, Holder};
-use super::gain::{Gain, Sides};
+use super::comparison::{self, Comparison};
+use super::gain::Gain;
+use super::wording;
 use crate::checks::{Check, Context, Reporter, Rule};
 use crate::model::finding::Level;
+use crate::model::grant::ModeSetting;
 use crate::model::unit::Unit;
 use crate::text::phrase::code;
 
@@ -12,62 +14,33 @@ pub(super) const RULE: Rule = Rule::new(
     Check::Change(check),
 );
 
-/// Each mode with its rank, and what it lets an agent do that the ranks below do not.
-const MODES: [(&str, u8, &str); 6] = [
-    ("default", 1, "ask for and use tools that its mode refused"),
-    ("plan", 0, ""),
-    ("dontAsk", 0, ""),
-    ("acceptEdits", 2, "edit files without asking"),
-    (
-        "auto",
-        3,
-        "act without asking, wherever a classifier agrees",
-    ),
-    (
-        "bypassPermissions",
-        4,
-        "use every tool that it has without asking",
-    ),
-];
-
 fn check(unit: Option<&Unit>, context: &Context<'_>, report: &mut Reporter) {
-    let Some(sides) = Sides::of(unit, context) else {
-        return;
-    };
-    for (holder, key) in [
-        (Holder::Agent, "permissionMode"),
-        (Holder::Settings, "permissions.defaultMode"),
-    ] {
-        let Some((old, new)) = sides.fields(holder) else {
-            continue;
-        };
-        let mode = |fields: &Fields<'_>| {
-            // A project's settings cannot choose `auto`.
-            let written = fields
-                .text(key)
-                .filter(|name| holder == Holder::Agent || *name != "auto");
-            MODES
-                .into_iter()
-                .find(|(name, ..)| written == Some(name))
-                .unwrap_or(MODES[0])
-        };
-        let ((_, was, _), (_, is, can)) = (mode(&old), mode(&new));
-        if is <= was {
-            continue;
+    for comparison in comparison::of(unit, context) {
+        if let Some(gain) = raised(&comparison) {
+            comparison.tell(report, gain);
         }
-        let because = match (old.text(key).map(code), new.text(key).map(code)) {
-            (Some(was), Some(is)) => format!("{} went from {was} to {is}", code(key)),
-            (Some(was), None) => format!("{} is no longer {was}", code(key)),
-            (None, is) => format!("{} is {}", code(key), is.unwrap_or_default()),
-        };
-        sides.tell(
-            report,
-            Gain {
-                location: new.near(key),
-                can: can.to_owned(),
-                because,
-                subject: key.to_owned(),
-            },
-        );
     }
+}
+
+fn raised(comparison: &Comparison<'_>) -> Option<Gain> {
+    let old = comparison.old.and_then(|grants| grants.mode.as_ref());
+    let new = comparison.new.and_then(|grants| grants.mode.as_ref());
+    let mode =
+        |setting: Option<&ModeSetting>| setting.map(|setting| setting.mode).unwrap_or_default();
+    if mode(new) <= mode(old) {
+        return None;
+    }
+    let key = new.or(old)?.key;
+    let written = |setting: Option<&ModeSetting>| setting?.written.as_deref().map(code);
+    let because = match (written(old), written(new)) {
+        (Some(was), Some(is)) => format!("{} went from {was} to {is}", code(key)),
+        (Some(was), None) => format!("{} is no longer {was}", code(key)),
+        (None, is) => format!("{} is {}", code(key), is.unwrap_or_default()),
+    };
+    Some(Gain {
+        location: new.map_or_else(|| comparison.absence(), |new| new.location.clone()),
+        can: wording::mode(mode(new)),
+        because,
+        subject: key.to_owned(),
+    })
 }

@@ -14,7 +14,7 @@ mod terminal;
 mod unguarded_color;
 
 use crate::checks::{Reporter, Rule};
-use crate::hosts::skill::Skill;
+use crate::hosts::common::skill::Skill;
 use crate::model::gap::Gap;
 use crate::syntax::Span;
 use crate::syntax::script::Script;

@@ -1,5 +1,5 @@
 use crate::checks::{Check, Reporter, Rule};
-use crate::hosts::skill::Skill;
+use crate::hosts::common::skill::Skill;
 use crate::model::finding::Level;
 use crate::syntax::script::{self, Language, Script, text};
 

@@ -1,10 +1,8 @@
 use super::audience;
-use crate::checks::frontmatter::{self, Effect, Violation};
+use crate::checks::frontmatter::{Effect, Violation};
 use crate::checks::{Check, Context, Reporter, Rule};
-use crate::hosts::host::Host::{
-    ClaudeCode, Copilot, GeminiCli, Openclaw, Opencode, SkillsInstaller,
-};
-use crate::hosts::skill::{Skill, effective_name};
+use crate::hosts::Host::{ClaudeCode, Copilot, GeminiCli, Openclaw, Opencode, SkillsInstaller};
+use crate::hosts::common::skill::{Skill, effective_name};
 use crate::model::finding::Level;
 use crate::text::phrase::code;
 
@@ -27,9 +25,9 @@ fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
     let Some(other) = context.namesake else {
         return;
     };
-    let name = effective_name(&skill.frontmatter, skill.dir()).unwrap_or_default();
+    let name = effective_name(&skill.frontmatter, &skill.placement.seen_dir).unwrap_or_default();
     let span = skill.meant("name").map_or_else(
-        || frontmatter::top(&skill.entry, &skill.frontmatter),
+        || skill.frontmatter.top(&skill.entry),
         |field| field.value.span,
     );
     Violation::new(

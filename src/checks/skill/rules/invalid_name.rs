@@ -1,8 +1,8 @@
 use super::{audience, missing_name};
 use crate::checks::frontmatter::{Audience, Effect, Violation};
 use crate::checks::{Check, Context, Fix, Reporter, Rule};
-use crate::hosts::host::Host::{Codex, Copilot, GeminiCli, Opencode, SkillsInstaller};
-use crate::hosts::skill::{Skill, normal_name};
+use crate::hosts::Host::{Codex, Copilot, GeminiCli, Opencode, SkillsInstaller};
+use crate::hosts::common::skill::{Skill, normal_name};
 use crate::model::finding::Level;
 use crate::syntax::{Node, yaml};
 use crate::text::phrase::code;

@@ -1,8 +1,8 @@
 use super::{audience, missing_name};
-use crate::checks::frontmatter::{self, Effect, Violation};
+use crate::checks::frontmatter::{Effect, Violation};
 use crate::checks::{Check, Context, Fix, Reporter, Rule};
-use crate::hosts::host::Host::{ClaudeCode, Codex, GeminiCli, Openclaw, Opencode, SkillsInstaller};
-use crate::hosts::skill::Skill;
+use crate::hosts::Host::{ClaudeCode, Codex, GeminiCli, Openclaw, Opencode, SkillsInstaller};
+use crate::hosts::common::skill::Skill;
 use crate::model::finding::Level;
 use crate::syntax::{Field, Span, Value, yaml};
 
@@ -28,7 +28,7 @@ fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
     let fault = match skill.meant("description") {
         None if skill.frontmatter.fields.is_none() => return,
         None => Violation::new(
-            frontmatter::top(&skill.entry, &skill.frontmatter),
+            skill.frontmatter.top(&skill.entry),
             "The frontmatter has no `description`.",
             HELP,
         ),

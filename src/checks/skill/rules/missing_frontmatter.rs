@@ -1,6 +1,6 @@
 use super::{WITHOUT_FRONTMATTER, audience};
 use crate::checks::{Check, Context, Reporter, Rule, frontmatter};
-use crate::hosts::skill::Skill;
+use crate::hosts::common::skill::Skill;
 use crate::model::finding::Level;
 
 pub(super) const RULE: Rule = Rule::new(

@@ -1,8 +1,8 @@
 use super::{audience, invalid_name};
-use crate::checks::frontmatter::{self, Effect, Violation};
+use crate::checks::frontmatter::{Effect, Violation};
 use crate::checks::{Check, Context, Fix, Reporter, Rule};
-use crate::hosts::host::Host::{GeminiCli, Opencode, SkillsInstaller};
-use crate::hosts::skill::Skill;
+use crate::hosts::Host::{GeminiCli, Opencode, SkillsInstaller};
+use crate::hosts::common::skill::Skill;
 use crate::model::finding::Level;
 use crate::syntax::{Field, Span};
 
@@ -23,7 +23,7 @@ fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
     if skill.frontmatter.fields.is_none() || field.is_some_and(|field| !is_blank(field)) {
         return;
     }
-    let top = frontmatter::top(&skill.entry, &skill.frontmatter);
+    let top = skill.frontmatter.top(&skill.entry);
     let fix = invalid_name::from_directory(skill).and_then(|name| {
         let title = "Name the skill after its directory";
         match field {

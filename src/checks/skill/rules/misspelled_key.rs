@@ -1,10 +1,8 @@
 use super::{audience, missing_description, missing_name};
 use crate::checks::frontmatter::{self, Effect};
 use crate::checks::{Check, Context, Reporter, Rule};
-use crate::hosts::host::Host::{
-    self, ClaudeCode, Codex, Copilot, Cursor, Openclaw, SkillsInstaller,
-};
-use crate::hosts::skill::{KEYS, Skill};
+use crate::hosts::Host::{self, ClaudeCode, Codex, Copilot, Cursor, Openclaw, SkillsInstaller};
+use crate::hosts::common::skill::{KEYS, Skill};
 use crate::model::finding::Level;
 
 pub(super) const RULE: Rule = Rule::new(

@@ -20,11 +20,11 @@ mod wrong_file_case;
 
 use crate::checks::frontmatter::{Audience, Effect};
 use crate::checks::{Context, Rule};
-use crate::hosts::host::Host::{
+use crate::hosts::Host::{
     ClaudeCode, Codex, Copilot, GeminiCli, Openclaw, Opencode, SkillsInstaller,
 };
-use crate::hosts::host::Hosts;
-use crate::hosts::skill::Skill;
+use crate::hosts::Hosts;
+use crate::hosts::common::skill::Skill;
 
 pub(crate) const RULES: &[&Rule] = &[
     &wrong_file_case::RULE,
@@ -65,7 +65,7 @@ const WITHOUT_FRONTMATTER: &[Effect] = &[
 fn audience(skill: &Skill, context: &Context<'_>) -> Audience {
     let audience = Audience::new(context.run.config, skill.placement.readers);
     if skill.placement.is_sub_document {
-        audience.among(Hosts::RECURSING)
+        audience.among(Hosts::looking_inside_skills())
     } else {
         audience
     }

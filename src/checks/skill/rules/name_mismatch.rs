@@ -1,8 +1,8 @@
 use super::{audience, invalid_name};
 use crate::checks::frontmatter::{Effect, Violation};
 use crate::checks::{Check, Context, Fix, Reporter, Rule};
-use crate::hosts::host::Host::{ClaudeCode, Copilot};
-use crate::hosts::skill::{Skill, normal_name};
+use crate::hosts::Host::{ClaudeCode, Copilot};
+use crate::hosts::common::skill::{Skill, normal_name};
 use crate::model::finding::Level;
 use crate::text::phrase::code;
 

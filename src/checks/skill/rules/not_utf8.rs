@@ -1,10 +1,10 @@
 use super::{WITHOUT_FRONTMATTER, audience};
 use crate::checks::frontmatter::{self, Effect, Violation};
 use crate::checks::{Check, Context, Reporter, Rule};
-use crate::hosts::host::Host::{
+use crate::hosts::Host::{
     ClaudeCode, Codex, Copilot, GeminiCli, Openclaw, Opencode, SkillsInstaller,
 };
-use crate::hosts::skill::Skill;
+use crate::hosts::common::skill::Skill;
 use crate::model::finding::Level;
 use crate::syntax::{Encoding, Span};
 

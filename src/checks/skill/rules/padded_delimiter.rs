@@ -1,8 +1,8 @@
 use super::audience;
 use crate::checks::frontmatter::{Effect, Violation};
 use crate::checks::{Check, Context, Fix, Reporter, Rule};
-use crate::hosts::host::Host::{GeminiCli, SkillsInstaller};
-use crate::hosts::skill::Skill;
+use crate::hosts::Host::{GeminiCli, SkillsInstaller};
+use crate::hosts::common::skill::Skill;
 use crate::model::finding::Level;
 use crate::syntax::Span;
 

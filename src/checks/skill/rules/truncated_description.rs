@@ -1,10 +1,10 @@
 use super::{audience, long_description};
 use crate::checks::frontmatter::{self, Effect};
 use crate::checks::{Check, Context, Reporter, Rule};
-use crate::hosts::host::Host::{
+use crate::hosts::Host::{
     ClaudeCode, Codex, Copilot, GeminiCli, Openclaw, Opencode, SkillsInstaller,
 };
-use crate::hosts::skill::Skill;
+use crate::hosts::common::skill::Skill;
 use crate::model::finding::Level;
 
 pub(super) const RULE: Rule = Rule::new(

@@ -1,8 +1,8 @@
 use super::audience;
 use crate::checks::frontmatter::{self, Effect};
 use crate::checks::{Check, Context, Reporter, Rule};
-use crate::hosts::host::Host::{ClaudeCode, Codex, Copilot, SkillsInstaller};
-use crate::hosts::skill::Skill;
+use crate::hosts::Host::{ClaudeCode, Codex, Copilot, SkillsInstaller};
+use crate::hosts::common::skill::Skill;
 use crate::model::finding::Level;
 
 pub(super) const RULE: Rule = Rule::new(

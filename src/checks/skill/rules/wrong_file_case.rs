@@ -1,8 +1,8 @@
 use super::audience;
-use crate::checks::frontmatter::{self, Effect, Violation};
+use crate::checks::frontmatter::{Effect, Violation};
 use crate::checks::{Check, Context, Fix, Reporter, Rule};
-use crate::hosts::host::Host::{ClaudeCode, Codex, GeminiCli, Openclaw, Opencode, SkillsInstaller};
-use crate::hosts::skill::{ENTRY_FILE, Skill};
+use crate::hosts::Host::{ClaudeCode, Codex, GeminiCli, Openclaw, Opencode, SkillsInstaller};
+use crate::hosts::common::skill::{ENTRY_FILE, Skill};
 use crate::model::finding::Level;
 use crate::text::paths;
 use crate::text::phrase::{code, shell_word};
@@ -41,20 +41,16 @@ fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
         ))
     );
     let what = format!("The file is named {}, not `SKILL.md`.", code(name));
-    Violation::new(
-        frontmatter::top(&skill.entry, &skill.frontmatter),
-        what,
-        help,
-    )
-    .fixed_by(
-        (skill.entry.path == skill.path)
-            .then(|| Fix::rename("Rename the file to `SKILL.md`", right)),
-    )
-    .report(
-        report,
-        &skill.entry,
-        audience(skill, context),
-        EFFECTS,
-        Level::Warning,
-    );
+    Violation::new(skill.frontmatter.top(&skill.entry), what, help)
+        .fixed_by(
+            (skill.entry.path == skill.path)
+                .then(|| Fix::rename("Rename the file to `SKILL.md`", right)),
+        )
+        .report(
+            report,
+            &skill.entry,
+            audience(skill, context),
+            EFFECTS,
+            Level::Warning,
+        );
 }

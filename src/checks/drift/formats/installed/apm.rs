@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Folder, Install, Keeper, LineEnds, origin};
-use crate::hosts::skill::ENTRY_FILE;
+use crate::hosts::common::skill::ENTRY_FILE;
 use crate::model::unit::Location;
 use crate::syntax::{Node, Source, Span, SyntaxError, Value, yaml};
 use crate::text::digest::{is_hex_of, sha256};

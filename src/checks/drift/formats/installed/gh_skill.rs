@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Install, Keeper, origin};
-use crate::hosts::skill::Skill;
+use crate::hosts::common::skill::Skill;
 use crate::model::unit::Location;
 
 pub(crate) const KEY_PREFIX: &str = "github-";

@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::checks::drift::formats::installed::{
     Install, LineEnds, file_matches, gh_skill, skills_lock,
 };
-use crate::hosts::skill::Skill;
+use crate::hosts::common::skill::Skill;
 use crate::model::change::Changes;
 use crate::model::files::{EntryKind, Files, ReadError};
 use crate::syntax::limits;

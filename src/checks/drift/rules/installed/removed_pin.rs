@@ -1,6 +1,6 @@
 use super::{Partners, installs, installs_before, remedy, subject};
 use crate::checks::drift::formats::installed::{Install, Keeper};
-use crate::checks::{Check, Context, Reporter, Rule, frontmatter};
+use crate::checks::{Check, Context, Reporter, Rule};
 use crate::model::finding::Level;
 use crate::model::unit::{Location, Unit};
 use crate::text::phrase::code;
@@ -59,7 +59,7 @@ fn left_behind(old: &Install, unit: Option<&Unit>, context: &Context<'_>) -> Opt
     if let Some(skill) = unit.and_then(Unit::skill) {
         return Some(Location::Text(
             skill.entry.clone(),
-            frontmatter::top(&skill.entry, &skill.frontmatter),
+            skill.frontmatter.top(&skill.entry),
         ));
     }
     let kept = old.paths().find(|path| context.files.exists(path))?;

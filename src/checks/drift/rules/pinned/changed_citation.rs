@@ -3,7 +3,7 @@
 use super::{fresh_and_old, is_repinned};
 use crate::checks::drift::pinned::{Fate, Origin, Tally, wording};
 use crate::checks::{Check, Context, Reporter, Rule};
-use crate::hosts::skill::Skill;
+use crate::hosts::common::skill::Skill;
 use crate::model::finding::Level;
 use crate::model::unit::Location;
 use crate::text::phrase::code;

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::before;
 use crate::checks::drift::pinned::Stale;
 use crate::checks::{Check, Context, Reporter, Rule};
-use crate::hosts::skill::Skill;
+use crate::hosts::common::skill::Skill;
 use crate::model::finding::Level;
 use crate::text::paths;
 use crate::text::phrase::{code, short_list};

@@ -1,7 +1,7 @@
 //! A pin or a provenance map cannot be used as it is written.
 
 use crate::checks::{Check, Context, Reporter, Rule};
-use crate::hosts::skill::Skill;
+use crate::hosts::common::skill::Skill;
 use crate::model::finding::Level;
 
 pub(crate) const RULE: Rule = Rule::new(

@@ -2,7 +2,7 @@
 
 use super::before;
 use crate::checks::{Check, Context, Reporter, Rule};
-use crate::hosts::skill::Skill;
+use crate::hosts::common::skill::Skill;
 use crate::model::finding::Level;
 use crate::syntax::Span;
 

@@ -4,7 +4,7 @@ use super::{Cited, before, is_repinned, targets};
 use crate::checks::drift::formats::pin::Form;
 use crate::checks::drift::pinned::{Drift, Fate, Origin, Tally, wording};
 use crate::checks::{Check, Context, Reporter, Rule};
-use crate::hosts::skill::Skill;
+use crate::hosts::common::skill::Skill;
 use crate::model::finding::Level;
 use crate::text::phrase::code;
 

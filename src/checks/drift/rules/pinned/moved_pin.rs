@@ -7,7 +7,7 @@ use serde_json::json;
 use crate::checks::drift::formats::pin::{Citation, Pin, same_commit};
 use crate::checks::drift::pinned::{Drift, Fate, Followed, Guard, Tally, wording};
 use crate::checks::{Check, Context, Reporter, Rule};
-use crate::hosts::skill::is_markdown;
+use crate::hosts::common::skill::is_markdown;
 use crate::model::finding::Level;
 use crate::model::unit::Unit;
 

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::{before, is_repinned};
 use crate::checks::drift::pinned::{Drift, Guard, Tally};
 use crate::checks::{Check, Context, Reporter, Rule};
-use crate::hosts::skill::Skill;
+use crate::hosts::common::skill::Skill;
 use crate::model::finding::Level;
 use crate::text::phrase::code;
 

@@ -1,6 +1,6 @@
 //! Telling a path that a skill relies on from one that it only shows.
 
-use crate::hosts::skill::Skill;
+use crate::hosts::common::skill::Skill;
 use crate::syntax::Source;
 use crate::syntax::mentions::Mention;
 use crate::text::paths;

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 
-use crate::hosts::references::Origins;
+use crate::hosts::common::references::Origins;
 use crate::model::files::{Entry, Files};
 use crate::syntax::mentions::Mention;
 use crate::text::paths;

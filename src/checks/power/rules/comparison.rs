@@ -1,0 +1,158 @@
+//! What one host granted through a unit before the change, beside what it grants now.
+//!
+//! Grants are compared only within a loadout. A file that enters one is compared with nothing, however it got
+//! there, and a file that leaves one, or that the host drops, takes its restrictions along.
+
+use std::sync::Arc;
+
+use crate::checks::{Before, Context};
+use crate::hosts::loadout;
+use crate::model::files::Files;
+use crate::model::grant::Grants;
+use crate::model::loadout::{Outcome, Reading, Root};
+use crate::model::unit::{Location, Unit};
+
+pub(super) struct Comparison<'a> {
+    /// The unit that holds the grants: the head's, unless they have left.
+    pub(super) unit: &'a Unit,
+    pub(super) reading: &'a Reading,
+    /// `None` if the loadout did not hold the unit before.
+    pub(super) old: Option<&'a Grants>,
+    /// `None` if it does not hold it now. That is compared only for a file that restricted its whole root.
+    pub(super) new: Option<&'a Grants>,
+    /// Why the host drops the file now, and where that shows.
+    pub(super) dropped: Option<(&'a str, &'a Location)>,
+    pub(super) before: Before<'a>,
+    pub(super) head: &'a dyn Files,
+    /// The base's reading of the same host, wherever the unit was.
+    pub(super) old_reading: Option<&'a Reading>,
+}
+
+/// One comparison for each host that takes grants from the unit, on either side.
+pub(super) fn of<'a>(unit: Option<&'a Unit>, context: &Context<'a>) -> Vec<Comparison<'a>> {
+    let Some(before) = context.before else {
+        return Vec::new();
+    };
+    let (base, head) = (before.change.base(), context.files);
+    let reading_of =
+        |unit: Option<&'a Unit>, host| unit?.readings.iter().find(|reading| reading.host == host);
+    let mut comparisons = Vec::new();
+
+    if let Some(unit) = unit {
+        for reading in &unit.readings {
+            let Some(new) = reading.grants() else {
+                continue;
+            };
+            let old_reading = reading_of(before.unit, reading.host);
+            let old = old_reading
+                .filter(|old| stays(base, head, old, reading))
+                .and_then(Reading::grants);
+            let new = Some(new);
+            comparisons.push(Comparison {
+                unit,
+                reading,
+                old,
+                new,
+                dropped: None,
+                before,
+                head,
+                old_reading,
+            });
+        }
+    }
+
+    // A file that skillwire cannot read may still be in force, and has a finding of its own.
+    let is_unknown = unit.is_some_and(|unit| unit.readings.is_empty());
+    let Some(old_unit) = before.unit.filter(|_| !is_unknown) else {
+        return comparisons;
+    };
+    for reading in &old_unit.readings {
+        let (Some(old), Some(root)) = (reading.grants(), reading.whole_root()) else {
+            continue;
+        };
+        let successor =
+            reading_of(unit, reading.host).filter(|new| stays(base, head, reading, new));
+        let dropped = match successor.map(|new| &new.outcome) {
+            Some(Outcome::Loaded(_)) => continue,
+            Some(Outcome::Dropped { cause, location }) => Some((cause.as_str(), location)),
+            None if loadout::stands(head, reading.host, root) => None,
+            None => continue,
+        };
+        comparisons.push(Comparison {
+            unit: old_unit,
+            reading,
+            old: Some(old),
+            new: None,
+            dropped,
+            before,
+            head,
+            old_reading: Some(reading),
+        });
+    }
+    comparisons
+}
+
+/// Whether every loadout that holds the unit now held it before.
+fn stays(base: &dyn Files, head: &dyn Files, old: &Reading, new: &Reading) -> bool {
+    let has_moved_whole = |from: &Root, to: &Root| {
+        from.is_plugin == to.is_plugin
+            && !loadout::stands(head, old.host, from)
+            && !loadout::stands(base, new.host, to)
+    };
+    let held_it =
+        |root| old.roots.contains(root) || old.roots.iter().any(|from| has_moved_whole(from, root));
+    new.roots.iter().all(held_it)
+}
+
+/// A unit's grants, with those of the other files of its root where they all hold for the whole root. A hook
+/// or a rule that only moves between those files is no news.
+pub(super) struct InForce<'a> {
+    own: Option<&'a Grants>,
+    root: Option<Arc<Vec<Grants>>>,
+}
+
+impl InForce<'_> {
+    pub(super) fn iter(&self) -> impl Iterator<Item = &Grants> {
+        self.own
+            .into_iter()
+            .chain(self.root.iter().flat_map(|grants| grants.iter()))
+    }
+}
+
+impl<'a> Comparison<'a> {
+    pub(super) fn in_force_before(&self) -> InForce<'a> {
+        let reading = match self.old {
+            Some(_) => self.old_reading,
+            // The files of a root that was dormant were there, and not in force.
+            None if self.before.is_in_new_root => None,
+            None => Some(self.reading),
+        };
+        let base = self.before.change.base();
+        InForce {
+            own: self.old,
+            root: reading.and_then(|reading| of_root(base, reading)),
+        }
+    }
+
+    pub(super) fn in_force_now(&self) -> InForce<'a> {
+        InForce {
+            own: self.new,
+            root: of_root(self.head, self.reading),
+        }
+    }
+
+    /// Where a finding stands when the whole file is gone or dropped.
+    pub(super) fn absence(&self) -> Location {
+        match (self.new, self.dropped) {
+            (Some(new), _) => new.top.clone(),
+            (None, Some((_, location))) => location.clone(),
+            (None, None) => Location::File(self.unit.id.path.clone()),
+        }
+    }
+}
+
+fn of_root(files: &dyn Files, reading: &Reading) -> Option<Arc<Vec<Grants>>> {
+    let root = reading.whole_root()?;
+    loadout::stands(files, reading.host, root)
+        .then(|| loadout::root_grants(files, reading.host, root))
+}

@@ -1,0 +1,40 @@
+//! Several units can hold one file: two hooks run one script, or two roots link to one agent. What is wrong
+//! with the file is said once.
+
+use std::cmp::Reverse;
+
+use crate::model::finding::Finding;
+use crate::text::paths;
+
+/// The families whose findings are about the file, whichever unit it was read for.
+const ABOUT_THE_FILE: [&str; 6] = ["content", "skill", "agent", "plugin", "script", "input"];
+
+pub(super) fn say_once(findings: &mut Vec<Finding>) {
+    fn spot(finding: &Finding) -> impl Ord {
+        (&finding.path, finding.region, finding.rule, finding.status)
+    }
+    // At each spot the gravest comes first, and among those the one of the unit that the file belongs to.
+    findings.sort_by(|a, b| {
+        let rank = |finding: &Finding| Reverse((finding.level, nearness(finding)));
+        (spot(a), rank(a), &a.unit).cmp(&(spot(b), rank(b), &b.unit))
+    });
+    findings.dedup_by(|later, kept| spot(later) == spot(kept) && repeats(later, kept));
+}
+
+fn repeats(later: &Finding, kept: &Finding) -> bool {
+    match later.family() {
+        "content" => true,
+        _ if later.unit == kept.unit => false,
+        // Each holder of a power is news of its own.
+        "power" => later.message == kept.message,
+        family => ABOUT_THE_FILE.contains(&family),
+    }
+}
+
+/// The length of the unit's path, or of its directory's, if the file is that or lies there.
+fn nearness(finding: &Finding) -> Option<usize> {
+    let unit = finding.unit.as_deref()?;
+    let mut own = [unit, paths::parent(unit)].into_iter();
+    own.find(|dir| paths::within(dir, &finding.path))
+        .map(str::len)
+}

@@ -1,0 +1,170 @@
+//! What Claude Code's JSON files grant.
+
+use std::sync::Arc;
+
+use super::json_files::{self, ConfigFiles, JsonFile, PLUGIN_FILES, PROJECT_FILES};
+use super::{environment, hooks, permission, plugins, sections, settings, sources};
+use crate::hosts::Host::ClaudeCode;
+use crate::hosts::common::commands::Commands;
+use crate::hosts::common::fields::Fields;
+use crate::hosts::common::settings::read as read_settings;
+use crate::hosts::loadout::{self, Entry};
+use crate::model::files::Files;
+use crate::model::grant::{Effect, Environment, Grants, Trigger};
+use crate::model::loadout::{Holder, Outcome, Place, Root};
+use crate::model::unit::{Kind, Location, Problem, Unit};
+use crate::syntax::ReadError;
+use crate::text::paths;
+
+pub(super) fn load(files: &dyn Files, entry: &Entry, unit: &mut Unit) {
+    let path = &entry.place.real;
+    let is_another_hosts = is_in_another_hosts_plugin(files, entry);
+    let holder = match entry.kind {
+        Kind::Marketplace => Holder::Unit,
+        _ if entry.root.is_plugin || is_another_hosts => {
+            Holder::Plugin(plugins::name(files, &entry.root.path))
+        }
+        _ => Holder::Project(ClaudeCode.title()),
+    };
+    let config = match json_files::read(files, path, entry.kind, &entry.root) {
+        Ok(config) => config,
+        Err(error) => {
+            unit.problems.push(Problem::unread(path, &error));
+            // What is too large for skillwire may be fine for the host, so only these two are known losses.
+            if matches!(error, ReadError::Missing | ReadError::LinkLoop) {
+                let cause = "it is a link that leads nowhere".to_owned();
+                let outcome = Outcome::Dropped {
+                    cause,
+                    location: Location::File(path.clone()),
+                };
+                unit.readings
+                    .push(entry.reading(ClaudeCode, holder, outcome));
+            }
+            return;
+        }
+    };
+
+    for file in config.files() {
+        unit.sources.push(Arc::clone(&file.source));
+        if let Some(error) = file.tree.as_ref().err().filter(|error| error.past_limit) {
+            unit.problems.push(Problem::unparsed(&file.source, error));
+        }
+    }
+    for (path, error) in &config.unread_parts {
+        unit.problems.push(Problem::unread(path, error));
+    }
+    unit.named_paths
+        .extend(config.part_places.iter().map(|place| place.seen.clone()));
+    unit.places.extend(
+        config
+            .part_places
+            .iter()
+            .filter(|place| Place::is_linked(place))
+            .cloned(),
+    );
+    let named = config
+        .tree_of(Kind::Plugin)
+        .or(config.tree_of(Kind::Marketplace));
+    unit.name = named.and_then(|tree| tree.text("name")).map(str::to_owned);
+
+    let outcome = match &config.file.tree {
+        Ok(_) => Some(Outcome::Loaded(Box::new(grants(files, &config)))),
+        Err(error) if error.past_limit => None,
+        Err(error) => Some(Outcome::Dropped {
+            cause: "it is not valid JSON".to_owned(),
+            location: Location::Text(Arc::clone(&config.file.source), error.span),
+        }),
+    };
+    unit.readings
+        .extend(outcome.map(|outcome| entry.reading(ClaudeCode, holder, outcome)));
+    // The format rules judge a file by this host's format, which another host's plugin need not keep to.
+    if !is_another_hosts {
+        unit.set_document(config);
+    }
+}
+
+/// Claude Code still starts such a file's servers when it is run in that directory.
+fn is_in_another_hosts_plugin(files: &dyn Files, entry: &Entry) -> bool {
+    let root = &entry.root;
+    entry.kind == Kind::Mcp
+        && !root.is_plugin
+        && !root.path.is_empty()
+        && (files.has(&root.path, "plugin.json") || loadout::is_plugin(files, &root.path))
+}
+
+/// The grants of each JSON file of `root` that loads.
+pub(super) fn of_root(files: &dyn Files, root: &Root) -> Vec<Grants> {
+    let known: &[_] = if root.is_plugin {
+        &PLUGIN_FILES
+    } else {
+        &PROJECT_FILES
+    };
+    let mut all = Vec::new();
+    for &(relative, kind) in known {
+        if let Ok(config) = json_files::read(files, &paths::join(&root.path, relative), kind, root)
+        {
+            all.push(grants(files, &config));
+        }
+    }
+    all
+}
+
+fn grants(files: &dyn Files, config: &ConfigFiles) -> Grants {
+    let file = &config.file;
+    let fields = Fields::of_file(&file.source, file.tree.as_ref().ok());
+    let mut grants = Grants::none(fields.top());
+    grants.guards_at = Some(fields.near(hooks::GUARDS_KEY));
+    for section in config.files().flat_map(sections::of_file) {
+        section.add_to(
+            &mut grants,
+            &Commands::new(files, environments(file, section.root.as_ref())),
+        );
+    }
+    match file.kind {
+        Kind::Settings => {
+            let commands = Commands::new(files, environments(file, Some(&file.root)));
+            add_settings(&mut grants, &fields, &commands);
+        }
+        Kind::Plugin => grants.settings = read_settings(&fields, settings::PLUGIN),
+        Kind::Marketplace => {
+            grants.settings = read_settings(&fields, settings::MARKETPLACE);
+            sources::add(
+                &mut grants,
+                file,
+                &Commands::new(files, environments(file, None)),
+            );
+        }
+        _ => {}
+    }
+    grants
+}
+
+/// `root` is `None` for a plugin that lies outside the repository.
+fn environments(file: &JsonFile, root: Option<&Root>) -> Arc<[Environment]> {
+    match root {
+        None => Arc::new([Environment::default()]),
+        // The same file is a project's to whoever starts the host in the plugin's directory.
+        Some(root) if root.is_plugin && file.kind == Kind::Mcp => Arc::new([
+            environment::of(root),
+            environment::of(&Root::project(&root.path)),
+        ]),
+        Some(root) => Arc::new([environment::of(root)]),
+    }
+}
+
+fn add_settings(grants: &mut Grants, fields: &Fields<'_>, commands: &Commands<'_>) {
+    grants.permissions = vec![
+        permission::list(fields, "permissions.allow", Effect::Approve),
+        permission::list(fields, "permissions.deny", Effect::Deny),
+        permission::list(fields, "permissions.ask", Effect::Ask),
+    ];
+    grants.mode = Some(permission::mode(fields, "permissions.defaultMode", false));
+    grants.settings = read_settings(fields, settings::SETTINGS);
+    for key in settings::COMMANDS {
+        if let Some(node) = fields.get(key) {
+            grants
+                .commands
+                .extend(commands.of_node(Trigger::Setting(key), fields.source, node));
+        }
+    }
+}

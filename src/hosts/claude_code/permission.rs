@@ -1,0 +1,72 @@
+//! Claude Code's permission rules and modes.
+
+use crate::hosts::common::fields::Fields;
+use crate::hosts::common::tools;
+use crate::model::grant::{Effect, Mode, ModeSetting, Permission, PermissionList};
+use crate::text::phrase::one_line;
+
+/// The tools whose paths the host never looks at, so that a rule with one does nothing.
+const WITHOUT_PATHS: [&str; 4] = ["Write", "Glob", "NotebookEdit", "MultiEdit"];
+
+/// One entry in a form where two spellings of one thing are equal. `Agent(a, b)` is two permissions.
+pub(in crate::hosts) fn parse(entry: &str) -> Vec<Permission> {
+    let split = entry
+        .strip_suffix(')')
+        .and_then(|rest| rest.split_once('('));
+    let (tool, limit) = split.unwrap_or((entry, ""));
+    let tool = match tool.strip_prefix("mcp__") {
+        Some(server) if !server.contains("__") && !server.contains('*') => format!("{tool}__*"),
+        _ if tool == "Task" => "Agent".to_owned(),
+        _ => tool.to_owned(),
+    };
+    let limit = one_line(limit);
+    let limits = match (tool.as_str(), limit.strip_suffix(":*")) {
+        ("WebFetch", _) => vec![limit.trim_start_matches("domain:").to_lowercase()],
+        ("Agent", _) => limit
+            .split(',')
+            .map(|name| name.trim().to_owned())
+            .collect(),
+        (_, Some(prefix)) => vec![format!("{} *", prefix.trim_end()).trim_start().to_owned()],
+        _ => vec![limit],
+    };
+    let mut permissions = Vec::new();
+    for limit in limits {
+        if matches!(limit.as_str(), "" | "*") {
+            permissions.push(Permission::whole(&tool));
+        } else if !WITHOUT_PATHS.contains(&tool.as_str()) {
+            permissions.push(Permission {
+                tool: tool.clone(),
+                limit: Some(limit),
+            });
+        }
+    }
+    permissions
+}
+
+pub(super) fn list(fields: &Fields<'_>, key: &'static str, effect: Effect) -> PermissionList {
+    let mut list = tools::list(fields, key, effect, parse);
+    if effect == Effect::Approve {
+        // The host takes these two for no tool at all in a list of approvals.
+        list.entries
+            .retain(|entry| !matches!(entry.permission.tool.as_str(), "*" | "mcp__*"));
+    }
+    list
+}
+
+/// `can_classify` is false for a project's settings, which cannot choose `auto`.
+pub(super) fn mode(fields: &Fields<'_>, key: &'static str, can_classify: bool) -> ModeSetting {
+    let written = fields.text(key);
+    let mode = match written {
+        Some("plan" | "dontAsk") => Mode::Refuse,
+        Some("acceptEdits") => Mode::AcceptEdits,
+        Some("auto") if can_classify => Mode::Classify,
+        Some("bypassPermissions") => Mode::NeverAsk,
+        _ => Mode::Ask,
+    };
+    ModeSetting {
+        key,
+        mode,
+        written: written.map(str::to_owned),
+        location: fields.near(key),
+    }
+}

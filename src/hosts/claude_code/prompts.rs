@@ -1,0 +1,187 @@
+//! What Claude Code's skills, commands and agents grant.
+
+use std::sync::Arc;
+
+use super::sections::{self, Section};
+use super::{environment, expansion, hooks, names, permission, settings};
+use crate::hosts::Host::ClaudeCode;
+use crate::hosts::common::agent::{self, Agent, Dialect};
+use crate::hosts::common::commands::Commands;
+use crate::hosts::common::fields::Fields;
+use crate::hosts::common::settings::read as read_settings;
+use crate::hosts::common::skill::{self, Skill};
+use crate::hosts::common::tools;
+use crate::hosts::loadout::Entry;
+use crate::model::files::Files;
+use crate::model::grant::{
+    Allowed, Delegation, Effect, Grants, ListedPermission, Permission, PermissionList, Toolset,
+    Trigger, WhyAll,
+};
+use crate::model::loadout::{Holder, Outcome, Root};
+use crate::model::unit::{Kind, Location, Unit};
+use crate::syntax::Span;
+
+pub(super) const AGENT_KEYS: &[&str] = &[
+    "name",
+    "description",
+    "tools",
+    "disallowedTools",
+    "model",
+    "permissionMode",
+    "maxTurns",
+    "skills",
+    "mcpServers",
+    "hooks",
+    "memory",
+    "background",
+    "effort",
+    "isolation",
+    "color",
+    "initialPrompt",
+];
+
+/// Reads an agent or a command.
+pub(super) fn load(files: &dyn Files, entry: &Entry, unit: &mut Unit) {
+    let (dialect, keys) = match entry.kind {
+        Kind::Command => (Dialect::Command, skill::KEYS),
+        _ => (Dialect::ClaudeAgent, AGENT_KEYS),
+    };
+    let Some(agent) = agent::read(files, entry, dialect, keys, unit) else {
+        return;
+    };
+    let commands = Commands::new(files, Arc::new([environment::of(&entry.root)]));
+    // A plugin's agent with no fields still loads, under the name of its file.
+    let is_loaded =
+        agent.loaded().is_some() || (agent.is_plugin_agent() && !agent.is_documentation());
+    let outcome = if dialect == Dialect::Command {
+        let sections = sections::of_agent(&agent);
+        let grants = of_invocable(
+            &agent.fields(),
+            agent.frontmatter.body,
+            &sections,
+            &entry.root,
+            &commands,
+        );
+        Outcome::Loaded(Box::new(grants))
+    } else if is_loaded {
+        Outcome::Loaded(Box::new(of_agent(&agent, &commands)))
+    } else {
+        agent.dropped()
+    };
+    unit.readings
+        .push(entry.reading(ClaudeCode, Holder::Unit, outcome));
+    unit.set_document(agent);
+}
+
+pub(super) fn of_skill(files: &dyn Files, skill: &Skill, roots: &[Root]) -> Grants {
+    let own = &skill.placement.root;
+    let roots = std::iter::once(own).chain(roots.iter().filter(|root| *root != own));
+    let commands = Commands::new(files, environment::of_skill(skill.dir(), roots).into());
+    let fields = Fields::of_frontmatter(&skill.entry, &skill.frontmatter);
+    of_invocable(
+        &fields,
+        skill.frontmatter.body,
+        &sections::of_skill(skill),
+        own,
+        &commands,
+    )
+}
+
+/// A skill and a command take the same fields.
+fn of_invocable(
+    fields: &Fields<'_>,
+    body: Span,
+    sections: &[Section<'_>],
+    root: &Root,
+    commands: &Commands<'_>,
+) -> Grants {
+    let agent = if fields.text("context") == Some("fork") {
+        fields.text("agent")
+    } else {
+        None
+    };
+    let mut grants = Grants {
+        delegation: Some(Delegation {
+            agent: agent.map(str::to_owned),
+            root: root.clone(),
+            location: fields.near(if agent.is_some() { "agent" } else { "context" }),
+        }),
+        permissions: vec![
+            permission::list(fields, "allowed-tools", Effect::Approve),
+            permission::list(fields, "disallowed-tools", Effect::Deny),
+        ],
+        settings: read_settings(fields, settings::SKILL),
+        guards_at: Some(fields.near(hooks::GUARDS_KEY)),
+        ..Grants::none(fields.top())
+    };
+    for section in sections {
+        section.add_to(&mut grants, commands);
+    }
+    for span in expansion::find(fields.source, body) {
+        let line = fields.source.slice(span).replace("\r\n", "\n");
+        grants
+            .commands
+            .push(commands.of_line(Trigger::Expansion, fields.source, span, line));
+    }
+    grants
+}
+
+fn of_agent(agent: &Agent, commands: &Commands<'_>) -> Grants {
+    let fields = agent.fields();
+    let mut grants = Grants {
+        tools: Some(toolset(agent)),
+        mode: Some(permission::mode(&fields, "permissionMode", true)),
+        settings: read_settings(&fields, settings::AGENT),
+        guards_at: Some(fields.near(hooks::GUARDS_KEY)),
+        ..Grants::none(fields.top())
+    };
+    for section in sections::of_agent(agent) {
+        section.add_to(&mut grants, commands);
+    }
+    grants
+}
+
+fn toolset(agent: &Agent) -> Toolset {
+    Toolset {
+        key: "tools",
+        allowed: tools::allowed(agent, "tools", permission::parse),
+        denied: Some(permission::list(
+            &agent.fields(),
+            "disallowedTools",
+            Effect::Deny,
+        )),
+    }
+}
+
+/// The tools of the agent that a skill of `root` calls `name`: the repository's own, or a built-in one.
+pub(super) fn tools_of(files: &dyn Files, root: &Root, name: Option<&str>) -> Option<Toolset> {
+    if let Some(agent) = name.and_then(|name| names::agent_named(files, root, name)) {
+        return Some(toolset(&agent));
+    }
+    match name {
+        None | Some("general-purpose") => Some(all_but(&[])),
+        Some("Explore" | "Plan") => Some(all_but(&["Edit", "Write"])),
+        Some(_) => None,
+    }
+}
+
+/// A built-in agent's tools, which no file of the repository writes.
+fn all_but(denied: &[&str]) -> Toolset {
+    let nowhere = || Location::File(String::new());
+    let entry = |tool: &&str| ListedPermission {
+        permission: Permission::whole(tool),
+        written: (*tool).to_owned(),
+        location: nowhere(),
+    };
+    let entries = denied.iter().map(entry).collect();
+    Toolset {
+        key: "tools",
+        allowed: Allowed::All(WhyAll::NoList, nowhere()),
+        denied: Some(PermissionList {
+            key: "disallowedTools",
+            effect: Effect::Deny,
+            entries,
+            location: nowhere(),
+        }),
+    }
+}

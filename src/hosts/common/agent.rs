@@ -1,0 +1,230 @@
+//! A subagent or a command: one Markdown file with frontmatter.
+
+use std::sync::Arc;
+
+use super::fields::Fields;
+use crate::hosts::loadout::Entry;
+use crate::model::files::Files;
+use crate::model::loadout::{Outcome, Root};
+use crate::model::unit::{Location, Problem, Unit};
+use crate::syntax::frontmatter::Frontmatter;
+use crate::syntax::mentions::{self, Anchor, Depth, Mention};
+use crate::syntax::{Field, Node, Source, Span};
+use crate::text::paths;
+
+/// The keys that Claude Code passes over in a plugin's agent.
+pub(crate) const IGNORED_IN_PLUGINS: [&str; 3] = ["hooks", "mcpServers", "permissionMode"];
+
+/// Which host reads the file, and as what.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Dialect {
+    ClaudeAgent,
+    CopilotAgent,
+    Command,
+}
+
+/// What follows from where a host finds an agent or a command.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct AgentLocation {
+    pub(crate) dialect: Dialect,
+    /// The directory that the host loads it from.
+    pub(crate) scope: String,
+    pub(crate) root: Root,
+}
+
+#[derive(Debug)]
+pub(crate) struct Agent {
+    /// As the host sees it, which differs from the source's path where there is a link.
+    pub(crate) path: String,
+    pub(crate) entry: Arc<Source>,
+    pub(crate) frontmatter: Frontmatter,
+    pub(crate) location: AgentLocation,
+    /// The frontmatter keys of its dialect.
+    pub(crate) keys: &'static [&'static str],
+}
+
+impl Unit {
+    pub(crate) fn agent(&self) -> Option<&Agent> {
+        self.document()
+    }
+}
+
+/// Reads the file of `entry`, and gives `unit` its source, its name and any problem.
+pub(in crate::hosts) fn read(
+    files: &dyn Files,
+    entry: &Entry,
+    dialect: Dialect,
+    keys: &'static [&'static str],
+    unit: &mut Unit,
+) -> Option<Agent> {
+    let source = unit.keep(&entry.place.real, files.text(&entry.place.real))?;
+    let agent = Agent::parse(entry, source, dialect, keys);
+    if let Some(error) = agent
+        .frontmatter
+        .error
+        .as_ref()
+        .filter(|error| error.past_limit)
+    {
+        unit.problems.push(Problem::unparsed(&agent.entry, error));
+    }
+    unit.name = Some(agent.name());
+    // Claude Code skips a project's agent that has no name, so that one can collide with no other.
+    let claims_a_name =
+        agent.own_name().is_some() || dialect != Dialect::ClaudeAgent || entry.root.is_plugin;
+    unit.scope = claims_a_name.then(|| entry.scope.clone());
+    Some(agent)
+}
+
+impl Agent {
+    pub(in crate::hosts) fn parse(
+        entry: &Entry,
+        source: Arc<Source>,
+        dialect: Dialect,
+        keys: &'static [&'static str],
+    ) -> Self {
+        Self {
+            path: entry.place.seen.clone(),
+            frontmatter: Frontmatter::parse(&source),
+            entry: source,
+            location: AgentLocation {
+                dialect,
+                scope: entry.scope.clone(),
+                root: entry.root.clone(),
+            },
+            keys,
+        }
+    }
+
+    /// The field that the author meant as `key`, even if it is misspelt.
+    pub(crate) fn meant(&self, key: &str) -> Option<&Field> {
+        self.frontmatter.meant(key, self.keys)
+    }
+
+    pub(crate) fn is_plugin_agent(&self) -> bool {
+        self.location.dialect == Dialect::ClaudeAgent && self.location.root.is_plugin
+    }
+
+    /// The fields that the host reads, which may be fewer than the author wrote.
+    pub(crate) fn loaded(&self) -> Option<&Node> {
+        // Claude Code is known to repair unquoted values only in skills and commands.
+        if self.is_plugin_agent() && !self.frontmatter.unquoted.is_empty() {
+            return None;
+        }
+        self.frontmatter.loaded()
+    }
+
+    /// The field `key`, if the host acts on it.
+    pub(crate) fn honoured(&self, key: &str) -> Option<&Field> {
+        if !self.keys.contains(&key) || self.ignored_keys().contains(&key) {
+            return None;
+        }
+        self.loaded()?.field(key)
+    }
+
+    fn ignored_keys(&self) -> &'static [&'static str] {
+        if self.is_plugin_agent() {
+            &IGNORED_IN_PLUGINS
+        } else {
+            &[]
+        }
+    }
+
+    pub(in crate::hosts) fn fields(&self) -> Fields<'_> {
+        let fields =
+            Fields::of_frontmatter(&self.entry, &self.frontmatter).ignoring(self.ignored_keys());
+        if self.loaded().is_some() {
+            fields
+        } else {
+            fields.emptied()
+        }
+    }
+
+    /// What keeps its frontmatter from loading.
+    pub(super) fn slip(&self) -> Span {
+        let block = &self.frontmatter;
+        let error = block.error.as_ref().map(|error| error.span);
+        let unquoted = block.unquoted.first().map(|value| value.at);
+        let preamble = block.preamble.map(|above| Span::point(above.start));
+        error
+            .or(unquoted)
+            .or(preamble)
+            .unwrap_or_else(|| block.top(&self.entry))
+    }
+
+    /// The outcome in a host that needs frontmatter, and gets none.
+    pub(in crate::hosts) fn dropped(&self) -> Outcome {
+        let cause = match self.frontmatter.opening {
+            Some(_) => "its frontmatter does not load",
+            None => "it has no frontmatter",
+        };
+        let location = Location::Text(Arc::clone(&self.entry), self.slip());
+        Outcome::Dropped {
+            cause: cause.to_owned(),
+            location,
+        }
+    }
+
+    /// The key with which an agent that has no `tools` tries to limit them.
+    pub(crate) fn stray_tools_key(&self) -> Option<&Field> {
+        let fields = self.frontmatter.fields.as_ref()?;
+        if fields.field("tools").is_some() {
+            return None;
+        }
+        fields.fields().iter().find(|field| {
+            let letters = field.key.replace(['-', '_', ' '], "").to_lowercase();
+            let rest = letters
+                .strip_prefix("allowed")
+                .or(letters.strip_prefix("allow"))
+                .unwrap_or(&letters);
+            rest.starts_with('t')
+                && rest.len() <= 6
+                && strsim::damerau_levenshtein(rest, "tools") <= 1
+        })
+    }
+
+    /// A `README.md` or the like, with no frontmatter, that stands beside the agents.
+    pub(crate) fn is_documentation(&self) -> bool {
+        let stem = self.file_stem();
+        self.frontmatter.opening.is_none()
+            && (stem.eq_ignore_ascii_case("readme") || !stem.contains(char::is_lowercase))
+    }
+
+    /// The paths in its body that a variable ties to its root.
+    pub(crate) fn mentions(&self) -> Vec<Mention> {
+        if self.location.dialect == Dialect::CopilotAgent || !self.entry.text.contains("CLAUDE_") {
+            return Vec::new();
+        }
+        let anchor = if self.location.root.is_plugin {
+            Anchor::Plugin
+        } else {
+            Anchor::Project
+        };
+        let mut found = mentions::find(&self.entry, self.frontmatter.body, Depth::Certain);
+        found.retain(|mention| mention.anchor == Some(anchor));
+        found
+    }
+
+    pub(crate) fn file_stem(&self) -> &str {
+        let stem = paths::stem_and_extension(&self.path).0;
+        stem.strip_suffix(".agent").unwrap_or(stem)
+    }
+
+    /// The name that it declares. A command has none.
+    pub(crate) fn own_name(&self) -> Option<&str> {
+        if self.location.dialect == Dialect::Command {
+            return None;
+        }
+        let name = self.meant("name")?.value.as_text()?.trim();
+        (!name.is_empty()).then_some(name)
+    }
+
+    /// What the host calls it. A command in a subdirectory is `dir:file`.
+    pub(crate) fn name(&self) -> String {
+        match paths::below(&self.location.scope, paths::parent(&self.path)) {
+            Some(dir) if self.location.dialect == Dialect::Command => {
+                paths::join(dir, self.file_stem()).replace('/', ":")
+            }
+            _ => self.own_name().unwrap_or(self.file_stem()).to_owned(),
+        }
+    }
+}

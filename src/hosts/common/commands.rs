@@ -1,0 +1,116 @@
+//! Turning a command as a file writes it into a [`Command`], with the files that it names.
+
+use std::sync::Arc;
+
+use crate::model::files::Files;
+use crate::model::grant::{Command, Environment, Trigger};
+use crate::syntax::shell::{self, NamedFile, Surroundings};
+use crate::syntax::{Node, Source, Span};
+use crate::text::phrase::{as_typed, one_line, shell_word};
+
+/// The variables that a command is the same with or without braces round, and that a message leaves out.
+/// Stored fingerprints depend on this list.
+const ROOT_VARIABLES: [&str; 2] = ["CLAUDE_PLUGIN_ROOT", "CLAUDE_PROJECT_DIR"];
+
+/// Reads the commands of one file, which all run in the same surroundings.
+pub(in crate::hosts) struct Commands<'a> {
+    pub(in crate::hosts) files: &'a dyn Files,
+    environments: Arc<[Environment]>,
+}
+
+impl<'a> Commands<'a> {
+    /// The first of `environments` is the one that the file is written for. The others count only for the
+    /// files that exist.
+    pub(in crate::hosts) fn new(files: &'a dyn Files, environments: Arc<[Environment]>) -> Self {
+        Self {
+            files,
+            environments,
+        }
+    }
+
+    /// The `command` and `args` of a map, or the text of a string.
+    pub(in crate::hosts) fn of_node(
+        &self,
+        trigger: Trigger,
+        source: &Arc<Source>,
+        holder: &Node,
+    ) -> Option<Command> {
+        let command = holder.get("command").unwrap_or(holder);
+        let mut line = command.as_str()?.trim().to_owned();
+        let arguments = holder.get("args").map_or(&[][..], Node::items);
+        for argument in arguments.iter().filter_map(Node::as_text) {
+            line.push(' ');
+            line.push_str(&shell_word(argument));
+        }
+        Some(self.of_line(trigger, source, command.span, line))
+    }
+
+    pub(in crate::hosts) fn of_line(
+        &self,
+        trigger: Trigger,
+        source: &Arc<Source>,
+        span: Span,
+        line: String,
+    ) -> Command {
+        let identity = identity(&line);
+        let mut shown = identity.clone();
+        for variable in ROOT_VARIABLES {
+            shown = shown.replace(&format!("${variable}/"), "");
+        }
+        Command {
+            trigger,
+            source: Arc::clone(source),
+            span,
+            files: named_files(self.files, &line, &self.environments, None),
+            line,
+            identity,
+            shown,
+            environments: Arc::clone(&self.environments),
+        }
+    }
+}
+
+/// The files that a command, or the text of the shell script at `script`, names.
+pub(super) fn named_files(
+    files: &dyn Files,
+    text: &str,
+    environments: &[Environment],
+    script: Option<&str>,
+) -> Vec<NamedFile> {
+    let mut found = Vec::new();
+    for (index, environment) in environments.iter().enumerate() {
+        let variables: Vec<_> = environment
+            .variables
+            .iter()
+            .map(|(name, dir)| (*name, dir.as_str()))
+            .collect();
+        let directory = environment.directory.as_deref();
+        let named = shell::named_files(
+            text,
+            &Surroundings {
+                directory,
+                variables: &variables,
+                script,
+            },
+        );
+        found.extend(
+            named
+                .into_iter()
+                .filter(|file| index == 0 || files.exists(&file.path)),
+        );
+    }
+    found
+}
+
+/// See [`Command::identity`].
+fn identity(line: &str) -> String {
+    // Beside an operator, a quotation mark decides what runs.
+    if line.contains([';', '|', '&', '<', '>', '(', '`', '\n', '#', '\\']) {
+        return as_typed(line.trim_start());
+    }
+    let mut bare = line.replace(['"', '\''], "");
+    for name in ROOT_VARIABLES {
+        bare = bare.replace(&format!("${{{name}}}"), &format!("${name}"));
+    }
+    one_line(&bare)
+}

@@ -1,0 +1,117 @@
+//! Following a unit's unattended commands into the files that they run or read.
+//!
+//! A shell script is read for the files that it runs in turn. Each file is read once for a unit.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::commands::named_files;
+use super::skill::is_markdown;
+use super::text_file::{self, Content};
+use crate::model::files::Files;
+use crate::model::grant::{Command, Script, Trigger};
+use crate::model::loadout::Place;
+use crate::model::unit::Unit;
+use crate::syntax::script::Language;
+use crate::syntax::shell::{FileRole, NamedFile};
+use crate::syntax::{ReadError, Source};
+use crate::text::paths;
+
+/// Adds what the unit's commands reach to its scripts, and to the sources that the text rules read.
+pub(in crate::hosts) fn attach(files: &dyn Files, unit: &mut Unit) {
+    let mut waiting: VecDeque<(NamedFile, &Command)> = VecDeque::new();
+    for command in unit.commands() {
+        waiting.extend(command.files.iter().map(|file| (file.clone(), command)));
+    }
+    if waiting.is_empty() {
+        return;
+    }
+
+    let mut known: FxHashMap<String, Arc<Source>> = unit
+        .sources
+        .iter()
+        .map(|source| (source.path.clone(), Arc::clone(source)))
+        .collect();
+    let mut visited = FxHashSet::default();
+    let (mut scripts, mut sources, mut gaps) = (Vec::new(), Vec::new(), Vec::new());
+    while let Some((file, command)) = waiting.pop_front() {
+        let is_code = file.role != FileRole::Argument;
+        if !visited.insert((file.path.clone(), is_code)) {
+            continue;
+        }
+        let source = match text_file::read(files, &file.path, is_code) {
+            Ok(Content::Text(source)) => source,
+            Ok(Content::Binary) if is_code => {
+                gaps.push(text_file::gap(
+                    &file.path,
+                    "it runs unattended, and is not text",
+                ));
+                continue;
+            }
+            Err(error @ (ReadError::TooLarge { .. } | ReadError::Io(_))) => {
+                gaps.push(text_file::gap(&file.path, &error.to_string()));
+                continue;
+            }
+            Err(error @ (ReadError::Outside | ReadError::InSubmodule)) if is_code => {
+                gaps.push(text_file::gap(&file.path, &error.to_string()));
+                continue;
+            }
+            _ => continue,
+        };
+        let source = known.entry(source.path.clone()).or_insert_with(|| {
+            sources.push(Arc::clone(&source));
+            source
+        });
+        if is_code && is_shell(source) {
+            let inner = named_files(files, &source.text, &command.environments, Some(&file.path));
+            let run = inner
+                .into_iter()
+                .filter(|inner| inner.role != FileRole::Argument);
+            waiting.extend(run.map(|inner| (inner, command)));
+        }
+        scripts.push(Script {
+            is_run: is_code || may_steer(&command.trigger, source),
+            place: Place {
+                seen: file.path,
+                real: source.path.clone(),
+            },
+            source: Arc::clone(source),
+            trigger: command.trigger.clone(),
+        });
+    }
+
+    unit.named_paths
+        .extend(visited.into_iter().map(|(path, _)| path));
+    let places = scripts.iter().map(|script| &script.place);
+    unit.places
+        .extend(places.filter(|place| place.is_linked()).cloned());
+    unit.scripts = scripts;
+    unit.sources.extend(sources);
+    unit.gaps.extend(gaps);
+}
+
+/// A script in no other language is a shell's, whatever it is called.
+fn is_shell(source: &Source) -> bool {
+    match Language::of(source) {
+        Some(language) => language == Language::Bash,
+        None if source.text.starts_with("#!") => {
+            source.lines().take(1).any(|(_, line)| line.contains("sh"))
+        }
+        None => !matches!(
+            paths::extension(&source.path),
+            Some("ps1" | "rb" | "pl" | "php" | "lua")
+        ),
+    }
+}
+
+/// Whether a file that is only an argument may still decide what runs: code that an unknown program is
+/// given, or the configuration of a hook. An expansion's and a server's other arguments are data.
+fn may_steer(trigger: &Trigger, source: &Source) -> bool {
+    let takes_data = matches!(
+        trigger,
+        Trigger::Expansion | Trigger::McpServer(_) | Trigger::LanguageServer(_)
+    );
+    Language::of(source).is_some() || !(takes_data || is_markdown(&source.path))
+}

@@ -1,0 +1,26 @@
+//! Gemini CLI. Its skills are read; its other files have no reader yet.
+
+use super::profile::{Profile, UnreadFiles};
+
+pub(super) const PROFILE: Profile = Profile {
+    skills: &[".gemini/skills", ".agents/skills"],
+    plugin_markers: &["gemini-extension.json"],
+    directories: &[".gemini"],
+    unread: &[
+        UnreadFiles::configuration(".gemini/settings.json"),
+        UnreadFiles::configuration(".gemini/.env"),
+        UnreadFiles::configuration(".gemini/policies").ending(".toml"),
+        UnreadFiles::configuration(".gemini/agents").ending(".md"),
+        UnreadFiles::configuration(".gemini/commands").ending(".toml"),
+        UnreadFiles::configuration(".env").holding(&["GEMINI_"]),
+        UnreadFiles::instructions("GEMINI.md").with_imports(),
+    ],
+    unread_in_plugins: &[
+        UnreadFiles::configuration("gemini-extension.json"),
+        UnreadFiles::configuration("hooks/hooks.json"),
+        UnreadFiles::configuration("policies").ending(".toml"),
+        UnreadFiles::configuration("agents").ending(".md"),
+        UnreadFiles::configuration("commands").ending(".toml"),
+    ],
+    ..Profile::new("gemini-cli", "Gemini CLI")
+};

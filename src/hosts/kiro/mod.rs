@@ -1,0 +1,19 @@
+//! Kiro. None of its files has a reader yet.
+
+use super::profile::{Profile, UnreadFiles};
+
+pub(super) const PROFILE: Profile = Profile {
+    directories: &[
+        ".kiro/settings",
+        ".kiro/agents",
+        ".kiro/hooks",
+        ".kiro/steering",
+    ],
+    unread: &[
+        UnreadFiles::configuration(".kiro/settings"),
+        UnreadFiles::configuration(".kiro/agents"),
+        UnreadFiles::configuration(".kiro/hooks"),
+        UnreadFiles::instructions(".kiro/steering").ending(".md"),
+    ],
+    ..Profile::new("kiro", "Kiro")
+};

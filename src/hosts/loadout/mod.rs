@@ -1,0 +1,130 @@
+//! What the hosts load from a tree.
+//!
+//! A host does not look for files that resemble skills. It starts from the fixed paths of a root, and follows
+//! links, manifests and marketplace entries. [`Loadouts::find`] does the same for every host at once:
+//!
+//! 1. `roots` walks the tree for the directories that a host could start from, and passes over dormant ones.
+//! 2. `search` follows each host's profile from each of them, and notes an [`Entry`] for all that it meets.
+//! 3. `units` joins the entries that are one thing, such as a skill that five hosts load.
+//!
+//! No unit is read until [`load`] is called for it, and a [`Reach`] can keep the walk to a few paths.
+
+mod entry;
+mod filter;
+mod load;
+mod roots;
+mod search;
+mod units;
+mod unread;
+mod walker;
+
+use std::sync::Arc;
+
+pub(crate) use self::entry::{Entry, Found, Position};
+pub(crate) use self::filter::{Filter, Reach};
+pub(crate) use self::load::{load, load_skill};
+pub(crate) use self::roots::walk;
+pub(in crate::hosts) use self::search::{Origin, Search};
+pub(crate) use self::unread::{ConfigDirectory, Unread, UnreadFile};
+pub(crate) use super::profile::FileRole;
+use super::{Host, Hosts};
+use crate::model::files::Files;
+use crate::model::grant::{Grants, Toolset};
+use crate::model::loadout::Root;
+use crate::model::unit::UnitId;
+use crate::text::paths;
+
+/// Every host's loadouts on one side of a change, unit by unit.
+pub(crate) struct Loadouts {
+    /// Sorted by id.
+    pub(crate) units: Vec<Found>,
+    /// The directories that hosts start from.
+    roots: Vec<String>,
+    /// The links at which a search had to stop, since they lead out of the repository.
+    outward_links: Vec<UnreadFile>,
+}
+
+impl Loadouts {
+    pub(crate) fn find(reach: &Reach<'_>) -> Self {
+        let starts = roots::find(reach);
+        let follows = |place: &_| reach.follows(place);
+        let mut search = Search::new(reach.files, &follows);
+        for dir in &starts.roots {
+            search.start_from(dir);
+        }
+        let (mut entries, outward_links) = search.finish();
+        entries.extend(starts.loose);
+        Self {
+            units: units::join(reach, entries),
+            roots: starts.roots,
+            outward_links,
+        }
+    }
+
+    pub(crate) fn get(&self, id: &UnitId) -> Option<&Found> {
+        let index = self.units.binary_search_by(|found| found.id.cmp(id)).ok()?;
+        Some(&self.units[index])
+    }
+
+    /// The units whose entry file is at `path`.
+    pub(crate) fn at(&self, path: &str) -> &[Found] {
+        let rest = &self.units[self
+            .units
+            .partition_point(|found| found.id.path.as_str() < path)..];
+        &rest[..rest.partition_point(|found| found.id.path == path)]
+    }
+
+    /// What the hosts read and skillwire has no reader for.
+    pub(crate) fn unread(&self, reach: &Reach<'_>) -> Unread {
+        let mut unread = unread::find(reach, &self.roots);
+        unread.files.extend(self.outward_links.iter().cloned());
+        unread
+    }
+}
+
+/// The hosts that have a plugin in `dir`.
+pub(crate) fn plugin_hosts(files: &dyn Files, dir: &str) -> Hosts {
+    let has_plugin = |host: &Host| {
+        let profile = host.profile();
+        profile
+            .plugin_markers
+            .iter()
+            .any(|marker| files.has(dir, marker))
+            || profile.reader.has_plugin(files, dir)
+    };
+    Hosts::ALL.iter().filter(has_plugin).collect()
+}
+
+pub(crate) fn is_plugin(files: &dyn Files, dir: &str) -> bool {
+    !plugin_hosts(files, dir).is_empty()
+}
+
+/// Whether `root` is there on this side. Any directory can be a project, whatever it holds.
+pub(crate) fn stands(files: &dyn Files, host: &str, root: &Root) -> bool {
+    let is_a_plugin_of = |host| plugin_hosts(files, &root.path).contains(host);
+    files.kind(&root.path).is_some()
+        && (!root.is_plugin || Host::named(host).is_some_and(is_a_plugin_of))
+}
+
+/// The grants of each file of `root` whose grants hold for all of it, as a plugin's hooks do.
+pub(crate) fn root_grants(files: &dyn Files, host: &str, root: &Root) -> Arc<Vec<Grants>> {
+    let key = paths::join(&format!("{host}/{}", root.is_plugin), &root.path);
+    files.memo().of(&key, || match Host::named(host) {
+        Some(host) => host.profile().reader.root_grants(files, root),
+        None => Vec::new(),
+    })
+}
+
+/// The tools of the agent that a skill of `root` calls `name`, or with no name those of a session. `None` if
+/// that agent is not in the repository.
+pub(crate) fn tools_of(
+    files: &dyn Files,
+    host: &str,
+    root: &Root,
+    name: Option<&str>,
+) -> Option<Toolset> {
+    Host::named(host)?
+        .profile()
+        .reader
+        .tools_of(files, root, name)
+}

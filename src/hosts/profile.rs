@@ -1,0 +1,152 @@
+//! What a host's folder declares about the host.
+
+use super::common::skill::Skill;
+use super::loadout::{Entry, Search};
+use crate::model::files::Files;
+use crate::model::grant::{Grants, Toolset};
+use crate::model::loadout::Root;
+use crate::model::unit::{Kind, Unit};
+
+/// Paths are from the root of a project, unless a field says otherwise.
+pub(super) struct Profile {
+    pub(super) name: &'static str,
+    pub(super) title: &'static str,
+    /// The directories of skills that are meant for it.
+    pub(super) skills: &'static [&'static str],
+    /// Other hosts' directories of skills in which it also looks.
+    pub(super) visits: &'static [&'static str],
+    pub(super) skill_depth: SkillDepth,
+    /// What makes a directory one of its plugins, whose `skills` it then loads.
+    pub(super) plugin_markers: &'static [&'static str],
+    /// The directories that hold nothing but its configuration.
+    pub(super) directories: &'static [&'static str],
+    /// What it reads from a project and skillwire does not.
+    pub(super) unread: &'static [UnreadFiles],
+    /// The same from a plugin.
+    pub(super) unread_in_plugins: &'static [UnreadFiles],
+    /// The endings of the files that it can use wherever they lie, each with its kind.
+    pub(super) endings: &'static [(&'static str, Kind)],
+    pub(super) reader: &'static dyn Reader,
+}
+
+impl Profile {
+    /// A host that loads nothing, for a folder to fill in.
+    pub(super) const fn new(name: &'static str, title: &'static str) -> Self {
+        Self {
+            name,
+            title,
+            skills: &[],
+            visits: &[],
+            skill_depth: SkillDepth::OneLevel,
+            plugin_markers: &[],
+            directories: &[],
+            unread: &[],
+            unread_in_plugins: &[],
+            endings: &[],
+            reader: &NoReader,
+        }
+    }
+}
+
+/// How far below a directory of skills a host looks.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum SkillDepth {
+    OneLevel,
+    /// Into subdirectories, until it meets a `SKILL.md`.
+    IntoGroups,
+    /// Into skills too.
+    Everywhere,
+}
+
+/// A file that a host reads, or a directory of such files.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct UnreadFiles {
+    pub(super) path: &'static str,
+    pub(super) role: FileRole,
+    /// In a directory, only the files whose names end so count.
+    pub(super) ending: &'static str,
+    /// A file that mostly serves an editor counts only if it holds one of these.
+    pub(super) words: &'static [&'static str],
+    /// Whether `@path` in its text brings in another file.
+    pub(super) has_imports: bool,
+}
+
+/// What a file is to the host that reads it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum FileRole {
+    Configuration,
+    Instructions,
+}
+
+impl UnreadFiles {
+    pub(super) const fn configuration(path: &'static str) -> Self {
+        Self {
+            path,
+            role: FileRole::Configuration,
+            ending: "",
+            words: &[],
+            has_imports: false,
+        }
+    }
+
+    pub(super) const fn instructions(path: &'static str) -> Self {
+        Self {
+            role: FileRole::Instructions,
+            ..Self::configuration(path)
+        }
+    }
+
+    pub(super) const fn ending(self, ending: &'static str) -> Self {
+        Self { ending, ..self }
+    }
+
+    pub(super) const fn holding(self, words: &'static [&'static str]) -> Self {
+        Self { words, ..self }
+    }
+
+    pub(super) const fn with_imports(self) -> Self {
+        Self {
+            has_imports: true,
+            ..self
+        }
+    }
+}
+
+/// What a host does beyond what a [`Profile`] can say in a table.
+pub(super) trait Reader: Sync {
+    /// The names, in a directory, that give [`Reader::search`] something to do there. Those that start a path
+    /// of the profile need not be listed.
+    fn signs(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// Adds to `search` what the host loads when it starts from `dir`.
+    fn search(&self, _search: &mut Search<'_>, _dir: &str) {}
+
+    /// Whether `dir` is one of its plugins although it has no marker.
+    fn has_plugin(&self, _files: &dyn Files, _dir: &str) -> bool {
+        false
+    }
+
+    /// Reads one of the entries that it found into `unit`: the sources, the document and its reading.
+    fn load(&self, _files: &dyn Files, _entry: &Entry, _unit: &mut Unit) {}
+
+    /// The grants of each file of `root` whose grants hold for all of it.
+    fn root_grants(&self, _files: &dyn Files, _root: &Root) -> Vec<Grants> {
+        Vec::new()
+    }
+
+    /// What a skill grants in this host. `roots` are those that it loads the skill from.
+    fn skill_grants(&self, _files: &dyn Files, _skill: &Skill, _roots: &[Root]) -> Option<Grants> {
+        None
+    }
+
+    /// The tools of the agent that a skill of `root` calls `name`, or with no name those of a session.
+    fn tools_of(&self, _files: &dyn Files, _root: &Root, _name: Option<&str>) -> Option<Toolset> {
+        None
+    }
+}
+
+struct NoReader;
+
+impl Reader for NoReader {}

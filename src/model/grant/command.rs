@@ -1,0 +1,77 @@
+//! Commands that a host runs without asking anyone, and the files that they reach.
+
+use std::sync::Arc;
+
+use crate::model::loadout::Place;
+use crate::model::unit::Location;
+use crate::syntax::shell::NamedFile;
+use crate::syntax::{Source, Span};
+
+/// What makes a host run a command.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum Trigger {
+    /// With its event.
+    Hook(String),
+    /// With the server's name, as in the next two.
+    McpServer(String),
+    HeadersHelper(String),
+    LanguageServer(String),
+    Monitor,
+    /// A command in the text of a skill, whose output takes its place.
+    Expansion,
+    /// With its key.
+    Setting(&'static str),
+    /// A marketplace entry whose source is a command.
+    Install,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Command {
+    pub(crate) trigger: Trigger,
+    pub(crate) source: Arc<Source>,
+    /// The command as the file writes it, without separate arguments.
+    pub(crate) span: Span,
+    /// The decoded command with its arguments, as one line of shell.
+    pub(crate) line: String,
+    /// The line without the spacing and quoting that leave its meaning alone. Fingerprints are made from it.
+    pub(crate) identity: String,
+    /// The line for a message, with the paths that the repository knows. It may hold a password.
+    pub(crate) shown: String,
+    /// The files of the repository that it may name, whether or not they exist.
+    pub(crate) files: Vec<NamedFile>,
+    /// Where it runs. A skill that two projects load has two.
+    pub(crate) environments: Arc<[Environment]>,
+}
+
+impl Command {
+    pub(crate) fn location(&self) -> Location {
+        Location::Text(Arc::clone(&self.source), self.span)
+    }
+
+    /// Whether it runs on other people's machines, from an installed copy of a plugin.
+    pub(crate) fn is_in_plugin(&self) -> bool {
+        self.environments
+            .first()
+            .is_some_and(|environment| environment.is_plugin)
+    }
+}
+
+/// What a command's paths start from.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Environment {
+    /// The working directory, if it is in the repository.
+    pub(crate) directory: Option<String>,
+    /// The host's variables that stand for directories of the repository.
+    pub(crate) variables: Vec<(&'static str, String)>,
+    pub(crate) is_plugin: bool,
+}
+
+/// A text file that an unattended command reaches, itself or through other scripts.
+#[derive(Debug, Clone)]
+pub(crate) struct Script {
+    pub(crate) place: Place,
+    pub(crate) source: Arc<Source>,
+    pub(crate) trigger: Trigger,
+    /// Whether it decides what runs. If not, the command only reads it.
+    pub(crate) is_run: bool,
+}

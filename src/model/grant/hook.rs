@@ -1,0 +1,73 @@
+//! Hooks, and whether one can stop a tool.
+
+use super::Command;
+use crate::model::unit::Location;
+
+#[derive(Debug, Clone)]
+pub(crate) struct Hook {
+    /// As the host calls it.
+    pub(crate) event: String,
+    /// As it is written. `None` if it matches everything.
+    pub(crate) matcher: Option<String>,
+    /// The plain names that the matcher lists, or else the whole pattern. `None` is everything.
+    pub(crate) targets: Vec<Option<String>>,
+    /// A further test that an event has to pass.
+    pub(crate) condition: Option<String>,
+    pub(crate) action: Action,
+    /// What it does, without what leaves that alone. Fingerprints are made from it.
+    pub(crate) identity: String,
+    /// Where it says what it does.
+    pub(crate) location: Location,
+    /// `None` on an event that cannot stop a tool.
+    pub(crate) guard: Option<Guard>,
+    /// Whether a later key of the same name takes its place.
+    pub(crate) is_hidden: bool,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) enum Action {
+    Run(Command),
+    /// With the host that gets the session's data.
+    Post(String),
+    /// With the name of an MCP tool.
+    CallTool(String),
+    StartAgent,
+    AskModel,
+    /// The handler says nothing that is known.
+    Unknown,
+}
+
+/// A hook on an event that can stop a tool.
+#[derive(Debug, Clone)]
+pub(crate) enum Guard {
+    Working,
+    Stopped(Obstacle, Location),
+}
+
+/// Why a guard cannot stop anything.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum Obstacle {
+    /// The host does not wait for it.
+    Background,
+    /// With the file's path.
+    NotExecutable(String),
+    /// With the time limit as it is written, in seconds.
+    NoTime(String),
+    /// With the variable that the shell leaves as it is.
+    QuotedVariable(String),
+    /// A later key of the same name takes its place.
+    DuplicateKey,
+}
+
+impl Hook {
+    pub(crate) fn command(&self) -> Option<&Command> {
+        match &self.action {
+            Action::Run(command) => Some(command),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn is_working_guard(&self) -> bool {
+        matches!(self.guard, Some(Guard::Working))
+    }
+}

@@ -1,0 +1,115 @@
+//! What a unit lets an agent do, in terms that are the same for every host.
+//!
+//! A host's folder turns its own keys into these types, and the power rules compare them. Each part carries
+//! its location, and the name of the key that wrote it, which messages quote and no rule interprets.
+
+mod command;
+mod hook;
+mod pattern;
+mod permission;
+mod server;
+mod setting;
+mod tools;
+
+use std::sync::Arc;
+
+pub(crate) use self::command::{Command, Environment, Script, Trigger};
+pub(crate) use self::hook::{Action, Guard, Hook, Obstacle};
+#[cfg(any(test, fuzzing))]
+pub(crate) use self::pattern::{covers_path, covers_text};
+pub(crate) use self::permission::{Permission, Permissions};
+pub(crate) use self::server::{Address, Given, Server, ServerKind};
+pub(crate) use self::setting::{Capability, Extent, Item, Matching, Setting, Written};
+pub(crate) use self::tools::{
+    Allowed, Delegation, Effect, ListedPermission, Mode, ModeSetting, PermissionList, Toolset,
+    WhyAll,
+};
+use super::unit::Location;
+use crate::syntax::Source;
+
+#[derive(Debug, Clone)]
+pub(crate) struct Grants {
+    /// Where a finding stands when what it is about is gone.
+    pub(crate) top: Location,
+    /// An agent's tools.
+    pub(crate) tools: Option<Toolset>,
+    pub(crate) delegation: Option<Delegation>,
+    /// Approvals, questions and denials.
+    pub(crate) permissions: Vec<PermissionList>,
+    pub(crate) mode: Option<ModeSetting>,
+    /// The sandbox, and every other switch or list that widens or narrows.
+    pub(crate) settings: Vec<Setting>,
+    pub(crate) hooks: Vec<Hook>,
+    /// Where the unit lists its guards, or would.
+    pub(crate) guards_at: Option<Location>,
+    pub(crate) servers: Vec<Server>,
+    /// The unattended commands that belong to no hook and no server.
+    pub(crate) commands: Vec<Command>,
+    pub(crate) sources: Vec<PluginSource>,
+    pub(crate) program: Option<Program>,
+}
+
+impl Grants {
+    pub(crate) fn none(top: Location) -> Self {
+        Self {
+            top,
+            tools: None,
+            delegation: None,
+            permissions: Vec::new(),
+            mode: None,
+            settings: Vec::new(),
+            hooks: Vec::new(),
+            guards_at: None,
+            servers: Vec::new(),
+            commands: Vec::new(),
+            sources: Vec::new(),
+            program: None,
+        }
+    }
+
+    /// Every command that the host runs without asking anyone.
+    pub(crate) fn all_commands(&self) -> impl Iterator<Item = &Command> {
+        let of_hooks = self.live_hooks().filter_map(Hook::command);
+        let of_servers = self
+            .servers
+            .iter()
+            .flat_map(|server| server.launch.iter().chain(&server.helper));
+        of_hooks.chain(of_servers).chain(&self.commands)
+    }
+
+    /// The hooks that the host sees.
+    pub(crate) fn live_hooks(&self) -> impl Iterator<Item = &Hook> {
+        self.hooks.iter().filter(|hook| !hook.is_hidden)
+    }
+
+    /// The entries of the lists that have `effect`.
+    pub(crate) fn listed(&self, effect: Effect) -> impl Iterator<Item = &ListedPermission> {
+        let lists = self
+            .permissions
+            .iter()
+            .filter(move |list| list.effect == effect);
+        lists.flat_map(|list| &list.entries)
+    }
+}
+
+/// A plugin that a marketplace takes from outside the repository.
+#[derive(Debug, Clone)]
+pub(crate) struct PluginSource {
+    pub(crate) plugin: String,
+    /// The repository, package, host or command, in one spelling.
+    pub(crate) origin: String,
+    /// The command as a message shows it, if the plugin is whatever a command produces.
+    pub(crate) command: Option<String>,
+    pub(crate) is_pinned: bool,
+    pub(crate) location: Location,
+}
+
+/// A file that a plugin ships for the host to run.
+#[derive(Debug, Clone)]
+pub(crate) struct Program {
+    pub(crate) name: String,
+    /// Whether the shell finds it by its name. If not, it is a workflow.
+    pub(crate) is_on_path: bool,
+    /// `None` if it is not text.
+    pub(crate) source: Option<Arc<Source>>,
+}

@@ -1,0 +1,184 @@
+//! Settings whose widening is a plain matter of lists, numbers and switches.
+
+use rustc_hash::FxHashSet;
+
+use super::pattern::{covers_path, covers_text};
+use crate::model::unit::Location;
+
+/// Items past this many cover only their equals, so that comparing two lists stays linear.
+const MOST_PATTERNS: usize = 256;
+
+/// One key of a file, whether or not the file sets it.
+#[derive(Debug, Clone)]
+pub(crate) struct Setting {
+    pub(crate) key: &'static str,
+    pub(crate) capability: Capability,
+    pub(crate) extent: Extent,
+    pub(crate) matching: Matching,
+    pub(crate) written: Written,
+    /// The key, or where it would stand.
+    pub(crate) location: Location,
+    /// The state of the switch that it belongs to, as a sandbox's details belong to the sandbox. When that
+    /// switch is thrown, the switch is the only news.
+    pub(crate) switch: bool,
+    /// Whether another key of the file leaves it with no effect.
+    pub(crate) is_overruled: bool,
+}
+
+impl Setting {
+    /// The same key in a file that does not exist.
+    pub(crate) fn unset(&self, location: &Location) -> Self {
+        let extent = match self.extent {
+            Extent::Allows(_) => Extent::Allows(Vec::new()),
+            Extent::Denies(_) => Extent::Denies(Vec::new()),
+            Extent::AllowsOnly(_) => Extent::AllowsOnly(None),
+            Extent::AtMost(_) => Extent::AtMost(None),
+            Extent::Switch { by_default, .. } => Extent::Switch {
+                grants: by_default,
+                by_default,
+            },
+        };
+        Self {
+            extent,
+            written: Written::Absent,
+            location: location.clone(),
+            switch: false,
+            is_overruled: false,
+            ..*self
+        }
+    }
+
+    /// The `items` that none of `others` covers.
+    pub(crate) fn uncovered<'a>(&self, items: &'a [Item], others: &[Item]) -> Vec<&'a Item> {
+        let exact: FxHashSet<&str> = others.iter().map(|other| other.identity.as_str()).collect();
+        let patterns = &others[..others.len().min(MOST_PATTERNS)];
+        let is_covered = |item: &Item| {
+            exact.contains(item.identity.as_str())
+                || patterns
+                    .iter()
+                    .any(|pattern| self.matching.covers(pattern, item))
+        };
+        items.iter().filter(|item| !is_covered(item)).collect()
+    }
+}
+
+/// How much of its capability a setting grants.
+#[derive(Debug, Clone)]
+pub(crate) enum Extent {
+    /// These, beside the default.
+    Allows(Vec<Item>),
+    /// The default, but for these.
+    Denies(Vec<Item>),
+    /// These alone. `None` is everything.
+    AllowsOnly(Option<Vec<Item>>),
+    /// `None` is no limit.
+    AtMost(Option<f64>),
+    Switch {
+        grants: bool,
+        by_default: bool,
+    },
+}
+
+/// One entry of a list or a map, or a key's one value.
+#[derive(Debug, Clone)]
+pub(crate) struct Item {
+    /// What a message calls it. It is never a map's value, which may be a secret.
+    pub(crate) label: String,
+    /// All that it says. A plain text is its own label.
+    pub(crate) identity: String,
+    pub(crate) location: Location,
+}
+
+/// How one item covers another that is not its equal.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Matching {
+    Never,
+    Wildcards,
+    Paths,
+}
+
+impl Matching {
+    fn covers(self, wide: &Item, narrow: &Item) -> bool {
+        let is_plain_text = wide.label == wide.identity;
+        is_plain_text
+            && match self {
+                Self::Never => false,
+                Self::Wildcards => covers_text(&wide.identity, &narrow.identity),
+                Self::Paths => covers_path(&wide.identity, &narrow.identity),
+            }
+    }
+}
+
+/// What the file has under a key.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum Written {
+    Absent,
+    Scalar(String),
+    Collection,
+}
+
+/// What a setting decides. The power family has the words and the rule for each.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Capability {
+    // What surrounds a session.
+    ReceiveVariables,
+    ReceiveKey,
+    KeepMemory,
+    PreloadSkills,
+    StartUnprompted,
+    WorkInDirectories,
+    SetVariables,
+    RunAsAgent,
+
+    // Limits on an agent or a session.
+    WorkInCheckout,
+    RunMoreTurns,
+    SkipPrompts,
+    UseClassifier,
+    RunExpansions,
+    RunHooks,
+    SkipGuards,
+    PostFromHooks,
+    SendVariablesFromHooks,
+
+    // The sandbox.
+    LeaveSandbox,
+    RunWithoutAvailableSandbox,
+    RetryOutsideSandbox,
+    RunSandboxedUnasked,
+    RunOutsideSandbox,
+    WeakenSandbox,
+    WeakenNetworkIsolation,
+    ReachAnyFileFromSandbox,
+    WriteFromSandbox,
+    ReadFromSandbox,
+    ReachHostsFromSandbox,
+    ConnectFromSandbox,
+    ConnectAnywhereFromSandbox,
+    LookUpFromSandbox,
+    ListenFromSandbox,
+    ReadCredentialsFromSandbox,
+
+    // Code that runs with no model between.
+    DispatchToAnyTool,
+    DispatchToTool,
+    InstallPrograms,
+    RunWorkflows,
+
+    // Servers.
+    SetUpServers,
+    PushMessages,
+    StartAllServers,
+    StartServers,
+    UseServers,
+
+    // Where plugins come from.
+    InstallDependencies,
+    DependOnMarketplaces,
+    LoadPlugins,
+    UseMarketplaces,
+
+    // When the model invokes a unit.
+    BeInvokedUnasked,
+    BeInvokedOnPaths,
+}
