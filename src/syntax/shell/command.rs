@@ -2,7 +2,10 @@
 //!
 //! Control flow is kept only so far as to tell what may not run, and what runs in a shell of its own.
 
-use super::word::Word;
+use std::borrow::Cow;
+
+use super::invocation::{Invocation, Purpose};
+use super::word::{Substitution, Word};
 use crate::syntax::Span;
 
 /// Commands joined by `|`. A command on its own is a pipeline of one stage.
@@ -93,6 +96,39 @@ impl Command {
 
     pub(crate) fn arguments(&self) -> &[Word] {
         self.words.get(1..).unwrap_or_default()
+    }
+
+    /// Whether it runs what is piped into it.
+    pub(crate) fn runs_pipe(&self) -> bool {
+        self.input.is_none() && Invocation::of(&self.words).runs_input
+    }
+
+    /// The substitutions whose output it runs as code, as in `sh -c "$(…)"`, `source <(…)` and `sh <<< "$(…)"`.
+    pub(crate) fn run_substitutions(&self) -> Vec<&Substitution> {
+        let invocation = Invocation::of(&self.words);
+        let mut found = Vec::new();
+        for operand in &invocation.operands {
+            if let Cow::Borrowed(word) = operand.word
+                && let Some(substitution) = word.leading_substitution()
+            {
+                let run_as = if substitution.is_process {
+                    Purpose::Script
+                } else {
+                    Purpose::Code
+                };
+                if operand.purpose == run_as {
+                    found.push(substitution);
+                }
+            }
+        }
+        if let Some(input) = &self.input
+            && let Some(substitution) = input.word().leading_substitution()
+            && invocation.runs_input
+            && substitution.is_process == matches!(input, Input::File(_))
+        {
+            found.push(substitution);
+        }
+        found
     }
 
     /// Every word that the shell expands, those of assignments and redirections included.

@@ -5,6 +5,7 @@
 
 use rustc_hash::FxHashSet;
 
+use super::MOST_NESTED_SHELLS;
 use super::command::{Block, BlockKind, Command, Input, Pipeline, Stage};
 use super::invocation::{Invocation, Operand, Purpose};
 use super::reader::Reader;
@@ -12,9 +13,6 @@ use super::runners::RunnerKind;
 use super::scope::{LONGEST_PATH, Location, Scope, Surroundings, Value};
 use super::word::{Part, Word};
 use crate::text::paths;
-
-/// Levels of `sh -c` and `eval` that are read.
-const MOST_NESTED_SHELLS: usize = 4;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum FileRole {
@@ -106,11 +104,10 @@ impl Search<'_> {
         if let [stage] = &pipeline.stages[..] {
             return self.stage(stage, outer);
         }
-        let interpreter = pipeline.stages.iter().rposition(|stage| {
-            stage.command().is_some_and(|command| {
-                command.input.is_none() && Invocation::of(&command.words).runs_input
-            })
-        });
+        let interpreter = pipeline
+            .stages
+            .iter()
+            .rposition(|stage| stage.command().is_some_and(Command::runs_pipe));
         for (index, stage) in pipeline.stages.iter().enumerate() {
             let context = Context {
                 is_output_run: outer.is_output_run || interpreter.is_some_and(|at| index < at),

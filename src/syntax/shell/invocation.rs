@@ -7,6 +7,7 @@ use std::borrow::Cow;
 
 use super::runners::{Effect, Registry, Runner, RunnerKind};
 use super::word::Word;
+use crate::syntax::Span;
 use crate::text::paths;
 
 /// Files that a project's runner, such as `uv run`, hands to an interpreter.
@@ -67,6 +68,7 @@ impl<'a> Invocation<'a> {
         let mut invocation = Self::default();
         let mut rest = words;
         let mut purpose = Purpose::Program;
+        let mut has_input = true;
         while let [program, arguments @ ..] = rest {
             invocation.words = rest;
             invocation.add(program, purpose);
@@ -81,6 +83,7 @@ impl<'a> Invocation<'a> {
                 invocation.add_all(arguments, Purpose::Argument);
                 break;
             };
+            has_input &= runner.passes_input;
             let arguments = &arguments[usize::from(runner.has_subcommand())..];
             let Some(started) = invocation.follow(runner, name, arguments) else {
                 break;
@@ -88,6 +91,7 @@ impl<'a> Invocation<'a> {
             rest = started.words;
             purpose = started.purpose;
         }
+        invocation.runs_input &= has_input;
         invocation
     }
 
@@ -118,7 +122,8 @@ impl<'a> Invocation<'a> {
         let mut settings = Settings::default();
         let mut own_operands = runner.own_operands;
         while let [word, after @ ..] = rest {
-            if matches!(&*word.text, "-" | "/dev/stdin") && runner.kind != RunnerKind::Wrapper {
+            let names_input = matches!(&*word.text, "-" | "/dev/stdin") && runner.takes_code();
+            if names_input || runner.kind == RunnerKind::Expression {
                 self.runs_input = true;
                 self.add_all(after, Purpose::Argument);
                 return None;
@@ -250,6 +255,29 @@ impl<'a> Invocation<'a> {
             self.add(word, purpose);
         }
     }
+}
+
+/// Which of a command's `words` is its program, past wrappers such as `sudo -E`. The words are taken as written.
+pub(crate) fn wrapped_program(words: &[&str]) -> Option<usize> {
+    let is_wrapper =
+        |word: &str| Runner::find(word, "").is_some_and(|it| it.kind == RunnerKind::Wrapper);
+    if !is_wrapper(words.first()?) {
+        return Some(0);
+    }
+    let mut literals = Vec::new();
+    for (index, text) in words.iter().enumerate() {
+        // The span carries the word's position through the invocation.
+        let mut word = Word {
+            span: Span::point(index),
+            ..Word::default()
+        };
+        word.push_text(text);
+        literals.push(word);
+    }
+    let invocation = Invocation::of(&literals);
+    let programs: Vec<_> = invocation.words_for(Purpose::Program).collect();
+    let program = programs.iter().find(|word| !is_wrapper(&word.text));
+    Some(program.or(programs.last())?.span.start)
 }
 
 /// The command that a runner starts.

@@ -6,7 +6,7 @@ use self::Effect::{
     Code, Directory, Inert, Input, Module, Offline, Package, Preload, Script, Value,
 };
 use self::RunnerKind::{
-    Eval, Indirect, Interpreter, Project, Shell, Source, WindowsShell, Wrapper,
+    Eval, Expression, Indirect, Interpreter, Project, Shell, Source, WindowsShell, Wrapper,
 };
 use crate::text::paths;
 
@@ -22,6 +22,8 @@ pub(crate) enum RunnerKind {
     Source,
     /// Runs its arguments as shell, in the shell that calls it.
     Eval,
+    /// PowerShell's `Invoke-Expression`, which runs its input or its argument.
+    Expression,
     /// Runs the command that follows it.
     Wrapper,
     /// Runs a script, or a command of the project's environment.
@@ -71,6 +73,8 @@ pub(crate) struct Runner {
     options: Options,
     /// How many operands stand before the command, as the duration of `timeout` does.
     pub(super) own_operands: usize,
+    /// Whether the command that it starts gets its standard input.
+    pub(super) passes_input: bool,
 }
 
 const NPM: RunnerKind = RunnerKind::Package(Registry::Npm);
@@ -139,6 +143,7 @@ const SUDO_OPTIONS: Options = &[
     (Directory, "-D --chdir"),
     (Value, "-u --user -g --group -h --host -p --prompt -C -T"),
 ];
+const XARGS_OPTIONS: Options = &[(Value, "-I -n -P -L -d -a -E -s")];
 const TIMEOUT_OPTIONS: Options = &[(Value, "-k --kill-after -s --signal")];
 const NPX_OPTIONS: Options = &[
     (Code, "-c --call"),
@@ -167,7 +172,7 @@ static RUNNERS: &[Runner] = &[
     Runner::new("sh bash zsh dash ksh ash fish", Shell, SHELL_OPTIONS),
     Runner::new("pwsh powershell", WindowsShell, POWERSHELL_OPTIONS),
     Runner::new("cmd", WindowsShell, &[(Code, "/c /k")]),
-    Runner::new("iex invoke-expression", WindowsShell, &[]),
+    Runner::new("iex invoke-expression", Expression, &[]),
     Runner::new("source .", Source, &[]),
     Runner::new("eval", Eval, &[]),
     Runner::new("python pypy py", Interpreter, PYTHON_OPTIONS),
@@ -183,7 +188,7 @@ static RUNNERS: &[Runner] = &[
     Runner::new("nice", Wrapper, &[(Value, "-n --adjustment")]),
     Runner::new("stdbuf", Wrapper, &[(Value, "-i -o -e")]),
     Runner::new("time", Wrapper, &[(Value, "-f --format -o --output")]),
-    Runner::new("xargs", Wrapper, &[(Value, "-I -n -P -L -d -a -E -s")]),
+    Runner::new("xargs", Wrapper, XARGS_OPTIONS).keeping_input(),
     Runner::new("timeout gtimeout", Wrapper, TIMEOUT_OPTIONS).after_operands(1),
     Runner::new("npx bunx pnpx", NPM, NPX_OPTIONS),
     Runner::new("npm", NPM, NPX_OPTIONS).under("exec x"),
@@ -211,6 +216,7 @@ impl Runner {
             kind,
             options,
             own_operands: 0,
+            passes_input: true,
         }
     }
 
@@ -222,6 +228,19 @@ impl Runner {
     const fn after_operands(mut self, count: usize) -> Self {
         self.own_operands = count;
         self
+    }
+
+    const fn keeping_input(mut self) -> Self {
+        self.passes_input = false;
+        self
+    }
+
+    /// The names of the programs whose rows are `wanted`, without versions.
+    pub(crate) fn names(wanted: fn(&Self) -> bool) -> impl Iterator<Item = &'static str> {
+        RUNNERS
+            .iter()
+            .filter(move |runner| wanted(runner))
+            .flat_map(|runner| runner.names.split(' '))
     }
 
     /// The row for `program`, which may be a path, when `next` is the word after it.
@@ -245,8 +264,13 @@ impl Runner {
     pub(crate) fn interprets(&self) -> bool {
         matches!(
             self.kind,
-            Shell | WindowsShell | Interpreter | Source | Eval
+            Shell | WindowsShell | Interpreter | Source | Eval | Expression
         )
+    }
+
+    /// Whether it can be handed source code, and not only a command.
+    pub(crate) fn takes_code(&self) -> bool {
+        self.interprets() || self.kind == Project
     }
 
     /// Whether the code that it is given reads as shell.
@@ -276,7 +300,7 @@ impl Runner {
 }
 
 /// The name under which a program is known: `bash` for `/bin/bash`, `\bash` and `C:\Git\Bash.exe`.
-pub(crate) fn program_name(program: &str) -> String {
+fn program_name(program: &str) -> String {
     let name = paths::name(program).to_ascii_lowercase();
     for extension in [".exe", ".cmd", ".bat"] {
         if let Some(stem) = name.strip_suffix(extension) {

@@ -210,6 +210,7 @@ fn an_interpreters_script_is_found_past_its_options() {
             "cat a/b | python3 x.py",
             "Argument app/a/b, Script app/x.py",
         ),
+        ("cat a/b | xargs sh", "Argument app/a/b"),
         ("npx @scope/tool", "Argument app/@scope/tool"),
         ("bun run build; deno task a; bash -n x.sh", ""),
     ]);

@@ -12,7 +12,7 @@ use std::time::Instant;
 
 use tree_sitter::Node;
 
-use super::command::Pipeline;
+use super::command::{Command, Pipeline, Stage};
 use crate::syntax::Span;
 use crate::syntax::script::{Language, parse};
 
@@ -52,6 +52,16 @@ impl Reader {
     /// Whether nothing was left out for want of time, or for being nested too deeply.
     pub(crate) fn is_complete(&self) -> bool {
         self.is_complete.get()
+    }
+}
+
+/// The command that `text` is, if it is one simple command and nothing more.
+pub(crate) fn simple_command(text: &str) -> Option<Command> {
+    let text = text.trim();
+    let pipeline = Reader::for_text(text).read(text).into_iter().next()?;
+    match pipeline.stages.into_iter().next()? {
+        Stage::Command(command) if command.span == Span::new(0, text.len()) => Some(command),
+        _ => None,
     }
 }
 
