@@ -1,13 +1,11 @@
 //! Calls and shell commands, in one shape for every language.
 
 use super::{Language, Script, Syntax, field_text, is_comment, text};
-use crate::syntax::Span;
+use crate::syntax::{Span, shell};
 use crate::text::paths;
 
 /// A callee longer than this is an expression, not a name.
 const NAME_BYTES: usize = 200;
-/// Commands that run the command that follows them.
-const WRAPPERS: &[&str] = &["builtin", "command", "exec", "sudo"];
 
 pub(crate) struct Call<'a> {
     pub(crate) node: Syntax<'a>,
@@ -64,11 +62,14 @@ impl<'a> Call<'a> {
     }
 
     fn of_command(node: &Syntax<'a>) -> Option<Self> {
-        let mut words = node
+        let mut words: Vec<_> = node
             .field("name")
             .into_iter()
-            .chain(node.field_children("argument"));
-        let program = words.find(|word| !WRAPPERS.contains(&text(word)))?;
+            .chain(node.field_children("argument"))
+            .collect();
+        let written: Vec<_> = words.iter().map(text).collect();
+        let arguments = words.split_off(shell::wrapped_program(&written)? + 1);
+        let program = words.pop()?;
         let written = text(&program);
         if written.len() > NAME_BYTES {
             return None;
@@ -77,7 +78,7 @@ impl<'a> Call<'a> {
             node: node.clone(),
             name: paths::name(written).to_owned(),
             method: None,
-            arguments: words.collect(),
+            arguments,
             callee: program.range().into(),
         })
     }

@@ -307,6 +307,7 @@ fn a_request_needs_a_time_limit_that_can_be_seen_or_might_be_passed() {
         ),
         (".py", "import urllib.request\nurllib.request.urlopen(url)"),
         (".sh", "curl -fsSL \"$url\""),
+        (".sh", "sudo -u web env A=1 curl \"$url\""),
         (
             ".sh",
             "body=$(sudo curl --connect-timeout 5 -H -m -omy.txt $url)",

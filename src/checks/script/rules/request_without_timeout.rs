@@ -124,6 +124,7 @@ fn curl(script: &Script) -> Vec<Call<'_>> {
     let is_unbounded = |call: &Call| {
         !call.arguments.is_empty()
             && !call.arguments.iter().any(may_be_bounded)
+            && !shell::is_under_timeout(call)
             && !shell::short_options(call, CURL_VALUES).contains(['m', 'y', 'K', 'V', 'h'])
     };
     script

@@ -1,4 +1,4 @@
-//! The options and the input of a shell command.
+//! The options, the wrappers and the input of a shell command.
 
 use crate::syntax::script::{Call, Syntax, field_text, text};
 
@@ -19,6 +19,14 @@ pub(super) fn short_options(call: &Call, with_value: &str) -> String {
         }
     }
     letters
+}
+
+/// Whether `timeout` is among the wrappers that start the command.
+pub(super) fn is_under_timeout(call: &Call) -> bool {
+    let wrappers = &text(&call.node)[..call.callee.start - call.node.range().start];
+    wrappers
+        .split_whitespace()
+        .any(|word| word.ends_with("timeout"))
 }
 
 /// Whether a pipe, a file or a here-document feeds the command or a block around it.
