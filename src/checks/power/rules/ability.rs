@@ -1,8 +1,8 @@
 //! What a tool or a permission rule lets an agent do, in plain words.
 
 use crate::model::grant::Permission;
+use crate::syntax::shell::{self, Invocation, Purpose, Runner, RunnerKind, Word};
 use crate::text::mask;
-use crate::text::paths;
 use crate::text::phrase::{code, list, short_list};
 
 /// Tools that read the project or talk to the user, and need no permission.
@@ -53,46 +53,6 @@ const READ_ONLY_COMMANDS: [&str; 24] = [
     "git blame",
     "git ls-files",
     "git branch --show-current",
-];
-
-/// Programs that run whatever follows them.
-const RUNNERS: [&str; 36] = [
-    "sh",
-    "bash",
-    "zsh",
-    "fish",
-    "pwsh",
-    "powershell",
-    "python",
-    "node",
-    "deno",
-    "bun",
-    "ruby",
-    "perl",
-    "php",
-    "tsx",
-    "npx",
-    "bunx",
-    "uvx",
-    "uv",
-    "env",
-    "eval",
-    "exec",
-    "xargs",
-    "sudo",
-    "ssh",
-    "docker",
-    "docker exec",
-    "docker run",
-    "uv run",
-    "npm exec",
-    "pnpm exec",
-    "pnpm dlx",
-    "yarn dlx",
-    "pipx run",
-    "poetry run",
-    "deno run",
-    "bun x",
 ];
 
 /// Programs that destroy or send data.
@@ -190,14 +150,24 @@ fn is_any_command(pattern: &str) -> bool {
         return false;
     };
     let mut words = prefix.split(' ');
-    let program = paths::name(words.next().unwrap_or_default())
-        .trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
-    let rest = words.filter(|word| !matches!(*word, "-c" | "-e" | "-m" | "-y" | "--yes"));
-    let runner = std::iter::once(program)
-        .chain(rest)
-        .collect::<Vec<_>>()
-        .join(" ");
-    RUNNERS.contains(&&*runner)
+    let program = words.next().unwrap_or_default();
+    if Runner::find(program, words.next().unwrap_or_default()).is_none() {
+        return false;
+    }
+    let Some(command) = shell::simple_command(&format!("{prefix} *")) else {
+        return false;
+    };
+    let invocation = Invocation::of(&command.words);
+    let Some(runner) = invocation.runner else {
+        // The wildcard is itself the program, or else an argument of one that runs nothing.
+        return invocation.words.len() == 1;
+    };
+    let mut arguments = invocation.words_for(Purpose::Argument);
+    if runner.kind == RunnerKind::Indirect {
+        return arguments.all(|word| word.text.starts_with(['-', '*']));
+    }
+    let continues_code = invocation.words_for(Purpose::Code).count() > 1;
+    !continues_code && !arguments.any(|word| word.text == "*")
 }
 
 pub(super) fn is_harmless(permission: &Permission) -> bool {
@@ -215,12 +185,17 @@ pub(super) fn is_read_only(command: &str) -> bool {
             .strip_prefix(name)
             .is_some_and(|rest| rest.is_empty() || rest == "*" || rest.starts_with(' '))
     };
-    READ_ONLY_COMMANDS.iter().any(starts_it)
-        && !command.contains([';', '|', '&', '<', '>', '`', '$', '\n'])
-        && !command
-            .split(' ')
-            .map(|word| word.trim_start_matches(['"', '\'']))
-            .any(|word| word.starts_with('/') || leaves_the_project(word))
+    // An expansion may stand for any path.
+    if !READ_ONLY_COMMANDS.iter().any(starts_it) || command.contains(['$', '`']) {
+        return false;
+    }
+    let Some(command) = shell::simple_command(command) else {
+        return false;
+    };
+    let stays_inside = |word: &Word| {
+        word.is_literal() && !word.text.starts_with('/') && !leaves_the_project(&word.text)
+    };
+    command.input.is_none() && command.outputs.is_empty() && command.words.iter().all(stays_inside)
 }
 
 fn leaves_the_project(path: &str) -> bool {
@@ -238,5 +213,35 @@ pub(super) fn is_grave(permission: &Permission) -> bool {
             .is_some_and(|name| RISKY_COMMANDS.contains(&name.trim_end())),
         (Ability::Read | Ability::Edit, Some(limit)) => leaves_the_project(limit),
         _ => false,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_wildcard_is_any_command_where_a_runner_would_run_it() {
+        let any = "sh *,bash -c *,python3*,python -m *,npx -y *,uv *,uv run *,uv run python *,bun *,pnpm dlx *,\
+            sudo *,timeout *,timeout 5 *,docker *,docker run --rm *,ssh *,eval *,source *";
+        for pattern in any.split(',') {
+            assert!(is_any_command(pattern), "{pattern}");
+        }
+        let limited = "python a.py *,python -m pytest *,npx eslint *,uv pip *,bun test *,docker ps *,npm *,\
+            command -v *,sudo apt *,bash -n *,git *,node";
+        for pattern in limited.split(',') {
+            assert!(!is_any_command(pattern), "{pattern}");
+        }
+    }
+
+    #[test]
+    fn a_command_is_read_only_when_it_is_one_plain_command_inside_the_project() {
+        for command in ["ls", "ls *", "git log*", "git log --format='%h|%s' -5"] {
+            assert!(is_read_only(command), "{command}");
+        }
+        let others = r#"ls ; rm a,ls | sh,ls &,ls >a,cat <a,cat <(rm a),cat $A,cat \/a,cat ""../a,echo "a; rm a,lsof"#;
+        for command in others.split(',').chain(["ls a\nrm a", "ls \\\n\nrm a"]) {
+            assert!(!is_read_only(command), "{command}");
+        }
     }
 }
