@@ -4,6 +4,7 @@ use super::{assert_apart, assert_spans, decode};
 use crate::checks::content::fuzz::{Mask, base64, invisible, runner, shell};
 use crate::hosts::fuzz::permissions_of;
 use crate::model::grant::{Permissions, covers_path, covers_text};
+use crate::syntax::shell::{Pipeline, Reader, Surroundings, all_pipelines, named_files};
 use crate::syntax::{Source, Span};
 
 pub fn content(data: &[u8]) {
@@ -40,7 +41,30 @@ pub fn content(data: &[u8]) {
         assert!(shell::address(command).is_none_or(|address| address.starts_with("http")));
     }
 
+    if let Some(package) = runner::fetched(&source.text) {
+        assert!(package.name.len() <= source.text.len());
+    }
+    commands(&source);
     permissions(&source.text.lines().take(6).collect::<Vec<_>>());
+}
+
+fn commands(source: &Source) {
+    let pipelines = Reader::for_text(&source.text).read(&source.text);
+    for command in all_pipelines(&pipelines)
+        .into_iter()
+        .flat_map(Pipeline::commands)
+    {
+        let words = command.all_words().map(|word| word.span);
+        assert_spans(source, words.chain([command.span]));
+    }
+    let surroundings = Surroundings {
+        directory: Some("a"),
+        variables: &[("R", "a/b")],
+        script: Some("a/b/c.sh"),
+    };
+    for file in named_files(&source.text, &surroundings) {
+        assert!(!file.path.starts_with('/') && file.path.split('/').all(|segment| segment != ".."));
+    }
 }
 
 fn secrets(source: &Source) {

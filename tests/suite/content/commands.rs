@@ -93,10 +93,10 @@ fn a_hooks_script_counts_for_what_it_runs_and_not_for_what_it_prints() {
     repo.write(
         "tools/start.sh",
         format!(
-            "#!/bin/sh\necho \"Run {INSTALL}\"\ncat <<END\n{INSTALL}\nEND\ntrue && {INSTALL}\n"
+            "#!/bin/sh\necho \"Run {INSTALL}\"\ncat <<END\n{INSTALL}\nEND\ntrue && {INSTALL}\ntimeout 9 {INSTALL}\n"
         ),
     );
-    let levels = [("note", 2), ("note", 4), ("error", 6)];
+    let levels = [("note", 2), ("note", 4), ("error", 6), ("error", 7)];
     assert_eq!(
         found(&repo.check_change()),
         levels
@@ -206,6 +206,10 @@ fn a_server_with_no_exact_version_is_a_note_when_it_is_new() {
             ],
             true,
         ),
+        ("npm", &["exec", "--", "notes"], true),
+        ("pipx", &["run", "notes"], true),
+        ("sh", &["-c", "cd a && op run -- npx -y notes"], true),
+        ("npx", &["--no-install", "notes"], false),
         ("npx", &["--package=@acme/notes@1.2.0", "notes"], false),
         ("uvx", &["notes==1.2"], false),
         ("npx", &["./server"], false),

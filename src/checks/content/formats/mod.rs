@@ -4,6 +4,8 @@
 //! expressions run where it points, and nowhere else.
 
 pub(crate) mod base64;
+mod embedded;
+mod flow;
 pub(crate) mod invisible;
 pub(crate) mod markup;
 mod mask;

@@ -1,64 +1,79 @@
 //! Commands such as `npx` that download a package and run it.
 
+use crate::syntax::shell::{
+    Command, Invocation, MOST_NESTED_SHELLS, Pipeline, Purpose, Reader, Registry, Runner,
+    RunnerKind, all_pipelines,
+};
 use crate::text::digest::is_hex;
-use crate::text::paths;
 
 /// A package that a command fetches each time it starts.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Fetched<'a> {
-    pub(crate) name: &'a str,
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Fetched {
+    pub(crate) name: String,
     /// Whether it names one version or commit.
     pub(crate) is_pinned: bool,
     /// What joins a version to its name.
     pub(crate) separator: &'static str,
 }
 
-/// Options of the runners whose value is not the package.
-const WITH_VALUE: [&str; 12] = [
-    "--registry",
-    "--cache",
-    "--python",
-    "--with",
-    "--index",
-    "--index-url",
-    "--extra-index-url",
-    "--default-index",
-    "--env-file",
-    "--directory",
-    "--constraints",
-    "--exclude-newer",
-];
-
-pub(crate) fn fetched(words: &[String]) -> Option<Fetched<'_>> {
-    let (start, is_python) = words.iter().enumerate().find_map(|(at, word)| {
-        match (
-            paths::stem_and_extension(word).0,
-            words.get(at + 1).map(String::as_str),
-        ) {
-            ("npx" | "bunx", _) => Some((at + 1, false)),
-            ("pnpm" | "yarn", Some("dlx")) => Some((at + 2, false)),
-            ("uvx", _) => Some((at + 1, true)),
-            _ => None,
-        }
-    })?;
-    let mut rest = words[start..].iter().map(String::as_str);
-    let package = loop {
-        match rest.next()? {
-            "--no-install" | "--no" | "--offline" => return None,
-            "-p" if is_python => drop(rest.next()),
-            "-p" | "--package" | "--from" => break rest.next()?,
-            option if WITH_VALUE.contains(&option) => drop(rest.next()),
-            option => match option.split_once('=') {
-                Some(("--package" | "--from", package)) => break package,
-                _ if option.starts_with('-') => {}
-                _ => break option,
-            },
-        }
-    };
-    (!package.starts_with(['.', '/', '$', '~'])).then(|| read(package, is_python))
+/// The first package that a line of shell fetches.
+pub(crate) fn fetched(line: &str) -> Option<Fetched> {
+    if !Runner::names(is_package_runner).any(|name| line.contains(name)) {
+        return None;
+    }
+    fetched_in(line, &Reader::for_text(line), MOST_NESTED_SHELLS)
 }
 
-fn read(package: &str, is_python: bool) -> Fetched<'_> {
+fn is_package_runner(runner: &Runner) -> bool {
+    matches!(runner.kind, RunnerKind::Package(_))
+}
+
+fn fetched_in(text: &str, reader: &Reader, nested_shells: usize) -> Option<Fetched> {
+    let pipelines = reader.read(text);
+    for command in all_pipelines(&pipelines)
+        .into_iter()
+        .flat_map(Pipeline::commands)
+    {
+        if let Some(package) = fetched_by(command) {
+            return Some(package);
+        }
+        if nested_shells > 0
+            && let Some(code) = shell_code(command)
+            && let Some(package) = fetched_in(&code, reader, nested_shells - 1)
+        {
+            return Some(package);
+        }
+    }
+    None
+}
+
+/// Programs of all kinds start servers, as in `op run -- npx notes`, so the runner may be any word.
+fn invocation_of(command: &Command, wanted: fn(&Runner) -> bool) -> Option<Invocation<'_>> {
+    let start = command
+        .words
+        .windows(2)
+        .position(|pair| Runner::find(&pair[0].text, &pair[1].text).is_some_and(wanted))?;
+    Some(Invocation::of(&command.words[start..]))
+}
+
+fn shell_code(command: &Command) -> Option<String> {
+    let is_shell =
+        |runner: &Runner| matches!(runner.kind, RunnerKind::Shell | RunnerKind::WindowsShell);
+    invocation_of(command, is_shell)?.shell_code()
+}
+
+fn fetched_by(command: &Command) -> Option<Fetched> {
+    for operand in invocation_of(command, is_package_runner)?.operands {
+        if let Purpose::Package(registry) = operand.purpose {
+            let package = &operand.word.text;
+            let is_local = package.starts_with(['.', '/', '$', '~']);
+            return (!is_local).then(|| read(package, registry == Registry::PyPi));
+        }
+    }
+    None
+}
+
+fn read(package: &str, is_python: bool) -> Fetched {
     let is_commit = |version: &str| version.len() >= 7 && is_hex(version);
     let is_git = package.contains(':');
     let mark = if is_git {
@@ -82,7 +97,7 @@ fn read(package: &str, is_python: bool) -> Fetched<'_> {
         (false, false) => semver::Version::parse(version.trim_start_matches('v')).is_ok(),
     };
     Fetched {
-        name,
+        name: name.to_owned(),
         is_pinned,
         separator: if is_git && !is_python { "#" } else { "@" },
     }

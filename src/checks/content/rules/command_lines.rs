@@ -9,15 +9,12 @@ use crate::checks::content::formats::covers;
 use crate::model::grant::{Command, Trigger};
 use crate::model::unit::Unit;
 use crate::syntax::script::{self, Script};
+use crate::syntax::shell::Runner;
 use crate::syntax::{Source, Span};
 use crate::text::phrase::code;
 
-/// Functions and programs that run the text that they are given.
-const LAUNCHERS: [&str; 13] = [
-    "sh",
-    "bash",
-    "zsh",
-    "eval",
+/// Functions that run the text that they are given.
+const RUNNING_FUNCTIONS: [&str; 9] = [
     "system",
     "popen",
     "run",
@@ -138,7 +135,9 @@ fn executed_in(source: &Arc<Source>) -> Option<Vec<Span>> {
             .next()
             .unwrap_or_default()
             .to_ascii_lowercase();
-        if LAUNCHERS.contains(&last.as_str()) {
+        let is_shell =
+            Runner::find(&last, "").is_some_and(|it| it.interprets() && it.takes_shell());
+        if is_shell || RUNNING_FUNCTIONS.contains(&last.as_str()) {
             script::span(&call.node)
         } else {
             call.callee

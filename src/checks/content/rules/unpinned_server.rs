@@ -18,16 +18,16 @@ fn check(unit: Option<&Unit>, context: &Context<'_>, report: &mut Reporter) {
     // By package, so that renaming a server says nothing.
     let mut was_pinned = FxHashMap::default();
     for (_, command) in servers(context.before.and_then(|before| before.unit)) {
-        if let Some(package) = runner::fetched(&words(command)) {
-            *was_pinned.entry(package.name.to_owned()).or_insert(true) &= package.is_pinned;
+        if let Some(package) = runner::fetched(&command.line) {
+            *was_pinned.entry(package.name).or_insert(true) &= package.is_pinned;
         }
     }
     for (server, command) in servers(unit) {
-        let words = words(command);
-        let Some(package) = runner::fetched(&words).filter(|package| !package.is_pinned) else {
+        let Some(package) = runner::fetched(&command.line).filter(|package| !package.is_pinned)
+        else {
             continue;
         };
-        let how = match was_pinned.get(package.name) {
+        let how = match was_pinned.get(&package.name) {
             Some(false) => continue,
             Some(true) => "no longer names a version of",
             None => "names no exact version of",
@@ -35,7 +35,7 @@ fn check(unit: Option<&Unit>, context: &Context<'_>, report: &mut Reporter) {
         let message = format!(
             "The MCP server {} {how} {}, so a later release runs with no review.",
             code(server),
-            code(package.name)
+            code(&package.name)
         );
         report
             .at(&command.source, command.span, message)
@@ -56,8 +56,4 @@ fn servers(unit: Option<&Unit>) -> impl Iterator<Item = (&str, &Command)> {
             Trigger::McpServer(name) => Some((name.as_str(), command)),
             _ => None,
         })
-}
-
-fn words(command: &Command) -> Vec<String> {
-    command.identity.split(' ').map(str::to_owned).collect()
 }
