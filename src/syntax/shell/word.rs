@@ -32,7 +32,6 @@ pub(super) struct Variable {
 /// `$(…)`, backticks, `<(…)` or `>(…)`.
 #[derive(Debug, Clone)]
 pub(crate) struct Substitution {
-    pub(crate) span: Span,
     /// Whether it stands for the name of a pipe, and not for the output itself.
     pub(crate) is_process: bool,
     pub(crate) body: Vec<Pipeline>,

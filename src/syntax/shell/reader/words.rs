@@ -125,7 +125,6 @@ fn append_expansion(level: Level<'_>, node: Node<'_>, word: &mut Word) {
         (Some(level), "simple_expansion" | "expansion") => variable(level, node),
         (Some(level), "command_substitution" | "process_substitution") => {
             Part::Substitution(Substitution {
-                span,
                 is_process: node.kind() == "process_substitution",
                 body: statements::read(level, children(node)),
             })
