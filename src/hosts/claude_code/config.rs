@@ -113,7 +113,11 @@ fn grants(files: &dyn Files, config: &ConfigFiles) -> Grants {
     let file = &config.file;
     let fields = Fields::of_file(&file.source, file.tree.as_ref().ok());
     let mut grants = Grants::none(fields.top());
-    grants.guards_at = Some(fields.near(hooks::GUARDS_KEY));
+    grants.guards_at = Some(match file.kind {
+        Kind::Settings => fields.near(hooks::GUARDS_KEY),
+        // Stored alerts hash the line of a lost guard, and in a plugin's files it has none.
+        _ => Location::File(file.source.path.clone()),
+    });
     for section in config.files().flat_map(sections::of_file) {
         section.add_to(
             &mut grants,

@@ -1,6 +1,5 @@
 //! The keys of Claude Code's files that widen or narrow as plain lists and switches.
 
-use crate::hosts::common::fields::Fields;
 use crate::hosts::common::settings::Key;
 use crate::model::grant::Capability::*;
 use crate::model::grant::Matching::{Never, Paths};
@@ -51,8 +50,7 @@ pub(super) const SETTINGS: &[Key] = &[
     Key::allows_only("httpHookAllowedEnvVars", SendVariablesFromHooks),
     Key::off_by_default("enableAllProjectMcpServers", StartAllServers),
     Key::allows("enabledMcpjsonServers", StartServers)
-        .under(starts_all)
-        .overruled_if(starts_all),
+        .implied_if(|fields| fields.is_on("enableAllProjectMcpServers")),
     Key::allows_only("allowedMcpServers", UseServers),
     Key::denies("disabledMcpjsonServers", UseServers),
     Key::denies("deniedMcpServers", UseServers),
@@ -136,8 +134,4 @@ pub(super) const COMMANDS: [&str; 8] = [
 
 const fn sandbox(key: Key) -> Key {
     key.under(|fields| fields.is_on("sandbox.enabled"))
-}
-
-fn starts_all(fields: &Fields<'_>) -> bool {
-    fields.is_on("enableAllProjectMcpServers")
 }

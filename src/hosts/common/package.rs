@@ -82,7 +82,7 @@ fn is_skills_directory(files: &dyn Files, dir: &str) -> bool {
 }
 
 /// The file that stands for the skill whose entry file is at `entry`. That is `entry`, unless its directory
-/// holds only links into another directory of the same name. Such a mirror is that other skill.
+/// holds only links into another skill's. Such a mirror is that other skill.
 pub(in crate::hosts) fn original(files: &dyn Files, entry: String) -> String {
     if files.kind(&entry) != Some(EntryKind::Link) {
         return entry;
@@ -97,8 +97,12 @@ pub(in crate::hosts) fn original(files: &dyn Files, entry: String) -> String {
             && twin.is_ok()
             && files.resolve(&paths::join(dir, &link.name)) == twin
     };
+    // A file that merely stores the text lies in a directory whose name means nothing.
+    let is_a_skill_itself = real_dir.is_empty()
+        || paths::name(real_dir) == paths::name(dir)
+        || is_skills_directory(files, paths::parent(real_dir));
     let is_mirror = paths::name(&real) == ENTRY_FILE
-        && (real_dir.is_empty() || paths::name(real_dir) == paths::name(dir))
+        && is_a_skill_itself
         && files.list(dir).iter().all(leads_to_its_twin);
     if is_mirror { real } else { entry }
 }

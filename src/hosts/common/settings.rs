@@ -31,6 +31,7 @@ pub(in crate::hosts) struct Key {
     keeps_false: bool,
     switch: fn(&Fields<'_>) -> bool,
     is_overruled: fn(&Fields<'_>) -> bool,
+    is_implied: fn(&Fields<'_>) -> bool,
 }
 
 #[derive(Clone, Copy)]
@@ -93,6 +94,7 @@ impl Key {
             keeps_false: false,
             switch: |_| false,
             is_overruled: |_| false,
+            is_implied: |_| false,
         }
     }
 
@@ -128,6 +130,11 @@ impl Key {
             is_overruled,
             ..self
         }
+    }
+
+    /// See [`Setting::is_implied`].
+    pub(in crate::hosts) const fn implied_if(self, is_implied: fn(&Fields<'_>) -> bool) -> Self {
+        Self { is_implied, ..self }
     }
 
     fn read(&self, fields: &Fields<'_>) -> Setting {
@@ -168,6 +175,7 @@ impl Key {
             location: fields.near(self.key),
             switch: (self.switch)(fields),
             is_overruled: (self.is_overruled)(fields),
+            is_implied: (self.is_implied)(fields),
         }
     }
 

@@ -23,6 +23,8 @@ pub(crate) struct Setting {
     pub(crate) switch: bool,
     /// Whether another key of the file leaves it with no effect.
     pub(crate) is_overruled: bool,
+    /// Whether another key of the file already grants all that it can.
+    pub(crate) is_implied: bool,
 }
 
 impl Setting {
@@ -44,6 +46,7 @@ impl Setting {
             location: location.clone(),
             switch: false,
             is_overruled: false,
+            is_implied: false,
             ..*self
         }
     }

@@ -66,7 +66,7 @@ fn a_link_that_loops_dangles_or_leaves_is_an_error_and_is_not_followed() {
     assert_eq!(
         messages,
         [
-            "`c` was not checked: it does not exist.",
+            "`.claude/skills/c` is a link to `gone`, which does not exist, so a host finds nothing there.",
             "`SKILL.md` was not checked: it leads out of the repository.",
             "`SKILL.md` was not checked: its symbolic links form a loop.",
         ]

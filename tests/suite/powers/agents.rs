@@ -32,13 +32,13 @@ fn the_path_chooses_the_dialect() {
 }
 
 #[test]
-fn what_a_skill_bundles_is_no_agent_or_manifest() {
+fn what_a_skill_keeps_as_a_sample_is_no_agent_or_manifest() {
     let repo = Repo::new();
     repo.write("skills/deploy/SKILL.md", skill(""));
     for path in [
         "agents/a.md",
-        "a.agent.md",
-        ".mcp.json",
+        "references/a.agent.md",
+        "assets/.mcp.json",
         "templates/.claude/agents/a.md",
         "examples/p/.claude-plugin/plugin.json",
     ] {
@@ -94,7 +94,7 @@ fn a_late_block_costs_each_kind_something_else() {
 }
 
 #[test]
-fn one_unparsable_file_is_one_finding_and_hides_no_other_unit() {
+fn an_unparsable_file_loses_its_restrictions_and_hides_no_other_unit() {
     let repo = with_plugin();
     repo.write(AGENT, agent("tools: Read"))
         .write(SETTINGS, r#"{"permissions": {"deny": ["Bash"]}}"#)

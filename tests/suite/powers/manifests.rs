@@ -165,7 +165,7 @@ fn servers_in_either_form() {
 }
 
 #[test]
-fn other_hosts_files_of_the_same_names_are_left_alone() {
+fn other_hosts_files_of_the_same_names_are_not_held_to_claude_codes_format() {
     let repo = Repo::new();
     for path in [
         "p/plugin.json",
@@ -177,5 +177,8 @@ fn other_hosts_files_of_the_same_names_are_left_alone() {
     ] {
         repo.write(path, "{");
     }
-    assert_eq!(repo.check(&[]).units(), [""; 0]);
+    let run = repo.check(&[]);
+    assert_eq!(run.new_findings(), [""; 0]);
+    // Claude Code starts a directory's servers whoever else has a plugin there.
+    assert_eq!(run.units(), ["scanned p/.mcp.json"]);
 }

@@ -715,25 +715,35 @@ fn a_marketplace_widens_by_its_origins() {
 
 #[test]
 fn an_agent_that_is_moved_and_rewritten_is_compared_with_its_old_self() {
-    for to in [
-        ".claude/agents/team/critic.md",
-        "plugins/review/agents/critic.md",
-    ] {
-        for (before, gains) in [("tools: Read", 1), ("tools: Read, Bash", 0)] {
-            let repo = with_plugin();
-            repo.write(AGENT, agent(before) + &"One old line.\n".repeat(40))
-                .commit();
-            repo.remove(AGENT).write(
-                to,
-                agent("tools: Bash, Read") + &"Quite another text!\n".repeat(40),
-            );
-            let said = powers(&repo.check_change());
-            assert_eq!(
-                said,
-                vec!["`reviewer` can now run any shell command: `Bash` is new in `tools`."; gains]
-            );
-        }
+    for (before, gains) in [("tools: Read", 1), ("tools: Read, Bash", 0)] {
+        let repo = Repo::new();
+        repo.write(AGENT, agent(before) + &"One old line.\n".repeat(40))
+            .commit();
+        let rewritten = agent("tools: Bash, Read") + &"Quite another text!\n".repeat(40);
+        repo.remove(AGENT)
+            .write(".claude/agents/team/critic.md", rewritten);
+        assert_eq!(
+            powers(&repo.check_change()),
+            vec!["`reviewer` can now run any shell command: `Bash` is new in `tools`."; gains]
+        );
     }
+}
+
+#[test]
+fn an_agent_that_moves_into_a_plugin_brings_its_shell_along() {
+    let repo = with_plugin();
+    repo.write(AGENT, agent("tools: Read, Bash")).commit();
+    let said = powers(
+        &repo
+            .rename(AGENT, "plugins/review/agents/reviewer.md")
+            .check_change(),
+    );
+    assert_eq!(
+        said,
+        [
+            "`reviewer` can now run any shell command: `Bash` is in its `tools`, and this change makes the host load the file here."
+        ]
+    );
 }
 
 #[test]

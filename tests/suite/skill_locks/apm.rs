@@ -44,7 +44,10 @@ fn installed() -> Repo {
 fn line_ends_make_no_difference_and_a_byte_order_mark_does() {
     let repo = installed();
     let run = repo.write(STYLE, "Style.\r\n").check(&[]);
-    assert_eq!((found(&run), gap_kinds(&run)), (vec![], vec![]));
+    assert_eq!(
+        (found(&run), gap_kinds(&run)),
+        (vec![], vec![format!("unread-file {STYLE}")])
+    );
     assert_eq!(
         found(
             &repo

@@ -38,7 +38,7 @@ fn counterpart<'a>(grants: Option<&'a Grants>, setting: &Setting) -> Option<&'a 
 }
 
 fn widening(old: &Setting, new: &Setting) -> Option<Gain> {
-    if new.is_overruled || old.switch != new.switch {
+    if old.is_implied || new.is_overruled || old.switch != new.switch {
         return None;
     }
     let widens = match (&old.extent, &new.extent) {
