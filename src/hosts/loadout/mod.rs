@@ -11,6 +11,7 @@
 
 mod entry;
 mod filter;
+mod linked;
 mod load;
 mod roots;
 mod search;
@@ -22,6 +23,7 @@ use std::sync::Arc;
 
 pub(crate) use self::entry::{Entry, Found, Position};
 pub(crate) use self::filter::{Filter, Reach};
+pub(crate) use self::linked::linked_paths;
 pub(crate) use self::load::{load, load_skill};
 pub(crate) use self::roots::walk;
 pub(in crate::hosts) use self::search::{Origin, Search};

@@ -3,6 +3,7 @@
 mod brain_first;
 mod endpoint;
 mod gate;
+mod links;
 mod listing;
 mod oxigraph;
 mod turtle;

@@ -110,6 +110,7 @@ fn an_unparsable_file_loses_its_restrictions_and_hides_no_other_unit() {
         [
             format!("error agent/invalid-yaml {AGENT}:5"),
             format!("error plugin/invalid-json {SETTINGS}:2"),
+            format!("warning power/lifted-restriction {SETTINGS}:2"),
             format!("warning power/new-approval {SKILL}:4"),
         ]
     );

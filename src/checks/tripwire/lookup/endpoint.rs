@@ -14,6 +14,7 @@ use crate::checks::tripwire::formats::{Origin, Wire, address, sparql};
 use crate::model::gap::{Gap, Provenance, SourceState};
 use crate::system::cache::Cache;
 use crate::system::net::{Reply, Request};
+use crate::text::mask;
 use crate::text::phrase::code;
 
 const ENDPOINT_VARIABLE: &str = "SKILLWIRE_POLICY_ENDPOINT";
@@ -178,7 +179,7 @@ impl Endpoint {
             secrets.filter(|secret| !reply.is_success() || secret.len() >= DISTINCT_TOKEN);
         let body = secrets.fold(
             String::from_utf8_lossy(&reply.body).into_owned(),
-            |body, secret| body.replace(secret, "***"),
+            |body, secret| mask::token(&body, secret),
         );
         if !reply.is_success() {
             Err(self.refusal(&reply, &body, token.is_some()))

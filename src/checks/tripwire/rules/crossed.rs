@@ -2,6 +2,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
+use super::touched;
 use crate::checks::tripwire::formats::wording::NOT_ENFORCED;
 use crate::checks::tripwire::formats::{Demand, Wire, spanning};
 use crate::checks::{Check, Reporter, Rule, RunContext};
@@ -31,8 +32,9 @@ fn check(run: &RunContext<'_>, report: &mut Reporter) {
     let Some(change) = run.change.filter(|_| !wires.is_empty()) else {
         return;
     };
-    let changed = change.files();
-    let paths: Vec<_> = changed.iter().map(|file| file.path.as_str()).collect();
+    let touched = touched::paths(change);
+    let paths: Vec<_> = touched.keys().map(String::as_str).collect();
+    let changed: Vec<_> = touched.values().copied().collect();
     // Of several versions of one wire the strictest holds, and of equals the base's.
     let mut crossed = BTreeMap::<&str, (&Wire, Vec<usize>)>::new();
     for (wire, files) in wires
@@ -54,7 +56,7 @@ fn check(run: &RunContext<'_>, report: &mut Reporter) {
             .unwrap_or(&files[0]);
         let location = anchors
             .entry(first)
-            .or_insert_with(|| first_change(change, &changed[first]));
+            .or_insert_with(|| first_change(change, changed[first]));
         let files: Vec<_> = files.into_iter().map(|at| paths[at]).collect();
         let found = report.location(location.clone(), message(wire, &files));
         // What is governed is often secret, and the line adds nothing to the finding.

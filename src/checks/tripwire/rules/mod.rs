@@ -3,6 +3,7 @@
 mod changed_wire;
 mod crossed;
 mod defective_wire;
+mod touched;
 mod unreadable_policy;
 
 use crate::checks::Rule;
