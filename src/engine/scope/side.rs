@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use super::pairing::Candidate;
 use super::{families, load, named};
 use crate::hosts::common::package;
-use crate::hosts::loadout::{Found, Loadouts, Reach};
+use crate::hosts::loadout::{Found, Loadouts, Position, Reach};
 use crate::model::change::Changes;
 use crate::model::files::Files;
 use crate::model::loadout::{Place, Root};
@@ -109,7 +109,7 @@ impl<'a> Side<'a> {
     /// The roots from which some host loads something.
     pub(super) fn live_roots(&self) -> FxHashSet<&Root> {
         let entries = self.loadouts.units.iter().flat_map(|found| &found.entries);
-        entries.map(|entry| &entry.root).collect()
+        entries.filter(|entry| entry.position != Position::Alone).map(|entry| &entry.root).collect()
     }
 
     /// Reads those of `ids` that this side has.

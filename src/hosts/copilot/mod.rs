@@ -55,8 +55,11 @@ pub(super) const PROFILE: Profile = Profile {
     ..Profile::new("copilot", "Copilot")
 };
 
-/// What the manifest of a cross-vendor plugin has in its `$schema`.
-const AGENT_PLUGINS: &str = "agent-plugins.org";
+/// What tells a plugin's `plugin.json` from another program's: the cross-vendor schema, or a component's key.
+const MANIFEST_WORDS: [&str; 5] = ["agent-plugins.org", "\"agents\"", "\"skills\"", "\"mcpServers\"", "\"lspServers\""];
+
+/// The components that a plugin has without naming them.
+const COMPONENTS: [&str; 6] = ["agents", "skills", "hooks.json", "hooks/hooks.json", "mcp.json", ".mcp.json"];
 
 struct Copilot;
 
@@ -70,10 +73,16 @@ impl Reader for Copilot {
         search.markdown(&origin, ".github/agents", Kind::Agent);
     }
 
-    /// Many other programs have a `plugin.json`, so it counts only with the cross-vendor schema.
+    /// Its manifest may lie in the plugin's own directory. Many other programs have a `plugin.json` too, and so
+    /// do the directories in which hosts keep a manifest.
     fn has_plugin(&self, files: &dyn Files, dir: &str) -> bool {
+        let holds_a_manifest = paths::name(dir).starts_with('.') || dir.ends_with(".github/plugin");
+        if holds_a_manifest || !files.has(dir, "plugin.json") {
+            return false;
+        }
         let manifest = files.text(&paths::join(dir, "plugin.json"));
-        manifest.is_ok_and(|manifest| manifest.text.contains(AGENT_PLUGINS))
+        COMPONENTS.iter().any(|component| files.has(dir, component))
+            || manifest.is_ok_and(|manifest| MANIFEST_WORDS.iter().any(|word| manifest.text.contains(word)))
     }
 
     fn load(&self, files: &dyn Files, entry: &Entry, unit: &mut Unit) {

@@ -9,6 +9,7 @@ use super::unread::UnreadFile;
 use super::walker::{DeadEnd, Walker};
 use super::{Entry, FileRole, Position, plugin_hosts, roots};
 use crate::hosts::common::package;
+use crate::hosts::common::skill::ENTRY_FILE;
 use crate::hosts::{Host, Hosts, Readers};
 use crate::model::files::{EntryKind, Files};
 use crate::model::loadout::{Place, Root};
@@ -200,24 +201,11 @@ impl<'a> Search<'a> {
         kind: Kind,
         scope: &str,
     ) {
-        let top = paths::join(&origin.place.seen, relative);
         for place in self.walker.files_at(&origin.place, relative, ".md") {
-            let dir = paths::parent(&place.real);
             // A directory of commands may hold whole skills.
-            let skill =
-                package::holding(self.files(), &place.real).filter(|_| kind == Kind::Command);
-            if let Some(skill) =
-                skill.filter(|_| paths::parent(&place.seen) != top && place.seen != top)
-            {
-                if skill == place.real {
-                    self.entries.push(origin.entry(Kind::Skill, place));
-                    continue;
-                }
-                let is_below_top = paths::relative(paths::parent(&skill), dir).len()
-                    < place.seen.len() - top.len();
-                if is_below_top && package::is_sample(self.files(), dir) {
-                    continue;
-                }
+            if kind == Kind::Command && paths::name(&place.real) == ENTRY_FILE {
+                self.entries.push(origin.entry(Kind::Skill, place));
+                continue;
             }
             let mut entry = origin.entry(kind, place);
             entry.scope = paths::join(&origin.place.seen, scope);
@@ -253,7 +241,7 @@ impl<'a> Search<'a> {
 
     /// Adds the skill at a path that a manifest names, and the skills in that directory.
     pub(in crate::hosts) fn listed_skills(&mut self, origin: &Origin, relative: &str) {
-        let is_entry_file = paths::name(relative).eq_ignore_ascii_case("SKILL.md");
+        let is_entry_file = paths::name(relative).eq_ignore_ascii_case(ENTRY_FILE);
         let relative = if is_entry_file {
             paths::parent(relative)
         } else {
