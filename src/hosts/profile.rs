@@ -128,6 +128,11 @@ pub(super) trait Reader: Sync {
         false
     }
 
+    /// Whether the plugin in `dir` has a fault for which the host loads none of it.
+    fn refuses_plugin(&self, _files: &dyn Files, _dir: &str) -> bool {
+        false
+    }
+
     /// Reads one of the entries that it found into `unit`: the sources, the document and its reading.
     fn load(&self, _files: &dyn Files, _entry: &Entry, _unit: &mut Unit) {}
 

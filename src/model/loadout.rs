@@ -72,8 +72,8 @@ impl Place {
 pub(crate) struct Reading {
     /// The host's name in reports.
     pub(crate) host: &'static str,
-    /// The roots from which the host loads the unit. A skill that lies where the host does not look has
-    /// none, and is read as if it were installed.
+    /// The roots from which the host loads the unit. One that lies where the host does not look, or in a
+    /// plugin that the host refuses, has none. It is read as if it were installed.
     pub(crate) roots: Vec<Root>,
     pub(crate) holder: Holder,
     pub(crate) outcome: Outcome,

@@ -109,7 +109,10 @@ impl<'a> Side<'a> {
     /// The roots from which some host loads something.
     pub(super) fn live_roots(&self) -> FxHashSet<&Root> {
         let entries = self.loadouts.units.iter().flat_map(|found| &found.entries);
-        entries.filter(|entry| entry.position != Position::Alone).map(|entry| &entry.root).collect()
+        entries
+            .filter(|entry| entry.position != Position::Alone && entry.refused_by.is_empty())
+            .map(|entry| &entry.root)
+            .collect()
     }
 
     /// Reads those of `ids` that this side has.

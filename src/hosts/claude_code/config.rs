@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::json_files::{self, ConfigFiles, JsonFile, PLUGIN_FILES, PROJECT_FILES};
-use super::{environment, hooks, permission, plugins, sections, settings, sources};
+use super::{environment, hooks, permission, plugins, refusals, sections, settings, sources};
 use crate::hosts::Host::ClaudeCode;
 use crate::hosts::common::commands::Commands;
 use crate::hosts::common::fields::Fields;
@@ -67,14 +67,7 @@ pub(super) fn load(files: &dyn Files, entry: &Entry, unit: &mut Unit) {
         .or(config.tree_of(Kind::Marketplace));
     unit.name = named.and_then(|tree| tree.text("name")).map(str::to_owned);
 
-    let outcome = match &config.file.tree {
-        Ok(_) => Some(Outcome::Loaded(Box::new(grants(files, &config)))),
-        Err(error) if error.past_limit => None,
-        Err(error) => Some(Outcome::Dropped {
-            cause: "it is not valid JSON".to_owned(),
-            location: Location::Text(Arc::clone(&config.file.source), error.span),
-        }),
-    };
+    let outcome = outcome(files, &config);
     unit.readings
         .extend(outcome.map(|outcome| entry.reading(ClaudeCode, holder, outcome)));
     // The format rules judge a file by this host's format, which another host's plugin need not keep to.
@@ -102,11 +95,29 @@ pub(super) fn of_root(files: &dyn Files, root: &Root) -> Vec<Grants> {
     let mut all = Vec::new();
     for &(relative, kind) in known {
         if let Ok(config) = json_files::read(files, &paths::join(&root.path, relative), kind, root)
+            && let Some(Outcome::Loaded(grants)) = outcome(files, &config)
         {
-            all.push(grants(files, &config));
+            all.push(*grants);
         }
     }
     all
+}
+
+/// `None` if the file is past a limit of skillwire's, so that what the host makes of it is not known.
+fn outcome(files: &dyn Files, config: &ConfigFiles) -> Option<Outcome> {
+    let file = &config.file;
+    let refusal = match &file.tree {
+        Ok(tree) => refusals::of_file(file, tree),
+        Err(error) if error.past_limit => return None,
+        Err(error) => Some(("it is not valid JSON".to_owned(), error.span)),
+    };
+    Some(match refusal {
+        Some((cause, span)) => Outcome::Dropped {
+            cause,
+            location: Location::Text(Arc::clone(&file.source), span),
+        },
+        None => Outcome::Loaded(Box::new(grants(files, config))),
+    })
 }
 
 fn grants(files: &dyn Files, config: &ConfigFiles) -> Grants {

@@ -12,6 +12,7 @@ pub(crate) mod names;
 pub(super) mod permission;
 pub(crate) mod plugins;
 mod prompts;
+pub(crate) mod refusals;
 mod search;
 pub(crate) mod sections;
 mod settings;
@@ -58,6 +59,10 @@ impl Reader for ClaudeCode {
 
     fn has_plugin(&self, files: &dyn Files, dir: &str) -> bool {
         marketplace::lists(files, dir)
+    }
+
+    fn refuses_plugin(&self, files: &dyn Files, dir: &str) -> bool {
+        refusals::refuses_plugin(files, dir)
     }
 
     fn load(&self, files: &dyn Files, entry: &Entry, unit: &mut Unit) {

@@ -4,13 +4,14 @@ use crate::hosts::common::settings::Key;
 use crate::model::grant::Capability::*;
 use crate::model::grant::Matching::{Never, Paths};
 
-/// Of a skill or a command.
+/// Of a skill or a command. The host does not offer the model one whose frontmatter is broken.
 pub(super) const SKILL: &[Key] = &[
-    Key::forbids("disable-model-invocation", BeInvokedUnasked),
+    Key::forbids("disable-model-invocation", BeInvokedUnasked)
+        .overruled_if(|fields| fields.is_broken),
     Key::allows_only("paths", BeInvokedOnPaths)
         .matching(Paths)
         .with_commas()
-        .overruled_if(|fields| fields.is_on("disable-model-invocation")),
+        .overruled_if(|fields| fields.is_broken || fields.is_on("disable-model-invocation")),
 ];
 
 pub(super) const AGENT: &[Key] = &[

@@ -14,6 +14,8 @@ pub(in crate::hosts) struct Fields<'a> {
     /// The outermost keys that the host passes over.
     ignored: &'static [&'static str],
     top: Span,
+    /// Whether the file has frontmatter that does not load.
+    pub(in crate::hosts) is_broken: bool,
 }
 
 impl<'a> Fields<'a> {
@@ -23,6 +25,7 @@ impl<'a> Fields<'a> {
             tree,
             ignored: &[],
             top: Span::point(source.content().start),
+            is_broken: false,
         }
     }
 
@@ -35,6 +38,7 @@ impl<'a> Fields<'a> {
             tree: frontmatter.loaded(),
             ignored: &[],
             top: frontmatter.top(source),
+            is_broken: frontmatter.opening.is_some() && frontmatter.loaded().is_none(),
         }
     }
 

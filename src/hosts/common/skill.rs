@@ -138,7 +138,7 @@ fn reading(files: &dyn Files, found: &Found, skill: &Skill, host: Host) -> Optio
     let loaded = found
         .entries
         .iter()
-        .filter(|entry| entry.readers.all.contains(host));
+        .filter(|entry| entry.is_loaded_by(host));
     let mut roots: Vec<_> = loaded.map(|entry| entry.root.clone()).collect();
     if roots.is_empty() && skill.placement.is_sample {
         return None;

@@ -56,10 +56,23 @@ pub(super) const PROFILE: Profile = Profile {
 };
 
 /// What tells a plugin's `plugin.json` from another program's: the cross-vendor schema, or a component's key.
-const MANIFEST_WORDS: [&str; 5] = ["agent-plugins.org", "\"agents\"", "\"skills\"", "\"mcpServers\"", "\"lspServers\""];
+const MANIFEST_WORDS: [&str; 5] = [
+    "agent-plugins.org",
+    "\"agents\"",
+    "\"skills\"",
+    "\"mcpServers\"",
+    "\"lspServers\"",
+];
 
 /// The components that a plugin has without naming them.
-const COMPONENTS: [&str; 6] = ["agents", "skills", "hooks.json", "hooks/hooks.json", "mcp.json", ".mcp.json"];
+const COMPONENTS: [&str; 6] = [
+    "agents",
+    "skills",
+    "hooks.json",
+    "hooks/hooks.json",
+    "mcp.json",
+    ".mcp.json",
+];
 
 struct Copilot;
 
@@ -82,7 +95,11 @@ impl Reader for Copilot {
         }
         let manifest = files.text(&paths::join(dir, "plugin.json"));
         COMPONENTS.iter().any(|component| files.has(dir, component))
-            || manifest.is_ok_and(|manifest| MANIFEST_WORDS.iter().any(|word| manifest.text.contains(word)))
+            || manifest.is_ok_and(|manifest| {
+                MANIFEST_WORDS
+                    .iter()
+                    .any(|word| manifest.text.contains(word))
+            })
     }
 
     fn load(&self, files: &dyn Files, entry: &Entry, unit: &mut Unit) {

@@ -1,6 +1,6 @@
 //! What a search finds, before anything is read.
 
-use crate::hosts::{Host, Readers};
+use crate::hosts::{Host, Hosts, Readers};
 use crate::model::loadout::{Holder, Outcome, Place, Reading, Root};
 use crate::model::unit::{Kind, UnitId};
 use crate::syntax::ReadError;
@@ -12,6 +12,9 @@ pub(crate) struct Entry {
     pub(crate) root: Root,
     /// Empty for a skill that lies where no host looks.
     pub(crate) readers: Readers,
+    /// Those of them that come to it and pass it over, for its plugin's manifest or for the case of its name.
+    /// Its faults still concern them, and it enters their loadouts once that is mended.
+    pub(crate) refused_by: Hosts,
     /// The real path has the links of its directories followed, and may itself be a link.
     pub(crate) place: Place,
     /// The directory among whose files it has to have a name of its own. Empty if there is none.
@@ -33,6 +36,10 @@ pub(crate) enum Position {
 }
 
 impl Entry {
+    pub(crate) fn is_loaded_by(&self, host: Host) -> bool {
+        self.readers.all.contains(host) && !self.refused_by.contains(host)
+    }
+
     /// The host's reading of an entry that only it loads.
     pub(in crate::hosts) fn reading(
         &self,
@@ -40,7 +47,7 @@ impl Entry {
         holder: Holder,
         outcome: Outcome,
     ) -> Reading {
-        let roots = if self.position == Position::Alone {
+        let roots = if self.position == Position::Alone || !self.is_loaded_by(host) {
             Vec::new()
         } else {
             vec![self.root.clone()]

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Entry, Position, Reach};
 use crate::hosts::common::package;
-use crate::hosts::{Host, Readers};
+use crate::hosts::{Host, Hosts, Readers};
 use crate::model::files::{self, EntryKind, Files};
 use crate::model::loadout::{Place, Root};
 use crate::model::unit::Kind;
@@ -156,6 +156,7 @@ fn alone(kind: Kind, place: Place, readers: Readers) -> Entry {
         kind,
         root: Root::project(dir),
         readers,
+        refused_by: Hosts::NONE,
         scope: if kind == Kind::Skill {
             String::new()
         } else {

@@ -50,6 +50,7 @@ impl Origin {
                 is_plugin: self.is_plugin,
             },
             readers: self.readers,
+            refused_by: Hosts::NONE,
             place,
             scope: String::new(),
             position: Position::Searched,

@@ -5,9 +5,11 @@
 
 use std::collections::BTreeMap;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Entry, Found, Position, Reach};
+use crate::hosts::Hosts;
+use crate::hosts::common::skill::ENTRY_FILE;
 use crate::model::files::{EntryKind, Files};
 use crate::model::loadout::Root;
 use crate::model::unit::{Kind, UnitId};
@@ -18,6 +20,7 @@ pub(super) fn join(reach: &Reach<'_>, mut entries: Vec<Entry>) -> Vec<Found> {
     entries.retain(|entry| {
         reach.filter.wants(entry.kind) && !reach.filter.is_excluded(&entry.place.seen)
     });
+    mark_refusals(reach.files, &mut entries);
     let (shared, mut rooted): (Vec<_>, Vec<_>) = entries
         .into_iter()
         .partition(|entry| matches!(entry.kind, Kind::Skill | Kind::Submodule));
@@ -26,6 +29,28 @@ pub(super) fn join(reach: &Reach<'_>, mut entries: Vec<Entry>) -> Vec<Found> {
     units.extend(by_root(rooted));
     units.sort_by(|a, b| a.id.cmp(&b.id));
     units
+}
+
+fn mark_refusals(files: &dyn Files, entries: &mut [Entry]) {
+    let mut by_plugin: FxHashMap<String, Hosts> = FxHashMap::default();
+    for entry in entries {
+        let is_miscased = entry.kind == Kind::Skill
+            && entry.dead_end.is_none()
+            && paths::name(&entry.place.seen) != ENTRY_FILE;
+        if is_miscased {
+            entry.refused_by = entry.readers.all;
+        } else if entry.root.is_plugin {
+            let refusing = by_plugin
+                .entry(entry.root.path.clone())
+                .or_insert_with_key(|dir| {
+                    Hosts::ALL
+                        .iter()
+                        .filter(|host| host.profile().reader.refuses_plugin(files, dir))
+                        .collect()
+                });
+            entry.refused_by = entry.readers.all & *refusing;
+        }
+    }
 }
 
 /// The order of a unit's entries: those with no link first, and among them those that a host searches for.

@@ -93,12 +93,13 @@ impl Finder<'_> {
         }
         for end in std::mem::take(&mut self.walker.dead_ends) {
             if !matches!(end.error, ReadError::Missing | ReadError::LinkLoop) {
-                self.note(host, end.place, wanted.role);
+                self.note(host, end.place, wanted.role).leads_outside |=
+                    end.error == ReadError::Outside;
             }
         }
     }
 
-    fn note(&mut self, host: Host, place: Place, role: FileRole) {
+    fn note(&mut self, host: Host, place: Place, role: FileRole) -> &mut UnreadFile {
         let file = self.found.entry(place.seen.clone()).or_insert(UnreadFile {
             place,
             hosts: Hosts::NONE,
@@ -107,6 +108,7 @@ impl Finder<'_> {
         });
         file.hosts = file.hosts | Hosts::of(&[host]);
         file.role = file.role.min(role);
+        file
     }
 }
 

@@ -1,0 +1,73 @@
+//! What makes Claude Code take nothing from a settings file, an agent or a plugin.
+//!
+//! Only faults that are known to have that effect belong here. A file that is wrongly taken for dropped would
+//! have its grants go unreported.
+
+use super::json_files::{JsonFile, PLUGIN_FILE};
+use crate::hosts::common::agent::Agent;
+use crate::model::files::Files;
+use crate::model::unit::Kind;
+use crate::syntax::{Node, Span, Value, json};
+use crate::text::paths;
+use crate::text::phrase::code;
+
+/// The settings that have to be objects, and those that have to be lists, with `.` between levels.
+pub(crate) const SETTINGS_OBJECTS: &[&str] = &["permissions", "env", "sandbox"];
+pub(crate) const SETTINGS_LISTS: &[&str] = &[
+    "permissions.allow",
+    "permissions.ask",
+    "permissions.deny",
+    "permissions.additionalDirectories",
+];
+
+/// Why the host ignores all of a file that is valid JSON, and where.
+pub(super) fn of_file(file: &JsonFile, tree: &Node) -> Option<(String, Span)> {
+    if file.kind != Kind::Settings {
+        return None;
+    }
+    let misfit = |keys: &[&'static str], fits: fn(&Node) -> bool| {
+        keys.iter().find_map(|key| {
+            let node = key.split('.').try_fold(tree, Node::get)?;
+            (!fits(node)).then_some((*key, node.span))
+        })
+    };
+    // The host passes over a wrong item in a list, and applies the rest.
+    let is_list = |node: &Node| matches!(node.value, Value::List(_));
+    let (key, span) =
+        misfit(SETTINGS_OBJECTS, Node::is_map).or_else(|| misfit(SETTINGS_LISTS, is_list))?;
+    Some((format!("{} has the wrong type", code(key)), span))
+}
+
+/// Why the host skips an agent whose frontmatter loads, and where. In a plugin it makes up what is missing.
+pub(super) fn of_agent(agent: &Agent) -> Option<(String, Span)> {
+    let fields = agent.loaded().filter(|_| !agent.location.root.is_plugin)?;
+    for key in ["name", "description"] {
+        if fields.text(key).is_none_or(str::is_empty) {
+            return Some((
+                format!("it has no {}", code(key)),
+                agent.frontmatter.top(&agent.entry),
+            ));
+        }
+    }
+    let name = fields.get("name")?;
+    let is_refused = name
+        .as_str()
+        .is_some_and(|name| name.contains(':') || name.starts_with('-'));
+    is_refused.then(|| {
+        (
+            "its name has a `:` or starts with `-`".to_owned(),
+            name.span,
+        )
+    })
+}
+
+/// Whether the plugin at `root` has a manifest that is not JSON, or that has no name.
+pub(super) fn refuses_plugin(files: &dyn Files, root: &str) -> bool {
+    let Ok(source) = files.text(&paths::join(root, PLUGIN_FILE)) else {
+        return false;
+    };
+    match json::parse(&source) {
+        Ok(manifest) => manifest.get("name").is_none(),
+        Err(error) => !error.past_limit,
+    }
+}
