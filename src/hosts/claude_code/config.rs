@@ -68,8 +68,14 @@ pub(super) fn load(files: &dyn Files, entry: &Entry, unit: &mut Unit) {
     unit.name = named.and_then(|tree| tree.text("name")).map(str::to_owned);
 
     let outcome = outcome(files, &config);
-    unit.readings
-        .extend(outcome.map(|outcome| entry.reading(ClaudeCode, holder, outcome)));
+    if let Some(outcome) = outcome {
+        let mut reading = entry.reading(ClaudeCode, holder, outcome);
+        // A plugin at the top of a repository shares this file with the project that people work in.
+        if entry.kind == Kind::Mcp && entry.root == Root::plugin("") {
+            reading.roots.push(Root::project(""));
+        }
+        unit.readings.push(reading);
+    }
     // The format rules judge a file by this host's format, which another host's plugin need not keep to.
     if !is_another_hosts {
         unit.set_document(config);

@@ -145,12 +145,14 @@ fn by_root(entries: Vec<Entry>) -> Vec<Found> {
 
     // The root that comes to a file most plainly gets the file's own path as the unit's. Another root's unit
     // has the path that it sees. Where both see the same path, an agent is the project's, which lets it do
-    // more, and a file of servers is the plugin's.
+    // more, and a file of servers is the plugin's, if that loads.
     groups.sort_by_key(|group| {
         let first = &group[0];
+        let prefers_plugin = first.kind == Kind::Mcp;
         (
             first.place.is_linked(),
-            first.root.is_plugin != (first.kind == Kind::Mcp),
+            !first.refused_by.is_empty(),
+            first.root.is_plugin != prefers_plugin,
         )
     });
     let mut taken = FxHashSet::default();
