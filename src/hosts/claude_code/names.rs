@@ -46,6 +46,16 @@ pub(crate) fn has_skill_named(files: &dyn Files, root: &Root, name: &str) -> boo
         || entries.iter().any(declares_it)
 }
 
+/// What the host calls the skill, agent or command of `entry`, whose own name is `own`. A project's skill goes by
+/// its directory, and what a plugin holds has the plugin's name before its own.
+pub(crate) fn invoked_as(entry: &Entry, own: &str, plugin: Option<&str>) -> String {
+    match (entry.kind, plugin) {
+        (Kind::Skill | Kind::Agent | Kind::Command, Some(plugin)) => format!("{plugin}:{own}"),
+        (Kind::Skill, None) => paths::name(paths::parent(&entry.place.seen)).to_owned(),
+        _ => own.to_owned(),
+    }
+}
+
 /// `name` without the `plugin:` before it, unless that is another plugin's.
 fn local_name<'a>(files: &dyn Files, root: &Root, name: &'a str) -> Option<&'a str> {
     let Some((plugin, rest)) = name.split_once(':') else {
