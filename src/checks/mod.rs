@@ -12,6 +12,7 @@ pub(crate) mod finder;
 mod frontmatter;
 pub(crate) mod input;
 pub(crate) mod lookup;
+mod loss;
 pub(crate) mod plugin;
 pub(crate) mod power;
 mod reporter;
@@ -22,6 +23,7 @@ pub(crate) mod skill;
 pub(crate) mod tripwire;
 
 pub(crate) use self::context::{Before, Context, RunContext};
+pub(crate) use self::loss::{Loss, Lost};
 pub(crate) use self::reporter::{Diagnostic, Fix, Reporter};
 pub(crate) use self::rule::{Check, Rule};
 use crate::model::report::UnitReport;
@@ -48,6 +50,14 @@ const DESCRIBERS: &[fn(&Unit, &Context<'_>, &mut UnitReport)] =
 /// Every rule, family by family.
 pub(crate) fn all() -> impl Iterator<Item = &'static Rule> {
     FAMILIES.into_iter().flatten().copied()
+}
+
+/// The rules that say where a host does not load what the author meant.
+pub(crate) fn format_rules() -> impl Iterator<Item = &'static Rule> {
+    [skill::RULES, agent::RULES, plugin::RULES]
+        .into_iter()
+        .flatten()
+        .copied()
 }
 
 pub(crate) fn ids() -> Vec<&'static str> {

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use serde_json::{Map, Value};
 
-use super::Rule;
+use super::{Loss, Lost, Rule};
+use crate::hosts::Host;
 use crate::model::finding::Level;
 use crate::model::gap::Gap;
 use crate::model::unit::Location;
@@ -31,6 +32,8 @@ pub(crate) struct Diagnostic {
     pub(crate) fix: Option<Fix>,
     pub(crate) always_new: bool,
     pub(crate) shows_line: bool,
+    /// What hosts do without because of it.
+    pub(crate) losses: Vec<Loss>,
 }
 
 /// Edits to the file that a diagnostic is in.
@@ -77,6 +80,7 @@ impl Reporter {
             fix: None,
             always_new: false,
             shows_line: true,
+            losses: Vec::new(),
         })
     }
 
@@ -112,6 +116,31 @@ impl Diagnostic {
 
     pub(crate) fn fix(&mut self, fix: impl Into<Option<Fix>>) -> &mut Self {
         self.fix = fix.into();
+        self
+    }
+
+    /// States what `host` does without, for the reason that the message gives.
+    pub(crate) fn loses(&mut self, host: Host, lost: Lost) -> &mut Self {
+        self.losses
+            .push(Loss::new(host, lost, self.message.clone()));
+        self
+    }
+
+    /// States that `host` skips the hooks or the server that `span` holds.
+    pub(crate) fn skips(&mut self, host: Host, span: Span) -> &mut Self {
+        self.losses.push(Loss {
+            skipped: Some(span),
+            ..Loss::new(host, Lost::Part, self.message.clone())
+        });
+        self
+    }
+
+    /// States that this entry of a marketplace makes `host` refuse the plugin in the directory `root`.
+    pub(crate) fn refuses_plugin(&mut self, host: Host, root: &str) -> &mut Self {
+        self.losses.push(Loss {
+            plugin: Some(root.to_owned()),
+            ..Loss::new(host, Lost::Part, self.message.clone())
+        });
         self
     }
 

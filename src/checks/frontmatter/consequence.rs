@@ -1,6 +1,7 @@
 //! From what each host does about a fault to one level and one sentence.
 
 use crate::checks::settings::Config;
+use crate::checks::{Loss, Lost};
 use crate::hosts::{Host, Hosts, Readers};
 use crate::model::finding::Level;
 use crate::text::phrase;
@@ -12,6 +13,8 @@ pub(crate) struct Effect {
     /// Follows the hosts' names, with the verb's ending in brackets: `drop[s] the skill`.
     does: &'static str,
     weight: Weight,
+    /// What their current releases do without.
+    lost: Option<Lost>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -23,28 +26,51 @@ enum Weight {
 
 impl Effect {
     /// They drop or misread the file.
-    pub(crate) const fn loss(hosts: &[Host], does: &'static str) -> Self {
+    pub(crate) const fn loss(lost: Lost, hosts: &[Host], does: &'static str) -> Self {
         Self {
             hosts: Hosts::of(hosts),
             does,
             weight: Weight::Loss,
+            lost: Some(lost),
         }
     }
 
     /// A loss over something that other hosts allow. It is an error only in these hosts' own directories.
-    pub(crate) const fn loss_at_home(hosts: &[Host], does: &'static str) -> Self {
+    pub(crate) const fn loss_at_home(lost: Lost, hosts: &[Host], does: &'static str) -> Self {
         Self {
             weight: Weight::LossAtHome,
-            ..Self::loss(hosts, does)
+            ..Self::loss(lost, hosts, does)
         }
     }
 
     /// Only some of their releases lose anything.
     pub(crate) const fn doubt(hosts: &[Host], does: &'static str) -> Self {
         Self {
+            hosts: Hosts::of(hosts),
+            does,
             weight: Weight::Doubt,
-            ..Self::loss(hosts, does)
+            lost: None,
         }
+    }
+
+    /// For a doubt that is only about how much the loss matters.
+    pub(crate) const fn certainly(self, lost: Lost) -> Self {
+        Self {
+            lost: Some(lost),
+            ..self
+        }
+    }
+
+    /// What each of its hosts loses over the fault that the sentence `what` states, whoever the audience is.
+    pub(super) fn losses(&self, what: &str) -> Vec<Loss> {
+        let Some(lost) = self.lost else {
+            return Vec::new();
+        };
+        let loss = |host| {
+            let clause = self.clause(Hosts::of(&[host]));
+            Loss::new(host, lost, format!("{what} {clause}."))
+        };
+        self.hosts.iter().map(loss).collect()
     }
 
     fn clause(&self, hosts: Hosts) -> String {

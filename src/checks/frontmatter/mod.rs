@@ -57,7 +57,7 @@ impl Violation {
         least: Level,
     ) -> &'a mut Diagnostic {
         let outcome = audience.outcome(effects);
-        report
+        let diagnostic = report
             .at(
                 source,
                 self.span,
@@ -67,7 +67,10 @@ impl Violation {
             .subject(self.subject)
             .help(self.help)
             .data("hosts", outcome.hosts.names())
-            .fix(self.fix)
+            .fix(self.fix);
+        let losses = effects.iter().flat_map(|effect| effect.losses(&self.what));
+        diagnostic.losses.extend(losses);
+        diagnostic
     }
 }
 

@@ -1,6 +1,6 @@
 use super::tell;
 use crate::checks::frontmatter::{Effect, Violation};
-use crate::checks::{Check, Context, Reporter, Rule};
+use crate::checks::{Check, Context, Lost, Reporter, Rule};
 use crate::hosts::Host::ClaudeCode;
 use crate::hosts::common::agent::Dialect;
 use crate::model::finding::Level;
@@ -40,6 +40,7 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
             Effect::doubt(&[ClaudeCode], "may load only one of the two")
         } else {
             Effect::loss(
+                Lost::Part,
                 &[ClaudeCode],
                 "load[s] only one of the two, and either may win",
             )

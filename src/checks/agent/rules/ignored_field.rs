@@ -1,6 +1,6 @@
 use super::tell;
 use crate::checks::frontmatter::{Effect, Violation};
-use crate::checks::{Check, Context, Reporter, Rule};
+use crate::checks::{Check, Context, Lost, Reporter, Rule};
 use crate::hosts::Host::ClaudeCode;
 use crate::hosts::common::agent::IGNORED_IN_PLUGINS;
 use crate::model::finding::Level;
@@ -35,7 +35,8 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
             agent,
             context,
             fault.about(&field.key),
-            Effect::doubt(&[ClaudeCode], "read[s] it only in a project's or a user's"),
+            Effect::doubt(&[ClaudeCode], "read[s] it only in a project's or a user's")
+                .certainly(Lost::Part),
         );
     }
 }

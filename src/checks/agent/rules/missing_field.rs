@@ -1,6 +1,6 @@
 use super::{SKIPS, tell};
 use crate::checks::frontmatter::{Effect, Violation};
-use crate::checks::{Check, Context, Reporter, Rule};
+use crate::checks::{Check, Context, Lost, Reporter, Rule};
 use crate::hosts::Host::{ClaudeCode, Copilot};
 use crate::hosts::common::agent::{Agent, Dialect};
 use crate::model::finding::Level;
@@ -56,7 +56,7 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
 
 pub(super) fn effect(agent: &Agent, key: &str) -> Effect {
     match (agent.location.dialect, agent.location.root.is_plugin, key) {
-        (Dialect::CopilotAgent, ..) => Effect::loss(&[Copilot], "require[s] one"),
+        (Dialect::CopilotAgent, ..) => Effect::loss(Lost::Part, &[Copilot], "require[s] one"),
         (_, true, "name") => Effect::doubt(&[ClaudeCode], "use[s] the file name instead"),
         (_, true, _) => Effect::doubt(&[ClaudeCode], "cannot tell when to use the agent"),
         _ => SKIPS,

@@ -1,6 +1,6 @@
 use super::{missing_field, tell};
 use crate::checks::frontmatter::{self, Effect};
-use crate::checks::{Check, Context, Reporter, Rule};
+use crate::checks::{Check, Context, Lost, Reporter, Rule};
 use crate::hosts::Host::{ClaudeCode, Copilot};
 use crate::hosts::common::agent::Dialect;
 use crate::model::finding::Level;
@@ -20,11 +20,15 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
             // `agent/wrong-tools-key` has the first, and a command reads neither of the others.
             (_, "tools") | (Dialect::Command, "name" | "paths") => continue,
             (Dialect::ClaudeAgent, "name" | "description") => missing_field::effect(agent, key),
-            (Dialect::ClaudeAgent, "disallowedTools") => {
-                Effect::loss(&[ClaudeCode], "let[s] the agent use those tools")
+            (Dialect::ClaudeAgent, "disallowedTools") => Effect::loss(
+                Lost::Part,
+                &[ClaudeCode],
+                "let[s] the agent use those tools",
+            ),
+            (Dialect::CopilotAgent, _) => {
+                Effect::doubt(&[Copilot], "ignore[s] the field").certainly(Lost::Part)
             }
-            (Dialect::CopilotAgent, _) => Effect::doubt(&[Copilot], "ignore[s] the field"),
-            _ => Effect::doubt(&[ClaudeCode], "ignore[s] the field"),
+            _ => Effect::doubt(&[ClaudeCode], "ignore[s] the field").certainly(Lost::Part),
         };
         tell(report, agent, context, fault, effect);
     }

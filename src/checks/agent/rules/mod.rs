@@ -13,7 +13,7 @@ mod not_utf8;
 mod wrong_tools_key;
 
 use crate::checks::frontmatter::{Audience, Effect, Violation};
-use crate::checks::{Context, Diagnostic, Reporter, Rule};
+use crate::checks::{Context, Diagnostic, Lost, Reporter, Rule};
 use crate::hosts::Host::{ClaudeCode, Copilot};
 use crate::hosts::Readers;
 use crate::hosts::common::agent::{Agent, Dialect};
@@ -33,18 +33,29 @@ pub(crate) const RULES: &[&Rule] = &[
     &broken_reference::RULE,
 ];
 
-const SKIPS: Effect = Effect::loss(&[ClaudeCode], "skip[s] the agent without a message");
+const SKIPS: Effect = Effect::loss(
+    Lost::Unit,
+    &[ClaudeCode],
+    "skip[s] the agent without a message",
+);
 
 /// What the host does when it can read no field.
 fn without_fields(agent: &Agent) -> Effect {
     match agent.location.dialect {
         Dialect::ClaudeAgent if agent.location.root.is_plugin => Effect::loss(
+            Lost::Part,
             &[ClaudeCode],
             "load[s] the agent under its file name, with every tool",
         ),
         Dialect::ClaudeAgent => SKIPS,
-        Dialect::CopilotAgent => Effect::loss(&[Copilot], "get[s] none of the agent's fields"),
-        Dialect::Command => Effect::loss(&[ClaudeCode], "load[s] the command with no fields"),
+        Dialect::CopilotAgent => {
+            Effect::loss(Lost::Part, &[Copilot], "get[s] none of the agent's fields")
+        }
+        Dialect::Command => Effect::loss(
+            Lost::Part,
+            &[ClaudeCode],
+            "load[s] the command with no fields",
+        ),
     }
 }
 

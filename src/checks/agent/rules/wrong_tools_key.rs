@@ -1,6 +1,6 @@
 use super::tell;
 use crate::checks::frontmatter::{Effect, Violation};
-use crate::checks::{Check, Context, Fix, Reporter, Rule};
+use crate::checks::{Check, Context, Fix, Lost, Reporter, Rule};
 use crate::hosts::Host::{ClaudeCode, Copilot};
 use crate::hosts::common::agent::{Agent, Dialect};
 use crate::model::finding::Level;
@@ -47,7 +47,7 @@ fn on_agent(agent: &Agent, context: &Context<'_>, report: &mut Reporter) {
         agent,
         context,
         fault,
-        Effect::loss(&hosts, "give[s] the agent every tool"),
+        Effect::loss(Lost::Part, &hosts, "give[s] the agent every tool"),
     );
 }
 

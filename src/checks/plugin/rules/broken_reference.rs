@@ -1,7 +1,8 @@
 use std::sync::Arc;
 
 use super::own_file;
-use crate::checks::{Check, Context, Fix, Reporter, Rule};
+use crate::checks::{Check, Context, Fix, Lost, Reporter, Rule};
+use crate::hosts::Host::ClaudeCode;
 use crate::hosts::claude_code::json_files::JsonFile;
 use crate::hosts::claude_code::plugins;
 use crate::model::files::ReadError;
@@ -168,6 +169,7 @@ impl Reference<'_> {
             .at(self.source, self.span, message)
             .level(level)
             .subject(self.written)
+            .loses(ClaudeCode, Lost::Part)
             .help("Correct the path, or add what it names.")
             .data("reference", self.written)
             .data("target", self.target)

@@ -1,5 +1,6 @@
 use super::own_file;
 use crate::checks::{Check, Context, Fix, Reporter, Rule};
+use crate::hosts::Host::ClaudeCode;
 use crate::hosts::claude_code::json_files::{JsonFile, PLUGIN_FILE};
 use crate::model::finding::Level;
 use crate::model::loadout::Root;
@@ -50,6 +51,7 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
             report
                 .at(&file.source, field.span(), message)
                 .subject(format!("{name} strict"))
+                .refuses_plugin(ClaudeCode, root)
                 .help("Remove `strict`, or declare the components only here.");
         }
         let Some((listed, real)) = version.zip(plugin.node.get("version")) else {

@@ -1,7 +1,8 @@
 use rustc_hash::FxHashSet;
 
 use super::own_file;
-use crate::checks::{Check, Context, Reporter, Rule};
+use crate::checks::{Check, Context, Lost, Reporter, Rule};
+use crate::hosts::Host::ClaudeCode;
 use crate::model::finding::Level;
 use crate::model::unit::Unit;
 use crate::text::phrase::code;
@@ -34,6 +35,7 @@ fn check(unit: &Unit, _: &Context<'_>, report: &mut Reporter) {
                 ),
             )
             .subject(name)
+            .loses(ClaudeCode, Lost::Part)
             .help("Rename or remove one of the entries.");
     }
 }

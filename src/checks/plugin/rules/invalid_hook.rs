@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use crate::checks::{Check, Context, Diagnostic, Fix, Reporter, Rule};
+use crate::checks::{Check, Context, Diagnostic, Fix, Lost, Reporter, Rule};
 use crate::hosts::Host;
 use crate::hosts::claude_code::hooks::{EVENTS, REQUIRED};
 use crate::hosts::claude_code::sections;
@@ -87,6 +87,7 @@ fn check_event(source: &Arc<Source>, event: &Field, report: &mut Reporter) {
             &event.key,
         )
         .help(format!("Write {}.", code(right)))
+        .skips(Host::ClaudeCode, event.span())
         .fix(Fix::suggested(
             format!("Write {}", code(right)),
             event.key_span,
@@ -170,5 +171,6 @@ fn fault<'r>(
             format!("{what}, so `claude-code` does not run the hook."),
         )
         .subject(event)
+        .loses(Host::ClaudeCode, Lost::Part)
         .help(SHAPE)
 }

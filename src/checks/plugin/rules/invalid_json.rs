@@ -1,5 +1,6 @@
-use super::loss;
-use crate::checks::{Check, Context, Reporter, Rule};
+use super::{loss, own_file};
+use crate::checks::{Check, Context, Lost, Reporter, Rule};
+use crate::hosts::Host::ClaudeCode;
 use crate::model::finding::Level;
 use crate::model::unit::Unit;
 use crate::text::paths;
@@ -21,6 +22,8 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
         let Some(error) = file.tree.as_ref().err().filter(|error| !error.past_limit) else {
             continue;
         };
+        let is_own = own_file(unit).is_some_and(|own| std::ptr::eq(own, file));
+        let lost = if is_own { Lost::Unit } else { Lost::Part };
         report
             .at(
                 &file.source,
@@ -28,6 +31,7 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
                 format!("This is not valid JSON: {}. {}", error.message, loss(file)),
             )
             .subject(paths::name(&file.source.path))
+            .loses(ClaudeCode, lost)
             .help("Check the commas, quotes and brackets here. JSON has no comments.")
             // No other rule can see what an edit to it grants.
             .always_new(context.before.is_some_and(|before| {

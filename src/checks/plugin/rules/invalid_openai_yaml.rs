@@ -1,4 +1,5 @@
-use crate::checks::{Check, Context, Reporter, Rule};
+use crate::checks::{Check, Context, Lost, Reporter, Rule};
+use crate::hosts::Host::Codex;
 use crate::hosts::codex::openai_yaml;
 use crate::hosts::common::skill::Skill;
 use crate::model::files::ReadError;
@@ -29,6 +30,7 @@ fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
             report
                 .at(file.source, error.span, message)
                 .level(Level::Error)
+                .loses(Codex, Lost::Part)
                 .help("Check the indentation and quotes here.");
             return;
         }
@@ -45,6 +47,7 @@ fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
                     format!("{} {what}, so `codex` does without it.", code(&field.key)),
                 )
                 .subject(&*field.key)
+                .loses(Codex, Lost::Part)
                 .help("Correct the value, or remove the field.");
         }
     }

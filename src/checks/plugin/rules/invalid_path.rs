@@ -1,5 +1,6 @@
 use super::{loss, own_file};
-use crate::checks::{Check, Context, Fix, Reporter, Rule};
+use crate::checks::{Check, Context, Fix, Lost, Reporter, Rule};
+use crate::hosts::Host::ClaudeCode;
 use crate::hosts::claude_code::json_files::{self, JsonFile};
 use crate::model::finding::Level;
 use crate::model::unit::{Kind, Unit};
@@ -80,6 +81,7 @@ fn judge(file: &JsonFile, key: &str, node: &Node, may_be_bare: bool, report: &mu
             format!("{} in {} {what}. {}", code(path), code(key), loss(file)),
         )
         .subject(format!("{key} {path}"))
+        .loses(ClaudeCode, Lost::Unit)
         .help(help)
         .fix(is_bare.then(|| Fix::safe("Start it with `./`", after_quote, "./")));
 }

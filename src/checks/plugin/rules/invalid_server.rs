@@ -1,4 +1,5 @@
 use crate::checks::{Check, Context, Fix, Reporter, Rule};
+use crate::hosts::Host::ClaudeCode;
 use crate::hosts::claude_code::sections;
 use crate::hosts::common::agent::Dialect;
 use crate::model::finding::Level;
@@ -44,6 +45,7 @@ fn check(unit: &Unit, _: &Context<'_>, report: &mut Reporter) {
                     ),
                 )
                 .subject(&*server.key)
+                .skips(ClaudeCode, server.span())
                 .help(help)
                 .fix(url.map(|url| {
                     Fix::suggested(

@@ -1,5 +1,6 @@
 use super::{loss, own_file};
-use crate::checks::{Check, Context, Reporter, Rule};
+use crate::checks::{Check, Context, Lost, Reporter, Rule};
+use crate::hosts::Host::ClaudeCode;
 use crate::hosts::claude_code::json_files::JsonFile;
 use crate::model::finding::Level;
 use crate::model::unit::{Kind, Unit};
@@ -70,6 +71,7 @@ fn require(file: &JsonFile, node: &Node, what: &str, keys: &[&str], report: &mut
                 format!("{what} has no {}. {}", code(key), loss(file)),
             )
             .subject(format!("{what} {key}"))
+            .loses(ClaudeCode, Lost::Unit)
             .help(format!("Set {}.", code(key)));
     }
 }

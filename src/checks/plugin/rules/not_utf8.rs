@@ -1,4 +1,5 @@
-use crate::checks::{Check, Context, Reporter, Rule};
+use crate::checks::{Check, Context, Lost, Reporter, Rule};
+use crate::hosts::Host::{ClaudeCode, Codex};
 use crate::hosts::codex::openai_yaml;
 use crate::model::finding::Level;
 use crate::model::unit::Unit;
@@ -19,6 +20,11 @@ fn check(unit: &Unit, _: &Context<'_>, report: &mut Reporter) {
         .flat_map(|manifest| manifest.files())
         .map(|file| &file.source);
     let of_codex = unit.skill().and_then(openai_yaml::source);
+    let host = if of_codex.is_some() {
+        Codex
+    } else {
+        ClaudeCode
+    };
     for source in manifests.chain(of_codex).filter(|source| source.is_utf16()) {
         let first_line = Span::new(source.content().start, source.line(1).end);
         report
@@ -28,6 +34,7 @@ fn check(unit: &Unit, _: &Context<'_>, report: &mut Reporter) {
                 "The file is UTF-16, so a host that reads it as UTF-8 gets nothing from it.",
             )
             .subject(paths::name(&source.path))
+            .loses(host, Lost::Part)
             .help("Save the file as UTF-8.");
     }
 }

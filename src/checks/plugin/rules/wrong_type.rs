@@ -1,5 +1,6 @@
 use super::{loss, own_file};
-use crate::checks::{Check, Context, Fix, Reporter, Rule};
+use crate::checks::{Check, Context, Fix, Lost, Reporter, Rule};
+use crate::hosts::Host::ClaudeCode;
 use crate::hosts::claude_code::json_files::JsonFile;
 use crate::model::finding::Level;
 use crate::model::unit::{Kind, Unit};
@@ -124,6 +125,7 @@ fn check(unit: &Unit, _: &Context<'_>, report: &mut Reporter) {
         );
         report
             .at(&file.source, Span::point(tree.span.start), message)
+            .loses(ClaudeCode, Lost::Unit)
             .help("Put its fields between `{` and `}`.");
         return;
     }
@@ -185,6 +187,7 @@ fn compare(file: &JsonFile, holder: &Node, entry: &str, shapes: Shapes, report: 
                 ),
             )
             .subject(format!("{entry} {key}"))
+            .loses(ClaudeCode, Lost::Unit)
             .help(format!("{title}."))
             .fix(mended.map(|text| Fix::suggested(title, node.span, text)));
     }

@@ -1,6 +1,6 @@
 use super::audience;
 use crate::checks::frontmatter::{self, Effect};
-use crate::checks::{Check, Context, Reporter, Rule};
+use crate::checks::{Check, Context, Lost, Reporter, Rule};
 use crate::hosts::Host::{ClaudeCode, Codex, GeminiCli};
 use crate::hosts::common::skill::Skill;
 use crate::model::finding::Level;
@@ -13,7 +13,7 @@ pub(super) const RULE: Rule = Rule::new(
 );
 
 const EFFECTS: &[Effect] = &[
-    Effect::loss(&[Codex, GeminiCli], "drop[s] the skill"),
+    Effect::loss(Lost::Unit, &[Codex, GeminiCli], "drop[s] the skill"),
     Effect::doubt(&[ClaudeCode], "skip[s] the skill before release 2.1.239"),
 ];
 

@@ -1,6 +1,6 @@
 use super::audience;
 use crate::checks::frontmatter::{Effect, Violation};
-use crate::checks::{Check, Context, Reporter, Rule};
+use crate::checks::{Check, Context, Lost, Reporter, Rule};
 use crate::hosts::Host::{ClaudeCode, Copilot, GeminiCli, Openclaw, Opencode, SkillsInstaller};
 use crate::hosts::common::skill::{Skill, effective_name};
 use crate::model::finding::Level;
@@ -15,6 +15,7 @@ pub(super) const RULE: Rule = Rule::new(
 
 const EFFECTS: &[Effect] = &[
     Effect::loss(
+        Lost::Part,
         &[Copilot, GeminiCli, Opencode, Openclaw, SkillsInstaller],
         "keep[s] only one of the two",
     ),

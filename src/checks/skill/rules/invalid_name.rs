@@ -1,6 +1,6 @@
 use super::{audience, missing_name};
 use crate::checks::frontmatter::{Audience, Effect, Violation};
-use crate::checks::{Check, Context, Fix, Reporter, Rule};
+use crate::checks::{Check, Context, Fix, Lost, Reporter, Rule};
 use crate::hosts::Host::{Codex, Copilot, GeminiCli, Opencode, SkillsInstaller};
 use crate::hosts::common::skill::{Skill, normal_name};
 use crate::model::finding::Level;
@@ -17,13 +17,26 @@ pub(super) const RULE: Rule = Rule::new(
 const MOST_CHARS: usize = 64;
 
 const NOT_TEXT: &[Effect] = &[Effect::loss_at_home(
+    Lost::Unit,
     &[Opencode, SkillsInstaller],
     "drop[s] the skill",
 )];
-const TOO_LONG: &[Effect] = &[Effect::loss_at_home(&[Codex], "drop[s] the skill")];
-const NOT_ASCII: &[Effect] = &[Effect::loss_at_home(&[Copilot], "reject[s] the skill")];
+const TOO_LONG: &[Effect] = &[Effect::loss_at_home(
+    Lost::Unit,
+    &[Codex],
+    "drop[s] the skill",
+)];
+const NOT_ASCII: &[Effect] = &[Effect::loss_at_home(
+    Lost::Unit,
+    &[Copilot],
+    "reject[s] the skill",
+)];
 const SEPARATOR: &[Effect] = &[
-    Effect::loss_at_home(&[Copilot], "skip[s] the skill in VS Code, with no message"),
+    Effect::loss_at_home(
+        Lost::Part,
+        &[Copilot],
+        "skip[s] the skill in VS Code, with no message",
+    ),
     Effect::doubt(&[GeminiCli], "may change the name"),
 ];
 const OFF_FORMAT: &[Effect] = &[Effect::doubt(

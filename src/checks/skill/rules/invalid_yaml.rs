@@ -1,6 +1,6 @@
 use super::audience;
 use crate::checks::frontmatter::{self, Effect};
-use crate::checks::{Check, Context, Reporter, Rule};
+use crate::checks::{Check, Context, Lost, Reporter, Rule};
 use crate::hosts::Host::{ClaudeCode, Codex, Copilot, Openclaw, Opencode, SkillsInstaller};
 use crate::hosts::common::skill::Skill;
 use crate::model::finding::Level;
@@ -13,9 +13,10 @@ pub(super) const RULE: Rule = Rule::new(
     Check::Skill(check),
 );
 
-const LOSES_FIELDS: Effect = Effect::loss(&[ClaudeCode], "lose[s] every field");
+const LOSES_FIELDS: Effect = Effect::loss(Lost::Part, &[ClaudeCode], "lose[s] every field");
 const EFFECTS: &[Effect] = &[
     Effect::loss(
+        Lost::Unit,
         &[Codex, Copilot, Opencode, Openclaw, SkillsInstaller],
         "drop[s] the skill",
     ),
@@ -23,6 +24,7 @@ const EFFECTS: &[Effect] = &[
 ];
 const EFFECTS_IF_CODEX_REPAIRS: &[Effect] = &[
     Effect::loss(
+        Lost::Unit,
         &[Copilot, Opencode, Openclaw, SkillsInstaller],
         "drop[s] the skill",
     ),

@@ -1,6 +1,6 @@
 use super::audience;
 use crate::checks::frontmatter::{Effect, Violation};
-use crate::checks::{Check, Context, Reporter, Rule};
+use crate::checks::{Check, Context, Lost, Reporter, Rule};
 use crate::hosts::Host::{Codex, Copilot};
 use crate::hosts::common::skill::Skill;
 use crate::model::finding::Level;
@@ -15,7 +15,7 @@ pub(super) const RULE: Rule = Rule::new(
 pub(super) const MOST_CHARS: usize = 1024;
 
 const EFFECTS: &[Effect] = &[
-    Effect::loss_at_home(&[Copilot], "drop[s] the skill"),
+    Effect::loss_at_home(Lost::Unit, &[Copilot], "drop[s] the skill"),
     Effect::doubt(&[Codex], "drop[s] it in older releases"),
 ];
 

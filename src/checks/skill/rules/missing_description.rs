@@ -1,6 +1,6 @@
 use super::{audience, missing_name};
 use crate::checks::frontmatter::{Effect, Violation};
-use crate::checks::{Check, Context, Fix, Reporter, Rule};
+use crate::checks::{Check, Context, Fix, Lost, Reporter, Rule};
 use crate::hosts::Host::{ClaudeCode, Codex, GeminiCli, Openclaw, Opencode, SkillsInstaller};
 use crate::hosts::common::skill::Skill;
 use crate::model::finding::Level;
@@ -15,10 +15,11 @@ pub(super) const RULE: Rule = Rule::new(
 
 pub(super) const EFFECTS: &[Effect] = &[
     Effect::loss(
+        Lost::Unit,
         &[Codex, GeminiCli, Openclaw, SkillsInstaller],
         "drop[s] the skill",
     ),
-    Effect::loss(&[Opencode], "hide[s] it from the model"),
+    Effect::loss(Lost::Part, &[Opencode], "hide[s] it from the model"),
     Effect::doubt(&[ClaudeCode], "use[s] the first paragraph instead"),
 ];
 

@@ -1,6 +1,6 @@
 use super::{audience, invalid_name};
 use crate::checks::frontmatter::{Effect, Violation};
-use crate::checks::{Check, Context, Fix, Reporter, Rule};
+use crate::checks::{Check, Context, Fix, Lost, Reporter, Rule};
 use crate::hosts::Host::{GeminiCli, Opencode, SkillsInstaller};
 use crate::hosts::common::skill::Skill;
 use crate::model::finding::Level;
@@ -14,6 +14,7 @@ pub(super) const RULE: Rule = Rule::new(
 );
 
 pub(super) const EFFECTS: &[Effect] = &[Effect::loss_at_home(
+    Lost::Unit,
     &[GeminiCli, Opencode, SkillsInstaller],
     "drop[s] the skill",
 )];

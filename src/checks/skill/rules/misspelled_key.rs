@@ -1,6 +1,6 @@
 use super::{audience, missing_description, missing_name};
 use crate::checks::frontmatter::{self, Effect};
-use crate::checks::{Check, Context, Reporter, Rule};
+use crate::checks::{Check, Context, Lost, Reporter, Rule};
 use crate::hosts::Host::{self, ClaudeCode, Codex, Copilot, Cursor, Openclaw, SkillsInstaller};
 use crate::hosts::common::skill::{KEYS, Skill};
 use crate::model::finding::Level;
@@ -14,7 +14,8 @@ pub(super) const RULE: Rule = Rule::new(
 
 fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
     for (fault, key) in frontmatter::misspelled_keys(&skill.frontmatter, KEYS) {
-        let passed_over = [Effect::doubt(readers_of(key), "ignore[s] the field")];
+        let passed_over =
+            [Effect::doubt(readers_of(key), "ignore[s] the field").certainly(Lost::Part)];
         let effects = match key {
             "name" => missing_name::EFFECTS,
             "description" => missing_description::EFFECTS,

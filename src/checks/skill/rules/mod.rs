@@ -19,7 +19,7 @@ mod unquoted_colon;
 mod wrong_file_case;
 
 use crate::checks::frontmatter::{Audience, Effect};
-use crate::checks::{Context, Rule};
+use crate::checks::{Context, Lost, Rule};
 use crate::hosts::Host::{
     ClaudeCode, Codex, Copilot, GeminiCli, Openclaw, Opencode, SkillsInstaller,
 };
@@ -49,6 +49,7 @@ pub(crate) const RULES: &[&Rule] = &[
 /// What hosts do when they find no frontmatter at the top.
 const WITHOUT_FRONTMATTER: &[Effect] = &[
     Effect::loss(
+        Lost::Unit,
         &[
             Codex,
             Copilot,
@@ -59,7 +60,7 @@ const WITHOUT_FRONTMATTER: &[Effect] = &[
         ],
         "drop[s] the skill",
     ),
-    Effect::loss(&[ClaudeCode], "load[s] it with no fields"),
+    Effect::loss(Lost::Part, &[ClaudeCode], "load[s] it with no fields"),
 ];
 
 fn audience(skill: &Skill, context: &Context<'_>) -> Audience {

@@ -1,6 +1,6 @@
 use super::{WITHOUT_FRONTMATTER, audience};
 use crate::checks::frontmatter::{self, Effect, Violation};
-use crate::checks::{Check, Context, Reporter, Rule};
+use crate::checks::{Check, Context, Lost, Reporter, Rule};
 use crate::hosts::Host::{
     ClaudeCode, Codex, Copilot, GeminiCli, Openclaw, Opencode, SkillsInstaller,
 };
@@ -16,7 +16,7 @@ pub(super) const RULE: Rule = Rule::new(
 );
 
 const STRAY_BYTE_EFFECTS: &[Effect] = &[
-    Effect::loss(&[Codex], "drop[s] the skill"),
+    Effect::loss(Lost::Unit, &[Codex], "drop[s] the skill"),
     Effect::doubt(
         &[
             ClaudeCode,
@@ -27,7 +27,8 @@ const STRAY_BYTE_EFFECTS: &[Effect] = &[
             SkillsInstaller,
         ],
         "lose[s] such characters",
-    ),
+    )
+    .certainly(Lost::Part),
 ];
 
 fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {

@@ -1,6 +1,6 @@
 use super::audience;
 use crate::checks::frontmatter::{Effect, Violation};
-use crate::checks::{Check, Context, Fix, Reporter, Rule};
+use crate::checks::{Check, Context, Fix, Lost, Reporter, Rule};
 use crate::hosts::Host::{GeminiCli, SkillsInstaller};
 use crate::hosts::common::skill::Skill;
 use crate::model::finding::Level;
@@ -14,6 +14,7 @@ pub(super) const RULE: Rule = Rule::new(
 );
 
 const EFFECTS: &[Effect] = &[Effect::loss_at_home(
+    Lost::Unit,
     &[GeminiCli, SkillsInstaller],
     "drop[s] the skill",
 )];

@@ -1,6 +1,6 @@
 use super::{audience, long_description};
 use crate::checks::frontmatter::{self, Effect};
-use crate::checks::{Check, Context, Reporter, Rule};
+use crate::checks::{Check, Context, Lost, Reporter, Rule};
 use crate::hosts::Host::{
     ClaudeCode, Codex, Copilot, GeminiCli, Openclaw, Opencode, SkillsInstaller,
 };
@@ -15,6 +15,7 @@ pub(super) const RULE: Rule = Rule::new(
 );
 
 const EFFECTS: &[Effect] = &[Effect::loss(
+    Lost::Part,
     &[
         ClaudeCode,
         Codex,
@@ -26,7 +27,11 @@ const EFFECTS: &[Effect] = &[Effect::loss(
     ],
     "never see[s] the rest",
 )];
-const IN_CLAUDE_CODE: &[Effect] = &[Effect::loss(&[ClaudeCode], "never see[s] the rest")];
+const IN_CLAUDE_CODE: &[Effect] = &[Effect::loss(
+    Lost::Part,
+    &[ClaudeCode],
+    "never see[s] the rest",
+)];
 
 fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
     // `claude-code` adds `when_to_use` to the description.
@@ -48,7 +53,7 @@ fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
             Level::Warning,
         );
         if cut.looks_deliberate {
-            finding.level(Level::Note);
+            finding.level(Level::Note).losses.clear();
         }
     }
 }

@@ -1,6 +1,6 @@
 use super::audience;
 use crate::checks::frontmatter::{self, Effect};
-use crate::checks::{Check, Context, Reporter, Rule};
+use crate::checks::{Check, Context, Lost, Reporter, Rule};
 use crate::hosts::Host::{ClaudeCode, Codex, Copilot, SkillsInstaller};
 use crate::hosts::common::skill::Skill;
 use crate::model::finding::Level;
@@ -13,7 +13,7 @@ pub(super) const RULE: Rule = Rule::new(
 );
 
 const EFFECTS: &[Effect] = &[
-    Effect::loss(&[Copilot, SkillsInstaller], "drop[s] the skill"),
+    Effect::loss(Lost::Unit, &[Copilot, SkillsInstaller], "drop[s] the skill"),
     Effect::doubt(&[ClaudeCode, Codex], "repair[s] it only in newer releases"),
 ];
 

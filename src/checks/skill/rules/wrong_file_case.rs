@@ -1,6 +1,6 @@
 use super::audience;
 use crate::checks::frontmatter::{Effect, Violation};
-use crate::checks::{Check, Context, Fix, Reporter, Rule};
+use crate::checks::{Check, Context, Fix, Lost, Reporter, Rule};
 use crate::hosts::Host::{ClaudeCode, Codex, GeminiCli, Openclaw, Opencode, SkillsInstaller};
 use crate::hosts::common::skill::{ENTRY_FILE, Skill};
 use crate::model::finding::Level;
@@ -15,6 +15,7 @@ pub(super) const RULE: Rule = Rule::new(
 );
 
 const EFFECTS: &[Effect] = &[Effect::loss(
+    Lost::Unit,
     &[
         ClaudeCode,
         Codex,
