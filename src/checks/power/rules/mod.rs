@@ -1,23 +1,23 @@
 //! The rules of `power/`.
 
-mod ability;
-mod capability;
+pub(super) mod ability;
+pub(super) mod capability;
 mod changed_script;
 mod comparison;
-mod gain;
+pub(super) mod gain;
 mod lifted_restriction;
 mod new_access;
 mod new_approval;
 mod new_command;
-mod new_hook;
-mod new_server;
+pub(super) mod new_hook;
+pub(super) mod new_server;
 mod new_source;
 mod new_tool;
 mod raised_mode;
 mod settings;
-mod tools;
+pub(super) mod tools;
 mod wider_trigger;
-mod wording;
+pub(super) mod wording;
 
 use crate::checks::Rule;
 

@@ -193,7 +193,7 @@ fn tell_lost_guards(comparison: &Comparison<'_>, added: &[&Hook], report: &mut R
     }
 }
 
-fn describe(obstacle: &Obstacle, event: &str) -> String {
+pub(in crate::checks::power) fn describe(obstacle: &Obstacle, event: &str) -> String {
     match obstacle {
         Obstacle::Background => "an `async` hook cannot stop a tool".to_owned(),
         Obstacle::NotExecutable(path) => {
