@@ -8,6 +8,7 @@ mod drift;
 mod generate;
 mod global;
 mod init;
+mod inventory;
 mod manual;
 mod options;
 mod output;
@@ -54,6 +55,7 @@ struct Cli {
 enum Command {
     Check(check::Args),
     Ci(ci::Args),
+    Inventory(inventory::Args),
     Deps(deps::Args),
     Score(score::Args),
     Tripwires(tripwires::Args),
@@ -75,6 +77,7 @@ impl Cli {
         match &self.command {
             Some(Command::Check(args)) => check::run(args, global),
             Some(Command::Ci(args)) => ci::run(args, global),
+            Some(Command::Inventory(args)) => inventory::run(args, global),
             Some(Command::Deps(args)) => deps::run(args, global),
             Some(Command::Score(args)) => score::run(args, global),
             Some(Command::Tripwires(args)) => tripwires::run(args, global),

@@ -7,6 +7,7 @@ pub(crate) mod drift;
 pub(crate) mod generate;
 pub(crate) mod init;
 pub(crate) mod install;
+pub(crate) mod inventory;
 pub(crate) mod manual;
 pub(crate) mod pin;
 mod skill_argument;

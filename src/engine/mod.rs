@@ -3,4 +3,5 @@
 pub(crate) mod analyse;
 mod compare;
 pub(crate) mod fix;
+pub(crate) mod inventory;
 pub(crate) mod scope;

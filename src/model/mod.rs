@@ -10,6 +10,7 @@ pub(crate) mod finding;
 pub(crate) mod fix;
 pub(crate) mod gap;
 pub(crate) mod grant;
+pub(crate) mod inventory;
 pub(crate) mod loadout;
 pub(crate) mod memo;
 pub(crate) mod pair;

@@ -2,6 +2,7 @@
 //! each output language has one escaping function that all such text passes through.
 
 mod group;
+pub(crate) mod inventory;
 mod json;
 pub(crate) mod markdown;
 pub(crate) mod sarif;

@@ -11,6 +11,7 @@ mod content;
 mod deps;
 mod drift;
 mod governance;
+mod inventory;
 mod packaging;
 mod powers;
 mod readiness;

@@ -12,6 +12,7 @@ use serde::Serialize;
 
 use crate::checks::settings::Config;
 use crate::model::error::{Error, Result};
+use crate::model::inventory::Inventory;
 use crate::model::report::Report;
 use crate::scorecard::Scorecard;
 use crate::system::atomic;
@@ -28,7 +29,7 @@ pub(crate) enum Artifact {
     Rules,
     /// coverage-matrix.md and coverage-matrix.json
     CoverageMatrix,
-    /// JSON Schemas of the configuration, the report and the scorecard, in schemas/
+    /// JSON Schemas of the configuration, the report, the inventory and the scorecard, in schemas/
     Schemas,
 }
 
@@ -38,7 +39,7 @@ struct Output {
     content: fn() -> String,
 }
 
-const OUTPUTS: [Output; 6] = [
+const OUTPUTS: [Output; 7] = [
     Output {
         artifact: Artifact::Rules,
         name: "rules.md",
@@ -63,6 +64,11 @@ const OUTPUTS: [Output; 6] = [
         artifact: Artifact::Schemas,
         name: "schemas/report.schema.json",
         content: output_schema::<Report>,
+    },
+    Output {
+        artifact: Artifact::Schemas,
+        name: "schemas/inventory.schema.json",
+        content: output_schema::<Inventory>,
     },
     Output {
         artifact: Artifact::Schemas,

@@ -3,7 +3,7 @@
 mod line_hash;
 mod locate;
 mod migrated;
-mod namesakes;
+pub(super) mod namesakes;
 mod redact;
 mod shared_files;
 mod status;

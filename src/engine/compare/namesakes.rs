@@ -8,7 +8,7 @@ use crate::model::unit::{Identity, Unit};
 use crate::text::paths;
 
 /// A unit that has a name.
-pub(super) struct Holder {
+pub(in crate::engine) struct Holder {
     identity: Identity,
     /// Whether its file or directory is called something else, which is the mark of a copy.
     is_misplaced: bool,
@@ -16,7 +16,7 @@ pub(super) struct Holder {
 }
 
 impl Holder {
-    pub(super) fn of(unit: &Unit) -> Option<Self> {
+    pub(in crate::engine) fn of(unit: &Unit) -> Option<Self> {
         let identity = unit.identity()?;
         let is_misplaced = paths::name(&unit.root).split('.').next() != Some(&identity.name);
         Some(Self {
@@ -65,14 +65,14 @@ impl<'a> Claim<'a> {
 
 /// On each side, the path of the unit with the better claim to this one's name.
 #[derive(Default)]
-pub(super) struct Namesakes {
-    pub(super) base: Option<String>,
-    pub(super) head: Option<String>,
+pub(in crate::engine) struct Namesakes {
+    pub(in crate::engine) base: Option<String>,
+    pub(in crate::engine) head: Option<String>,
 }
 
 /// The units that have a namesake, by their place in `units`. In the head, whoever held the name in the base
 /// keeps it, so that the finding lands on the newcomer and a move starts no new one.
-pub(super) fn find<'a>(
+pub(in crate::engine) fn find<'a>(
     units: impl Iterator<Item = &'a [Option<Holder>; 2]>,
 ) -> BTreeMap<usize, Namesakes> {
     let mut in_base: FxHashMap<_, Vec<Claim<'_>>> = FxHashMap::default();
