@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::sections::{self, Section};
-use super::{environment, expansion, hooks, names, permission, settings};
+use super::{environment, expansion, hooks, names, permission, refusals, settings};
 use crate::hosts::Host::ClaudeCode;
 use crate::hosts::common::agent::{self, Agent, Dialect};
 use crate::hosts::common::commands::Commands;
@@ -63,6 +63,11 @@ pub(super) fn load(files: &dyn Files, entry: &Entry, unit: &mut Unit) {
             &commands,
         );
         Outcome::Loaded(Box::new(grants))
+    } else if let Some((cause, span)) = refusals::of_agent(&agent) {
+        Outcome::Dropped {
+            cause,
+            location: Location::Text(Arc::clone(&agent.entry), span),
+        }
     } else if is_loaded {
         Outcome::Loaded(Box::new(of_agent(&agent, &commands)))
     } else {

@@ -2,6 +2,7 @@ use super::{loss, own_file};
 use crate::checks::{Check, Context, Fix, Lost, Reporter, Rule};
 use crate::hosts::Host::ClaudeCode;
 use crate::hosts::claude_code::json_files::JsonFile;
+use crate::hosts::claude_code::refusals::{SETTINGS_LISTS, SETTINGS_OBJECTS};
 use crate::model::finding::Level;
 use crate::model::unit::{Kind, Unit};
 use crate::syntax::{Node, Span, Value};
@@ -67,18 +68,7 @@ const MARKETPLACE: Shapes = &[
     (Object, &["owner"]),
     (Objects, &["plugins"]),
 ];
-const SETTINGS: Shapes = &[
-    (Object, &["permissions", "env", "sandbox"]),
-    (
-        Texts,
-        &[
-            "permissions.allow",
-            "permissions.ask",
-            "permissions.deny",
-            "permissions.additionalDirectories",
-        ],
-    ),
-];
+const SETTINGS: Shapes = &[(Object, SETTINGS_OBJECTS), (Texts, SETTINGS_LISTS)];
 
 impl Shape {
     fn fits(self, node: &Node) -> bool {
