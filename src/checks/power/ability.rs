@@ -60,7 +60,7 @@ const RISKY_COMMANDS: [&str; 6] = ["rm", "curl", "wget", "scp", "nc", "dd"];
 
 /// From the gravest down.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(in crate::checks::power) enum Ability {
+pub(super) enum Ability {
     Everything,
     AnyCommand,
     Command,
@@ -76,7 +76,7 @@ pub(in crate::checks::power) enum Ability {
 
 impl Ability {
     /// With the text that tells it from others of its kind.
-    pub(in crate::checks::power) fn of(permission: &Permission) -> (Self, String) {
+    pub(super) fn of(permission: &Permission) -> (Self, String) {
         let (set, member) = permission
             .tool
             .split_once('/')
@@ -104,7 +104,7 @@ impl Ability {
         Self::of(permission).0
     }
 
-    pub(in crate::checks::power) fn words(self, objects: &str) -> String {
+    pub(super) fn words(self, objects: &str) -> String {
         match self {
             Self::Everything => "use every tool".to_owned(),
             Self::AnyCommand => "run any shell command".to_owned(),

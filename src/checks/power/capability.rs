@@ -4,7 +4,7 @@ use crate::model::grant::Capability::{self, *};
 
 /// Which rule a capability belongs to.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(in crate::checks::power) enum Topic {
+pub(super) enum Topic {
     Access,
     Restriction,
     Command,
@@ -14,7 +14,7 @@ pub(in crate::checks::power) enum Topic {
 }
 
 /// Its topic, and the words that complete "it can now …". `{}` stands for the entries.
-pub(in crate::checks::power) fn describe(capability: Capability) -> (Topic, &'static str) {
+pub(super) fn describe(capability: Capability) -> (Topic, &'static str) {
     use Topic::{Access, Command, Restriction, Server, Source, Trigger};
     match capability {
         ReceiveVariables => (Access, "be given {} from the environment"),

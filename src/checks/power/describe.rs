@@ -3,8 +3,10 @@
 //! The rules tell what a change adds and pass over what is harmless. This tells every grant, and every
 //! restriction too, with one [`Grant`] for each entry that a file writes.
 
-use super::rules::ability::Ability;
-use super::rules::{capability, new_hook, new_server, tools, wording};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::ability::Ability;
+use super::{capability, servers, tools, wording};
 use crate::model::grant::{
     Allowed, Capability, Command, Effect, Extent, Grants, Guard, Hook, Item, ListedPermission,
     Mode, ModeSetting, Obstacle, Permissions, PluginSource, Program, Script, Server, ServerKind,
@@ -127,7 +129,7 @@ fn of_hook(hook: &Hook) -> Option<Grant> {
     };
     Some(Grant {
         effect,
-        obstacle: obstacle.map(|obstacle| new_hook::describe(obstacle, &code(&hook.event))),
+        obstacle: obstacle.map(|obstacle| wording::obstacle(obstacle, &code(&hook.event))),
         ..allows(GrantKind::Hook, Some(&hook.event), phrase, &hook.location)
     })
 }
@@ -137,14 +139,14 @@ fn of_server(server: &Server) -> Vec<Grant> {
     let grant = |phrase, location| allows(GrantKind::Server, Some(name), phrase, location);
     if server.kind == ServerKind::Reference {
         return vec![grant(
-            filled("use the MCP server {}", name),
+            filled(wording::SERVER_BY_NAME, name),
             &server.location,
         )];
     }
-    let aspects = new_server::aspects(server);
+    let aspects = servers::aspects(server);
     let mut all = Vec::new();
     for aspect in &aspects {
-        let words = new_server::describe(std::slice::from_ref(aspect));
+        let words = servers::describe(std::slice::from_ref(aspect));
         all.push(grant(
             plain(format!("{words} ({})", code(name))),
             &aspect.location,
@@ -154,12 +156,10 @@ fn of_server(server: &Server) -> Vec<Grant> {
 }
 
 fn of_command(command: &Command) -> Option<Grant> {
-    let (template, key) = match command.trigger {
-        Trigger::Expansion => ("run {} whenever it is invoked", None),
-        Trigger::Setting(key) => ("run {} by itself", Some(key)),
-        Trigger::Monitor => ("run {} in the background", None),
-        // It is told with its hook, its server or its source.
-        _ => return None,
+    let template = wording::unattended(&command.trigger)?;
+    let key = match command.trigger {
+        Trigger::Setting(key) => Some(key),
+        _ => None,
     };
     let phrase = filled(template, &command.shown);
     Some(Grant {
@@ -175,28 +175,23 @@ fn of_command(command: &Command) -> Option<Grant> {
 
 /// Each script once, at the command that starts it.
 fn of_scripts(grants: &Grants, scripts: &[Script]) -> Vec<Grant> {
-    let mut grants = grants.clone();
-    grants.hooks.retain(can_start);
-    let mut told = rustc_hash::FxHashSet::default();
+    let failing = grants
+        .hooks
+        .iter()
+        .filter(|hook| !can_start(hook))
+        .filter_map(Hook::command);
+    let failing: FxHashSet<_> = failing.map(|command| command.span).collect();
+    let starting = grants
+        .all_commands()
+        .filter(|command| !failing.contains(&command.span));
+    let starting: FxHashMap<_, _> = starting.map(|command| (command.span, command)).collect();
+    let mut told = FxHashSet::default();
     let mut all = Vec::new();
     for script in scripts.iter().filter(|script| script.is_run) {
-        let alike = || {
-            grants
-                .all_commands()
-                .filter(|command| command.trigger == script.trigger)
-        };
-        let names_it = |command: &&Command| {
-            command
-                .files
-                .iter()
-                .any(|file| file.path == script.place.seen)
-        };
-        // No command names a script that only another script starts.
-        let Some(command) = alike().find(names_it).or_else(|| alike().next()) else {
-            continue;
-        };
         let path = &script.place.real;
-        if told.insert(path) {
+        if let Some(command) = starting.get(&script.started_at)
+            && told.insert(path)
+        {
             let phrase = filled("run the code in {}", path);
             all.push(allows(
                 GrantKind::Script,
@@ -210,11 +205,7 @@ fn of_scripts(grants: &Grants, scripts: &[Script]) -> Vec<Grant> {
 }
 
 fn of_program(program: &Program, top: &Location) -> Grant {
-    let template = if program.is_on_path {
-        "put {} on the shell's `PATH`"
-    } else {
-        "run the workflow {}"
-    };
+    let template = wording::program(program);
     allows(
         GrantKind::Program,
         Some(&program.name),
@@ -386,14 +377,8 @@ fn of_setting(setting: &Setting) -> Vec<Grant> {
 }
 
 fn of_source(source: &PluginSource) -> Grant {
-    let name = code(&source.plugin);
     let shown = source.command.as_ref().unwrap_or(&source.origin);
-    let origin = code(&mask::passwords(shown));
-    let words = match source.command {
-        Some(_) => format!("run {origin} to install {name}"),
-        None if source.is_pinned => format!("install {name} from {origin}"),
-        None => format!("install whatever {origin} holds at the time as {name}"),
-    };
+    let words = wording::source(source, !source.is_pinned);
     allows(
         GrantKind::Source,
         Some(shown),

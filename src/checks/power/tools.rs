@@ -1,26 +1,24 @@
 //! Comparing lists of tools, and naming the entries that differ.
 
 use super::ability::{self, Ability};
-use super::gain::Can;
+use super::wording::Can;
 use crate::model::grant::{ListedPermission, Permission, Permissions, Toolset};
 use crate::model::unit::Location;
 use crate::text::mask;
 use crate::text::phrase::{code, short_list};
 
 /// Some entries of a list, the gravest first.
-pub(in crate::checks::power) struct Entries<'a>(Vec<&'a ListedPermission>);
+pub(super) struct Entries<'a>(Vec<&'a ListedPermission>);
 
 impl<'a> Entries<'a> {
     /// `None` if there are none.
-    pub(in crate::checks::power) fn new(
-        entries: impl IntoIterator<Item = &'a ListedPermission>,
-    ) -> Option<Self> {
+    pub(super) fn new(entries: impl IntoIterator<Item = &'a ListedPermission>) -> Option<Self> {
         let mut entries: Vec<_> = entries.into_iter().collect();
         entries.sort_by_cached_key(|entry| Ability::rank(&entry.permission));
         (!entries.is_empty()).then_some(Self(entries))
     }
 
-    pub(in crate::checks::power) fn location(&self) -> Location {
+    pub(super) fn location(&self) -> Location {
         self.0[0].location.clone()
     }
 
@@ -28,7 +26,7 @@ impl<'a> Entries<'a> {
         self.0.iter().all(|entry| set.covers(&entry.permission))
     }
 
-    pub(in crate::checks::power) fn can(&self) -> Can {
+    pub(super) fn can(&self) -> Can {
         let written: Vec<_> = self
             .0
             .iter()
@@ -97,7 +95,7 @@ pub(super) fn freed<'a>(old: &'a Toolset, new: &Toolset) -> Vec<&'a ListedPermis
 }
 
 /// For an agent that lists no tools.
-pub(in crate::checks::power) fn everything(tools: &Toolset) -> Can {
+pub(super) fn everything(tools: &Toolset) -> Can {
     let words = if tools.denials().is_empty() {
         "use every tool, the shell included".to_owned()
     } else {

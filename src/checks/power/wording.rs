@@ -1,17 +1,42 @@
-//! The words for commands, hooks, servers and modes. Each completes "it can …".
+//! The words for commands, hooks, modes, programs and sources. Each completes "it can …".
 
-use super::gain::Can;
-use crate::model::grant::{Action, Command, Hook, Mode, Server, ServerKind};
+use crate::model::grant::{Action, Command, Hook, Mode, Obstacle, PluginSource, Program, Trigger};
 use crate::text::mask;
 use crate::text::phrase::{code, short_list};
 
+/// What is gained, in words that complete "it can now …".
+pub(super) struct Can {
+    pub(super) words: String,
+    /// Whether it amounts to any command or every tool.
+    pub(super) is_unrestricted: bool,
+}
+
+impl Can {
+    /// The same with a phrase such as "without asking" after it.
+    pub(super) fn and(self, manner: &str) -> Self {
+        Self {
+            words: format!("{} {manner}", self.words),
+            ..self
+        }
+    }
+}
+
+impl From<String> for Can {
+    fn from(words: String) -> Self {
+        Self {
+            words,
+            is_unrestricted: false,
+        }
+    }
+}
+
 /// A command in a code span, without its passwords.
-pub(in crate::checks::power) fn command(command: &Command) -> String {
+pub(super) fn command(command: &Command) -> String {
     code(&mask::passwords(&command.shown))
 }
 
 /// `None` if the handler says nothing that is known.
-pub(in crate::checks::power) fn describe_action(action: &Action) -> Option<String> {
+pub(super) fn describe_action(action: &Action) -> Option<String> {
     Some(match action {
         Action::Run(run) => format!("run {}", command(run)),
         Action::Post(host) => format!("send the session's data to {}", code(host)),
@@ -23,7 +48,7 @@ pub(in crate::checks::power) fn describe_action(action: &Action) -> Option<Strin
 }
 
 /// When `hooks` fire, to follow "on".
-pub(in crate::checks::power) fn occasions(hooks: &[&Hook]) -> String {
+pub(super) fn occasions(hooks: &[&Hook]) -> String {
     let occasion = |hook: &&Hook| match &hook.matcher {
         Some(matcher) => format!("{} for {}", code(&hook.event), code(matcher)),
         None => code(&hook.event),
@@ -33,17 +58,8 @@ pub(in crate::checks::power) fn occasions(hooks: &[&Hook]) -> String {
     short_list(occasions, 3)
 }
 
-pub(in crate::checks::power) fn launch(server: &Server, launch: &Command) -> String {
-    let noun = if server.kind == ServerKind::Language {
-        "language server"
-    } else {
-        "MCP server"
-    };
-    format!("run {} as its {noun}", command(launch))
-}
-
 /// What a mode lets an agent do that the modes below it do not.
-pub(in crate::checks::power) fn mode(mode: Mode) -> Can {
+pub(super) fn mode(mode: Mode) -> Can {
     let words = match mode {
         Mode::Refuse => "use only what is approved in advance",
         Mode::Ask => "ask for and use tools that its mode refused",
@@ -54,5 +70,60 @@ pub(in crate::checks::power) fn mode(mode: Mode) -> Can {
     Can {
         words: words.to_owned(),
         is_unrestricted: mode == Mode::NeverAsk,
+    }
+}
+
+/// Why a guard on `event` cannot stop a tool, as a clause.
+pub(super) fn obstacle(obstacle: &Obstacle, event: &str) -> String {
+    match obstacle {
+        Obstacle::Background => "an `async` hook cannot stop a tool".to_owned(),
+        Obstacle::NotExecutable(path) => {
+            format!("{} is not executable, so the guard cannot run", code(path))
+        }
+        Obstacle::NoTime(seconds) => {
+            format!(
+                "a time limit of {} seconds stops the guard before it can answer",
+                code(seconds)
+            )
+        }
+        Obstacle::QuotedVariable(name) => {
+            format!(
+                "quotes keep the shell from expanding {}, so the guard is not found",
+                code(name)
+            )
+        }
+        Obstacle::DuplicateKey => format!("a second {event} key takes the place of the first"),
+    }
+}
+
+/// With `{}` for the command. `None` for one that is told with its hook, its server or its source.
+pub(super) fn unattended(trigger: &Trigger) -> Option<&'static str> {
+    match trigger {
+        Trigger::Expansion => Some("run {} whenever it is invoked"),
+        Trigger::Setting(_) => Some("run {} by itself"),
+        Trigger::Monitor => Some("run {} in the background"),
+        _ => None,
+    }
+}
+
+/// With `{}` for its name.
+pub(super) fn program(program: &Program) -> &'static str {
+    if program.is_on_path {
+        "put {} on the shell's `PATH`"
+    } else {
+        "run the workflow {}"
+    }
+}
+
+/// With `{}` for its name.
+pub(super) const SERVER_BY_NAME: &str = "use the MCP server {}";
+
+/// `is_floating` says that it matters that no commit is named.
+pub(super) fn source(source: &PluginSource, is_floating: bool) -> String {
+    let (name, origin) = (code(&source.plugin), code(&mask::passwords(&source.origin)));
+    match &source.command {
+        Some(command) => format!("run {} to install {name}", code(&mask::passwords(command))),
+        None if is_floating => format!("install whatever {origin} holds at the time as {name}"),
+        None => format!("install {name} from {origin}"),
     }
 }

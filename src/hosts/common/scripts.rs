@@ -79,6 +79,7 @@ pub(in crate::hosts) fn attach(files: &dyn Files, unit: &mut Unit) {
             },
             source: Arc::clone(source),
             trigger: command.trigger.clone(),
+            started_at: command.span,
         });
     }
 

@@ -72,6 +72,8 @@ pub(crate) struct Script {
     pub(crate) place: Place,
     pub(crate) source: Arc<Source>,
     pub(crate) trigger: Trigger,
+    /// The span of the first command that reaches it.
+    pub(crate) started_at: Span,
     /// Whether it decides what runs. If not, the command only reads it.
     pub(crate) is_run: bool,
 }

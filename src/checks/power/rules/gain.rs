@@ -1,6 +1,7 @@
 //! The one way in which a gain is told.
 
 use super::comparison::Comparison;
+use crate::checks::power::wording::Can;
 use crate::checks::{Diagnostic, Reporter};
 use crate::model::loadout::Holder;
 use crate::model::unit::{Kind, Location};
@@ -13,32 +14,6 @@ pub(super) struct Gain {
     /// The edit that grants it, as a clause.
     pub(super) because: String,
     pub(super) subject: String,
-}
-
-/// What is gained, in words that complete "it can now …".
-pub(in crate::checks::power) struct Can {
-    pub(in crate::checks::power) words: String,
-    /// Whether it amounts to any command or every tool.
-    pub(in crate::checks::power) is_unrestricted: bool,
-}
-
-impl Can {
-    /// The same with a phrase such as "without asking" after it.
-    pub(in crate::checks::power) fn and(self, manner: &str) -> Self {
-        Self {
-            words: format!("{} {manner}", self.words),
-            ..self
-        }
-    }
-}
-
-impl From<String> for Can {
-    fn from(words: String) -> Self {
-        Self {
-            words,
-            is_unrestricted: false,
-        }
-    }
 }
 
 /// What a sentence calls the holder of a power, and what a table does.

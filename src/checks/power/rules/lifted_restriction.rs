@@ -1,8 +1,9 @@
-use super::capability::Topic;
 use super::comparison::{self, Comparison};
-use super::gain::{Can, Gain};
+use super::gain::Gain;
 use super::settings;
-use super::tools::{self, Entries};
+use crate::checks::power::capability::Topic;
+use crate::checks::power::tools::{self, Entries};
+use crate::checks::power::wording::Can;
 use crate::checks::{Check, Context, Reporter, Rule};
 use crate::model::finding::Level;
 use crate::model::grant::{Effect, Grants, PermissionList, Permissions};

@@ -1,23 +1,19 @@
 //! The rules of `power/`.
 
-pub(super) mod ability;
-pub(super) mod capability;
 mod changed_script;
 mod comparison;
-pub(super) mod gain;
+mod gain;
 mod lifted_restriction;
 mod new_access;
 mod new_approval;
 mod new_command;
-pub(super) mod new_hook;
-pub(super) mod new_server;
+mod new_hook;
+mod new_server;
 mod new_source;
 mod new_tool;
 mod raised_mode;
 mod settings;
-pub(super) mod tools;
 mod wider_trigger;
-pub(super) mod wording;
 
 use crate::checks::Rule;
 

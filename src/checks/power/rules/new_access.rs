@@ -1,5 +1,5 @@
-use super::capability::Topic;
 use super::{comparison, settings};
+use crate::checks::power::capability::Topic;
 use crate::checks::{Check, Context, Reporter, Rule};
 use crate::model::finding::Level;
 use crate::model::unit::Unit;

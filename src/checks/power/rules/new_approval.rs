@@ -1,7 +1,7 @@
-use super::ability;
 use super::comparison::{self, Comparison};
 use super::gain::Gain;
-use super::tools::Entries;
+use crate::checks::power::ability;
+use crate::checks::power::tools::Entries;
 use crate::checks::{Check, Context, Reporter, Rule};
 use crate::model::finding::Level;
 use crate::model::grant::{Effect, Grants, ListedPermission, PermissionList, Permissions};

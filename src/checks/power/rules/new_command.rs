@@ -2,12 +2,13 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::ability::is_read_only;
-use super::capability::Topic;
 use super::changed_script::first_edit;
 use super::comparison::{self, Comparison};
 use super::gain::Gain;
-use super::{settings, wording};
+use super::settings;
+use crate::checks::power::ability::is_read_only;
+use crate::checks::power::capability::Topic;
+use crate::checks::power::wording;
 use crate::checks::{Check, Context, Reporter, Rule};
 use crate::model::files::Files;
 use crate::model::finding::Level;
@@ -58,23 +59,24 @@ fn check_commands(comparison: &Comparison<'_>, new: &Grants, report: &mut Report
         .collect();
     let mut expansions = Vec::new();
     for command in &new.commands {
-        let Some(subject) = occasion(command) else {
+        let Some((subject, words)) = occasion(command).zip(wording::unattended(&command.trigger))
+        else {
             continue;
         };
         if had.contains(&(Some(subject), &command.identity)) {
             continue;
         }
-        let (when, what) = match command.trigger {
+        let what = match command.trigger {
             Trigger::Expansion => {
                 expansions.push(command);
                 continue;
             }
-            Trigger::Setting(key) => ("by itself", code(key)),
-            _ => ("in the background", "the monitor".to_owned()),
+            Trigger::Setting(key) => code(key),
+            _ => "the monitor".to_owned(),
         };
         let gain = Gain {
             location: command.location(),
-            can: format!("run {} {when}", wording::command(command)).into(),
+            can: words.replace("{}", &wording::command(command)).into(),
             because: comparison.why_new(format!("{what} is new or changed"), || {
                 format!("{what} is set")
             }),
@@ -90,10 +92,11 @@ fn tell_expansions(comparison: &Comparison<'_>, mut added: Vec<&Command>, report
     added.retain(|command| comparison.old.is_some() || !is_read_only(&command.line));
     added.sort_by_cached_key(|command| is_read_only(&command.line));
     let Some(first) = added.first() else { return };
+    let words = wording::unattended(&first.trigger).unwrap_or_default();
     let lines = short_list(added.iter().map(|command| wording::command(command)), 2);
     let gain = Gain {
         location: first.location(),
-        can: format!("run {lines} whenever it is invoked").into(),
+        can: words.replace("{}", &lines).into(),
         because:
             "the shell runs what follows `!` before the model sees the text, even in a code block"
                 .to_owned(),
@@ -119,18 +122,16 @@ fn of_program(comparison: &Comparison<'_>, new: &Program) -> Option<Gain> {
         (_, None) => comparison.absence(),
     };
     let name = code(&new.name);
-    let (can, because) = match (new.is_on_path, old.is_some()) {
-        (true, false) => (
-            format!("put {name} on the shell's `PATH`"),
-            "it is new in `bin`",
-        ),
+    let (words, because) = match (new.is_on_path, old.is_some()) {
+        (true, false) => (wording::program(new), "it is new in `bin`"),
         (true, true) => (
-            format!("run other code as {name}"),
+            "run other code as {}",
             "this program on the shell's `PATH` changed",
         ),
-        (false, false) => (format!("run the workflow {name}"), "its script is new"),
-        (false, true) => (format!("run the workflow {name}"), "its script changed"),
+        (false, false) => (wording::program(new), "its script is new"),
+        (false, true) => (wording::program(new), "its script changed"),
     };
+    let can = words.replace("{}", &name);
     Some(Gain {
         location,
         can: can.into(),

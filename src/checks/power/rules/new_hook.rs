@@ -2,7 +2,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::comparison::{self, Comparison};
 use super::gain::Gain;
-use super::wording;
+use crate::checks::power::wording;
 use crate::checks::{Check, Context, Reporter, Rule};
 use crate::model::finding::Level;
 use crate::model::grant::{Grants, Guard, Hook, Obstacle};
@@ -167,7 +167,7 @@ fn tell_lost_guards(comparison: &Comparison<'_>, added: &[&Hook], report: &mut R
     let event = code(&first.event);
     let listed_at = comparison.new.and_then(|new| new.guards_at.as_ref());
     let (because, location) = match stopped {
-        Some((obstacle, location)) => (describe(obstacle, &event), Some(location)),
+        Some((obstacle, location)) => (wording::obstacle(obstacle, &event), Some(location)),
         None if lost.len() == 1 => (format!("a {event} hook is removed or narrowed"), listed_at),
         None => (format!("{event} hooks are removed or narrowed"), listed_at),
     };
@@ -190,27 +190,5 @@ fn tell_lost_guards(comparison: &Comparison<'_>, added: &[&Hook], report: &mut R
     if let Some((Obstacle::NotExecutable(path), _)) = stopped {
         let command = format!("git update-index --chmod=+x {}", shell_word(path));
         told.help(format!("Run {}.", code(&command)));
-    }
-}
-
-pub(in crate::checks::power) fn describe(obstacle: &Obstacle, event: &str) -> String {
-    match obstacle {
-        Obstacle::Background => "an `async` hook cannot stop a tool".to_owned(),
-        Obstacle::NotExecutable(path) => {
-            format!("{} is not executable, so the guard cannot run", code(path))
-        }
-        Obstacle::NoTime(seconds) => {
-            format!(
-                "a time limit of {} seconds stops the guard before it can answer",
-                code(seconds)
-            )
-        }
-        Obstacle::QuotedVariable(name) => {
-            format!(
-                "quotes keep the shell from expanding {}, so the guard is not found",
-                code(name)
-            )
-        }
-        Obstacle::DuplicateKey => format!("a second {event} key takes the place of the first"),
     }
 }

@@ -1,14 +1,14 @@
 use rustc_hash::FxHashSet;
 
-use super::capability::Topic;
 use super::comparison::{self, Comparison};
 use super::gain::Gain;
 use super::settings;
+use crate::checks::power::capability::Topic;
+use crate::checks::power::wording;
 use crate::checks::{Check, Context, Reporter, Rule};
 use crate::model::finding::Level;
 use crate::model::grant::PluginSource;
 use crate::model::unit::Unit;
-use crate::text::mask;
 use crate::text::phrase::{code, short_list};
 
 pub(super) const RULE: Rule = Rule::new(
@@ -37,32 +37,23 @@ fn check_sources(comparison: &Comparison<'_>, new: &[PluginSource], report: &mut
         .collect();
     let mut of_a_new_marketplace = Vec::new();
     for source in new {
-        let (name, origin) = (code(&source.plugin), code(&source.origin));
-        let (can, because) = if origins.contains(&source.origin) {
+        let is_known = origins.contains(&source.origin);
+        let because = if is_known {
             if source.is_pinned || !pinned.contains(&(&source.plugin, &source.origin)) {
                 continue;
             }
-            (
-                format!("install whatever {origin} holds at the time as {name}"),
-                "the `sha` that pinned it is gone",
-            )
-        } else if let Some(command) = &source.command {
-            (
-                format!("run {} to install {name}", code(&mask::passwords(command))),
-                "its `source` is a command",
-            )
+            "the `sha` that pinned it is gone"
+        } else if source.command.is_some() {
+            "its `source` is a command"
         } else if comparison.old.is_some() {
-            (
-                format!("install {name} from {origin}"),
-                "no entry had that origin before",
-            )
+            "no entry had that origin before"
         } else {
             of_a_new_marketplace.push(source);
             continue;
         };
         let gain = Gain {
             location: source.location.clone(),
-            can: can.into(),
+            can: wording::source(source, is_known).into(),
             because: because.to_owned(),
             subject: source.plugin.clone(),
         };

@@ -1,7 +1,8 @@
-use super::ability::Ability;
 use super::comparison::{self, Comparison};
-use super::gain::{Can, Gain};
-use super::tools::{self, Entries};
+use super::gain::Gain;
+use crate::checks::power::ability::Ability;
+use crate::checks::power::tools::{self, Entries};
+use crate::checks::power::wording::Can;
 use crate::checks::{Check, Context, Reporter, Rule};
 use crate::hosts::loadout;
 use crate::model::finding::Level;

@@ -1,6 +1,6 @@
 use super::comparison::{self, Comparison};
 use super::gain::Gain;
-use super::wording;
+use crate::checks::power::wording;
 use crate::checks::{Check, Context, Reporter, Rule};
 use crate::model::finding::Level;
 use crate::model::grant::ModeSetting;

@@ -1,9 +1,9 @@
 //! Comparing the settings that widen as plain lists, numbers and switches. Six rules share this.
 
-use super::capability::{self, Topic};
 use super::comparison::Comparison;
 use super::gain::Gain;
 use crate::checks::Reporter;
+use crate::checks::power::capability::{self, Topic};
 use crate::model::grant::{Extent, Grants, Item, Setting, Written};
 use crate::model::unit::{Kind, Location};
 use crate::text::phrase::{code, short_list};
