@@ -12,6 +12,7 @@ mod deps;
 mod drift;
 mod governance;
 mod inventory;
+mod loadout;
 mod packaging;
 mod powers;
 mod readiness;
