@@ -2,7 +2,7 @@
 
 use super::global::Global;
 use super::output;
-use crate::commands::install::{self, Host};
+use crate::commands::install::{self, InstallTarget};
 use crate::model::error::Result;
 use crate::text::inert;
 
@@ -25,7 +25,7 @@ enum Command {
     #[command(after_help = EXAMPLES)]
     Install {
         /// The program that is to load the skill
-        host: Host,
+        host: InstallTarget,
 
         /// Say where the skill would go, and write nothing
         #[arg(long, env = "SKILLWIRE_DRY_RUN")]

@@ -16,7 +16,7 @@ const HOME: &str = if cfg!(windows) { "USERPROFILE" } else { "HOME" };
 
 /// A host that reads skills from the user's home directory.
 #[derive(Debug, Clone, Copy, clap::ValueEnum)]
-pub(crate) enum Host {
+pub(crate) enum InstallTarget {
     #[value(alias = "claude_code")]
     ClaudeCode,
     Codex,
@@ -26,7 +26,7 @@ pub(crate) enum Host {
     Opencode,
 }
 
-impl Host {
+impl InstallTarget {
     fn name_and_directory(self) -> (&'static str, &'static str) {
         match self {
             Self::ClaudeCode => ("claude-code", ".claude/skills"),
@@ -73,7 +73,7 @@ pub(crate) struct Installation {
 /// A `reason`, and the error that explains it.
 type Refusal = (&'static str, Error);
 
-pub(crate) fn install(host: Host, dry_run: bool) -> Installation {
+pub(crate) fn install(host: InstallTarget, dry_run: bool) -> Installation {
     let (host, directory) = host.name_and_directory();
     let home = env::var_os(HOME).filter(|home| !home.is_empty());
     let destination = home.map(|home| PathBuf::from(home).join(directory).join(NAME));

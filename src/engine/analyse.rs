@@ -116,7 +116,7 @@ pub(crate) fn analyse_with(
         kinds,
     };
     let is_home = |named: &_| lookup.is_home(named);
-    let scope::Selection { units, gaps } = change.map_or_else(
+    let scope::InScope { units, gaps } = change.map_or_else(
         || scope::everything(head, &filter),
         |change| scope::changed(change, &filter, &is_home),
     );

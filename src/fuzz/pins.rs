@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{accepted, assert_apart, assert_location, assert_spans, decode, edited};
 use crate::checks::drift::fuzz::{
-    BLOBS, COMMIT, Citation, Keeper, Lines, Provenance, Record, Repository, citation, edit,
+    BLOBS, COMMIT, Citation, Installer, Lines, Provenance, Record, Repository, citation, edit,
     installed, marketplace, skills_lock, submodules,
 };
 use crate::syntax::frontmatter::Frontmatter;
@@ -25,7 +25,7 @@ pub fn pins(data: &[u8]) {
             fields,
         });
     }
-    for keeper in [Keeper::SkillsLock, Keeper::Apm] {
+    for keeper in [Installer::SkillsLock, Installer::Apm] {
         installs.extend(
             accepted(&file, installed::parse_lock(&file, keeper, "root"))
                 .into_iter()

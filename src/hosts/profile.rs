@@ -1,7 +1,7 @@
 //! What a host's folder declares about the host.
 
 use super::common::skill::Skill;
-use super::loadout::{Entry, Search};
+use super::loadout::{LoadoutEntry, Search};
 use crate::model::files::Files;
 use crate::model::grant::{Grants, Toolset};
 use crate::model::loadout::Root;
@@ -26,7 +26,7 @@ pub(super) struct Profile {
     pub(super) unread_in_plugins: &'static [UnreadFiles],
     /// The endings of the files that it can use wherever they lie, each with its kind.
     pub(super) endings: &'static [(&'static str, Kind)],
-    pub(super) reader: &'static dyn Reader,
+    pub(super) reader: &'static dyn HostReader,
 }
 
 impl Profile {
@@ -62,7 +62,7 @@ pub(super) enum SkillDepth {
 #[derive(Debug, Clone, Copy)]
 pub(super) struct UnreadFiles {
     pub(super) path: &'static str,
-    pub(super) role: FileRole,
+    pub(super) role: HostFileKind,
     /// In a directory, only the files whose names end so count.
     pub(super) ending: &'static str,
     /// A file that mostly serves an editor counts only if it holds one of these.
@@ -73,7 +73,7 @@ pub(super) struct UnreadFiles {
 
 /// What a file is to the host that reads it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum FileRole {
+pub(crate) enum HostFileKind {
     Configuration,
     Instructions,
 }
@@ -82,7 +82,7 @@ impl UnreadFiles {
     pub(super) const fn configuration(path: &'static str) -> Self {
         Self {
             path,
-            role: FileRole::Configuration,
+            role: HostFileKind::Configuration,
             ending: "",
             words: &[],
             has_imports: false,
@@ -91,7 +91,7 @@ impl UnreadFiles {
 
     pub(super) const fn instructions(path: &'static str) -> Self {
         Self {
-            role: FileRole::Instructions,
+            role: HostFileKind::Instructions,
             ..Self::configuration(path)
         }
     }
@@ -113,8 +113,8 @@ impl UnreadFiles {
 }
 
 /// What a host does beyond what a [`Profile`] can say in a table.
-pub(super) trait Reader: Sync {
-    /// The names, in a directory, that give [`Reader::search`] something to do there. Those that start a path
+pub(super) trait HostReader: Sync {
+    /// The names, in a directory, that give [`HostReader::search`] something to do there. Those that start a path
     /// of the profile need not be listed.
     fn signs(&self) -> &'static [&'static str] {
         &[]
@@ -134,7 +134,7 @@ pub(super) trait Reader: Sync {
     }
 
     /// Reads one of the entries that it found into `unit`: the sources, the document and its reading.
-    fn load(&self, _files: &dyn Files, _entry: &Entry, _unit: &mut Unit) {}
+    fn load(&self, _files: &dyn Files, _entry: &LoadoutEntry, _unit: &mut Unit) {}
 
     /// The grants of each file of `root` whose grants hold for all of it.
     fn root_grants(&self, _files: &dyn Files, _root: &Root) -> Vec<Grants> {
@@ -154,4 +154,4 @@ pub(super) trait Reader: Sync {
 
 struct NoReader;
 
-impl Reader for NoReader {}
+impl HostReader for NoReader {}

@@ -4,7 +4,7 @@ use std::any::Any;
 use std::sync::Arc;
 
 use super::gap::Gap;
-use super::grant::{Command, Grants, Script};
+use super::grant::{Command, Grants, ReachedFile};
 use super::loadout::{Place, Reading};
 use crate::syntax::{ReadError, Source, Span, SyntaxError};
 
@@ -88,7 +88,7 @@ pub(crate) struct Unit {
     /// What each host that takes grants from it makes of it.
     pub(crate) readings: Vec<Reading>,
     /// The text files that its unattended commands reach. They are among its sources too.
-    pub(crate) scripts: Vec<Script>,
+    pub(crate) scripts: Vec<ReachedFile>,
     /// The paths that its commands and its manifest name, whether or not anything is there.
     pub(crate) named_paths: Vec<String>,
     /// The files and directories of it that hosts see under another path.

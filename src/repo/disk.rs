@@ -16,11 +16,11 @@ pub(super) struct Disk {
     pub(super) root: PathBuf,
     /// `None` where ignored files are wanted too.
     ignores: Option<Ignores>,
-    checkout: Option<Checkout>,
+    checkout: Option<IndexView>,
 }
 
 /// What the index knows that the disk does not show.
-pub(super) struct Checkout {
+pub(super) struct IndexView {
     /// Tracked files count even when a pattern ignores them.
     pub(super) tracked: Listings,
     /// The files that a sparse checkout leaves off the disk.
@@ -39,7 +39,7 @@ impl Disk {
     pub(super) fn new(
         root: PathBuf,
         outer_patterns: &[PathBuf],
-        checkout: Option<Checkout>,
+        checkout: Option<IndexView>,
     ) -> Self {
         let ignores = Ignores {
             outer: patterns(outer_patterns),

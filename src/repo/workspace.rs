@@ -7,7 +7,7 @@ use git2::{
     DiffOptions, ErrorCode, Index, IndexEntryExtendedFlag, Oid, Repository, RepositoryOpenFlags,
 };
 
-use super::disk::{Checkout, Disk};
+use super::disk::{Disk, IndexView};
 use super::listing::Listings;
 use super::{Change, Objects, Snapshot};
 use crate::model::error::{Error, Result};
@@ -122,7 +122,7 @@ impl Workspace {
             let has = |entry: &git2::IndexEntry| {
                 IndexEntryExtendedFlag::from_bits_truncate(entry.flags_extended).is_skip_worktree()
             };
-            Checkout {
+            IndexView {
                 tracked: Listings::of(index.iter()),
                 sparse: Listings::of(index.iter().filter(has)),
                 has_modes,

@@ -14,7 +14,7 @@ mod skill_test;
 mod units;
 
 pub(crate) use self::argument::{SkillPath, by_path as skill_at, in_family as active_skill};
-pub(crate) use self::formats::installed::{Install, Keeper, origin as install_origin};
+pub(crate) use self::formats::installed::{Install, Installer, origin as install_origin};
 pub(crate) use self::formats::pin::Repository;
 pub(crate) use self::formats::pin::submodules::{
     FILE_NAME as SUBMODULES_FILE, parse as parse_submodules,

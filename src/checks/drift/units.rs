@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::formats::installed::{self, Folder, Install, Keeper, LOCK_FILES, skills_lock};
+use super::formats::installed::{self, Folder, Install, Installer, LOCK_FILES, skills_lock};
 use crate::checks::finder::{Affected, Finder, Touched};
 use crate::model::files::{EntryKind, Files};
 use crate::model::unit::{Kind, Problem, Unit, UnitId};
@@ -17,7 +17,7 @@ impl Finder for SkillLocks {
     }
 
     fn entry(&self, _: &dyn Files, path: &str, kind: EntryKind) -> Option<UnitId> {
-        keeper(path).filter(|_| matches!(kind, EntryKind::File | EntryKind::Link))?;
+        installer(path).filter(|_| matches!(kind, EntryKind::File | EntryKind::Link))?;
         Some(UnitId {
             path: path.to_owned(),
             kind: Kind::SkillLock,
@@ -30,13 +30,13 @@ impl Finder for SkillLocks {
             &id.path,
             files.text_up_to(&id.path, limits::LOCK_FILE_BYTES),
         );
-        let Some((source, keeper)) = read.zip(keeper(&id.path)) else {
+        let Some((source, installer)) = read.zip(installer(&id.path)) else {
             return unit;
         };
         let root = paths::parent(&id.path);
         // The two names of APM's lock are one unit.
         unit.name = Some(
-            if keeper == Keeper::Apm {
+            if installer == Installer::Apm {
                 "apm"
             } else {
                 "skills"
@@ -44,9 +44,9 @@ impl Finder for SkillLocks {
             .to_owned(),
         );
         unit.scope = Some(root.to_owned());
-        match installed::parse_lock(&source, keeper, root) {
+        match installed::parse_lock(&source, installer, root) {
             Ok(mut installs) => {
-                if keeper == Keeper::SkillsLock {
+                if installer == Installer::SkillsLock {
                     let homes = homes(files, root);
                     for install in &mut installs {
                         install.copies = copies(files, &homes, install);
@@ -95,12 +95,12 @@ impl Finder for SkillLocks {
     }
 }
 
-fn keeper(path: &str) -> Option<Keeper> {
+fn installer(path: &str) -> Option<Installer> {
     let name = paths::name(path);
     LOCK_FILES
         .iter()
         .find(|(known, _)| *known == name)
-        .map(|(_, keeper)| *keeper)
+        .map(|(_, installer)| *installer)
 }
 
 /// The hosts' skill directories in `root`. A plain `skills` is left out: there a project keeps skills of its own,

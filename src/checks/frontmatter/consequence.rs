@@ -94,7 +94,7 @@ pub(crate) struct Audience {
     unharmed: Level,
 }
 
-pub(super) struct Outcome {
+pub(super) struct Consequence {
     pub(super) level: Level,
     pub(super) sentence: String,
     pub(super) hosts: Hosts,
@@ -128,7 +128,7 @@ impl Audience {
     }
 
     /// Names the hosts of this audience that are hurt; if none is, those that would be.
-    pub(super) fn outcome(self, effects: &[Effect]) -> Outcome {
+    pub(super) fn outcome(self, effects: &[Effect]) -> Consequence {
         let hurts = |effect: &Effect, hosts: Hosts| !(effect.hosts & hosts).is_empty();
         let level = |effect: &Effect| match effect.weight {
             Weight::Loss => Level::Error,
@@ -154,7 +154,7 @@ impl Audience {
         } else {
             "If it is installed elsewhere, "
         };
-        Outcome {
+        Consequence {
             level: worst.unwrap_or(self.unharmed),
             sentence: format!("{opening}{}.", clauses.join("; ")),
             hosts: told().fold(Hosts::NONE, |all, effect| all | (effect.hosts & named)),

@@ -8,9 +8,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::ability::Ability;
 use super::{capability, servers, tools, wording};
 use crate::model::grant::{
-    Allowed, Capability, Command, Effect, Extent, Grants, Guard, Hook, Item, ListedPermission,
-    Mode, ModeSetting, Obstacle, Permissions, PluginSource, Program, Script, Server, ServerKind,
-    Setting, Toolset, Trigger,
+    Allowed, Capability, Command, Decision, Extent, Grants, Guard, Hook, ListedPermission,
+    ModeSetting, Obstacle, PermissionMode, Permissions, PluginSource, Program, ReachedFile, Server,
+    ServerKind, Setting, SettingItem, Toolset, Trigger,
 };
 use crate::model::inventory::{Grant, GrantEffect, GrantKind, Phrase};
 use crate::model::unit::Location;
@@ -19,7 +19,7 @@ use crate::text::phrase::code;
 
 /// What `grants` allow and forbid, with what runs unattended first. Of the unit's `scripts`, only those that
 /// these grants run are told.
-pub(crate) fn describe(grants: &Grants, scripts: &[Script]) -> Vec<Grant> {
+pub(crate) fn describe(grants: &Grants, scripts: &[ReachedFile]) -> Vec<Grant> {
     let mut all = Vec::new();
     all.extend(grants.mode.iter().filter_map(of_mode));
     all.extend(grants.hooks.iter().filter_map(of_hook));
@@ -83,8 +83,8 @@ fn allows(kind: GrantKind, target: Option<&str>, phrase: Phrase, location: &Loca
 
 fn of_mode(setting: &ModeSetting) -> Option<Grant> {
     let effect = match setting.mode {
-        Mode::Ask => return None,
-        Mode::Refuse => GrantEffect::Limits,
+        PermissionMode::Ask => return None,
+        PermissionMode::Refuse => GrantEffect::Limits,
         _ => GrantEffect::Allows,
     };
     let can = wording::mode(setting.mode);
@@ -174,7 +174,7 @@ fn of_command(command: &Command) -> Option<Grant> {
 }
 
 /// Each script once, at the command that starts it.
-fn of_scripts(grants: &Grants, scripts: &[Script]) -> Vec<Grant> {
+fn of_scripts(grants: &Grants, scripts: &[ReachedFile]) -> Vec<Grant> {
     let failing = grants
         .hooks
         .iter()
@@ -266,9 +266,9 @@ fn of_permissions(grants: &Grants) -> Vec<Grant> {
         .filter(|list| !list.entries.is_empty())
     {
         let kind = match list.effect {
-            Effect::Approve => GrantKind::Approval,
-            Effect::Ask => GrantKind::Question,
-            Effect::Deny => GrantKind::Denial,
+            Decision::Approve => GrantKind::Approval,
+            Decision::Ask => GrantKind::Question,
+            Decision::Deny => GrantKind::Denial,
         };
         let stronger = grants
             .permissions
@@ -335,8 +335,8 @@ fn of_setting(setting: &Setting) -> Vec<Grant> {
         key: Some(setting.key),
         ..allows(GrantKind::Setting, target, phrase, location)
     };
-    let each = |effect, template: &str, items: &[Item]| {
-        let of_item = |item: &Item| {
+    let each = |effect, template: &str, items: &[SettingItem]| {
+        let of_item = |item: &SettingItem| {
             grant(
                 effect,
                 Some(&item.label),

@@ -1,6 +1,8 @@
 //! The words for commands, hooks, modes, programs and sources. Each completes "it can …".
 
-use crate::model::grant::{Action, Command, Hook, Mode, Obstacle, PluginSource, Program, Trigger};
+use crate::model::grant::{
+    Action, Command, Hook, Obstacle, PermissionMode, PluginSource, Program, Trigger,
+};
 use crate::text::mask;
 use crate::text::phrase::{code, short_list};
 
@@ -59,17 +61,17 @@ pub(super) fn occasions(hooks: &[&Hook]) -> String {
 }
 
 /// What a mode lets an agent do that the modes below it do not.
-pub(super) fn mode(mode: Mode) -> Can {
+pub(super) fn mode(mode: PermissionMode) -> Can {
     let words = match mode {
-        Mode::Refuse => "use only what is approved in advance",
-        Mode::Ask => "ask for and use tools that its mode refused",
-        Mode::AcceptEdits => "edit files without asking",
-        Mode::Classify => "act without asking, wherever a classifier agrees",
-        Mode::NeverAsk => "use every tool that it has without asking",
+        PermissionMode::Refuse => "use only what is approved in advance",
+        PermissionMode::Ask => "ask for and use tools that its mode refused",
+        PermissionMode::AcceptEdits => "edit files without asking",
+        PermissionMode::Classify => "act without asking, wherever a classifier agrees",
+        PermissionMode::NeverAsk => "use every tool that it has without asking",
     };
     Can {
         words: words.to_owned(),
-        is_unrestricted: mode == Mode::NeverAsk,
+        is_unrestricted: mode == PermissionMode::NeverAsk,
     }
 }
 

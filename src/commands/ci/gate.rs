@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::commits::Commits;
-use super::place::Place;
+use super::place::JobDirectory;
 use crate::checks::settings::{Config, FILE_NAME};
 use crate::checks::tripwire::Gate;
 use crate::config;
@@ -35,7 +35,7 @@ pub(super) enum ConfigFile<'a> {
 impl<'a> ConfigFile<'a> {
     pub(super) fn locate(
         named: Option<&'a Path>,
-        place: &Place,
+        place: &JobDirectory,
         commits: &Commits,
     ) -> Result<Self> {
         let Some(file) = named else {

@@ -16,7 +16,7 @@ use self::commits::{Commits, Finder};
 pub(crate) use self::delivery::{Channels, failure};
 use self::gate::ConfigFile;
 pub(crate) use self::gate::ConfigFrom;
-use self::place::Place;
+use self::place::JobDirectory;
 use crate::checks::lookup;
 use crate::engine::analyse::{Analysis, Revisions, analyse};
 use crate::github::api::Api;
@@ -80,7 +80,7 @@ pub(crate) fn check(request: &Request<'_>) -> Result<Checked> {
     let event = Event::from_env()?;
     let runner = Runner::from_env()?;
     let api = Api::new(&runner).map_err(|fault| Error::Analysis(fault.to_string()))?;
-    let place = Place::find(request.directory)?;
+    let place = JobDirectory::find(request.directory)?;
     let mut source = CommitSource::open(&place.root, &runner, &event.likely_checkouts())?;
     let mut finder = Finder {
         source: &mut source,
@@ -241,7 +241,7 @@ fn scan(commits: &Commits, file: &ConfigFile<'_>, analysis: &Analysis<'_>) -> Re
 }
 
 /// A run in a subdirectory sees only a part of the alerts, so it must not share the default category.
-fn category(given: &str, place: &Place) -> String {
+fn category(given: &str, place: &JobDirectory) -> String {
     match given.trim_end_matches('/') {
         "" | DEFAULT_CATEGORY => crate::text::paths::join(DEFAULT_CATEGORY, &place.prefix),
         named => named.to_owned(),

@@ -10,15 +10,15 @@ use crate::model::gap::Gap;
 use crate::repo::Snapshot;
 use crate::text::paths;
 
-pub(super) struct Place {
-    /// The top of the clone; without one, what [`Place::within`] finds, or else the directory itself.
+pub(super) struct JobDirectory {
+    /// The top of the clone; without one, what [`JobDirectory::within`] finds, or else the directory itself.
     pub(super) root: PathBuf,
     pub(super) is_clone: bool,
     /// The directory that the command runs in, from the root.
     pub(super) prefix: String,
 }
 
-impl Place {
+impl JobDirectory {
     /// Only a `.git` marks a clone. A pull request cannot commit one, but it can commit what looks like a bare
     /// repository, with objects of its own choosing.
     pub(super) fn find(directory: &Path) -> Result<Self> {

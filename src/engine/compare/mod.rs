@@ -34,7 +34,7 @@ pub(crate) struct Comparison<'a> {
 }
 
 /// Everything that comes of one unit.
-struct Outcome {
+struct UnitResult {
     unit: UnitReport,
     findings: Vec<Finding>,
     gaps: Vec<Gap>,
@@ -123,7 +123,7 @@ impl<'a> Comparison<'a> {
         report.added_suppressions.extend(added_suppressions);
     }
 
-    fn judge(&self, pair: &Pair, namesakes: &Namesakes) -> Outcome {
+    fn judge(&self, pair: &Pair, namesakes: &Namesakes) -> UnitResult {
         let (base, head) = (pair.base.as_ref(), pair.head.as_ref());
         let gathered = self.lookup.about(pair);
         let context = Context {
@@ -180,7 +180,7 @@ impl<'a> Comparison<'a> {
         redact::remarks(&locator.mask, &mut gaps, &mut added_suppressions);
         redact::unit(&locator.mask, &mut unit);
         let holders = [base, head].map(|unit| unit.and_then(Holder::of));
-        Outcome {
+        UnitResult {
             unit,
             findings,
             gaps,

@@ -16,7 +16,7 @@ use self::plugins::Plugins;
 use self::summary::{Listing, Summary};
 use super::compare::namesakes;
 use super::scope::{self, Selected};
-use crate::hosts::loadout::{FileRole, Filter, Found, Loadouts, Reach, UnreadFile};
+use crate::hosts::loadout::{Filter, Found, HostFileKind, Loadouts, Reach, UnreadFile};
 use crate::hosts::{Host, Hosts};
 use crate::model::error::Result;
 use crate::model::files::Files;
@@ -200,8 +200,8 @@ fn unread_files(files: &dyn Files, filter: &Filter<'_>) -> BTreeMap<Host, Vec<Ga
 fn unread_file(file: &UnreadFile) -> Gap {
     let reason = match file.role {
         _ if file.leads_outside => "it leads out of the repository",
-        FileRole::Configuration => "configuration that skillwire has no reader for",
-        FileRole::Instructions => "instructions that skillwire has no reader for",
+        HostFileKind::Configuration => "configuration that skillwire has no reader for",
+        HostFileKind::Instructions => "instructions that skillwire has no reader for",
     };
     Gap::lasting("unread-file", reason).at(&file.place.seen)
 }

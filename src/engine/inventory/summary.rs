@@ -9,7 +9,7 @@ use crate::engine::compare::namesakes::Holder;
 use crate::hosts::claude_code::names;
 use crate::hosts::common::agent::Agent;
 use crate::hosts::common::skill::effective_name;
-use crate::hosts::loadout::{Entry, Filter, Found, Position};
+use crate::hosts::loadout::{Filter, Found, LoadoutEntry, Position};
 use crate::hosts::{Host, Hosts};
 use crate::model::files::{Files, ReadError};
 use crate::model::gap::Gap;
@@ -37,7 +37,7 @@ pub(super) struct Listing {
 }
 
 /// The hosts that load `entry` from where it lies. An agent that is found by its name alone has none.
-pub(super) fn loaders(entry: &Entry) -> Hosts {
+pub(super) fn loaders(entry: &LoadoutEntry) -> Hosts {
     if entry.position == Position::Alone && entry.kind == Kind::Agent {
         Hosts::NONE
     } else {
@@ -176,7 +176,7 @@ impl<'a> UnitFacts<'a> {
         listings
     }
 
-    fn name(&self, host: Host, entry: &Entry) -> Option<String> {
+    fn name(&self, host: Host, entry: &LoadoutEntry) -> Option<String> {
         let dir = paths::parent(&entry.place.seen);
         // A `name` in frontmatter that does not load is lost with the other fields.
         let own = match (self.unit.skill(), self.unit.agent()) {
@@ -195,7 +195,7 @@ impl<'a> UnitFacts<'a> {
         })
     }
 
-    fn listed(&self, host: Host, entry: &Entry, name: Option<String>) -> ListedUnit {
+    fn listed(&self, host: Host, entry: &LoadoutEntry, name: Option<String>) -> ListedUnit {
         let reading = self
             .unit
             .readings
@@ -229,7 +229,7 @@ impl<'a> UnitFacts<'a> {
     fn outcome(
         &self,
         host: Host,
-        entry: &Entry,
+        entry: &LoadoutEntry,
         reading: Option<&Reading>,
     ) -> (LoadOutcome, Vec<Cause>) {
         let refusal = self.plugins.refusal(host, &entry.root);

@@ -9,7 +9,7 @@ use aho_corasick::AhoCorasick;
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use rayon::prelude::*;
 
-use super::side::Side;
+use super::found_units::FoundUnits;
 use super::submodule;
 use crate::checks::drift::{self, Pinning};
 use crate::checks::finder::{Touched, Untouched};
@@ -30,11 +30,11 @@ use crate::text::paths;
 
 /// Those of the head's units, other than `in_scope`, that the change affects.
 pub(super) fn among(
-    head: &Side<'_>,
+    head: &FoundUnits<'_>,
     touched: &Touched<'_>,
     in_scope: &BTreeSet<UnitId>,
 ) -> BTreeSet<UnitId> {
-    let question = Question {
+    let question = ChangeFacts {
         touched,
         head: head.reach.files,
         gone_names: gone_names(touched),
@@ -59,7 +59,7 @@ pub(super) fn among(
 }
 
 /// What the change did, in the forms that the tests need.
-struct Question<'a> {
+struct ChangeFacts<'a> {
     touched: &'a Touched<'a>,
     head: &'a dyn Files,
     gone_names: Option<AhoCorasick>,
@@ -71,7 +71,7 @@ struct Question<'a> {
     redeclared: BTreeSet<String>,
 }
 
-impl Question<'_> {
+impl ChangeFacts<'_> {
     fn is_affected(&self, found: &Found) -> bool {
         let unit = Untouched::new(self.head, &found.id);
         match found.id.kind {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use rayon::prelude::*;
 
-use super::side::Side;
+use super::found_units::FoundUnits;
 use crate::checks::finder::{Finder, Touched, Untouched};
 use crate::checks::{deps, drift};
 use crate::hosts::loadout;
@@ -24,7 +24,7 @@ pub(super) fn finder(kind: Kind) -> Option<&'static dyn Finder> {
         .find(|finder| finder.kinds().contains(&kind))
 }
 
-pub(super) fn all(side: &Side<'_>, shown: Shown) -> BTreeSet<UnitId> {
+pub(super) fn all(side: &FoundUnits<'_>, shown: Shown) -> BTreeSet<UnitId> {
     let (reach, files) = (&side.reach, side.reach.files);
     let wanted: Vec<_> = FINDERS
         .iter()
@@ -67,7 +67,7 @@ pub(super) fn all(side: &Side<'_>, shown: Shown) -> BTreeSet<UnitId> {
 }
 
 /// The units that `path` is a file of.
-pub(super) fn owners(side: &Side<'_>, path: &str) -> Vec<UnitId> {
+pub(super) fn owners(side: &FoundUnits<'_>, path: &str) -> Vec<UnitId> {
     if side.reach.filter.is_excluded(path) {
         return Vec::new();
     }
@@ -77,7 +77,7 @@ pub(super) fn owners(side: &Side<'_>, path: &str) -> Vec<UnitId> {
     owners.filter(|id| admits(side, id)).collect()
 }
 
-pub(super) fn has(side: &Side<'_>, id: &UnitId) -> bool {
+pub(super) fn has(side: &FoundUnits<'_>, id: &UnitId) -> bool {
     let files = side.reach.files;
     files.kind(&id.path).is_some()
         && finder(id.kind).is_some_and(|finder| finder.owners(files, &id.path).contains(id))
@@ -85,7 +85,7 @@ pub(super) fn has(side: &Side<'_>, id: &UnitId) -> bool {
 }
 
 /// The units of the head that depend on something that changed.
-pub(super) fn affected(head: &Side<'_>, touched: &Touched<'_>) -> Vec<UnitId> {
+pub(super) fn affected(head: &FoundUnits<'_>, touched: &Touched<'_>) -> Vec<UnitId> {
     let dependents = FINDERS.iter().flat_map(|finder| finder.dependents(touched));
     let mut affected: Vec<_> = dependents.filter(|id| admits(head, id)).collect();
     let tests: Vec<_> = FINDERS
@@ -106,7 +106,7 @@ pub(super) fn affected(head: &Side<'_>, touched: &Touched<'_>) -> Vec<UnitId> {
     affected
 }
 
-fn admits(side: &Side<'_>, id: &UnitId) -> bool {
+fn admits(side: &FoundUnits<'_>, id: &UnitId) -> bool {
     let Some(finder) = finder(id.kind) else {
         return false;
     };

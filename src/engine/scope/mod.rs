@@ -7,11 +7,11 @@
 
 mod affected;
 mod families;
+mod found_units;
 mod named;
 mod pairing;
 mod prose;
 mod shared_base;
-mod side;
 mod submodule;
 mod touched;
 mod unread;
@@ -21,8 +21,8 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use self::found_units::FoundUnits;
 use self::shared_base::SharedBase;
-use self::side::Side;
 use crate::checks::finder::IsHome;
 use crate::hosts::loadout::{self, Filter, Found, Reach};
 use crate::model::change::Changes;
@@ -33,7 +33,7 @@ use crate::model::report::Why;
 use crate::model::unit::{Kind, Unit, UnitId};
 
 /// What a run looks at, and what it knows that it cannot.
-pub(crate) struct Selection {
+pub(crate) struct InScope {
     pub(crate) units: Vec<Selected>,
     pub(crate) gaps: Vec<Gap>,
 }
@@ -62,8 +62,8 @@ fn load(files: &dyn Files, found: &Found) -> Unit {
     }
 }
 
-pub(crate) fn everything(files: &dyn Files, filter: &Filter<'_>) -> Selection {
-    let side = Side::find(Reach::whole(files, filter));
+pub(crate) fn everything(files: &dyn Files, filter: &Filter<'_>) -> InScope {
+    let side = FoundUnits::find(Reach::whole(files, filter));
     let others = families::all(&side, |_, _, _| true);
     let gaps = unread::in_tree(&side);
     let hosts_own = side.loadouts.units.into_iter();
@@ -71,19 +71,19 @@ pub(crate) fn everything(files: &dyn Files, filter: &Filter<'_>) -> Selection {
         .chain(others.into_iter().map(Found::outside_loadouts))
         .collect();
     units.sort_by(|a, b| a.id.cmp(&b.id));
-    Selection {
+    InScope {
         units: units.into_iter().map(Selected::Unloaded).collect(),
         gaps,
     }
 }
 
 /// The units that `change` edits, and the untouched ones that depend on what it edits.
-pub(crate) fn changed(change: &dyn Changes, filter: &Filter<'_>, is_home: IsHome<'_>) -> Selection {
+pub(crate) fn changed(change: &dyn Changes, filter: &Filter<'_>, is_home: IsHome<'_>) -> InScope {
     let (pairs, gaps) = match prose::pairs(change, filter, is_home) {
         Some(pairs) => (pairs, Vec::new()),
         None => in_whole_tree(change, filter, is_home),
     };
-    Selection {
+    InScope {
         units: pairs
             .into_iter()
             .map(|pair| Selected::Loaded(Arc::new(pair)))
@@ -98,11 +98,11 @@ fn in_whole_tree(
     is_home: IsHome<'_>,
 ) -> (Vec<Pair>, Vec<Gap>) {
     let shared_base = SharedBase::new(change);
-    let head = Side::find(Reach {
+    let head = FoundUnits::find(Reach {
         base: Some(change.base()),
         ..Reach::whole(change.head(), filter)
     });
-    let base = Side::find(Reach::whole(&shared_base, filter));
+    let base = FoundUnits::find(Reach::whole(&shared_base, filter));
 
     // A unit that either side puts in scope is read on both, so that it pairs with itself.
     let edited: BTreeSet<UnitId> = [&base, &head]
@@ -141,7 +141,12 @@ fn in_whole_tree(
     (pairs, gaps)
 }
 
-fn affected_pair(change: &dyn Changes, base: &Side<'_>, head: &Side<'_>, id: &UnitId) -> Pair {
+fn affected_pair(
+    change: &dyn Changes,
+    base: &FoundUnits<'_>,
+    head: &FoundUnits<'_>,
+    id: &UnitId,
+) -> Pair {
     let new = head
         .get(id)
         .unwrap_or_else(|| Found::outside_loadouts(id.clone()));

@@ -8,7 +8,7 @@ use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
 
-use crate::hosts::loadout::Entry;
+use crate::hosts::loadout::LoadoutEntry;
 use crate::model::pair::Pair;
 use crate::model::report::Why;
 use crate::model::unit::{Kind, Unit, UnitId};
@@ -18,7 +18,7 @@ use crate::text::paths;
 /// A unit of one side, with the ways by which hosts come to it.
 pub(super) struct Candidate {
     pub(super) unit: Unit,
-    pub(super) entries: Vec<Entry>,
+    pub(super) entries: Vec<LoadoutEntry>,
 }
 
 impl Candidate {

@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::side::Side;
+use super::found_units::FoundUnits;
 use super::{families, load, touched};
 use crate::checks::finder::IsHome;
 use crate::hosts::claude_code;
@@ -39,7 +39,7 @@ pub(super) fn pairs(
         change.head().text(&file.path),
     ) {
         (Ok(old), Ok(new)) => {
-            !touched::changes_commands(&old, &new) && Meaning::of(&old) == Meaning::of(&new)
+            !touched::changes_commands(&old, &new) && NonProse::of(&old) == NonProse::of(&new)
         }
         _ => false,
     };
@@ -49,7 +49,7 @@ pub(super) fn pairs(
 
     // No path came or went, so both sides have the same loadouts.
     let on_the_way = |dir: &str| change.touches(dir);
-    let side = Side::find(Reach {
+    let side = FoundUnits::find(Reach {
         only: Some(&on_the_way),
         ..Reach::whole(change.head(), filter)
     });
@@ -87,7 +87,7 @@ pub(super) fn pairs(
 
 /// All of a Markdown file but its prose.
 #[derive(PartialEq)]
-struct Meaning<'a> {
+struct NonProse<'a> {
     /// The whole text, if it could be JSON.
     json: Option<&'a str>,
     /// Whether its frontmatter loads, and whether it does so with no repair.
@@ -97,7 +97,7 @@ struct Meaning<'a> {
     expansions: Vec<&'a str>,
 }
 
-impl<'a> Meaning<'a> {
+impl<'a> NonProse<'a> {
     fn of(source: &'a Source) -> Self {
         let content = source.slice(source.content());
         let frontmatter = Frontmatter::parse(source);

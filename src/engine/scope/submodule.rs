@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::checks::drift::{self, Install, Keeper, install_origin};
+use crate::checks::drift::{self, Install, Installer, install_origin};
 use crate::model::change::Changes;
 use crate::model::files::Files;
 use crate::model::gap::Gap;
@@ -13,7 +13,7 @@ use crate::text::phrase::shell_word;
 pub(super) fn load(files: &dyn Files, id: &UnitId) -> Unit {
     let mut unit = Unit::unread(id);
     let path = id.path.as_str();
-    let mut install = Install::new(Keeper::Submodule, path, Location::File(path.to_owned()));
+    let mut install = Install::new(Installer::Submodule, path, Location::File(path.to_owned()));
     install.pin = files.submodule(path);
     let declared = files.text(drift::SUBMODULES_FILE).ok().and_then(|source| {
         let (_, url) = drift::parse_submodules(&source)

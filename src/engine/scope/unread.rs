@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 
-use super::side::Side;
-use crate::hosts::loadout::{self, ConfigDirectory, FileRole, UnreadFile};
+use super::found_units::FoundUnits;
+use crate::hosts::loadout::{self, ConfigDirectory, HostFileKind, UnreadFile};
 use crate::model::change::Changes;
 use crate::model::files::EntryKind;
 use crate::model::gap::Gap;
@@ -16,7 +16,7 @@ use crate::text::paths;
 use crate::text::phrase::{code, short_list};
 
 /// In a full scan: all that hosts would read. Any other file of their directories counts if it is named.
-pub(super) fn in_tree(side: &Side<'_>) -> Vec<Gap> {
+pub(super) fn in_tree(side: &FoundUnits<'_>) -> Vec<Gap> {
     let (files, filter) = (side.reach.files, side.reach.filter);
     if !filter.kinds.is_empty() {
         return Vec::new();
@@ -53,7 +53,11 @@ pub(super) fn in_tree(side: &Side<'_>) -> Vec<Gap> {
 }
 
 /// In a diff: the changed files. A deleted one counts too, since it may have restricted something.
-pub(super) fn in_change(change: &dyn Changes, sides: [&Side<'_>; 2], pairs: &[Pair]) -> Vec<Gap> {
+pub(super) fn in_change(
+    change: &dyn Changes,
+    sides: [&FoundUnits<'_>; 2],
+    pairs: &[Pair],
+) -> Vec<Gap> {
     let filter = sides[0].reach.filter;
     if !filter.kinds.is_empty() {
         return Vec::new();
@@ -142,7 +146,7 @@ impl Gaps {
         self.by_path.entry(path.to_owned()).or_insert_with(gap);
     }
 
-    fn add_if_unread(&mut self, side: &Side<'_>, file: &UnreadFile) {
+    fn add_if_unread(&mut self, side: &FoundUnits<'_>, file: &UnreadFile) {
         let (filter, place) = (side.reach.filter, &file.place);
         let is_a_unit = side
             .loadouts
@@ -150,7 +154,7 @@ impl Gaps {
             .iter()
             .any(|found| found.id.kind != Kind::Skill);
         // The text rules are all that instructions get, and they read every file of an installed skill.
-        let is_in_a_skill = file.role == FileRole::Instructions
+        let is_in_a_skill = file.role == HostFileKind::Instructions
             && side
                 .skill_holding(&place.real)
                 .is_some_and(|skill| skill.is_installed());
@@ -164,10 +168,10 @@ impl Gaps {
             _ if file.leads_outside => {
                 format!("it leads out of the repository, and {hosts} {verb} from there")
             }
-            FileRole::Configuration => {
+            HostFileKind::Configuration => {
                 format!("{hosts} {verb} this configuration, and no rule covers it")
             }
-            FileRole::Instructions => {
+            HostFileKind::Instructions => {
                 format!("{hosts} {verb} these instructions, and no rule covers them")
             }
         };
@@ -177,7 +181,7 @@ impl Gaps {
 
     fn add_if_among_configuration(
         &mut self,
-        side: &Side<'_>,
+        side: &FoundUnits<'_>,
         directories: &[ConfigDirectory],
         path: &str,
     ) {

@@ -8,15 +8,15 @@ use crate::hosts::Host::ClaudeCode;
 use crate::hosts::common::commands::Commands;
 use crate::hosts::common::fields::Fields;
 use crate::hosts::common::settings::read as read_settings;
-use crate::hosts::loadout::{self, Entry};
+use crate::hosts::loadout::{self, LoadoutEntry};
 use crate::model::files::Files;
-use crate::model::grant::{Effect, Environment, Grants, Trigger};
+use crate::model::grant::{Decision, Environment, Grants, Trigger};
 use crate::model::loadout::{Holder, Outcome, Place, Root};
 use crate::model::unit::{Kind, Location, Problem, Unit};
 use crate::syntax::ReadError;
 use crate::text::paths;
 
-pub(super) fn load(files: &dyn Files, entry: &Entry, unit: &mut Unit) {
+pub(super) fn load(files: &dyn Files, entry: &LoadoutEntry, unit: &mut Unit) {
     let path = &entry.place.real;
     let is_another_hosts = is_in_another_hosts_plugin(files, entry);
     let holder = match entry.kind {
@@ -83,7 +83,7 @@ pub(super) fn load(files: &dyn Files, entry: &Entry, unit: &mut Unit) {
 }
 
 /// Claude Code still starts such a file's servers when it is run in that directory.
-fn is_in_another_hosts_plugin(files: &dyn Files, entry: &Entry) -> bool {
+fn is_in_another_hosts_plugin(files: &dyn Files, entry: &LoadoutEntry) -> bool {
     let root = &entry.root;
     entry.kind == Kind::Mcp
         && !root.is_plugin
@@ -175,9 +175,9 @@ fn environments(file: &JsonFile, root: Option<&Root>) -> Arc<[Environment]> {
 
 fn add_settings(grants: &mut Grants, fields: &Fields<'_>, commands: &Commands<'_>) {
     grants.permissions = vec![
-        permission::list(fields, "permissions.allow", Effect::Approve),
-        permission::list(fields, "permissions.deny", Effect::Deny),
-        permission::list(fields, "permissions.ask", Effect::Ask),
+        permission::list(fields, "permissions.allow", Decision::Approve),
+        permission::list(fields, "permissions.deny", Decision::Deny),
+        permission::list(fields, "permissions.ask", Decision::Ask),
     ];
     grants.mode = Some(permission::mode(fields, "permissions.defaultMode", false));
     grants.settings = read_settings(fields, settings::SETTINGS);

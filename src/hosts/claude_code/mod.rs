@@ -19,8 +19,8 @@ mod settings;
 mod sources;
 
 use super::common::skill::Skill;
-use super::loadout::{Entry, Search};
-use super::profile::{Profile, Reader, UnreadFiles};
+use super::loadout::{LoadoutEntry, Search};
+use super::profile::{HostReader, Profile, UnreadFiles};
 use crate::model::files::Files;
 use crate::model::grant::{Grants, Toolset};
 use crate::model::loadout::Root;
@@ -48,7 +48,7 @@ pub(super) const PROFILE: Profile = Profile {
 
 struct ClaudeCode;
 
-impl Reader for ClaudeCode {
+impl HostReader for ClaudeCode {
     fn signs(&self) -> &'static [&'static str] {
         &[".mcp.json"]
     }
@@ -65,7 +65,7 @@ impl Reader for ClaudeCode {
         refusals::refuses_plugin(files, dir)
     }
 
-    fn load(&self, files: &dyn Files, entry: &Entry, unit: &mut Unit) {
+    fn load(&self, files: &dyn Files, entry: &LoadoutEntry, unit: &mut Unit) {
         match entry.kind {
             Kind::Agent | Kind::Command => prompts::load(files, entry, unit),
             Kind::Program => plugins::load_program(files, entry, unit),

@@ -7,7 +7,7 @@ use super::{plugins, prompts, search};
 use crate::hosts::Host;
 use crate::hosts::common::agent::{Agent, Dialect};
 use crate::hosts::common::skill::effective_name;
-use crate::hosts::loadout::{Entry, Origin, Search};
+use crate::hosts::loadout::{LoadoutEntry, Search, SearchRoot};
 use crate::model::files::Files;
 use crate::model::loadout::{Place, Root};
 use crate::model::unit::Kind;
@@ -34,7 +34,7 @@ pub(crate) fn has_skill_named(files: &dyn Files, root: &Root, name: &str) -> boo
         return false;
     };
     let entries = loaded(files, root, Kind::Skill);
-    let declares_it = |entry: &Entry| {
+    let declares_it = |entry: &LoadoutEntry| {
         let Ok(source) = files.text(&entry.place.real) else {
             return false;
         };
@@ -48,7 +48,7 @@ pub(crate) fn has_skill_named(files: &dyn Files, root: &Root, name: &str) -> boo
 
 /// What the host calls the skill, agent or command of `entry`, whose own name is `own`. A project's skill goes by
 /// its directory, and what a plugin holds has the plugin's name before its own.
-pub(crate) fn invoked_as(entry: &Entry, own: &str, plugin: Option<&str>) -> String {
+pub(crate) fn invoked_as(entry: &LoadoutEntry, own: &str, plugin: Option<&str>) -> String {
     match (entry.kind, plugin) {
         (Kind::Skill | Kind::Agent | Kind::Command, Some(plugin)) => format!("{plugin}:{own}"),
         (Kind::Skill, None) => paths::name(paths::parent(&entry.place.seen)).to_owned(),
@@ -65,7 +65,7 @@ fn local_name<'a>(files: &dyn Files, root: &Root, name: &'a str) -> Option<&'a s
 }
 
 /// The agents or the skills that the host loads from `root`.
-fn loaded(files: &dyn Files, root: &Root, kind: Kind) -> Arc<Vec<Entry>> {
+fn loaded(files: &dyn Files, root: &Root, kind: Kind) -> Arc<Vec<LoadoutEntry>> {
     let key = format!("{} {} {}", kind.name(), root.is_plugin, root.path);
     files.memo().of(&key, || {
         let mut found = Search::new(files, &|_| true);
@@ -73,13 +73,13 @@ fn loaded(files: &dyn Files, root: &Root, kind: Kind) -> Arc<Vec<Entry>> {
             in_plugin(&mut found, &root.path, kind);
         } else if kind == Kind::Agent {
             found.markdown(
-                &Origin::project(&root.path, search::READERS),
+                &SearchRoot::project(&root.path, search::READERS),
                 ".claude/agents",
                 kind,
             );
         } else {
             found.skills(
-                &Origin::project(&root.path, search::READERS),
+                &SearchRoot::project(&root.path, search::READERS),
                 ".claude/skills",
             );
         }
@@ -94,7 +94,7 @@ fn loaded(files: &dyn Files, root: &Root, kind: Kind) -> Arc<Vec<Entry>> {
 
 fn in_plugin(found: &mut Search<'_>, dir: &str, kind: Kind) {
     let files = found.files();
-    let origin = Origin::plugin(Place::plain(dir), search::READERS);
+    let origin = SearchRoot::plugin(Place::plain(dir), search::READERS);
     let own = Components::of_plugin(files, dir);
     let mut add = |listed: &Components| match kind {
         Kind::Agent => search::prompts(found, &origin, kind, &own, listed),

@@ -2,7 +2,7 @@
 
 use crate::hosts::common::fields::Fields;
 use crate::hosts::common::tools;
-use crate::model::grant::{Effect, Mode, ModeSetting, Permission, PermissionList};
+use crate::model::grant::{Decision, ModeSetting, Permission, PermissionList, PermissionMode};
 use crate::text::phrase::one_line;
 
 /// The tools whose paths the host never looks at, so that a rule with one does nothing.
@@ -43,9 +43,9 @@ pub(in crate::hosts) fn parse(entry: &str) -> Vec<Permission> {
     permissions
 }
 
-pub(super) fn list(fields: &Fields<'_>, key: &'static str, effect: Effect) -> PermissionList {
+pub(super) fn list(fields: &Fields<'_>, key: &'static str, effect: Decision) -> PermissionList {
     let mut list = tools::list(fields, key, effect, parse);
-    if effect == Effect::Approve {
+    if effect == Decision::Approve {
         // The host takes these two for no tool at all in a list of approvals.
         list.entries
             .retain(|entry| !matches!(entry.permission.tool.as_str(), "*" | "mcp__*"));
@@ -57,11 +57,11 @@ pub(super) fn list(fields: &Fields<'_>, key: &'static str, effect: Effect) -> Pe
 pub(super) fn mode(fields: &Fields<'_>, key: &'static str, can_classify: bool) -> ModeSetting {
     let written = fields.text(key);
     let mode = match written {
-        Some("plan" | "dontAsk") => Mode::Refuse,
-        Some("acceptEdits") => Mode::AcceptEdits,
-        Some("auto") if can_classify => Mode::Classify,
-        Some("bypassPermissions") => Mode::NeverAsk,
-        _ => Mode::Ask,
+        Some("plan" | "dontAsk") => PermissionMode::Refuse,
+        Some("acceptEdits") => PermissionMode::AcceptEdits,
+        Some("auto") if can_classify => PermissionMode::Classify,
+        Some("bypassPermissions") => PermissionMode::NeverAsk,
+        _ => PermissionMode::Ask,
     };
     ModeSetting {
         key,

@@ -3,7 +3,7 @@
 use super::json_files::PLUGIN_FILE;
 use crate::hosts::Host;
 use crate::hosts::common::text_file::{self, Content};
-use crate::hosts::loadout::Entry;
+use crate::hosts::loadout::LoadoutEntry;
 use crate::model::files::Files;
 use crate::model::grant::{Grants, Program};
 use crate::model::loadout::{Holder, Outcome};
@@ -46,8 +46,8 @@ pub(crate) fn is_generated(path: &str) -> bool {
 }
 
 /// A file of `bin`, which joins the shell's `PATH`, or the script of a workflow.
-pub(super) fn load_program(files: &dyn Files, entry: &Entry, unit: &mut Unit) {
-    let Entry { place, root, .. } = entry;
+pub(super) fn load_program(files: &dyn Files, entry: &LoadoutEntry, unit: &mut Unit) {
+    let LoadoutEntry { place, root, .. } = entry;
     let source = match text_file::read(files, &place.real, true) {
         Ok(Content::Text(source)) => Some(source),
         Err(error @ (ReadError::TooLarge { .. } | ReadError::Io(_))) => {

@@ -11,10 +11,10 @@ use crate::hosts::common::fields::Fields;
 use crate::hosts::common::settings::read as read_settings;
 use crate::hosts::common::skill::{self, Skill};
 use crate::hosts::common::tools;
-use crate::hosts::loadout::Entry;
+use crate::hosts::loadout::LoadoutEntry;
 use crate::model::files::Files;
 use crate::model::grant::{
-    Allowed, Delegation, Effect, Grants, ListedPermission, Permission, PermissionList, Toolset,
+    Allowed, Decision, Delegation, Grants, ListedPermission, Permission, PermissionList, Toolset,
     Trigger, WhyAll,
 };
 use crate::model::loadout::{Holder, Outcome, Root};
@@ -41,7 +41,7 @@ pub(super) const AGENT_KEYS: &[&str] = &[
 ];
 
 /// Reads an agent or a command.
-pub(super) fn load(files: &dyn Files, entry: &Entry, unit: &mut Unit) {
+pub(super) fn load(files: &dyn Files, entry: &LoadoutEntry, unit: &mut Unit) {
     let (dialect, keys) = match entry.kind {
         Kind::Command => (Dialect::Command, skill::KEYS),
         _ => (Dialect::ClaudeAgent, AGENT_KEYS),
@@ -112,8 +112,8 @@ fn of_invocable(
             location: fields.near(if agent.is_some() { "agent" } else { "context" }),
         }),
         permissions: vec![
-            permission::list(fields, "allowed-tools", Effect::Approve),
-            permission::list(fields, "disallowed-tools", Effect::Deny),
+            permission::list(fields, "allowed-tools", Decision::Approve),
+            permission::list(fields, "disallowed-tools", Decision::Deny),
         ],
         settings: read_settings(fields, settings::SKILL),
         guards_at: Some(fields.near(hooks::GUARDS_KEY)),
@@ -153,7 +153,7 @@ fn toolset(agent: &Agent) -> Toolset {
         denied: Some(permission::list(
             &agent.fields(),
             "disallowedTools",
-            Effect::Deny,
+            Decision::Deny,
         )),
     }
 }
@@ -184,7 +184,7 @@ fn all_but(denied: &[&str]) -> Toolset {
         allowed: Allowed::All(WhyAll::NoList, nowhere()),
         denied: Some(PermissionList {
             key: "disallowedTools",
-            effect: Effect::Deny,
+            effect: Decision::Deny,
             entries,
             location: nowhere(),
         }),

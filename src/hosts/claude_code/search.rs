@@ -5,7 +5,7 @@ use super::marketplace::{Catalogue, Components};
 use crate::hosts::Host::{ClaudeCode, SkillsInstaller};
 use crate::hosts::Readers;
 use crate::hosts::common::skill::is_markdown;
-use crate::hosts::loadout::{Origin, Search};
+use crate::hosts::loadout::{Search, SearchRoot};
 use crate::model::loadout::Place;
 use crate::model::unit::Kind;
 use crate::text::paths;
@@ -17,7 +17,7 @@ const SKILL_READERS: Readers = Readers::new(&[ClaudeCode], &[SkillsInstaller]);
 
 pub(super) fn from(search: &mut Search<'_>, dir: &str) {
     let files = search.files();
-    let project = Origin::project(dir, READERS);
+    let project = SearchRoot::project(dir, READERS);
     for (relative, kind) in PROJECT_FILES {
         search.file(&project, relative, kind);
     }
@@ -40,7 +40,7 @@ pub(super) fn from(search: &mut Search<'_>, dir: &str) {
 /// `listed` is what a marketplace adds to the plugin's own components.
 fn plugin(search: &mut Search<'_>, place: Place, listed: &Components) {
     let own = Components::of_plugin(search.files(), &place.real);
-    let origin = Origin::plugin(place, READERS);
+    let origin = SearchRoot::plugin(place, READERS);
     for (relative, kind) in PLUGIN_FILES {
         search.file(&origin, relative, kind);
     }
@@ -67,7 +67,7 @@ fn plugin(search: &mut Search<'_>, place: Place, listed: &Components) {
 /// A plugin's agents or commands. Those that its manifest lists take the place of the default directory.
 pub(super) fn prompts(
     search: &mut Search<'_>,
-    origin: &Origin,
+    origin: &SearchRoot,
     kind: Kind,
     own: &Components,
     listed: &Components,
@@ -97,11 +97,11 @@ pub(super) fn prompts(
 /// A plugin's skills. Those that a manifest lists add to the default directory.
 pub(super) fn skills(
     search: &mut Search<'_>,
-    origin: &Origin,
+    origin: &SearchRoot,
     own: &Components,
     listed: &Components,
 ) {
-    let origin = Origin {
+    let origin = SearchRoot {
         readers: SKILL_READERS,
         ..origin.clone()
     };

@@ -5,7 +5,7 @@ pub(crate) mod openai_yaml;
 use super::common::fields::Fields;
 use super::common::settings::{self, Key};
 use super::common::skill::Skill;
-use super::profile::{Profile, Reader, SkillDepth, UnreadFiles};
+use super::profile::{HostReader, Profile, SkillDepth, UnreadFiles};
 use crate::model::files::Files;
 use crate::model::grant::Capability::{BeInvokedUnasked, SetUpServers};
 use crate::model::grant::Grants;
@@ -43,7 +43,7 @@ const KEYS: &[Key] = &[
 
 struct Codex;
 
-impl Reader for Codex {
+impl HostReader for Codex {
     fn skill_grants(&self, files: &dyn Files, skill: &Skill, _: &[Root]) -> Option<Grants> {
         let source = files
             .text(&paths::join(skill.dir(), openai_yaml::FILE))

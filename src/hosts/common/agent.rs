@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::fields::Fields;
-use crate::hosts::loadout::Entry;
+use crate::hosts::loadout::LoadoutEntry;
 use crate::model::files::Files;
 use crate::model::loadout::{Outcome, Root};
 use crate::model::unit::{Location, Problem, Unit};
@@ -52,7 +52,7 @@ impl Unit {
 /// Reads the file of `entry`, and gives `unit` its source, its name and any problem.
 pub(in crate::hosts) fn read(
     files: &dyn Files,
-    entry: &Entry,
+    entry: &LoadoutEntry,
     dialect: Dialect,
     keys: &'static [&'static str],
     unit: &mut Unit,
@@ -77,7 +77,7 @@ pub(in crate::hosts) fn read(
 
 impl Agent {
     pub(in crate::hosts) fn parse(
-        entry: &Entry,
+        entry: &LoadoutEntry,
         source: Arc<Source>,
         dialect: Dialect,
         keys: &'static [&'static str],

@@ -3,7 +3,7 @@
 use super::skill::ENTRY_FILE;
 use super::{bundle, package, versions};
 use crate::hosts::claude_code::json_files::MARKETPLACE_FILE;
-use crate::hosts::loadout::{self, Entry, Found, Position};
+use crate::hosts::loadout::{self, Found, LoadoutEntry, Position};
 use crate::hosts::{Host, Readers};
 use crate::model::files::Files;
 use crate::model::loadout::Root;
@@ -28,7 +28,7 @@ pub(crate) struct Placement {
 pub(super) fn of(files: &dyn Files, found: &Found) -> Placement {
     let dir = paths::parent(&found.id.path);
     let entries = &found.entries;
-    let is_searched = |entry: &&Entry| entry.position == Position::Searched;
+    let is_searched = |entry: &&LoadoutEntry| entry.position == Position::Searched;
     let plugin_root = plugin_root(files, dir, entries);
     let scope = scope(files, dir, entries);
     let loaded_by_claude = entries
@@ -72,7 +72,7 @@ fn readers(files: &dyn Files, found: &Found) -> Readers {
 }
 
 /// The nearest directory of skills that really holds it, or else the directory above its own.
-fn scope<'a>(files: &dyn Files, dir: &'a str, entries: &'a [Entry]) -> &'a str {
+fn scope<'a>(files: &dyn Files, dir: &'a str, entries: &'a [LoadoutEntry]) -> &'a str {
     let plain = entries
         .iter()
         .filter(|entry| !entry.place.is_linked() && !entry.scope.is_empty());
@@ -87,7 +87,7 @@ fn scope<'a>(files: &dyn Files, dir: &'a str, entries: &'a [Entry]) -> &'a str {
 }
 
 /// The plugin that loads it, or else the one that it lies in.
-fn plugin_root(files: &dyn Files, dir: &str, entries: &[Entry]) -> Option<String> {
+fn plugin_root(files: &dyn Files, dir: &str, entries: &[LoadoutEntry]) -> Option<String> {
     let loading = entries.iter().filter(|entry| entry.root.is_plugin);
     let nearest = loading.max_by_key(|entry| (!entry.place.is_linked(), entry.root.path.len()));
     if let Some(entry) = nearest {

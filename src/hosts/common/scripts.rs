@@ -11,7 +11,7 @@ use super::commands::named_files;
 use super::skill::is_markdown;
 use super::text_file::{self, Content};
 use crate::model::files::Files;
-use crate::model::grant::{Command, Script, Trigger};
+use crate::model::grant::{Command, ReachedFile, Trigger};
 use crate::model::loadout::Place;
 use crate::model::unit::Unit;
 use crate::syntax::script::Language;
@@ -71,7 +71,7 @@ pub(in crate::hosts) fn attach(files: &dyn Files, unit: &mut Unit) {
                 .filter(|inner| inner.role != FileRole::Argument);
             waiting.extend(run.map(|inner| (inner, command)));
         }
-        scripts.push(Script {
+        scripts.push(ReachedFile {
             is_run: is_code || may_steer(&command.trigger, source),
             place: Place {
                 seen: file.path,

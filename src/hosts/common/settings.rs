@@ -1,7 +1,7 @@
 //! Reading a host's table of plain keys into [`Setting`]s.
 
 use super::fields::{Fields, canonical};
-use crate::model::grant::{Capability, Extent, Item, Matching, Setting, Written};
+use crate::model::grant::{Capability, Extent, Matching, Setting, SettingItem, Written};
 use crate::syntax::{Node, Span, Value, one_or_many};
 use crate::text::phrase::as_typed;
 
@@ -179,8 +179,8 @@ impl Key {
         }
     }
 
-    fn items(&self, fields: &Fields<'_>, node: &Node) -> Vec<Item> {
-        let item = |span: Span, label: String, identity: String| Item {
+    fn items(&self, fields: &Fields<'_>, node: &Node) -> Vec<SettingItem> {
+        let item = |span: Span, label: String, identity: String| SettingItem {
             label,
             identity,
             location: fields.at(span),

@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use super::agent::Agent;
 use super::fields::Fields;
-use crate::model::grant::{Allowed, Effect, ListedPermission, Permission, PermissionList, WhyAll};
+use crate::model::grant::{
+    Allowed, Decision, ListedPermission, Permission, PermissionList, WhyAll,
+};
 use crate::model::unit::Location;
 use crate::syntax::{Node, Source, Span, one_or_many};
 
@@ -66,7 +68,7 @@ fn listed(source: &Arc<Source>, node: &Node, parse: Parse) -> Vec<ListedPermissi
 pub(in crate::hosts) fn list(
     fields: &Fields<'_>,
     key: &'static str,
-    effect: Effect,
+    effect: Decision,
     parse: Parse,
 ) -> PermissionList {
     let entries = fields

@@ -8,7 +8,7 @@ use crate::hosts::common::agent::{self, Agent, Dialect};
 use crate::hosts::common::commands::Commands;
 use crate::hosts::common::settings::{self, Key};
 use crate::hosts::common::{servers, tools};
-use crate::hosts::loadout::Entry;
+use crate::hosts::loadout::LoadoutEntry;
 use crate::model::files::Files;
 use crate::model::grant::Capability::BeInvokedUnasked;
 use crate::model::grant::{Environment, Grants, ServerKind, Toolset};
@@ -32,7 +32,7 @@ const FRONTMATTER_KEYS: &[&str] = &[
 
 const SETTINGS: &[Key] = &[Key::forbids("disable-model-invocation", BeInvokedUnasked)];
 
-pub(super) fn load(files: &dyn Files, entry: &Entry, unit: &mut Unit) {
+pub(super) fn load(files: &dyn Files, entry: &LoadoutEntry, unit: &mut Unit) {
     let Some(agent) = agent::read(files, entry, Dialect::CopilotAgent, FRONTMATTER_KEYS, unit)
     else {
         return;

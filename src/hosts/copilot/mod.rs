@@ -5,8 +5,8 @@ pub(super) mod permission;
 
 use super::Host;
 use super::Readers;
-use super::loadout::{Entry, Origin, Search};
-use super::profile::{Profile, Reader, SkillDepth, UnreadFiles};
+use super::loadout::{LoadoutEntry, Search, SearchRoot};
+use super::profile::{HostReader, Profile, SkillDepth, UnreadFiles};
 use crate::model::files::Files;
 use crate::model::unit::{Kind, Unit};
 use crate::text::paths;
@@ -76,13 +76,13 @@ const COMPONENTS: [&str; 6] = [
 
 struct Copilot;
 
-impl Reader for Copilot {
+impl HostReader for Copilot {
     fn signs(&self) -> &'static [&'static str] {
         &["plugin.json"]
     }
 
     fn search(&self, search: &mut Search<'_>, dir: &str) {
-        let origin = Origin::project(dir, Readers::new(&[Host::Copilot], &[]));
+        let origin = SearchRoot::project(dir, Readers::new(&[Host::Copilot], &[]));
         search.markdown(&origin, ".github/agents", Kind::Agent);
     }
 
@@ -102,7 +102,7 @@ impl Reader for Copilot {
             })
     }
 
-    fn load(&self, files: &dyn Files, entry: &Entry, unit: &mut Unit) {
+    fn load(&self, files: &dyn Files, entry: &LoadoutEntry, unit: &mut Unit) {
         agent::load(files, entry, unit);
     }
 }

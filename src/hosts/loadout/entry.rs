@@ -7,7 +7,7 @@ use crate::syntax::ReadError;
 
 /// One file as some hosts come to it from one root.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) struct Entry {
+pub(crate) struct LoadoutEntry {
     pub(crate) kind: Kind,
     pub(crate) root: Root,
     /// Empty for a skill that lies where no host looks.
@@ -35,7 +35,7 @@ pub(crate) enum Position {
     Alone,
 }
 
-impl Entry {
+impl LoadoutEntry {
     pub(crate) fn is_loaded_by(&self, host: Host) -> bool {
         self.readers.all.contains(host) && !self.refused_by.contains(host)
     }
@@ -67,7 +67,7 @@ pub(crate) struct Found {
     pub(crate) id: UnitId,
     /// Every way by which a host comes to it, the plainest first. A unit that no host loads, such as a
     /// dependency manifest, has none.
-    pub(crate) entries: Vec<Entry>,
+    pub(crate) entries: Vec<LoadoutEntry>,
     /// Whether it is a skill in another's sample folder.
     pub(crate) is_sample: bool,
 }

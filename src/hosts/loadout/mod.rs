@@ -4,7 +4,7 @@
 //! links, manifests and marketplace entries. [`Loadouts::find`] does the same for every host at once:
 //!
 //! 1. `roots` walks the tree for the directories that a host could start from, and passes over dormant ones.
-//! 2. `search` follows each host's profile from each of them, and notes an [`Entry`] for all that it meets.
+//! 2. `search` follows each host's profile from each of them, and notes a [`LoadoutEntry`] for all that it meets.
 //! 3. `units` joins the entries that are one thing, such as a skill that five hosts load.
 //!
 //! No unit is read until [`load`] is called for it, and a [`Reach`] can keep the walk to a few paths.
@@ -21,14 +21,14 @@ mod walker;
 
 use std::sync::Arc;
 
-pub(crate) use self::entry::{Entry, Found, Position};
+pub(crate) use self::entry::{Found, LoadoutEntry, Position};
 pub(crate) use self::filter::{Filter, Reach};
 pub(crate) use self::linked::linked_paths;
 pub(crate) use self::load::{load, load_skill};
 pub(crate) use self::roots::walk;
-pub(in crate::hosts) use self::search::{Origin, Search};
-pub(crate) use self::unread::{ConfigDirectory, Unread, UnreadFile};
-pub(crate) use super::profile::FileRole;
+pub(in crate::hosts) use self::search::{Search, SearchRoot};
+pub(crate) use self::unread::{ConfigDirectory, UnreadFile, UnreadPaths};
+pub(crate) use super::profile::HostFileKind;
 use super::{Host, Hosts};
 use crate::model::files::Files;
 use crate::model::grant::{Grants, Toolset};
@@ -77,7 +77,7 @@ impl Loadouts {
     }
 
     /// What the hosts read and skillwire has no reader for.
-    pub(crate) fn unread(&self, reach: &Reach<'_>) -> Unread {
+    pub(crate) fn unread(&self, reach: &Reach<'_>) -> UnreadPaths {
         let mut unread = unread::find(reach, &self.roots);
         unread.files.extend(self.outward_links.iter().cloned());
         unread

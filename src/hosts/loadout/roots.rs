@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::{Entry, Position, Reach};
+use super::{LoadoutEntry, Position, Reach};
 use crate::hosts::common::package;
 use crate::hosts::{Host, Hosts, Readers};
 use crate::model::files::{self, EntryKind, Files};
@@ -33,7 +33,7 @@ pub(super) struct Starts {
     /// The live directories that hold something of a host's. The top is always one.
     pub(super) roots: Vec<String>,
     /// What is known by its name wherever it lies, since it can be installed from there.
-    pub(super) loose: Vec<Entry>,
+    pub(super) loose: Vec<LoadoutEntry>,
 }
 
 pub(super) fn find(reach: &Reach<'_>) -> Starts {
@@ -150,9 +150,9 @@ fn is_named_for_skills(reach: &Reach<'_>, submodule: &str) -> bool {
         && reach.hiding(submodule, true).next().is_none()
 }
 
-fn alone(kind: Kind, place: Place, readers: Readers) -> Entry {
+fn alone(kind: Kind, place: Place, readers: Readers) -> LoadoutEntry {
     let dir = paths::parent(&place.seen);
-    Entry {
+    LoadoutEntry {
         kind,
         root: Root::project(dir),
         readers,

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::unread::UnreadFile;
 use super::walker::{DeadEnd, Walker};
-use super::{Entry, FileRole, Position, plugin_hosts, roots};
+use super::{HostFileKind, LoadoutEntry, Position, plugin_hosts, roots};
 use crate::hosts::common::package;
 use crate::hosts::common::skill::ENTRY_FILE;
 use crate::hosts::{Host, Hosts, Readers};
@@ -19,13 +19,13 @@ use crate::text::paths;
 
 /// A root as some hosts come to it.
 #[derive(Debug, Clone)]
-pub(in crate::hosts) struct Origin {
+pub(in crate::hosts) struct SearchRoot {
     pub(in crate::hosts) place: Place,
     pub(in crate::hosts) is_plugin: bool,
     pub(in crate::hosts) readers: Readers,
 }
 
-impl Origin {
+impl SearchRoot {
     pub(in crate::hosts) fn project(dir: &str, readers: Readers) -> Self {
         Self {
             place: Place::plain(dir),
@@ -42,8 +42,8 @@ impl Origin {
         }
     }
 
-    fn entry(&self, kind: Kind, place: Place) -> Entry {
-        Entry {
+    fn entry(&self, kind: Kind, place: Place) -> LoadoutEntry {
+        LoadoutEntry {
             kind,
             root: Root {
                 path: self.place.real.clone(),
@@ -77,7 +77,7 @@ struct Descent {
 
 pub(in crate::hosts) struct Search<'a> {
     walker: Walker<'a>,
-    entries: Vec<Entry>,
+    entries: Vec<LoadoutEntry>,
     outward_links: Vec<UnreadFile>,
     /// Several hosts read most of these, so each is searched once at the end, for all of them.
     skills_directories: BTreeMap<SkillsDirectory, Readers>,
@@ -105,16 +105,22 @@ impl<'a> Search<'a> {
         for &host in Host::ALL {
             let profile = host.profile();
             for relative in profile.skills {
-                self.skills(&Origin::project(dir, Readers::new(&[host], &[])), relative);
+                self.skills(
+                    &SearchRoot::project(dir, Readers::new(&[host], &[])),
+                    relative,
+                );
             }
             for relative in profile.visits {
-                self.skills(&Origin::project(dir, Readers::new(&[], &[host])), relative);
+                self.skills(
+                    &SearchRoot::project(dir, Readers::new(&[], &[host])),
+                    relative,
+                );
             }
             profile.reader.search(self, dir);
         }
         let hosts = plugin_hosts(self.files(), dir);
         if !hosts.is_empty() {
-            let origin = Origin::plugin(
+            let origin = SearchRoot::plugin(
                 Place::plain(dir),
                 Readers {
                     home: hosts,
@@ -127,9 +133,9 @@ impl<'a> Search<'a> {
     }
 
     /// The entries, and the links that lead out of the repository.
-    pub(in crate::hosts) fn finish(mut self) -> (Vec<Entry>, Vec<UnreadFile>) {
+    pub(in crate::hosts) fn finish(mut self) -> (Vec<LoadoutEntry>, Vec<UnreadFile>) {
         for (directory, readers) in std::mem::take(&mut self.skills_directories) {
-            let origin = Origin {
+            let origin = SearchRoot {
                 place: directory.root,
                 is_plugin: directory.is_plugin,
                 readers,
@@ -152,7 +158,11 @@ impl<'a> Search<'a> {
     }
 
     /// The directory at `relative`, if it is there and the search has to go into it.
-    pub(in crate::hosts) fn directory(&mut self, origin: &Origin, relative: &str) -> Option<Place> {
+    pub(in crate::hosts) fn directory(
+        &mut self,
+        origin: &SearchRoot,
+        relative: &str,
+    ) -> Option<Place> {
         let dir = self.walker.directory(&origin.place, relative);
         // The manifest that names a link to nowhere has the finding.
         self.walker
@@ -163,7 +173,7 @@ impl<'a> Search<'a> {
     }
 
     /// Adds the file at `relative`.
-    pub(in crate::hosts) fn file(&mut self, origin: &Origin, relative: &str, kind: Kind) {
+    pub(in crate::hosts) fn file(&mut self, origin: &SearchRoot, relative: &str, kind: Kind) {
         if let Some((place, EntryKind::File | EntryKind::Link)) =
             self.walker.locate(&origin.place, relative)
         {
@@ -175,7 +185,7 @@ impl<'a> Search<'a> {
     /// Adds the files at or below `relative` that `accepts` takes by their path from there.
     pub(in crate::hosts) fn each_file(
         &mut self,
-        origin: &Origin,
+        origin: &SearchRoot,
         relative: &str,
         kind: Kind,
         accepts: fn(&str) -> bool,
@@ -190,14 +200,14 @@ impl<'a> Search<'a> {
     }
 
     /// Adds the Markdown files at or below `relative`, as agents or commands that share that directory.
-    pub(in crate::hosts) fn markdown(&mut self, origin: &Origin, relative: &str, kind: Kind) {
+    pub(in crate::hosts) fn markdown(&mut self, origin: &SearchRoot, relative: &str, kind: Kind) {
         self.markdown_in_scope(origin, relative, kind, relative);
     }
 
     /// The same where the names have to differ from those in another directory, `scope`.
     pub(in crate::hosts) fn markdown_in_scope(
         &mut self,
-        origin: &Origin,
+        origin: &SearchRoot,
         relative: &str,
         kind: Kind,
         scope: &str,
@@ -222,7 +232,7 @@ impl<'a> Search<'a> {
     }
 
     /// Adds the skills in the directory at `relative`, as deep as each host looks.
-    pub(in crate::hosts) fn skills(&mut self, origin: &Origin, relative: &'static str) {
+    pub(in crate::hosts) fn skills(&mut self, origin: &SearchRoot, relative: &'static str) {
         let first = relative.split('/').next().unwrap_or(relative);
         if self
             .files()
@@ -241,7 +251,7 @@ impl<'a> Search<'a> {
     }
 
     /// Adds the skill at a path that a manifest names, and the skills in that directory.
-    pub(in crate::hosts) fn listed_skills(&mut self, origin: &Origin, relative: &str) {
+    pub(in crate::hosts) fn listed_skills(&mut self, origin: &SearchRoot, relative: &str) {
         let is_entry_file = paths::name(relative).eq_ignore_ascii_case(ENTRY_FILE);
         let relative = if is_entry_file {
             paths::parent(relative)
@@ -279,7 +289,7 @@ impl<'a> Search<'a> {
     }
 
     /// Adds the skill whose directory is `relative`, which may hold much else.
-    pub(in crate::hosts) fn lone_skill(&mut self, origin: &Origin, relative: &str) {
+    pub(in crate::hosts) fn lone_skill(&mut self, origin: &SearchRoot, relative: &str) {
         let dir = origin.place.join(relative);
         if (self.walker.follows)(&dir) {
             self.add_skill(origin, &dir, origin.readers, Position::Alone, "");
@@ -289,7 +299,7 @@ impl<'a> Search<'a> {
     /// Whether `dir` is a skill.
     fn add_skill(
         &mut self,
-        origin: &Origin,
+        origin: &SearchRoot,
         dir: &Place,
         readers: Readers,
         position: Position,
@@ -303,7 +313,7 @@ impl<'a> Search<'a> {
             real: package::original(self.files(), entry),
         };
         let entry = origin.entry(Kind::Skill, place);
-        self.entries.push(Entry {
+        self.entries.push(LoadoutEntry {
             readers,
             position,
             scope: scope.to_owned(),
@@ -314,7 +324,7 @@ impl<'a> Search<'a> {
 
     /// Goes on below every skill even where no host does, since an inner skill is no part of the outer one's
     /// bundle and would otherwise go unread.
-    fn descend(&mut self, origin: &Origin, top: Descent, scope: &str) {
+    fn descend(&mut self, origin: &SearchRoot, top: Descent, scope: &str) {
         let (into_groups, inside_skills) =
             (Hosts::looking_into_groups(), Hosts::looking_inside_skills());
         let top_seen = top.dir.seen.clone();
@@ -367,7 +377,7 @@ impl<'a> Search<'a> {
     }
 
     /// Accounts for the dead ends that the walker met while it looked for units of `kind`.
-    fn settle(&mut self, origin: &Origin, kind: Kind) {
+    fn settle(&mut self, origin: &SearchRoot, kind: Kind) {
         for DeadEnd { place, error } in std::mem::take(&mut self.walker.dead_ends) {
             if !self.dead_ends.insert(place.seen.clone()) {
                 continue;
@@ -382,10 +392,10 @@ impl<'a> Search<'a> {
                 ReadError::Outside if !is_for_skills => self.outward_links.push(UnreadFile {
                     place,
                     hosts: origin.readers.all,
-                    role: FileRole::Configuration,
+                    role: HostFileKind::Configuration,
                     leads_outside: true,
                 }),
-                _ => self.entries.push(Entry {
+                _ => self.entries.push(LoadoutEntry {
                     dead_end: Some(error),
                     ..origin.entry(kind, place)
                 }),

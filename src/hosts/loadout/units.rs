@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Entry, Found, Position, Reach};
+use super::{Found, LoadoutEntry, Position, Reach};
 use crate::hosts::Hosts;
 use crate::hosts::common::skill::ENTRY_FILE;
 use crate::model::files::{EntryKind, Files};
@@ -16,7 +16,7 @@ use crate::model::unit::{Kind, UnitId};
 use crate::text::paths;
 
 /// The units, sorted by id, without those that the filter's kinds or the configuration leave out.
-pub(super) fn join(reach: &Reach<'_>, mut entries: Vec<Entry>) -> Vec<Found> {
+pub(super) fn join(reach: &Reach<'_>, mut entries: Vec<LoadoutEntry>) -> Vec<Found> {
     entries.retain(|entry| {
         reach.filter.wants(entry.kind) && !reach.filter.is_excluded(&entry.place.seen)
     });
@@ -31,7 +31,7 @@ pub(super) fn join(reach: &Reach<'_>, mut entries: Vec<Entry>) -> Vec<Found> {
     units
 }
 
-fn mark_refusals(files: &dyn Files, entries: &mut [Entry]) {
+fn mark_refusals(files: &dyn Files, entries: &mut [LoadoutEntry]) {
     let mut by_plugin: FxHashMap<String, Hosts> = FxHashMap::default();
     for entry in entries {
         let is_miscased = entry.kind == Kind::Skill
@@ -54,7 +54,7 @@ fn mark_refusals(files: &dyn Files, entries: &mut [Entry]) {
 }
 
 /// The order of a unit's entries: those with no link first, and among them those that a host searches for.
-fn plainness(entry: &Entry) -> (bool, bool, &str, &Root) {
+fn plainness(entry: &LoadoutEntry) -> (bool, bool, &str, &Root) {
     (
         entry.place.is_linked(),
         entry.position == Position::Alone,
@@ -63,7 +63,7 @@ fn plainness(entry: &Entry) -> (bool, bool, &str, &Root) {
     )
 }
 
-fn by_path(reach: &Reach<'_>, mut entries: Vec<Entry>) -> Vec<Found> {
+fn by_path(reach: &Reach<'_>, mut entries: Vec<LoadoutEntry>) -> Vec<Found> {
     entries.sort_by(|a, b| (&a.place.real, plainness(a)).cmp(&(&b.place.real, plainness(b))));
     let mut units: Vec<Found> = Vec::new();
     for entry in entries {
@@ -99,8 +99,9 @@ fn by_path(reach: &Reach<'_>, mut entries: Vec<Entry>) -> Vec<Found> {
 }
 
 /// Makes a link to a file that the same root loads anyway, or that lies alone, an entry of that file.
-fn follow_aliases(files: &dyn Files, entries: &mut [Entry]) {
-    let owner = |entry: &Entry| (entry.position != Position::Alone).then(|| entry.root.clone());
+fn follow_aliases(files: &dyn Files, entries: &mut [LoadoutEntry]) {
+    let owner =
+        |entry: &LoadoutEntry| (entry.position != Position::Alone).then(|| entry.root.clone());
     let known: FxHashSet<_> = entries
         .iter()
         .map(|entry| (entry.place.real.clone(), entry.kind, owner(entry)))
@@ -120,12 +121,12 @@ fn follow_aliases(files: &dyn Files, entries: &mut [Entry]) {
     }
 }
 
-fn by_root(entries: Vec<Entry>) -> Vec<Found> {
+fn by_root(entries: Vec<LoadoutEntry>) -> Vec<Found> {
     let searched = entries
         .iter()
         .filter(|entry| entry.position != Position::Alone);
     let claimed: FxHashSet<String> = searched.map(|entry| entry.place.real.clone()).collect();
-    let mut groups: BTreeMap<(String, Kind, Option<Root>), Vec<Entry>> = BTreeMap::new();
+    let mut groups: BTreeMap<(String, Kind, Option<Root>), Vec<LoadoutEntry>> = BTreeMap::new();
     for entry in entries {
         let is_alone = entry.position == Position::Alone;
         if !(is_alone && claimed.contains(&entry.place.real)) {
@@ -158,7 +159,7 @@ fn by_root(entries: Vec<Entry>) -> Vec<Found> {
     let mut taken = FxHashSet::default();
     let mut units = Vec::new();
     for entries in groups {
-        let Entry { kind, place, .. } = &entries[0];
+        let LoadoutEntry { kind, place, .. } = &entries[0];
         let ids = [&place.real, &place.seen].map(|path| UnitId {
             path: path.clone(),
             kind: *kind,

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::walker::Walker;
-use super::{FileRole, Reach, plugin_hosts};
+use super::{HostFileKind, Reach, plugin_hosts};
 use crate::hosts::profile::UnreadFiles;
 use crate::hosts::{Host, Hosts};
 use crate::model::files::Files;
@@ -15,7 +15,7 @@ use crate::text::paths;
 const IMPORT_DEPTH: usize = 5;
 
 #[derive(Debug, Default)]
-pub(crate) struct Unread {
+pub(crate) struct UnreadPaths {
     pub(crate) files: Vec<UnreadFile>,
     /// Sorted by real path.
     pub(crate) directories: Vec<ConfigDirectory>,
@@ -26,7 +26,7 @@ pub(crate) struct UnreadFile {
     /// The real path may be a link.
     pub(crate) place: Place,
     pub(crate) hosts: Hosts,
-    pub(crate) role: FileRole,
+    pub(crate) role: HostFileKind,
     /// Whether it is a link to a directory outside the repository.
     pub(crate) leads_outside: bool,
 }
@@ -38,9 +38,9 @@ pub(crate) struct ConfigDirectory {
     pub(crate) host: Host,
 }
 
-pub(super) fn find(reach: &Reach<'_>, roots: &[String]) -> Unread {
+pub(super) fn find(reach: &Reach<'_>, roots: &[String]) -> UnreadPaths {
     let follows = |place: &Place| reach.follows(place);
-    let mut finder = Finder {
+    let mut finder = UnreadSearch {
         walker: Walker::new(reach.files, &follows),
         found: BTreeMap::new(),
     };
@@ -68,16 +68,16 @@ pub(super) fn find(reach: &Reach<'_>, roots: &[String]) -> Unread {
     let mut files: Vec<_> = finder.found.into_values().collect();
     files.retain(|file| !reach.filter.is_excluded(&file.place.seen));
     directories.sort_by(|a, b| a.place.real.cmp(&b.place.real));
-    Unread { files, directories }
+    UnreadPaths { files, directories }
 }
 
-struct Finder<'a> {
+struct UnreadSearch<'a> {
     walker: Walker<'a>,
     /// By the path that the hosts see.
     found: BTreeMap<String, UnreadFile>,
 }
 
-impl Finder<'_> {
+impl UnreadSearch<'_> {
     fn add(&mut self, host: Host, root: &Place, wanted: &UnreadFiles) {
         let files = self.walker.files;
         for place in self.walker.files_at(root, wanted.path, wanted.ending) {
@@ -99,7 +99,7 @@ impl Finder<'_> {
         }
     }
 
-    fn note(&mut self, host: Host, place: Place, role: FileRole) -> &mut UnreadFile {
+    fn note(&mut self, host: Host, place: Place, role: HostFileKind) -> &mut UnreadFile {
         let file = self.found.entry(place.seen.clone()).or_insert(UnreadFile {
             place,
             hosts: Hosts::NONE,

@@ -5,8 +5,8 @@ use super::Readers;
 use super::common::fields::Fields;
 use super::common::settings::{self, Key};
 use super::common::skill::Skill;
-use super::loadout::{Origin, Search};
-use super::profile::{Profile, Reader, SkillDepth};
+use super::loadout::{Search, SearchRoot};
+use super::profile::{HostReader, Profile, SkillDepth};
 use crate::model::files::Files;
 use crate::model::grant::Capability::{
     DispatchToAnyTool, DispatchToTool, InstallPrograms, ReceiveKey, ReceiveVariables,
@@ -33,12 +33,12 @@ const KEYS: &[Key] = &[
 
 struct OpenClaw;
 
-impl Reader for OpenClaw {
+impl HostReader for OpenClaw {
     /// A plain `skills` is too common a name to count anywhere but at the top.
     fn search(&self, search: &mut Search<'_>, dir: &str) {
         if dir.is_empty() {
             search.skills(
-                &Origin::project(dir, Readers::new(&[Openclaw], &[])),
+                &SearchRoot::project(dir, Readers::new(&[Openclaw], &[])),
                 "skills",
             );
         }

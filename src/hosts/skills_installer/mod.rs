@@ -2,8 +2,8 @@
 
 use super::Host::SkillsInstaller;
 use super::Readers;
-use super::loadout::{Origin, Search};
-use super::profile::{Profile, Reader, SkillDepth};
+use super::loadout::{Search, SearchRoot};
+use super::profile::{HostReader, Profile, SkillDepth};
 use crate::model::files::EntryKind;
 
 pub(super) const PROFILE: Profile = Profile {
@@ -24,13 +24,13 @@ pub(super) const PROFILE: Profile = Profile {
 
 struct Installer;
 
-impl Reader for Installer {
+impl HostReader for Installer {
     /// It is given a whole repository, and looks at the top, one level down, and in `skills`.
     fn search(&self, search: &mut Search<'_>, dir: &str) {
         if !dir.is_empty() {
             return;
         }
-        let origin = Origin::project(dir, Readers::new(&[SkillsInstaller], &[]));
+        let origin = SearchRoot::project(dir, Readers::new(&[SkillsInstaller], &[]));
         search.skills(&origin, "skills");
         search.lone_skill(&origin, "");
         for entry in search.files().list(dir).iter() {

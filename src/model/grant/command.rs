@@ -68,7 +68,7 @@ pub(crate) struct Environment {
 
 /// A text file that an unattended command reaches, itself or through other scripts.
 #[derive(Debug, Clone)]
-pub(crate) struct Script {
+pub(crate) struct ReachedFile {
     pub(crate) place: Place,
     pub(crate) source: Arc<Source>,
     pub(crate) trigger: Trigger,

@@ -13,16 +13,16 @@ mod tools;
 
 use std::sync::Arc;
 
-pub(crate) use self::command::{Command, Environment, Script, Trigger};
+pub(crate) use self::command::{Command, Environment, ReachedFile, Trigger};
 pub(crate) use self::hook::{Action, Guard, Hook, Obstacle};
 #[cfg(any(test, fuzzing))]
 pub(crate) use self::pattern::{covers_path, covers_text};
 pub(crate) use self::permission::{Permission, Permissions};
 pub(crate) use self::server::{Address, Given, Server, ServerKind};
-pub(crate) use self::setting::{Capability, Extent, Item, Matching, Setting, Written};
+pub(crate) use self::setting::{Capability, Extent, Matching, Setting, SettingItem, Written};
 pub(crate) use self::tools::{
-    Allowed, Delegation, Effect, ListedPermission, Mode, ModeSetting, PermissionList, Toolset,
-    WhyAll,
+    Allowed, Decision, Delegation, ListedPermission, ModeSetting, PermissionList, PermissionMode,
+    Toolset, WhyAll,
 };
 use super::unit::Location;
 use crate::syntax::Source;
@@ -83,7 +83,7 @@ impl Grants {
     }
 
     /// The entries of the lists that have `effect`.
-    pub(crate) fn listed(&self, effect: Effect) -> impl Iterator<Item = &ListedPermission> {
+    pub(crate) fn listed(&self, effect: Decision) -> impl Iterator<Item = &ListedPermission> {
         let lists = self
             .permissions
             .iter()

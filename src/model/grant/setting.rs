@@ -52,10 +52,14 @@ impl Setting {
     }
 
     /// The `items` that none of `others` covers.
-    pub(crate) fn uncovered<'a>(&self, items: &'a [Item], others: &[Item]) -> Vec<&'a Item> {
+    pub(crate) fn uncovered<'a>(
+        &self,
+        items: &'a [SettingItem],
+        others: &[SettingItem],
+    ) -> Vec<&'a SettingItem> {
         let exact: FxHashSet<&str> = others.iter().map(|other| other.identity.as_str()).collect();
         let patterns = &others[..others.len().min(MOST_PATTERNS)];
-        let is_covered = |item: &Item| {
+        let is_covered = |item: &SettingItem| {
             exact.contains(item.identity.as_str())
                 || patterns
                     .iter()
@@ -69,11 +73,11 @@ impl Setting {
 #[derive(Debug, Clone)]
 pub(crate) enum Extent {
     /// These, beside the default.
-    Allows(Vec<Item>),
+    Allows(Vec<SettingItem>),
     /// The default, but for these.
-    Denies(Vec<Item>),
+    Denies(Vec<SettingItem>),
     /// These alone. `None` is everything.
-    AllowsOnly(Option<Vec<Item>>),
+    AllowsOnly(Option<Vec<SettingItem>>),
     /// `None` is no limit.
     AtMost(Option<f64>),
     Switch {
@@ -84,7 +88,7 @@ pub(crate) enum Extent {
 
 /// One entry of a list or a map, or a key's one value.
 #[derive(Debug, Clone)]
-pub(crate) struct Item {
+pub(crate) struct SettingItem {
     /// What a message calls it. It is never a map's value, which may be a secret.
     pub(crate) label: String,
     /// All that it says. A plain text is its own label.
@@ -101,7 +105,7 @@ pub(crate) enum Matching {
 }
 
 impl Matching {
-    fn covers(self, wide: &Item, narrow: &Item) -> bool {
+    fn covers(self, wide: &SettingItem, narrow: &SettingItem) -> bool {
         let is_plain_text = wide.label == wide.identity;
         is_plain_text
             && match self {

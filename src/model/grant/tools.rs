@@ -24,7 +24,7 @@ impl<'a> FromIterator<&'a ListedPermission> for Permissions {
 
 /// What a list does to the calls that it matches. A later one overrules an earlier one.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Effect {
+pub(crate) enum Decision {
     Approve,
     Ask,
     Deny,
@@ -33,7 +33,7 @@ pub(crate) enum Effect {
 #[derive(Debug, Clone)]
 pub(crate) struct PermissionList {
     pub(crate) key: &'static str,
-    pub(crate) effect: Effect,
+    pub(crate) effect: Decision,
     /// Empty if the key is not set.
     pub(crate) entries: Vec<ListedPermission>,
     /// The key, or where it would stand.
@@ -94,7 +94,7 @@ pub(crate) struct Delegation {
 
 /// How readily an agent acts without asking, from the least.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Mode {
+pub(crate) enum PermissionMode {
     /// What is not approved in advance is refused.
     Refuse,
     #[default]
@@ -108,7 +108,7 @@ pub(crate) enum Mode {
 #[derive(Debug, Clone)]
 pub(crate) struct ModeSetting {
     pub(crate) key: &'static str,
-    pub(crate) mode: Mode,
+    pub(crate) mode: PermissionMode,
     /// `None` if the key is not set.
     pub(crate) written: Option<String>,
     /// The key, or where it would stand.

@@ -12,7 +12,7 @@ use crate::model::grant::Grants;
 use crate::model::loadout::{Outcome, Reading, Root};
 use crate::model::unit::{Location, Unit};
 
-pub(super) struct Comparison<'a> {
+pub(super) struct GrantComparison<'a> {
     /// The unit that holds the grants: the head's, unless they have left.
     pub(super) unit: &'a Unit,
     pub(super) reading: &'a Reading,
@@ -29,7 +29,7 @@ pub(super) struct Comparison<'a> {
 }
 
 /// One comparison for each host that takes grants from the unit, on either side.
-pub(super) fn of<'a>(unit: Option<&'a Unit>, context: &Context<'a>) -> Vec<Comparison<'a>> {
+pub(super) fn of<'a>(unit: Option<&'a Unit>, context: &Context<'a>) -> Vec<GrantComparison<'a>> {
     let Some(before) = context.before else {
         return Vec::new();
     };
@@ -48,7 +48,7 @@ pub(super) fn of<'a>(unit: Option<&'a Unit>, context: &Context<'a>) -> Vec<Compa
                 .filter(|old| stays(base, head, old, reading))
                 .and_then(Reading::grants);
             let new = Some(new);
-            comparisons.push(Comparison {
+            comparisons.push(GrantComparison {
                 unit,
                 reading,
                 old,
@@ -78,7 +78,7 @@ pub(super) fn of<'a>(unit: Option<&'a Unit>, context: &Context<'a>) -> Vec<Compa
             None if loadout::stands(head, reading.host, root) => None,
             None => continue,
         };
-        comparisons.push(Comparison {
+        comparisons.push(GrantComparison {
             unit: old_unit,
             reading,
             old: Some(old),
@@ -119,7 +119,7 @@ impl InForce<'_> {
     }
 }
 
-impl<'a> Comparison<'a> {
+impl<'a> GrantComparison<'a> {
     pub(super) fn in_force_before(&self) -> InForce<'a> {
         let reading = match self.old {
             Some(_) => self.old_reading,

@@ -1,6 +1,6 @@
 //! The one way in which a gain is told.
 
-use super::comparison::Comparison;
+use super::comparison::GrantComparison;
 use crate::checks::power::wording::Can;
 use crate::checks::{Diagnostic, Reporter};
 use crate::model::loadout::Holder;
@@ -22,7 +22,7 @@ struct Names {
     in_table: String,
 }
 
-impl Comparison<'_> {
+impl GrantComparison<'_> {
     pub(super) fn tell<'r>(&self, report: &'r mut Reporter, gain: Gain) -> &'r mut Diagnostic {
         let Gain {
             location,

@@ -1,4 +1,4 @@
-use super::comparison::{self, Comparison};
+use super::comparison::{self, GrantComparison};
 use super::gain::Gain;
 use super::settings;
 use crate::checks::power::capability::Topic;
@@ -6,7 +6,7 @@ use crate::checks::power::tools::{self, Entries};
 use crate::checks::power::wording::Can;
 use crate::checks::{Check, Context, Reporter, Rule};
 use crate::model::finding::Level;
-use crate::model::grant::{Effect, Grants, PermissionList, Permissions};
+use crate::model::grant::{Decision, Grants, PermissionList, Permissions};
 use crate::model::unit::{Location, Unit};
 use crate::text::phrase::code;
 
@@ -21,7 +21,7 @@ fn check(unit: Option<&Unit>, context: &Context<'_>, report: &mut Reporter) {
     for comparison in comparison::of(unit, context) {
         if let Some(old) = comparison.old {
             for list in &old.permissions {
-                if list.effect != Effect::Approve && !list.entries.is_empty() {
+                if list.effect != Decision::Approve && !list.entries.is_empty() {
                     check_list(&comparison, list, report);
                 }
             }
@@ -32,7 +32,7 @@ fn check(unit: Option<&Unit>, context: &Context<'_>, report: &mut Reporter) {
 }
 
 /// An entry of `old` is kept by any list that is at least as strict.
-fn check_list(comparison: &Comparison<'_>, old: &PermissionList, report: &mut Reporter) {
+fn check_list(comparison: &GrantComparison<'_>, old: &PermissionList, report: &mut Reporter) {
     let now = comparison.in_force_now();
     let lists = || now.iter().flat_map(|grants| &grants.permissions);
     let kept: Permissions = lists()
@@ -48,10 +48,10 @@ fn check_list(comparison: &Comparison<'_>, old: &PermissionList, report: &mut Re
     };
     let asked: Permissions = now
         .iter()
-        .flat_map(|grants| grants.listed(Effect::Ask))
+        .flat_map(|grants| grants.listed(Decision::Ask))
         .collect();
     let can = match old.effect {
-        Effect::Ask => freed.can().and("without always asking"),
+        Decision::Ask => freed.can().and("without always asking"),
         _ if freed.are_all_in(&asked) => freed.can().and("if the user agrees"),
         _ => freed.can(),
     };
@@ -62,7 +62,7 @@ fn check_list(comparison: &Comparison<'_>, old: &PermissionList, report: &mut Re
     tell(comparison, old.key, &freed, can, location, report);
 }
 
-fn check_tools(comparison: &Comparison<'_>, old: &Grants, report: &mut Reporter) {
+fn check_tools(comparison: &GrantComparison<'_>, old: &Grants, report: &mut Reporter) {
     let (Some(old), Some(new)) = (
         &old.tools,
         comparison.new.and_then(|new| new.tools.as_ref()),
@@ -82,7 +82,7 @@ fn check_tools(comparison: &Comparison<'_>, old: &Grants, report: &mut Reporter)
 }
 
 fn tell(
-    comparison: &Comparison<'_>,
+    comparison: &GrantComparison<'_>,
     key: &str,
     freed: &Entries<'_>,
     can: Can,

@@ -1,10 +1,10 @@
-use super::comparison::{self, Comparison};
+use super::comparison::{self, GrantComparison};
 use super::gain::Gain;
 use crate::checks::power::ability;
 use crate::checks::power::tools::Entries;
 use crate::checks::{Check, Context, Reporter, Rule};
 use crate::model::finding::Level;
-use crate::model::grant::{Effect, Grants, ListedPermission, PermissionList, Permissions};
+use crate::model::grant::{Decision, Grants, ListedPermission, PermissionList, Permissions};
 use crate::model::unit::Unit;
 use crate::text::phrase::code;
 
@@ -19,7 +19,7 @@ fn check(unit: Option<&Unit>, context: &Context<'_>, report: &mut Reporter) {
     for comparison in comparison::of(unit, context) {
         let Some(new) = comparison.new else { continue };
         for list in &new.permissions {
-            if list.effect == Effect::Approve && !list.entries.is_empty() {
+            if list.effect == Decision::Approve && !list.entries.is_empty() {
                 check_list(&comparison, new, list, report);
             }
         }
@@ -27,7 +27,7 @@ fn check(unit: Option<&Unit>, context: &Context<'_>, report: &mut Reporter) {
 }
 
 fn check_list(
-    comparison: &Comparison<'_>,
+    comparison: &GrantComparison<'_>,
     new: &Grants,
     list: &PermissionList,
     report: &mut Reporter,
@@ -35,11 +35,11 @@ fn check_list(
     let before = comparison.in_force_before();
     let had: Permissions = before
         .iter()
-        .flat_map(|grants| grants.listed(Effect::Approve))
+        .flat_map(|grants| grants.listed(Decision::Approve))
         .collect();
     let overruled: Permissions = new
-        .listed(Effect::Ask)
-        .chain(new.listed(Effect::Deny))
+        .listed(Decision::Ask)
+        .chain(new.listed(Decision::Deny))
         .collect();
     // Approvals are most of what a new skill declares, so only the grave ones are news there.
     let is_new_skill = comparison.old.is_none() && comparison.reading.whole_root().is_none();

@@ -3,7 +3,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::changed_script::first_edit;
-use super::comparison::{self, Comparison};
+use super::comparison::{self, GrantComparison};
 use super::gain::Gain;
 use super::settings;
 use crate::checks::power::ability::is_read_only;
@@ -51,7 +51,7 @@ fn occasion(command: &Command) -> Option<&'static str> {
     }
 }
 
-fn check_commands(comparison: &Comparison<'_>, new: &Grants, report: &mut Reporter) {
+fn check_commands(comparison: &GrantComparison<'_>, new: &Grants, report: &mut Reporter) {
     let before = comparison.in_force_before();
     let old = before.iter().flat_map(|grants| &grants.commands);
     let had: FxHashSet<_> = old
@@ -87,7 +87,11 @@ fn check_commands(comparison: &Comparison<'_>, new: &Grants, report: &mut Report
     tell_expansions(comparison, expansions, report);
 }
 
-fn tell_expansions(comparison: &Comparison<'_>, mut added: Vec<&Command>, report: &mut Reporter) {
+fn tell_expansions(
+    comparison: &GrantComparison<'_>,
+    mut added: Vec<&Command>,
+    report: &mut Reporter,
+) {
     // A look at the project is no news in a skill that is new.
     added.retain(|command| comparison.old.is_some() || !is_read_only(&command.line));
     added.sort_by_cached_key(|command| is_read_only(&command.line));
@@ -108,7 +112,7 @@ fn tell_expansions(comparison: &Comparison<'_>, mut added: Vec<&Command>, report
 }
 
 /// A program of a plugin that is new or edited.
-fn of_program(comparison: &Comparison<'_>, new: &Program) -> Option<Gain> {
+fn of_program(comparison: &GrantComparison<'_>, new: &Program) -> Option<Gain> {
     // Under another name it may stand in for another program on the `PATH`.
     let old = comparison.old.and_then(|grants| grants.program.as_ref());
     let old = old.filter(|old| !new.is_on_path || (old.is_on_path && old.name == new.name));
@@ -140,7 +144,7 @@ fn of_program(comparison: &Comparison<'_>, new: &Program) -> Option<Gain> {
     })
 }
 
-fn has_the_same_bytes(comparison: &Comparison<'_>) -> bool {
+fn has_the_same_bytes(comparison: &GrantComparison<'_>) -> bool {
     let bytes = |files: &dyn Files, grants: Option<&Grants>| {
         let real = files.file_at(grants?.top.path()).ok()?;
         files.raw(&real, limits::LOCK_FILE_BYTES).ok()

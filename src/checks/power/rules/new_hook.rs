@@ -1,6 +1,6 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::comparison::{self, Comparison};
+use super::comparison::{self, GrantComparison};
 use super::gain::Gain;
 use crate::checks::power::wording;
 use crate::checks::{Check, Context, Reporter, Rule};
@@ -93,7 +93,7 @@ fn check(unit: Option<&Unit>, context: &Context<'_>, report: &mut Reporter) {
     }
 }
 
-fn added<'a>(comparison: &Comparison<'a>) -> Vec<&'a Hook> {
+fn added<'a>(comparison: &GrantComparison<'a>) -> Vec<&'a Hook> {
     let Some(new) = comparison.new.filter(|new| !new.hooks.is_empty()) else {
         return Vec::new();
     };
@@ -107,7 +107,7 @@ fn added<'a>(comparison: &Comparison<'a>) -> Vec<&'a Hook> {
 }
 
 /// One program that is hooked to several events is one thing to review.
-fn tell_added(comparison: &Comparison<'_>, added: &[&Hook], report: &mut Reporter) {
+fn tell_added(comparison: &GrantComparison<'_>, added: &[&Hook], report: &mut Reporter) {
     let mut groups: Vec<Vec<&Hook>> = Vec::new();
     let mut by_identity = FxHashMap::default();
     for &hook in added {
@@ -138,7 +138,7 @@ fn tell_added(comparison: &Comparison<'_>, added: &[&Hook], report: &mut Reporte
 }
 
 /// The guards that go, narrow or can no longer run, with no new one in their place.
-fn tell_lost_guards(comparison: &Comparison<'_>, added: &[&Hook], report: &mut Reporter) {
+fn tell_lost_guards(comparison: &GrantComparison<'_>, added: &[&Hook], report: &mut Reporter) {
     let Some(old) = comparison.old else { return };
     let mut lost: Vec<_> = old
         .hooks

@@ -1,6 +1,6 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::comparison::{self, Comparison};
+use super::comparison::{self, GrantComparison};
 use super::gain::Gain;
 use super::settings;
 use crate::checks::power::capability::Topic;
@@ -28,7 +28,7 @@ fn check(unit: Option<&Unit>, context: &Context<'_>, report: &mut Reporter) {
     }
 }
 
-fn check_servers(comparison: &Comparison<'_>, new: &Grants, report: &mut Reporter) {
+fn check_servers(comparison: &GrantComparison<'_>, new: &Grants, report: &mut Reporter) {
     let before = comparison.in_force_before();
     let mut by_name = FxHashMap::default();
     // A server is known by its program or its host, so that a new name alone is no news.

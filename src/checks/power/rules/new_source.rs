@@ -1,6 +1,6 @@
 use rustc_hash::FxHashSet;
 
-use super::comparison::{self, Comparison};
+use super::comparison::{self, GrantComparison};
 use super::gain::Gain;
 use super::settings;
 use crate::checks::power::capability::Topic;
@@ -27,7 +27,7 @@ fn check(unit: Option<&Unit>, context: &Context<'_>, report: &mut Reporter) {
     }
 }
 
-fn check_sources(comparison: &Comparison<'_>, new: &[PluginSource], report: &mut Reporter) {
+fn check_sources(comparison: &GrantComparison<'_>, new: &[PluginSource], report: &mut Reporter) {
     let old = comparison.old.map_or(&[][..], |grants| &grants.sources);
     let origins: FxHashSet<_> = old.iter().map(|source| &source.origin).collect();
     let pinned: FxHashSet<_> = old
@@ -65,7 +65,11 @@ fn check_sources(comparison: &Comparison<'_>, new: &[PluginSource], report: &mut
 }
 
 /// All the origins of a new marketplace are one thing to review.
-fn tell_marketplace(comparison: &Comparison<'_>, sources: &[&PluginSource], report: &mut Reporter) {
+fn tell_marketplace(
+    comparison: &GrantComparison<'_>,
+    sources: &[&PluginSource],
+    report: &mut Reporter,
+) {
     let Some(first) = sources.first() else { return };
     let mut seen = FxHashSet::default();
     let mut origins = Vec::new();

@@ -1,4 +1,4 @@
-use super::comparison::{self, Comparison};
+use super::comparison::{self, GrantComparison};
 use super::gain::Gain;
 use crate::checks::power::ability::Ability;
 use crate::checks::power::tools::{self, Entries};
@@ -34,7 +34,7 @@ fn check(unit: Option<&Unit>, context: &Context<'_>, report: &mut Reporter) {
 }
 
 fn check_listed(
-    comparison: &Comparison<'_>,
+    comparison: &GrantComparison<'_>,
     old: Option<&Toolset>,
     new: &Toolset,
     report: &mut Reporter,
@@ -67,7 +67,7 @@ fn check_listed(
 }
 
 fn check_all(
-    comparison: &Comparison<'_>,
+    comparison: &GrantComparison<'_>,
     old: Option<&Toolset>,
     new: &Toolset,
     (why, location): (&WhyAll, &Location),
@@ -128,7 +128,7 @@ fn help(tools: &Toolset) -> String {
 }
 
 /// A skill that now runs in another agent. What one agent gains is told of that agent alone.
-fn of_delegation(comparison: &Comparison<'_>) -> Option<Gain> {
+fn of_delegation(comparison: &GrantComparison<'_>) -> Option<Gain> {
     let old = comparison.old?.delegation.as_ref()?;
     let new = comparison.new?.delegation.as_ref()?;
     let (was, is) = (old.agent.as_deref()?, new.agent.as_deref());

@@ -1,4 +1,4 @@
-use super::comparison::{self, Comparison};
+use super::comparison::{self, GrantComparison};
 use super::gain::Gain;
 use crate::checks::power::wording;
 use crate::checks::{Check, Context, Reporter, Rule};
@@ -22,7 +22,7 @@ fn check(unit: Option<&Unit>, context: &Context<'_>, report: &mut Reporter) {
     }
 }
 
-fn raised(comparison: &Comparison<'_>) -> Option<Gain> {
+fn raised(comparison: &GrantComparison<'_>) -> Option<Gain> {
     let old = comparison.old.and_then(|grants| grants.mode.as_ref());
     let new = comparison.new.and_then(|grants| grants.mode.as_ref());
     let mode =

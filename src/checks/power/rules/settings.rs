@@ -1,15 +1,15 @@
 //! Comparing the settings that widen as plain lists, numbers and switches. Six rules share this.
 
-use super::comparison::Comparison;
+use super::comparison::GrantComparison;
 use super::gain::Gain;
 use crate::checks::Reporter;
 use crate::checks::power::capability::{self, Topic};
-use crate::model::grant::{Extent, Grants, Item, Setting, Written};
+use crate::model::grant::{Extent, Grants, Setting, SettingItem, Written};
 use crate::model::unit::{Kind, Location};
 use crate::text::phrase::{code, short_list};
 
 /// Reports each setting of `topic` that the change widens.
-pub(super) fn check(topic: Topic, comparison: &Comparison<'_>, report: &mut Reporter) {
+pub(super) fn check(topic: Topic, comparison: &GrantComparison<'_>, report: &mut Reporter) {
     let Some(either) = comparison.new.or(comparison.old) else {
         return;
     };
@@ -60,7 +60,7 @@ fn widening(old: &Setting, new: &Setting) -> Option<Gain> {
     widens.then(|| gain(new, &new.location, "anything", state(new)))
 }
 
-fn grown(old: &Setting, new: &Setting, had: &[Item], has: &[Item]) -> Option<Gain> {
+fn grown(old: &Setting, new: &Setting, had: &[SettingItem], has: &[SettingItem]) -> Option<Gain> {
     let added = new.uncovered(has, had);
     let first = added.first()?;
     let what = match (&old.written, &new.written) {
@@ -77,7 +77,7 @@ fn grown(old: &Setting, new: &Setting, had: &[Item], has: &[Item]) -> Option<Gai
     ))
 }
 
-fn shrunk(new: &Setting, had: &[Item], has: &[Item]) -> Option<Gain> {
+fn shrunk(new: &Setting, had: &[SettingItem], has: &[SettingItem]) -> Option<Gain> {
     let removed = new.uncovered(had, has);
     if removed.is_empty() {
         return None;
@@ -106,6 +106,6 @@ fn gain(setting: &Setting, location: &Location, entries: &str, because: String) 
     }
 }
 
-fn labels(items: &[&Item]) -> String {
+fn labels(items: &[&SettingItem]) -> String {
     short_list(items.iter().map(|item| code(&item.label)), 3)
 }

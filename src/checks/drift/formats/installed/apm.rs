@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Folder, Install, Keeper, LineEnds, origin};
+use super::{Folder, Install, Installer, LineEnds, origin};
 use crate::hosts::common::skill::ENTRY_FILE;
 use crate::model::unit::Location;
 use crate::syntax::{Node, Source, Span, SyntaxError, Value, yaml};
@@ -37,7 +37,7 @@ pub(super) fn parse(source: &Arc<Source>, root: &str) -> Result<Vec<Install>, Sy
         .collect();
     if let Some(hashes) = tree.field("local_deployed_file_hashes") {
         let own = Install::new(
-            Keeper::Apm,
+            Installer::Apm,
             OWN,
             Location::Text(Arc::clone(source), hashes.key_span),
         );
@@ -59,7 +59,7 @@ fn dependency(source: &Arc<Source>, root: &str, entry: &Node) -> Install {
         Arc::clone(source),
         entry.get("repo_url").unwrap_or(entry).span,
     );
-    let mut install = Install::new(Keeper::Apm, &name, location).pinned_by(source, entry);
+    let mut install = Install::new(Installer::Apm, &name, location).pinned_by(source, entry);
     // Only a package from git has a commit.
     if !matches!(entry.text("source"), Some("local" | "registry")) {
         install.origin = Some(origin(&paths::join(

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Install, Keeper, origin};
+use super::{Install, Installer, origin};
 use crate::hosts::common::skill::Skill;
 use crate::model::unit::Location;
 
@@ -21,7 +21,7 @@ pub(crate) fn install(skill: &Skill) -> Option<Install> {
         .get("name")
         .and_then(|name| name.as_text())
         .or(skill.dir_name());
-    let mut install = Install::new(Keeper::GhSkill, name.unwrap_or(&skill.path), location)
+    let mut install = Install::new(Installer::GhSkill, name.unwrap_or(&skill.path), location)
         .pinned_by(&skill.entry, metadata);
     // Older versions write the owner apart, and a commit.
     let repository = repository.as_text().unwrap_or_default();

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Install, Keeper, origin};
+use super::{Install, Installer, origin};
 use crate::model::unit::Location;
 use crate::syntax::{Node, Source};
 use crate::text::digest::is_hex_of;
@@ -23,7 +23,7 @@ fn install(source: &Arc<Source>, entry: &Node) -> Option<Install> {
         _ => return None,
     };
     let at = |node: &Node| Location::Text(Arc::clone(source), node.span);
-    let mut install = Install::new(Keeper::Marketplace, entry.text("name")?, at(repository))
+    let mut install = Install::new(Installer::Marketplace, entry.text("name")?, at(repository))
         .pinned_by(source, from);
     install.origin = Some(origin(repository.as_str()?));
     // `sha` wins over both, so beside one they do no harm.

@@ -15,7 +15,7 @@ use crate::text::digest::is_hex_of;
 
 /// What keeps the record.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Keeper {
+pub(crate) enum Installer {
     SkillsLock,
     Apm,
     Marketplace,
@@ -23,13 +23,13 @@ pub(crate) enum Keeper {
     Submodule,
 }
 
-pub(crate) const LOCK_FILES: [(&str, Keeper); 3] = [
-    ("skills-lock.json", Keeper::SkillsLock),
-    ("apm.lock.yaml", Keeper::Apm),
-    ("apm.lock", Keeper::Apm),
+pub(crate) const LOCK_FILES: [(&str, Installer); 3] = [
+    ("skills-lock.json", Installer::SkillsLock),
+    ("apm.lock.yaml", Installer::Apm),
+    ("apm.lock", Installer::Apm),
 ];
 
-impl Keeper {
+impl Installer {
     /// What the record calls its pin.
     pub(crate) fn key(self) -> &'static str {
         match self {
@@ -50,7 +50,7 @@ impl Keeper {
 /// One thing that is installed from elsewhere.
 #[derive(Debug, Clone)]
 pub(crate) struct Install {
-    pub(crate) keeper: Keeper,
+    pub(crate) installer: Installer,
     pub(crate) name: String,
     /// Where it is pinned, or else where it is named.
     pub(crate) location: Location,
@@ -83,9 +83,9 @@ pub(crate) struct Folder {
 }
 
 impl Install {
-    pub(crate) fn new(keeper: Keeper, name: &str, location: Location) -> Self {
+    pub(crate) fn new(installer: Installer, name: &str, location: Location) -> Self {
         Self {
-            keeper,
+            installer,
             name: name.to_owned(),
             location,
             origin: None,
@@ -99,7 +99,10 @@ impl Install {
 
     /// Takes the pin from the keeper's key in `record`.
     fn pinned_by(mut self, source: &Arc<Source>, record: &Node) -> Self {
-        if let Some(node) = record.get(self.keeper.key()).filter(|node| !node.is_null()) {
+        if let Some(node) = record
+            .get(self.installer.key())
+            .filter(|node| !node.is_null())
+        {
             let written = node.as_text().unwrap_or_else(|| source.slice(node.span));
             self.pin = (!written.is_empty()).then(|| written.to_ascii_lowercase());
             self.location = Location::Text(Arc::clone(source), node.span);
@@ -109,9 +112,9 @@ impl Install {
 
     /// The pin, if it has the form of one.
     pub(crate) fn sound_pin(&self) -> Option<&str> {
-        self.pin
-            .as_deref()
-            .filter(|pin| self.keeper == Keeper::Submodule || is_hex_of(pin, self.keeper.digits()))
+        self.pin.as_deref().filter(|pin| {
+            self.installer == Installer::Submodule || is_hex_of(pin, self.installer.digits())
+        })
     }
 
     /// The paths whose content it accounts for.
@@ -130,10 +133,10 @@ impl Install {
 /// The entries of a lock file. Those of `skills-lock.json` do not say where their copies are.
 pub(crate) fn parse_lock(
     source: &Arc<Source>,
-    keeper: Keeper,
+    installer: Installer,
     root: &str,
 ) -> Result<Vec<Install>, SyntaxError> {
-    if keeper == Keeper::Apm {
+    if installer == Installer::Apm {
         apm::parse(source, root)
     } else {
         skills_lock::parse(source, root)

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use super::{Install, Keeper, LineEnds, origin};
+use super::{Install, Installer, LineEnds, origin};
 use crate::model::unit::Location;
 use crate::syntax::{Source, SyntaxError, json};
 use crate::text::digest::sha256;
@@ -27,7 +27,7 @@ pub(super) fn parse(source: &Arc<Source>, root: &str) -> Result<Vec<Install>, Sy
         let entry = &field.value;
         let location = Location::Text(Arc::clone(source), field.key_span);
         let mut install =
-            Install::new(Keeper::SkillsLock, &field.key, location).pinned_by(source, entry);
+            Install::new(Installer::SkillsLock, &field.key, location).pinned_by(source, entry);
         let from = entry.text("source").unwrap_or_default();
         install.origin = Some(match entry.text("sourceType") {
             Some("local" | "node_modules") => from.to_owned(),

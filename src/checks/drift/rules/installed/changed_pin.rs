@@ -1,5 +1,5 @@
 use super::{Partners, installs, installs_before, subject};
-use crate::checks::drift::formats::installed::{Install, Keeper};
+use crate::checks::drift::formats::installed::{Install, Installer};
 use crate::checks::drift::formats::pin::Repository;
 use crate::checks::{Check, Context, Reporter, Rule};
 use crate::model::finding::Level;
@@ -26,7 +26,9 @@ fn check(unit: Option<&Unit>, context: &Context<'_>, report: &mut Reporter) {
             old.sound_pin().zip(new.sound_pin()),
         ) {
             // `power/` reports a marketplace's new origin.
-            (Some((from, to)), _) if from != to && new.keeper == Keeper::Marketplace => continue,
+            (Some((from, to)), _) if from != to && new.installer == Installer::Marketplace => {
+                continue;
+            }
             (Some((from, to)), _) if from != to => report
                 .location(
                     new.location.clone(),
@@ -62,18 +64,18 @@ fn check(unit: Option<&Unit>, context: &Context<'_>, report: &mut Reporter) {
 
 /// A catalogue's pins move every day. A submodule changes what this project's own agents do, out of sight.
 fn consequence(install: &Install) -> (Location, Level, &'static str) {
-    match install.keeper {
-        Keeper::Submodule => (
+    match install.installer {
+        Installer::Submodule => (
             Location::File(install.name.clone()),
             Level::Warning,
             ", and the diff does not show how its skills change",
         ),
-        Keeper::Marketplace => (
+        Installer::Marketplace => (
             install.location.clone(),
             Level::Note,
             ", and the diff does not show how the plugin changes",
         ),
-        Keeper::SkillsLock | Keeper::Apm | Keeper::GhSkill => {
+        Installer::SkillsLock | Installer::Apm | Installer::GhSkill => {
             (install.location.clone(), Level::Note, "")
         }
     }
@@ -85,8 +87,8 @@ fn comparison(install: &Install, from: &str, to: &str) -> Option<String> {
         .https_url()
         .filter(|url| url.starts_with("https://github.com/"))?;
     matches!(
-        install.keeper,
-        Keeper::Apm | Keeper::Marketplace | Keeper::Submodule
+        install.installer,
+        Installer::Apm | Installer::Marketplace | Installer::Submodule
     )
     .then(|| {
         format!(

@@ -1,6 +1,6 @@
 use super::comparison::{Contents, Digests, Unread, is_rewritten};
 use super::{Partners, installs, installs_before, remedy, subject};
-use crate::checks::drift::formats::installed::{Folder, Install, Keeper};
+use crate::checks::drift::formats::installed::{Folder, Install, Installer};
 use crate::checks::{Check, Context, Diagnostic, Reporter, Rule};
 use crate::model::change::Changes;
 use crate::model::finding::Level;
@@ -22,24 +22,24 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
     // An edit to one installed skill hashes that skill alone.
     let is_in_scope = |install: &&Install| {
         context.run.change.is_none_or(|change| {
-            install.keeper == Keeper::GhSkill
+            install.installer == Installer::GhSkill
                 || change.file(&unit.id.path).is_some()
                 || install.paths().any(|path| change.reaches_below(path))
         })
     };
     for install in installs.iter().filter(is_in_scope) {
         let old = earlier.of(install);
-        let checked = match install.keeper {
-            Keeper::SkillsLock => install
+        let checked = match install.installer {
+            Installer::SkillsLock => install
                 .copies
                 .iter()
                 .try_for_each(|copy| folder(install, copy, old, context, report)),
-            Keeper::Apm => deployed_files(install, &digests, context, report),
-            Keeper::GhSkill => {
+            Installer::Apm => deployed_files(install, &digests, context, report),
+            Installer::GhSkill => {
                 gh_skill(unit, install, old, context, report);
                 Ok(())
             }
-            Keeper::Marketplace | Keeper::Submodule => Ok(()),
+            Installer::Marketplace | Installer::Submodule => Ok(()),
         };
         if let Err((path, error)) = checked {
             let reason = format!(
@@ -102,7 +102,7 @@ fn folder(
         .data("paths", vec![copy.real.as_str()]);
     found
         .help
-        .get_or_insert_with(|| remedy(install.keeper).to_owned());
+        .get_or_insert_with(|| remedy(install.installer).to_owned());
     Ok(())
 }
 
@@ -194,7 +194,7 @@ fn edit<'a>(
     location: Option<Location>,
     report: &'a mut Reporter,
 ) -> &'a mut Diagnostic {
-    let (name, key) = (code(&install.name), install.keeper.key());
+    let (name, key) = (code(&install.name), install.installer.key());
     let origin = code(install.origin.as_deref().unwrap_or_default());
     let message = format!(
         "This change edits {name}, which is installed from {origin}, and leaves its `{key}` as it was. The next update discards the edit."
@@ -209,7 +209,7 @@ fn edit<'a>(
 }
 
 fn upstream(install: &Install) -> String {
-    format!("Make any edit in the source. {}", remedy(install.keeper))
+    format!("Make any edit in the source. {}", remedy(install.installer))
 }
 
 /// The first line that `change` alters in the first of `paths` that is text in the head.

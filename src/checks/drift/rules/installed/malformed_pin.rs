@@ -1,5 +1,5 @@
 use super::{installs, remedy, subject};
-use crate::checks::drift::formats::installed::Keeper;
+use crate::checks::drift::formats::installed::Installer;
 use crate::checks::{Check, Context, Reporter, Rule};
 use crate::model::finding::Level;
 use crate::model::unit::Unit;
@@ -14,16 +14,16 @@ pub(crate) const RULE: Rule = Rule::new(
 
 fn check(unit: &Unit, _: &Context<'_>, report: &mut Reporter) {
     for install in installs(unit).iter() {
-        let keeper = install.keeper;
+        let installer = install.installer;
         let of_form = install.pin.as_deref().filter(|_| install.sound_pin().is_none()).map(|pin| {
-            let (pin, key, digits) = (code(pin), keeper.key(), keeper.digits());
+            let (pin, key, digits) = (code(pin), installer.key(), installer.digits());
             (
                 install.location.clone(),
                 format!("has {pin} for `{key}`, which takes {digits} hexadecimal digits, so it pins nothing"),
             )
         });
         // A marketplace's schema refuses it. The other records only lose their use.
-        let level = if keeper == Keeper::Marketplace && of_form.is_some() {
+        let level = if installer == Installer::Marketplace && of_form.is_some() {
             Level::Error
         } else {
             Level::Warning
@@ -36,7 +36,7 @@ fn check(unit: &Unit, _: &Context<'_>, report: &mut Reporter) {
                 )
                 .level(level)
                 .subject(subject(install))
-                .help(remedy(keeper))
+                .help(remedy(installer))
                 .data("name", install.name.as_str());
         }
     }

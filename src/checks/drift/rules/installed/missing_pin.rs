@@ -1,5 +1,5 @@
 use super::{Partners, installs, installs_before, remedy, subject};
-use crate::checks::drift::formats::installed::Keeper;
+use crate::checks::drift::formats::installed::Installer;
 use crate::checks::{Check, Context, Reporter, Rule};
 use crate::model::finding::Level;
 use crate::model::unit::Unit;
@@ -31,8 +31,8 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
         else {
             continue;
         };
-        let (name, key) = (code(&install.name), install.keeper.key());
-        let is_marketplace = install.keeper == Keeper::Marketplace;
+        let (name, key) = (code(&install.name), install.installer.key());
+        let is_marketplace = install.installer == Installer::Marketplace;
         let effect = if is_marketplace {
             format!(
                 "users get whatever {} holds when they install it",
@@ -54,7 +54,7 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
                 Level::Note
             })
             .subject(subject(install))
-            .help(remedy(install.keeper))
+            .help(remedy(install.installer))
             .data("name", install.name.as_str())
             .data("origin", origin);
     }

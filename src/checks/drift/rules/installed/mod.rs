@@ -17,7 +17,7 @@ pub(super) use self::malformed_pin::RULE as MALFORMED_PIN;
 pub(super) use self::missing_pin::RULE as MISSING_PIN;
 pub(super) use self::removed_pin::RULE as REMOVED_PIN;
 use crate::checks::Context;
-use crate::checks::drift::formats::installed::{Install, Keeper, gh_skill, marketplace};
+use crate::checks::drift::formats::installed::{Install, Installer, gh_skill, marketplace};
 use crate::model::unit::{Kind, Unit};
 
 /// What `unit` records as installed.
@@ -62,9 +62,9 @@ impl<'a> Partners<'a> {
                 .iter()
                 .flat_map(|install| install.paths().map(move |path| (path, install)))
                 .collect(),
-            only: installs
-                .first()
-                .filter(|install| matches!(install.keeper, Keeper::GhSkill | Keeper::Submodule)),
+            only: installs.first().filter(|install| {
+                matches!(install.installer, Installer::GhSkill | Installer::Submodule)
+            }),
         }
     }
 
@@ -81,7 +81,7 @@ impl<'a> Partners<'a> {
 
 /// What tells an install's findings from those of the others in its unit.
 fn subject(install: &Install) -> &str {
-    if matches!(install.keeper, Keeper::GhSkill | Keeper::Submodule) {
+    if matches!(install.installer, Installer::GhSkill | Installer::Submodule) {
         ""
     } else {
         &install.name
@@ -89,14 +89,14 @@ fn subject(install: &Install) -> &str {
 }
 
 /// How to get a sound record again.
-fn remedy(keeper: Keeper) -> &'static str {
-    match keeper {
-        Keeper::SkillsLock => {
+fn remedy(installer: Installer) -> &'static str {
+    match installer {
+        Installer::SkillsLock => {
             "Install it again with `npx skills add`, and commit the lock with the copy."
         }
-        Keeper::Apm => "Run `apm install`, and commit the lock with the files.",
-        Keeper::Marketplace => "Put the full id of the commit that you reviewed in `sha`.",
-        Keeper::GhSkill => "Install it again with `gh skill install`.",
-        Keeper::Submodule => "Add it with `git submodule add`, or commit its files.",
+        Installer::Apm => "Run `apm install`, and commit the lock with the files.",
+        Installer::Marketplace => "Put the full id of the commit that you reviewed in `sha`.",
+        Installer::GhSkill => "Install it again with `gh skill install`.",
+        Installer::Submodule => "Add it with `git submodule add`, or commit its files.",
     }
 }

@@ -1,5 +1,5 @@
 use super::{Partners, installs, installs_before, remedy, subject};
-use crate::checks::drift::formats::installed::{Install, Keeper};
+use crate::checks::drift::formats::installed::{Install, Installer};
 use crate::checks::{Check, Context, Reporter, Rule};
 use crate::model::finding::Level;
 use crate::model::unit::{Location, Unit};
@@ -27,11 +27,11 @@ fn check(unit: Option<&Unit>, context: &Context<'_>, report: &mut Reporter) {
     // `power/` reports a marketplace entry that loses its `sha`.
     for old in before
         .iter()
-        .filter(|old| old.keeper != Keeper::Marketplace)
+        .filter(|old| old.installer != Installer::Marketplace)
     {
         let (what, location) = match later.of(old) {
             Some(new) if old.pin.is_some() && new.pin.is_none() && new.origin.is_some() => (
-                format!("the `{}` of", old.keeper.key()),
+                format!("the `{}` of", old.installer.key()),
                 Some(new.location.clone()),
             ),
             Some(new) if !old.files.is_empty() && new.files.is_empty() && new.faults.is_empty() => {
@@ -48,7 +48,7 @@ fn check(unit: Option<&Unit>, context: &Context<'_>, report: &mut Reporter) {
         report
             .location(location, format!("This change removes {what} {name} and keeps its files, so later edits to them go unnoticed."))
             .subject(subject(old))
-            .help(format!("If the project now maintains it, nothing more is needed. If not: {}", remedy(old.keeper)))
+            .help(format!("If the project now maintains it, nothing more is needed. If not: {}", remedy(old.installer)))
             .data("name", old.name.as_str())
             .data("origin", old.origin.as_deref());
     }

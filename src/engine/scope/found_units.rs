@@ -15,14 +15,14 @@ use crate::model::loadout::{Place, Root};
 use crate::model::unit::{Kind, UnitId};
 use crate::text::paths;
 
-pub(super) struct Side<'a> {
+pub(super) struct FoundUnits<'a> {
     pub(super) reach: Reach<'a>,
     pub(super) loadouts: Loadouts,
     /// The skills and plugins that a host reaches under a default exclude, by their directories.
     pub(super) reached: Vec<String>,
 }
 
-impl<'a> Side<'a> {
+impl<'a> FoundUnits<'a> {
     pub(super) fn find(reach: Reach<'a>) -> Self {
         let mut loadouts = Loadouts::find(&reach);
         let mut reached = BTreeSet::new();
@@ -96,7 +96,7 @@ impl<'a> Side<'a> {
     /// The units that `other` lacks, or that the hosts come to in another way there.
     pub(super) fn differing_from<'s>(
         &'s self,
-        other: &'s Side<'_>,
+        other: &'s FoundUnits<'_>,
     ) -> impl Iterator<Item = &'s UnitId> {
         let differing = self
             .loadouts
