@@ -67,7 +67,7 @@ fn each_command_that_the_readme_shows_runs() {
         codes.push(run.code);
     }
     // Only the first, which checks the example, has anything to find.
-    assert_eq!(codes, [1, 0, 0, 0, 0]);
+    assert_eq!(codes, [1, 0, 0, 0, 0, 0]);
     let found = repo.check(&["examples/demo"]).new_findings();
     assert_eq!(
         found,

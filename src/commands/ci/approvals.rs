@@ -12,7 +12,7 @@ use crate::model::finding::Status;
 use crate::model::report::Report;
 
 /// `report` was made with no approval. `judge` makes another under a review.
-pub(super) fn heeded(
+pub(super) fn judge_with_approvals(
     report: Report,
     config: &Config,
     (api, pull): (&Api, &PullRequest),

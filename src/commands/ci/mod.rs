@@ -147,7 +147,7 @@ pub(crate) fn check(request: &Request<'_>) -> Result<Checked> {
                 request.extent,
             )
         };
-        report = approvals::heeded(report, &config, (&api, pull), again)?;
+        report = approvals::judge_with_approvals(report, &config, (&api, pull), again)?;
     }
     report.gaps.extend(config_gap);
     report.gaps.extend(place.absence(&commits));
