@@ -24,7 +24,7 @@ const SIGNS: [&str; 7] = [
 /// does not start like a path or an option, so that masking hides no command.
 static PASSWORD: LazyLock<Regex> = LazyLock::new(|| {
     let name = r"(?:password|passwd|token|secret|api[-_]?key|access[-_]?key)";
-    let lead = format!(r#"{name}=["']?|--[a-z-]*{name} ["']?|: ?(?:bearer|basic) "#);
+    let lead = format!(r#"{name}=["']?|-{name}: ?|--[a-z-]*{name} ["']?|: ?(?:bearer|basic) "#);
     let value = r"[a-z0-9][a-z0-9_+=.%~-]{3,}";
     Regex::new(&format!(
         r#"(?i-u)(://[a-z0-9_.%-]*:){value}(@)|({lead}){value}([ "'`&)]|$)"#

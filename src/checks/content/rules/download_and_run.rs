@@ -4,6 +4,7 @@ use crate::checks::content::formats::shell;
 use crate::checks::{Check, Context, Reporter, Rule};
 use crate::model::finding::Level;
 use crate::model::unit::Unit;
+use crate::text::mask;
 use crate::text::phrase::code;
 
 pub(super) const RULE: Rule = Rule::new(
@@ -27,7 +28,8 @@ fn check(unit: &Unit, _: &Context<'_>, report: &mut Reporter) {
     } in command_lines::matching(unit, shell::download_and_run)
     {
         let matched = &text[found.range()];
-        let address = shell::address(matched);
+        let address = shell::address(matched).map(mask::passwords);
+        let address = address.as_deref();
         let what = address.map_or_else(
             || "a download".to_owned(),
             |address| format!("whatever {} serves", code(address)),
