@@ -28,6 +28,8 @@ pub(crate) struct Before<'a> {
     pub(crate) unit: Option<&'a Unit>,
     /// Whether the head's unit belongs to a root from which nothing was loaded in the base.
     pub(crate) is_in_new_root: bool,
+    /// Other skills of the base that hosts saw where they now see this one.
+    pub(crate) predecessors: &'a [Unit],
     pub(crate) facts: &'a Facts,
 }
 

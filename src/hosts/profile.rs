@@ -69,6 +69,8 @@ pub(super) struct UnreadFiles {
     pub(super) words: &'static [&'static str],
     /// Whether `@path` in its text brings in another file.
     pub(super) has_imports: bool,
+    /// Whether its values may be the paths of scripts, instructions, plugins or more configuration.
+    pub(super) names_files: bool,
 }
 
 /// What a file is to the host that reads it.
@@ -76,6 +78,8 @@ pub(super) struct UnreadFiles {
 pub(crate) enum HostFileKind {
     Configuration,
     Instructions,
+    /// A script or any other file that unread configuration names.
+    Named,
 }
 
 impl UnreadFiles {
@@ -86,6 +90,7 @@ impl UnreadFiles {
             ending: "",
             words: &[],
             has_imports: false,
+            names_files: false,
         }
     }
 
@@ -102,6 +107,13 @@ impl UnreadFiles {
 
     pub(super) const fn holding(self, words: &'static [&'static str]) -> Self {
         Self { words, ..self }
+    }
+
+    pub(super) const fn naming_files(self) -> Self {
+        Self {
+            names_files: true,
+            ..self
+        }
     }
 
     pub(super) const fn with_imports(self) -> Self {

@@ -11,6 +11,8 @@ pub(crate) struct Pair {
     pub(crate) why: Option<Why>,
     /// Whether the head's unit belongs to a root from which nothing was loaded in the base.
     pub(crate) is_in_new_root: bool,
+    /// Other skills of the base that hosts saw where they now see this one, as when a copy becomes a link.
+    pub(crate) predecessors: Vec<Unit>,
 }
 
 impl Pair {
@@ -20,6 +22,7 @@ impl Pair {
             head,
             why,
             is_in_new_root: false,
+            predecessors: Vec::new(),
         }
     }
 

@@ -89,7 +89,7 @@ pub(crate) struct Unit {
     pub(crate) readings: Vec<Reading>,
     /// The text files that its unattended commands reach. They are among its sources too.
     pub(crate) scripts: Vec<ReachedFile>,
-    /// The paths that its commands and its manifest name, whether or not anything is there.
+    /// The paths that its commands, its manifest and its imports name, whether or not anything is there.
     pub(crate) named_paths: Vec<String>,
     /// The files and directories of it that hosts see under another path.
     pub(crate) places: Vec<Place>,

@@ -161,6 +161,13 @@ impl Source {
             .get_or_init(|| FxBuildHasher.hash_one(&self.text))
     }
 
+    /// The system reads a `#!` line as bytes, so a script saved in another way runs in another interpreter or not
+    /// at all.
+    pub(crate) fn has_a_broken_shebang(&self) -> bool {
+        self.slice(self.content()).starts_with("#!")
+            && (self.content().start > 0 || self.is_utf16() || self.newline() != "\n")
+    }
+
     /// The text after any byte-order mark.
     pub(crate) fn content(&self) -> Span {
         let start = if self.text.starts_with(BOM) {

@@ -82,6 +82,14 @@ pub(super) fn obstacle(obstacle: &Obstacle, event: &str) -> String {
         Obstacle::NotExecutable(path) => {
             format!("{} is not executable, so the guard cannot run", code(path))
         }
+        Obstacle::Missing(path) => format!("the guard runs {}, which is gone", code(path)),
+        Obstacle::BrokenShebang(path) => format!(
+            "the `#!` line of {} is not plain text that ends in LF, so the guard cannot start",
+            code(path)
+        ),
+        Obstacle::MalformedTime => {
+            "its time limit is not a number, so the host skips the guard".to_owned()
+        }
         Obstacle::NoTime(seconds) => {
             format!(
                 "a time limit of {} seconds stops the guard before it can answer",

@@ -134,6 +134,7 @@ impl<'a> Comparison<'a> {
                 change,
                 unit: base,
                 is_in_new_root: pair.is_in_new_root,
+                predecessors: &pair.predecessors,
                 facts: &gathered.base,
             }),
             run: self.run,

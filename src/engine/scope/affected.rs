@@ -34,10 +34,13 @@ pub(super) fn among(
     touched: &Touched<'_>,
     in_scope: &BTreeSet<UnitId>,
 ) -> BTreeSet<UnitId> {
-    let question = ChangeFacts {
+    // What went with its directory is found by the name of that directory.
+    let is_telling = |path: &&str| !touched.gone.contains(paths::parent(path));
+    let facts = ChangeFacts {
         touched,
         head: head.reach.files,
-        gone_names: gone_names(touched),
+        gone_names: search_for(touched.gone.iter().copied().filter(is_telling)),
+        changed_names: search_for(touched.beyond_skill_text.iter().copied()),
         altered_agents: altered(touched, Kind::Agent),
         altered_skills: altered(touched, Kind::Skill),
         moved_names: touched
@@ -53,7 +56,7 @@ pub(super) fn among(
         .par_iter()
         .filter(|found| !in_scope.contains(&found.id));
     untouched
-        .filter(|found| question.is_affected(found))
+        .filter(|found| facts.is_affected(found))
         .map(|found| found.id.clone())
         .collect()
 }
@@ -63,6 +66,7 @@ struct ChangeFacts<'a> {
     touched: &'a Touched<'a>,
     head: &'a dyn Files,
     gone_names: Option<AhoCorasick>,
+    changed_names: Option<AhoCorasick>,
     /// The names of those that go, move, take another name or get other tools.
     altered_agents: BTreeSet<&'a str>,
     altered_skills: BTreeSet<&'a str>,
@@ -147,10 +151,17 @@ impl ChangeFacts<'_> {
         };
         (may_share_a_name && self.shares_a_name(found, entry))
             || names_one_of(entry, key, targets)
-            || (self.moves_files()
-                && may_run_something(entry)
-                && self.reaches_a_change(&self.load(found)))
+            || (self.may_reach_a_change(entry) && self.reaches_a_change(&self.load(found)))
             || (kind != Kind::Skill && self.agent_loses_a_file(found, entry))
+    }
+
+    fn may_reach_a_change(&self, entry: &Source) -> bool {
+        let may_import_one = || {
+            self.changed_names
+                .as_ref()
+                .is_some_and(|names| has_whole_name(names, &entry.text))
+        };
+        self.moves_files() && (may_run_something(entry) || may_import_one())
     }
 
     fn shares_a_name(&self, found: &Found, entry: &Source) -> bool {
@@ -316,16 +327,11 @@ fn names_one_of(entry: &Source, key: &str, targets: &BTreeSet<&str>) -> bool {
     })
 }
 
-/// A search for the last segment of each path that is gone, as prose or a link would write it.
-fn gone_names(touched: &Touched<'_>) -> Option<AhoCorasick> {
+/// A search for the last segment of each of `paths`, as prose or a link would write it.
+fn search_for<'a>(paths: impl Iterator<Item = &'a str>) -> Option<AhoCorasick> {
     const IN_LINKS: &AsciiSet = &CONTROLS.add(b' ').add(b'(').add(b')');
     let mut names = BTreeSet::new();
-    // What went with its directory is found by the name of that directory.
-    for path in touched
-        .gone
-        .iter()
-        .filter(|path| !touched.gone.contains(paths::parent(path)))
-    {
+    for path in paths {
         let name = paths::name(path);
         names.extend([
             name.to_owned(),

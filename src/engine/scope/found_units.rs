@@ -3,15 +3,14 @@
 use std::collections::BTreeSet;
 
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
 
 use super::pairing::Candidate;
 use super::{families, load, named};
 use crate::hosts::common::package;
-use crate::hosts::loadout::{Found, Loadouts, Position, Reach};
+use crate::hosts::loadout::{Found, Loadouts, Reach};
 use crate::model::change::Changes;
 use crate::model::files::Files;
-use crate::model::loadout::{Place, Root};
+use crate::model::loadout::Place;
 use crate::model::unit::{Kind, UnitId};
 use crate::text::paths;
 
@@ -104,15 +103,6 @@ impl<'a> FoundUnits<'a> {
             .iter()
             .filter(|found| other.loadouts.get(&found.id) != Some(found));
         differing.map(|found| &found.id)
-    }
-
-    /// The roots from which some host loads something.
-    pub(super) fn live_roots(&self) -> FxHashSet<&Root> {
-        let entries = self.loadouts.units.iter().flat_map(|found| &found.entries);
-        entries
-            .filter(|entry| entry.position != Position::Alone && entry.refused_by.is_empty())
-            .map(|entry| &entry.root)
-            .collect()
     }
 
     /// Reads those of `ids` that this side has.

@@ -8,6 +8,7 @@
 mod affected;
 mod families;
 mod found_units;
+mod history;
 mod named;
 mod pairing;
 mod prose;
@@ -118,15 +119,7 @@ fn in_whole_tree(
     let old = base.load_all(change.base(), &in_scope);
     let new = head.load_all(change.head(), &in_scope);
     let mut pairs = pairing::pair(old, new, &edited);
-    let live_roots = base.live_roots();
-    for pair in &mut pairs {
-        let roots = pair
-            .head
-            .iter()
-            .flat_map(|unit| &unit.readings)
-            .flat_map(|reading| &reading.roots);
-        pair.is_in_new_root = roots.into_iter().any(|root| !live_roots.contains(root));
-    }
+    history::add(change.base(), &base, &head, &mut pairs);
 
     let touched = touched::by(change, &pairs, is_home);
     let mut affected = affected::among(&head, &touched, &in_scope);

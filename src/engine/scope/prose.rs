@@ -21,6 +21,7 @@ use crate::model::pair::Pair;
 use crate::model::report::Why;
 use crate::syntax::Source;
 use crate::syntax::frontmatter::Frontmatter;
+use crate::text::paths;
 
 /// `None` if the change is more than that.
 pub(super) fn pairs(
@@ -48,7 +49,12 @@ pub(super) fn pairs(
     }
 
     // No path came or went, so both sides have the same loadouts.
-    let on_the_way = |dir: &str| change.touches(dir);
+    let above: FxHashSet<_> = change
+        .files()
+        .iter()
+        .flat_map(|file| paths::ancestors(&file.path))
+        .collect();
+    let on_the_way = |dir: &str| above.contains(dir);
     let side = FoundUnits::find(Reach {
         only: Some(&on_the_way),
         ..Reach::whole(change.head(), filter)

@@ -57,9 +57,11 @@ pub(super) fn by<'a>(
 fn prompt_texts<'a>(units: impl Iterator<Item = &'a Unit>) -> FxHashMap<&'a str, &'a Source> {
     let prompts =
         units.filter(|unit| matches!(unit.id.kind, Kind::Skill | Kind::Agent | Kind::Command));
-    let texts = prompts
-        .flat_map(|unit| &unit.sources)
-        .filter(|source| is_markdown(&source.path));
+    let own = prompts.flat_map(|unit| {
+        let bundled = unit.skill().map_or(&[][..], |skill| &skill.bundled);
+        unit.sources.first().into_iter().chain(bundled)
+    });
+    let texts = own.filter(|source| is_markdown(&source.path));
     texts
         .map(|source| (source.path.as_str(), &**source))
         .collect()

@@ -148,13 +148,21 @@ impl Gaps {
 
     fn add_if_unread(&mut self, side: &FoundUnits<'_>, file: &UnreadFile) {
         let (filter, place) = (side.reach.filter, &file.place);
-        let is_a_unit = side
-            .loadouts
-            .at(&place.real)
-            .iter()
-            .any(|found| found.id.kind != Kind::Skill);
+        let target = side.reach.files.file_at(&place.real).ok();
+        let mut units = [&place.real]
+            .into_iter()
+            .chain(&target)
+            .flat_map(|path| side.loadouts.at(path));
+        let is_a_unit = units.any(|found| {
+            let is_this = found.id.path == place.real
+                || found
+                    .entries
+                    .iter()
+                    .any(|entry| entry.place.seen == place.seen);
+            is_this && found.id.kind != Kind::Skill
+        });
         // The text rules are all that instructions get, and they read every file of an installed skill.
-        let is_in_a_skill = file.role == HostFileKind::Instructions
+        let is_in_a_skill = file.role != HostFileKind::Configuration
             && side
                 .skill_holding(&place.real)
                 .is_some_and(|skill| skill.is_installed());
@@ -171,12 +179,15 @@ impl Gaps {
             HostFileKind::Configuration => {
                 format!("{hosts} {verb} this configuration, and no rule covers it")
             }
+            HostFileKind::Named => {
+                format!("the configuration of {hosts} names it, and no rule covers that")
+            }
             HostFileKind::Instructions => {
                 format!("{hosts} {verb} these instructions, and no rule covers them")
             }
         };
         self.add(&place.seen, &cause);
-        self.targets.extend(side.reach.files.file_at(&place.real));
+        self.targets.extend(target.clone());
     }
 
     fn add_if_among_configuration(

@@ -67,6 +67,7 @@ pub(super) fn load(files: &dyn Files, entry: &LoadoutEntry, unit: &mut Unit) {
         .or(config.tree_of(Kind::Marketplace));
     unit.name = named.and_then(|tree| tree.text("name")).map(str::to_owned);
 
+    unit.gaps.extend(refusals::unknown_mode(&config.file));
     let outcome = outcome(files, &config);
     if let Some(outcome) = outcome {
         let mut reading = entry.reading(ClaudeCode, holder, outcome);

@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use crate::hosts::common::commands::Commands;
 use crate::hosts::common::fields::canonical_without;
+use crate::model::files::Files;
 use crate::model::grant::{Action, Command, Guard, Hook, Obstacle, Trigger};
 use crate::model::unit::Location;
 use crate::syntax::shell::FileRole;
-use crate::syntax::{Field, Node, Source, Span};
+use crate::syntax::{Field, Node, ReadError, Source, Span, Value};
 use crate::text::address::host_of;
 use crate::text::paths;
 
@@ -189,13 +190,19 @@ impl Handler<'_> {
         {
             return Guard::Stopped(Obstacle::Background, self.at(field.span()));
         }
-        if let Some(field) = self.node.field("timeout")
-            && let Some(written) = field.value.as_text()
-            && written
+        if let Some(field) = self.node.field("timeout") {
+            let Value::Number(written) = &field.value.value else {
+                return Guard::Stopped(Obstacle::MalformedTime, self.at(field.span()));
+            };
+            if written
                 .parse()
                 .is_ok_and(|seconds: f64| !SANE_TIMEOUT.contains(&seconds))
-        {
-            return Guard::Stopped(Obstacle::NoTime(written.to_owned()), self.at(field.span()));
+            {
+                return Guard::Stopped(
+                    Obstacle::NoTime(written.to_string()),
+                    self.at(field.span()),
+                );
+            }
         }
         match command.and_then(|command| Some((self.obstacle(command, commands)?, command))) {
             Some((obstacle, command)) => Guard::Stopped(obstacle, command.location()),
@@ -216,18 +223,31 @@ impl Handler<'_> {
                 return Some(Obstacle::QuotedVariable(variable.clone()));
             }
             if file.role == FileRole::Program
-                && let Ok(real) = commands.files.file_at(&file.path)
-                && !commands.files.is_executable(&real)
-                && !is_for_windows(&real)
+                && let Some(obstacle) = why_it_cannot_start(commands.files, &file.path)
             {
-                return Some(Obstacle::NotExecutable(real));
+                return Some(obstacle);
             }
         }
         None
     }
 }
 
-/// Windows runs these by their extension, and has no executable bit.
-fn is_for_windows(path: &str) -> bool {
-    matches!(paths::extension(path), Some("bat" | "exe" | "ps1"))
+/// Why the system does not run the file at `path` as a program.
+fn why_it_cannot_start(files: &dyn Files, path: &str) -> Option<Obstacle> {
+    // Windows runs these by their extension, and has no executable bit.
+    if matches!(paths::extension(path), Some("bat" | "exe" | "ps1")) {
+        return None;
+    }
+    match files.file_at(path) {
+        Err(ReadError::NotAFile) => Some(Obstacle::NotExecutable(path.to_owned())),
+        Ok(real) if !files.is_executable(&real) => Some(Obstacle::NotExecutable(real)),
+        Ok(real)
+            if files
+                .text(&real)
+                .is_ok_and(|script| script.has_a_broken_shebang()) =>
+        {
+            Some(Obstacle::BrokenShebang(real))
+        }
+        _ => None,
+    }
 }

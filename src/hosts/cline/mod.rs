@@ -5,7 +5,7 @@ use super::profile::{Profile, UnreadFiles};
 pub(super) const PROFILE: Profile = Profile {
     directories: &[".cline"],
     unread: &[
-        UnreadFiles::configuration(".cline/mcp.json"),
+        UnreadFiles::configuration(".cline/mcp.json").naming_files(),
         UnreadFiles::configuration(".cline/plugins"),
         UnreadFiles::instructions(".clinerules"),
     ],

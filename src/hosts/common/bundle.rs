@@ -203,7 +203,7 @@ impl BundleReader<'_> {
                 unit.sources.push(source);
             }
             Ok(Content::Binary) | Err(ReadError::NotAFile) => {}
-            Err(ReadError::TooLarge { .. }) if has_extension(path, &MEDIA_EXTENSIONS) => {}
+            Err(ReadError::TooLarge { .. }) if is_media(path) => {}
             Err(error @ ReadError::InSubmodule) => {
                 unit.gaps.push(text_file::gap(path, &error.to_string()))
             }
@@ -240,6 +240,10 @@ impl BundleReader<'_> {
             }
         }
     }
+}
+
+pub(in crate::hosts) fn is_media(path: &str) -> bool {
+    has_extension(path, &MEDIA_EXTENSIONS)
 }
 
 fn has_extension(path: &str, extensions: &[&str]) -> bool {

@@ -4,6 +4,7 @@ pub(crate) mod agent;
 pub(crate) mod bundle;
 pub(super) mod commands;
 pub(super) mod fields;
+pub(super) mod imports;
 pub(crate) mod package;
 mod placement;
 pub(crate) mod prompt;

@@ -11,7 +11,7 @@ use super::commands::named_files;
 use super::skill::is_markdown;
 use super::text_file::{self, Content};
 use crate::model::files::Files;
-use crate::model::grant::{Command, ReachedFile, Trigger};
+use crate::model::grant::{Command, Grants, Hook, ReachedFile, Trigger};
 use crate::model::loadout::Place;
 use crate::model::unit::Unit;
 use crate::syntax::script::Language;
@@ -22,7 +22,12 @@ use crate::text::paths;
 /// Adds what the unit's commands reach to its scripts, and to the sources that the text rules read.
 pub(in crate::hosts) fn attach(files: &dyn Files, unit: &mut Unit) {
     let mut waiting: VecDeque<(NamedFile, &Command)> = VecDeque::new();
-    for command in unit.commands() {
+    // A file counts for the first command that reaches it, and it matters most whether that is a guard.
+    let hooks = unit.grants().flat_map(Grants::live_hooks);
+    let guards = hooks
+        .filter(|hook| hook.guard.is_some())
+        .filter_map(Hook::command);
+    for command in guards.chain(unit.commands()) {
         waiting.extend(command.files.iter().map(|file| (file.clone(), command)));
     }
     if waiting.is_empty() {
@@ -36,7 +41,15 @@ pub(in crate::hosts) fn attach(files: &dyn Files, unit: &mut Unit) {
         .collect();
     let mut visited = FxHashSet::default();
     let (mut scripts, mut sources, mut gaps) = (Vec::new(), Vec::new(), Vec::new());
-    while let Some((file, command)) = waiting.pop_front() {
+    let mut named_by_commands = waiting.len();
+    while let Some((mut file, command)) = waiting.pop_front() {
+        let is_inner = named_by_commands == 0;
+        named_by_commands = named_by_commands.saturating_sub(1);
+        if file.role == FileRole::Script
+            && let Some(module) = as_module(files, &file.path)
+        {
+            file.path = module;
+        }
         let is_code = file.role != FileRole::Argument;
         if !visited.insert((file.path.clone(), is_code)) {
             continue;
@@ -80,6 +93,7 @@ pub(in crate::hosts) fn attach(files: &dyn Files, unit: &mut Unit) {
             source: Arc::clone(source),
             trigger: command.trigger.clone(),
             started_at: command.span,
+            inner_role: (is_inner && !file.is_optional).then_some(file.role),
         });
     }
 
@@ -91,6 +105,18 @@ pub(in crate::hosts) fn attach(files: &dyn Files, unit: &mut Unit) {
     unit.scripts = scripts;
     unit.sources.extend(sources);
     unit.gaps.extend(gaps);
+}
+
+/// The file that an interpreter runs when `path` lacks its extension, or is a package's directory.
+fn as_module(files: &dyn Files, path: &str) -> Option<String> {
+    if files.file_at(path).is_ok() {
+        return None;
+    }
+    let endings = [".js", ".ts", "/index.js", "/index.ts", "/__main__.py"];
+    endings
+        .iter()
+        .map(|ending| format!("{path}{ending}"))
+        .find(|module| files.file_at(module).is_ok())
 }
 
 /// A script in no other language is a shell's, whatever it is called.

@@ -7,7 +7,7 @@ pub(super) const PROFILE: Profile = Profile {
     plugin_markers: &["gemini-extension.json"],
     directories: &[".gemini"],
     unread: &[
-        UnreadFiles::configuration(".gemini/settings.json"),
+        UnreadFiles::configuration(".gemini/settings.json").naming_files(),
         UnreadFiles::configuration(".gemini/.env"),
         UnreadFiles::configuration(".gemini/policies").ending(".toml"),
         UnreadFiles::configuration(".gemini/agents").ending(".md"),
@@ -16,8 +16,8 @@ pub(super) const PROFILE: Profile = Profile {
         UnreadFiles::instructions("GEMINI.md").with_imports(),
     ],
     unread_in_plugins: &[
-        UnreadFiles::configuration("gemini-extension.json"),
-        UnreadFiles::configuration("hooks/hooks.json"),
+        UnreadFiles::configuration("gemini-extension.json").naming_files(),
+        UnreadFiles::configuration("hooks/hooks.json").naming_files(),
         UnreadFiles::configuration("policies").ending(".toml"),
         UnreadFiles::configuration("agents").ending(".md"),
         UnreadFiles::configuration("commands").ending(".toml"),

@@ -10,9 +10,9 @@ pub(super) const PROFILE: Profile = Profile {
         ".kiro/steering",
     ],
     unread: &[
-        UnreadFiles::configuration(".kiro/settings"),
-        UnreadFiles::configuration(".kiro/agents"),
-        UnreadFiles::configuration(".kiro/hooks"),
+        UnreadFiles::configuration(".kiro/settings").naming_files(),
+        UnreadFiles::configuration(".kiro/agents").naming_files(),
+        UnreadFiles::configuration(".kiro/hooks").naming_files(),
         UnreadFiles::instructions(".kiro/steering").ending(".md"),
     ],
     ..Profile::new("kiro", "Kiro")

@@ -137,6 +137,11 @@ impl<'a> Reach<'a> {
         is_excluded || self.is_sample(dir)
     }
 
+    /// Whether a dormant directory is so only for lying among tests.
+    pub(super) fn is_among_tests_alone(&self, dir: &str) -> bool {
+        !dir.split('/').any(|name| FOREIGN.contains(&name)) && !self.is_sample(dir)
+    }
+
     /// A `SKILL.md` that the change puts above a directory does not make a sample of it.
     pub(super) fn is_sample(&self, dir: &str) -> bool {
         let was_live =

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Filter, Found, Loadouts, Reach};
-use crate::hosts::common::{scripts, skill};
+use crate::hosts::common::{imports, scripts, skill};
 use crate::model::files::Files;
 use crate::model::loadout::Place;
 use crate::model::unit::{Kind, Problem, Unit, UnitId};
@@ -40,6 +40,7 @@ pub(crate) fn load(files: &dyn Files, found: &Found) -> Unit {
     let linked: Vec<_> = places.filter(Place::is_linked).collect();
     unit.places.extend(linked);
     scripts::attach(files, &mut unit);
+    imports::attach(files, &mut unit);
     let others: Vec<_> = unit
         .sources
         .iter()

@@ -13,6 +13,7 @@ mod entry;
 mod filter;
 mod linked;
 mod load;
+mod named_files;
 mod roots;
 mod search;
 mod units;
@@ -42,6 +43,8 @@ pub(crate) struct Loadouts {
     pub(crate) units: Vec<Found>,
     /// The directories that hosts start from.
     roots: Vec<String>,
+    /// Those that would be, if they did not lie among tests.
+    tests: Vec<String>,
     /// The links at which a search had to stop, since they lead out of the repository.
     outward_links: Vec<UnreadFile>,
 }
@@ -59,6 +62,7 @@ impl Loadouts {
         Self {
             units: units::join(reach, entries),
             roots: starts.roots,
+            tests: starts.tests,
             outward_links,
         }
     }
@@ -78,7 +82,7 @@ impl Loadouts {
 
     /// What the hosts read and skillwire has no reader for.
     pub(crate) fn unread(&self, reach: &Reach<'_>) -> UnreadPaths {
-        let mut unread = unread::find(reach, &self.roots);
+        let mut unread = unread::find(reach, &self.roots, &self.tests);
         unread.files.extend(self.outward_links.iter().cloned());
         unread
     }

@@ -32,6 +32,8 @@ static SIGNS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
 pub(super) struct Starts {
     /// The live directories that hold something of a host's. The top is always one.
     pub(super) roots: Vec<String>,
+    /// Those that would be, if they did not lie among tests.
+    pub(super) tests: Vec<String>,
     /// What is known by its name wherever it lies, since it can be installed from there.
     pub(super) loose: Vec<LoadoutEntry>,
 }
@@ -44,6 +46,7 @@ pub(super) fn find(reach: &Reach<'_>) -> Starts {
         |dir, items| in_directory(reach, dir, items),
     ) {
         all.roots.extend(found.roots);
+        all.tests.extend(found.tests);
         all.loose.extend(found.loose);
     }
     all
@@ -90,6 +93,8 @@ fn in_directory(reach: &Reach<'_>, dir: &str, items: &[files::Entry]) -> Option<
     let has_a_sign = dir.is_empty() || items.iter().any(|item| SIGNS.contains(item.name.as_str()));
     if has_a_sign && !reach.is_dormant(dir) {
         found.roots.push(dir.to_owned());
+    } else if has_a_sign && reach.is_among_tests_alone(dir) {
+        found.tests.push(dir.to_owned());
     }
 
     if let Some(entry) = package::entry_in(reach.files, dir)
@@ -128,7 +133,7 @@ fn in_directory(reach: &Reach<'_>, dir: &str, items: &[files::Entry]) -> Option<
             }
         }
     }
-    (!found.roots.is_empty() || !found.loose.is_empty()).then_some(found)
+    (has_a_sign || !found.loose.is_empty()).then_some(found)
 }
 
 /// The host that can use a file of this name wherever it lies, and as what.

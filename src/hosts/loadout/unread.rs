@@ -1,18 +1,16 @@
 //! The files that hosts read and skillwire has no reader for. The engine makes gaps of them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+
+use rustc_hash::FxHashSet;
 
 use super::walker::Walker;
-use super::{HostFileKind, Reach, plugin_hosts};
+use super::{HostFileKind, Reach, named_files, plugin_hosts};
 use crate::hosts::profile::UnreadFiles;
 use crate::hosts::{Host, Hosts};
 use crate::model::files::Files;
 use crate::model::loadout::Place;
 use crate::syntax::ReadError;
-use crate::text::paths;
-
-/// How many files deep any host follows `@path`.
-const IMPORT_DEPTH: usize = 5;
 
 #[derive(Debug, Default)]
 pub(crate) struct UnreadPaths {
@@ -38,34 +36,42 @@ pub(crate) struct ConfigDirectory {
     pub(crate) host: Host,
 }
 
-pub(super) fn find(reach: &Reach<'_>, roots: &[String]) -> UnreadPaths {
+/// `tests` are the directories that are dormant only for lying among tests. People work in those, so their
+/// instructions are real, while configuration there is a fixture.
+pub(super) fn find(reach: &Reach<'_>, roots: &[String], tests: &[String]) -> UnreadPaths {
     let follows = |place: &Place| reach.follows(place);
-    let mut finder = UnreadSearch {
+    let mut search = UnreadSearch {
         walker: Walker::new(reach.files, &follows),
         found: BTreeMap::new(),
+        directories: Vec::new(),
+        named_directories: BTreeSet::new(),
     };
-    let mut directories = Vec::new();
     for root in roots {
-        let plugins = plugin_hosts(reach.files, root);
-        let root = Place::plain(root);
-        for &host in Host::ALL {
-            let profile = host.profile();
-            let in_plugin = if plugins.contains(host) {
-                profile.unread_in_plugins
-            } else {
-                &[]
-            };
-            for wanted in profile.unread.iter().chain(in_plugin) {
-                finder.add(host, &root, wanted);
-            }
-            for relative in profile.directories {
-                let place = finder.walker.directory(&root, relative);
-                directories.extend(place.map(|place| ConfigDirectory { place, host }));
-            }
-            finder.walker.dead_ends.clear();
+        search.start_from(root);
+    }
+    // Another host's marketplace may list a plugin that the walk passed over.
+    let known: FxHashSet<_> = roots.iter().collect();
+    for dir in std::mem::take(&mut search.named_directories) {
+        if !known.contains(&dir) && !plugin_hosts(reach.files, &dir).is_empty() {
+            search.start_from(&dir);
         }
     }
-    let mut files: Vec<_> = finder.found.into_values().collect();
+    for dir in tests {
+        for &host in Host::ALL {
+            let unread = host.profile().unread.iter();
+            for wanted in unread.filter(|wanted| {
+                wanted.role == HostFileKind::Instructions && !wanted.path.contains('/')
+            }) {
+                search.add(host, &Place::plain(dir), wanted);
+            }
+        }
+    }
+    let UnreadSearch {
+        found,
+        mut directories,
+        ..
+    } = search;
+    let mut files: Vec<_> = found.into_values().collect();
     files.retain(|file| !reach.filter.is_excluded(&file.place.seen));
     directories.sort_by(|a, b| a.place.real.cmp(&b.place.real));
     UnreadPaths { files, directories }
@@ -75,9 +81,34 @@ struct UnreadSearch<'a> {
     walker: Walker<'a>,
     /// By the path that the hosts see.
     found: BTreeMap<String, UnreadFile>,
+    directories: Vec<ConfigDirectory>,
+    /// Those that unread configuration names.
+    named_directories: BTreeSet<String>,
 }
 
 impl UnreadSearch<'_> {
+    fn start_from(&mut self, root: &str) {
+        let plugins = plugin_hosts(self.walker.files, root);
+        let root = Place::plain(root);
+        for &host in Host::ALL {
+            let profile = host.profile();
+            let in_plugin = if plugins.contains(host) {
+                profile.unread_in_plugins
+            } else {
+                &[]
+            };
+            for wanted in profile.unread.iter().chain(in_plugin) {
+                self.add(host, &root, wanted);
+            }
+            for relative in profile.directories {
+                let place = self.walker.directory(&root, relative);
+                self.directories
+                    .extend(place.map(|place| ConfigDirectory { place, host }));
+            }
+            self.walker.dead_ends.clear();
+        }
+    }
+
     fn add(&mut self, host: Host, root: &Place, wanted: &UnreadFiles) {
         let files = self.walker.files;
         for place in self.walker.files_at(root, wanted.path, wanted.ending) {
@@ -85,9 +116,16 @@ impl UnreadSearch<'_> {
                 continue;
             }
             if wanted.has_imports {
-                for import in imports(files, &place.real).iter() {
+                for import in &named_files::imported(files, &place.real) {
                     self.note(host, Place::plain(import), wanted.role);
                 }
+            }
+            if wanted.names_files {
+                let named = named_files::in_configuration(files, &root.real, &place.real);
+                for file in &named.files {
+                    self.note(host, Place::plain(file), HostFileKind::Named);
+                }
+                self.named_directories.extend(named.directories);
             }
             self.note(host, place, wanted.role);
         }
@@ -124,47 +162,4 @@ fn holds_one_of(files: &dyn Files, path: &str, words: &[&str]) -> bool {
         .iter()
         .chain(&["\\u"])
         .any(|word| source.text.contains(word))
-}
-
-/// The files that `path` brings in with `@path`, and those that they bring in.
-fn imports(files: &dyn Files, path: &str) -> Vec<String> {
-    let mut found = vec![path.to_owned()];
-    let mut seen = rustc_hash::FxHashSet::from_iter([path.to_owned()]);
-    let mut level = 0..1;
-    for _ in 0..IMPORT_DEPTH {
-        for index in level.clone() {
-            let direct = files
-                .memo()
-                .of(&found[index], || DirectImports::of(files, &found[index]));
-            found.extend(
-                direct
-                    .0
-                    .iter()
-                    .filter(|import| seen.insert((*import).clone()))
-                    .cloned(),
-            );
-        }
-        level = level.end..found.len();
-    }
-    found.split_off(1)
-}
-
-struct DirectImports(Vec<String>);
-
-impl DirectImports {
-    fn of(files: &dyn Files, path: &str) -> Self {
-        let Ok(source) = files.text(path) else {
-            return Self(Vec::new());
-        };
-        let mut found = Vec::new();
-        for word in source.text.split_whitespace() {
-            let Some(written) = word.strip_prefix('@') else {
-                continue;
-            };
-            let written = written.trim_end_matches(['.', ',', ';', ':', ')']);
-            let target = paths::normalise(paths::parent(&source.path), written);
-            found.extend(target.filter(|target| files.file_at(target).is_ok()));
-        }
-        Self(found)
-    }
 }

@@ -5,7 +5,7 @@ use super::profile::{Profile, UnreadFiles};
 pub(super) const PROFILE: Profile = Profile {
     directories: &[".roo"],
     unread: &[
-        UnreadFiles::configuration(".roo/mcp.json"),
+        UnreadFiles::configuration(".roo/mcp.json").naming_files(),
         UnreadFiles::configuration(".roomodes"),
         UnreadFiles::instructions(".roo/rules"),
     ],

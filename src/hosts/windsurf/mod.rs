@@ -5,7 +5,7 @@ use super::profile::{Profile, UnreadFiles};
 pub(super) const PROFILE: Profile = Profile {
     directories: &[".windsurf", ".devin"],
     unread: &[
-        UnreadFiles::configuration(".windsurf/hooks.json"),
+        UnreadFiles::configuration(".windsurf/hooks.json").naming_files(),
         UnreadFiles::instructions(".windsurf/rules"),
         UnreadFiles::instructions(".devin/rules"),
         UnreadFiles::instructions(".windsurfrules"),

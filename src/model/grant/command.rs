@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::model::loadout::Place;
 use crate::model::unit::Location;
-use crate::syntax::shell::NamedFile;
+use crate::syntax::shell::{FileRole, NamedFile};
 use crate::syntax::{Source, Span};
 
 /// What makes a host run a command.
@@ -74,6 +74,8 @@ pub(crate) struct ReachedFile {
     pub(crate) trigger: Trigger,
     /// The span of the first command that reaches it.
     pub(crate) started_at: Span,
+    /// How another script starts it, if one does so whatever happens and no command names it.
+    pub(crate) inner_role: Option<FileRole>,
     /// Whether it decides what runs. If not, the command only reads it.
     pub(crate) is_run: bool,
 }

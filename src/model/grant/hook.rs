@@ -49,8 +49,13 @@ pub(crate) enum Guard {
 pub(crate) enum Obstacle {
     /// The host does not wait for it.
     Background,
-    /// With the file's path.
+    /// With the file's path, as in the next two.
     NotExecutable(String),
+    Missing(String),
+    /// Its `#!` line is saved in a way that the system does not read.
+    BrokenShebang(String),
+    /// The time limit is not a number.
+    MalformedTime,
     /// With the time limit as it is written, in seconds.
     NoTime(String),
     /// With the variable that the shell leaves as it is.
@@ -65,9 +70,5 @@ impl Hook {
             Action::Run(command) => Some(command),
             _ => None,
         }
-    }
-
-    pub(crate) fn is_working_guard(&self) -> bool {
-        matches!(self.guard, Some(Guard::Working))
     }
 }

@@ -144,3 +144,62 @@ fn a_guard_under_the_last_of_two_equal_keys_is_kept() {
     repo.edit(SETTINGS, key, &format!("{key} [], {key}"));
     assert_eq!(new_powers(&repo.check_change()), [""; 0]);
 }
+
+#[test]
+fn a_time_limit_that_is_no_number_loses_the_guard() {
+    for_each([r#""timeout": "5""#, r#""timeout": null"#], |field| {
+        let repo = with_hook("PreToolUse", DIRECT);
+        add_to_handler(&repo, field);
+        assert_reports(
+            &repo.check_change(),
+            LOST_GUARD,
+            "its time limit is not a number",
+        );
+    });
+}
+
+#[test]
+fn a_guard_that_is_saved_with_crlf_or_becomes_a_directory_is_lost() {
+    let repo = with_hook("PreToolUse", DIRECT);
+    repo.write("g.sh", "#!/bin/sh\r\nexit 2\r\n");
+    assert_reports(&repo.check_change(), LOST_GUARD, "the `#!` line of `g.sh`");
+
+    let repo = with_hook("PreToolUse", DIRECT);
+    repo.remove("g.sh").write("g.sh/notes.txt", "a");
+    assert_reports(&repo.check_change(), LOST_GUARD, NOT_EXECUTABLE);
+}
+
+/// The guard `g.sh` is this line, beside an executable `h.sh`.
+fn with_wrapper(line: &str) -> Repo {
+    let repo = with_hook("PreToolUse", DIRECT);
+    repo.write("g.sh", format!("#!/bin/sh\n{line}\n"))
+        .write("h.sh", "#!/bin/sh\nexit 2\n");
+    set_mode(&repo, "h.sh", 0o755);
+    repo.commit();
+    repo
+}
+
+#[test]
+fn a_guard_is_lost_with_the_script_that_it_hands_over_to() {
+    let hands_over = r#"exec "$(dirname "$0")/h.sh""#;
+    let repo = with_wrapper(hands_over);
+    set_mode(&repo, "h.sh", 0o644);
+    assert_reports(&repo.check_change(), LOST_GUARD, "`h.sh` is not executable");
+    let deleted = with_wrapper(hands_over).remove("h.sh").check_change();
+    assert_reports(&deleted, LOST_GUARD, "the guard runs `h.sh`, which is gone");
+}
+
+#[test]
+fn a_guard_can_do_without_a_script_that_it_tests_for_or_no_longer_names() {
+    assert_nothing_new(
+        &with_wrapper("[ -f ./h.sh ] && . ./h.sh")
+            .remove("h.sh")
+            .check_change(),
+    );
+    let repo = with_wrapper("./h.sh");
+    let run = repo
+        .write("g.sh", "#!/bin/sh\nexit 2\n")
+        .remove("h.sh")
+        .check_change();
+    assert_eq!(new_powers(&run), ["note power/changed-script g.sh:2"]);
+}

@@ -2,7 +2,9 @@ use super::{loss, own_file};
 use crate::checks::{Check, Context, Fix, Lost, Reporter, Rule};
 use crate::hosts::Host::ClaudeCode;
 use crate::hosts::claude_code::json_files::JsonFile;
-use crate::hosts::claude_code::refusals::{SETTINGS_LISTS, SETTINGS_OBJECTS};
+use crate::hosts::claude_code::refusals::{
+    SETTINGS_FLAGS, SETTINGS_LISTS, SETTINGS_OBJECTS, SETTINGS_TEXTS,
+};
 use crate::model::finding::Level;
 use crate::model::unit::{Kind, Unit};
 use crate::syntax::{Node, Span, Value};
@@ -68,7 +70,12 @@ const MARKETPLACE: Shapes = &[
     (Object, &["owner"]),
     (Objects, &["plugins"]),
 ];
-const SETTINGS: Shapes = &[(Object, SETTINGS_OBJECTS), (Texts, SETTINGS_LISTS)];
+const SETTINGS: Shapes = &[
+    (Object, SETTINGS_OBJECTS),
+    (Texts, SETTINGS_LISTS),
+    (Text, SETTINGS_TEXTS),
+    (Flag, SETTINGS_FLAGS),
+];
 
 impl Shape {
     fn fits(self, node: &Node) -> bool {

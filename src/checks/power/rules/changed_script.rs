@@ -69,7 +69,8 @@ fn check(unit: Option<&Unit>, context: &Context<'_>, report: &mut Reporter) {
 /// The first line that differs, unless the file is only saved another way.
 pub(super) fn first_edit(change: &dyn Changes, old: &Source, new: &Source) -> Option<Span> {
     // A checkout may turn line ends, so only a file that the change itself saves can have broken its `#!` line.
-    if has_a_broken_shebang(new) && !has_a_broken_shebang(old) && change.file(&new.path).is_some() {
+    if new.has_a_broken_shebang() && !old.has_a_broken_shebang() && change.file(&new.path).is_some()
+    {
         return Some(new.line(1));
     }
     if as_typed(old.slice(old.content())) == as_typed(new.slice(new.content())) {
@@ -77,10 +78,4 @@ pub(super) fn first_edit(change: &dyn Changes, old: &Source, new: &Source) -> Op
     }
     let lines = change.lines(&old.text, &new.text);
     Some(new.line(lines.hunks.first().map_or(1, |hunk| hunk.new.start.max(1))))
-}
-
-/// The system reads that line as bytes, so the script then runs in another interpreter or not at all.
-fn has_a_broken_shebang(script: &Source) -> bool {
-    script.slice(script.content()).starts_with("#!")
-        && (script.content().start > 0 || script.is_utf16() || script.newline() != "\n")
 }

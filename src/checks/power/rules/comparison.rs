@@ -11,6 +11,7 @@ use crate::model::files::Files;
 use crate::model::grant::Grants;
 use crate::model::loadout::{Outcome, Reading, Root};
 use crate::model::unit::{Location, Unit};
+use crate::text::paths;
 
 pub(super) struct GrantComparison<'a> {
     /// The unit that holds the grants: the head's, unless they have left.
@@ -44,8 +45,15 @@ pub(super) fn of<'a>(unit: Option<&'a Unit>, context: &Context<'a>) -> Vec<Grant
                 continue;
             };
             let old_reading = reading_of(before.unit, reading.host);
-            let old = old_reading
-                .filter(|old| stays(base, head, old, reading))
+            let others = before
+                .predecessors
+                .iter()
+                .filter_map(|old| reading_of(Some(old), reading.host));
+            // Only a loadout that held the other skill can have had its grants.
+            let others = others.filter(|_| !reading.roots.is_empty());
+            let mut candidates = old_reading.into_iter().chain(others);
+            let old = candidates
+                .find(|old| stays(base, head, old, reading))
                 .and_then(Reading::grants);
             let new = Some(new);
             comparisons.push(GrantComparison {
@@ -95,13 +103,22 @@ pub(super) fn of<'a>(unit: Option<&'a Unit>, context: &Context<'a>) -> Vec<Grant
 /// Whether every loadout that holds the unit now held it before.
 fn stays(base: &dyn Files, head: &dyn Files, old: &Reading, new: &Reading) -> bool {
     let has_moved_whole = |from: &Root, to: &Root| {
-        from.is_plugin == to.is_plugin
-            && !loadout::stands(head, old.host, from)
-            && !loadout::stands(base, new.host, to)
+        let is_gone = !loadout::stands(head, old.host, from) || holds_only(head, from, to);
+        let is_new = !loadout::stands(base, new.host, to) || holds_only(base, to, from);
+        from.is_plugin == to.is_plugin && is_gone && is_new
     };
     let held_it =
         |root| old.roots.contains(root) || old.roots.iter().any(|from| has_moved_whole(from, root));
     new.roots.iter().all(held_it)
+}
+
+/// Whether `outer` is nothing but the way down to `inner`, as when `app` moves to `app/web`. The top of the
+/// repository is a project whatever it holds.
+fn holds_only(files: &dyn Files, outer: &Root, inner: &Root) -> bool {
+    let mut way = paths::ancestors(&inner.path).take_while(|dir| paths::within(&outer.path, dir));
+    !outer.path.is_empty()
+        && paths::below(&outer.path, &inner.path).is_some_and(|rest| !rest.is_empty())
+        && way.all(|dir| files.list(dir).len() == 1)
 }
 
 /// A unit's grants, with those of the other files of its root where they all hold for the whole root. A hook

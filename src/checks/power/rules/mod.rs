@@ -2,8 +2,10 @@
 
 mod changed_script;
 mod comparison;
+mod coverage;
 mod gain;
 mod lifted_restriction;
+mod lost_guards;
 mod new_access;
 mod new_approval;
 mod new_command;
