@@ -63,6 +63,11 @@ pub(super) fn in_change(
         return Vec::new();
     }
     let unread = sides.map(|side| side.loadouts.unread(&side.reach));
+    let mut read = paths_read(
+        pairs
+            .iter()
+            .flat_map(|pair| pair.base.iter().chain(&pair.head)),
+    );
     let mut gaps = Gaps::default();
     for (side, unread) in sides.iter().zip(&unread) {
         for file in unread
@@ -70,15 +75,13 @@ pub(super) fn in_change(
             .iter()
             .filter(|file| change.alters(side.reach.files, &file.place.seen))
         {
-            gaps.add_if_unread(side, file);
+            // Two hosts' hooks may run one script, which is then read for the one that has a reader.
+            if file.role != HostFileKind::Named || !read.contains(file.place.real.as_str()) {
+                gaps.add_if_unread(side, file);
+            }
         }
     }
 
-    let mut read = paths_read(
-        pairs
-            .iter()
-            .flat_map(|pair| pair.base.iter().chain(&pair.head)),
-    );
     // A link that leads a host to other files is accounted for by what became of those.
     let places = sides
         .iter()

@@ -154,6 +154,15 @@ impl<'a> Search<'a> {
             }
             self.settle(&origin, Kind::Skill);
         }
+        // The links past the limit are errors, and reading all that came before them would take minutes.
+        if self
+            .entries
+            .iter()
+            .any(|entry| entry.dead_end == Some(ReadError::TooManyLinked))
+        {
+            self.entries
+                .retain(|entry| entry.dead_end.is_some() || !entry.place.is_linked());
+        }
         (self.entries, self.outward_links)
     }
 

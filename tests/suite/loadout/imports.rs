@@ -110,3 +110,19 @@ fn instructions_among_tests_are_real_and_those_in_fixtures_are_not() {
         .write("tests/.codex/config.toml", "");
     assert_eq!(gaps(&repo.check_change()), ["unread-file tests/CLAUDE.md"]);
 }
+
+#[test]
+fn a_script_that_claude_code_runs_too_is_read_and_is_no_gap() {
+    let hooks = hook("Stop", "sh tools/a.sh");
+    let repo = committed(&[
+        (".codex/hooks.json", &hooks),
+        (".claude/settings.json", &hooks),
+        ("tools/a.sh", "true\n"),
+    ]);
+    let run = repo.write("tools/a.sh", "false\n").check_change();
+    assert_eq!(
+        run.new_findings(),
+        ["note power/changed-script tools/a.sh:1"]
+    );
+    assert_eq!(gaps(&run), [""; 0]);
+}

@@ -155,3 +155,27 @@ fn a_link_to_a_directory_above_it_ends_the_search_and_hides_no_neighbour() {
         assert_eq!(new_powers(&repo.check_change()), expected);
     });
 }
+
+#[test]
+fn links_that_multiply_a_tree_past_the_limit_are_an_error() {
+    let repo = crate::support::Repo::without_git();
+    for number in 0..510 {
+        repo.write(&format!("store/{number}.md"), "Do it.")
+            .link(&format!(".claude/commands/l{number}"), "../../store");
+    }
+    let run = repo.write(".claude/commands/plain.md", "Do it.").check(&[]);
+    let refused = &run.findings("new")[0];
+    assert_eq!(
+        (run.code, &refused["rule"]),
+        (1, &"input/past-limit".into())
+    );
+    assert!(
+        refused["message"]
+            .to_string()
+            .contains("limit of 250000 paths")
+    );
+    assert!(
+        run.units()
+            .contains(&"scanned .claude/commands/plain.md".to_owned())
+    );
+}
