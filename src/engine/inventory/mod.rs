@@ -201,7 +201,7 @@ fn unread_file(file: &UnreadFile) -> Gap {
     let reason = match file.role {
         _ if file.leads_outside => "it leads out of the repository",
         HostFileKind::Configuration => "configuration that skillwire has no reader for",
-        HostFileKind::Named => "a file that such configuration names",
+        HostFileKind::Named => "a file that unread configuration names",
         HostFileKind::Instructions => "instructions that skillwire has no reader for",
     };
     Gap::lasting("unread-file", reason).at(&file.place.seen)

@@ -32,9 +32,12 @@ const MEDIA_EXTENSIONS: [&str; 22] = [
     "xlsx", "ttf", "otf", "woff", "woff2", "zip", "gz", "onnx", "bin",
 ];
 
-/// The files that make their directory a source package.
-const PACKAGE_MARKERS: [&str; 7] = [
+/// The files that make their directory a source package: a manifest, or the file that a module is entered by.
+const PACKAGE_MARKERS: [&str; 10] = [
     "__init__.py",
+    "index.js",
+    "index.ts",
+    "mod.rs",
     "pyproject.toml",
     "setup.py",
     "package.json",
@@ -118,8 +121,10 @@ fn is_source_package(files: &dyn Files, top: &str, dir: &Place) -> bool {
         .split('/')
         .next()
         .is_some_and(|first| SKILL_FOLDERS.contains(&first));
-    let has = |marker: &&str| files.kind(&paths::join(&dir.real, marker)).is_some();
-    !is_in_skill_folder && (paths::name(&dir.seen) == "src" || PACKAGE_MARKERS.iter().any(has))
+    // Go has no marker below the manifest: every folder of its files is a package.
+    let is_marker = |name: &str| PACKAGE_MARKERS.contains(&name) || has_extension(name, &["go"]);
+    let has_marker = || files.list(&dir.real).iter().any(|it| is_marker(&it.name));
+    !is_in_skill_folder && (paths::name(&dir.seen) == "src" || has_marker())
 }
 
 /// Whether the directory of the skill whose entry file is `entry` is a source package.

@@ -99,6 +99,23 @@ fn a_skill_file_does_not_make_a_bundle_of_a_source_package() {
 }
 
 #[test]
+fn a_module_is_left_out_of_a_bundle_unless_a_host_loads_the_skill() {
+    for_each(["index.js", "index.ts", "mod.rs", "client.go"], |module| {
+        let findings = |dir: &str| {
+            let repo = Repo::without_git();
+            repo.write(&format!("{dir}/SKILL.md"), skill("kit", "Import it."))
+                .write(&format!("{dir}/{module}"), "// The module.\n")
+                .write(&format!("{dir}/tasks/README.md"), "[Old](../../old/)\n");
+            repo.check(&[]).new_findings()
+        };
+        assert_eq!(findings("kit"), [""; 0]);
+        let loaded = findings(".claude/skills/kit");
+        let is_read = loaded.iter().any(|it| it.contains("tasks/README.md:1"));
+        assert!(is_read, "{loaded:?}");
+    });
+}
+
+#[test]
 fn an_edit_to_prose_reads_no_other_skill() {
     let repo = committed(&[
         (SKILL, &skill("a", "Do it. See [more](more.md).")),
