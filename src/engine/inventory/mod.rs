@@ -15,7 +15,7 @@ use rayon::prelude::*;
 use self::plugins::Plugins;
 use self::summary::{Listing, Summary};
 use super::compare::namesakes;
-use super::scope::{self, Selected};
+use super::scope;
 use crate::hosts::loadout::{Filter, Found, HostFileKind, Loadouts, Reach, UnreadFile};
 use crate::hosts::{Host, Hosts};
 use crate::model::error::Result;
@@ -29,21 +29,15 @@ use crate::text::phrase;
 
 /// The loadouts of `wanted` in `head`. With no host named, those of every host that finds something.
 pub(crate) fn take(head: &Snapshot, filter: &Filter<'_>, wanted: Hosts) -> Result<Inventory> {
-    let selection = scope::everything(head, filter);
-    let mut units = Vec::new();
-    for selected in &selection.units {
-        if let Selected::Unloaded(found) = selected
-            && !found.entries.is_empty()
-        {
-            units.push((selected, found));
-        }
-    }
+    let reach = Reach::whole(head, filter);
+    let loadouts = Loadouts::find(&reach);
+    let units = scope::with_entries(&loadouts, &reach);
     log::detail(format!("{} in scope", phrase::count(units.len(), "unit")));
 
     let mut listings: BTreeMap<Host, Vec<Listing>> = BTreeMap::new();
-    let mut gaps_by_host = unread_files(head, filter);
+    let mut gaps_by_host = unread_files(&loadouts, &reach, filter);
     let (mut unloaded, mut gaps) = (Vec::new(), Vec::new());
-    let plugins = Plugins::of(head, units.iter().map(|(_, found)| *found));
+    let plugins = Plugins::of(head, units.iter().copied());
     for summary in summarise(head, filter, &plugins, &units) {
         let hosts: Hosts = summary
             .listings
@@ -99,18 +93,12 @@ fn summarise(
     files: &dyn Files,
     filter: &Filter<'_>,
     plugins: &Plugins,
-    units: &[(&Selected, &Found)],
+    units: &[&Found],
 ) -> Vec<Summary> {
     let summary = |index: usize, namesake: Option<&str>| {
-        let (selected, found) = units[index];
-        Summary::of(
-            files,
-            filter,
-            plugins,
-            found,
-            selected.pair(files).unit(),
-            namesake,
-        )
+        let found = units[index];
+        let unit = scope::load(files, found);
+        Summary::of(files, filter, plugins, found, &unit, namesake)
     };
     let mut summaries = Vec::new();
     progress::over(units.len(), |done| {
@@ -177,11 +165,13 @@ fn of_host(
 
 /// The files that each host reads and skillwire does not read for it. Unlike in `check`, a file that is read
 /// for one host is still a gap of another.
-fn unread_files(files: &dyn Files, filter: &Filter<'_>) -> BTreeMap<Host, Vec<Gap>> {
-    let reach = Reach::whole(files, filter);
-    let loadouts = Loadouts::find(&reach);
+fn unread_files(
+    loadouts: &Loadouts,
+    reach: &Reach<'_>,
+    filter: &Filter<'_>,
+) -> BTreeMap<Host, Vec<Gap>> {
     let mut gaps: BTreeMap<Host, Vec<Gap>> = BTreeMap::new();
-    for file in loadouts.unread(&reach).files {
+    for file in loadouts.unread(reach).files {
         if !filter.names(&file.place.seen) && !filter.names(&file.place.real) {
             continue;
         }

@@ -25,7 +25,7 @@ use rayon::prelude::*;
 use self::found_units::FoundUnits;
 use self::shared_base::SharedBase;
 use crate::checks::finder::IsHome;
-use crate::hosts::loadout::{self, Filter, Found, Reach};
+use crate::hosts::loadout::{self, Filter, Found, Loadouts, Reach};
 use crate::model::change::Changes;
 use crate::model::files::Files;
 use crate::model::gap::Gap;
@@ -55,7 +55,7 @@ impl Selected {
     }
 }
 
-fn load(files: &dyn Files, found: &Found) -> Unit {
+pub(super) fn load(files: &dyn Files, found: &Found) -> Unit {
     match families::finder(found.id.kind) {
         Some(finder) => finder.load(files, &found.id),
         None if found.id.kind == Kind::Submodule => submodule::load(files, &found.id),
@@ -76,6 +76,14 @@ pub(crate) fn everything(files: &dyn Files, filter: &Filter<'_>) -> InScope {
         units: units.into_iter().map(Selected::Unloaded).collect(),
         gaps,
     }
+}
+
+/// The units in scope that have an entry in one of `loadouts`, in the order of their ids.
+pub(super) fn with_entries<'a>(loadouts: &'a Loadouts, reach: &Reach<'_>) -> Vec<&'a Found> {
+    let is_wanted = |found: &&Found| !found.entries.is_empty() && named::selects(reach, found);
+    let mut units: Vec<_> = loadouts.units.iter().filter(is_wanted).collect();
+    units.sort_by_key(|found| &found.id);
+    units
 }
 
 /// The units that `change` edits, and the untouched ones that depend on what it edits.
