@@ -27,6 +27,8 @@ fn repeats(later: &Finding, kept: &Finding) -> bool {
         _ if later.unit == kept.unit => false,
         // Each holder of a power is news of its own.
         "power" => later.message == kept.message,
+        // One `.npmrc` or constraints file serves many manifests.
+        "deps" => later.rule == "deps/non-registry-source" && later.message == kept.message,
         family => ABOUT_THE_FILE.contains(&family),
     }
 }

@@ -35,19 +35,68 @@ fn an_open_range_is_only_a_note_where_it_is_the_custom() {
     );
     assert_eq!(
         serious(&run),
-        [
-            "warning deps/wide-range skills/examples/requirements.txt:1",
-            "warning deps/wide-range skills/examples/requirements.txt:2"
-        ]
+        ["warning deps/wide-range skills/examples/requirements.txt:1"]
     );
     assert_eq!(
         run.new_findings()
             .iter()
             .filter(|found| found.starts_with("note deps/wide-range"))
             .count(),
-        2
+        3
     );
     assert_eq!(gaps(&run, "unread-template").len(), 1);
+}
+
+#[test]
+fn an_open_range_warns_only_where_it_decides_what_users_get() {
+    let open = r#"{"dependencies": {"a": "latest"}}"#;
+    let run = audit(
+        &tree(&[
+            (
+                "package.json",
+                r#"{"workspaces": ["apps/*"], "devDependencies": {"tool": "*"}}"#,
+            ),
+            ("apps/latest/package.json", open),
+            ("apps/demo-site/package.json", open),
+            ("e2e-tests/applications/one/package.json", open),
+            ("Playground/package.json", open),
+            ("evals/skills/one/SKILL.md", &skill("one", "")),
+            ("evals/skills/one/package.json", open),
+            ("skills/testing/load-test/SKILL.md", &skill("load-test", "")),
+            ("skills/testing/load-test/package.json", open),
+            ("skills/testing/load-test/evals/package.json", open),
+            (
+                "plugins/playground/.claude-plugin/plugin.json",
+                r#"{"name": "p"}"#,
+            ),
+            ("plugins/playground/package.json", open),
+            ("locked/package.json", open),
+            (
+                "locked/package-lock.json",
+                &npm_lock(&[("a@1.0.0", json!({}))]),
+            ),
+            (
+                "run.py",
+                "# /// script\n# dependencies = ['a>=1', 'b']\n# ///\n",
+            ),
+            ("service/requirements.txt", "a>=1\n"),
+        ]),
+        &[],
+    );
+    assert_eq!(
+        serious(&run),
+        [
+            "warning deps/wide-range apps/latest/package.json:1",
+            "warning deps/wide-range plugins/playground/package.json:1",
+            "warning deps/wide-range service/requirements.txt:1",
+            "warning deps/wide-range skills/testing/load-test/package.json:1",
+        ]
+    );
+    let notes = run
+        .new_findings()
+        .into_iter()
+        .filter(|found| found.starts_with("note deps/wide-range"));
+    assert_eq!(notes.count(), 9);
 }
 
 #[test]

@@ -9,6 +9,7 @@ mod odd_files;
 mod other_formats;
 mod python_formats;
 mod services;
+mod sources;
 
 use serde_json::{Value, json};
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::advisory::Advisory;
-use super::{Declaration, Registries};
+use super::{Declaration, Index, Registries};
 use crate::syntax::{Source, Span};
 
 #[derive(Debug, Default)]
@@ -13,6 +13,8 @@ pub(crate) struct DependencyFacts {
     pub(crate) examined: BTreeMap<usize, Known>,
     /// The registries whose declarations count.
     pub(crate) trusted: Registries,
+    /// The settings that have packages installed from a host that the base did not use.
+    pub(crate) new_indexes: Vec<Index>,
     pub(crate) usage: Usage,
     /// Whether the run reports the whole inventory.
     pub(crate) wants_inventory: bool,

@@ -113,6 +113,11 @@ impl Format {
         }
     }
 
+    /// Whether it declares the Python packages of a directory, and not of one script.
+    pub(crate) fn is_python_manifest(self) -> bool {
+        matches!(self, Self::Requirements | Self::Pyproject | Self::Pipfile)
+    }
+
     pub(crate) fn is_lock(self) -> bool {
         self.manifest() != self
     }

@@ -8,7 +8,7 @@ use super::lock::ByName;
 use super::npm::package_lock;
 use super::{
     Declaration, Dependency, Disagreement, Ecosystem, Format, Keys, Lock, Mismatch, Origin, Pin,
-    Project, Requirement, Role, Root, Scope,
+    Project, Requirement, Role, Root, Scope, overrides,
 };
 use crate::text::address::normal_host;
 use crate::text::paths;
@@ -55,6 +55,10 @@ pub(super) fn take(project: &mut Project, dir: &str) {
     };
     unlocked.retain(|found| !is_settled(found));
     project.dependencies.extend(distinct(unlocked));
+    for mut dependency in overrides::unlisted(project) {
+        mark_private_scope(project, &mut dependency);
+        project.dependencies.push(dependency);
+    }
 }
 
 fn declarations(project: &Project) -> impl Iterator<Item = (Declaration, &Requirement)> {
@@ -263,6 +267,7 @@ fn locked(
             }),
             declared: declared[entry],
             entry: Some((index, entry)),
+            forced_by: None,
         }
     }))
 }

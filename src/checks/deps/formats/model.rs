@@ -1,13 +1,12 @@
 //! What a manifest declares, in the same terms for every ecosystem.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Dialect, Format, Pin, python, url};
+use super::{Dialect, Format, Override, Pin, Registries, python, url};
 use crate::syntax::{Source, Span};
 use crate::text::address::normal_host;
 use crate::text::mask::without_credentials;
@@ -270,25 +269,6 @@ impl Unread {
     }
 }
 
-/// The registries that a repository declares.
-#[derive(Debug, Clone, Default)]
-pub(crate) struct Registries {
-    pub(crate) hosts: BTreeSet<String>,
-    /// The names by which it assigns packages to private ones: npm scopes, indexes, sources.
-    pub(crate) private: BTreeSet<String>,
-}
-
-impl Registries {
-    pub(crate) fn declare(&mut self, address: &str) {
-        self.hosts.extend(normal_host(address));
-    }
-
-    pub(crate) fn extend(&mut self, other: &Self) {
-        self.hosts.extend(other.hosts.iter().cloned());
-        self.private.extend(other.private.iter().cloned());
-    }
-}
-
 #[derive(Debug)]
 pub(crate) struct Manifest {
     pub(crate) source: Arc<Source>,
@@ -305,8 +285,9 @@ pub(crate) struct Manifest {
     /// Whether another unit answers for its lines, and this one only inherits them.
     pub(crate) inherited: bool,
     pub(crate) registries: Registries,
-    /// The hosts of the indexes that it adds beside the usual one, for any of its packages.
-    pub(crate) extra_indexes: Vec<(String, Span)>,
+    pub(crate) overrides: Vec<Override>,
+    /// Whether it belongs to a sample, a test application or the like, which nobody ships.
+    pub(crate) incidental: bool,
     pub(crate) unread: Vec<Unread>,
 }
 
@@ -322,7 +303,8 @@ impl Manifest {
             library: false,
             inherited: false,
             registries: Registries::default(),
-            extra_indexes: Vec::new(),
+            overrides: Vec::new(),
+            incidental: false,
             unread: Vec::new(),
         }
     }

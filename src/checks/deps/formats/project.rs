@@ -2,9 +2,12 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use super::inventory::{self, Reach};
 use super::{
-    Ecosystem, Format, Lock, Manifest, Origin, Package, Registries, Requirement, Role, Scope,
+    Ecosystem, Format, Lock, Manifest, Origin, Override, Package, Registries, Requirement, Role,
+    Scope,
 };
 use crate::model::unit::Unit;
 use crate::syntax::{Source, Span};
@@ -24,10 +27,18 @@ pub(crate) struct Project {
     pub(crate) installer: Format,
     /// Whether it is there to be copied or read, and not to be installed.
     pub(crate) sample: bool,
+    /// Whether it is a sample, a test application or the like, which nobody ships.
+    pub(crate) incidental: bool,
+    /// Whether a skill bundles it.
+    pub(crate) in_skill: bool,
     pub(crate) registries: Registries,
+    /// Those of the first manifest. Package managers ignore the overrides of a workspace's members.
+    pub(crate) overrides: Vec<Override>,
     /// Each package once for each lock file, version and origin.
     pub(crate) dependencies: Vec<Dependency>,
     pub(crate) disagreements: Vec<Disagreement>,
+    /// The packages that some manifest which is not incidental takes from outside a registry.
+    shipped_names: FxHashSet<String>,
     /// How each entry of each lock is reached.
     pub(super) reaches: Vec<Vec<Option<Reach>>>,
 }
@@ -55,6 +66,8 @@ pub(crate) struct Dependency {
     pub(crate) declared: Option<Declaration>,
     /// A lock, and the entry in it.
     pub(crate) entry: Option<(usize, usize)>,
+    /// The override that brings it in, where nothing else lists it.
+    pub(crate) forced_by: Option<usize>,
 }
 
 /// A requirement that a lock does not meet.
@@ -93,6 +106,13 @@ impl Project {
             locked: !locks.is_empty(),
             installer: locks.first().map_or(format, |lock| lock.format),
             sample: false,
+            incidental: false,
+            in_skill: false,
+            overrides: manifests
+                .first()
+                .map(|root| root.overrides.clone())
+                .unwrap_or_default(),
+            shipped_names: shipped_names(&manifests),
             manifests,
             locks,
             registries,
@@ -173,10 +193,33 @@ impl Project {
     pub(crate) fn place(&self, dependency: &Dependency) -> Option<(&Arc<Source>, Span)> {
         let declared = dependency.declared.map(|at| self.declaration(at));
         let declared = declared.map(|(manifest, requirement)| (&manifest.source, requirement.span));
-        declared.or_else(|| {
+        let forced = self
+            .forced_by(dependency)
+            .map(|forced| (&forced.source, forced.replacement.span));
+        declared.or(forced).or_else(|| {
             self.entry(dependency)
                 .map(|(lock, package)| (&lock.source, package.span))
         })
+    }
+
+    pub(crate) fn forced_by(&self, dependency: &Dependency) -> Option<&Override> {
+        dependency.forced_by.map(|index| &self.overrides[index])
+    }
+
+    /// Whether only a sample, a test application or the like asks for this package from outside a registry.
+    pub(crate) fn is_incidental(&self, dependency: &Dependency) -> bool {
+        let Some(at) = dependency.declared else {
+            return self.incidental;
+        };
+        // Several members of a workspace may ask for one package, and the first need not be the one that ships.
+        self.manifests[at.manifest].incidental && !self.shipped_names.contains(&dependency.name)
+    }
+
+    /// The hosts that it declares, and those that its locks use.
+    pub(crate) fn hosts(&self) -> impl Iterator<Item = &str> {
+        let entries = self.locks.iter().flat_map(|lock| &lock.packages);
+        let declared = self.registries.hosts.iter().map(String::as_str);
+        declared.chain(entries.filter_map(|package| package.origin.host()))
     }
 
     /// The packages that pull a transitive dependency in, from the direct one down. `…` stands for several.
@@ -206,6 +249,15 @@ impl Project {
     }
 }
 
+fn shipped_names(manifests: &[Manifest]) -> FxHashSet<String> {
+    let shipped = manifests.iter().filter(|manifest| !manifest.incidental);
+    shipped
+        .flat_map(|manifest| &manifest.requirements)
+        .filter(|requirement| !requirement.origin.is_registry())
+        .map(|requirement| requirement.name.clone())
+        .collect()
+}
+
 /// See [`Dependency::state`].
 #[derive(PartialEq, Eq, Hash)]
 pub(crate) struct DependencyState<'a> {
@@ -229,6 +281,7 @@ impl Dependency {
             direct: requirement.role != Role::Indirect,
             declared: Some(at),
             entry: None,
+            forced_by: None,
         }
     }
 

@@ -40,3 +40,30 @@ pub(crate) fn without_revision(address: &str) -> String {
         .map(|segment| segment.trim_end_matches(".git"));
     kept.collect::<Vec<_>>().join("/")
 }
+
+/// The last two segments of [`without_revision`].
+pub(super) fn owner_and_name(address: &str) -> String {
+    let repository = without_revision(address);
+    let segments: Vec<_> = repository.split('/').collect();
+    segments[segments.len().saturating_sub(2)..].join("/")
+}
+
+/// Whether the address asks for one commit by its full id, so that what it gives cannot change.
+pub(crate) fn names_a_commit(address: &str) -> bool {
+    let path = path_of(address);
+    let revision = match (path.rsplit_once('@'), address.split_once('#')) {
+        // This is pip's form, whose fragment holds options.
+        (Some((_, revision)), _) => revision,
+        (None, Some((_, fragment))) if !fragment.contains("egg=") => {
+            let first = fragment.split('&').next().unwrap_or(fragment);
+            first.strip_prefix("commit=").unwrap_or(first)
+        }
+        // A forge's archive of a commit.
+        _ => path
+            .rsplit('/')
+            .next()
+            .and_then(|file| file.split('.').next())
+            .unwrap_or(path),
+    };
+    is_hex_of(revision, 40) || is_hex_of(revision, 64)
+}

@@ -3,6 +3,7 @@
 pub(crate) mod database;
 mod deps_dev;
 mod gaps;
+mod indexes;
 mod installed;
 mod osv;
 mod service;
@@ -179,6 +180,7 @@ pub(crate) fn gather(lookup: &Lookup<'_>, pair: &Pair, gathered: &mut Gathered) 
                 })
                 .collect(),
             trusted: trusted.clone(),
+            new_indexes: Vec::new(),
             usage: if reads_imports {
                 usage::of(files, side.project)
             } else {
@@ -195,6 +197,9 @@ pub(crate) fn gather(lookup: &Lookup<'_>, pair: &Pair, gathered: &mut Gathered) 
             .directory()
             .and_then(|root| Installed::beside(root, path, new.project));
         gathered.head.dependencies = facts(new, lookup.head, installed);
+        if let Some(files) = base_files {
+            gathered.head.dependencies.new_indexes = indexes::added(files, path, base, new.project);
+        }
         gathered.gaps.extend(gaps::of(
             lookup.settings,
             path,

@@ -55,17 +55,30 @@ const PYTHON_HELPERS: [&str; 14] = [
     "xlrd",
 ];
 
-/// The code that one manifest serves.
+/// The code that one manifest serves, or all the Python manifests of one directory.
 #[derive(Default)]
 struct Tree {
     has_code: bool,
     /// Each imported name, with its first import that the code cannot do without.
-    imports: BTreeMap<String, Option<(Arc<Source>, Span)>>,
+    imports: BTreeMap<String, Option<FirstImport>>,
+    /// The names by which a manifest would declare those.
+    stems: FxHashSet<String>,
+    /// The paths of its Python manifests.
+    manifests: Vec<String>,
     /// The names of its own files and directories, any of which an import may mean.
     own: FxHashSet<String>,
     /// The words of its settings and of its other manifests.
     mentioned: FxHashSet<String>,
 }
+
+/// It names its file and does not hold it, since a Python tree is kept for the whole run.
+struct FirstImport {
+    path: String,
+    span: Span,
+}
+
+/// The first of a directory's Python manifests for production.
+struct MainManifest(Option<String>);
 
 pub(super) fn of(files: &dyn Files, project: &Project) -> Usage {
     let mut usage = Usage::default();
@@ -82,13 +95,6 @@ pub(super) fn of(files: &dyn Files, project: &Project) -> Usage {
                 .collect(),
         }
     };
-    let wanted = |name: &str| {
-        if ecosystem == Ecosystem::Npm {
-            vec![name.to_owned()]
-        } else {
-            python::stems_of_module(name)
-        }
-    };
     let declared: FxHashSet<String> = project
         .manifests
         .iter()
@@ -102,13 +108,11 @@ pub(super) fn of(files: &dyn Files, project: &Project) -> Usage {
         .filter(|(_, manifest)| !manifest.inherited)
     {
         let is_included = manifest.format == Format::Requirements && index > 0;
-        let tree = if is_included {
-            Tree::default()
-        } else {
-            Tree::of(files, manifest)
-        };
-        let imported: FxHashSet<String> =
-            tree.imports.keys().flat_map(|name| wanted(name)).collect();
+        if is_included {
+            continue;
+        }
+        let tree = Tree::of(files, manifest);
+        let imported = &tree.stems;
         for (requirement, found) in manifest
             .requirements
             .iter()
@@ -132,10 +136,11 @@ pub(super) fn of(files: &dyn Files, project: &Project) -> Usage {
         if !manifest.unread.is_empty() || !speaks_for_its_directory(files, manifest) {
             continue;
         }
-        for (name, (source, span)) in tree
+        let beside = tree.declared_beside(files, manifest);
+        for (name, first) in tree
             .imports
             .iter()
-            .filter_map(|(name, first)| Some((name, first.clone()?)))
+            .filter_map(|(name, first)| Some((name, first.as_ref()?)))
         {
             let is_supplied = match ecosystem {
                 Ecosystem::Npm => {
@@ -143,9 +148,10 @@ pub(super) fn of(files: &dyn Files, project: &Project) -> Usage {
                 }
                 _ => python::is_standard(name),
             };
-            let stems = wanted(name);
+            let stems = stems_of_import(ecosystem, name);
             let is_a_file = |own: &str| {
                 tree.own.contains(own)
+                    || beside.contains(own)
                     || (ecosystem == Ecosystem::PyPi
                         && lies_above(files, &manifest.source.path, own))
             };
@@ -155,18 +161,30 @@ pub(super) fn of(files: &dyn Files, project: &Project) -> Usage {
                 .chain([name.as_str(), &stems[0]])
                 .any(is_a_file)
                 || manifest.name.as_ref() == Some(&stems[0]);
-            if !is_supplied && !is_own && !stems.iter().any(|stem| declared.contains(stem)) {
+            if !is_supplied
+                && !is_own
+                && !stems.iter().any(|stem| declared.contains(stem))
+                && let Ok(source) = files.text(&first.path)
+            {
                 usage.undeclared.push(Undeclared {
                     manifest: index,
                     name: name.clone(),
                     package: stems[0].clone(),
                     source,
-                    span,
+                    span: first.span,
                 });
             }
         }
     }
     usage
+}
+
+fn stems_of_import(ecosystem: Ecosystem, name: &str) -> Vec<String> {
+    if ecosystem == Ecosystem::Npm {
+        vec![name.to_owned()]
+    } else {
+        python::stems_of_module(name)
+    }
 }
 
 /// Whether a directory above `path` has an entry that Python could import as `module`.
@@ -189,21 +207,21 @@ fn speaks_for_its_directory(files: &dyn Files, manifest: &Manifest) -> bool {
     let is_main = |path: &String| {
         is_python_manifest(path) && requirements::scope_of(path) == Scope::Production
     };
+    let find_main = || {
+        let entries = files.list(dir);
+        MainManifest(
+            entries
+                .iter()
+                .map(|entry| paths::join(dir, &entry.name))
+                .find(is_main),
+        )
+    };
     matches!(manifest.format, Format::PackageJson | Format::Script)
-        || files
-            .list(dir)
-            .iter()
-            .map(|entry| paths::join(dir, &entry.name))
-            .find(is_main)
-            .as_ref()
-            == Some(&manifest.source.path)
+        || files.memo().of(dir, find_main).0.as_ref() == Some(&manifest.source.path)
 }
 
 fn is_python_manifest(path: &str) -> bool {
-    matches!(
-        Format::of(path),
-        Some(Format::Requirements | Format::Pyproject | Format::Pipfile)
-    )
+    Format::of(path).is_some_and(Format::is_python_manifest)
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
@@ -212,23 +230,34 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 }
 
 impl Tree {
-    fn of(files: &dyn Files, manifest: &Manifest) -> Self {
-        let mut tree = Self::default();
-        let (path, is_npm) = (
-            &manifest.source.path,
-            manifest.format == Format::PackageJson,
-        );
-        let top = paths::parent(path);
+    fn of(files: &dyn Files, manifest: &Manifest) -> Arc<Self> {
+        let top = paths::parent(&manifest.source.path);
         let top = if paths::name(top) == "requirements" {
             paths::parent(top)
         } else {
             top
         };
-
-        if manifest.format == Format::Script {
-            tree.add(&manifest.source, python::imports(&manifest.source));
-            return tree;
+        match manifest.format {
+            Format::Script => {
+                let mut tree = Self::default();
+                tree.add(&manifest.source, Ecosystem::PyPi);
+                Arc::new(tree)
+            }
+            Format::PackageJson => {
+                let mut tree = Self::read(files, top, Ecosystem::Npm);
+                tree.read_own_manifest(manifest);
+                Arc::new(tree)
+            }
+            // Any number of Python manifests may serve the same code.
+            _ => files
+                .memo()
+                .of(top, || Self::read(files, top, Ecosystem::PyPi)),
         }
+    }
+
+    fn read(files: &dyn Files, top: &str, ecosystem: Ecosystem) -> Self {
+        let mut tree = Self::default();
+        let is_npm = ecosystem == Ecosystem::Npm;
         let is_kin = |path: &str| {
             if is_npm {
                 paths::name(path) == "package.json"
@@ -258,7 +287,10 @@ impl Tree {
             });
             let is_settings = is_npm
                 && (stem.contains("config") || stem.starts_with('.') || extension == Some("css"));
-            if !is_code && !is_settings && !is_kin(&file) {
+            if !is_npm && is_kin(&file) {
+                tree.manifests.push(file.clone());
+            }
+            if !is_code && !is_settings {
                 continue;
             }
             let Ok(source) = files.text(&file) else {
@@ -270,44 +302,53 @@ impl Tree {
                     .split('/');
                 tree.own
                     .extend(dirs.chain((!is_npm).then_some(stem)).map(str::to_owned));
-                tree.add(
-                    &source,
-                    if is_npm {
-                        javascript::imports(&source)
-                    } else {
-                        python::imports(&source)
-                    },
-                );
+                tree.add(&source, ecosystem);
             }
             if is_settings {
                 tree.read_settings(&source);
-            } else if is_kin(&file) && is_npm {
-                tree.read_own_manifest(manifest);
-            } else if is_kin(&file) && file != *path {
-                // What another manifest beside this one names is declared, too.
-                let names = words(&source.text).map(normalise).collect::<Vec<_>>();
-                tree.own.extend(
-                    names
-                        .iter()
-                        .flat_map(|name| python::stems_of_distribution(name))
-                        .map(str::to_owned),
-                );
             }
         }
         tree
     }
 
-    fn add(&mut self, source: &Arc<Source>, imports: Vec<Import>) {
+    /// What another manifest beside `manifest` names is declared, too.
+    fn declared_beside(&self, files: &dyn Files, manifest: &Manifest) -> FxHashSet<String> {
+        let others = self
+            .manifests
+            .iter()
+            .filter(|path| **path != manifest.source.path);
+        let mut stems = FxHashSet::default();
+        for source in others.filter_map(|path| files.text(path).ok()) {
+            for name in words(&source.text).map(normalise) {
+                stems.extend(
+                    python::stems_of_distribution(&name)
+                        .into_iter()
+                        .map(str::to_owned),
+                );
+            }
+        }
+        stems
+    }
+
+    fn add(&mut self, source: &Source, ecosystem: Ecosystem) {
         self.has_code = true;
+        let imports = match ecosystem {
+            Ecosystem::Npm => javascript::imports(source),
+            _ => python::imports(source),
+        };
         for Import {
             name,
             optional,
             span,
         } in imports
         {
+            self.stems.extend(stems_of_import(ecosystem, &name));
             let first = self.imports.entry(name).or_default();
             if first.is_none() && !optional {
-                *first = Some((Arc::clone(source), span));
+                *first = Some(FirstImport {
+                    path: source.path.clone(),
+                    span,
+                });
             }
         }
     }

@@ -55,7 +55,7 @@ fn check(project: &Project, _: &Context<'_>, report: &mut Reporter) {
                 ),
             )
             .subject(&requirement.alias)
-            .level(if project.sample { Level::Note } else { Level::Warning })
+            .level(if manifest.incidental { Level::Note } else { Level::Warning })
             .data("package", requirement.name.as_str())
             .data("declared", requirement.range.as_str())
             .data("version", locked)

@@ -71,6 +71,12 @@ impl<'a> Subject<'a> {
         } = *self;
         let chain = project.chain(dependency);
         let through = match &chain[..] {
+            _ if let Some(forced) = project.forced_by(dependency) => {
+                format!(
+                    " This overrides {} with it.",
+                    code(&forced.replacement.alias)
+                )
+            }
             [] => String::new(),
             _ if dependency.direct => String::new(),
             chain => format!(

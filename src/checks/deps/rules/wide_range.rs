@@ -1,5 +1,5 @@
-use super::pins;
-use crate::checks::deps::formats::{Ecosystem, Pin, Project, Width};
+use super::pins::{self, Range};
+use crate::checks::deps::formats::{Ecosystem, Format, Pin, Project, Scope, Width};
 use crate::checks::{Check, Context, Reporter, Rule};
 use crate::model::finding::Level;
 use crate::text::phrase::code;
@@ -25,9 +25,6 @@ fn check(project: &Project, _: &Context<'_>, report: &mut Reporter) {
             Width::Tag => format!("{name} follows the tag {written}"),
             Width::NoUpperBound => format!("{name} has no upper bound in {written}"),
         };
-        // In Python and Ruby an open range is the custom wherever something else chooses the version.
-        let is_customary = matches!(project.ecosystem(), Ecosystem::PyPi | Ecosystem::RubyGems)
-            && (project.locked || range.manifest.library);
         let when = if project.locked {
             "the next update of the lock"
         } else {
@@ -39,10 +36,25 @@ fn check(project: &Project, _: &Context<'_>, report: &mut Reporter) {
                 format!("{fault}, so {when} can bring in a breaking or hijacked release."),
                 "Pin the version that you use",
             )
-            .level(if is_customary || project.sample {
+            .level(if is_only_advice(project, &range, width) {
                 Level::Note
             } else {
                 Level::Warning
             });
     }
+}
+
+/// Whether the range decides no version that users get, or is the custom where it stands.
+fn is_only_advice(project: &Project, range: &Range<'_>, width: Width) -> bool {
+    if project.locked || range.manifest.incidental || range.requirement.scope == Scope::Development
+    {
+        return true;
+    }
+    // Python has one version of a package in an environment, so what shares one with other code leaves it open.
+    let shares_an_environment =
+        range.manifest.library || (project.in_skill && width == Width::NoUpperBound);
+    // `uv add --script` itself writes a lower bound.
+    project.format == Format::Script
+        || (matches!(project.ecosystem(), Ecosystem::PyPi | Ecosystem::RubyGems)
+            && shares_an_environment)
 }

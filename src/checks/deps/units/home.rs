@@ -62,15 +62,3 @@ pub(super) fn locks(files: &dyn Files, manifest: &str, format: Format) -> Vec<(S
 pub(super) fn is_file(files: &dyn Files, path: &str) -> bool {
     matches!(files.kind(path), Some(EntryKind::File | EntryKind::Link))
 }
-
-/// Whether `path` lies among templates or examples. Within a skill, only the skill's own directories count.
-pub(super) fn is_sample(files: &dyn Files, path: &str) -> bool {
-    let skill = paths::ancestors(path)
-        .find(|dir| !dir.is_empty() && is_file(files, &paths::join(dir, "SKILL.md")));
-    let inside = paths::below(skill.unwrap_or_default(), paths::parent(path)).unwrap_or_default();
-    inside.split('/').any(|dir| match dir {
-        "templates" | "template" | "examples" | "samples" | "cookbook" | "boilerplate" => true,
-        "assets" | "references" | "example" => skill.is_some(),
-        _ => dir.contains("{{"),
-    })
-}

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::checks::deps::formats::pom::Pom;
 use crate::checks::deps::formats::python::requirements;
-use crate::checks::deps::formats::{Format, Manifest, Pin};
+use crate::checks::deps::formats::{Format, Manifest, Override, Pin};
 use crate::model::files::{EntryKind, Files, ReadError};
 use crate::syntax::{Source, SyntaxError, limits};
 use crate::text::mask::without_credentials;
@@ -79,6 +79,9 @@ pub(super) fn with_includes(
             }
         }
         manifest.inherited = inherited;
+        if inherited {
+            manifest.registries.indexes.clear();
+        }
         for requirement in &mut manifest.requirements {
             requirement.scope = scope;
         }
@@ -104,7 +107,25 @@ pub(super) fn with_includes(
             requirement.pin = pin.clone();
         }
     }
+    if let Some(root) = manifests.first_mut() {
+        for file in constraints.iter().filter(|file| !file.inherited) {
+            take_sources(root, file);
+        }
+    }
     manifests
+}
+
+/// A constraints file installs nothing, but pip obeys its indexes and its addresses.
+fn take_sources(root: &mut Manifest, constraints: &Manifest) {
+    root.registries.extend(&constraints.registries);
+    let addressed = constraints
+        .requirements
+        .iter()
+        .filter(|found| !found.origin.is_registry());
+    root.overrides.extend(addressed.map(|found| Override {
+        source: Arc::clone(&constraints.source),
+        replacement: found.clone(),
+    }));
 }
 
 /// The POM, then each parent that is in the repository.

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::{home, includes, registries_above, workspace};
+use super::{home, includes, purpose, registries_above, workspace};
 use crate::checks::deps::formats::npm::{
-    bun_lock, package_json, package_lock, pnpm_lock, yarn_lock,
+    bun_lock, npmrc, package_json, package_lock, pnpm_lock, yarn_lock,
 };
 use crate::checks::deps::formats::python::{pep723, pipfile, poetry_lock, pyproject, uv_lock};
 use crate::checks::deps::formats::{
@@ -31,7 +31,7 @@ pub(super) fn unit(files: &dyn Files, id: &UnitId) -> Unit {
     let mut reader = Reader {
         files,
         unit: &mut unit,
-        sample: home::is_sample(files, &root),
+        sample: purpose::is_sample(files, &root),
         empty_locks: 0,
     };
     let manifests = if own_format.is_lock() {
@@ -51,6 +51,8 @@ pub(super) fn unit(files: &dyn Files, id: &UnitId) -> Unit {
     };
     let mut project = Project::new(format, paths::parent(&root), manifests, locks, registries);
     (project.locked, project.sample) = (lock_files.len() > reader.empty_locks, reader.sample);
+    project.incidental = purpose::is_incidental(files, &root);
+    project.in_skill = purpose::skill_above(files, &root).is_some();
     project.installer = match lock_files.first() {
         Some(&(_, lock)) => lock,
         None if format == Format::PackageJson
@@ -120,7 +122,11 @@ impl Reader<'_> {
                 }
                 _ => single(&source, format).map(|one| vec![one]),
             };
-            let found = self.accept(&source, parsed).unwrap_or_default();
+            let mut found = self.accept(&source, parsed).unwrap_or_default();
+            let incidental = purpose::is_incidental(self.files, path);
+            for manifest in &mut found {
+                manifest.incidental = incidental;
+            }
             let included = found.iter().skip(1).filter(|manifest| !manifest.inherited);
             self.unit
                 .sources
@@ -129,6 +135,14 @@ impl Reader<'_> {
         }
         if format == Format::PackageJson && !members.is_empty() {
             link_siblings(&mut manifests);
+        }
+        if format == Format::PackageJson
+            && let Some(first) = manifests.first_mut()
+            && let Ok(settings) = self
+                .files
+                .text(&paths::join(paths::parent(root), workspace::PNPM_FILE))
+        {
+            npmrc::add_pnpm_overrides(first, &settings);
         }
         manifests
     }

@@ -3,10 +3,11 @@
 mod home;
 mod includes;
 mod load;
+mod purpose;
 mod registries;
 mod workspace;
 
-pub(crate) use self::registries::registries_above;
+pub(crate) use self::registries::{PythonHosts, registries_above};
 use super::formats::Format;
 use crate::checks::finder::{Affected, Finder, Touched, Untouched};
 use crate::model::files::{EntryKind, Files};
@@ -65,12 +66,17 @@ impl Finder for Manifests {
             )
         };
         let reads_manifests = touched.beyond_skill_text.iter().any(may_be_included);
+        let is_settings = |path: &&str| registries::SETTINGS_FILES.contains(&paths::name(path));
+        let reads_settings = touched.beyond_skill_text.iter().any(is_settings);
         Some(Box::new(move |&Untouched { id, .. }| {
             let locks = Format::of(&id.path)
                 .map(|format| home::locks(head, &id.path, format))
                 .unwrap_or_default();
             let mut own = locks.iter().map(|(lock, _)| lock).chain([&id.path]);
             own.any(|path| head.kind(path) == Some(EntryKind::Link) && touched.reaches(path))
+                || (reads_settings
+                    && Format::of(&id.path).map(Format::manifest) == Some(Format::PackageJson)
+                    && registries::settings_above(&id.path).any(|path| touched.reaches(&path)))
                 || (reads_manifests
                     && includes::inputs(head, &id.path)
                         .iter()

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::{SECTIONS, specifier};
 use crate::checks::deps::formats::shape::{document, fields_at, section};
-use crate::checks::deps::formats::{Dialect, Format, Manifest, Pin, Requirement, Role};
-use crate::syntax::{Field, Node, Source, SyntaxError, json};
+use crate::checks::deps::formats::{Dialect, Format, Manifest, Override, Pin, Requirement, Role};
+use crate::syntax::{Field, Node, Source, Span, SyntaxError, json};
 use crate::text::mask::without_credentials;
 use crate::text::phrase;
 
@@ -20,7 +20,7 @@ pub(crate) fn parse(source: &Arc<Source>) -> Result<Manifest, SyntaxError> {
                 _ if field.key.starts_with("//") => {}
                 Some(written) => manifest.requirements.push(Requirement {
                     scope,
-                    ..requirement(field, written, role)
+                    ..requirement(&field.key, written, role, field.span())
                 }),
                 None => manifest.skip(
                     field.key_span,
@@ -30,11 +30,7 @@ pub(crate) fn parse(source: &Arc<Source>) -> Result<Manifest, SyntaxError> {
         }
     }
     for keys in [&["overrides"][..], &["resolutions"], &["pnpm", "overrides"]] {
-        manifest.overridden.extend(
-            fields_at(&root, keys)
-                .iter()
-                .map(|field| overridden_name(&field.key)),
-        );
+        add_overrides(&mut manifest, source, fields_at(&root, keys));
     }
     let workspaces = root
         .get("workspaces")
@@ -48,21 +44,47 @@ pub(crate) fn parse(source: &Arc<Source>) -> Result<Manifest, SyntaxError> {
     Ok(manifest)
 }
 
-fn requirement(field: &Field, written: &str, role: Role) -> Requirement {
+/// Takes in a map of overrides, which stands in `source`.
+pub(super) fn add_overrides(manifest: &mut Manifest, source: &Arc<Source>, fields: &[Field]) {
+    for field in fields.iter().filter(|field| !field.key.starts_with("//")) {
+        let name = overridden_name(&field.key);
+        add_override(manifest, source, &name, field);
+        manifest.overridden.insert(name);
+    }
+}
+
+/// In npm's nested form, `.` stands for the package itself and any other key for one below it.
+fn add_override(manifest: &mut Manifest, source: &Arc<Source>, name: &str, field: &Field) {
+    // `$name` repeats what the manifest declares.
+    if let Some(written) = field
+        .value
+        .as_str()
+        .filter(|written| !written.starts_with('$'))
+    {
+        manifest.overrides.push(Override {
+            source: Arc::clone(source),
+            replacement: requirement(name, written, Role::Indirect, field.span()),
+        });
+    }
+    for inner in field.value.fields() {
+        match &*inner.key {
+            "." => add_override(manifest, source, name, inner),
+            comment if comment.starts_with("//") => {}
+            key => add_override(manifest, source, &overridden_name(key), inner),
+        }
+    }
+}
+
+fn requirement(alias: &str, written: &str, role: Role, span: Span) -> Requirement {
     let (name, range) = specifier::alias(written)
-        .unwrap_or_else(|| (&field.key, written.strip_prefix("npm:").unwrap_or(written)));
-    let mut requirement = Requirement::new(
-        name,
-        &without_credentials(range),
-        Dialect::Npm,
-        field.span(),
-    )
-    .with_origin(specifier::origin(written));
+        .unwrap_or_else(|| (alias, written.strip_prefix("npm:").unwrap_or(written)));
+    let mut requirement = Requirement::new(name, &without_credentials(range), Dialect::Npm, span)
+        .with_origin(specifier::origin(written));
     if range.contains(':') {
         requirement.pin = Pin::Unknown;
     }
     Requirement {
-        alias: field.key.to_string(),
+        alias: alias.to_owned(),
         role,
         ..requirement
     }

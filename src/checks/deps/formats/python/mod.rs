@@ -1,5 +1,6 @@
 //! The files of pip, Poetry, Pipenv and uv, and the metadata blocks of scripts.
 
+mod indexes;
 mod pep508;
 pub(crate) mod pep723;
 pub(crate) mod pipfile;

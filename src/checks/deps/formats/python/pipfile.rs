@@ -2,12 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{normalise, origin_of, pyproject};
+use super::{indexes, normalise, origin_of, pyproject};
 use crate::checks::deps::formats::shape::{document, items_at};
-use crate::checks::deps::formats::{
-    Dialect, Format, Lock, Manifest, Origin, Package, Registries, Scope,
-};
-use crate::syntax::{Field, Node, Source, SyntaxError, json, toml};
+use crate::checks::deps::formats::{Dialect, Format, Lock, Manifest, Origin, Package, Scope};
+use crate::syntax::{Field, Source, SyntaxError, json, toml};
 
 pub(crate) fn parse(source: &Arc<Source>) -> Result<Manifest, SyntaxError> {
     let root = toml::parse(source)?;
@@ -22,7 +20,11 @@ pub(crate) fn parse(source: &Arc<Source>) -> Result<Manifest, SyntaxError> {
             scope_of(&category.key),
         );
     }
-    let default = declare(items_at(&root, &["source"]), &mut manifest.registries);
+    let default = indexes::pipenv(
+        items_at(&root, &["source"]),
+        source,
+        &mut manifest.registries,
+    );
     for requirement in &mut manifest.requirements {
         unless_default(&mut requirement.origin, default);
     }
@@ -32,7 +34,11 @@ pub(crate) fn parse(source: &Arc<Source>) -> Result<Manifest, SyntaxError> {
 pub(crate) fn parse_lock(source: &Arc<Source>) -> Result<Lock, SyntaxError> {
     let root = document(json::parse(source)?)?;
     let mut lock = Lock::new(source, Format::PipfileLock);
-    let default = declare(items_at(&root, &["_meta", "sources"]), &mut lock.registries);
+    let default = indexes::pipenv(
+        items_at(&root, &["_meta", "sources"]),
+        source,
+        &mut lock.registries,
+    );
     for category in root.fields().iter().filter(|field| &*field.key != "_meta") {
         for Field {
             key,
@@ -61,21 +67,6 @@ fn scope_of(category: &str) -> Scope {
         (_, Scope::Production) => Scope::Unknown,
         (_, scope) => scope,
     }
-}
-
-/// Records the sources, and gives the name of the first, which is the default.
-fn declare<'a>(sources: &'a [Node], registries: &mut Registries) -> Option<&'a str> {
-    for address in sources.iter().filter_map(|source| source.text("url")) {
-        registries.declare(address);
-    }
-    registries.private.extend(
-        sources
-            .iter()
-            .skip(1)
-            .filter_map(|source| source.text("name"))
-            .map(str::to_owned),
-    );
-    sources.first()?.text("name")
 }
 
 fn unless_default(origin: &mut Origin, default: Option<&str>) {

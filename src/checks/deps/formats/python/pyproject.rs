@@ -4,9 +4,11 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{normalise, origin_of, pep508};
+use super::{indexes, normalise, origin_of, pep508};
 use crate::checks::deps::formats::shape::{fields_at, items_at, list};
-use crate::checks::deps::formats::{Dialect, Format, Manifest, Origin, Requirement, Role, Scope};
+use crate::checks::deps::formats::{
+    Dialect, Format, Manifest, Origin, Override, Requirement, Role, Scope,
+};
 use crate::syntax::{Field, Node, Source, SyntaxError, toml};
 
 pub(crate) fn parse(source: &Arc<Source>) -> Result<Manifest, SyntaxError> {
@@ -98,26 +100,24 @@ pub(super) fn uv(root: &Node, manifest: &mut Manifest) {
             origin_of(field.value.items().first().unwrap_or(&field.value)),
         )
     });
-    redirect(manifest, &sources.collect());
-    let indexes = items_at(uv, &["index"])
-        .iter()
-        .filter_map(|index| index.text("url"));
-    let extra = items_at(uv, &["extra-index-url"])
-        .iter()
-        .filter_map(Node::as_str);
-    for address in indexes.chain(extra).chain(uv.text("index-url")) {
-        manifest.registries.declare(address);
+    let sources: FxHashMap<_, _> = sources.collect();
+    redirect(manifest, &sources);
+    indexes::uv(uv, &manifest.source, &mut manifest.registries);
+    for key in ["override-dependencies", "constraint-dependencies"] {
+        let items = items_at(uv, &[key]).iter();
+        for mut replacement in items.filter_map(|item| pep508::parse(item.as_str()?, item.span)) {
+            if let Some(origin) = sources.get(&replacement.name) {
+                replacement = replacement.with_origin(origin.clone());
+            }
+            if key == "override-dependencies" {
+                manifest.overridden.insert(replacement.name.clone());
+            }
+            manifest.overrides.push(Override {
+                source: Arc::clone(&manifest.source),
+                replacement,
+            });
+        }
     }
-    manifest.registries.private.extend(
-        items_at(uv, &["index"])
-            .iter()
-            .filter_map(|index| index.text("name"))
-            .map(str::to_owned),
-    );
-    let overrides = items_at(uv, &["override-dependencies"]).iter();
-    manifest
-        .overridden
-        .extend(overrides.filter_map(|item| Some(pep508::parse(item.as_str()?, item.span)?.name)));
     for (key, sign) in [("members", ""), ("exclude", "!")] {
         let globs = items_at(uv, &["workspace", key])
             .iter()
@@ -170,15 +170,7 @@ fn poetry(root: &Node, manifest: &mut Manifest) {
             scope,
         );
     }
-    for source in items_at(poetry, &["source"]) {
-        manifest
-            .registries
-            .declare(source.text("url").unwrap_or_default());
-        manifest
-            .registries
-            .private
-            .extend(source.text("name").map(str::to_owned));
-    }
+    indexes::poetry(poetry, &manifest.source, &mut manifest.registries);
 }
 
 /// A table of names, each with a range, a table, or a list of tables for different markers.

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::{normalise, pep508};
+use super::{indexes, normalise, pep508};
 use crate::checks::deps::formats::{
     Dialect, Format, Manifest, Origin, Requirement, Role, Scope, shape,
 };
 use crate::syntax::{Source, Span};
-use crate::text::address::{normal_host, path_of};
+use crate::text::address::path_of;
 use crate::text::mask::without_credentials;
 use crate::text::paths;
 
@@ -37,14 +37,11 @@ pub(crate) fn parse(source: &Arc<Source>) -> (Manifest, Vec<Include>) {
                 });
                 continue;
             }
-            Some((flag @ ("-i" | "--index-url" | "--extra-index-url"), address)) => {
-                manifest.registries.declare(address);
-                let host = normal_host(address).filter(|_| flag == "--extra-index-url");
-                manifest.extra_indexes.extend(host.map(|host| (host, span)));
+            Some(("-e" | "--editable", target)) => requirement(target, span),
+            Some(_) => {
+                indexes::pip(text, source, span, &mut manifest.registries);
                 continue;
             }
-            Some(("-e" | "--editable", target)) => requirement(target, span),
-            Some(_) => continue,
             None => requirement(text, span),
         };
         match requirement {
