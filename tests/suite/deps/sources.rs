@@ -156,13 +156,13 @@ fn a_host_that_the_base_locks_or_declares_nearby_is_not_new() {
     let lock = npm_lock(&[("a@1.0.0", json!({})), ("@s/b@1.0.0", json!({}))]);
     let run = change(
         &[
-            ("package.json", PACKAGE),
-            ("package-lock.json", &lock),
+            ("app/package.json", PACKAGE),
+            ("app/package-lock.json", &lock),
             ("js/.npmrc", "registry=https://x.example"),
             ("requirements.txt", "-i https://x.example\na==1\n"),
         ],
         &[
-            (".npmrc", "registry=https://npm.registry.example/"),
+            ("app/.npmrc", "registry=https://npm.registry.example/"),
             ("js/new/package.json", PACKAGE),
             ("requirements-dev.txt", "-i https://x.example\nb==1\n"),
         ],
