@@ -9,6 +9,7 @@ use crate::{github, repo, scorecard};
 pub fn protocols(data: &[u8]) {
     let text = String::from_utf8_lossy(data);
     repo::fuzz::objects(data);
+    repo::fuzz::index(data);
     repo::fetch::fuzz::packets(data);
     advisory_index(data);
     github::fuzz::patch(&text);

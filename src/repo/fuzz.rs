@@ -9,7 +9,7 @@ use flate2::write::ZlibEncoder;
 use git2::{IndexEntry, IndexTime, ObjectType, Oid};
 
 use super::listing::Listings;
-use super::{Change, Objects, Overlay, Snapshot};
+use super::{Change, Objects, Overlay, Snapshot, index_file};
 use crate::model::files::Files;
 
 /// Reads `data` as a tree, and as a commit.
@@ -36,6 +36,11 @@ pub(crate) fn objects(data: &[u8]) {
             .iter()
             .all(|entry| !matches!(&*entry.name, "" | "." | "..") && !entry.name.contains('/'))
     );
+}
+
+/// Reads `data` as what follows the signature of an index.
+pub(crate) fn index(data: &[u8]) {
+    let _ = index_file::parse(&[b"DIRC", data].concat(), index_file::SHA1_BYTES);
 }
 
 /// libgit2 refuses to write a malformed object. The reader trusts a name, so any will do.

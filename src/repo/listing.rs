@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use crate::model::files::{Entry, EntryKind};
 use crate::text::paths;
 
-const DIRECTORY: u32 = 0o040000;
+pub(super) const DIRECTORY: u32 = 0o040000;
 
 /// How git holds an entry.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

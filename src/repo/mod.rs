@@ -7,12 +7,14 @@ mod editable;
 pub(crate) mod fetch;
 #[cfg(any(fuzzing, test))]
 pub(crate) mod fuzz;
+mod index_file;
 mod lines;
 mod listing;
 mod objects;
 mod renames;
 mod similarity;
 mod snapshot;
+mod unopened;
 mod workspace;
 
 pub(crate) use self::change::Change;

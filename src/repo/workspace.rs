@@ -1,19 +1,22 @@
 //! The place where a command runs: its repository, if it has one, with refs, index and working tree.
 
 use std::ffi::OsStr;
+use std::io;
 use std::path::{Component, Path, PathBuf};
 
 use git2::{
-    DiffOptions, ErrorCode, Index, IndexEntryExtendedFlag, Oid, Repository, RepositoryOpenFlags,
+    DiffOptions, ErrorCode, Index, IndexEntry, IndexEntryExtendedFlag, Oid, Repository,
+    RepositoryOpenFlags,
 };
 
 use super::disk::{Disk, IndexView};
 use super::listing::Listings;
-use super::{Change, Objects, Snapshot};
+use super::unopened::Unopened;
+use super::{Change, Objects, Snapshot, index_file};
 use crate::model::error::{Error, Result};
 use crate::system::log;
 use crate::text::paths;
-use crate::text::phrase::{code, shell_word};
+use crate::text::phrase::code;
 
 pub(crate) struct Workspace {
     /// The top of the working tree; without git, the directory itself.
@@ -21,7 +24,7 @@ pub(crate) struct Workspace {
     /// The directory that the command runs in, from the root.
     pub(crate) prefix: String,
     /// The error is kept until something needs git, since a scan of the working tree does not.
-    git: Result<Git>,
+    git: Result<Git, Unopened>,
 }
 
 struct Git {
@@ -55,16 +58,18 @@ impl Workspace {
                 .map(Path::to_owned),
         };
         let root = root.unwrap_or_else(|| directory.clone());
-        let git = found
-            .map_err(|error| cannot_open(&error, &root))
-            .and_then(|repository| {
-                Ok(Git {
-                    objects: Objects::open(&[repository.commondir().join("objects")])?,
-                    repository,
-                })
-            });
+        let git = match found {
+            Ok(repository) => Ok(Git {
+                objects: Objects::open(&[repository.commondir().join("objects")])?,
+                repository,
+            }),
+            Err(error) => Err(Unopened::new(&error, &root)),
+        };
+        // Git's own directory is no part of the tree, so a command that runs there is about all of it.
+        let below = directory.strip_prefix(&root).ok();
+        let below = below.filter(|below| !below.iter().any(|name| name == ".git"));
         Ok(Self {
-            prefix: slashed(directory.strip_prefix(&root).unwrap_or(Path::new(""))),
+            prefix: below.map(slashed).unwrap_or_default(),
             root,
             git,
         })
@@ -89,27 +94,20 @@ impl Workspace {
     }
 
     pub(crate) fn working_tree(&self) -> Result<Snapshot> {
-        let (index, outer_patterns) = match &self.git {
+        let (index, common_directory) = match &self.git {
             Ok(git) if git.repository.is_bare() => {
                 return Err(Error::Usage(
                     "a bare repository has no working tree. Name a commit with --head.".into(),
                 ));
             }
-            Ok(git) => {
-                let own = ignore::gitignore::gitconfig_excludes_path();
-                let shared = git.repository.commondir().join("info/exclude");
-                (
-                    git.repository.index().ok(),
-                    own.into_iter().chain([shared]).collect(),
-                )
-            }
-            Err(_) => (
-                Index::open(&self.root.join(".git/index"))
-                    .ok()
-                    .filter(|index| !index.is_empty()),
-                Vec::new(),
-            ),
+            Ok(git) => (Some(git.index()?), git.repository.commondir().to_owned()),
+            Err(unopened) => (unopened.index()?, unopened.common_directory()),
         };
+        let mut outer_patterns = Vec::new();
+        if index.is_some() {
+            outer_patterns.extend(ignore::gitignore::gitconfig_excludes_path());
+            outer_patterns.push(common_directory.join("info/exclude"));
+        }
         let config = self
             .git
             .as_ref()
@@ -118,15 +116,10 @@ impl Workspace {
         let has_modes = config
             .and_then(|config| config.get_bool("core.fileMode").ok())
             .unwrap_or(true);
-        let checkout = index.map(|index| {
-            let has = |entry: &git2::IndexEntry| {
-                IndexEntryExtendedFlag::from_bits_truncate(entry.flags_extended).is_skip_worktree()
-            };
-            IndexView {
-                tracked: Listings::of(index.iter()),
-                sparse: Listings::of(index.iter().filter(has)),
-                has_modes,
-            }
+        let checkout = index.map(|index| IndexView {
+            tracked: Listings::of(index.iter()),
+            sparse: Listings::of(index.iter().filter(is_skipped)),
+            has_modes,
         });
         let objects = self.git.as_ref().ok().map(|git| git.objects.clone());
         Ok(Snapshot::of_disk(
@@ -214,7 +207,7 @@ impl Workspace {
     /// What the index holds that `HEAD`, or the merge base with `base`, does not.
     pub(crate) fn staged(&self, base: Option<&str>) -> Result<Change> {
         let git = self.git()?;
-        let index = git.repository.index().map_err(|error| damaged(&error))?;
+        let index = git.index()?;
         if index.has_conflicts() {
             return Err(Error::Analysis(
                 "the index has unmerged paths. Resolve them and `git add` them first.".into(),
@@ -229,7 +222,7 @@ impl Workspace {
             None if is_unborn => Snapshot::empty(),
             None => self.commit("HEAD")?,
         };
-        let has_content = |entry: &git2::IndexEntry| {
+        let has_content = |entry: &IndexEntry| {
             !IndexEntryExtendedFlag::from_bits_truncate(entry.flags_extended).is_intent_to_add()
         };
         let listings = Listings::of(index.iter().filter(has_content));
@@ -240,11 +233,27 @@ impl Workspace {
     }
 
     fn git(&self) -> Result<&Git> {
-        self.git.as_ref().map_err(Error::clone)
+        self.git.as_ref().map_err(Unopened::error)
     }
 }
 
 impl Git {
+    /// An index that libgit2 cannot read is read here and handed to it, so that its comparisons work too.
+    fn index(&self) -> Result<Index> {
+        if let Ok(index) = self.repository.index() {
+            return Ok(index);
+        }
+        let path = std::env::var_os("GIT_INDEX_FILE")
+            .map_or_else(|| self.repository.path().join("index"), PathBuf::from);
+        let mut index = index_file::read(&path, index_file::SHA1_BYTES, Some(&self.objects))
+            .map_err(|error| unreadable_index(&path, &error))?;
+        self.objects.intact()?;
+        self.repository
+            .set_index(&mut index)
+            .map_err(|error| damaged(&error))?;
+        Ok(index)
+    }
+
     fn commit(&self, revision: &str) -> Result<Oid> {
         let found = self
             .repository
@@ -281,11 +290,7 @@ impl Git {
                 .old_file()
                 .path()
                 .and_then(|path| index.get_path(path, 0))
-                .is_some_and(|entry| {
-                    IndexEntryExtendedFlag::from_bits_truncate(entry.flags_extended)
-                        .is_skip_worktree()
-                        && entry.id == delta.old_file().id()
-                })
+                .is_some_and(|entry| is_skipped(&entry) && entry.id == delta.old_file().id())
         };
         let path = |delta: git2::DiffDelta<'_>| {
             Some(paths::from_bytes(delta.new_file().path_bytes()?).into_owned())
@@ -325,23 +330,17 @@ fn clone_around_a_lookalike(directory: &Path) -> Option<&Path> {
     (!is_untracked).then_some(clone)
 }
 
-fn cannot_open(error: &git2::Error, root: &Path) -> Error {
-    let shown = root.display();
-    match error.code() {
-        ErrorCode::NotFound => Error::Usage(format!(
-            "{shown} is not in a git repository, so it has no commits to compare. Run this in a clone, or \
-             leave out --base, --head and --staged to scan the files as they are."
-        )),
-        ErrorCode::Owner => Error::Analysis(format!(
-            "another user owns {shown}. If you trust it, run `git config --global --add safe.directory {}`.",
-            shell_word(&root.to_string_lossy())
-        )),
-        _ => Error::Analysis(format!(
-            "cannot open the repository at {shown}: {}. Use a clone with SHA-1 objects and the files ref format, \
-             or scan the working tree without --base, --head and --staged.",
-            error.message()
-        )),
-    }
+/// Whether a sparse checkout may have left the file off the disk.
+pub(super) fn is_skipped(entry: &IndexEntry) -> bool {
+    IndexEntryExtendedFlag::from_bits_truncate(entry.flags_extended).is_skip_worktree()
+}
+
+pub(super) fn unreadable_index(path: &Path, error: &io::Error) -> Error {
+    Error::Analysis(format!(
+        "cannot read the git index {}: {error}. Delete it and run `git reset`, which forgets only what is staged, \
+         or check a commit with --head.",
+        path.display()
+    ))
 }
 
 fn damaged(error: &git2::Error) -> Error {
