@@ -2,7 +2,7 @@
 
 use super::skill_argument;
 use crate::checks::content::Mask;
-use crate::checks::drift::{PinRequest, Pinned, SkillPath, move_pin};
+use crate::checks::drift::{PinRequest, PinSkills, Pinned, SkillPath, move_pin};
 use crate::checks::lookup::Lookup;
 use crate::config;
 use crate::model::error::{Error, Result};
@@ -33,7 +33,10 @@ pub(crate) fn pin(workspace: &Workspace, request: &PinRequest<'_>) -> Result<(Pi
         skill,
         &dir,
         request,
-        skill_argument::load,
+        &PinSkills {
+            load: skill_argument::load,
+            all: &|| skill_argument::all(&tree),
+        },
     )?;
     Ok((pinned, mask))
 }

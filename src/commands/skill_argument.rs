@@ -7,7 +7,7 @@ use crate::checks::drift::{Layout, SkillPath, active_skill, skill_at};
 use crate::checks::settings::Config;
 use crate::engine::scope;
 use crate::hosts::common::skill::{ENTRY_FILE, Skill};
-use crate::hosts::loadout::{self, Filter};
+use crate::hosts::loadout::{self, Filter, Loadouts, Reach};
 use crate::model::error::{Error, Result};
 use crate::model::files::Files;
 use crate::model::unit::{Kind, Unit};
@@ -55,6 +55,20 @@ pub(super) fn load(files: &dyn Files, dir: &str) -> Result<Unit> {
 pub(super) fn skill<'a>(unit: &'a Unit, dir: &str) -> Result<&'a Skill> {
     unit.skill()
         .ok_or_else(|| Error::Analysis(format!("{} cannot be read. Repair it.", code(dir))))
+}
+
+/// The directory of every skill, whatever the configuration excludes.
+pub(super) fn all(files: &dyn Files) -> BTreeSet<String> {
+    let filter = Filter {
+        exclude: &Default::default(),
+        paths: &[],
+        kinds: &[Kind::Skill],
+    };
+    let found = Loadouts::find(&Reach::whole(files, &filter)).units;
+    found
+        .iter()
+        .map(|skill| paths::parent(&skill.id.path).to_owned())
+        .collect()
 }
 
 fn by_name(

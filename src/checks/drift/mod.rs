@@ -17,12 +17,12 @@ pub(crate) use self::argument::{SkillPath, by_path as skill_at, in_family as act
 pub(crate) use self::formats::installed::{Install, Installer, origin as install_origin};
 pub(crate) use self::formats::pin::Repository;
 pub(crate) use self::formats::pin::submodules::{
-    FILE_NAME as SUBMODULES_FILE, parse as parse_submodules,
+    FILE_NAME as SUBMODULES_FILE, Submodules, parse as parse_submodules,
 };
 pub(crate) use self::lookup::{Shared, gather};
 pub(crate) use self::pinned::layout::Layout;
 pub(crate) use self::pinned::{Drift, Pinning, may_be_pinned};
-pub(crate) use self::repin::{Request as PinRequest, move_pin};
+pub(crate) use self::repin::{Request as PinRequest, Skills as PinSkills, move_pin};
 pub(crate) use self::report::pin::{PinStatus, Pinned};
 pub(crate) use self::report::pinned::{rows as report_rows, table as section};
 pub(crate) use self::report::skill_test::{

@@ -1,13 +1,13 @@
 //! Submodules that hold skills. Their files are in another repository, so only the pin can be read.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use crate::checks::drift::{self, Install, Installer, install_origin};
 use crate::model::change::Changes;
 use crate::model::files::Files;
 use crate::model::gap::Gap;
 use crate::model::unit::{Location, Unit, UnitId};
-use crate::syntax::Span;
 use crate::text::phrase::shell_word;
 
 pub(super) fn load(files: &dyn Files, id: &UnitId) -> Unit {
@@ -15,17 +15,11 @@ pub(super) fn load(files: &dyn Files, id: &UnitId) -> Unit {
     let path = id.path.as_str();
     let mut install = Install::new(Installer::Submodule, path, Location::File(path.to_owned()));
     install.pin = files.submodule(path);
-    let declared = files.text(drift::SUBMODULES_FILE).ok().and_then(|source| {
-        let (_, url) = drift::parse_submodules(&source)
-            .into_iter()
-            .rfind(|(at, url)| *at == path && !url.is_empty())?;
-        Some((
-            install_origin(url),
-            Location::Text(source.clone(), Span::of(url, &source.text)),
-        ))
-    });
-    match declared {
-        Some((origin, location)) => (install.origin, install.location) = (Some(origin), location),
+    match drift::Submodules::of(files).url(path) {
+        Some((source, url)) => {
+            install.origin = Some(install_origin(source.slice(url)));
+            install.location = Location::Text(Arc::clone(source), url);
+        }
         None => install.faults.push((
             install.location.clone(),
             "is a submodule with no `url` in `.gitmodules`, so a clone gets an empty directory"

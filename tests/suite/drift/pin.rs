@@ -232,3 +232,68 @@ fn a_pin_moves_more_files_than_a_process_may_hold_open() {
         "{run:?}"
     );
 }
+
+#[test]
+fn a_file_that_another_skill_shares_through_a_link_stops_it() {
+    for (real, link, target) in [
+        (
+            "skills/sdk/r/api.md",
+            "skills/other/api.md",
+            "../sdk/r/api.md",
+        ),
+        ("skills/sdk/r/api.md", "skills/other/r", "../sdk/r"),
+        (
+            "skills/other/api.md",
+            "skills/sdk/api.md",
+            "../other/api.md",
+        ),
+    ] {
+        let pinned = Pinned::new("");
+        let repo = &pinned.repo;
+        repo.write(real, "[SRC:src/api.py:L5]\n")
+            .write("skills/other/SKILL.md", skill("other", ""))
+            .link(link, target)
+            .commit();
+        pinned
+            .source
+            .write(API, "import os\n".to_owned() + &api())
+            .commit();
+        let run = pinned.run(&["pin", "sdk", "--accept-changed"]);
+        assert_eq!(
+            (run.code, &run.json()["status"]),
+            (1, &json!("stopped")),
+            "{link}"
+        );
+        assert_eq!(
+            run.json()["shared"],
+            json!([{"path": real, "skill": "skills/other"}])
+        );
+        let source = format!("acme/sdk={}", pinned.source.root().display());
+        let text = repo.run(&["pin", "sdk", "--source", &source]).stdout;
+        assert!(
+            text.contains("skill in skills/other") && text.contains("Replace the link"),
+            "{text}"
+        );
+        assert_eq!(repo.git(&["status", "--porcelain"]), "");
+    }
+}
+
+#[test]
+fn links_to_the_skill_itself_or_to_an_unedited_file_do_not_stop_it() {
+    let pinned = Pinned::new("[SRC:src/api.py:L5]");
+    let repo = &pinned.repo;
+    repo.link(".claude/skills/sdk", "../../skills/sdk")
+        .link(
+            ".gemini/skills/sdk/SKILL.md",
+            "../../../skills/sdk/SKILL.md",
+        )
+        .write("skills/sdk/terms.md", "Terms.\n")
+        .write("skills/other/SKILL.md", skill("other", ""))
+        .link("skills/other/terms.md", "../sdk/terms.md");
+    pinned
+        .source
+        .write(API, "import os\n".to_owned() + &api())
+        .commit();
+    assert_eq!(pinned.run(&["pin", "sdk"]).json()["status"], "written");
+    assert!(repo.read(SKILL).contains(":L6]"));
+}

@@ -19,7 +19,7 @@ use super::formats::pin::{
 };
 use crate::hosts::common::skill::Skill;
 use crate::model::change::Changes;
-use crate::model::files::{EntryKind, Files};
+use crate::model::files::Files;
 use crate::syntax::Source;
 use crate::text::paths;
 use crate::text::phrase::shell_word;
@@ -268,9 +268,6 @@ impl Pinning {
 
     /// The path and the address of the submodule that holds the source of `pin`.
     pub(crate) fn submodule(&self, files: &dyn Files, pin: &Pin) -> Option<(String, Repository)> {
-        let listing = files
-            .kind(submodules::FILE_NAME)
-            .and_then(|_| files.text(submodules::FILE_NAME).ok())?;
         let is_source = |path: &str, address: &Repository| match &pin.repository {
             Some(named) => {
                 named.fits(address) || named.directory().and_then(inside).as_deref() == Some(path)
@@ -280,13 +277,12 @@ impl Pinning {
                 .filter_map(inside)
                 .any(|root| paths::within(path, &root)),
         };
-        let listed = submodules::parse(&listing)
-            .into_iter()
-            .map(|(path, url)| (path, Repository::parse(url)));
-        listed
-            .filter(|(path, _)| files.kind(path) == Some(EntryKind::Submodule))
-            .find(|(path, address)| is_source(path, address))
-            .map(|(path, address)| (path.to_owned(), address))
+        let all = submodules::Submodules::of(files);
+        let found = all
+            .present
+            .iter()
+            .find(|(path, address)| is_source(path, address));
+        found.cloned()
     }
 }
 

@@ -149,15 +149,17 @@ impl Draft {
             .iter()
             .map(|(path, old, new)| atomic::Edit { path, old, new })
             .collect();
-        atomic::edit(root, &edits).map_err(|error| {
-let consequence = if error.not_restored.is_empty() {
-"The pin stays where it was; see to that and run `pin` again."
-} else {
-"The pin and its citations may now disagree; undo the edits there by hand, then run `pin` again."
-};
-Error::Analysis(format!("{error}. {consequence}"))
-})
+        atomic::edit(root, &edits).map_err(|error| not_written(&error))
     }
+}
+
+fn not_written(error: &atomic::EditError) -> Error {
+    let consequence = if error.not_restored.is_empty() {
+        "The pin stays where it was; see to that and run `pin` again."
+    } else {
+        "The pin and its citations may now disagree; undo the edits there by hand, then run `pin` again."
+    };
+    Error::Analysis(format!("{error}. {consequence}"))
 }
 
 pub(super) fn preview(tree: &Snapshot, overlay: &Overlay) -> String {
@@ -171,4 +173,34 @@ pub(super) fn preview(tree: &Snapshot, overlay: &Overlay) -> String {
         ))
     });
     diffs.collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_pin_is_said_to_stay_only_if_every_file_was_put_back() {
+        let dir = tempfile::tempdir().unwrap();
+        let said = |edits: &[(&'static str, &'static str, &'static str)]| {
+            atomic::replace(&dir.path().join("a"), b"old").unwrap();
+            let edits: Vec<_> = edits
+                .iter()
+                .map(|(path, old, new)| atomic::Edit {
+                    path,
+                    old: old.as_bytes(),
+                    new: new.as_bytes(),
+                })
+                .collect();
+            not_written(&atomic::edit(dir.path(), &edits).unwrap_err()).to_string()
+        };
+        let (first, failing) = (("a", "old", "new"), ("gone", "old", "new"));
+        assert!(said(&[first, failing]).contains("The pin stays where it was"));
+        // The second edit stands for someone who saves the file in between.
+        let message = said(&[first, ("a", "new", "theirs"), failing]);
+        assert!(
+            message.contains("a could not be put back") && !message.contains("stays"),
+            "{message}"
+        );
+    }
 }

@@ -1,6 +1,7 @@
 //! The work of `skillwire pin`: writes a pin, or moves one together with its citations.
 
 mod draft;
+mod shared;
 mod target;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -35,6 +36,13 @@ pub(crate) struct Request<'a> {
 /// Reads the skill in a directory. The engine knows how, and it comes after the families.
 pub(crate) type LoadSkill = fn(&dyn Files, &str) -> Result<Unit>;
 
+/// How `pin` comes to the skills of the working tree.
+pub(crate) struct Skills<'a> {
+    pub(crate) load: LoadSkill,
+    /// The directories of all of them.
+    pub(crate) all: &'a dyn Fn() -> BTreeSet<String>,
+}
+
 /// Writes or moves the pin of `skill`, which lies in `dir` of the working `tree`.
 pub(crate) fn move_pin(
     workspace: &Workspace,
@@ -43,7 +51,7 @@ pub(crate) fn move_pin(
     skill: &Skill,
     dir: &str,
     request: &Request<'_>,
-    load: LoadSkill,
+    skills: &Skills<'_>,
 ) -> Result<Pinned> {
     let pinning = with_a_pin(Pinning::read(tree, skill), skill, request)?;
 
@@ -91,8 +99,15 @@ pub(crate) fn move_pin(
             [(copy.span, edit::quoted(&format!("sha256:{hash}")))],
         );
     }
-    let overlay = draft.finish(tree, dir, &commits, load)?;
-    outcome.files = overlay.keys().cloned().collect();
+    let overlay = draft.finish(tree, dir, &commits, skills.load)?;
+    let edited: Vec<String> = overlay.keys().cloned().collect();
+    if !edited.is_empty() {
+        outcome.shared = shared::find(tree, dir, &edited, &(skills.all)(), skills.load);
+    }
+    if !outcome.shared.is_empty() {
+        return Ok(outcome);
+    }
+    outcome.files = edited;
     outcome.records_blobs = !blobs.is_empty();
     outcome.status = if overlay.is_empty() {
         PinStatus::Unchanged
@@ -389,6 +404,7 @@ fn outcome(
         left_as_written: told(&|fate| {
             !matches!(fate, Fate::Same) && draft::destination(fate).is_none()
         }),
+        shared: Vec::new(),
         files: Vec::new(),
         diff: None,
     }

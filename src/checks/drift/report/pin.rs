@@ -23,6 +23,8 @@ pub(crate) struct Pinned {
     pub(crate) to_check: Vec<String>,
     /// A sentence for each citation that has no place to move to.
     pub(crate) left_as_written: Vec<String>,
+    /// What stops it because another skill has the file too.
+    pub(crate) shared: Vec<SharedFile>,
     pub(crate) files: Vec<String>,
     pub(crate) diff: Option<String>,
 }
@@ -43,6 +45,13 @@ pub(crate) struct Move {
     pub(crate) to: String,
 }
 
+#[derive(Debug, Serialize)]
+pub(crate) struct SharedFile {
+    pub(crate) path: String,
+    /// The other skill's directory.
+    pub(crate) skill: String,
+}
+
 impl Pinned {
     pub(crate) fn text(&self) -> String {
         let skill = &self.skill;
@@ -55,7 +64,21 @@ impl Pinned {
                 .collect()
         };
         let mut lines = Vec::new();
-        if self.status == PinStatus::Stopped {
+        if !self.shared.is_empty() {
+            let shared = |SharedFile { path, skill }: &SharedFile| {
+                format!(
+                    "{path} is also a file of the skill in {}",
+                    if skill.is_empty() { "." } else { skill }
+                )
+            };
+            lines.extend(listed(
+                &format!(
+                    "Moving the pin of {skill} would edit what another skill shares through a link:"
+                ),
+                &self.shared.iter().map(shared).collect::<Vec<_>>(),
+            ));
+            lines.push("Nothing was written. Replace the link with a copy, so that each skill's line numbers can follow its own pin, and run this again.".to_owned());
+        } else if self.status == PinStatus::Stopped {
             lines.extend(listed(
                 &format!("The source of {skill} changed where the skill cites it:"),
                 &self.to_check,
