@@ -33,12 +33,7 @@ pub(super) fn all(side: &FoundUnits<'_>, shown: Shown) -> BTreeSet<UnitId> {
     if wanted.is_empty() {
         return BTreeSet::new();
     }
-    let leads_to_a_host = |dir: &str| {
-        side.reached
-            .iter()
-            .any(|reached| paths::within(dir, reached))
-            && reach.is_wanted(dir)
-    };
+    let leads_to_a_host = |dir: &str| side.leads_to_a_host(dir) && reach.is_wanted(dir);
     let found = loadout::walk(
         files,
         |dir| reach.enters(dir) || leads_to_a_host(dir),
@@ -113,11 +108,7 @@ fn admits(side: &FoundUnits<'_>, id: &UnitId) -> bool {
     let (reach, filter) = (&side.reach, side.reach.filter);
     let holds = |named: &String| finder.owners(reach.files, named).contains(id);
     // What lies in a skill or a plugin that a host reaches is not hidden by the directories above that.
-    let is_reached = |dir: &str| {
-        side.reached
-            .iter()
-            .any(|reached| paths::within(dir, reached) && paths::within(reached, &id.path))
-    };
+    let is_reached = |dir: &str| side.is_reached_below(dir, &id.path);
     filter.wants(id.kind)
         && (filter.names(&id.path) || filter.paths.iter().any(holds))
         && !filter.is_excluded(&id.path)

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use super::pairing::Candidate;
 use super::{families, load, named};
@@ -18,13 +19,15 @@ pub(super) struct FoundUnits<'a> {
     pub(super) reach: Reach<'a>,
     pub(super) loadouts: Loadouts,
     /// The skills and plugins that a host reaches under a default exclude, by their directories.
-    pub(super) reached: Vec<String>,
+    reached: FxHashSet<String>,
+    /// Those, and every directory above one.
+    on_the_way: FxHashSet<String>,
 }
 
 impl<'a> FoundUnits<'a> {
     pub(super) fn find(reach: Reach<'a>) -> Self {
         let mut loadouts = Loadouts::find(&reach);
-        let mut reached = BTreeSet::new();
+        let mut reached = FxHashSet::default();
         for found in &loadouts.units {
             if reach.hiding(&found.id.path, true).next().is_none() {
                 continue;
@@ -36,11 +39,27 @@ impl<'a> FoundUnits<'a> {
             reached.extend(plugins.map(|entry| entry.root.path.clone()));
         }
         loadouts.units.retain(|found| named::selects(&reach, found));
+        let above = reached
+            .iter()
+            .flat_map(|dir| paths::ancestors(dir).chain([dir.as_str()]));
         Self {
+            on_the_way: above.map(str::to_owned).collect(),
             reach,
             loadouts,
-            reached: reached.into_iter().collect(),
+            reached,
         }
+    }
+
+    /// Whether a host reaches a hidden skill or plugin at or below `dir`.
+    pub(super) fn leads_to_a_host(&self, dir: &str) -> bool {
+        self.on_the_way.contains(dir)
+    }
+
+    /// Whether `path` belongs to a hidden skill or plugin that a host reaches at or below `dir`.
+    pub(super) fn is_reached_below(&self, dir: &str, path: &str) -> bool {
+        paths::ancestors(path)
+            .take_while(|above| paths::within(dir, above))
+            .any(|above| self.reached.contains(above))
     }
 
     /// The unit `id`, if this side has it.

@@ -89,13 +89,15 @@ pub(super) fn read(source: &Arc<Source>, events: &Node, commands: &Commands<'_>)
             let matcher = group
                 .text("matcher")
                 .filter(|matcher| !matches!(*matcher, "" | "*" | ".*"));
+            let (targets, matcher) = (targets(matcher).into(), matcher.map(Arc::from));
             for node in group.get("hooks").map_or(&[][..], Node::items) {
                 if node.is_map() {
                     hooks.push(
                         Handler {
                             source,
                             event,
-                            matcher,
+                            matcher: matcher.as_ref(),
+                            targets: &targets,
                             node,
                             hidden_by,
                         }
@@ -108,10 +110,28 @@ pub(super) fn read(source: &Arc<Source>, events: &Node, commands: &Commands<'_>)
     hooks
 }
 
+/// A matcher of plain names is a list, and any other is a regular expression.
+fn targets(matcher: Option<&str>) -> Vec<Option<String>> {
+    let Some(matcher) = matcher else {
+        return vec![None];
+    };
+    if !matcher
+        .chars()
+        .all(|c| c.is_alphanumeric() || "_-|, ".contains(c))
+    {
+        return vec![Some(matcher.to_owned())];
+    }
+    matcher
+        .split(['|', ','])
+        .map(|name| Some(name.trim().to_owned()))
+        .collect()
+}
+
 struct Handler<'a> {
     source: &'a Arc<Source>,
     event: &'a Field,
-    matcher: Option<&'a str>,
+    matcher: Option<&'a Arc<str>>,
+    targets: &'a Arc<[Option<String>]>,
     node: &'a Node,
     /// The later key that takes the place of its event's.
     hidden_by: Option<&'a Field>,
@@ -135,8 +155,8 @@ impl Handler<'_> {
         };
         Hook {
             event,
-            matcher: self.matcher.map(str::to_owned),
-            targets: self.targets(),
+            matcher: self.matcher.cloned(),
+            targets: Arc::clone(self.targets),
             condition: self.node.text("if").map(str::to_owned),
             action,
             identity,
@@ -148,23 +168,6 @@ impl Handler<'_> {
 
     fn at(&self, span: Span) -> Location {
         Location::Text(Arc::clone(self.source), span)
-    }
-
-    /// A matcher of plain names is a list, and any other is a regular expression.
-    fn targets(&self) -> Vec<Option<String>> {
-        let Some(matcher) = self.matcher else {
-            return vec![None];
-        };
-        if !matcher
-            .chars()
-            .all(|c| c.is_alphanumeric() || "_-|, ".contains(c))
-        {
-            return vec![Some(matcher.to_owned())];
-        }
-        matcher
-            .split(['|', ','])
-            .map(|name| Some(name.trim().to_owned()))
-            .collect()
     }
 
     fn other_action(&self) -> Option<(Action, Span)> {

@@ -1,5 +1,7 @@
 //! Hooks, and whether one can stop a tool.
 
+use std::sync::Arc;
+
 use super::Command;
 use crate::model::unit::Location;
 
@@ -8,9 +10,10 @@ pub(crate) struct Hook {
     /// As the host calls it.
     pub(crate) event: String,
     /// As it is written. `None` if it matches everything.
-    pub(crate) matcher: Option<String>,
+    pub(crate) matcher: Option<Arc<str>>,
     /// The plain names that the matcher lists, or else the whole pattern. `None` is everything.
-    pub(crate) targets: Vec<Option<String>>,
+    /// All the handlers under one matcher share it.
+    pub(crate) targets: Arc<[Option<String>]>,
     /// A further test that an event has to pass.
     pub(crate) condition: Option<String>,
     pub(crate) action: Action,

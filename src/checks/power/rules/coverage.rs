@@ -1,15 +1,37 @@
 //! Whether some hooks fire for all that another does.
+//!
+//! One matcher may list many names and have many handlers. So its names are noted once, for the matcher, and
+//! handlers that stand under the same matchers share one answer.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashMap;
 
 use crate::model::grant::Hook;
 
-/// A name from a matcher, and a condition. `None` is everything.
-type Occasion<'a> = (Option<&'a str>, Option<&'a str>);
+/// A matcher, known by the address of the targets that its handlers share.
+type Matcher = *const Option<String>;
+
+#[derive(PartialEq, Eq, Hash)]
+struct Handler<'a> {
+    event: &'a str,
+    identity: &'a str,
+    condition: Option<&'a str>,
+}
+
+/// Places in [`Coverage::sets`]: for a handler with no condition, and with its own.
+type Sets = [Option<usize>; 2];
 
 /// What some hooks fire for, by their event and what they do.
+#[derive(Default)]
 pub(super) struct Coverage<'a> {
-    occasions: FxHashMap<(&'a str, &'a str), FxHashSet<Occasion<'a>>>,
+    /// The matchers that list each name. `None` is everything.
+    listing: FxHashMap<Option<&'a str>, BTreeSet<Matcher>>,
+    /// Each set of matchers that some handler stands under, once.
+    sets: Vec<BTreeSet<Matcher>>,
+    set_of: FxHashMap<Handler<'a>, usize>,
+    answers: RefCell<FxHashMap<(Sets, Matcher), bool>>,
     /// Whether a hook covers only those that do the same as it.
     minds_action: bool,
 }
@@ -25,49 +47,80 @@ impl<'a> Coverage<'a> {
 
     fn new(hooks: impl Iterator<Item = &'a Hook>, minds_action: bool) -> Self {
         let mut coverage = Self {
-            occasions: FxHashMap::default(),
             minds_action,
+            ..Self::default()
         };
+        let mut noted = BTreeSet::new();
+        let mut under: FxHashMap<Handler<'a>, BTreeSet<Matcher>> = FxHashMap::default();
         for hook in hooks {
-            let fires_for = hook
-                .targets
-                .iter()
-                .map(|target| (target.as_deref(), hook.condition.as_deref()));
-            coverage
-                .occasions
-                .entry(coverage.key(hook))
-                .or_default()
-                .extend(fires_for);
+            let matcher = hook.targets.as_ptr();
+            if noted.insert(matcher) {
+                for target in hook.targets.iter() {
+                    coverage
+                        .listing
+                        .entry(target.as_deref())
+                        .or_default()
+                        .insert(matcher);
+                }
+            }
+            let handler = coverage.handler(hook, hook.condition.as_deref());
+            under.entry(handler).or_default().insert(matcher);
+        }
+        let mut places = FxHashMap::default();
+        for (handler, set) in under {
+            let place = *places
+                .entry(set)
+                .or_insert_with_key(|set: &BTreeSet<Matcher>| {
+                    coverage.sets.push(set.clone());
+                    coverage.sets.len() - 1
+                });
+            coverage.set_of.insert(handler, place);
         }
         coverage
     }
 
-    fn key(&self, hook: &'a Hook) -> (&'a str, &'a str) {
-        (
-            &hook.event,
-            if self.minds_action {
+    fn handler(&self, hook: &'a Hook, condition: Option<&'a str>) -> Handler<'a> {
+        Handler {
+            event: &hook.event,
+            identity: if self.minds_action {
                 &hook.identity
             } else {
                 ""
             },
-        )
+            condition,
+        }
+    }
+
+    fn sets_for(&self, hook: &'a Hook) -> Sets {
+        [None, hook.condition.as_deref()]
+            .map(|condition| self.set_of.get(&self.handler(hook, condition)).copied())
     }
 
     pub(super) fn covers(&self, hook: &'a Hook) -> bool {
-        self.missing(hook).is_empty()
+        let question = (self.sets_for(hook), hook.targets.as_ptr());
+        let mut answers = self.answers.borrow_mut();
+        *answers
+            .entry(question)
+            .or_insert_with(|| self.uncovered(hook).next().is_none())
     }
 
     /// The targets of `hook` that nothing here fires for.
     pub(super) fn missing(&self, hook: &'a Hook) -> Vec<Option<&'a str>> {
+        self.uncovered(hook).collect()
+    }
+
+    fn uncovered(&self, hook: &'a Hook) -> impl Iterator<Item = Option<&'a str>> {
+        let sets = self.sets_for(hook);
+        let has = move |target: Option<&'a str>| {
+            let Some(listing) = self.listing.get(&target) else {
+                return false;
+            };
+            sets.iter()
+                .flatten()
+                .any(|&set| !self.sets[set].is_disjoint(listing))
+        };
+        let has_all = has(None);
         let targets = hook.targets.iter().map(Option::as_deref);
-        let Some(known) = self.occasions.get(&self.key(hook)) else {
-            return targets.collect();
-        };
-        let has = |target| {
-            known.contains(&(target, None)) || known.contains(&(target, hook.condition.as_deref()))
-        };
-        targets
-            .filter(|target| !has(None) && !has(*target))
-            .collect()
+        targets.filter(move |target| !has_all && !has(*target))
     }
 }
