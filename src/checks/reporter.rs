@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde_json::{Map, Value};
 
-use super::{Loss, Lost, Rule};
+use super::{Hold, Loss, Lost, Reported, Rule};
 use crate::hosts::Host;
 use crate::model::finding::Level;
 use crate::model::gap::Gap;
@@ -15,8 +15,10 @@ use crate::syntax::{Source, Span};
 #[derive(Debug)]
 pub(crate) struct Reporter {
     rule: &'static Rule,
-    pub(crate) diagnostics: Vec<Diagnostic>,
-    pub(crate) gaps: Vec<Gap>,
+    hold: Hold,
+    /// The latest diagnostic, which its rule may still be filling in.
+    open: Option<Diagnostic>,
+    reported: Reported,
 }
 
 /// A finding, as its rule states it.
@@ -46,11 +48,23 @@ pub(crate) struct Fix {
 }
 
 impl Reporter {
-    pub(crate) fn new(rule: &'static Rule) -> Self {
+    pub(crate) fn new(rule: &'static Rule, hold: Hold) -> Self {
         Self {
             rule,
-            diagnostics: Vec::new(),
-            gaps: Vec::new(),
+            hold,
+            open: None,
+            reported: Reported::default(),
+        }
+    }
+
+    pub(crate) fn finish(mut self) -> Reported {
+        self.close();
+        self.reported
+    }
+
+    fn close(&mut self) {
+        if let Some(found) = self.open.take() {
+            self.reported.add(found, &self.hold);
         }
     }
 
@@ -69,7 +83,8 @@ impl Reporter {
         location: Location,
         message: impl Into<String>,
     ) -> &mut Diagnostic {
-        self.diagnostics.push_mut(Diagnostic {
+        self.close();
+        self.open.insert(Diagnostic {
             rule: self.rule,
             level: self.rule.level,
             location,
@@ -86,7 +101,7 @@ impl Reporter {
 
     /// Only the head's gaps are reported.
     pub(crate) fn gap(&mut self, gap: Gap) {
-        self.gaps.push(gap);
+        self.reported.gaps.push(gap);
     }
 }
 

@@ -81,6 +81,9 @@ fn keep_drift(report: &mut Report) {
     report
         .findings
         .retain(|finding| matches!(finding.family(), "drift" | "input"));
+    report
+        .omitted_findings
+        .retain(|omitted| matches!(omitted.rule.split_once('/'), Some(("drift" | "input", _))));
     let named: BTreeSet<_> = report
         .findings
         .iter()

@@ -12,8 +12,8 @@ pub fn content(data: &[u8]) {
     let signs = source.signs();
     secrets(&source);
 
-    assert_apart(&source, signs.invisible.iter().copied());
-    for run in signs.invisible.iter().map(|&run| source.slice(run)) {
+    assert_apart(&source, invisible::runs(&source.text));
+    for run in invisible::runs(&source.text).map(|run| source.slice(run)) {
         assert!(run.chars().all(|c| invisible::class(c).is_some()));
         let message = invisible::carrier(run).and_then(|carrier| invisible::decoded(run, carrier));
         assert!(message.is_none_or(|message| (1..=run.len()).contains(&message.len())));

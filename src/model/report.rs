@@ -9,6 +9,7 @@ use serde_json::Value;
 use super::dependencies::{Audit, DependencyChange, Inventory};
 use super::finding::{Finding, Level, Status};
 use super::gap::{Gap, Provenance};
+use crate::text::phrase::{code, count};
 
 /// The result of `skillwire check`, `ci` and the commands built on them.
 #[derive(Debug, Clone, Serialize, JsonSchema)]
@@ -20,6 +21,8 @@ pub(crate) struct Report {
     pub(crate) units: Vec<UnitReport>,
     /// Sorted by path, position and rule.
     pub(crate) findings: Vec<Finding>,
+    /// What `findings` leaves out, where one rule has very many in one file.
+    pub(crate) omitted_findings: Vec<Omitted>,
     pub(crate) gaps: Vec<Gap>,
     /// The dependency audit, which `skillwire deps` fills.
     pub(crate) dependencies: Option<Audit>,
@@ -156,7 +159,17 @@ pub(crate) struct AddedSuppression {
     pub(crate) honoured: bool,
 }
 
-/// The number of findings with each status.
+/// Findings that are counted and not listed.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub(crate) struct Omitted {
+    pub(crate) path: String,
+    pub(crate) rule: &'static str,
+    pub(crate) status: Status,
+    pub(crate) level: Level,
+    pub(crate) count: usize,
+}
+
+/// The number of findings with each status, listed or not.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, JsonSchema)]
 pub(crate) struct Summary {
     pub(crate) new: usize,
@@ -187,6 +200,7 @@ impl Report {
             scope,
             units: Vec::new(),
             findings: Vec::new(),
+            omitted_findings: Vec::new(),
             gaps: Vec::new(),
             dependencies: None,
             sources: Vec::new(),
@@ -211,6 +225,7 @@ impl Report {
                 &b.fingerprint,
             ))
         });
+        self.tell_omitted();
         sort_unique(&mut self.gaps);
         // Of the units that read one source, the one that fared worst speaks for it.
         self.sources
@@ -218,21 +233,45 @@ impl Report {
         self.sources.dedup_by(|a, b| a.name == b.name);
         sort_unique(&mut self.added_suppressions);
         self.summary = Summary {
-            new: self.with_status(Status::New).count(),
-            existing: self.with_status(Status::Existing).count(),
-            fixed: self.with_status(Status::Fixed).count(),
-            suppressed: self.with_status(Status::Suppressed).count(),
+            new: self.total(Status::New, |_| true),
+            existing: self.total(Status::Existing, |_| true),
+            fixed: self.total(Status::Fixed, |_| true),
+            suppressed: self.total(Status::Suppressed, |_| true),
         };
-        self.verdict = if self
-            .with_status(Status::New)
-            .any(|finding| fail_on.fails(finding.level))
-        {
+        let mut levels = [Level::Error, Level::Warning, Level::Note].into_iter();
+        self.verdict = if levels.any(|level| fail_on.fails(level) && self.count(level) > 0) {
             Verdict::Fail
         } else if self.has_transient_gap() {
             Verdict::Incomplete
         } else {
             Verdict::Pass
         };
+    }
+
+    /// Gives the new findings that are left out a gap, which every format shows.
+    fn tell_omitted(&mut self) {
+        const KIND: &str = "omitted-findings";
+        fn key(omitted: &Omitted) -> impl Ord {
+            (
+                &omitted.path,
+                omitted.rule,
+                omitted.status,
+                Reverse(omitted.level),
+            )
+        }
+        // Several units may hold one file.
+        let all = &mut self.omitted_findings;
+        all.sort_by(|a, b| (key(a), b.count).cmp(&(key(b), a.count)));
+        all.dedup_by(|a, b| key(a) == key(b));
+        self.gaps.retain(|gap| gap.kind != KIND);
+        for omitted in all.iter().filter(|omitted| omitted.status == Status::New) {
+            let reason = format!(
+                "{} has {} in this file than the report lists. Mend the listed ones to see them.",
+                code(omitted.rule),
+                count(omitted.count, &format!("more {}", omitted.level.name())),
+            );
+            self.gaps.push(Gap::lasting(KIND, reason).at(&omitted.path));
+        }
     }
 
     pub(crate) fn with_status(&self, status: Status) -> impl Iterator<Item = &Finding> {
@@ -248,11 +287,20 @@ impl Report {
         findings
     }
 
-    /// The number of new findings at exactly `level`.
+    /// The number of new findings at exactly `level`, listed or not.
     pub(crate) fn count(&self, level: Level) -> usize {
-        self.with_status(Status::New)
-            .filter(|finding| finding.level == level)
-            .count()
+        self.total(Status::New, |own| own == level)
+    }
+
+    fn total(&self, status: Status, is_counted: impl Fn(Level) -> bool) -> usize {
+        let listed = self
+            .with_status(status)
+            .filter(|finding| is_counted(finding.level));
+        let omitted = self
+            .omitted_findings
+            .iter()
+            .filter(|omitted| omitted.status == status && is_counted(omitted.level));
+        listed.count() + omitted.map(|omitted| omitted.count).sum::<usize>()
     }
 
     pub(crate) fn has_transient_gap(&self) -> bool {

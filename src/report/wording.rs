@@ -30,7 +30,10 @@ pub(super) fn levels<'a>(findings: impl IntoIterator<Item = (&'a Finding, usize)
 
 /// What the run found. A gap is always part of it, so that it never reads as clean.
 pub(super) fn outcome(report: &Report) -> String {
-    let mut found = levels(report.with_status(Status::New).map(|finding| (finding, 1)));
+    let numbers =
+        [Level::Error, Level::Warning, Level::Note].map(|level| (level, report.count(level)));
+    let numbers = numbers.into_iter().filter(|&(_, number)| number > 0);
+    let mut found = list(numbers.map(|(level, number)| count(number, level.name())));
     if found.is_empty() {
         found = if report.scope.mode == Mode::Diff {
             "no new findings"

@@ -12,3 +12,6 @@ pub(crate) const LINKS: usize = 40;
 
 /// Files and directories that the hosts reach through links to directories, on one side of a change.
 pub(crate) const LINKED_PATHS: usize = 250_000;
+
+/// The lines of a dependency manifest, and its commas. Each may be a dependency, which costs far more than its bytes.
+pub(crate) const MANIFEST_ENTRIES: usize = 100_000;

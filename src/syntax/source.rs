@@ -74,7 +74,7 @@ pub(crate) struct Source {
     line_starts: OnceLock<Vec<usize>>,
     /// Characters and UTF-16 units before each block, so that a column in a huge line is cheap.
     block_widths: OnceLock<Vec<Width>>,
-    derived: OnceLock<Box<dyn Any + Send + Sync>>,
+    derived: [OnceLock<Box<dyn Any + Send + Sync>>; 3],
     checksum: OnceLock<u64>,
 }
 
@@ -105,7 +105,7 @@ impl Source {
             encoding: Encoding::Utf8,
             line_starts: OnceLock::new(),
             block_widths: OnceLock::new(),
-            derived: OnceLock::new(),
+            derived: Default::default(),
             checksum: OnceLock::new(),
         }
     }
@@ -142,12 +142,15 @@ impl Source {
         }
     }
 
-    /// What `derive` makes of the text, worked out once. There is one slot, so all callers must agree on `T`.
+    /// What `derive` makes of the text, worked out once. Each `T` takes the first free slot.
     pub(crate) fn derived<T: Any + Send + Sync>(&self, derive: fn(&str) -> T) -> &T {
         self.derived
-            .get_or_init(|| Box::new(derive(&self.text)))
-            .downcast_ref()
-            .expect("only one type is derived from a source")
+            .iter()
+            .find_map(|slot| {
+                slot.get_or_init(|| Box::new(derive(&self.text)))
+                    .downcast_ref()
+            })
+            .expect("there is a slot for each type that is derived from a source")
     }
 
     pub(crate) fn is_utf16(&self) -> bool {

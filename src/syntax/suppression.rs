@@ -18,7 +18,9 @@ pub(crate) struct Suppression {
 
 /// In order. Only a line that holds nothing but the comment counts.
 pub(crate) fn find(source: &Source) -> Vec<Suppression> {
-    if !source.text.contains(MARK) {
+    // Thousands of units may have their findings in one file, as submodules do.
+    struct HasMark(bool);
+    if !source.derived(|text| HasMark(text.contains(MARK))).0 {
         return Vec::new();
     }
     let (mut found, mut waiting): (Vec<Suppression>, usize) = (Vec::new(), 0);

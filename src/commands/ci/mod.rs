@@ -207,6 +207,9 @@ fn widened(mut full: Report, change: Report) -> Report {
     full.findings
         .retain(|finding| !replaced.contains(&finding.fingerprint));
     full.findings.extend(new);
+    let omitted = change.omitted_findings.into_iter();
+    full.omitted_findings
+        .extend(omitted.filter(|omitted| omitted.status == Status::New));
     full.gaps.extend(change.gaps);
     full.sources.extend(change.sources);
     full.added_suppressions = change.added_suppressions;

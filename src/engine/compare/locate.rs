@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::cap::Listed;
 use super::line_hash::LineHashes;
 use super::redact;
 use crate::checks::content::Mask;
@@ -26,9 +27,8 @@ const SUGGESTION_BYTES: usize = 8192;
 pub(super) struct Locator<'a> {
     unit: Option<&'a str>,
     for_sarif: bool,
-    /// By the address of each source, which the `Arc` beside it keeps from being used again.
-    hashes: FxHashMap<*const Source, (Arc<Source>, Option<LineHashes>)>,
-    counts: FxHashMap<(&'static str, String), usize>,
+    /// The sources that the mask has learnt, by address, which the `Arc` beside it keeps from being used again.
+    learnt: FxHashMap<*const Source, Arc<Source>>,
     /// It knows the secrets on both sides of the unit, and in every file that has a finding.
     pub(super) mask: Mask,
 }
@@ -44,13 +44,17 @@ impl<'a> Locator<'a> {
         Self {
             unit,
             for_sarif,
-            hashes: FxHashMap::default(),
-            counts: FxHashMap::default(),
+            learnt: FxHashMap::default(),
             mask,
         }
     }
 
-    pub(super) fn finding(&mut self, found: Diagnostic, status: Status) -> Finding {
+    pub(super) fn finding(&mut self, listed: Listed) -> Finding {
+        let Listed {
+            diagnostic: found,
+            status,
+            nth,
+        } = listed;
         let Diagnostic {
             rule,
             level,
@@ -77,7 +81,7 @@ impl<'a> Locator<'a> {
             path: location.path().to_owned(),
             region: text.map_or(Region::FILE, |(source, span)| source.region(span)),
             unit: self.unit.map(str::to_owned),
-            fingerprint: self.fingerprint(rule.id, subject),
+            fingerprint: self.fingerprint(rule.id, subject, nth),
             message,
             help,
             data,
@@ -101,12 +105,7 @@ impl<'a> Locator<'a> {
     }
 
     /// Users store these, so what goes into one must never change.
-    fn fingerprint(&mut self, rule: &'static str, subject: String) -> String {
-        let count = self
-            .counts
-            .entry((rule, subject.clone()))
-            .and_modify(|count| *count += 1)
-            .or_insert(1);
+    fn fingerprint(&self, rule: &'static str, subject: String, count: usize) -> String {
         let mut digest = sha256([[
             rule,
             self.unit.unwrap_or_default(),
@@ -132,19 +131,16 @@ impl<'a> Locator<'a> {
         let to = source
             .text
             .floor_char_boundary(line.end.min(from + EXCERPT_BYTES));
-        let (_, hashes) = self.hashes.entry(Arc::as_ptr(source)).or_insert_with(|| {
+        self.learnt.entry(Arc::as_ptr(source)).or_insert_with(|| {
             self.mask.learn(source);
-            (Arc::clone(source), None)
+            Arc::clone(source)
         });
         Excerpt {
             text: Mask::slice(source, Span::new(from, to)),
             marked: start - from..end.min(to) - from,
             utf16_columns: source.utf16_column(start)..source.utf16_column(end),
-            line_hash: (self.for_sarif && level > Level::Note).then(|| {
-                hashes
-                    .get_or_insert_with(|| LineHashes::of(&source.text))
-                    .line(number)
-            }),
+            line_hash: (self.for_sarif && level > Level::Note)
+                .then(|| source.derived(LineHashes::of).line(number)),
         }
     }
 }

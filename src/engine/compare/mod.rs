@@ -1,5 +1,6 @@
 //! Runs the rules on both sides of each unit, and gives each finding its status.
 
+mod cap;
 mod line_hash;
 mod locate;
 mod migrated;
@@ -11,18 +12,23 @@ mod suppress;
 
 use rayon::prelude::*;
 
+use self::cap::{Judged, Selection};
 use self::locate::Locator;
 use self::namesakes::{Holder, Namesakes};
+use self::status::Side;
 use self::suppress::Suppressions;
 use super::scope::Selected;
 use crate::checks::lookup::Lookup;
-use crate::checks::{self, Before, Check, Context, Diagnostic, Reporter, Rule, RunContext};
+use crate::checks::{self, Before, Check, Context, Hold, Reported, Reporter, Rule, RunContext};
 use crate::hosts::loadout::Filter;
 use crate::model::finding::{Finding, Level, Status};
 use crate::model::gap::{Gap, Provenance};
 use crate::model::pair::Pair;
-use crate::model::report::{AddedSuppression, Report, UnitReport};
+use crate::model::report::{AddedSuppression, Omitted, Report, UnitReport};
 use crate::model::unit::Unit;
+
+/// How many of its diagnostics for one side of a unit a rule holds whole. With more, it may have to run twice.
+const HELD: usize = 5_000;
 
 pub(crate) struct Comparison<'a> {
     run: &'a RunContext<'a>,
@@ -37,6 +43,7 @@ pub(crate) struct Comparison<'a> {
 struct UnitResult {
     unit: UnitReport,
     findings: Vec<Finding>,
+    omitted: Vec<Omitted>,
     gaps: Vec<Gap>,
     sources: Vec<Provenance>,
     added_suppressions: Vec<AddedSuppression>,
@@ -47,8 +54,22 @@ struct UnitResult {
 /// What some rules reported.
 #[derive(Default)]
 struct RuleOutput {
-    diagnostics: Vec<Diagnostic>,
+    selection: Selection,
+    /// The head's.
     gaps: Vec<Gap>,
+}
+
+/// One side that the rules are asked about.
+struct Asked<'a> {
+    unit: Option<&'a Unit>,
+    run: &'a dyn Fn(Check, &mut Reporter),
+}
+
+impl Asked<'_> {
+    const NOTHING: Self = Self {
+        unit: None,
+        run: &|_, _| {},
+    };
 }
 
 impl<'a> Comparison<'a> {
@@ -92,6 +113,7 @@ impl<'a> Comparison<'a> {
         for outcome in outcomes {
             report.units.push(outcome.unit);
             report.findings.extend(outcome.findings);
+            report.omitted_findings.extend(outcome.omitted);
             report.gaps.extend(outcome.gaps);
             report.sources.extend(outcome.sources);
             report.added_suppressions.extend(outcome.added_suppressions);
@@ -102,21 +124,23 @@ impl<'a> Comparison<'a> {
 
     /// Adds to `report` what the rules say that belong to no unit.
     pub(crate) fn whole(&self, report: &mut Report) {
-        let mut output = self.ask(|check, reporter| {
+        let run = |check, reporter: &mut Reporter| {
             if let Check::Run(check) = check {
                 check(self.run, reporter);
             }
-        });
+        };
         let mut suppressions = Suppressions::new(self.run, None);
         let mut locator = Locator::new(None, self.for_sarif);
-        for diagnostic in output.diagnostics {
-            let status = if suppressions.silence(&diagnostic) {
-                Status::Suppressed
-            } else {
-                Status::New
-            };
-            report.findings.push(locator.finding(diagnostic, status));
-        }
+        let head = Asked {
+            unit: None,
+            run: &run,
+        };
+        let mut output = self.compare(&Asked::NOTHING, &head, &mut suppressions);
+        let listed = output.selection.listed.into_iter();
+        report
+            .findings
+            .extend(listed.map(|listed| locator.finding(listed)));
+        report.omitted_findings.extend(output.selection.omitted);
         let mut added_suppressions = suppressions.added();
         redact::remarks(&locator.mask, &mut output.gaps, &mut added_suppressions);
         report.gaps.extend(output.gaps);
@@ -139,37 +163,43 @@ impl<'a> Comparison<'a> {
             }),
             run: self.run,
         };
-        let old = self.run.change.zip(base).map(|(change, unit)| {
-            let namesake = namesakes.base.as_deref();
-            self.about_unit(
-                Some(unit),
-                &Context {
-                    files: change.base(),
-                    facts: &gathered.base,
-                    namesake,
-                    before: None,
-                    ..context
-                },
-            )
+        let in_base = self.run.change.zip(base).map(|(change, _)| Context {
+            files: change.base(),
+            facts: &gathered.base,
+            namesake: namesakes.base.as_deref(),
+            before: None,
+            ..context
         });
-        let new = self.about_unit(head, &context);
+        let old = Asked {
+            unit: base,
+            run: &|check, reporter| {
+                if let Some(context) = &in_base {
+                    about_unit(check, base, context, reporter);
+                }
+            },
+        };
+        let new = Asked {
+            unit: head,
+            run: &|check, reporter| about_unit(check, head, &context, reporter),
+        };
         let mut unit = describe(pair);
         checks::describe(head, &context, &mut unit);
 
         let mut suppressions = Suppressions::new(self.run, Some(pair));
         let mut locator = Locator::new(Some(pair), self.for_sarif);
-        let judged = status::assign(
-            old.unwrap_or_default().diagnostics,
-            new.diagnostics,
-            &mut suppressions,
-        );
+        let new = self.compare(&old, &new, &mut suppressions);
+        let Selection {
+            mut listed,
+            mut omitted,
+        } = new.selection;
         // What cannot be read any more is not mended.
-        let is_whole = head.is_none_or(|head| head.problems.is_empty());
-        let judged = judged
+        if head.is_some_and(|head| !head.problems.is_empty()) {
+            listed.retain(|listed| listed.status != Status::Fixed);
+            omitted.retain(|omitted| omitted.status != Status::Fixed);
+        }
+        let findings = listed
             .into_iter()
-            .filter(|(_, status)| is_whole || *status != Status::Fixed);
-        let findings = judged
-            .map(|(diagnostic, status)| locator.finding(diagnostic, status))
+            .map(|listed| locator.finding(listed))
             .collect();
         let mut gaps: Vec<_> = head
             .into_iter()
@@ -184,30 +214,12 @@ impl<'a> Comparison<'a> {
         UnitResult {
             unit,
             findings,
+            omitted,
             gaps,
             sources: gathered.sources,
             added_suppressions,
             holders,
         }
-    }
-
-    fn about_unit(&self, unit: Option<&Unit>, context: &Context<'_>) -> RuleOutput {
-        let (skill, project) = (unit.and_then(Unit::skill), unit.and_then(Unit::project));
-        let mut output = self.ask(|check, reporter| match check {
-            Check::Unit(check) if let Some(unit) = unit => check(unit, context, reporter),
-            Check::Skill(check) if let Some(skill) = skill => check(skill, context, reporter),
-            Check::Project(check) if let Some(project) = project => {
-                check(project, context, reporter)
-            }
-            Check::Change(check) if context.before.is_some() => check(unit, context, reporter),
-            _ => {}
-        });
-        if let Some(unit) = unit {
-            output
-                .diagnostics
-                .retain(|found| !self.excludes(unit, found.location.path()));
-        }
-        output
     }
 
     /// Whether `path` is a file of `unit` that the configuration leaves out.
@@ -222,19 +234,78 @@ impl<'a> Comparison<'a> {
         self.filter.is_excluded_everywhere(path, &unit.places) && is_own()
     }
 
-    fn ask(&self, run: impl Fn(Check, &mut Reporter)) -> RuleOutput {
+    /// Runs each rule on both sides, and gives its findings their status.
+    fn compare(
+        &self,
+        old: &Asked<'_>,
+        new: &Asked<'_>,
+        suppressions: &mut Suppressions<'_>,
+    ) -> RuleOutput {
         let mut output = RuleOutput::default();
         for &(rule, level) in &self.rules {
-            let mut reporter = Reporter::new(rule);
-            run(rule.check, &mut reporter);
-            reporter
-                .diagnostics
-                .iter_mut()
-                .for_each(|diagnostic| diagnostic.level = level.unwrap_or(diagnostic.level));
-            output.diagnostics.extend(reporter.diagnostics);
-            output.gaps.extend(reporter.gaps);
+            let side = |asked: &Asked<'_>| {
+                let reported = self.ask(asked, rule, level, Hold::First(HELD));
+                Side::new(reported, |path| {
+                    asked.unit.is_some_and(|unit| self.excludes(unit, path))
+                })
+            };
+            let (in_base, mut in_head) = (side(old), side(new));
+            output.gaps.append(&mut in_head.reported.gaps);
+            if in_base.order.is_empty() && in_head.order.is_empty() {
+                continue;
+            }
+            in_head.sort_by_position();
+            let statuses = status::assign(rule, &in_base, &in_head, suppressions);
+            let head = Judged {
+                side: in_head,
+                statuses: statuses.new,
+                ask: &|hold| self.ask(new, rule, level, hold),
+            };
+            let base = Judged {
+                side: in_base,
+                statuses: statuses.old,
+                ask: &|hold| self.ask(old, rule, level, hold),
+            };
+            output.selection.add(rule, [head, base]);
         }
         output
+    }
+
+    /// What `rule` says of one side, at the `level` that the configuration sets.
+    fn ask(
+        &self,
+        asked: &Asked<'_>,
+        rule: &'static Rule,
+        level: Option<Level>,
+        hold: Hold,
+    ) -> Reported {
+        let mut reporter = Reporter::new(rule, hold);
+        (asked.run)(rule.check, &mut reporter);
+        let mut reported = reporter.finish();
+        for mark in &mut reported.marks {
+            mark.level = level.unwrap_or(mark.level);
+        }
+        for (&place, diagnostic) in &mut reported.held {
+            diagnostic.level = level.unwrap_or(diagnostic.level);
+            if let Some(mark) = reported.marks.get_mut(place) {
+                mark.level = diagnostic.level;
+            }
+        }
+        reported
+    }
+}
+
+fn about_unit(check: Check, unit: Option<&Unit>, context: &Context<'_>, reporter: &mut Reporter) {
+    match check {
+        Check::Unit(check) if let Some(unit) = unit => check(unit, context, reporter),
+        Check::Skill(check) if let Some(skill) = unit.and_then(Unit::skill) => {
+            check(skill, context, reporter)
+        }
+        Check::Project(check) if let Some(project) = unit.and_then(Unit::project) => {
+            check(project, context, reporter)
+        }
+        Check::Change(check) if context.before.is_some() => check(unit, context, reporter),
+        _ => {}
     }
 }
 

@@ -1,108 +1,129 @@
-//! Pairing the base's findings with the head's: by rule and subject, and by count where there are several.
+//! Pairing one rule's findings in the base with those in the head: by subject, and by count where there are several.
+//!
+//! There may be millions, so this sorts their places and builds no map.
 
-use std::collections::VecDeque;
-use std::hash::Hash;
-
-use rustc_hash::FxHashMap;
-
-use super::suppress::Suppressions;
-use crate::checks::Diagnostic;
+use super::suppress::{Spot, Suppressions};
+use crate::checks::{Mark, Reported, Rule};
 use crate::model::finding::Status;
-use crate::model::unit::Location;
-use crate::syntax::Span;
-use crate::text::paths;
 
-/// How much of a finding's surroundings tells it from a twin, in bytes on each side.
-const REACH: usize = 200;
+/// In place of a partner.
+const NONE: u32 = u32::MAX;
 
-/// The head's findings in order, then those of the base that are fixed.
-pub(super) fn assign(
-    old: Vec<Diagnostic>,
-    mut new: Vec<Diagnostic>,
-    suppressions: &mut Suppressions<'_>,
-) -> Vec<(Diagnostic, Status)> {
-    new.sort_by(|a, b| position(a).cmp(&position(b)));
-    let mut partners = vec![None; new.len()];
-    let mut taken = vec![false; old.len()];
-    // Of several alike, those on an unchanged line pair first, so that `new` lands on the one that was added.
-    pair(&old, &new, &mut partners, &mut taken, |found| {
-        (
-            key(found),
-            paths::name(found.location.path()),
-            surroundings(found),
-        )
-    });
-    pair(&old, &new, &mut partners, &mut taken, key);
-
-    let mut judged = Vec::with_capacity(new.len());
-    for (found, partner) in new.into_iter().zip(partners) {
-        let mut stood_before = |before: &Diagnostic| {
-            found.level <= before.level && !suppressions.silenced_in_base(before)
-        };
-        let is_old =
-            !found.always_new && partner.is_some_and(|index: usize| stood_before(&old[index]));
-        let status = match (suppressions.silence(&found), is_old) {
-            (true, _) => Status::Suppressed,
-            (false, true) => Status::Existing,
-            (false, false) => Status::New,
-        };
-        judged.push((found, status));
-    }
-    let gone = old
-        .into_iter()
-        .zip(taken)
-        .filter(|(found, taken)| !taken && !suppressions.silenced_in_base(found));
-    judged.extend(gone.map(|(found, _)| (found, Status::Fixed)));
-    judged
+/// A rule's findings on one side.
+pub(super) struct Side {
+    pub(super) reported: Reported,
+    /// The places of the marks that count, in the order in which they pair.
+    pub(super) order: Vec<u32>,
 }
 
-fn pair<'a, K: Eq + Hash>(
-    old: &'a [Diagnostic],
-    new: &'a [Diagnostic],
-    partners: &mut [Option<usize>],
-    taken: &mut [bool],
-    key: impl Fn(&'a Diagnostic) -> K,
-) {
-    let mut waiting: FxHashMap<K, VecDeque<usize>> = FxHashMap::default();
-    for (index, found) in old.iter().enumerate().filter(|(index, _)| !taken[*index]) {
-        waiting.entry(key(found)).or_default().push_back(index);
+impl Side {
+    /// In the order of reporting, without those in the files that are `left_out`.
+    pub(super) fn new(reported: Reported, left_out: impl Fn(&str) -> bool) -> Self {
+        let left_out: Vec<bool> = reported
+            .files
+            .iter()
+            .map(|file| left_out(file.path()))
+            .collect();
+        let order = (0..reported.marks.len() as u32)
+            .filter(|&place| !left_out[reported.marks[place as usize].file as usize])
+            .collect();
+        Self { reported, order }
     }
+
+    pub(super) fn sort_by_position(&mut self) {
+        let Self { reported, order } = self;
+        order.sort_unstable_by_key(|&place| {
+            let mark = &reported.marks[place as usize];
+            (reported.path(mark), mark.start, place)
+        });
+    }
+
+    /// The mark at `rank` in the order.
+    pub(super) fn mark(&self, rank: usize) -> &Mark {
+        &self.reported.marks[self.order[rank] as usize]
+    }
+
+    fn spot(&self, rule: &'static Rule, rank: usize) -> Spot {
+        Spot {
+            rule,
+            location: self.reported.location(self.mark(rank)),
+        }
+    }
+
+    /// The ranks that are `wanted`, by `key` and then in order.
+    fn sorted<K: Ord>(&self, wanted: impl Fn(usize) -> bool, key: fn(&Mark) -> K) -> Vec<u32> {
+        let mut ranks: Vec<u32> = (0..self.order.len() as u32)
+            .filter(|&rank| wanted(rank as usize))
+            .collect();
+        ranks.sort_unstable_by_key(|&rank| (key(self.mark(rank as usize)), rank));
+        ranks
+    }
+}
+
+/// The status of each finding, by its rank. One of the base has none unless it is fixed.
+pub(super) struct Statuses {
+    pub(super) old: Vec<Option<Status>>,
+    pub(super) new: Vec<Option<Status>>,
+}
+
+pub(super) fn assign(
+    rule: &'static Rule,
+    old: &Side,
+    new: &Side,
+    suppressions: &mut Suppressions<'_>,
+) -> Statuses {
+    let mut partners = vec![NONE; new.order.len()];
+    let mut taken = vec![false; old.order.len()];
+    // Of several alike, those on an unchanged line pair first, so that `new` lands on the one that was added.
+    pair(old, new, &mut partners, &mut taken, |mark| {
+        (mark.subject, mark.surroundings)
+    });
+    pair(old, new, &mut partners, &mut taken, |mark| mark.subject);
+
+    let mut statuses = Statuses {
+        old: Vec::with_capacity(taken.len()),
+        new: Vec::with_capacity(partners.len()),
+    };
+    for (rank, partner) in partners.into_iter().enumerate() {
+        let found = new.mark(rank);
+        let is_old = !found.always_new
+            && partner != NONE
+            && found.level <= old.mark(partner as usize).level
+            && !suppressions.silenced_in_base(&old.spot(rule, partner as usize));
+        statuses.new.push(Some(
+            match (suppressions.silence(&new.spot(rule, rank)), is_old) {
+                (true, _) => Status::Suppressed,
+                (false, true) => Status::Existing,
+                (false, false) => Status::New,
+            },
+        ));
+    }
+    for (rank, is_taken) in taken.into_iter().enumerate() {
+        let is_fixed = !is_taken && !suppressions.silenced_in_base(&old.spot(rule, rank));
+        statuses.old.push(is_fixed.then_some(Status::Fixed));
+    }
+    statuses
+}
+
+fn pair<K: Ord>(
+    old: &Side,
+    new: &Side,
+    partners: &mut [u32],
+    taken: &mut [bool],
+    key: fn(&Mark) -> K,
+) {
+    let waiting = old.sorted(|rank| !taken[rank], key);
     if waiting.is_empty() {
         return;
     }
-    for (found, partner) in new
-        .iter()
-        .zip(partners)
-        .filter(|(_, partner)| partner.is_none())
-    {
-        *partner = waiting.get_mut(&key(found)).and_then(VecDeque::pop_front);
-        if let Some(index) = *partner {
-            taken[index] = true;
+    let mut waiting = waiting.into_iter().peekable();
+    let key_in_base = |rank: &u32| key(old.mark(*rank as usize));
+    for rank in new.sorted(|rank| partners[rank] == NONE, key) {
+        let wanted = key(new.mark(rank as usize));
+        while waiting.next_if(|old| key_in_base(old) < wanted).is_some() {}
+        if let Some(partner) = waiting.next_if(|old| key_in_base(old) == wanted) {
+            partners[rank as usize] = partner;
+            taken[partner as usize] = true;
         }
     }
-}
-
-fn key(found: &Diagnostic) -> (&str, &str) {
-    (found.rule.id, &found.subject)
-}
-
-fn position(found: &Diagnostic) -> (&str, Span) {
-    match &found.location {
-        Location::Text(source, span) => (&source.path, *span),
-        Location::File(path) => (path, Span::default()),
-    }
-}
-
-fn surroundings(found: &Diagnostic) -> &[u8] {
-    let Location::Text(source, span) = &found.location else {
-        return &[];
-    };
-    let line = source.line_at(span.start);
-    let near = line.start.max(span.start.saturating_sub(REACH))..line.end.min(span.start + REACH);
-    source
-        .text
-        .as_bytes()
-        .get(near)
-        .unwrap_or_default()
-        .trim_ascii()
 }

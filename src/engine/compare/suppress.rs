@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use crate::checks::settings::{selects, unknown_rule};
-use crate::checks::{self, Diagnostic, RunContext};
+use crate::checks::{self, Rule, RunContext};
 use crate::model::pair::Pair;
 use crate::model::report::AddedSuppression;
 use crate::model::unit::Location;
@@ -22,6 +22,12 @@ pub(super) struct Suppressions<'a> {
     pair: Option<&'a Pair>,
     head: BTreeMap<String, Vec<Comment>>,
     base: FxHashMap<String, Vec<Suppression>>,
+}
+
+/// Where a rule has a finding.
+pub(super) struct Spot {
+    pub(super) rule: &'static Rule,
+    pub(super) location: Location,
 }
 
 struct Comment {
@@ -50,7 +56,7 @@ impl<'a> Suppressions<'a> {
     }
 
     /// Whether a finding of the head is silenced.
-    pub(super) fn silence(&mut self, found: &Diagnostic) -> bool {
+    pub(super) fn silence(&mut self, found: &Spot) -> bool {
         let is_ignored = self.is_ignored(found, self.pair.map(|pair| pair.unit().id.path.as_str()));
         let Location::Text(source, span) = &found.location else {
             return is_ignored;
@@ -82,7 +88,7 @@ impl<'a> Suppressions<'a> {
         is_silenced
     }
 
-    pub(super) fn silenced_in_base(&mut self, found: &Diagnostic) -> bool {
+    pub(super) fn silenced_in_base(&mut self, found: &Spot) -> bool {
         let unit = self
             .pair
             .and_then(|pair| pair.base.as_ref())
@@ -128,7 +134,7 @@ impl<'a> Suppressions<'a> {
         added
     }
 
-    fn is_ignored(&self, found: &Diagnostic, unit: Option<&str>) -> bool {
+    fn is_ignored(&self, found: &Spot, unit: Option<&str>) -> bool {
         let paths = [found.location.path(), unit.unwrap_or_default()];
         self.run
             .config

@@ -41,13 +41,13 @@ pub(super) fn of(files: &dyn Files, unit: &Unit, namesake: Option<&str>) -> Vec<
     };
     let mut losses = Vec::new();
     for rule in checks::format_rules() {
-        let mut reporter = Reporter::new(rule);
+        let mut reporter = Reporter::new(rule, checks::Hold::Losses);
         match (rule.check, unit.skill()) {
             (Check::Unit(check), _) => check(unit, &context, &mut reporter),
             (Check::Skill(check), Some(skill)) => check(skill, &context, &mut reporter),
             _ => {}
         }
-        for diagnostic in reporter.diagnostics {
+        for diagnostic in reporter.finish().held.into_values() {
             for loss in diagnostic.losses {
                 let cause = Cause {
                     rule: Some(rule.id),

@@ -5,12 +5,15 @@ mod corpus;
 mod errors;
 mod excludes;
 mod fixes;
+mod floods;
 mod frontmatter;
 mod input;
 mod modes;
 mod properties;
 mod references;
+mod repositories;
 mod saved;
+mod scale;
 mod status;
 
 use crate::support::{Repo, Run};

@@ -28,20 +28,22 @@ pub(crate) fn class(c: char) -> Option<Class> {
 }
 
 /// Each stretch of such characters, but for a byte-order mark and what makes an emoji.
-pub(super) fn runs(text: &str) -> Vec<Span> {
-    let mut runs: Vec<Span> = Vec::new();
-    for at in memchr::memchr3_iter(0xE2, 0xEF, 0xF3, text.as_bytes()) {
-        let Some(c) = text[at..].chars().next().filter(|&c| class(c).is_some()) else {
-            continue;
-        };
-        match runs.last_mut() {
-            Some(run) if run.end == at => run.end += c.len_utf8(),
-            _ if at == 0 && c == '\u{FEFF}' => {}
-            _ => runs.push(Span::new(at, at + c.len_utf8())),
+pub(crate) fn runs(text: &str) -> impl Iterator<Item = Span> {
+    let mut characters = memchr::memchr3_iter(0xE2, 0xEF, 0xF3, text.as_bytes())
+        .filter_map(|at| {
+            let c = text[at..].chars().next()?;
+            let is_mark = at == 0 && c == '\u{FEFF}';
+            (class(c).is_some() && !is_mark).then(|| Span::new(at, at + c.len_utf8()))
+        })
+        .peekable();
+    let runs = std::iter::from_fn(move || {
+        let mut run = characters.next()?;
+        while let Some(next) = characters.next_if(|next| next.start == run.end) {
+            run.end = next.end;
         }
-    }
-    runs.retain(|run| !is_emoji(&text[..run.start], &text[run.range()]));
-    runs
+        Some(run)
+    });
+    runs.filter(|run| !is_emoji(&text[..run.start], &text[run.range()]))
 }
 
 fn is_emoji(before: &str, run: &str) -> bool {

@@ -26,8 +26,8 @@ use crate::syntax::{Source, Span};
 #[derive(Debug, Default)]
 pub(crate) struct Signs {
     pub(crate) secrets: Vec<Secret>,
-    /// Runs of invisible characters.
-    pub(crate) invisible: Vec<Span>,
+    /// Whether it has a run of invisible characters. There may be millions, so they are not kept.
+    pub(crate) has_invisible: bool,
     /// Whole command lines that name a downloader or a decoder.
     pub(crate) commands: Vec<Span>,
     pub(crate) base64: Vec<Span>,
@@ -44,7 +44,7 @@ impl Source {
 impl Signs {
     pub(super) fn of(text: &str) -> Self {
         let mut signs = Self {
-            invisible: invisible::runs(text),
+            has_invisible: invisible::runs(text).next().is_some(),
             base64: base64::runs(text),
             ..Self::default()
         };

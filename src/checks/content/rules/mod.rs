@@ -13,6 +13,7 @@ mod unpinned_server;
 
 use std::sync::Arc;
 
+use super::formats::invisible;
 use crate::checks::Rule;
 use crate::model::unit::Unit;
 use crate::syntax::{Source, Span};
@@ -64,17 +65,24 @@ fn inert(decoded: &str) -> String {
 }
 
 /// The wanted runs of invisible characters, line by line, so that a line is one finding.
-fn invisible_by_line(source: &Source, is_wanted: impl Fn(&str) -> bool) -> Vec<Vec<Span>> {
-    let runs: Vec<_> = source
-        .signs()
-        .invisible
-        .iter()
-        .copied()
-        .filter(|run| is_wanted(source.slice(*run)))
-        .collect();
-    runs.chunk_by(|a, b| source.line_of(a.start) == source.line_of(b.start))
-        .map(<[Span]>::to_vec)
-        .collect()
+fn invisible_by_line(
+    source: &Source,
+    is_wanted: impl Fn(&str) -> bool,
+) -> impl Iterator<Item = Vec<Span>> {
+    let text = if source.signs().has_invisible {
+        source.text.as_str()
+    } else {
+        ""
+    };
+    let mut runs = invisible::runs(text)
+        .filter(move |run| is_wanted(source.slice(*run)))
+        .peekable();
+    std::iter::from_fn(move || {
+        let mut line = vec![runs.next()?];
+        let end = source.line_at(line[0].start).end;
+        line.extend(std::iter::from_fn(|| runs.next_if(|run| run.start < end)));
+        Some(line)
+    })
 }
 
 /// Deleting is only suggested: whoever put them there may have done more.

@@ -33,4 +33,5 @@ pub(crate) use self::overrides::Override;
 pub(crate) use self::project::{Declaration, Dependency, Disagreement, Mismatch, Project};
 pub(crate) use self::range::{Dialect, Pin, Width};
 pub(crate) use self::registries::{Index, Registries, Serves};
+pub(crate) use self::shape::check_size;
 pub(crate) use self::url::{names_a_commit, without_revision};

@@ -1,7 +1,7 @@
 //! Reading a file whose shape may be wrong, without taking what is unread for empty.
 
 use super::Unread;
-use crate::syntax::{Field, Node, Source, Span, SyntaxError, Value};
+use crate::syntax::{Field, Node, Source, Span, SyntaxError, Value, limits};
 use crate::text::phrase;
 
 /// The lines of a file, ended as pip ends them. Git ends a line only at LF, so a comment could otherwise hide
@@ -17,6 +17,23 @@ pub(super) fn lines(source: &Source) -> impl Iterator<Item = (Span, &str)> {
         .lines()
         .flat_map(move |(_, line)| line.split(is_break))
         .map(|line| (Span::of(line, &source.text), line))
+}
+
+/// Refuses a manifest that could declare more dependencies than any real one. `at` is where to say so.
+pub(crate) fn check_size(text: &str, at: Span) -> Result<(), SyntaxError> {
+    let most = limits::MANIFEST_ENTRIES;
+    let exceeds = |separator: &u8| {
+        memchr::memchr_iter(*separator, text.as_bytes())
+            .nth(most)
+            .is_some()
+    };
+    if b"\n\r,".iter().any(exceeds) {
+        return Err(SyntaxError::limit(
+            at,
+            format!("it has more than the limit of {most} lines or entries"),
+        ));
+    }
+    Ok(())
 }
 
 /// `root`, which must be a map: a file that holds anything else is unread, not empty.

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::checks::deps::formats::pom::Pom;
 use crate::checks::deps::formats::python::requirements;
-use crate::checks::deps::formats::{Format, Manifest, Override, Pin};
+use crate::checks::deps::formats::{Format, Manifest, Override, Pin, check_size};
 use crate::model::files::{EntryKind, Files, ReadError};
 use crate::syntax::{Source, SyntaxError, limits};
 use crate::text::mask::without_credentials;
@@ -62,6 +62,13 @@ pub(super) fn with_includes(
                 .ok_or(ReadError::Outside)
                 .and_then(|path| files.text(&path))
             {
+                Ok(next) if let Err(error) = check_size(&next.text, include.span) => {
+                    let name = phrase::code(&next.path);
+                    manifest.skip(
+                        include.span,
+                        format!("{name} is not read, as {}", error.message),
+                    );
+                }
                 Ok(next) => {
                     let constrains = constrains || include.constrains;
                     // A file that is a unit itself answers for its lines, unless here they matter more.

@@ -10,13 +10,13 @@ use crate::checks::deps::formats::npm::{
 };
 use crate::checks::deps::formats::python::{pep723, pipfile, poetry_lock, pyproject, uv_lock};
 use crate::checks::deps::formats::{
-    Format, Lock, Manifest, Origin, Project, Registries, Unread, cargo_lock, cargo_toml, commands,
-    gemfile, gemfile_lock, go_mod, go_sum, pom,
+    Format, Lock, Manifest, Origin, Project, Registries, Unread, cargo_lock, cargo_toml,
+    check_size, commands, gemfile, gemfile_lock, go_mod, go_sum, pom,
 };
 use crate::model::files::Files;
 use crate::model::gap::Gap;
 use crate::model::unit::{Problem, Unit, UnitId};
-use crate::syntax::{Source, SyntaxError, limits, toml};
+use crate::syntax::{Source, Span, SyntaxError, limits, toml};
 use crate::text::{paths, phrase};
 
 pub(super) fn unit(files: &dyn Files, id: &UnitId) -> Unit {
@@ -110,6 +110,12 @@ impl Reader<'_> {
                 continue;
             };
             let parsed = match format {
+                // A script is mostly code, so its reader measures the block.
+                _ if format != Format::Script
+                    && let Err(error) = check_size(&source.text, Span::default()) =>
+                {
+                    Err(error)
+                }
                 Format::Requirements => Ok(includes::with_includes(
                     self.files,
                     &source,

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::pyproject;
-use crate::checks::deps::formats::shape::list;
+use crate::checks::deps::formats::shape::{check_size, list};
 use crate::checks::deps::formats::{Format, Manifest, Scope};
 use crate::syntax::{Source, Span, SyntaxError, toml};
 
@@ -38,6 +38,7 @@ pub(crate) fn parse(source: &Arc<Source>) -> Result<Manifest, SyntaxError> {
         starts.push((text.len(), *line));
         text.extend([source.slice(*line), "\n"]);
     }
+    check_size(&text, block.opening)?;
     let place = |offset: usize| match starts
         [..starts.partition_point(|&(start, _)| start <= offset)]
         .last()
