@@ -10,6 +10,10 @@ use crate::commands::deps;
 use crate::model::error::Result;
 use crate::text::address;
 
+/// OSV works on a batch for up to 35 seconds before it sends a byte.
+const OSV_TIME: Duration = Duration::from_secs(60);
+const DEPS_DEV_TIME: Duration = Duration::from_secs(20);
+
 const EXAMPLES: &str = "\
 Examples:
   skillwire deps --online                    Audit every manifest, with advisories and licences
@@ -52,23 +56,21 @@ pub(super) struct Services {
     #[arg(long, env = "SKILLWIRE_DEPS_DEV_URL", value_name = "URL", default_value = "https://api.deps.dev", value_parser = base_url)]
     deps_dev_url: String,
 
-    /// How long to wait for either of the two, on each of three tries
-    #[arg(
-        long,
-        env = "SKILLWIRE_LOOKUP_TIMEOUT",
-        value_name = "SECONDS",
-        default_value_t = 20
-    )]
+    /// How long to wait for either of the two, on each of three tries. Without it OSV gets 60, and deps.dev
+    /// [default: 20]
+    #[arg(long, env = "SKILLWIRE_LOOKUP_TIMEOUT", value_name = "SECONDS")]
     #[arg(value_parser = clap::value_parser!(u64).range(1..3600))]
-    lookup_timeout: u64,
+    lookup_timeout: Option<u64>,
 }
 
 impl Services {
     pub(super) fn settings(&self) -> AuditSettings {
+        let given = self.lookup_timeout.map(Duration::from_secs);
         AuditSettings {
             osv_url: self.osv_url.clone(),
             deps_dev_url: self.deps_dev_url.clone(),
-            time_limit: Duration::from_secs(self.lookup_timeout),
+            osv_time_limit: given.unwrap_or(OSV_TIME),
+            deps_dev_time_limit: given.unwrap_or(DEPS_DEV_TIME),
             ..AuditSettings::default()
         }
     }

@@ -30,6 +30,8 @@ pub(crate) struct Request {
     body: Bytes,
     max_bytes: u64,
     time_limit: Duration,
+    /// The longest wait for the next bytes. Only a request with a long time limit needs one.
+    silence_limit: Duration,
     /// A header that could not be set. Sending reports it.
     fault: Option<Error>,
 }
@@ -51,6 +53,7 @@ impl Request {
             body: body.into(),
             max_bytes: REPLY_BYTES,
             time_limit: time::REQUEST,
+            silence_limit: Duration::MAX,
             fault: None,
         }
     }
@@ -90,6 +93,14 @@ impl Request {
     /// The time for one try, in place of 30 seconds.
     pub(crate) fn time_limit(self, time_limit: Duration) -> Self {
         Self { time_limit, ..self }
+    }
+
+    /// Gives up before the time limit if the server sends nothing for this long.
+    pub(crate) fn silence_limit(self, silence_limit: Duration) -> Self {
+        Self {
+            silence_limit,
+            ..self
+        }
     }
 
     /// Tries once.
@@ -171,7 +182,7 @@ impl Request {
                 body: Vec::new(),
             };
             let mut size = 0;
-            while let Some(chunk) = unless_silent(response.chunk(), &url).await? {
+            while let Some(chunk) = self.unless_silent(response.chunk(), &url).await? {
                 size += chunk.len() as u64;
                 if size > self.max_bytes {
                     return Err(self.too_large());
@@ -215,7 +226,7 @@ impl Request {
             if !self.body.is_empty() {
                 request = request.body(self.body.clone());
             }
-            let response = unless_silent(request.send(), &url).await?;
+            let response = self.unless_silent(request.send(), &url).await?;
             let follows = match response.status() {
                 StatusCode::TEMPORARY_REDIRECT | StatusCode::PERMANENT_REDIRECT => true,
                 StatusCode::MOVED_PERMANENTLY | StatusCode::FOUND | StatusCode::SEE_OTHER => {
@@ -241,6 +252,17 @@ impl Request {
         ))
     }
 
+    async fn unless_silent<T>(
+        &self,
+        step: impl Future<Output = reqwest::Result<T>>,
+        url: &Url,
+    ) -> Result<T, Error> {
+        let outcome = timeout(self.silence_limit, step)
+            .await
+            .map_err(|_| Error::timed_out(url))?;
+        outcome.map_err(|error| Error::of_transport(error, url))
+    }
+
     fn too_large(&self) -> Error {
         Error::new(
             ErrorKind::TooLarge,
@@ -250,16 +272,6 @@ impl Request {
             ),
         )
     }
-}
-
-async fn unless_silent<T>(
-    step: impl Future<Output = reqwest::Result<T>>,
-    url: &Url,
-) -> Result<T, Error> {
-    let outcome = timeout(time::SILENCE, step)
-        .await
-        .map_err(|_| Error::timed_out(url))?;
-    outcome.map_err(|error| Error::of_transport(error, url))
 }
 
 impl Reply {

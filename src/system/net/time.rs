@@ -5,8 +5,6 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 pub(super) const CONNECT: Duration = Duration::from_secs(10);
-/// The longest silence in the middle of a reply.
-pub(super) const SILENCE: Duration = Duration::from_secs(30);
 /// A whole request, unless it sets its own limit.
 pub(super) const REQUEST: Duration = Duration::from_secs(30);
 

@@ -229,6 +229,34 @@ fn every_fault_of_a_service_is_a_named_gap_and_an_incomplete_verdict() {
 }
 
 #[test]
+fn osv_may_take_35_seconds_over_a_batch_unless_the_flag_says_less() {
+    let slow = |request: &Request| {
+        if request.path == "/v1/querybatch" {
+            std::thread::sleep(Duration::from_secs(35));
+        }
+        answer(request)
+    };
+    std::thread::scope(|scope| {
+        for (args, verdict, tries) in [
+            (&["deps"][..], "pass", 1),
+            (&["deps", "--lookup-timeout", "50"], "pass", 1),
+            (&["deps", "--lookup-timeout", "2"], "incomplete", 3),
+        ] {
+            scope.spawn(move || {
+                let server = Server::start(slow);
+                let run = online(&locking(&["sound@1.0.0"]), &server, args);
+                let batches = asked(&server, "/v1/querybatch").len();
+                assert_eq!(
+                    (text(&run.json()["verdict"]), batches),
+                    (verdict, tries),
+                    "{args:?}"
+                );
+            });
+        }
+    });
+}
+
+#[test]
 fn a_hit_whose_record_cannot_be_fetched_is_still_reported() {
     let server = Server::start(|request| {
         if request.path.starts_with("/v1/vulns") {

@@ -78,7 +78,7 @@ struct Response {
 pub(super) fn open(settings: &AuditSettings, cache: Cache) -> Service<Details> {
     Service::new(
         "deps.dev",
-        Endpoint::new(&settings.deps_dev_url, settings.time_limit),
+        Endpoint::new(&settings.deps_dev_url, settings.deps_dev_time_limit),
         FRESH_SECONDS,
         cache,
     )

@@ -36,8 +36,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub(crate) struct AuditSettings {
     pub(crate) osv_url: String,
     pub(crate) deps_dev_url: String,
-    /// For one try of one request to either.
-    pub(crate) time_limit: Duration,
+    /// Each is for one try of one request.
+    pub(crate) osv_time_limit: Duration,
+    pub(crate) deps_dev_time_limit: Duration,
     /// Whether only the base can declare a registry, as when it also supplies the configuration.
     pub(crate) trusts_base_only: bool,
     pub(crate) wants_inventory: bool,

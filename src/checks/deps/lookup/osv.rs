@@ -39,7 +39,7 @@ pub(super) type Osv = Service<Vec<Hit>>;
 pub(super) fn open(settings: &AuditSettings, cache: Cache) -> Osv {
     Service::new(
         "osv",
-        Endpoint::new(&settings.osv_url, settings.time_limit),
+        Endpoint::new(&settings.osv_url, settings.osv_time_limit),
         FRESH_SECONDS,
         cache,
     )
