@@ -21,6 +21,8 @@ pub(crate) struct Settings {
     pub(crate) allow_workspace_drift: bool,
     /// The repository of the job, for a pinned commit that its checkout lacks.
     pub(crate) home: Option<Remote>,
+    /// Where a pin's `owner/name` is.
+    pub(crate) github: drift::GitHubServer,
     pub(crate) advisory_db: Option<PathBuf>,
     pub(crate) gate: tripwire::Gate,
     pub(crate) audit: deps::AuditSettings,

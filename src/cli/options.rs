@@ -4,9 +4,11 @@ use std::path::PathBuf;
 
 use super::global::Global;
 use super::{deps, output};
+use crate::checks::drift::GitHubServer;
 use crate::checks::lookup;
 use crate::checks::tripwire::Gate;
 use crate::commands::check::{Fixing, Request};
+use crate::github::runner::Addresses;
 use crate::model::error::{Error, Result};
 use crate::model::report::{FailOn, Report};
 use crate::repo::Workspace;
@@ -172,10 +174,18 @@ impl Lookups {
             .iter()
             .map(|argument| argument.trim())
             .filter(|argument| !argument.is_empty());
+        let online = !self.offline && (self.online || online_unasked);
+        let github = match Addresses::from_env() {
+            Ok(addresses) => GitHubServer::at(&addresses.server_url),
+            // A guess could send a token to the wrong server. Offline, nothing is sent.
+            Err(error) if online => return Err(error),
+            Err(_) => GitHubServer::Public,
+        };
         Ok(lookup::Settings {
             root: workspace.root.clone(),
             gate: policy_gate(global, workspace),
-            online: !self.offline && (self.online || online_unasked),
+            online,
+            github,
             sources: arguments.map(source).collect::<Result<_>>()?,
             audit: self.services.settings(),
             allow_workspace_drift: self.allow_workspace_drift,

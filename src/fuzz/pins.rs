@@ -55,7 +55,7 @@ pub fn pins(data: &[u8]) {
         let repository = Repository::parse(line);
         assert!(repository.is(&repository) && repository.fits(&repository));
         if let Some(address) = repository
-            .https_url()
+            .https_url(&Default::default())
             .and_then(|address| url::Url::parse(&address).ok())
         {
             assert!(address.username().is_empty() && address.password().is_none());

@@ -38,23 +38,10 @@ impl Runner {
                 "GITHUB_REPOSITORY is {given}. Set it to `owner/name`."
             )));
         }
-        // One address implies the others, so that an enterprise's token never goes to github.com.
-        let (server_url, api_url) =
-            match (address("GITHUB_SERVER_URL")?, address("GITHUB_API_URL")?) {
-                (Some(server), Some(api)) => (server, api),
-                (None, Some(api)) => (
-                    api.trim_end_matches("/api/v3")
-                        .replacen("://api.", "://", 1),
-                    api,
-                ),
-                (Some(server), None) if server != "https://github.com" => {
-                    (server.clone(), server + "/api/v3")
-                }
-                (_, None) => (
-                    "https://github.com".to_owned(),
-                    "https://api.github.com".to_owned(),
-                ),
-            };
+        let Addresses {
+            server_url,
+            api_url,
+        } = Addresses::from_env()?;
         let graphql_url = address("GITHUB_GRAPHQL_URL")?;
         let graphql_url =
             graphql_url.unwrap_or_else(|| format!("{}/graphql", api_url.trim_end_matches("/v3")));
@@ -83,6 +70,38 @@ impl Runner {
 
     pub(crate) fn blob_url(&self, commit: &str) -> String {
         format!("{}/blob/{commit}", self.repository_url())
+    }
+}
+
+/// Where GitHub is: github.com, unless the environment names another.
+pub(crate) struct Addresses {
+    pub(crate) server_url: String,
+    api_url: String,
+}
+
+impl Addresses {
+    pub(crate) fn from_env() -> Result<Self> {
+        // One address implies the others, so that an enterprise's token never goes to github.com.
+        let (server_url, api_url) =
+            match (address("GITHUB_SERVER_URL")?, address("GITHUB_API_URL")?) {
+                (Some(server), Some(api)) => (server, api),
+                (None, Some(api)) => (
+                    api.trim_end_matches("/api/v3")
+                        .replacen("://api.", "://", 1),
+                    api,
+                ),
+                (Some(server), None) if server != "https://github.com" => {
+                    (server.clone(), server + "/api/v3")
+                }
+                (_, None) => (
+                    "https://github.com".to_owned(),
+                    "https://api.github.com".to_owned(),
+                ),
+            };
+        Ok(Self {
+            server_url,
+            api_url,
+        })
     }
 }
 

@@ -15,10 +15,10 @@ mod units;
 
 pub(crate) use self::argument::{SkillPath, by_path as skill_at, in_family as active_skill};
 pub(crate) use self::formats::installed::{Install, Installer, origin as install_origin};
-pub(crate) use self::formats::pin::Repository;
 pub(crate) use self::formats::pin::submodules::{
     FILE_NAME as SUBMODULES_FILE, Submodules, parse as parse_submodules,
 };
+pub(crate) use self::formats::pin::{GitHubServer, Repository};
 pub(crate) use self::lookup::{Shared, gather};
 pub(crate) use self::pinned::layout::Layout;
 pub(crate) use self::pinned::{Drift, Pinning, may_be_pinned};

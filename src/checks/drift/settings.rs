@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::{Deserializer, Error};
 
-use super::formats::pin::Repository;
+use super::formats::pin::{GitHubServer, Repository};
 use crate::syntax::{Source, toml};
 use crate::text::phrase::code;
 
@@ -14,7 +14,7 @@ const TOKEN_REPOSITORIES: &str = "token-repositories";
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub(crate) struct Drift {
-    /// The repositories that may be sent `SKILLWIRE_SOURCE_TOKEN`: `owner/name` on github.com, or an https URL.
+    /// The repositories that may be sent `SKILLWIRE_SOURCE_TOKEN`: `owner/name` on the job's GitHub, or an https URL.
     /// Their cited lines are quoted in reports.
     #[serde(deserialize_with = "addresses")]
     token_repositories: Vec<String>,
@@ -22,14 +22,14 @@ pub(crate) struct Drift {
 
 impl Drift {
     /// `url` is a [`Repository::https_url`].
-    pub(crate) fn lists(&self, url: &str) -> bool {
+    pub(crate) fn lists(&self, url: &str, github: &GitHubServer) -> bool {
         self.token_repositories
             .iter()
-            .any(|listed| listed.eq_ignore_ascii_case(url))
+            .any(|listed| Repository::parse(listed).is_at(url, github))
     }
 
     /// Whether `file`, which may be any file at all, is a configuration that lists `url`.
-    pub(crate) fn is_listed_in(file: &Source, url: &str) -> bool {
+    pub(crate) fn is_listed_in(file: &Source, url: &str, github: &GitHubServer) -> bool {
         let Ok(tree) = toml::parse(file) else {
             return false;
         };
@@ -37,20 +37,20 @@ impl Drift {
             .at(&["drift", TOKEN_REPOSITORIES])
             .into_iter()
             .flat_map(|list| list.items());
-        let mut addresses = listed.filter_map(|item| Repository::parse(item.as_str()?).https_url());
-        addresses.any(|listed| listed.eq_ignore_ascii_case(url))
+        let mut addresses = listed.filter_map(|item| item.as_str());
+        addresses.any(|listed| Repository::parse(listed).is_at(url, github))
     }
 }
 
 fn addresses<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
     let address = |written: String| {
-        let refuse = || {
-            D::Error::custom(format!(
-                "{} is neither `owner/name` nor an https URL",
-                code(&written)
-            ))
-        };
-        Repository::parse(&written).https_url().ok_or_else(refuse)
+        if Repository::parse(&written).can_be_fetched() {
+            return Ok(written);
+        }
+        Err(D::Error::custom(format!(
+            "{} is neither `owner/name` nor an https URL",
+            code(&written)
+        )))
     };
     Vec::deserialize(deserializer)?
         .into_iter()

@@ -6,11 +6,8 @@ use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
-use super::{FetchError, FetchErrorKind, Remote, Store};
+use super::{FetchError, FetchErrorKind, Remote, SILENCE, Store};
 use crate::system::net;
-
-/// The longest silence of a server.
-const SILENCE: Duration = Duration::from_secs(60);
 
 const SETTINGS: &[&str] = &[
     "core.alternateRefsPrefixes=refs/none/",
@@ -226,13 +223,9 @@ fn failure(stderr: &str) -> FetchError {
         "error: 40",
     ]) {
         FetchError::denied()
-    } else if says(&[
-        "certificate",
-        "not allowed",
-        "error: 30",
-        "is this a git repository",
-        "No space left",
-    ]) {
+    } else if says(&["error: 30", "is this a git repository"]) {
+        FetchError::new(FetchErrorKind::Lasting, reason).about_address()
+    } else if says(&["certificate", "not allowed", "No space left"]) {
         FetchError {
             is_about_certificate: reason.contains("certificate"),
             ..FetchError::new(FetchErrorKind::Lasting, reason)

@@ -20,6 +20,8 @@ use crate::text::digest::is_commit_id;
 
 /// One fetch, however large.
 const TIME_LIMIT: Duration = Duration::from_secs(600);
+/// The longest silence of a server.
+const SILENCE: Duration = Duration::from_secs(60);
 /// The longest pause between two tries.
 const LONGEST_PAUSE: Duration = Duration::from_secs(5);
 
@@ -30,6 +32,8 @@ pub(crate) struct FetchError {
     message: String,
     /// Whether git did not trust the server's certificate, which other roots may mend.
     is_about_certificate: bool,
+    /// Whether the server answered, but serves no repository at this address.
+    is_about_address: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -50,6 +54,7 @@ impl FetchError {
             kind,
             message: message.into(),
             is_about_certificate: false,
+            is_about_address: false,
         }
     }
 
@@ -58,6 +63,14 @@ impl FetchError {
             FetchErrorKind::Denied,
             "the repository does not exist, or needs a token that can read it",
         )
+        .about_address()
+    }
+
+    fn about_address(self) -> Self {
+        Self {
+            is_about_address: true,
+            ..self
+        }
     }
 
     fn too_large(bytes: u64) -> Self {
@@ -129,6 +142,25 @@ impl Remote {
 
     pub(crate) fn url(&self) -> &str {
         &self.url
+    }
+
+    /// Makes `call`, and makes it again with `.git` if an untrusted address without it is refused. GitLab redirects
+    /// the address that a browser shows to that one, and no redirect is followed.
+    fn with_either_suffix<T>(
+        &self,
+        call: impl Fn(&Self) -> Result<T, FetchError>,
+    ) -> Result<T, FetchError> {
+        let may_lack_suffix = self.most_bytes.is_some() && !self.url.ends_with(".git");
+        match retrying(|| call(self)) {
+            Err(error) if error.is_about_address && may_lack_suffix => {
+                let suffixed = Self {
+                    url: format!("{}.git", self.url),
+                    ..self.clone()
+                };
+                retrying(|| call(&suffixed))
+            }
+            outcome => outcome,
+        }
     }
 
     /// Lets git read the user's own configuration. Only for an address that no file under review chose.
@@ -220,7 +252,7 @@ impl Store {
             return Err(FetchError::new(FetchErrorKind::NoCommit, message));
         }
         let lock = StoreLock::wait_for(&self.dir)?;
-        let fetched = retrying(|| {
+        let fetched = remote.with_either_suffix(|remote| {
             // With the lock held, this can only be what a killed git left.
             let _ = fs::remove_file(self.dir.join("shallow.lock"));
             for partial in self
@@ -245,7 +277,7 @@ impl Store {
         remote: &Remote,
         name: &str,
     ) -> Result<Option<String>, FetchError> {
-        let listing = retrying(|| {
+        let listing = remote.with_either_suffix(|remote| {
             git::list(self, remote, name).unwrap_or_else(|git::NoProgram| wire::list(remote, name))
         })?;
         let find = |name: &str| {

@@ -4,7 +4,7 @@ use std::io::{self, BufReader, Read, Seek, Write};
 
 use http::Method;
 
-use super::{FetchError, FetchErrorKind, Remote, Store};
+use super::{FetchError, FetchErrorKind, Remote, SILENCE, Store};
 use crate::syntax::limits::MIB;
 use crate::system::net::Request;
 
@@ -103,7 +103,8 @@ fn download(remote: &Remote, body: String) -> Result<std::fs::File, FetchError> 
     .header("accept", "application/x-git-upload-pack-result")
     .header("git-protocol", "version=2")
     .max_bytes(remote.most_bytes.unwrap_or(PACK_BYTES))
-    .time_limit(remote.time_limit);
+    .time_limit(remote.time_limit)
+    .silence_limit(SILENCE);
     if let Some(authorization) = &remote.authorization {
         request = request.header("authorization", authorization);
     }
@@ -111,6 +112,10 @@ fn download(remote: &Remote, body: String) -> Result<std::fs::File, FetchError> 
     let (transient, message) = match request.download(&mut file, |_, _| {}) {
         Ok(reply) if reply.is_success() => return Ok(file.rewind().map(|()| file)?),
         Ok(reply) if matches!(reply.status, 401 | 403 | 404) => return Err(FetchError::denied()),
+        Ok(reply) if (300..400).contains(&reply.status) => {
+            let message = format!("the server answered {}", reply.status);
+            return Err(FetchError::new(FetchErrorKind::Lasting, message).about_address());
+        }
         Ok(reply) => (
             reply.is_transient(),
             format!("the server answered {}", reply.status),

@@ -32,7 +32,12 @@ impl Hosted {
     }
 
     fn run(&self, args: &[&str]) -> Run {
+        self.run_with(&[], args)
+    }
+
+    fn run_with(&self, variables: &[(&str, &str)], args: &[&str]) -> Run {
         let mut command = self.pinned.repo.skillwire();
+        command.envs(variables.iter().copied());
         command
             .env("SSL_CERT_FILE", self.authority.root_file())
             .env("SKILLWIRE_SOURCE_TOKEN", "secret");
@@ -169,4 +174,132 @@ fn plain_http_and_local_addresses_are_never_fetched() {
         assert_says(&run.list("gaps")[0]["reason"], &["no https address"]);
     }
     assert_eq!(server.requests().len(), 0);
+}
+
+/// GitLab serves `NAME.git`, and redirects git there from `NAME`.
+fn as_gitlab(request: &Request) -> Option<Response> {
+    if request.path.starts_with("/acme/sdk.git/") {
+        return None;
+    }
+    Some(match request.path.strip_prefix("/acme/sdk/info/refs") {
+        Some(_) => Response::new(301, "").header(
+            "location",
+            format!("/acme/sdk.git/info/refs?{}", request.query),
+        ),
+        None => Response::new(404, ""),
+    })
+}
+
+#[test]
+#[ignore = "needs openssl"]
+fn a_server_that_wants_the_git_suffix_gets_it_however_the_pin_and_the_list_are_written() {
+    for (pinned, listed) in [(".git", ""), (".git/", ".git"), ("", ".git")] {
+        let hosted = Hosted::new(as_gitlab);
+        let address = format!("{}/acme/sdk", hosted.server.url());
+        hosted
+            .pinned
+            .metadata(json!({"source_repo": format!("{address}{pinned}")}));
+        let config = format!("[drift]\ntoken-repositories = ['{address}{listed}']\n");
+        hosted.pinned.repo.write("skillwire.toml", config);
+        let run = hosted.run(&["drift", "--online"]);
+        assert_eq!(
+            (counts(&run), hosted.got_token()),
+            ([1, 0, 1, 0], true),
+            "{pinned:?}"
+        );
+        let requests = hosted.server.requests();
+        let is_direct = requests.iter().all(|request| as_gitlab(request).is_none());
+        assert_eq!(is_direct, !pinned.is_empty());
+    }
+}
+
+#[test]
+fn the_command_that_clones_a_source_keeps_its_suffix_and_its_server() {
+    let pinned = Pinned::new("[SRC:src/api.py:L1]");
+    for (written, address) in [
+        (
+            "https://git.example/group/sub/sdk.git",
+            "https://git.example/group/sub/sdk.git",
+        ),
+        ("acme/sdk", "https://ghe.example/acme/sdk"),
+    ] {
+        let mut command = pinned
+            .metadata(json!({"source_repo": written}))
+            .repo
+            .skillwire();
+        command.env("GITHUB_SERVER_URL", "https://ghe.example/");
+        let run = Run::of(command.args(["drift", "--format", "json"]));
+        assert_says(
+            &run.list("gaps")[0]["command"],
+            &[&format!("git clone {address} ../sdk ")],
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs openssl"]
+fn on_an_enterprise_server_owner_and_name_mean_that_server() {
+    for (variable, path) in [("GITHUB_SERVER_URL", ""), ("GITHUB_API_URL", "/api/v3")] {
+        let (hosted, outside) = (
+            Hosted::new(|_| None),
+            Server::start(|_| Response::new(403, "")),
+        );
+        hosted.pinned.metadata(json!({"source_repo": "acme/sdk"}));
+        let config = "[drift]\ntoken-repositories = ['acme/sdk']\n";
+        hosted.pinned.repo.write("skillwire.toml", config);
+        let (server, proxy) = (hosted.server.url() + path, outside.url());
+        // Whatever is not for loopback ends at the proxy.
+        let variables = [
+            (variable, &*server),
+            ("HTTPS_PROXY", &proxy),
+            ("NO_PROXY", "127.0.0.1,localhost"),
+        ];
+        let run = hosted.run_with(&variables, &["drift", "--online"]);
+        assert_eq!((counts(&run), hosted.got_token()), ([1, 0, 1, 0], true));
+        assert_eq!(outside.requests().len(), 0);
+    }
+}
+
+/// A program in git's place notes what each fetch would send, so that none is made.
+#[test]
+fn from_an_enterprise_server_no_source_token_goes_to_github_com() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let pinned = Pinned::new("[SRC:src/api.py:L1]");
+    let (git, log) = (
+        pinned.repo.outside("bin/git"),
+        pinned.repo.outside("git.log"),
+    );
+    let script = format!(
+        "#!/bin/sh\necho \"$* $GIT_CONFIG_PARAMETERS\" >{log:?}\necho 'fatal: not allowed' >&2\nexit 128\n"
+    );
+    pinned.repo.write("../bin/git", script);
+    std::fs::set_permissions(&git, std::fs::Permissions::from_mode(0o755)).unwrap();
+    let proxy = Server::start(|_| Response::new(403, ""));
+    for (server, listed, is_sent) in [
+        ("https://github.com", "acme/sdk", true),
+        ("https://ghe.example", "acme/sdk", false),
+        ("https://ghe.example", "https://github.com/acme/sdk", false),
+    ] {
+        let config = format!("[drift]\ntoken-repositories = ['{listed}']\n");
+        let mut command = pinned.repo.write("skillwire.toml", config).skillwire();
+        command
+            .env("PATH", git.parent().unwrap())
+            .env("HTTPS_PROXY", proxy.url())
+            .env("GITHUB_SERVER_URL", server)
+            .env("SKILLWIRE_SOURCE_TOKEN", "secret");
+        let run = Run::of(command.args(["drift", "--online"]));
+        let call = std::fs::read_to_string(&log).unwrap();
+        assert!(call.contains(" https://github.com/acme/sdk "), "{call}");
+        assert_eq!(
+            call.contains("Authorization"),
+            is_sent,
+            "{server} lists {listed}"
+        );
+        assert_eq!(
+            run.stderr.contains("is not sent"),
+            listed.starts_with("https"),
+            "{run:#?}"
+        );
+    }
 }

@@ -14,7 +14,9 @@ use crate::repo::fetch::{FetchError, FetchErrorKind, Remote, Store};
 use crate::repo::{Objects, Snapshot};
 use crate::syntax::limits::MIB;
 use crate::system::cache::Cache;
+use crate::system::log;
 use crate::text::digest::is_commit_id;
+use crate::text::phrase::code;
 
 const TOKEN: &str = "SKILLWIRE_SOURCE_TOKEN";
 const AREA: &str = "sources";
@@ -68,7 +70,8 @@ impl Lookup<'_> {
             .ok()
             .filter(|token| !token.is_empty() && self.may_send_token(url));
         // What a token fetched must not serve a run that has no right to it.
-        let key = format!("{}\n{}", url.to_lowercase(), token.is_some());
+        let name = url.strip_suffix(".git").unwrap_or(url).to_lowercase();
+        let key = format!("{name}\n{}", token.is_some());
         let remote = Remote::new(url, token.as_deref()).untrusted(MOST_BYTES, MOST_TIME);
         let cache = || {
             self.drift
@@ -94,9 +97,10 @@ impl Lookup<'_> {
 
     /// Whichever side the configuration is from, a change cannot put a repository on the list for itself.
     fn may_send_token(&self, url: &str) -> bool {
+        let github = &self.settings.github;
         let lists = |side: &dyn Files, path: &str| {
             side.text(path)
-                .is_ok_and(|file| settings::Drift::is_listed_in(&file, url))
+                .is_ok_and(|file| settings::Drift::is_listed_in(&file, url, github))
         };
         let is_added_by = |change: &dyn Changes| {
             let mut paths = change
@@ -106,7 +110,17 @@ impl Lookup<'_> {
                 .chain([crate::checks::settings::FILE_NAME]);
             paths.any(|path| lists(change.head(), path) && !lists(change.base(), path))
         };
-        self.config.drift.lists(url) && !self.change.is_some_and(|change| is_added_by(change))
+        let is_listed = self.config.drift.lists(url, github)
+            && !self.change.is_some_and(|change| is_added_by(change));
+        if is_listed && !github.may_share_token_with(url) {
+            log::warn_once(format!(
+                "{TOKEN} is not sent from an Enterprise Server to {}. If that source is private, check it out and \
+                 name it with --source",
+                code(url)
+            ));
+            return false;
+        }
+        is_listed
     }
 }
 

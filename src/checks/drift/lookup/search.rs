@@ -55,7 +55,7 @@ impl Search<'_> {
                     .lookup
                     .home_names()
                     .iter()
-                    .find_map(Repository::https_url);
+                    .find_map(|home| home.https_url(&self.lookup.settings.github));
                 Some(
                     self.lookup
                         .mirror(&url.filter(|_| self.lookup.settings.online)?),
@@ -142,7 +142,7 @@ impl Search<'_> {
             checkout.and_then(Checkout::objects),
             opened.compared.head.clone().unwrap_or_default(),
         );
-        let remote = || Some(self.lookup.mirror(&self.address.as_ref()?.https_url()?));
+        let remote = || Some(self.lookup.mirror(&self.url()?));
         let now = objects
             .as_ref()
             .and_then(|objects| objects.snapshot(&head).ok())
@@ -188,7 +188,7 @@ impl Search<'_> {
             ..OpenedSource::new(Origin::Nowhere, None, Err("the source is not at hand"))
         };
         let name = code(&self.name());
-        let Some(url) = self.address.as_ref().and_then(Repository::https_url) else {
+        let Some(url) = self.url() else {
             return nowhere(self.wanted(format!(
                 "the source {name} is not in this workspace, and has no https address to fetch"
             )));
@@ -374,7 +374,7 @@ impl Search<'_> {
         let command = match self
             .address
             .as_ref()
-            .and_then(|one| Some((one.https_url()?, one.short_name())))
+            .and_then(|one| Some((self.url()?, one.short_name())))
         {
             Some((url, name)) => {
                 let dir = format!("../{name}");
@@ -388,6 +388,12 @@ impl Search<'_> {
             None => check("DIR"),
         };
         Gap::lasting("source-unavailable", reason).command(command)
+    }
+
+    fn url(&self) -> Option<String> {
+        self.address
+            .as_ref()?
+            .https_url(&self.lookup.settings.github)
     }
 
     fn name(&self) -> String {

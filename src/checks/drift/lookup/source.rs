@@ -67,14 +67,11 @@ impl Lookup<'_> {
         side: &Snapshot,
     ) -> OpenedSource {
         let submodule = pinning.submodule(side, pin);
-        let named = pin
-            .repository
-            .clone()
-            .filter(|named| named.https_url().is_some());
+        let named = pin.repository.clone().filter(Repository::can_be_fetched);
         let hosted = submodule
             .as_ref()
             .map(|(_, address)| address.clone())
-            .filter(|one| one.https_url().is_some());
+            .filter(Repository::can_be_fetched);
         let search = Search {
             lookup: self,
             pinning,

@@ -309,7 +309,11 @@ fn write_pins(
             values.extend(named.map(|named| {
                 (
                     pin::REPO,
-                    Some(named.https_url().unwrap_or_else(|| named.name())),
+                    Some(
+                        named
+                            .https_url(&request.lookups.github)
+                            .unwrap_or_else(|| named.name()),
+                    ),
                 )
             }));
             values.push((pin::COMMIT, Some(commit.clone())));

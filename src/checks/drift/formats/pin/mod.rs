@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 pub(crate) use self::citation::{Citation, Form, Lines};
 pub(crate) use self::record::{BLOBS, COMMIT, Pin, REF, REPO, Record, same_commit};
-pub(crate) use self::repository::Repository;
+pub(crate) use self::repository::{GitHubServer, Repository};
 use crate::model::unit::Location;
 use crate::syntax::{Source, Span};
 

@@ -123,8 +123,7 @@ impl Record {
                 .iter()
                 .filter_map(|item| item.as_str())
                 .map(Repository::parse);
-            let fuller =
-                addresses.find(|address| named.https_url().is_none() && address.fits(&named));
+            let fuller = addresses.find(|address| !named.can_be_fetched() && address.fits(&named));
             self.pin(Some(fuller.unwrap_or(named)), &field.value, faults)
         });
         each.collect()

@@ -13,6 +13,39 @@ pub(crate) struct Repository {
     host: Option<String>,
     path: String,
     is_https: bool,
+    /// Whether it was written with `.git`. That is no part of its name, but GitLab serves no other address.
+    has_suffix: bool,
+}
+
+/// The GitHub that `owner/name` is on.
+#[derive(Debug, Clone, Default)]
+pub(crate) enum GitHubServer {
+    #[default]
+    Public,
+    /// Its URL, with no slash at the end.
+    Enterprise(String),
+}
+
+impl GitHubServer {
+    pub(crate) fn at(url: &str) -> Self {
+        if is_on_public_github(url) {
+            Self::Public
+        } else {
+            Self::Enterprise(url.to_owned())
+        }
+    }
+
+    /// Whether a token that is in use here could be meant for `url`. An enterprise's never goes to github.com.
+    pub(crate) fn may_share_token_with(&self, url: &str) -> bool {
+        matches!(self, Self::Public) || !is_on_public_github(url)
+    }
+}
+
+fn is_on_public_github(url: &str) -> bool {
+    let url = address::web_url(url);
+    let host = url.as_ref().and_then(Url::host_str).unwrap_or_default();
+    let host = host.trim_end_matches('.');
+    host == DEFAULT_HOST || host.ends_with(".github.com")
 }
 
 impl Repository {
@@ -32,9 +65,11 @@ impl Repository {
                 .filter(|part| !part.is_empty())
                 .take(most)
                 .collect();
+            let path = segments.join("/");
             Self {
+                has_suffix: path.ends_with(".git") && host != DEFAULT_HOST,
                 host: Some(host),
-                path: trimmed(&segments.join("/")),
+                path: trimmed(&path),
                 is_https,
             }
         };
@@ -53,6 +88,7 @@ impl Repository {
                     host: None,
                     path: trimmed(url.path()),
                     is_https: false,
+                    has_suffix: false,
                 },
             };
         }
@@ -65,6 +101,7 @@ impl Repository {
                 host: None,
                 path: trimmed(&written.replace('\\', "/")),
                 is_https: false,
+                has_suffix: false,
             },
         }
     }
@@ -82,16 +119,29 @@ impl Repository {
         paths::name(&self.path)
     }
 
-    /// Where to fetch it from. Only an https address and GitHub's `owner/name` have one.
-    pub(crate) fn https_url(&self) -> Option<String> {
-        match &self.host {
-            Some(host) => self
-                .is_https
-                .then(|| format!("https://{host}/{}", self.path)),
-            None => self
-                .is_slug()
-                .then(|| format!("https://{DEFAULT_HOST}/{}", self.path)),
+    /// Whether it is an https address or GitHub's `owner/name`.
+    pub(crate) fn can_be_fetched(&self) -> bool {
+        match self.host {
+            Some(_) => self.is_https,
+            None => self.is_slug(),
         }
+    }
+
+    /// Where to fetch it from, if it [can be fetched](Self::can_be_fetched).
+    pub(crate) fn https_url(&self, github: &GitHubServer) -> Option<String> {
+        let Self { host, path, .. } = self;
+        let suffix = if self.has_suffix { ".git" } else { "" };
+        self.can_be_fetched().then(|| match (host, github) {
+            (Some(host), _) => format!("https://{host}/{path}{suffix}"),
+            (None, GitHubServer::Public) => format!("https://{DEFAULT_HOST}/{path}"),
+            (None, GitHubServer::Enterprise(server)) => format!("{server}/{path}"),
+        })
+    }
+
+    /// Whether `url` fetches this repository and no other. Unlike [`Self::is`], it holds `owner/name` to one server.
+    pub(crate) fn is_at(&self, url: &str, github: &GitHubServer) -> bool {
+        self.https_url(github)
+            .is_some_and(|own| trimmed(&own).eq_ignore_ascii_case(&trimmed(url)))
     }
 
     /// The directory that it may be.
@@ -155,10 +205,10 @@ mod tests {
 
     #[test]
     fn only_https_has_an_address_and_it_holds_no_credentials() {
-        let url = |written| Repository::parse(written).https_url();
+        let url = |written| Repository::parse(written).https_url(&GitHubServer::Public);
         assert_eq!(
             url("https://me:secret@git.example:8443/a/b.git").unwrap(),
-            "https://git.example:8443/a/b"
+            "https://git.example:8443/a/b.git"
         );
         for written in [
             "http://git.example/a/b",

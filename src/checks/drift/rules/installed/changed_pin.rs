@@ -1,6 +1,6 @@
 use super::{Partners, installs, installs_before, subject};
 use crate::checks::drift::formats::installed::{Install, Installer};
-use crate::checks::drift::formats::pin::Repository;
+use crate::checks::drift::formats::pin::{GitHubServer, Repository};
 use crate::checks::{Check, Context, Reporter, Rule};
 use crate::model::finding::Level;
 use crate::model::unit::{Location, Unit};
@@ -83,8 +83,9 @@ fn consequence(install: &Install) -> (Location, Level, &'static str) {
 
 /// GitHub's page for the difference, where the pins are commits.
 fn comparison(install: &Install, from: &str, to: &str) -> Option<String> {
+    // The installers take `owner/name` for github.com wherever they run.
     let url = Repository::parse(install.origin.as_deref()?)
-        .https_url()
+        .https_url(&GitHubServer::Public)
         .filter(|url| url.starts_with("https://github.com/"))?;
     matches!(
         install.installer,
