@@ -4,7 +4,7 @@ use super::deps::Project;
 use super::{Context, Reporter, RunContext};
 use crate::hosts::common::skill::Skill;
 use crate::model::finding::Level;
-use crate::model::report::RuleInfo;
+use crate::model::report::{RuleInfo, SecuritySeverity};
 use crate::model::unit::Unit;
 
 /// Families whose findings a pull request cannot silence for itself.
@@ -24,7 +24,7 @@ pub(crate) struct Rule {
     /// Whether it runs only when the configuration gives it a level.
     pub(crate) opt_in: bool,
     protected: bool,
-    security_severity: Option<f32>,
+    security_severity: Option<SecuritySeverity>,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -80,10 +80,18 @@ impl Rule {
         }
     }
 
-    /// Marks a security fact, with its score for code scanning.
+    /// Marks a security fact, with its score for code scanning. SARIF lowers the score of a warning by itself.
     pub(crate) const fn security(self, severity: f32) -> Self {
         Self {
-            security_severity: Some(severity),
+            security_severity: Some(SecuritySeverity::Score(severity)),
+            ..self
+        }
+    }
+
+    /// Marks a security fact whose findings each name their band in `data.severity`.
+    pub(crate) const fn security_by_band(self) -> Self {
+        Self {
+            security_severity: Some(SecuritySeverity::Band),
             ..self
         }
     }

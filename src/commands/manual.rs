@@ -56,7 +56,9 @@ pub(crate) fn rules() -> Vec<Entry> {
 }
 
 pub(crate) fn explain(id: &str) -> Result<Entry> {
-    let rule = checks::find(id).ok_or_else(|| {
+    // An alert's id may add a band or a level to its rule's, as in `deps/advisory/medium`.
+    let of_alert = || checks::find(id.rsplit_once('/')?.0);
+    let rule = checks::find(id).or_else(of_alert).ok_or_else(|| {
         let is_a_pattern = || {
             "`explain` takes one rule id, not a pattern. `skillwire rules` lists them all."
                 .to_owned()

@@ -187,8 +187,17 @@ pub(crate) struct RuleInfo {
     pub(crate) summary: &'static str,
     /// The whole page, in Markdown.
     pub(crate) page: &'static str,
-    /// Code scanning's `security-severity`, for a rule that states a security fact.
-    pub(crate) security_severity: Option<f32>,
+    /// Set for a rule that states a security fact.
+    pub(crate) security_severity: Option<SecuritySeverity>,
+}
+
+/// Where code scanning's `security-severity` comes from.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum SecuritySeverity {
+    /// One score for all of the rule's findings.
+    Score(f32),
+    /// Each finding names its band in `data.severity`.
+    Band,
 }
 
 impl Report {

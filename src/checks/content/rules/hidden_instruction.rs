@@ -16,7 +16,7 @@ pub(super) const RULE: Rule = Rule::new(
     include_str!("hidden_instruction.md"),
     Check::Unit(check),
 )
-.security(7.0);
+.security(6.5);
 
 /// Something that an honest comment has no cause to say.
 struct Signal {

@@ -13,7 +13,7 @@ pub(super) const RULE: Rule = Rule::new(
     Check::Project(check),
 )
 .protected()
-.security(7.5);
+.security_by_band();
 
 fn check(project: &Project, context: &Context<'_>, report: &mut Reporter) {
     let policy = &context.run.config.deps;

@@ -1,27 +1,26 @@
 //! SARIF 2.1.0, in the subset that code scanning reads.
 
+mod rules;
+
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 use serde_sarif::sarif::{
-    self, ArtifactLocation, Invocation, Location, Message, MultiformatMessageString, Notification,
-    PhysicalLocation, PropertyBag, Region, ReportingConfiguration, ReportingDescriptor,
-    ResultLevel, Run, RunAutomationDetails, Sarif, ToolComponent,
+    self, ArtifactLocation, Invocation, Location, Message, Notification, PhysicalLocation,
+    PropertyBag, Region, ResultLevel, Run, RunAutomationDetails, Sarif, ToolComponent,
 };
 
+use self::rules::{AlertRule, RuleTable};
 use super::{DEFAULT_CATEGORY, wording};
 use crate::model::describe;
 use crate::model::finding::{Finding, Level, Status};
 use crate::model::gap::Gap;
-use crate::model::report::{Mode, Report, RuleInfo};
+use crate::model::report::{Mode, Report};
 use crate::text::markdown::spans::{self, Span};
-use crate::text::phrase::clipped;
 use crate::text::{digest, uri};
 
 const SCHEMA: &str = "https://json.schemastore.org/sarif-2.1.0.json";
-
-/// Code scanning cuts a rule's descriptions at 1,024 characters.
-const DESCRIPTION_CHARS: usize = 1_000;
 
 /// Gaps are context here; the other formats list them all.
 const MOST_GAPS: usize = 100;
@@ -41,15 +40,8 @@ pub(crate) fn results(report: &Report) -> Vec<&Finding> {
         .iter()
         .filter(|f| f.level > Level::Note && is_open(f))
         .collect();
-    let severity = |finding: &Finding| {
-        rule_index(report, finding)
-            .and_then(|index| report.rules[index].security_severity)
-            .unwrap_or(0.0)
-    };
-    open.sort_by(|a, b| {
-        b.level
-            .cmp(&a.level)
-            .then_with(|| severity(b).total_cmp(&severity(a)))
+    open.sort_by_cached_key(|finding| {
+        Reverse((finding.level, AlertRule::of(report, finding).score))
     });
     open
 }
@@ -59,10 +51,18 @@ pub(crate) fn render(report: &Report, category: &str, most: Option<usize>) -> St
     let mut findings = results(report);
     let dropped = findings.len().saturating_sub(most.unwrap_or(usize::MAX));
     findings.truncate(findings.len() - dropped);
+    let mut rules = RuleTable::default();
+    let results: Vec<_> = findings
+        .iter()
+        .map(|finding| {
+            let rule = AlertRule::of(report, finding);
+            result(finding, &rule.id, rules.index_of(&rule))
+        })
+        .collect();
     let driver = ToolComponent::builder()
         .name(report.tool.name)
         .semantic_version(report.tool.version)
-        .rules(report.rules.iter().map(descriptor).collect::<Vec<_>>())
+        .rules(rules.descriptors())
         .build();
     let mut run = Run::builder()
         .tool(driver)
@@ -73,12 +73,7 @@ pub(crate) fn render(report: &Report, category: &str, most: Option<usize>) -> St
         )
         .column_kind("utf16CodeUnits")
         .invocations(vec![invocation(&report.gaps, dropped)])
-        .results(
-            findings
-                .iter()
-                .map(|finding| result(finding, rule_index(report, finding)))
-                .collect::<Vec<_>>(),
-        )
+        .results(results)
         .build();
     if report.scope.mode == Mode::Diff {
         let partial = properties([("incrementalMode", json!("diff-informed"))]);
@@ -105,88 +100,7 @@ fn automation_id(category: &str) -> String {
     }
 }
 
-fn rule_index(report: &Report, finding: &Finding) -> Option<usize> {
-    report
-        .rules
-        .binary_search_by_key(&finding.rule, |rule| rule.id)
-        .ok()
-}
-
-fn descriptor(rule: &RuleInfo) -> ReportingDescriptor {
-    let family = rule.id.split('/').next().unwrap_or(rule.id);
-    let problem = if rule.level == Level::Note {
-        "recommendation"
-    } else {
-        rule.level.name()
-    };
-    let mut tags = vec![family.to_owned()];
-    let mut facts = properties([
-        ("precision", json!("high")),
-        ("problem.severity", json!(problem)),
-    ]);
-    if let Some(severity) = rule.security_severity {
-        tags.push("security".to_owned());
-        facts.insert(
-            "security-severity".to_owned(),
-            json!(format!("{severity:.1}")),
-        );
-    }
-    let page = if rule.page.trim().is_empty() {
-        rule.summary
-    } else {
-        rule.page
-    };
-    ReportingDescriptor::builder()
-        .id(rule.id)
-        .name(pascal_case(rule.id))
-        .short_description(&clipped(rule.summary, DESCRIPTION_CHARS))
-        .full_description(&clipped(
-            &opening(page).unwrap_or_else(|| rule.summary.to_owned()),
-            DESCRIPTION_CHARS,
-        ))
-        .help(
-            MultiformatMessageString::builder()
-                .text(page)
-                .markdown(page)
-                .build(),
-        )
-        .default_configuration(
-            ReportingConfiguration::builder()
-                .level(rule.level.name())
-                .build(),
-        )
-        .properties(
-            PropertyBag::builder()
-                .tags(tags)
-                .additional_properties(facts)
-                .build(),
-        )
-        .build()
-}
-
-/// The first two paragraphs of a rule's page on one line, up to their last whole sentence.
-fn opening(page: &str) -> Option<String> {
-    let prose = page
-        .split("\n\n")
-        .take(2)
-        .take_while(|block| !block.starts_with(['#', '|', '-']));
-    let text = prose
-        .flat_map(str::split_whitespace)
-        .flat_map(|word| [word, " "])
-        .collect::<String>();
-    Some(text[..=text.rfind(". ")?].to_owned())
-}
-
-fn pascal_case(id: &str) -> String {
-    let words = id
-        .split(['/', '-'])
-        .filter_map(|word| word.split_at_checked(1));
-    words
-        .map(|(first, rest)| first.to_ascii_uppercase() + rest)
-        .collect()
-}
-
-fn result(finding: &Finding, rule_index: Option<usize>) -> sarif::Result {
+fn result(finding: &Finding, rule_id: &str, rule_index: Option<usize>) -> sarif::Result {
     // Without text there is no line to hash, and an alert with no hash is raised anew by each upload.
     let line_hash = match finding
         .excerpt
@@ -201,7 +115,7 @@ fn result(finding: &Finding, rule_index: Option<usize>) -> sarif::Result {
         ("skillwire/v1", finding.fingerprint.clone()),
     ];
     let mut result = sarif::Result::builder()
-        .rule_id(finding.rule)
+        .rule_id(rule_id)
         .level(if finding.level == Level::Error {
             ResultLevel::Error
         } else {
