@@ -1,4 +1,4 @@
-name: skillwire
+name: skillwire review of agent skills
 description: Reviews pull requests that touch agent skills, for what they break and what they let an agent do.
 branding:
   icon: git-pull-request

@@ -2,7 +2,7 @@
 
 use super::global::Global;
 use super::output;
-use crate::commands::init::{self, Request, Status};
+use crate::commands::init::{self, Request, Setup, Status};
 use crate::model::error::Result;
 use crate::text::format::Format;
 use crate::text::json;
@@ -10,6 +10,7 @@ use crate::text::json;
 const EXAMPLES: &str = "\
 Examples:
   skillwire init --action OWNER/skillwire@REF                           Write the workflow
+  skillwire init --action OWNER/skillwire@REF --forks                   Also comment on pull requests from forks
   skillwire init --action OWNER/skillwire@REF --dry-run                 Only show it
   skillwire init --action OWNER/skillwire@REF --dry-run --format json   The same, for a program";
 
@@ -29,6 +30,10 @@ pub(super) struct Args {
     #[arg(long, env = "SKILLWIRE_NO_UPLOAD_SARIF")]
     no_upload_sarif: bool,
 
+    /// Add a second workflow, which comments on pull requests from forks. The first may exist already
+    #[arg(long, env = "SKILLWIRE_FORKS")]
+    forks: bool,
+
     /// Print the workflow, and write nothing
     #[arg(long, env = "SKILLWIRE_DRY_RUN")]
     dry_run: bool,
@@ -41,20 +46,62 @@ pub(super) fn run(args: &Args, global: &Global) -> Result<u8> {
         action: args.action.as_deref(),
         branch: args.branch.as_deref(),
         upload_sarif: !args.no_upload_sarif,
+        forks: args.forks,
         dry_run: args.dry_run,
     };
-    let workflow = init::init(&global.workspace()?, &request)?;
-    output::print(&match (global.format, workflow.status) {
-        (Format::Json, _) => json::document(&workflow),
-        (Format::Jsonl, _) => json::line(&workflow),
-        (_, Status::DryRun) => workflow.content,
-        (_, Status::Created) => {
-            format!(
-                "Wrote {}. Commit it, and each pull request is reviewed.\n",
-                workflow.path
-            )
-        }
-        (_, Status::Unchanged) => format!("{} is there already.\n", workflow.path),
+    let setup = init::init(&global.workspace()?, &request)?;
+    output::print(&match global.format {
+        Format::Json => json::document(&setup),
+        Format::Jsonl => json::line(&setup),
+        _ if args.dry_run => contents(&setup),
+        _ => account(&setup),
     })?;
     Ok(0)
+}
+
+/// The files that would be written. Two are a stream of YAML documents, each under its path.
+fn contents(setup: &Setup) -> String {
+    let review = &setup.review;
+    match &setup.forks {
+        None => review.content.clone(),
+        Some(forks) if review.status != Status::DryRun => forks.content.clone(),
+        Some(forks) => format!(
+            "# {}\n{}---\n# {}\n{}",
+            review.path, review.content, forks.path, forks.content
+        ),
+    }
+}
+
+/// What was done, and what is left to do.
+fn account(setup: &Setup) -> String {
+    let path = setup.review.path;
+    let mut lines = vec![match setup.review.status {
+        Status::Created => format!("Wrote {path}. Commit it, and each pull request is reviewed."),
+        _ => format!("{path} is there already."),
+    }];
+    if let Some(check) = setup.check {
+        lines.push(format!(
+            "To block merges, require the check `{check}`. The one named `skillwire` is code scanning's."
+        ));
+    } else if setup.review.status == Status::Unchanged {
+        lines.push(
+            "Its job is named `skillwire`, as code scanning's check is. Require the one whose source is GitHub Actions."
+                .to_owned(),
+        );
+    }
+    if let Some(forks) = &setup.forks {
+        lines.push(match forks.status {
+            Status::Created => format!(
+                "Wrote {}. Once it is on the default branch, pull requests from forks get comments.",
+                forks.path
+            ),
+            _ => format!("{} is there already.", forks.path),
+        });
+        if setup.review.status == Status::Kept {
+            lines.push(format!(
+                "Give its skillwire step the inputs that {path} has, but no `source-token`."
+            ));
+        }
+    }
+    lines.join("\n") + "\n"
 }

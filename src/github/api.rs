@@ -86,7 +86,8 @@ impl Api {
         route: &str,
         enough: impl Fn(&[T]) -> bool,
     ) -> Result<Vec<T>, ApiError> {
-        let (mut items, mut route) = (Vec::new(), format!("{route}?per_page=100"));
+        let separator = if route.contains('?') { '&' } else { '?' };
+        let (mut items, mut route) = (Vec::new(), format!("{route}{separator}per_page=100"));
         for _ in 0..MOST_PAGES {
             let page: Page<T> = self.repeat(|| self.once(self.crab.get(&route, None::<&()>)))?;
             items.extend(page.items);

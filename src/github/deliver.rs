@@ -2,14 +2,13 @@
 
 use std::collections::HashSet;
 
-use serde_json::Value;
-
 use super::api::Api;
 use super::diff::Diff;
 use super::error::ApiError;
 use super::event::{PullRequest, ReadOnly};
 use super::marker::{Kind, Marker, same_text};
 use super::plan::{self, PlanInput};
+use super::pulls::{self, Overtaken};
 use super::review::Writer;
 use super::runner::Runner;
 use super::thread::Reader;
@@ -18,7 +17,6 @@ use crate::model::finding::{Finding, Level};
 use crate::model::report::{Report, Verdict};
 use crate::report::{markdown, sarif};
 use crate::system::log;
-use crate::text::digest::short;
 use crate::text::phrase;
 
 /// The families whose notes are news for a reviewer, where other notes are advice for the author.
@@ -56,6 +54,14 @@ pub(crate) struct Delivered {
     pub(crate) troubles: Vec<(Level, String)>,
 }
 
+#[derive(Debug, thiserror::Error)]
+enum NotCommented {
+    #[error(transparent)]
+    Overtaken(#[from] Overtaken),
+    #[error(transparent)]
+    Api(#[from] ApiError),
+}
+
 pub(crate) struct Publisher<'a> {
     pub(crate) api: &'a Api,
     pub(crate) runner: &'a Runner,
@@ -83,12 +89,19 @@ impl Publisher<'_> {
 
     pub(crate) fn pull_request(mut self, review: &PullResult) -> Delivered {
         if (self.upload || self.comments != Channel::None) && self.has_token() {
-            self.upload_and_comment(review);
+            let mut overtaken = self.upload_and_comment(review).err();
+            // A merge takes the test merge's ref away, and the refusal that follows reads like a missing permission.
+            if overtaken.is_none() && !self.delivered.troubles.is_empty() {
+                overtaken = pulls::ensure_current(self.api, review.pull).err();
+            }
+            if let Some(overtaken) = overtaken {
+                self.delivered.troubles = vec![(Level::Note, overtaken.to_string())];
+            }
         }
         self.delivered
     }
 
-    fn upload_and_comment(&mut self, review: &PullResult) {
+    fn upload_and_comment(&mut self, review: &PullResult) -> Result<(), Overtaken> {
         let PullResult {
             pull,
             report,
@@ -105,9 +118,7 @@ impl Publisher<'_> {
             pull.number,
             &placed.iter().map(|f| f.path.as_str()).collect(),
         );
-        if self.has_moved_on(pull) {
-            return;
-        }
+        pulls::ensure_current(self.api, pull)?;
         let upload = self
             .upload
             .then(|| self.send(report, pull.read_only))
@@ -142,16 +153,20 @@ impl Publisher<'_> {
         };
         let wants_comment =
             |f: &Finding| !off_head.contains(&f.fingerprint) && (all || !is_alert(f) || has_fix(f));
-        if self.comments != Channel::None
-            && let Err(error) = self.comment(review, &diff, &wants_comment, upload)
-        {
-            self.refused(
+        if self.comments == Channel::None {
+            return Ok(());
+        }
+        match self.comment(review, &diff, &wants_comment, upload) {
+            Ok(()) => {}
+            Err(NotCommented::Overtaken(overtaken)) => return Err(overtaken),
+            Err(NotCommented::Api(error)) => self.refused(
                 "cannot comment on the pull request",
                 &error,
                 "pull-requests",
                 pull.read_only,
-            );
+            ),
         }
+        Ok(())
     }
 
     fn comment(
@@ -160,7 +175,7 @@ impl Publisher<'_> {
         diff: &Diff,
         wants_comment: &dyn Fn(&Finding) -> bool,
         upload: Option<Uploaded>,
-    ) -> Result<(), ApiError> {
+    ) -> Result<(), NotCommented> {
         let (api, pull, category) = (self.api, review.pull, self.target.category.as_str());
         let reader = Reader::new(
             api,
@@ -186,10 +201,11 @@ impl Publisher<'_> {
                 [(_, text)] => same_text(text, &self.summary(review, upload)),
                 _ => !has_summary,
             };
-        // Waiting for an upload is the long part of a run.
-        if is_settled || (upload.is_some() && self.has_moved_on(pull)) {
+        if is_settled {
             return Ok(());
         }
+        // Time has passed since the last look, above all in the wait for an upload.
+        pulls::ensure_current(self.api, pull)?;
         let writer = Writer {
             api,
             pull,
@@ -205,14 +221,13 @@ impl Publisher<'_> {
                 .delivered
                 .inline
                 .extend(plan.posts.into_iter().map(|post| post.fingerprint)),
-            Err(error) if error.is_refusal() => return Err(error),
+            Err(error) if error.is_refusal() => return Err(error.into()),
             Err(error) => self.warn(format!("cannot write the review comments: {error}")),
         }
         if has_summary {
-            writer.summary(&own_comments.summaries, &self.summary(review, upload))
-        } else {
-            Ok(())
+            writer.summary(&own_comments.summaries, &self.summary(review, upload))?;
         }
+        Ok(())
     }
 
     fn summary(&self, review: &PullResult, upload: Option<Uploaded>) -> String {
@@ -227,6 +242,7 @@ impl Publisher<'_> {
             max_bytes: markdown::COMMENT_BYTES,
             category: &self.target.category,
             remarks: &Vec::from_iter(upload.and_then(left_out)),
+            ..Default::default()
         };
         Marker::new(&self.target.category, Kind::Summary)
             .above(&markdown::summary(report, &context))
@@ -268,26 +284,6 @@ impl Publisher<'_> {
             Err(reason) => self.warn(format!("{FAILED}: {reason}")),
         }
         None
-    }
-
-    /// Whether a later run has taken over, whose alerts and comments this one would undo. In doubt, none has.
-    fn has_moved_on(&mut self, pull: &PullRequest) -> bool {
-        let now: Value = self
-            .api
-            .get(&self.api.route(format!("pulls/{}", pull.number)))
-            .unwrap_or_default();
-        let Some(head) = now["head"]["sha"]
-            .as_str()
-            .filter(|&head| head != pull.head)
-        else {
-            return false;
-        };
-        let (from, to) = (short(&pull.head), short(head));
-        let remark = format!(
-            "the head moved from {from} to {to}, so the pull request is left to the run for {to}"
-        );
-        self.delivered.troubles.push((Level::Note, remark));
-        true
     }
 
     fn has_token(&mut self) -> bool {

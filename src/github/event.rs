@@ -6,19 +6,37 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use super::runner::{required, variable};
+use super::workflow_run::WorkflowRun;
 use crate::model::error::{Error, Result};
 use crate::text::digest::is_commit_id;
 use crate::text::phrase;
 
-const SUPPORTED: [&str; 7] = [
+const SUPPORTED: [&str; 8] = [
     "pull_request",
     "pull_request_target",
     "pull_request_review",
+    "workflow_run",
     "push",
     "merge_group",
     "schedule",
     "workflow_dispatch",
 ];
+
+/// What started the job.
+pub(crate) enum Trigger {
+    Event(Event),
+    /// Another workflow's run. Only the API can say which pull requests that was for.
+    Run(WorkflowRun),
+}
+
+impl Trigger {
+    pub(crate) fn from_env() -> Result<Self> {
+        match required("GITHUB_EVENT_NAME")?.as_str() {
+            "workflow_run" => payload().map(Self::Run),
+            name => Event::named(name).map(Self::Event),
+        }
+    }
+}
 
 #[derive(Debug, Clone)]
 pub(crate) enum Event {
@@ -50,6 +68,8 @@ pub(crate) struct PullRequest {
     pub(crate) base_hint: String,
     /// Why this run's token is likely to be read-only.
     pub(crate) read_only: Option<ReadOnly>,
+    /// Whether this run follows the pull request's own, and itself belongs to the default branch.
+    pub(crate) is_follow_up: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -79,8 +99,8 @@ impl Event {
         job_commit().into_iter().chain(head).collect()
     }
 
-    pub(crate) fn from_env() -> Result<Self> {
-        match required("GITHUB_EVENT_NAME")?.as_str() {
+    fn named(name: &str) -> Result<Self> {
+        match name {
             "pull_request" | "pull_request_review" => pull_request(payload()?, Some(job_commit()?)),
             // Here GITHUB_SHA and GITHUB_REF are the default branch's, and say nothing of the pull request.
             "pull_request_target" => pull_request(payload()?, None),
@@ -136,6 +156,7 @@ fn pull_request(payload: PullPayload, merge: Option<String>) -> Result<Event> {
         base_branch,
         base_hint,
         read_only,
+        is_follow_up: false,
     }))
 }
 

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Checked, Job};
 use crate::github::deliver::{Channel, Delivered, Publisher, PullResult};
+use crate::github::event::PullRequest;
 use crate::github::runner;
 use crate::github::upload::{self, NotUploaded};
 use crate::model::error::Error;
@@ -38,6 +39,22 @@ impl Checked {
             sarif.as_ref().and_then(|sarif| sarif.as_deref().ok()),
             channels.sarif_file,
         );
+        // The results share one page, which the runner drops whole if it is too long.
+        let page_bytes = markdown::STEP_SUMMARY_BYTES / (1 + self.siblings.len());
+        let mut commands = self.publish(sarif, channels, page_bytes);
+        for sibling in &self.siblings {
+            commands += &sibling.publish(sibling.sarif(), channels, page_bytes);
+        }
+        commands
+    }
+
+    /// Sends this one result to GitHub and to the job's page.
+    fn publish(
+        &self,
+        sarif: Option<Result<String, NotUploaded>>,
+        channels: &Channels<'_>,
+        page_bytes: usize,
+    ) -> String {
         let (Some(job), Some(sarif)) = (&self.job, sarif) else {
             return String::new();
         };
@@ -66,11 +83,12 @@ impl Checked {
             blob_url: Some(&job.runner.blob_url(&job.target.commit)),
             category: &job.target.category,
             remarks: &remarks,
+            max_bytes: page_bytes,
             ..Default::default()
         };
         runner::append(
             "GITHUB_STEP_SUMMARY",
-            &markdown::summary(&self.report, &context),
+            &(job.page_heading() + &markdown::page(&self.report, &context)),
         );
         job.annotations(&delivered, channels.annotations)
     }
@@ -105,6 +123,19 @@ impl Checked {
 }
 
 impl Job {
+    fn followed_pull(&self) -> Option<&PullRequest> {
+        self.pull.as_ref().filter(|pull| pull.is_follow_up)
+    }
+
+    /// Nothing else on the page of a follow-up run says which pull request it is about.
+    fn page_heading(&self) -> String {
+        let Some(PullRequest { number, .. }) = self.followed_pull() else {
+            return String::new();
+        };
+        let repository = self.runner.repository_url();
+        format!("\n## [Pull request {number}]({repository}/pull/{number})\n\n")
+    }
+
     fn send(&self, report: &Report, channels: &Channels<'_>) -> Delivered {
         let Self {
             runner,
@@ -141,9 +172,12 @@ impl Job {
             return String::new();
         }
         let report = &self.on_head.report;
+        // A follow-up run's annotations land on the default branch's commit, whose lines are others.
+        let is_fallback = |finding: &Finding| {
+            self.followed_pull().is_none() && !delivered.inline.contains(&finding.fingerprint)
+        };
         let is_wanted = |finding: &&Finding| {
-            finding.level > Level::Note
-                && (channel == Channel::All || !delivered.inline.contains(&finding.fingerprint))
+            finding.level > Level::Note && (channel == Channel::All || is_fallback(finding))
         };
         let annotation =
             |finding: &Finding| match self.on_head.missing.contains(&finding.fingerprint) {

@@ -4,6 +4,7 @@ mod approvals;
 mod commit_source;
 mod commits;
 mod delivery;
+mod follow_up;
 mod gate;
 mod lines;
 mod place;
@@ -20,7 +21,7 @@ use self::place::JobDirectory;
 use crate::checks::lookup;
 use crate::engine::analyse::{Analysis, Revisions, analyse};
 use crate::github::api::Api;
-use crate::github::event::{Event, PullRequest};
+use crate::github::event::{Event, PullRequest, Trigger};
 use crate::github::runner::Runner;
 use crate::github::upload::Target;
 use crate::model::approvals::Approvals;
@@ -57,6 +58,8 @@ pub(crate) struct Checked {
     pub(crate) report: Report,
     /// `None` when the event leaves nothing to check.
     job: Option<Job>,
+    /// The results for other pull requests with the same head. None is worse than this one.
+    siblings: Vec<Checked>,
 }
 
 impl Checked {
@@ -77,7 +80,13 @@ struct Job {
 }
 
 pub(crate) fn check(request: &Request<'_>) -> Result<Checked> {
-    let event = Event::from_env()?;
+    match Trigger::from_env()? {
+        Trigger::Event(event) => check_event(request, event),
+        Trigger::Run(run) => follow_up::check(request, &run),
+    }
+}
+
+fn check_event(request: &Request<'_>, event: Event) -> Result<Checked> {
     let runner = Runner::from_env()?;
     let api = Api::new(&runner).map_err(|fault| Error::Analysis(fault.to_string()))?;
     let place = JobDirectory::find(request.directory)?;
@@ -178,6 +187,7 @@ pub(crate) fn check(request: &Request<'_>) -> Result<Checked> {
             on_head,
             whole,
         }),
+        siblings: Vec::new(),
     })
 }
 
@@ -260,5 +270,6 @@ fn idle(reason: &str) -> Checked {
             head: None,
         }),
         job: None,
+        siblings: Vec::new(),
     }
 }

@@ -4,7 +4,7 @@ mod comment;
 mod summary;
 
 pub(crate) use self::comment::review_comment;
-pub(crate) use self::summary::{Context, summary};
+pub(crate) use self::summary::{Context, page, summary};
 
 /// GitHub refuses a comment above 65,536 characters; this leaves room for a marker.
 pub(crate) const COMMENT_BYTES: usize = 59_000;

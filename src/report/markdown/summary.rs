@@ -12,7 +12,7 @@ use crate::text::markdown::link;
 use crate::text::markdown::section::{self, Section};
 use crate::text::phrase::{self, count};
 
-/// How many places of one fault are named.
+/// How many places of one fault a comment names.
 const PLACES: usize = 10;
 
 /// The parts of the summary, top to bottom.
@@ -30,12 +30,15 @@ const SECTIONS: &[fn(&Report, &Context) -> Section] = &[
 ];
 
 /// What the summary needs to know of the place where it is shown.
+#[derive(Clone, Copy)]
 pub(crate) struct Context<'a> {
     /// Whether the reader already sees a finding on the diff. The summary counts those, and lists the rest.
     pub(crate) is_inline: &'a dyn Fn(&Finding) -> bool,
     /// `https://HOST/OWNER/REPO/blob/COMMIT`, for the commit whose lines the findings count.
     pub(crate) blob_url: Option<&'a str>,
     pub(crate) max_bytes: usize,
+    /// How many places of one fault are named.
+    pub(crate) places: usize,
     pub(crate) category: &'a str,
     /// Messages about the delivery, such as why nothing was uploaded.
     pub(crate) remarks: &'a [String],
@@ -47,6 +50,7 @@ impl Default for Context<'_> {
             is_inline: &|_| false,
             blob_url: None,
             max_bytes: STEP_SUMMARY_BYTES,
+            places: PLACES,
             category: DEFAULT_CATEGORY,
             remarks: &[],
         }
@@ -68,6 +72,30 @@ pub(crate) fn summary(report: &Report, context: &Context) -> String {
             SECTIONS.iter().map(|section| section(report, context)),
             budget,
         )
+}
+
+/// The summary for the job's page, which names every place of each fault. What is too long loses its links first,
+/// and then places of the commonest faults, so that one flood hides no other fault.
+pub(crate) fn page(report: &Report, context: &Context) -> String {
+    let groups = group::alike(&report.worst_first());
+    let mut attempt = Context {
+        max_bytes: usize::MAX,
+        places: groups.iter().map(Group::len).max().unwrap_or(PLACES),
+        ..*context
+    };
+    loop {
+        let text = summary(report, &attempt);
+        if text.len() <= context.max_bytes {
+            return text;
+        } else if attempt.blob_url.is_some() {
+            attempt.blob_url = None;
+        } else if attempt.places > PLACES {
+            attempt.places = PLACES.max(attempt.places * 3 / 4);
+        } else {
+            attempt.max_bytes = context.max_bytes;
+            return summary(report, &attempt);
+        }
+    }
 }
 
 fn opening(report: &Report, context: &Context) -> String {
@@ -137,8 +165,12 @@ fn entry(group: &Group, context: &Context) -> String {
         return format!("**{level}** {}: {message} {rule}", place(finding));
     }
     let all = std::iter::once(&finding).chain(&group.others);
-    let mut places: Vec<_> = all.take(PLACES).map(|finding| place(finding)).collect();
-    places.extend((group.len() > PLACES).then(|| format!("and {} more", group.len() - PLACES)));
+    let mut places: Vec<_> = all
+        .take(context.places)
+        .map(|finding| place(finding))
+        .collect();
+    let unnamed = group.len() - places.len();
+    places.extend((unnamed > 0).then(|| format!("and {unnamed} more")));
     format!(
         "**{level}** in {} places: {message} {rule}\n  - {}",
         group.len(),

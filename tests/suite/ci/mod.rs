@@ -1,13 +1,17 @@
 //! `skillwire ci` against a stand-in for GitHub.
 
 mod checkouts;
+mod closed;
 mod comments;
 mod dependencies;
 mod events;
 mod faults;
+mod forks;
 pub(crate) mod hub;
 mod network;
+mod page;
 mod pull_request;
+mod severity;
 mod text;
 mod uploads;
 

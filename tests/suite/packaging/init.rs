@@ -1,9 +1,14 @@
 //! `skillwire init`, and the workflows in the manual.
 
+use serde_json::json;
+
 use super::{act, project};
 use crate::support::{Repo, Run};
 
 const WORKFLOW: &str = ".github/workflows/skillwire.yml";
+const FORKS: &str = ".github/workflows/skillwire-forks.yml";
+/// What version 0.1.0 wrote.
+const RELEASED: &str = include_str!("init-0.1.0.yml");
 const ACTION: &str = "acme/skillwire@0123456789abcdef0123456789abcdef01234567";
 
 fn init(repo: &Repo, args: &[&str]) -> Run {
@@ -134,6 +139,133 @@ fn an_address_is_never_invented_and_a_bad_one_writes_nothing() {
     assert_eq!(repo.run(&["init"]).code, if has_address { 0 } else { 2 });
 }
 
+#[test]
+fn the_job_is_not_named_as_code_scannings_check_is_and_init_says_which_to_require() {
+    let repo = Repo::new();
+    let said = init(&repo, &[]).stdout;
+    let workflow = repo.read(WORKFLOW);
+    let job = workflow
+        .lines()
+        .find_map(|line| line.strip_prefix("    name: "))
+        .unwrap();
+    let tool =
+        &repo.run(&["check", "--format", "sarif"]).json()["runs"][0]["tool"]["driver"]["name"];
+    assert_ne!(tool, job);
+    assert!(
+        said.contains(&format!("require the check `{job}`")),
+        "{said}"
+    );
+    assert_eq!(init(&repo, &["--format", "json"]).json()["check"], job);
+    let manifest = std::fs::read_to_string(project("action.yml")).unwrap();
+    assert!(manifest.starts_with("name: skillwire "));
+}
+
+#[test]
+fn a_workflow_that_the_release_wrote_is_no_error_and_keeps_its_job() {
+    let repo = Repo::new();
+    repo.write(WORKFLOW, RELEASED);
+    for flags in [&["--format", "json"][..], &["--format", "json", "--forks"]] {
+        let setup = init(&repo, flags).json();
+        assert_eq!(
+            (&setup["status"], &setup["check"]),
+            (&json!("unchanged"), &json!(null))
+        );
+    }
+    assert_eq!(repo.read(WORKFLOW), RELEASED);
+}
+
+#[test]
+fn forks_adds_a_workflow_that_follows_the_first_and_takes_nothing_from_it() {
+    let repo = Repo::new();
+    let shown = init(&repo, &["--forks", "--dry-run"]).stdout;
+    assert!(!repo.root().join(".github").exists());
+    let mut command = repo.skillwire();
+    command.args(["init", "--action", ACTION, "--format", "json"]);
+    let setup = Run::of(command.env("SKILLWIRE_FORKS", "true")).json();
+    let (first, second) = (repo.read(WORKFLOW), repo.read(FORKS));
+    assert_eq!(
+        setup["forks"],
+        json!({"status": "created", "path": FORKS, "content": second})
+    );
+    assert_eq!(
+        shown,
+        format!("# {WORKFLOW}\n{first}---\n# {FORKS}\n{second}")
+    );
+    assert_eq!(first, init(&repo, &["--dry-run"]).stdout);
+    assert!(
+        first.starts_with("name: skillwire\n") && second.contains("workflows: [\"skillwire\"]")
+    );
+    for absent in [
+        "download-artifact",
+        " ref:",
+        "secrets.",
+        "pull_request_target",
+    ] {
+        assert!(!second.contains(absent), "{absent}");
+    }
+    let again = init(&repo, &["--forks", "--format", "json"]).json();
+    assert_eq!(
+        [&again["status"], &again["forks"]["status"]],
+        ["unchanged"; 2]
+    );
+    let without = init(&repo, &["--forks", "--no-upload-sarif", "--dry-run"]).stdout;
+    assert!(without.contains("upload-sarif: false") && !without.contains("security-events"));
+}
+
+#[test]
+fn forks_follows_a_workflow_of_the_users_own_by_its_name() {
+    let yaml = ".github/workflows/skillwire.yaml";
+    for (path, text, followed) in [
+        (
+            WORKFLOW,
+            "\u{feff}name: '[CI] c++'\r\non: [push, pull_request]\r\n",
+            r#""\\[CI\\] c\\+\\+""#,
+        ),
+        (yaml, "on:\n  pull_request:\n", &format!("{yaml:?}")),
+    ] {
+        let repo = Repo::new();
+        let run = init(repo.write(path, text), &["--forks"]);
+        assert!(
+            run.stdout.contains("Give its skillwire step the inputs"),
+            "{run:#?}"
+        );
+        assert!(
+            repo.read(FORKS)
+                .contains(&format!("workflows: [{followed}]"))
+        );
+        assert_eq!(repo.read(path), text);
+    }
+}
+
+#[test]
+fn forks_writes_nothing_where_it_could_not_work_or_would_overwrite() {
+    for (path, text, cause, unwritten) in [
+        (
+            WORKFLOW,
+            "on: pull_request_target\n",
+            "does not run on `pull_request`",
+            FORKS,
+        ),
+        (WORKFLOW, "on: [", "is not valid YAML", FORKS),
+        (FORKS, "mine", "skillwire-forks.yml exists", WORKFLOW),
+    ] {
+        let repo = Repo::new();
+        let run = init(repo.write(path, text), &["--forks"]);
+        assert!(run.code == 2 && run.stderr.contains(cause), "{run:#?}");
+        assert!(repo.read(path) == text && !repo.root().join(unwritten).exists());
+    }
+}
+
+#[test]
+fn the_recipe_for_githubs_uploader_names_the_permission_that_it_needs() {
+    let manual = std::fs::read_to_string(project("docs/action.md")).unwrap();
+    let mut blocks = manual.split("```");
+    let recipe = blocks
+        .find(|block| block.contains("codeql-action/upload-sarif@"))
+        .unwrap();
+    assert!(recipe.contains("actions: read"));
+}
+
 fn lint(repo: &Repo, tool: &str, args: &[&str]) {
     let run = Run::of(repo.isolated(tool).args(args));
     assert_eq!(run.code, 0, "{}{}", run.stdout, run.stderr);
@@ -143,8 +275,8 @@ fn lint(repo: &Repo, tool: &str, args: &[&str]) {
 #[ignore = "needs actionlint and zizmor"]
 fn the_linters_accept_what_init_writes() {
     for (args, config) in [
-        (&[][..], ""),
-        (&["--no-upload-sarif"], "approvers = ['grace']\n"),
+        (&["--forks"][..], ""),
+        (&["--forks", "--no-upload-sarif"], "approvers = ['grace']\n"),
     ] {
         let repo = Repo::new();
         repo.write("skillwire.toml", config);
@@ -158,6 +290,7 @@ fn the_linters_accept_what_init_writes() {
                 "--strict-collection",
                 "--persona=pedantic",
                 WORKFLOW,
+                FORKS,
             ],
         );
     }

@@ -38,10 +38,9 @@ impl Contracts {
         let read =
             |path| serde_json::from_slice::<Value>(&fs::read(shared(path)).unwrap()).unwrap();
         let sarif = jsonschema::draft4::new(&read("github/sarif-schema-2.1.0.json")).unwrap();
-        Self {
-            api: read("github/openapi-subset.json"),
-            sarif,
-        }
+        let mut api = read("github/openapi-subset.json");
+        api["paths"]["/repos/{owner}/{repo}/pulls"] = list_pulls();
+        Self { api, sarif }
     }
 
     fn request(&self, request: &Request, route: &str) -> Result<(), String> {
@@ -71,6 +70,17 @@ impl Contracts {
             schema => conforms(schema, &request.json()),
         }
     }
+}
+
+/// The subset lacks this operation. These are those of its parameters that the stand-in knows.
+fn list_pulls() -> Value {
+    let parameter = |name, schema| json!({"in": "query", "name": name, "schema": schema});
+    json!({"get": {"parameters": [
+        parameter("state", json!({"enum": ["open", "closed", "all"]})),
+        parameter("head", json!({"type": "string", "pattern": "^[^:/]+:.+$"})),
+        parameter("per_page", json!({"type": "integer", "maximum": 100})),
+        parameter("page", json!({"type": "integer"})),
+    ]}})
 }
 
 fn fits(template: &str, route: &str) -> bool {

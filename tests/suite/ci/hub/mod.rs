@@ -1,9 +1,10 @@
-//! A stand-in for GitHub, with one repository and one pull request. It refuses what GitHub refuses.
+//! A stand-in for GitHub, with one repository and a pull request. It refuses what GitHub refuses.
 
 mod comments;
 mod contract;
 mod job;
 mod origin;
+mod pulls;
 mod routes;
 mod scanning;
 
@@ -14,6 +15,7 @@ use serde_json::{Value, json};
 pub(crate) use self::comments::Comment;
 pub(crate) use self::job::{Job, Outcome};
 use self::origin::Origin;
+pub(crate) use self::pulls::{Branch, Ending, OtherPull};
 pub(crate) use self::scanning::Upload;
 use crate::support::Repo;
 use crate::support::server::{Request, Response, Server};
@@ -38,6 +40,11 @@ pub(crate) struct State {
     pub(crate) merge: String,
     /// The base as the payload names it: the tip when the pull request was opened.
     pub(crate) opened_on: String,
+    /// Where the pull request's head is.
+    pub(crate) from: Branch,
+    ending: Option<Ending>,
+    /// The other open pull requests.
+    pub(crate) others: Vec<OtherPull>,
     /// The one token that is accepted.
     pub(crate) token: &'static str,
     /// Who the token acts as.
@@ -89,6 +96,9 @@ impl Hub {
             head: String::new(),
             merge: String::new(),
             opened_on: String::new(),
+            from: Branch::own("topic"),
+            ending: None,
+            others: Vec::new(),
             token: TOKEN,
             viewer: BOT.to_owned(),
             enterprise: false,

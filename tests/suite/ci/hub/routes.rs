@@ -79,6 +79,9 @@ impl State {
         let route = route
             .strip_prefix(&format!("/repos/{REPOSITORY}/"))
             .unwrap_or_default();
+        if let Some(response) = self.answer_for_other(route, request) {
+            return response;
+        }
         let ours = |number: &str| number == NUMBER.to_string();
         match (
             request.method.as_str(),
@@ -96,9 +99,8 @@ impl State {
             ("GET", ["compare", ..]) => self
                 .compare(&route["compare/".len()..])
                 .unwrap_or(refusal(404, "Not Found")),
-            ("GET", ["pulls", n]) if ours(n) => {
-                Response::json(200, &json!({"state": "open", "head": {"sha": self.head}}))
-            }
+            ("GET", ["pulls"]) => page(request, self.listed_pulls(request)),
+            ("GET", ["pulls", n]) if ours(n) => Response::json(200, &self.pull()),
             ("GET", ["pulls", n, "files"]) if ours(n) => {
                 page(request, self.origin.files(&self.head))
             }
@@ -156,10 +158,17 @@ pub(crate) fn page(request: &Request, items: Vec<Value>) -> Response {
             .collect(),
     );
     let (host, path, next) = (request.header("host").unwrap(), own_path(request), page + 1);
+    let filters = request.query.split('&');
+    let filters: String = filters
+        .filter(|pair| {
+            !pair.is_empty() && !pair.starts_with("page=") && !pair.starts_with("per_page=")
+        })
+        .flat_map(|pair| [pair, "&"])
+        .collect();
     if more {
         response.header(
             "link",
-            format!("<http://{host}{path}?per_page={size}&page={next}>; rel=\"next\""),
+            format!("<http://{host}{path}?{filters}per_page={size}&page={next}>; rel=\"next\""),
         )
     } else {
         response

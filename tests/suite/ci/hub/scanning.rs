@@ -41,6 +41,20 @@ impl Upload {
             .map_or("", |(category, _)| category)
     }
 
+    /// The rules of the results that fail code scanning's own check under its default settings.
+    pub(crate) fn blocking(&self) -> Vec<String> {
+        let run = &self.sarif["runs"][0];
+        let blocks = |result: &&Value| {
+            let score = rule_of(run, result).and_then(score).unwrap_or_default();
+            result["level"] == "error" || score >= 7.0
+        };
+        let results = run["results"].as_array().unwrap().iter();
+        results
+            .filter(blocks)
+            .map(|result| text(&result["ruleId"]).to_owned())
+            .collect()
+    }
+
     /// Each result as `rule path:line`.
     pub(crate) fn results(&self) -> Vec<String> {
         let line = |result: &Value| {
@@ -149,6 +163,21 @@ impl State {
     }
 }
 
+/// The rule that `result` names both by its place and by its id.
+fn rule_of<'a>(run: &'a Value, result: &Value) -> Option<&'a Value> {
+    let rule = &run["tool"]["driver"]["rules"][result["ruleIndex"].as_u64()? as usize];
+    (rule["id"] == result["ruleId"]).then_some(rule)
+}
+
+/// A `security-severity` is a string that holds a number.
+fn score(rule: &Value) -> Option<f64> {
+    let score = rule["properties"]["security-severity"]
+        .as_str()?
+        .parse()
+        .ok()?;
+    (0.0..=10.0).contains(&score).then_some(score)
+}
+
 /// What code scanning demands beyond the SARIF schema.
 fn fault(sarif: &Value) -> Option<String> {
     let run = &sarif["runs"][0];
@@ -177,6 +206,15 @@ fn fault(sarif: &Value) -> Option<String> {
             .iter()
             .all(|key| region[key].as_u64() > Some(0))
     };
+    let has_bad_score =
+        |rule: &Value| !rule["properties"]["security-severity"].is_null() && score(rule).is_none();
+    let ids: BTreeSet<_> = rules.iter().map(|rule| rule["id"].as_str()).collect();
+    if rules.iter().any(has_bad_score) {
+        return Some("a security-severity is not a number".to_owned());
+    } else if ids.len() < rules.len() || results.iter().any(|result| rule_of(run, result).is_none())
+    {
+        return Some("a result does not name exactly one rule".to_owned());
+    }
     lacks(
         std::slice::from_ref(sarif),
         &["/$schema", "/version", "/runs/0/tool/driver/name"],

@@ -17,8 +17,9 @@ concurrency:
   cancel-in-progress: ${{ github.event_name == 'pull_request' }}
 
 jobs:
-  skillwire:
-    name: skillwire
+  review:
+    # The check to require. The one named `skillwire` is code scanning's, which a merge queue never gets.
+    name: skillwire review
     runs-on: ubuntu-latest
     timeout-minutes: 20
     permissions:
@@ -30,3 +31,4 @@ jobs:
         with:
           persist-credentials: false
       - uses: {action}
+{inputs}
