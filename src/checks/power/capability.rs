@@ -1,5 +1,7 @@
-//! The words for each capability that a setting decides, and the rule that reports it.
+//! The words for each capability that a setting decides, its risk, and the rule that reports it.
 
+use super::risk::{AbilityKind, Risk};
+use super::sensitive;
 use crate::model::grant::Capability::{self, *};
 
 /// Which rule a capability belongs to.
@@ -82,6 +84,59 @@ pub(super) fn describe(capability: Capability) -> (Topic, &'static str) {
 
         BeInvokedUnasked => (Trigger, "be invoked by the model, unasked"),
         BeInvokedOnPaths => (Trigger, "be invoked during work on {}"),
+    }
+}
+
+/// What kind of gain it is, and its risk for one `entry`, which is `*` where the setting has none.
+pub(super) fn assess(capability: Capability, entry: &str) -> (AbilityKind, Risk) {
+    use AbilityKind as Kind;
+    use Risk::{High, Low, Medium};
+    match capability {
+        WorkInDirectories | ReadFromSandbox | WriteFromSandbox
+            if sensitive::holds_credentials(entry) =>
+        {
+            (Kind::Secret, High)
+        }
+        ReceiveVariables if sensitive::is_secret_name(entry) => (Kind::Secret, High),
+        ReceiveKey | ReadCredentialsFromSandbox | SendVariablesFromHooks => (Kind::Secret, High),
+        ReceiveVariables => (Kind::Environment, Medium),
+        SetVariables => (Kind::Environment, sensitive::risk_of_setting(entry)),
+        WorkInDirectories => (Kind::Edit, sensitive::risk_of_path(entry)),
+        KeepMemory | WorkInCheckout => (Kind::Edit, Medium),
+        PreloadSkills | RunMoreTurns => (Kind::Session, Low),
+        StartUnprompted | RunAsAgent => (Kind::Session, Medium),
+
+        SkipPrompts | UseClassifier => (Kind::Mode, Medium),
+        SkipGuards => (Kind::Guard, High),
+        RunHooks => (Kind::Hook, Medium),
+        RunExpansions | InstallPrograms | RunWorkflows => (Kind::Command, Medium),
+        DispatchToAnyTool | DispatchToTool => (Kind::Command, High),
+
+        LeaveSandbox
+        | RunWithoutAvailableSandbox
+        | RunOutsideSandbox
+        | ReachAnyFileFromSandbox
+        | ConnectAnywhereFromSandbox => (Kind::Sandbox, High),
+        RetryOutsideSandbox
+        | RunSandboxedUnasked
+        | WeakenSandbox
+        | WeakenNetworkIsolation
+        | WriteFromSandbox
+        | ReadFromSandbox
+        | ConnectFromSandbox
+        | LookUpFromSandbox
+        | ListenFromSandbox => (Kind::Sandbox, Medium),
+        PostFromHooks | ReachHostsFromSandbox => (Kind::Network, Medium),
+
+        StartAllServers => (Kind::Server, High),
+        SetUpServers | PushMessages | StartServers | UseServers => (Kind::Server, Medium),
+        InstallDependencies | DependOnMarketplaces | LoadPlugins | UseMarketplaces => {
+            (Kind::Source, Medium)
+        }
+
+        BeInvokedUnasked => (Kind::Trigger, Medium),
+        // The model could invoke it already, and most skills name no paths at all.
+        BeInvokedOnPaths => (Kind::Trigger, Low),
     }
 }
 

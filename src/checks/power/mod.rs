@@ -2,13 +2,19 @@
 
 mod ability;
 mod capability;
+mod commands;
 mod describe;
+mod entries;
 mod report;
+mod risk;
 mod rules;
+mod sensitive;
 mod servers;
+mod settings;
 mod tools;
 mod wording;
 
 pub(crate) use self::describe::describe;
 pub(crate) use self::report::table as section;
 pub(crate) use self::rules::RULES;
+pub(crate) use self::settings::Settings;

@@ -1,8 +1,11 @@
 //! The table of what a change lets an agent do.
 
+use std::cmp::Reverse;
+
 use rustc_hash::FxHashMap;
 
-use crate::model::finding::{Finding, Level};
+use super::risk::Risk;
+use crate::model::finding::Finding;
 use crate::model::report::Report;
 use crate::text::markdown::escape::inline;
 use crate::text::markdown::link;
@@ -13,40 +16,52 @@ use crate::text::phrase::short_list;
 const SMALLEST_GROUP: usize = 4;
 /// How many of a group's units are named.
 const NAMED: usize = 3;
+/// Every unit with a `high` gain is named, this many in a row.
+const NAMED_IF_HIGH: usize = 10;
 
-/// One row for each gain, the gravest first.
+/// One row for each gain, by risk.
 pub(crate) fn table(report: &Report, blob_url: Option<&str>) -> Section {
     let mut gains = report.worst_first();
-    gains.retain(|finding| finding.family() == "power" && finding.level > Level::Note);
-    gains.sort_by_key(|finding| {
-        !finding
+    gains.retain(|finding| finding.family() == "power");
+    gains.sort_by_cached_key(|finding| {
+        let is_unrestricted = finding
             .data
             .get("unrestricted")
-            .is_some_and(|flag| flag == true)
+            .is_some_and(|flag| flag == true);
+        Reverse((Risk::of(finding), is_unrestricted))
     });
+    let key = |finding: &Finding| (Risk::of(finding), fact(finding, "gained"));
     let mut alike = FxHashMap::<_, Vec<_>>::default();
     for &finding in &gains {
-        alike
-            .entry(fact(finding, "gained"))
-            .or_default()
-            .push(finding);
+        alike.entry(key(finding)).or_default().push(finding);
     }
-    let rows = gains.iter().filter_map(|finding| {
-        let gained = fact(finding, "gained");
-        let group = match alike.get(&gained)? {
-            few if few.len() < SMALLEST_GROUP => std::slice::from_ref(finding),
-            many => std::ptr::eq(many[0], *finding).then_some(&many[..])?,
-        };
-        let places = group
-            .iter()
-            .map(|each| link::file(blob_url, &each.path, Some(each.region.line)));
-        Some([
-            short_list(group.iter().map(|each| fact(each, "holder")), NAMED),
-            gained,
-            short_list(places, NAMED),
-        ])
-    });
-    Section::table("Powers", ["Unit", "Can now", "Where"], rows)
+    let mut rows = Vec::new();
+    for finding in gains {
+        let group = &alike[&key(finding)];
+        if group.len() < SMALLEST_GROUP {
+            rows.push(row(&[finding], NAMED, blob_url));
+        } else if !std::ptr::eq(group[0], finding) {
+            continue;
+        } else if Risk::of(finding) == Some(Risk::High) {
+            let parts = group.chunks(NAMED_IF_HIGH);
+            rows.extend(parts.map(|part| row(part, NAMED_IF_HIGH, blob_url)));
+        } else {
+            rows.push(row(group, NAMED, blob_url));
+        }
+    }
+    Section::table("Powers", ["Unit", "Can now", "Where", "Risk"], rows)
+}
+
+fn row(group: &[&Finding], named: usize, blob_url: Option<&str>) -> [String; 4] {
+    let places = group
+        .iter()
+        .map(|each| link::file(blob_url, &each.path, Some(each.region.line)));
+    [
+        short_list(group.iter().map(|each| fact(each, "holder")), named),
+        fact(group[0], "gained"),
+        short_list(places, named),
+        fact(group[0], "risk"),
+    ]
 }
 
 fn fact(finding: &Finding, key: &str) -> String {

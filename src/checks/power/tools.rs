@@ -1,70 +1,27 @@
-//! Comparing lists of tools, and naming the entries that differ.
+//! Comparing lists of tools.
 
-use super::ability::{self, Ability};
+use super::ability;
+use super::risk::{AbilityKind, Risk};
 use super::wording::Can;
 use crate::model::grant::{ListedPermission, Permission, Permissions, Toolset};
-use crate::model::unit::Location;
 use crate::text::mask;
 use crate::text::phrase::{code, short_list};
-
-/// Some entries of a list, the gravest first.
-pub(super) struct Entries<'a>(Vec<&'a ListedPermission>);
-
-impl<'a> Entries<'a> {
-    /// `None` if there are none.
-    pub(super) fn new(entries: impl IntoIterator<Item = &'a ListedPermission>) -> Option<Self> {
-        let mut entries: Vec<_> = entries.into_iter().collect();
-        entries.sort_by_cached_key(|entry| Ability::rank(&entry.permission));
-        (!entries.is_empty()).then_some(Self(entries))
-    }
-
-    pub(super) fn location(&self) -> Location {
-        self.0[0].location.clone()
-    }
-
-    pub(super) fn are_all_in(&self, set: &Permissions) -> bool {
-        self.0.iter().all(|entry| set.covers(&entry.permission))
-    }
-
-    pub(super) fn can(&self) -> Can {
-        let written: Vec<_> = self
-            .0
-            .iter()
-            .map(|entry| mask::passwords(&entry.written))
-            .collect();
-        let permissions = self.0.iter().map(|entry| &entry.permission);
-        Can {
-            words: ability::describe(permissions.zip(written.iter().map(String::as_str))),
-            is_unrestricted: Ability::rank(&self.0[0].permission) <= Ability::AnyCommand,
-        }
-    }
-
-    pub(super) fn written(&self) -> Vec<String> {
-        let mut written: Vec<_> = self
-            .0
-            .iter()
-            .map(|entry| mask::passwords(&entry.written))
-            .collect();
-        written.dedup();
-        written
-    }
-
-    /// `` `A` is `` or `` `A` and `B` are ``.
-    pub(super) fn are(&self) -> String {
-        let written = self.written();
-        let verb = if written.len() == 1 { "is" } else { "are" };
-        format!(
-            "{} {verb}",
-            short_list(written.iter().map(|entry| code(entry)), 3)
-        )
-    }
-}
 
 /// What the list allows, before anything is denied.
 fn allowed(tools: &Toolset) -> Permissions {
     match tools.listed() {
         Some(entries) => entries.iter().collect(),
         None => [Permission::whole("*")].into_iter().collect(),
+    }
+}
+
+/// What an agent could use, less what it was denied as a whole.
+pub(super) fn usable(tools: &Toolset) -> impl Fn(&str) -> bool {
+    let allowed = allowed(tools);
+    let denied: Permissions = tools.denials().iter().collect();
+    move |tool| {
+        let tool = Permission::whole(tool);
+        allowed.covers(&tool) && !denied.covers(&tool)
     }
 }
 
@@ -106,7 +63,7 @@ pub(super) fn everything(tools: &Toolset) -> Can {
         format!("use every tool but {}", short_list(denied, 3))
     };
     Can {
-        words,
         is_unrestricted: true,
+        ..Can::new(words, AbilityKind::Tool, Risk::Medium, ["*"])
     }
 }

@@ -1,19 +1,43 @@
 //! The words for commands, hooks, modes, programs and sources. Each completes "it can …".
 
+use super::risk::{AbilityKind, Risk};
 use crate::model::grant::{
     Action, Command, Hook, Obstacle, PermissionMode, PluginSource, Program, Trigger,
 };
 use crate::text::mask;
 use crate::text::phrase::{code, short_list};
 
-/// What is gained, in words that complete "it can now …".
+/// What is gained.
 pub(super) struct Can {
+    /// They complete "it can now …".
     pub(super) words: String,
     /// Whether it amounts to any command or every tool.
     pub(super) is_unrestricted: bool,
+    pub(super) kind: AbilityKind,
+    pub(super) risk: Risk,
+    /// The patterns, commands, hosts, variables or paths, the gravest first. `*` is anything.
+    pub(super) targets: Vec<String>,
 }
 
 impl Can {
+    pub(super) fn new(
+        words: String,
+        kind: AbilityKind,
+        risk: Risk,
+        targets: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Self {
+        let targets = targets.into_iter();
+        Self {
+            words,
+            is_unrestricted: false,
+            kind,
+            risk,
+            targets: targets
+                .map(|target| mask::passwords(target.as_ref()))
+                .collect(),
+        }
+    }
+
     /// The same with a phrase such as "without asking" after it.
     pub(super) fn and(self, manner: &str) -> Self {
         Self {
@@ -21,14 +45,9 @@ impl Can {
             ..self
         }
     }
-}
 
-impl From<String> for Can {
-    fn from(words: String) -> Self {
-        Self {
-            words,
-            is_unrestricted: false,
-        }
+    pub(super) fn at(self, risk: Risk) -> Self {
+        Self { risk, ..self }
     }
 }
 
@@ -69,9 +88,14 @@ pub(super) fn mode(mode: PermissionMode) -> Can {
         PermissionMode::Classify => "act without asking, wherever a classifier agrees",
         PermissionMode::NeverAsk => "use every tool that it has without asking",
     };
+    let (risk, target) = match mode {
+        PermissionMode::NeverAsk => (Risk::High, "*"),
+        PermissionMode::AcceptEdits => (Risk::Medium, "Edit"),
+        _ => (Risk::Medium, "*"),
+    };
     Can {
-        words: words.to_owned(),
         is_unrestricted: mode == PermissionMode::NeverAsk,
+        ..Can::new(words.to_owned(), AbilityKind::Mode, risk, [target])
     }
 }
 

@@ -11,7 +11,7 @@ use serde::Deserialize;
 pub(crate) use self::error::ConfigError;
 pub(crate) use self::rules::{Ignore, RuleLevels, selects, unknown_rule};
 use super::tripwire::{Governance, Policies, Tripwire};
-use super::{brain_first, deps, drift};
+use super::{brain_first, deps, drift, power};
 use crate::hosts::Host;
 use crate::model::error::Result;
 use crate::syntax::Source;
@@ -35,6 +35,8 @@ pub(crate) struct Config {
     pub(crate) rules: RuleLevels,
     /// Findings that are known and accepted.
     pub(crate) ignore: Vec<Ignore>,
+    /// Which gains of power fail the check.
+    pub(crate) power: power::Settings,
     pub(crate) brain_first: brain_first::Settings,
     /// Governed paths.
     tripwire: Vec<Tripwire>,

@@ -154,6 +154,7 @@ impl Handler<'_> {
                 .unwrap_or((Action::Unknown, self.node.span)),
         };
         Hook {
+            can_approve: guard.is_some() || event == "PermissionRequest",
             event,
             matcher: self.matcher.cloned(),
             targets: Arc::clone(self.targets),

@@ -31,7 +31,9 @@ pub(in crate::hosts) fn parse(entry: &str) -> Vec<Permission> {
     };
     let mut permissions = Vec::new();
     for limit in limits {
-        if matches!(limit.as_str(), "" | "*") {
+        // In a path `**` is less than everything, and in a command it is the same as `*`.
+        let is_shell = Permission::whole(&tool).is_shell();
+        if matches!(limit.as_str(), "" | "*") || (is_shell && limit.trim_matches('*').is_empty()) {
             permissions.push(Permission::whole(&tool));
         } else if !WITHOUT_PATHS.contains(&tool.as_str()) {
             permissions.push(Permission {

@@ -23,6 +23,8 @@ pub(crate) struct Hook {
     pub(crate) location: Location,
     /// `None` on an event that cannot stop a tool.
     pub(crate) guard: Option<Guard>,
+    /// Whether its answer can approve a tool in the user's place.
+    pub(crate) can_approve: bool,
     /// Whether a later key of the same name takes its place.
     pub(crate) is_hidden: bool,
 }

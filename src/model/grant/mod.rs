@@ -16,7 +16,8 @@ use std::sync::Arc;
 pub(crate) use self::command::{Command, Environment, ReachedFile, Trigger};
 pub(crate) use self::hook::{Action, Guard, Hook, Obstacle};
 #[cfg(any(test, fuzzing))]
-pub(crate) use self::pattern::{covers_path, covers_text};
+pub(crate) use self::pattern::covers_path;
+pub(crate) use self::pattern::covers_text;
 pub(crate) use self::permission::{Permission, Permissions};
 pub(crate) use self::server::{Address, Given, Server, ServerKind};
 pub(crate) use self::setting::{Capability, Extent, Matching, Setting, SettingItem, Written};

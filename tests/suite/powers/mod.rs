@@ -5,6 +5,7 @@ mod corpus;
 mod edits;
 mod manifests;
 mod references;
+mod risk;
 mod summary;
 mod widening;
 

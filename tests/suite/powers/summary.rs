@@ -12,9 +12,9 @@ fn the_summary_opens_with_a_table_of_powers_with_the_gravest_first() {
         .run(&["check", "--base", "HEAD", "--format", "markdown"])
         .stdout;
     let table = format!(
-        "Powers\n\n| Unit | Can now | Where |\n|---|---|---|\n\
-         | `deploy` skill | run any shell command without asking | `{SKILL}:4` |\n\
-         | `reviewer` agent | fetch from `a\\|b` | `{AGENT}:4` |\n"
+        "Powers\n\n| Unit | Can now | Where | Risk |\n|---|---|---|---|\n\
+         | `deploy` skill | run any shell command without asking | `{SKILL}:4` | high |\n\
+         | `reviewer` agent | fetch from `a\\|b` | `{AGENT}:4` | medium |\n"
     );
     assert!(
         summary.split_once("#### ").unwrap().1.starts_with(&table),
@@ -42,24 +42,41 @@ fn one_generators_faults_read_as_one() {
 }
 
 #[test]
-fn many_units_with_one_gain_share_a_row() {
+fn many_units_with_one_gain_share_a_row_that_names_them_all_if_it_is_high() {
     let repo = Repo::new();
     repo.commit();
-    for number in 0..9 {
+    for number in 0..12 {
+        let name = format!("a{number:02}");
         repo.write(
-            &format!(".claude/commands/c{number}.md"),
+            &format!(".claude/commands/c{number:02}.md"),
             "---\nallowed-tools: Bash\n---\n",
+        )
+        .write(
+            &format!(".claude/agents/{name}.md"),
+            agent("").replace("reviewer", &name),
         );
     }
+    repo.write(SETTINGS, r#"{"permissions": {"allow": ["Bash(make *)"]}}"#);
     let summary = repo
         .run(&["check", "--base", "HEAD", "--format", "markdown"])
         .stdout;
     let rows: Vec<_> = summary
         .lines()
-        .filter(|line| line.starts_with("| `"))
+        .filter(|line| line.starts_with("| "))
+        .skip(1)
         .collect();
+    let risks: Vec<_> = rows
+        .iter()
+        .filter_map(|row| row.rsplit(' ').nth(1))
+        .collect();
+    assert_eq!(risks, ["high", "high", "medium", "low"], "{summary}");
+    let high = rows[..2].concat();
     assert!(
-        rows.len() == 1 && rows[0].contains("`/c2` command and 6 more | run any shell"),
+        (0..12).all(|number| high.contains(&format!("`/c{number:02}` command"))),
+        "{high}"
+    );
+    assert!(
+        rows[3].contains("`a02` agent and 9 more | use every tool"),
         "{summary}"
     );
 }

@@ -2,7 +2,7 @@
 
 use super::*;
 
-/// The base, an edit that says nothing, an edit that widens, and what the one warning about that says.
+/// The base, an edit that says nothing, an edit that widens, and what the one finding about that says.
 type Case<'a> = [&'a str; 4];
 
 fn cases(path: &str, file: impl Fn(&str) -> String, cases: &[Case<'_>]) {
@@ -26,7 +26,10 @@ fn cases(path: &str, file: impl Fn(&str) -> String, cases: &[Case<'_>]) {
                 .findings("new")
                 .into_iter()
                 .filter(|f| text(&f["rule"]).starts_with("power/"));
-            assert!(levels.all(|finding| finding["level"] == "warning"));
+            assert!(levels.all(|finding| {
+                let is_low = finding["data"]["risk"] == "low";
+                finding["level"] == if is_low { "note" } else { "warning" }
+            }));
             powers(&run)
         };
         assert_eq!(said(quiet), [""; 0], "{base} to {quiet}");

@@ -4,6 +4,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::comparison;
 use super::gain::Gain;
+use crate::checks::power::risk::{AbilityKind, Risk};
+use crate::checks::power::wording::Can;
 use crate::checks::{Check, Context, Reporter, Rule};
 use crate::model::change::Changes;
 use crate::model::finding::Level;
@@ -55,7 +57,12 @@ fn check(unit: Option<&Unit>, context: &Context<'_>, report: &mut Reporter) {
         let name = paths::name(&script.source.path);
         let gain = Gain {
             location: Location::Text(Arc::clone(&script.source), span),
-            can: format!("run other code in {}", code(name)).into(),
+            can: Can::new(
+                format!("run other code in {}", code(name)),
+                AbilityKind::Command,
+                Risk::Low,
+                [&script.source.path],
+            ),
             because: format!(
                 "this script changed, and {} runs it without asking",
                 code(paths::name(&new.id.path))

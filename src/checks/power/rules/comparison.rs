@@ -5,10 +5,10 @@
 
 use std::sync::Arc;
 
-use crate::checks::{Before, Context};
+use crate::checks::{Before, Context, RunContext};
 use crate::hosts::loadout;
 use crate::model::files::Files;
-use crate::model::grant::Grants;
+use crate::model::grant::{Grants, PermissionMode};
 use crate::model::loadout::{Outcome, Reading, Root};
 use crate::model::unit::{Location, Unit};
 use crate::text::paths;
@@ -25,6 +25,7 @@ pub(super) struct GrantComparison<'a> {
     pub(super) dropped: Option<(&'a str, &'a Location)>,
     pub(super) before: Before<'a>,
     pub(super) head: &'a dyn Files,
+    pub(super) run: &'a RunContext<'a>,
     /// The base's reading of the same host, wherever the unit was.
     pub(super) old_reading: Option<&'a Reading>,
 }
@@ -64,6 +65,7 @@ pub(super) fn of<'a>(unit: Option<&'a Unit>, context: &Context<'a>) -> Vec<Grant
                 dropped: None,
                 before,
                 head,
+                run: context.run,
                 old_reading,
             });
         }
@@ -94,6 +96,7 @@ pub(super) fn of<'a>(unit: Option<&'a Unit>, context: &Context<'a>) -> Vec<Grant
             dropped,
             before,
             head,
+            run: context.run,
             old_reading: Some(reading),
         });
     }
@@ -156,6 +159,12 @@ impl<'a> GrantComparison<'a> {
             own: self.new,
             root: of_root(self.head, self.reading),
         }
+    }
+
+    /// Whether the user is asked before the unit uses a tool that nothing approves.
+    pub(super) fn asks_first(&self) -> bool {
+        let mode = self.new.and_then(|new| new.mode.as_ref());
+        mode.is_none_or(|setting| setting.mode != PermissionMode::NeverAsk)
     }
 
     /// Where a finding stands when the whole file is gone or dropped.

@@ -1,8 +1,10 @@
 //! The one way in which a gain is told.
 
 use super::comparison::GrantComparison;
+use crate::checks::power::commands::essence;
 use crate::checks::power::wording::Can;
 use crate::checks::{Diagnostic, Reporter};
+use crate::model::grant::Command;
 use crate::model::loadout::Holder;
 use crate::model::unit::{Kind, Location};
 use crate::text::phrase::code;
@@ -14,6 +16,11 @@ pub(super) struct Gain {
     /// The edit that grants it, as a clause.
     pub(super) because: String,
     pub(super) subject: String,
+}
+
+/// What a command of the head comes to.
+pub(super) fn new_essence(command: &Command) -> Option<Vec<String>> {
+    essence(command, &|_| None)
 }
 
 /// What a sentence calls the holder of a power, and what a table does.
@@ -45,6 +52,11 @@ impl GrantComparison<'_> {
                 format!("{} can now {}: {because}.", names.in_sentence, can.words),
             )
             .subject(subject)
+            .level(self.run.config.power.level(can.risk))
+            .data("risk", can.risk.name())
+            .data("ability", can.kind.name())
+            .data("target", can.targets.first().map_or("*", String::as_str))
+            .data("targets", can.targets)
             .data("holder", names.in_table)
             .data("unrestricted", can.is_unrestricted)
             .data("gained", can.words)
@@ -67,6 +79,13 @@ impl GrantComparison<'_> {
             "{}, and this change makes the host load the file here",
             as_it_is()
         )
+    }
+
+    /// What a command of the base came to, with its scripts where the change puts them.
+    pub(super) fn old_essence(&self, command: &Command) -> Option<Vec<String>> {
+        essence(command, &|path| {
+            self.before.change.renamed_to(path).map(str::to_owned)
+        })
     }
 
     fn names(&self) -> Names {

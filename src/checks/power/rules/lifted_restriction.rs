@@ -2,7 +2,9 @@ use super::comparison::{self, GrantComparison};
 use super::gain::Gain;
 use super::settings;
 use crate::checks::power::capability::Topic;
-use crate::checks::power::tools::{self, Entries};
+use crate::checks::power::entries::Entries;
+use crate::checks::power::risk::Risk;
+use crate::checks::power::tools;
 use crate::checks::power::wording::Can;
 use crate::checks::{Check, Context, Reporter, Rule};
 use crate::model::finding::Level;
@@ -52,14 +54,16 @@ fn check_list(comparison: &GrantComparison<'_>, old: &PermissionList, report: &m
         .collect();
     let can = match old.effect {
         Decision::Ask => freed.can().and("without always asking"),
-        _ if freed.are_all_in(&asked) => freed.can().and("if the user agrees"),
+        _ if freed.are_all_in(&asked) => freed.can().and("if the user agrees").at(Risk::Medium),
         _ => freed.can(),
     };
+    // Somebody chose to forbid it, however little it is.
+    let risk = can.risk.max(Risk::Medium);
     let successor = comparison
         .new
         .and_then(|new| new.permissions.iter().find(|list| list.key == old.key));
     let location = successor.map_or_else(|| comparison.absence(), |list| list.location.clone());
-    tell(comparison, old.key, &freed, can, location, report);
+    tell(comparison, old.key, &freed, can.at(risk), location, report);
 }
 
 fn check_tools(comparison: &GrantComparison<'_>, old: &Grants, report: &mut Reporter) {
@@ -70,11 +74,12 @@ fn check_tools(comparison: &GrantComparison<'_>, old: &Grants, report: &mut Repo
         return;
     };
     if let (Some(list), Some(freed)) = (&new.denied, Entries::new(tools::freed(old, new))) {
+        let freed = freed.asking_first(comparison.asks_first());
         tell(
             comparison,
             list.key,
             &freed,
-            freed.can(),
+            freed.can().at(freed.risk().max(Risk::Medium)),
             list.location.clone(),
             report,
         );

@@ -6,7 +6,8 @@ use super::comparison::GrantComparison;
 use super::coverage::Coverage;
 use super::gain::Gain;
 use crate::checks::Reporter;
-use crate::checks::power::wording;
+use crate::checks::power::risk::{AbilityKind, MOST_NAMED, Risk};
+use crate::checks::power::wording::{self, Can};
 use crate::model::grant::{Guard, Hook, Obstacle};
 use crate::model::unit::Location;
 use crate::syntax::shell::FileRole;
@@ -62,16 +63,34 @@ pub(super) fn tell(comparison: &GrantComparison<'_>, added: &[&Hook], report: &m
     if unguarded.is_empty() {
         unguarded = first.targets.iter().map(Option::as_deref).collect();
     }
+    // Each lost guard is named, with the tools that the others guarded.
+    for other in &lost[1..] {
+        unguarded.extend(kept.missing(other));
+    }
+    let mut seen = FxHashSet::default();
+    unguarded.retain(|target| seen.insert(*target));
     let tools = unguarded
-        .into_iter()
+        .iter()
         .map(|target| target.map_or_else(|| "tools".to_owned(), code));
-    let checker = first
-        .command()
-        .map_or_else(|| "a hook".to_owned(), wording::command);
+    let mut seen = FxHashSet::default();
+    let checkers = lost
+        .iter()
+        .map(|guard| {
+            guard
+                .command()
+                .map_or_else(|| "a hook".to_owned(), wording::command)
+        })
+        .filter(|checker| seen.insert(checker.clone()));
+    let words = format!(
+        "use {} without a check by {}",
+        short_list(tools, MOST_NAMED),
+        short_list(checkers, MOST_NAMED)
+    );
+    let targets = unguarded.iter().map(|target| target.unwrap_or("*"));
     let (because, location) = cause(comparison, &lost, stopped);
     let gain = Gain {
         location,
-        can: format!("use {} without a check by {checker}", short_list(tools, 3)).into(),
+        can: Can::new(words, AbilityKind::Guard, Risk::High, targets),
         because,
         subject: first.event.clone(),
     };

@@ -1,10 +1,12 @@
 use super::comparison::{self, GrantComparison};
 use super::gain::Gain;
 use crate::checks::power::ability;
-use crate::checks::power::tools::Entries;
+use crate::checks::power::entries::Entries;
 use crate::checks::{Check, Context, Reporter, Rule};
 use crate::model::finding::Level;
-use crate::model::grant::{Decision, Grants, ListedPermission, PermissionList, Permissions};
+use crate::model::grant::{
+    Decision, Grants, ListedPermission, Permission, PermissionList, Permissions,
+};
 use crate::model::unit::Unit;
 use crate::text::phrase::code;
 
@@ -41,20 +43,30 @@ fn check_list(
         .listed(Decision::Ask)
         .chain(new.listed(Decision::Deny))
         .collect();
-    // Approvals are most of what a new skill declares, so only the grave ones are news there.
-    let is_new_skill = comparison.old.is_none() && comparison.reading.whole_root().is_none();
-    let is_news = |entry: &&ListedPermission| {
+    let is_new = |entry: &&ListedPermission| {
         let permission = &entry.permission;
-        let is_notable = if is_new_skill {
-            ability::is_grave(permission)
-        } else {
-            !ability::is_harmless(permission)
-        };
-        is_notable && !had.covers(permission) && !overruled.covers(permission)
+        !had.covers(permission)
+            && !overruled.covers(permission)
+            && !ability::is_harmless(permission)
     };
-    let Some(added) = Entries::new(list.entries.iter().filter(is_news)) else {
-        return;
-    };
+    let mut added = Entries::new(list.entries.iter().filter(is_new));
+    // Approvals are most of what a new skill declares, so only the grave ones are news there.
+    if comparison.old.is_none() && comparison.reading.whole_root().is_none() {
+        added = added.and_then(Entries::grave);
+    }
+    let Some(added) = added else { return };
+    let restricted: Permissions = before
+        .iter()
+        .flat_map(|grants| {
+            grants
+                .listed(Decision::Ask)
+                .chain(grants.listed(Decision::Deny))
+        })
+        .collect();
+    let added = added.beside(|tool| {
+        let tool = Permission::whole(tool);
+        had.covers(&tool) && !restricted.covers(&tool)
+    });
     let gain = Gain {
         location: added.location(),
         can: added.can().and("without asking"),
@@ -63,8 +75,13 @@ fn check_list(
         }),
         subject: list.key.to_owned(),
     };
+    let advice = "Approve only what it needs, as narrowly as `Bash(npm test *)`.";
+    let help = match added.hazard() {
+        Some(hazard) => format!("That allows {}. {advice}", hazard.words()),
+        None => advice.to_owned(),
+    };
     comparison
         .tell(report, gain)
-        .help("Approve only what it needs, as narrowly as `Bash(npm test *)`.")
+        .help(help)
         .data("entries", added.written());
 }

@@ -1,14 +1,17 @@
+use std::cell::LazyCell;
+use std::cmp::Reverse;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
 use super::changed_script::first_edit;
 use super::comparison::{self, GrantComparison};
-use super::gain::Gain;
+use super::gain::{Gain, new_essence};
 use super::settings;
-use crate::checks::power::ability::is_read_only;
 use crate::checks::power::capability::Topic;
-use crate::checks::power::wording;
+use crate::checks::power::commands::{is_read_only, only_looks};
+use crate::checks::power::risk::{self, AbilityKind, Risk};
+use crate::checks::power::wording::{self, Can};
 use crate::checks::{Check, Context, Reporter, Rule};
 use crate::model::files::Files;
 use crate::model::finding::Level;
@@ -53,8 +56,23 @@ fn occasion(command: &Command) -> Option<&'static str> {
 
 fn check_commands(comparison: &GrantComparison<'_>, new: &Grants, report: &mut Reporter) {
     let before = comparison.in_force_before();
-    let old = before.iter().flat_map(|grants| &grants.commands);
-    let had: FxHashSet<_> = old
+    let old = || before.iter().flat_map(|grants| &grants.commands);
+    let ran = LazyCell::new(|| {
+        let essences =
+            old().filter_map(|command| Some((occasion(command), comparison.old_essence(command)?)));
+        essences.collect::<FxHashSet<_>>()
+    });
+    let risk_of = |command: &Command| {
+        let is_respelt = || {
+            new_essence(command).is_some_and(|essence| ran.contains(&(occasion(command), essence)))
+        };
+        if only_looks(&command.line) || is_respelt() {
+            Risk::Low
+        } else {
+            Risk::High
+        }
+    };
+    let had: FxHashSet<_> = old()
         .map(|command| (occasion(command), &command.identity))
         .collect();
     let mut expansions = Vec::new();
@@ -68,7 +86,7 @@ fn check_commands(comparison: &GrantComparison<'_>, new: &Grants, report: &mut R
         }
         let what = match command.trigger {
             Trigger::Expansion => {
-                expansions.push(command);
+                expansions.push((risk_of(command), command));
                 continue;
             }
             Trigger::Setting(key) => code(key),
@@ -76,7 +94,12 @@ fn check_commands(comparison: &GrantComparison<'_>, new: &Grants, report: &mut R
         };
         let gain = Gain {
             location: command.location(),
-            can: words.replace("{}", &wording::command(command)).into(),
+            can: Can::new(
+                words.replace("{}", &wording::command(command)),
+                AbilityKind::Command,
+                risk_of(command),
+                [&command.shown],
+            ),
             because: comparison.why_new(format!("{what} is new or changed"), || {
                 format!("{what} is set")
             }),
@@ -89,18 +112,30 @@ fn check_commands(comparison: &GrantComparison<'_>, new: &Grants, report: &mut R
 
 fn tell_expansions(
     comparison: &GrantComparison<'_>,
-    mut added: Vec<&Command>,
+    mut added: Vec<(Risk, &Command)>,
     report: &mut Reporter,
 ) {
     // A look at the project is no news in a skill that is new.
-    added.retain(|command| comparison.old.is_some() || !is_read_only(&command.line));
-    added.sort_by_cached_key(|command| is_read_only(&command.line));
-    let Some(first) = added.first() else { return };
+    added.retain(|(_, command)| comparison.old.is_some() || !is_read_only(&command.line));
+    added.sort_by_key(|(risk, _)| Reverse(*risk));
+    let Some(&(risk, first)) = added.first() else {
+        return;
+    };
     let words = wording::unattended(&first.trigger).unwrap_or_default();
-    let lines = short_list(added.iter().map(|command| wording::command(command)), 2);
+    let most = risk::named(added.iter().map(|(risk, _)| *risk), 2);
+    let lines = short_list(
+        added.iter().map(|(_, command)| wording::command(command)),
+        most,
+    );
+    let targets = added.iter().map(|(_, command)| &command.shown);
     let gain = Gain {
         location: first.location(),
-        can: words.replace("{}", &lines).into(),
+        can: Can::new(
+            words.replace("{}", &lines),
+            AbilityKind::Command,
+            risk,
+            targets,
+        ),
         because:
             "the shell runs what follows `!` before the model sees the text, even in a code block"
                 .to_owned(),
@@ -135,10 +170,20 @@ fn of_program(comparison: &GrantComparison<'_>, new: &Program) -> Option<Gain> {
         (false, false) => (wording::program(new), "its script is new"),
         (false, true) => (wording::program(new), "its script changed"),
     };
-    let can = words.replace("{}", &name);
+    // An edit to a program that was there is ordinary work, as one to a hook's script is.
+    let risk = if old.is_some() {
+        Risk::Low
+    } else {
+        Risk::Medium
+    };
     Some(Gain {
         location,
-        can: can.into(),
+        can: Can::new(
+            words.replace("{}", &name),
+            AbilityKind::Command,
+            risk,
+            [&new.name],
+        ),
         because: because.to_owned(),
         subject: "program".to_owned(),
     })

@@ -1,13 +1,15 @@
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::comparison::{self, GrantComparison};
 use super::coverage::Coverage;
-use super::gain::Gain;
+use super::gain::{Gain, new_essence};
 use super::lost_guards;
-use crate::checks::power::wording;
+use crate::checks::power::commands::only_looks;
+use crate::checks::power::risk::{AbilityKind, Risk};
+use crate::checks::power::wording::{self, Can};
 use crate::checks::{Check, Context, Reporter, Rule};
 use crate::model::finding::Level;
-use crate::model::grant::{Grants, Hook};
+use crate::model::grant::{Action, Grants, Hook};
 use crate::model::unit::Unit;
 use crate::text::digest::sha256;
 
@@ -41,6 +43,10 @@ fn added<'a>(comparison: &GrantComparison<'a>) -> Vec<&'a Hook> {
 
 /// One program that is hooked to several events is one thing to review.
 fn tell_added(comparison: &GrantComparison<'_>, added: &[&Hook], report: &mut Reporter) {
+    if added.is_empty() {
+        return;
+    }
+    let earlier = EarlierHooks::of(comparison);
     let mut groups: Vec<Vec<&Hook>> = Vec::new();
     let mut by_identity = FxHashMap::default();
     for &hook in added {
@@ -55,9 +61,21 @@ fn tell_added(comparison: &GrantComparison<'_>, added: &[&Hook], report: &mut Re
         let Some(does) = wording::describe_action(&first.action) else {
             continue;
         };
+        let words = format!("{does} on {}", wording::occasions(&hooks));
+        let risk = hooks.iter().map(|hook| earlier.risk_of(hook)).max();
+        let target = match &first.action {
+            Action::Run(command) => &command.shown,
+            Action::Post(target) | Action::CallTool(target) => target,
+            _ => &first.event,
+        };
         let gain = Gain {
             location: first.location.clone(),
-            can: format!("{does} on {}", wording::occasions(&hooks)).into(),
+            can: Can::new(
+                words,
+                AbilityKind::Hook,
+                risk.unwrap_or(Risk::High),
+                [target],
+            ),
             because: comparison.why_new(
                 "the hook is new or changed, and runs without asking".to_owned(),
                 || "the hook runs without asking".to_owned(),
@@ -67,5 +85,84 @@ fn tell_added(comparison: &GrantComparison<'_>, added: &[&Hook], report: &mut Re
         comparison
             .tell(report, gain)
             .data("event", first.event.as_str());
+    }
+}
+
+/// What the base's hooks ran.
+struct EarlierHooks {
+    /// By the essence of each command, the events that ran it.
+    events: FxHashMap<Vec<String>, FxHashSet<String>>,
+    /// The same with each matcher and condition.
+    occasions: FxHashSet<(Vec<String>, Occasion)>,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+struct Occasion {
+    event: String,
+    matcher: Option<String>,
+    condition: Option<String>,
+    /// A guard answers by its exit status, which an `||` after it hides.
+    has_fallback: bool,
+}
+
+impl Occasion {
+    fn of(hook: &Hook) -> Self {
+        Self {
+            event: hook.event.clone(),
+            matcher: hook.matcher.clone(),
+            condition: hook.condition.clone(),
+            has_fallback: hook
+                .command()
+                .is_some_and(|command| command.line.contains("||")),
+        }
+    }
+}
+
+impl EarlierHooks {
+    fn of(comparison: &GrantComparison<'_>) -> Self {
+        let mut events: FxHashMap<_, FxHashSet<_>> = FxHashMap::default();
+        let mut occasions = FxHashSet::default();
+        let before = comparison.in_force_before();
+        for hook in before.iter().flat_map(Grants::live_hooks) {
+            if let Some(essence) = hook
+                .command()
+                .and_then(|command| comparison.old_essence(command))
+            {
+                events
+                    .entry(essence.clone())
+                    .or_default()
+                    .insert(hook.event.clone());
+                occasions.insert((essence, Occasion::of(hook)));
+            }
+        }
+        Self { events, occasions }
+    }
+
+    fn risk_of(&self, hook: &Hook) -> Risk {
+        let command = match &hook.action {
+            Action::Run(command) => command,
+            Action::Post(_) => return Risk::High,
+            _ => return Risk::Medium,
+        };
+        if !hook.can_approve && only_looks(&command.line) {
+            return Risk::Low;
+        }
+        let Some((essence, events)) =
+            new_essence(command).and_then(|it| self.events.get_key_value(&it))
+        else {
+            return Risk::High;
+        };
+        // It matters on which tools a hook fires only where it decides about them.
+        let is_as_before = if hook.can_approve {
+            self.occasions
+                .contains(&(essence.clone(), Occasion::of(hook)))
+        } else {
+            events.contains(&hook.event)
+        };
+        if is_as_before {
+            Risk::Low
+        } else {
+            Risk::Medium
+        }
     }
 }

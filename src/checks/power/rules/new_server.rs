@@ -1,14 +1,15 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::comparison::{self, GrantComparison};
-use super::gain::Gain;
+use super::gain::{Gain, new_essence};
 use super::settings;
 use crate::checks::power::capability::Topic;
-use crate::checks::power::servers::{aspects, describe};
-use crate::checks::power::wording;
+use crate::checks::power::risk::{AbilityKind, Risk};
+use crate::checks::power::servers::{self, aspects};
+use crate::checks::power::wording::{self, Can};
 use crate::checks::{Check, Context, Reporter, Rule};
 use crate::model::finding::Level;
-use crate::model::grant::{Grants, ServerKind};
+use crate::model::grant::{Grants, Server, ServerKind};
 use crate::model::unit::Unit;
 use crate::text::phrase::code;
 
@@ -46,7 +47,12 @@ fn check_servers(comparison: &GrantComparison<'_>, new: &Grants, report: &mut Re
         if server.kind == ServerKind::Reference && namesake.is_none() {
             let gain = Gain {
                 location: server.location.clone(),
-                can: wording::SERVER_BY_NAME.replace("{}", &name).into(),
+                can: Can::new(
+                    wording::SERVER_BY_NAME.replace("{}", &name),
+                    AbilityKind::Server,
+                    Risk::Medium,
+                    [&server.name],
+                ),
                 because: "it is new among its servers".to_owned(),
                 subject: server.name.clone(),
             };
@@ -58,7 +64,24 @@ fn check_servers(comparison: &GrantComparison<'_>, new: &Grants, report: &mut Re
             added.remove(0);
             added.retain(|aspect| !had.contains(&aspect.identity));
         }
-        let Some(first) = added.first() else { continue };
+        // The same program in another spelling or release brings little, nor does what it was given before.
+        if let Some(old) =
+            namesake.filter(|old| !added.is_empty() && runs_the_same(comparison, old, server))
+        {
+            let had: FxHashSet<_> = aspects(old)
+                .into_iter()
+                .map(|aspect| aspect.identity)
+                .collect();
+            let launch = server.launch.as_ref().map(|launch| &launch.identity);
+            for aspect in &mut added {
+                if Some(&aspect.identity) == launch || had.contains(&aspect.identity) {
+                    aspect.risk = Risk::Low;
+                }
+            }
+        }
+        let Some((first, can)) = added.first().zip(servers::can(&added)) else {
+            continue;
+        };
         let runs = server.launch.as_ref().map(|launch| &launch.identity);
         let because = match namesake.map(|old| &old.launch) {
             Some(Some(ran)) if runs != Some(&ran.identity) => {
@@ -71,7 +94,7 @@ fn check_servers(comparison: &GrantComparison<'_>, new: &Grants, report: &mut Re
         };
         let gain = Gain {
             location: first.location.clone(),
-            can: describe(&added).into(),
+            can,
             because,
             subject: server.name.clone(),
         };
@@ -79,4 +102,12 @@ fn check_servers(comparison: &GrantComparison<'_>, new: &Grants, report: &mut Re
             .tell(report, gain)
             .data("server", server.name.as_str());
     }
+}
+
+fn runs_the_same(comparison: &GrantComparison<'_>, old: &Server, new: &Server) -> bool {
+    let ran = old
+        .launch
+        .as_ref()
+        .and_then(|launch| comparison.old_essence(launch));
+    ran.is_some() && ran == new.launch.as_ref().and_then(new_essence)
 }

@@ -4,7 +4,8 @@ use super::comparison::{self, GrantComparison};
 use super::gain::Gain;
 use super::settings;
 use crate::checks::power::capability::Topic;
-use crate::checks::power::wording;
+use crate::checks::power::risk::{AbilityKind, Risk};
+use crate::checks::power::wording::{self, Can};
 use crate::checks::{Check, Context, Reporter, Rule};
 use crate::model::finding::Level;
 use crate::model::grant::PluginSource;
@@ -51,9 +52,18 @@ fn check_sources(comparison: &GrantComparison<'_>, new: &[PluginSource], report:
             of_a_new_marketplace.push(source);
             continue;
         };
+        let (risk, target) = match &source.command {
+            Some(command) => (Risk::High, command),
+            None => (Risk::Medium, &source.origin),
+        };
         let gain = Gain {
             location: source.location.clone(),
-            can: wording::source(source, is_known).into(),
+            can: Can::new(
+                wording::source(source, is_known),
+                AbilityKind::Source,
+                risk,
+                [target],
+            ),
             because: because.to_owned(),
             subject: source.plugin.clone(),
         };
@@ -75,12 +85,18 @@ fn tell_marketplace(
     let mut origins = Vec::new();
     for source in sources {
         if seen.insert(&source.origin) {
-            origins.push(code(&source.origin));
+            origins.push(&source.origin);
         }
     }
+    let named = short_list(origins.iter().map(|origin| code(origin)), 2);
     let gain = Gain {
         location: first.location.clone(),
-        can: format!("install plugins from {}", short_list(origins, 2)).into(),
+        can: Can::new(
+            format!("install plugins from {named}"),
+            AbilityKind::Source,
+            Risk::Medium,
+            origins,
+        ),
         because: "the marketplace is new".to_owned(),
         subject: "source".to_owned(),
     };

@@ -1,7 +1,9 @@
 use super::comparison::{self, GrantComparison};
 use super::gain::Gain;
 use crate::checks::power::ability::Ability;
-use crate::checks::power::tools::{self, Entries};
+use crate::checks::power::entries::Entries;
+use crate::checks::power::risk::{AbilityKind, Risk};
+use crate::checks::power::tools;
 use crate::checks::power::wording::Can;
 use crate::checks::{Check, Context, Reporter, Rule};
 use crate::hosts::loadout;
@@ -44,6 +46,13 @@ fn check_listed(
     added.retain(|entry| old.is_some() || Ability::rank(&entry.permission) == Ability::AnyCommand);
     let Some(added) = Entries::new(added) else {
         return;
+    };
+    let added = match old {
+        Some(old) => added
+            .asking_first(comparison.asks_first())
+            .beside(tools::usable(old)),
+        // Without the list it would have every tool.
+        None => added.at_most(Risk::Low),
     };
     let (are, key) = (added.are(), code(new.key));
     let because = match (old, comparison.before.unit) {
@@ -108,9 +117,22 @@ fn check_all(
     } else {
         location.clone()
     };
+    let risk = match old {
+        // Every tool is what the host gives a new agent, and a raised mode has a finding of its own.
+        None => Risk::Low,
+        Some(old) if !comparison.asks_first() && !tools::usable(old)("Bash") => Risk::High,
+        // A list that is lost by a slip was still meant to hold.
+        Some(old)
+            if matches!(why, WhyAll::NoList | WhyAll::Wildcard)
+                && ["Bash", "Edit"].into_iter().all(tools::usable(old)) =>
+        {
+            Risk::Low
+        }
+        Some(_) => Risk::Medium,
+    };
     let gain = Gain {
         location,
-        can: tools::everything(new),
+        can: tools::everything(new).at(risk),
         because,
         subject: new.key.to_owned(),
     };
@@ -139,10 +161,19 @@ fn of_delegation(comparison: &GrantComparison<'_>) -> Option<Gain> {
     let had = loadout::tools_of(comparison.before.change.base(), host, &old.root, Some(was))?;
     let can = match loadout::tools_of(comparison.head, host, &new.root, is) {
         None if had.listed().is_none() && had.denials().is_empty() => return None,
-        None => Can::from("use the tools of an agent that is not in this repository".to_owned()),
+        None => Can::new(
+            "use the tools of an agent that is not in this repository".to_owned(),
+            AbilityKind::Delegate,
+            Risk::Medium,
+            is,
+        ),
         Some(has) if has.listed().is_none() && had.listed().is_some() => tools::everything(&has),
         Some(has) => {
-            Entries::new([tools::added(Some(&had), &has), tools::freed(&had, &has)].concat())?.can()
+            let gained = [tools::added(Some(&had), &has), tools::freed(&had, &has)].concat();
+            Entries::new(gained)?
+                .asking_first(true)
+                .beside(tools::usable(&had))
+                .can()
         }
     };
     let because = match is {

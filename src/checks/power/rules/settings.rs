@@ -1,11 +1,16 @@
 //! Comparing the settings that widen as plain lists, numbers and switches. Six rules share this.
 
+use std::cmp::Reverse;
+
 use super::comparison::GrantComparison;
 use super::gain::Gain;
 use crate::checks::Reporter;
 use crate::checks::power::capability::{self, Topic};
-use crate::model::grant::{Extent, Grants, Setting, SettingItem, Written};
-use crate::model::unit::{Kind, Location};
+use crate::checks::power::risk::{self, Risk};
+use crate::checks::power::tools;
+use crate::checks::power::wording::Can;
+use crate::model::grant::{Capability, Extent, Grants, Setting, SettingItem, Written};
+use crate::model::unit::Kind;
 use crate::text::phrase::{code, short_list};
 
 /// Reports each setting of `topic` that the change widens.
@@ -25,10 +30,22 @@ pub(super) fn check(topic: Topic, comparison: &GrantComparison<'_>, report: &mut
         let unset = setting.unset(&absence);
         let old = counterpart(comparison.old, setting).unwrap_or(&unset);
         let new = counterpart(comparison.new, setting).unwrap_or(&unset);
-        if let Some(gain) = widening(old, new) {
+        if let Some(mut gain) = widening(old, new) {
+            if setting.capability == Capability::KeepMemory && could_edit(comparison) {
+                gain.can.risk = Risk::Low;
+            }
             comparison.tell(report, gain);
         }
     }
+}
+
+fn could_edit(comparison: &GrantComparison<'_>) -> bool {
+    let tools = comparison.old.and_then(|old| old.tools.as_ref());
+    tools.is_some_and(|had| {
+        ["Bash", "Edit", "Write"]
+            .into_iter()
+            .any(tools::usable(had))
+    })
 }
 
 fn counterpart<'a>(grants: Option<&'a Grants>, setting: &Setting) -> Option<&'a Setting> {
@@ -57,11 +74,20 @@ fn widening(old: &Setting, new: &Setting) -> Option<Gain> {
         ) => *grants && !granted,
         _ => false,
     };
-    widens.then(|| gain(new, &new.location, "anything", state(new)))
+    let (kind, risk) = capability::assess(new.capability, "*");
+    let words = capability::describe(new.capability)
+        .1
+        .replace("{}", "anything");
+    widens.then(|| Gain {
+        location: new.location.clone(),
+        can: Can::new(words, kind, risk, ["*"]),
+        because: state(new),
+        subject: new.key.to_owned(),
+    })
 }
 
 fn grown(old: &Setting, new: &Setting, had: &[SettingItem], has: &[SettingItem]) -> Option<Gain> {
-    let added = new.uncovered(has, had);
+    let added = gravest_first(new, new.uncovered(has, had));
     let first = added.first()?;
     let what = match (&old.written, &new.written) {
         (Written::Absent, Written::Scalar(_)) => "is new",
@@ -69,24 +95,26 @@ fn grown(old: &Setting, new: &Setting, had: &[SettingItem], has: &[SettingItem])
         _ if added.len() == 1 => "has a new entry",
         _ => "has new entries",
     };
-    Some(gain(
-        new,
-        &first.location,
-        &labels(&added),
-        format!("{} {what}", code(new.key)),
-    ))
+    Some(Gain {
+        location: first.location.clone(),
+        can: can(new, &added)?,
+        because: format!("{} {what}", code(new.key)),
+        subject: new.key.to_owned(),
+    })
 }
 
 fn shrunk(new: &Setting, had: &[SettingItem], has: &[SettingItem]) -> Option<Gain> {
-    let removed = new.uncovered(had, has);
-    if removed.is_empty() {
-        return None;
-    }
+    let can = can(new, &gravest_first(new, new.uncovered(had, has)))?;
     let because = match new.written {
         Written::Collection => format!("{} is shorter", code(new.key)),
         _ => state(new),
     };
-    Some(gain(new, &new.location, &labels(&removed), because))
+    Some(Gain {
+        location: new.location.clone(),
+        can,
+        because,
+        subject: new.key.to_owned(),
+    })
 }
 
 fn state(setting: &Setting) -> String {
@@ -96,16 +124,18 @@ fn state(setting: &Setting) -> String {
     }
 }
 
-fn gain(setting: &Setting, location: &Location, entries: &str, because: String) -> Gain {
-    let (_, words) = capability::describe(setting.capability);
-    Gain {
-        location: location.clone(),
-        can: words.replace("{}", entries).into(),
-        because,
-        subject: setting.key.to_owned(),
-    }
+fn gravest_first<'a>(setting: &Setting, mut items: Vec<&'a SettingItem>) -> Vec<&'a SettingItem> {
+    items.sort_by_cached_key(|item| Reverse(capability::assess(setting.capability, &item.label).1));
+    items
 }
 
-fn labels(items: &[&SettingItem]) -> String {
-    short_list(items.iter().map(|item| code(&item.label)), 3)
+/// `items` have the gravest first. `None` if there are none.
+fn can(setting: &Setting, items: &[&SettingItem]) -> Option<Can> {
+    let assess = |item: &&SettingItem| capability::assess(setting.capability, &item.label);
+    let (kind, risk) = assess(items.first()?);
+    let most = risk::named(items.iter().map(|item| assess(item).1), 3);
+    let labels = || items.iter().map(|item| item.label.as_str());
+    let (_, words) = capability::describe(setting.capability);
+    let words = words.replace("{}", &short_list(labels().map(code), most));
+    Some(Can::new(words, kind, risk, labels()))
 }

@@ -1,0 +1,10 @@
+//! What a command line, or a permission rule's pattern for one, amounts to.
+
+mod essence;
+mod grave;
+mod hazard;
+mod read_only;
+
+pub(super) use self::essence::essence;
+pub(super) use self::hazard::{Hazard, hazard, is_any_command};
+pub(super) use self::read_only::{is_read_only, only_looks};
