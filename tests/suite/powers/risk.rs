@@ -102,6 +102,7 @@ fn an_everyday_approval_is_not_high() {
         curl http://localhost:*, python scripts/a.py *, ./scripts/*, ${CLAUDE_SKILL_DIR}/scripts/*, grep deploy *,
         cp .env.example *, printenv HOME, npx prettier *, mkdir *",
     );
+    rules.push(r#"Bash(python3 "${CLAUDE_SKILL_DIR}/a.py" *)"#.to_owned());
     let others = [
         "Edit",
         "WebFetch",

@@ -40,7 +40,10 @@ pub(in crate::checks::power) fn is_any_command(pattern: &str) -> bool {
     let Some(prefix) = pattern.trim_end_matches(['"', '\'']).strip_suffix('*') else {
         return false;
     };
-    let prefix = prefix.trim_end_matches(['"', '\'', ' ', '*']);
+    let prefix = prefix.trim_end_matches([' ', '*']);
+    // A quotation mark that opens the wildcard's word is no part of what stands before it.
+    let opened = [" \"", " '"].iter().find_map(|it| prefix.strip_suffix(it));
+    let prefix = opened.unwrap_or(prefix);
     let mut words = prefix.split(' ').skip_while(|word| word.contains('='));
     let Some(program) = words.next() else {
         // Only variables are set before the wildcard.
