@@ -1,5 +1,6 @@
 //! What a rule may know besides its unit.
 
+use super::Rule;
 use super::facts::{Facts, RunFacts};
 use super::settings::Config;
 use crate::model::approvals::Approvals;
@@ -42,4 +43,20 @@ pub(crate) struct RunContext<'a> {
     pub(crate) config: &'a Config,
     pub(crate) facts: &'a RunFacts,
     pub(crate) approvals: &'a Approvals,
+}
+
+impl RunContext<'_> {
+    /// The configuration that the change has had no say in.
+    pub(crate) fn standing_config(&self) -> &Config {
+        self.facts.gate.standing.as_ref().unwrap_or(self.config)
+    }
+
+    /// The configuration that sets the level of `rule`, and may silence it.
+    pub(crate) fn config_for(&self, rule: &Rule) -> &Config {
+        if rule.guards_the_gate() {
+            self.standing_config()
+        } else {
+            self.config
+        }
+    }
 }

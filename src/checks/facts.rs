@@ -3,6 +3,7 @@
 use super::brain_first;
 use super::deps::DependencyFacts;
 use super::drift::Drift;
+use super::settings::Config;
 use super::tripwire::Tripwires;
 
 /// What is known about one unit on one side of the change.
@@ -18,6 +19,18 @@ pub(crate) struct Facts {
 #[derive(Debug, Default)]
 pub(crate) struct RunFacts {
     pub(crate) tripwires: Tripwires,
+    pub(crate) gate: GateFacts,
+}
+
+/// How the check of a change is set up.
+#[derive(Debug, Default)]
+pub(crate) struct GateFacts {
+    /// The path of the configuration. `None` if it is kept outside the repository.
+    pub(crate) config: Option<String>,
+    /// The base's configuration, where the run obeys another.
+    pub(crate) standing: Option<Config>,
+    /// Whether this run is itself a job's check.
+    pub(crate) is_in_job: bool,
 }
 
 /// A skill's brain-first verdict.

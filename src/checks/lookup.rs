@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::facts::{Facts, RunFacts};
 use super::settings::Config;
-use super::{brain_first, deps, drift, tripwire};
+use super::{brain_first, deps, drift, gate, tripwire};
 use crate::model::gap::{Gap, Provenance};
 use crate::model::pair::Pair;
 use crate::repo::fetch::Remote;
@@ -59,7 +59,7 @@ pub(crate) struct GatheredForRun {
 /// Each family that needs facts about a unit has its function here.
 const ABOUT_UNITS: &[fn(&Lookup<'_>, &Pair, &mut Gathered)] =
     &[drift::gather, brain_first::gather, deps::gather];
-const ABOUT_THE_RUN: &[fn(&Lookup<'_>, &mut GatheredForRun)] = &[tripwire::gather];
+const ABOUT_THE_RUN: &[fn(&Lookup<'_>, &mut GatheredForRun)] = &[tripwire::gather, gate::gather];
 
 impl<'a> Lookup<'a> {
     pub(crate) fn new(

@@ -10,6 +10,7 @@ pub(crate) mod drift;
 mod facts;
 pub(crate) mod finder;
 mod frontmatter;
+pub(crate) mod gate;
 pub(crate) mod input;
 pub(crate) mod lookup;
 mod loss;
@@ -31,7 +32,7 @@ pub(crate) use self::rule::{Check, Rule};
 use crate::model::report::UnitReport;
 use crate::model::unit::Unit;
 
-const FAMILIES: [&[&Rule]; 11] = [
+const FAMILIES: [&[&Rule]; 12] = [
     skill::RULES,
     agent::RULES,
     plugin::RULES,
@@ -40,6 +41,7 @@ const FAMILIES: [&[&Rule]; 11] = [
     drift::RULES,
     deps::RULES,
     tripwire::RULES,
+    gate::RULES,
     brain_first::RULES,
     script::RULES,
     input::RULES,

@@ -8,7 +8,14 @@ use crate::model::report::{RuleInfo, SecuritySeverity};
 use crate::model::unit::Unit;
 
 /// Families whose findings a pull request cannot silence for itself.
-const PROTECTED_FAMILIES: [&str; 5] = ["power/", "content/", "tripwire/", "drift/", "input/"];
+const PROTECTED_FAMILIES: [&str; 6] = [
+    "power/",
+    "gate/",
+    "content/",
+    "tripwire/",
+    "drift/",
+    "input/",
+];
 
 #[derive(Debug)]
 pub(crate) struct Rule {
@@ -101,6 +108,15 @@ impl Rule {
             || PROTECTED_FAMILIES
                 .iter()
                 .any(|family| self.id.starts_with(family))
+    }
+
+    /// Whether an approval makes its findings notes. They are decisions, where other findings are faults.
+    pub(crate) fn can_be_accepted(&self) -> bool {
+        self.id.starts_with("power/") || self.guards_the_gate()
+    }
+
+    pub(crate) fn guards_the_gate(&self) -> bool {
+        self.id.starts_with("gate/")
     }
 
     /// The first line of its page.

@@ -6,6 +6,7 @@ use super::global::Global;
 use super::options::Scan;
 use super::output;
 use crate::commands::check::{self, Fixing, Request};
+use crate::config::ConfigFrom;
 use crate::model::error::Result;
 use crate::model::report::Selection;
 use crate::text::format::Format;
@@ -15,6 +16,7 @@ Examples:
   skillwire check                                    Scan the working tree
   skillwire check --base origin/main                 Report what this branch changed
   skillwire check --base origin/main --format json   The same, for a program
+  skillwire check --base main --config-from base     Judge the branch as `ci` would
   skillwire check --staged                           Report what the next commit changes
   skillwire check --fix --dry-run skills/pdf         Show the safe fixes for one skill";
 
@@ -37,6 +39,10 @@ pub(super) struct Args {
     /// Report what the index changes
     #[arg(long, env = "SKILLWIRE_STAGED", conflicts_with = "head")]
     staged: bool,
+
+    /// Whose configuration judges a change; `ci` takes the base's
+    #[arg(long, env = "SKILLWIRE_CONFIG_FROM", value_enum, default_value_t = ConfigFrom::Head, value_name = "SIDE")]
+    config_from: ConfigFrom,
 
     /// Write the safe fixes to the working tree, and report what is left
     #[arg(long, env = "SKILLWIRE_FIX", conflicts_with_all = ["head", "staged"])]
@@ -62,6 +68,7 @@ pub(super) fn run(args: &Args, global: &Global) -> Result<u8> {
     let request = Request {
         base: args.base.as_deref(),
         staged: args.staged,
+        config_from: args.config_from,
         fixing,
         ..request
     };

@@ -42,6 +42,7 @@ impl Scan {
             staged: false,
             fixing: Fixing::No,
             config: global.config_file(),
+            config_from: crate::config::ConfigFrom::Head,
             lookups: self.lookups.settings(global, &workspace, false)?,
             fail_on: self.reporting.fail_on,
             for_sarif: global.format == Format::Sarif || self.reporting.sarif_file.is_some(),
@@ -211,6 +212,6 @@ pub(super) fn policy_gate(global: &Global, workspace: &Workspace) -> Gate {
     };
     Gate {
         config: workspace.inside(file).ok().or_else(by_disk),
-        policy: None,
+        ..Gate::default()
     }
 }

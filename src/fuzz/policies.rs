@@ -1,9 +1,10 @@
-//! Tripwires in each of their sources, their globs, and `skillwire.toml`.
+//! Tripwires in each of their sources, their globs, `skillwire.toml`, and the workflows that run skillwire.
 
 use std::sync::Arc;
 
 use super::{assert_location, assert_spans, decode};
 use crate::checks;
+use crate::checks::gate::fuzz::weakenings;
 use crate::checks::settings::Config;
 use crate::checks::tripwire::fuzz::{
     Glob, Governance, Origin, Statements, Wire, address, spanning, sparql, turtle,
@@ -33,6 +34,15 @@ pub fn policies(data: &[u8]) {
                 "the configuration is accepted without its wires"
             );
         }
+    }
+
+    assert!(
+        weakenings(&source, &source).is_empty(),
+        "a file is weaker than itself"
+    );
+    let half = decode("policy", &data[..data.len() / 2]);
+    for (old, new) in [(&source, &half), (&half, &source)] {
+        weakenings(old, new).iter().for_each(assert_location);
     }
 
     // The last lines serve as paths, and as the globs of one more wire.

@@ -25,8 +25,8 @@ struct User {
 
 #[derive(Default)]
 pub(crate) struct Approvals {
-    /// Those of the wanted people and teams who approve.
-    pub(crate) approving: BTreeSet<String>,
+    /// Those of the wanted people and teams who approve, each with the person who wrote the review.
+    pub(crate) approving: BTreeMap<String, String>,
     /// Why a wanted approver, by name, may approve without being counted.
     pub(crate) doubts: BTreeMap<String, Gap>,
 }
@@ -54,12 +54,14 @@ pub(crate) fn among(api: &Api, pull: &PullRequest, wanted: &BTreeSet<String>) ->
         }
     };
     for name in wanted {
-        let approves = match name.split_once('/') {
-            Some((org, team)) => any_is_member(api, org, team, &people),
-            None => Ok(people.contains(name)),
+        let person = match name.split_once('/') {
+            Some((org, team)) => first_member(api, org, team, &people),
+            None => Ok(people.get(name).cloned()),
         };
-        match approves {
-            Ok(approves) => approvals.approving.extend(approves.then(|| name.clone())),
+        match person {
+            Ok(person) => approvals
+                .approving
+                .extend(person.map(|person| (name.clone(), person))),
             Err(error) => {
                 let reason = format!(
                     "The approval of {} does not count for the team {}: {error}. If it is a member's, give `token` \
@@ -96,17 +98,17 @@ fn people(api: &Api, pull: &PullRequest) -> Result<BTreeSet<String>, ApiError> {
 }
 
 /// GitHub answers 404 both for a stranger to a team and for a team that the token cannot see, so that is an error.
-fn any_is_member(
+fn first_member(
     api: &Api,
     org: &str,
     team: &str,
     people: &BTreeSet<String>,
-) -> Result<bool, ApiError> {
+) -> Result<Option<String>, ApiError> {
     #[derive(Deserialize)]
     struct Membership {
         state: String,
     }
-    let mut outcome = Ok(false);
+    let mut outcome = Ok(None);
     for login in people {
         let route = format!(
             "/orgs/{}/teams/{}/memberships/{}",
@@ -115,7 +117,7 @@ fn any_is_member(
             in_url(login)
         );
         match api.get::<Membership>(&route) {
-            Ok(membership) if membership.state == "active" => return Ok(true),
+            Ok(membership) if membership.state == "active" => return Ok(Some(login.clone())),
             Ok(_) => {}
             Err(error) if error.status() == Some(404) => outcome = Err(error),
             Err(error) => return Err(error),

@@ -20,7 +20,7 @@ use crate::system::log;
 use crate::text::phrase;
 
 /// The families whose notes are news for a reviewer, where other notes are advice for the author.
-const FOR_REVIEWERS: [&str; 2] = ["power", "tripwire"];
+const FOR_REVIEWERS: [&str; 3] = ["power", "tripwire", "gate"];
 
 /// Which new errors and warnings a channel shows.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -330,7 +330,9 @@ impl Publisher<'_> {
 /// Whether the result is worth a notification. Advice alone is not.
 fn deserves_summary(report: &Report) -> bool {
     let is_news = |finding: &&Finding| {
-        finding.level > Level::Note || FOR_REVIEWERS.contains(&finding.family())
+        let is_slight = finding.data.get("risk").is_some_and(|risk| risk == "low")
+            && finding.rule != "power/changed-script";
+        finding.level > Level::Note || (FOR_REVIEWERS.contains(&finding.family()) && !is_slight)
     };
     report.verdict != Verdict::Pass
         || !report.added_suppressions.is_empty()

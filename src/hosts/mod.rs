@@ -30,6 +30,7 @@ use serde::Deserialize;
 
 use self::profile::Profile;
 pub(crate) use self::set::{Hosts, Readers};
+use crate::model::files::Files;
 
 /// Declares [`Host`] and ties each of its variants to a profile.
 macro_rules! hosts {
@@ -83,6 +84,22 @@ impl Host {
     /// What a sentence calls it.
     pub(crate) fn title(self) -> &'static str {
         self.profile().title
+    }
+
+    /// Whether the top of the repository has a folder of its skills or its configuration.
+    pub(crate) fn has_files_in(self, files: &dyn Files) -> bool {
+        let Profile {
+            skills,
+            directories,
+            plugin_markers,
+            ..
+        } = self.profile();
+        // Several hosts share the plain `skills`, and read one another's manifests.
+        let mut own = skills
+            .iter()
+            .chain(*directories)
+            .chain(plugin_markers.first());
+        own.any(|path| path.starts_with('.') && !path.starts_with(".agents") && files.exists(path))
     }
 
     pub(crate) fn named(name: &str) -> Option<Self> {

@@ -13,9 +13,15 @@ pub(crate) struct Patterns {
     globs: Option<Gitignore>,
     /// What every path that is named starts with. Each finding meets each `[[ignore]]`, and this settles most.
     start: String,
+    lines: Vec<String>,
 }
 
 impl Patterns {
+    /// As they are written.
+    pub(crate) fn lines(&self) -> &[String] {
+        &self.lines
+    }
+
     /// Whether `path`, or a directory above it, is named.
     pub(crate) fn matches(&self, path: &str, is_dir: bool) -> bool {
         let matched = |patterns: &Gitignore| {
@@ -55,6 +61,7 @@ impl Patterns {
             .map(|globs| Self {
                 globs: Some(globs),
                 start,
+                lines: lines.to_vec(),
             })
             .map_err(E::custom)
     }
@@ -128,7 +135,7 @@ mod tests {
             let quick = Patterns::compile::<de::value::Error>(&[line.to_owned()]).unwrap();
             let slow = Patterns {
                 globs: quick.globs.clone(),
-                start: String::new(),
+                ..Patterns::default()
             };
             for path in ["a", "ab", "a/b", "a/b/c", "x/a/b", "x/b"] {
                 assert_eq!(

@@ -10,6 +10,7 @@ mod ci;
 mod content;
 mod deps;
 mod drift;
+mod gate;
 mod governance;
 mod inventory;
 mod loadout;

@@ -5,7 +5,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::formats::{Pattern, Signals};
-use crate::checks::settings::ConfigError;
+use crate::checks::settings::{ConfigError, Loosening, lacking};
 use crate::text::paths;
 use crate::text::phrase::code;
 
@@ -78,6 +78,55 @@ impl BrainFirst {
             || self.callout.is_some()
             || self.convention.is_some();
         self.enabled.or(is_described.then_some(true))
+    }
+
+    /// How it lets through what `old` did not.
+    pub(crate) fn loosenings(&self, old: &Self) -> Vec<Loosening> {
+        let plain = |key, words| Loosening::new(&["brain-first", key], words);
+        match (old.is_enabled(), self.is_enabled()) {
+            (Some(false), _) => return Vec::new(),
+            // To switch it on is to adopt the rule, in whatever terms.
+            (None, _) if self.enabled == Some(true) => return Vec::new(),
+            (_, Some(false)) => return vec![plain("enabled", "switches the brain-first rule off")],
+            (Some(true), None) => {
+                return vec![plain(
+                    "enabled",
+                    "no longer switches the brain-first rule on",
+                )];
+            }
+            _ => {}
+        }
+        let outside = |settings: &Self| -> Vec<String> {
+            let written = settings
+                .outside
+                .iter()
+                .flatten()
+                .chain(&settings.extend_outside);
+            written.map(|pattern| pattern.get_ref().clone()).collect()
+        };
+        let (had, has) = (outside(old), outside(self));
+        let asks_otherwise = match (&old.brain, &self.brain) {
+            (Some(had), Some(has)) => !lacking(has, had, Spanned::get_ref).is_empty(),
+            (had, has) => had.is_some() != has.is_some(),
+        };
+        let found = [
+            (old.outside.is_none() && self.outside.is_some()).then(|| {
+                plain(
+                    "outside",
+                    "replaces the built-in outside services of the brain-first rule",
+                )
+            }),
+            Loosening::listing(
+                &["brain-first", "extend-outside"],
+                "no longer counts {} as an outside service",
+                &lacking(&had, &has, String::as_str),
+            ),
+            asks_otherwise
+                .then(|| plain("brain", "counts other text as asking the knowledge base")),
+            (self.callout.is_some() && self.signals().callout != old.signals().callout)
+                .then(|| plain("callout", "counts another line as the brain-first callout")),
+        ];
+        found.into_iter().flatten().collect()
     }
 
     pub(crate) fn convention(&self) -> Option<String> {

@@ -6,6 +6,7 @@ use serde::Deserialize;
 
 use super::formats::advisory::{Advisory, Severity};
 use super::formats::{Dependency, Ecosystem, Scope, licence};
+use crate::checks::settings::{Loosening, lacking};
 use crate::text::phrase;
 
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -52,6 +53,69 @@ impl Deps {
                 .any(|allowed| allowed.eq_ignore_ascii_case(id))
         })
     }
+
+    /// How it lets through what `old` did not.
+    pub(crate) fn loosenings(&self, old: &Self) -> Vec<Loosening> {
+        let listing =
+            |key, template, entries: &[&str]| Loosening::listing(&["deps", key], template, entries);
+        let plain = |key, words| Loosening::new(&["deps", key], words);
+        let advisories = lacking(&self.allow_advisories, &old.allow_advisories, |id| {
+            id.to_ascii_uppercase()
+        });
+        let advisories: Vec<_> = advisories.into_iter().map(String::as_str).collect();
+        let licences = lacking(&self.allow_licenses, &old.allow_licenses, |id| {
+            id.0.to_ascii_uppercase()
+        });
+        let licences: Vec<_> = licences.into_iter().map(AsRef::as_ref).collect();
+        let drops_scope = old
+            .fail_on_scopes
+            .iter()
+            .any(|scope| !self.fail_on_scopes.contains(scope));
+        let found = [
+            (self.fail_on_severity > old.fail_on_severity).then(|| {
+                plain(
+                    "fail-on-severity",
+                    "raises `fail-on-severity`, so advisories that failed the check now pass",
+                )
+            }),
+            drops_scope.then(|| {
+                plain(
+                    "fail-on-scopes",
+                    "takes a scope out of `fail-on-scopes`, so its advisories and licences pass",
+                )
+            }),
+            match (
+                old.allow_licenses.is_empty(),
+                self.allow_licenses.is_empty(),
+            ) {
+                (true, _) => None,
+                (false, true) => Some(plain(
+                    "allow-licenses",
+                    "empties `allow-licenses`, so every licence is allowed",
+                )),
+                (false, false) => listing("allow-licenses", "allows packages under {}", &licences),
+            },
+            listing(
+                "allow-dependencies-licenses",
+                "stops judging the licence of {}",
+                &self
+                    .allow_dependencies_licenses
+                    .beyond(&old.allow_dependencies_licenses),
+            ),
+            listing("allow-advisories", "accepts the advisory {}", &advisories),
+            listing(
+                "deny-packages",
+                "no longer denies {}",
+                &old.deny_packages.beyond(&self.deny_packages),
+            ),
+            listing(
+                "private",
+                "calls {} private, so no advisory is looked up for it",
+                &self.private.beyond(&old.private),
+            ),
+        ];
+        found.into_iter().flatten().collect()
+    }
 }
 
 /// An id on the SPDX licence list.
@@ -85,6 +149,27 @@ impl AsRef<str> for LicenceId {
 pub(crate) struct Packages(#[schemars(with = "Vec<String>")] Vec<Pattern>);
 
 impl Packages {
+    /// The names in those of its patterns that none of `other`'s covers.
+    fn beyond<'a>(&'a self, other: &'a Self) -> Vec<&'a str> {
+        /// Later patterns cover only their equals, so that the cost stays linear.
+        const MOST_PATTERNS: usize = 256;
+        let unequal = lacking(&self.0, &other.0, |pattern| {
+            (pattern.ecosystem, &pattern.name, &pattern.version)
+        });
+        let is_covered = |pattern: &Pattern| {
+            other
+                .0
+                .iter()
+                .take(MOST_PATTERNS)
+                .any(|wide| wide.covers(pattern))
+        };
+        unequal
+            .into_iter()
+            .filter(|pattern| !is_covered(pattern))
+            .map(|pattern| pattern.name.as_str())
+            .collect()
+    }
+
     pub(crate) fn contains(&self, ecosystem: Ecosystem, dependency: &Dependency) -> bool {
         self.0.iter().any(|pattern| {
             let name = ecosystem.normalise(&pattern.name);
@@ -106,6 +191,18 @@ struct Pattern {
     ecosystem: Option<Ecosystem>,
     name: String,
     version: Option<String>,
+}
+
+impl Pattern {
+    fn covers(&self, other: &Self) -> bool {
+        self.name
+            .strip_suffix('*')
+            .map_or(self.name == other.name, |start| {
+                other.name.starts_with(start)
+            })
+            && (self.ecosystem.is_none() || self.ecosystem == other.ecosystem)
+            && (self.version.is_none() || self.version == other.version)
+    }
 }
 
 impl TryFrom<String> for Pattern {

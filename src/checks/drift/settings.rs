@@ -57,3 +57,9 @@ fn addresses<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, 
         .map(address)
         .collect()
 }
+
+impl Drift {
+    pub(crate) fn token_repositories(&self) -> &[String] {
+        &self.token_repositories
+    }
+}

@@ -2,8 +2,10 @@
 
 use std::cmp::Reverse;
 
+use rustc_hash::FxHashMap;
+
 use super::ability::{self, Ability, Assessment};
-use super::commands::Hazard;
+use super::commands::{self, Hazard};
 use super::risk::{self, Risk};
 use super::wording::Can;
 use crate::model::grant::{ListedPermission, Permissions};
@@ -95,6 +97,33 @@ impl<'a> Entries<'a> {
                 _ => false,
             };
             if is_little {
+                assessment.risk = Risk::Low;
+            }
+        }
+        self.sorted()
+    }
+
+    /// Makes `low` one more exact command of a program for which the holder `had` several approvals.
+    pub(super) fn among<'h>(mut self, had: impl Iterator<Item = &'h ListedPermission>) -> Self {
+        const SEVERAL: usize = 3;
+        fn program(entry: &ListedPermission) -> Option<&str> {
+            let command = entry.permission.limit.as_deref()?;
+            command
+                .split(' ')
+                .next()
+                .filter(|_| entry.permission.is_shell())
+        }
+        let mut counts = FxHashMap::<_, usize>::default();
+        for program in had.filter_map(program) {
+            *counts.entry(program).or_default() += 1;
+        }
+        for Entry { listed, assessment } in &mut self.0 {
+            let is_familiar =
+                program(listed).is_some_and(|name| counts.get(name) >= Some(&SEVERAL));
+            if is_familiar
+                && assessment.risk == Risk::Medium
+                && commands::is_exact(&assessment.object)
+            {
                 assessment.risk = Risk::Low;
             }
         }

@@ -16,5 +16,6 @@ mod wording;
 
 pub(crate) use self::describe::describe;
 pub(crate) use self::report::table as section;
+pub(crate) use self::risk::Risk;
 pub(crate) use self::rules::RULES;
 pub(crate) use self::settings::Settings;

@@ -15,7 +15,7 @@ pub(crate) struct Settings {
 }
 
 impl Settings {
-    pub(super) fn level(&self, risk: Risk) -> Level {
+    pub(crate) fn level(&self, risk: Risk) -> Level {
         match risk {
             _ if self.block_from.is_some_and(|least| risk >= least) => Level::Error,
             Risk::Low => Level::Note,

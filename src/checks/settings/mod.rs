@@ -1,6 +1,7 @@
 //! `skillwire.toml`.
 
 mod error;
+mod loosening;
 mod rules;
 
 use std::mem::take;
@@ -9,6 +10,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 pub(crate) use self::error::ConfigError;
+pub(crate) use self::loosening::{Loosening, lacking, named};
 pub(crate) use self::rules::{Ignore, RuleLevels, selects, unknown_rule};
 use super::tripwire::{Governance, Policies, Tripwire};
 use super::{brain_first, deps, drift, power};
@@ -28,8 +30,8 @@ pub(crate) struct Config {
     pub(crate) exclude: Patterns,
     /// The hosts that the skills are meant for. By default they are inferred from where the files live.
     pub(crate) hosts: Option<Vec<Host>>,
-    /// People (`login`) and teams (`org/team`) whose approval accepts a new suppression of a protected finding,
-    /// and settles a tripwire that has no approvers of its own.
+    /// People (`login`) and teams (`org/team`) whose approval accepts a power, a weaker gate or a new suppression
+    /// of a protected finding, and settles a tripwire that has no approvers of its own.
     pub(crate) approvers: Vec<String>,
     /// A level, or `off`, for a rule id or a pattern such as `script/*`.
     pub(crate) rules: RuleLevels,

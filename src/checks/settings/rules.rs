@@ -28,18 +28,26 @@ pub(crate) struct RuleLevels(
 impl RuleLevels {
     /// What the most exact entry says of a rule: `Some(None)` switches it off.
     pub(crate) fn of(&self, rule: &str) -> Option<Option<Level>> {
-        let entries = self
-            .0
-            .iter()
-            .filter(|(pattern, _)| selects(pattern.get_ref(), rule));
-        let (_, setting) = entries
-            .max_by_key(|(pattern, _)| (pattern.get_ref() == rule, pattern.get_ref().len()))?;
+        let (_, setting) = self.most_exact(rule)?;
         Some(match setting {
             Setting::Off => None,
             Setting::Note => Some(Level::Note),
             Setting::Warning => Some(Level::Warning),
             Setting::Error => Some(Level::Error),
         })
+    }
+
+    /// The key of the entry that decides about a rule.
+    pub(crate) fn entry_for(&self, rule: &str) -> Option<&str> {
+        Some(self.most_exact(rule)?.0.get_ref())
+    }
+
+    fn most_exact(&self, rule: &str) -> Option<(&Spanned<String>, &Setting)> {
+        let entries = self
+            .0
+            .iter()
+            .filter(|(pattern, _)| selects(pattern.get_ref(), rule));
+        entries.max_by_key(|(pattern, _)| (pattern.get_ref() == rule, pattern.get_ref().len()))
     }
 
     pub(super) fn named(&self) -> impl Iterator<Item = &Spanned<String>> {
@@ -62,6 +70,15 @@ pub(crate) struct Ignore {
 }
 
 impl Ignore {
+    pub(crate) fn rule(&self) -> &str {
+        self.rule.get_ref()
+    }
+
+    /// `None` is everywhere.
+    pub(crate) fn paths(&self) -> Option<&Patterns> {
+        self.path.as_ref()
+    }
+
     pub(crate) fn covers(&self, rule: &str, paths: &[&str]) -> bool {
         selects(self.rule.get_ref(), rule)
             && self

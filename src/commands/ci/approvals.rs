@@ -38,7 +38,7 @@ pub(super) fn judge_with_approvals(
 
 /// The people and teams whose approval could change the report.
 fn awaited(report: &Report, config: &Config) -> BTreeSet<String> {
-    let of_wires = report
+    let of_findings = report
         .with_status(Status::New)
         .filter_map(|finding| finding.data.get(AWAITED)?.as_array());
     let has_refused_comment = report
@@ -50,7 +50,7 @@ fn awaited(report: &Report, config: &Config) -> BTreeSet<String> {
         .iter()
         .filter(|_| has_refused_comment)
         .map(String::as_str);
-    of_wires
+    of_findings
         .flatten()
         .filter_map(|name| name.as_str())
         .chain(of_comments)

@@ -7,20 +7,12 @@ use super::place::JobDirectory;
 use crate::checks::settings::{Config, FILE_NAME};
 use crate::checks::tripwire::Gate;
 use crate::config;
+pub(crate) use crate::config::ConfigFrom;
 use crate::model::error::{Error, Result};
 use crate::model::files::Files;
 use crate::model::gap::Gap;
 use crate::repo::Snapshot;
 use crate::text::phrase::code;
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
-pub(crate) enum ConfigFrom {
-    /// The branch that the change goes into
-    #[default]
-    Base,
-    /// The change itself, which can then switch off its own checks
-    Head,
-}
 
 /// Where the configuration is kept.
 pub(super) enum ConfigFile<'a> {
@@ -72,24 +64,8 @@ impl<'a> ConfigFile<'a> {
         else {
             return Ok((self.of(&commits.head)?, None));
         };
-        let text = |side: &Snapshot| side.text(path).map(|source| source.text.clone());
-        if text(base) != text(&commits.head) {
-            config::in_snapshot(&commits.head, path)?;
-        }
-        let reason = match config::in_snapshot(&commits.policy, path) {
-            Ok(None) if *named => {
-                "the base does not have this configuration, so the defaults were used".to_owned()
-            }
-            Ok(config) => return Ok((config.unwrap_or_default(), None)),
-            Err(Error::Config(fault)) => {
-                format!("the base's configuration is invalid, so the defaults were used: {fault}")
-            }
-            Err(error) => return Err(error),
-        };
-        Ok((
-            Config::default(),
-            Some(Gap::lasting("base-configuration", reason).at(path)),
-        ))
+        config::validate_edit(base, &commits.head, path)?;
+        config::of_policy(&commits.policy, path, *named)
     }
 
     /// The path in the commits, if `--config` gave one.
@@ -111,6 +87,7 @@ impl<'a> ConfigFile<'a> {
         Gate {
             config,
             policy: (from == ConfigFrom::Base).then(|| commits.policy.clone()),
+            target: Some(commits.policy.clone()),
         }
     }
 

@@ -1,5 +1,6 @@
 //! Runs the rules on both sides of each unit, and gives each finding its status.
 
+mod acceptance;
 mod cap;
 mod line_hash;
 mod locate;
@@ -79,7 +80,7 @@ impl<'a> Comparison<'a> {
         filter: &'a Filter<'a>,
         for_sarif: bool,
     ) -> Self {
-        let setting = |rule: &'static Rule| match run.config.rules.of(rule.id) {
+        let setting = |rule: &'static Rule| match run.config_for(rule).rules.of(rule.id) {
             Some(level) => level.map(|level| (rule, Some(level))),
             None => (!rule.opt_in).then_some((rule, None)),
         };
@@ -287,6 +288,7 @@ impl<'a> Comparison<'a> {
         }
         for (&place, diagnostic) in &mut reported.held {
             diagnostic.level = level.unwrap_or(diagnostic.level);
+            acceptance::settle(diagnostic, self.run);
             if let Some(mark) = reported.marks.get_mut(place) {
                 mark.level = diagnostic.level;
             }

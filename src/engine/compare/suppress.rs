@@ -62,8 +62,8 @@ impl<'a> Suppressions<'a> {
             return is_ignored;
         };
         self.read(source);
-        let takes_added =
-            !found.rule.is_protected() || self.run.approvals.settles(&self.run.config.approvers);
+        let approvers = &self.run.config_for(found.rule).approvers;
+        let takes_added = !found.rule.is_protected() || self.run.approvals.settles(approvers);
         let comments = self
             .head
             .get_mut(&source.path)
@@ -137,7 +137,7 @@ impl<'a> Suppressions<'a> {
     fn is_ignored(&self, found: &Spot, unit: Option<&str>) -> bool {
         let paths = [found.location.path(), unit.unwrap_or_default()];
         self.run
-            .config
+            .config_for(found.rule)
             .ignore
             .iter()
             .any(|ignore| ignore.covers(found.rule.id, &paths))

@@ -1,5 +1,6 @@
 //! GitHub's Markdown: the summary of a run, and the body of a review comment.
 
+mod acceptance;
 mod comment;
 mod summary;
 

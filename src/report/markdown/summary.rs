@@ -18,6 +18,7 @@ const PLACES: usize = 10;
 /// The parts of the summary, top to bottom.
 const SECTIONS: &[fn(&Report, &Context) -> Section] = &[
     |report, context| power::section(report, context.blob_url),
+    super::acceptance::section,
     findings,
     |report, context| deps::changes_section(report, context.blob_url),
     |report, _| deps::fixed_advisories_section(report),

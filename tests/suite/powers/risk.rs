@@ -100,7 +100,7 @@ fn an_everyday_approval_is_not_high() {
         gcloud config get-value *, gcloud compute instances list *, az account show *, rm .cache/state.json,
         rm -rf node_modules, rm -f /tmp/report-*, rmdir *, find *, curl -s https://api.example.org/*,
         curl http://localhost:*, python scripts/a.py *, ./scripts/*, ${CLAUDE_SKILL_DIR}/scripts/*, grep deploy *,
-        cp .env.example *, printenv HOME, npx prettier *, mkdir *",
+        jq -r .key *, grep -r process.env src, cp .env.example *, printenv HOME, npx prettier *, mkdir *",
     );
     rules.push(r#"Bash(python3 "${CLAUDE_SKILL_DIR}/a.py" *)"#.to_owned());
     let others = [
@@ -183,12 +183,17 @@ fn a_gain_that_adds_little_is_a_note() {
             "{base} to {head}"
         );
     }
+    let npm = "Bash(npm ci) Bash(npm test *) Bash(npm run build)";
     for (base, head, risk) in [
         ("Bash", "Bash Edit WebFetch", "low"),
         ("Bash", "Bash mcp__github__delete_repository", "high"),
         ("Bash(node *)", "Bash(node *) Bash(git push *)", "high"),
         ("Read", "Read Bash(gh pr view *) Bash(jq *) Agent", "low"),
         ("Read", "Read Bash(npm test *)", "medium"),
+        (npm, &format!("{npm} Bash(npm run lint)"), "low"),
+        (npm, &format!("{npm} Bash(npm run *)"), "medium"),
+        (npm, &format!("{npm} Bash(npm exec other)"), "medium"),
+        (npm, &format!("{npm} Bash(npm publish)"), "high"),
     ] {
         let file = |rules| skill(&format!("allowed-tools: {rules}"));
         assert_eq!(
@@ -264,6 +269,29 @@ fn a_hook_that_runs_the_same_script_in_another_spelling_is_a_note() {
     assert_eq!(
         risks(SETTINGS, &file("Stop", "python tools/a.py"), &rooted),
         ["low"]
+    );
+}
+
+#[test]
+fn one_edit_to_the_inline_code_of_several_hooks_is_one_finding() {
+    let file = |code: &str, scripts: &[&str]| {
+        let handler =
+            |script| json!({"type": "command", "command": format!("node -e '{code}' {script}")});
+        let handlers: Vec<_> = scripts.iter().map(handler).collect();
+        json!({"hooks": {"Stop": [{"hooks": handlers}]}}).to_string()
+    };
+    let found = gains(
+        HOOKS,
+        &file("start()", &["a", "b", "c"]),
+        &file("boot()", &["a", "b", "c", "d"]),
+    );
+    let messages: Vec<_> = found
+        .iter()
+        .map(|finding| text(&finding["message"]))
+        .collect();
+    assert!(
+        messages.len() == 2 && messages[0].contains("of 3 hooks") && messages[1].contains("' d`"),
+        "{messages:?}"
     );
 }
 

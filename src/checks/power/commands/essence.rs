@@ -70,6 +70,26 @@ pub(in crate::checks::power) fn essence(
     Some(essence)
 }
 
+/// A command that is given its program as text, as `node -e` is.
+pub(in crate::checks::power) struct InlineCode {
+    pub(in crate::checks::power) code: String,
+    /// The command's other words.
+    pub(in crate::checks::power) around: Vec<String>,
+}
+
+impl InlineCode {
+    pub(in crate::checks::power) fn of(command: &Command) -> Option<Self> {
+        let simple = shell::simple_command(&command.line)?;
+        let invocation = Invocation::of(&simple.words);
+        let code = invocation.words_for(Purpose::Code).next()?;
+        let others = simple.all_words().filter(|word| word.span != code.span);
+        Some(Self {
+            code: code.text.clone(),
+            around: others.map(|word| word.text.clone()).collect(),
+        })
+    }
+}
+
 fn interprets(program: &str, script: &str) -> bool {
     let program = program.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
     let lists = |list: &str, item: &str| list.split(' ').any(|listed| listed == item);

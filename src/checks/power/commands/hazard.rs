@@ -68,6 +68,15 @@ pub(in crate::checks::power) fn is_any_command(pattern: &str) -> bool {
     !continues_code && !arguments.any(|word| word.text == "*")
 }
 
+/// Whether it matches one simple command, which is not handed code or another program to run.
+pub(in crate::checks::power) fn is_exact(pattern: &str) -> bool {
+    let Some(command) = shell::simple_command(pattern).filter(|_| !pattern.contains('*')) else {
+        return false;
+    };
+    let next = command.arguments().first().map_or("", |word| &word.text);
+    command.words.iter().all(Word::is_literal) && Runner::find(command.name(), next).is_none()
+}
+
 pub(in crate::checks::power) fn hazard(pattern: &str) -> Option<Hazard> {
     in_text(pattern, 0)
 }
@@ -93,13 +102,23 @@ fn in_command(words: &[Word], depth: usize) -> Option<Hazard> {
     of_program(&started[from_module.unwrap_or(0)..])
         .or_else(|| of_program(&texts(words)))
         .or_else(in_code)
-        .or_else(|| {
-            let secret = words
-                .iter()
-                .find(|word| sensitive::is_credential_file(&word.text))?;
-            let command = format!("{} {}", started.first()?, secret.text);
-            Some(Hazard::new(Harm::Credentials, &command))
-        })
+        .or_else(|| of_files(&texts(words)))
+}
+
+/// A command that names a file of credentials.
+fn of_files(words: &[&str]) -> Option<Hazard> {
+    let (program, arguments) = words.split_first()?;
+    // Their first operand is an expression, such as `.key` or `process.env`.
+    let takes_expression = matches!(*program, "jq" | "yq" | "grep" | "rg");
+    let expression = arguments
+        .iter()
+        .position(|word| takes_expression && !word.starts_with('-'));
+    let mut files = arguments.iter().skip(expression.map_or(0, |at| at + 1));
+    let secret = files.find(|word| sensitive::is_credential_file(word))?;
+    Some(Hazard::new(
+        Harm::Credentials,
+        &format!("{program} {secret}"),
+    ))
 }
 
 fn texts(words: &[Word]) -> Vec<&str> {

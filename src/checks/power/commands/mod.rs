@@ -5,6 +5,6 @@ mod grave;
 mod hazard;
 mod read_only;
 
-pub(super) use self::essence::essence;
-pub(super) use self::hazard::{Hazard, hazard, is_any_command};
+pub(super) use self::essence::{InlineCode, essence};
+pub(super) use self::hazard::{Hazard, hazard, is_any_command, is_exact};
 pub(super) use self::read_only::{is_read_only, only_looks};

@@ -63,7 +63,10 @@ fn check_list(
                 .chain(grants.listed(Decision::Deny))
         })
         .collect();
-    let added = added.beside(|tool| {
+    let approved = before
+        .iter()
+        .flat_map(|grants| grants.listed(Decision::Approve));
+    let added = added.among(approved).beside(|tool| {
         let tool = Permission::whole(tool);
         had.covers(&tool) && !restricted.covers(&tool)
     });

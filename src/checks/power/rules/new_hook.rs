@@ -4,7 +4,7 @@ use super::comparison::{self, GrantComparison};
 use super::coverage::Coverage;
 use super::gain::{Gain, new_essence};
 use super::lost_guards;
-use crate::checks::power::commands::only_looks;
+use crate::checks::power::commands::{InlineCode, only_looks};
 use crate::checks::power::risk::{AbilityKind, Risk};
 use crate::checks::power::wording::{self, Can};
 use crate::checks::{Check, Context, Reporter, Rule};
@@ -41,7 +41,8 @@ fn added<'a>(comparison: &GrantComparison<'a>) -> Vec<&'a Hook> {
         .collect()
 }
 
-/// One program that is hooked to several events is one thing to review.
+/// One program that is hooked to several events is one thing to review. So is one edit to the inline
+/// code that several hooks share.
 fn tell_added(comparison: &GrantComparison<'_>, added: &[&Hook], report: &mut Reporter) {
     if added.is_empty() {
         return;
@@ -50,7 +51,8 @@ fn tell_added(comparison: &GrantComparison<'_>, added: &[&Hook], report: &mut Re
     let mut groups: Vec<Vec<&Hook>> = Vec::new();
     let mut by_identity = FxHashMap::default();
     for &hook in added {
-        let index = *by_identity.entry(&hook.identity).or_insert(groups.len());
+        let key = earlier.edited_code(hook).ok_or(&hook.identity);
+        let index = *by_identity.entry(key).or_insert(groups.len());
         match groups.get_mut(index) {
             Some(group) => group.push(hook),
             None => groups.push(vec![hook]),
@@ -68,6 +70,13 @@ fn tell_added(comparison: &GrantComparison<'_>, added: &[&Hook], report: &mut Re
             Action::Post(target) | Action::CallTool(target) => target,
             _ => &first.event,
         };
+        let commands: FxHashSet<_> = hooks.iter().map(|hook| &hook.identity).collect();
+        let because = match commands.len() {
+            1 => "the hook is new or changed, and runs without asking".to_owned(),
+            number => format!(
+                "the inline code of {number} hooks changed in the same way, and they run without asking"
+            ),
+        };
         let gain = Gain {
             location: first.location.clone(),
             can: Can::new(
@@ -76,10 +85,7 @@ fn tell_added(comparison: &GrantComparison<'_>, added: &[&Hook], report: &mut Re
                 risk.unwrap_or(Risk::High),
                 [target],
             ),
-            because: comparison.why_new(
-                "the hook is new or changed, and runs without asking".to_owned(),
-                || "the hook runs without asking".to_owned(),
-            ),
+            because: comparison.why_new(because, || "the hook runs without asking".to_owned()),
             subject: format!("{} {}", first.event, sha256([&first.identity])),
         };
         comparison
@@ -94,6 +100,8 @@ struct EarlierHooks {
     events: FxHashMap<Vec<String>, FxHashSet<String>>,
     /// The same with each matcher and condition.
     occasions: FxHashSet<(Vec<String>, Occasion)>,
+    /// The words round each one's inline code.
+    frames: FxHashSet<(Vec<String>, Occasion)>,
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -122,8 +130,11 @@ impl EarlierHooks {
     fn of(comparison: &GrantComparison<'_>) -> Self {
         let mut events: FxHashMap<_, FxHashSet<_>> = FxHashMap::default();
         let mut occasions = FxHashSet::default();
+        let mut frames = FxHashSet::default();
         let before = comparison.in_force_before();
         for hook in before.iter().flat_map(Grants::live_hooks) {
+            let inline = hook.command().and_then(InlineCode::of);
+            frames.extend(inline.map(|inline| (inline.around, Occasion::of(hook))));
             if let Some(essence) = hook
                 .command()
                 .and_then(|command| comparison.old_essence(command))
@@ -135,7 +146,19 @@ impl EarlierHooks {
                 occasions.insert((essence, Occasion::of(hook)));
             }
         }
-        Self { events, occasions }
+        Self {
+            events,
+            occasions,
+            frames,
+        }
+    }
+
+    /// The inline code of `hook`, if that is all in which it differs from one of these.
+    fn edited_code(&self, hook: &Hook) -> Option<String> {
+        let InlineCode { code, around } = InlineCode::of(hook.command()?)?;
+        self.frames
+            .contains(&(around, Occasion::of(hook)))
+            .then_some(code)
     }
 
     fn risk_of(&self, hook: &Hook) -> Risk {

@@ -28,6 +28,8 @@ pub(crate) struct Gate {
     pub(crate) config: Option<String>,
     /// The commit whose wires alone hold. Without one, those of both sides do.
     pub(crate) policy: Option<Snapshot>,
+    /// In a job, the tip of the branch that the change goes into, whichever configuration the run obeys.
+    pub(crate) target: Option<Snapshot>,
 }
 
 impl Default for Gate {
@@ -35,6 +37,7 @@ impl Default for Gate {
         Self {
             config: Some(FILE_NAME.to_owned()),
             policy: None,
+            target: None,
         }
     }
 }
