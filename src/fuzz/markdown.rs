@@ -3,10 +3,12 @@
 use super::{assert_apart, assert_spans, decode, edited};
 use crate::checks::brain_first::fuzz::{Analysis, Signals, callout};
 use crate::checks::content::fuzz::markup;
+use crate::checks::prose::Passage;
 use crate::hosts::claude_code;
 use crate::hosts::common::{skill, tools};
 use crate::syntax::frontmatter::Frontmatter;
 use crate::syntax::mentions::{self, Depth};
+use crate::syntax::outline::Outline;
 use crate::syntax::{Source, suppression};
 
 pub fn markdown(data: &[u8]) {
@@ -15,6 +17,7 @@ pub fn markdown(data: &[u8]) {
     frontmatter(&source, &block);
     brain_first(&source, &block);
 
+    let outline = Outline::of(&source, block.body);
     for depth in [Depth::Certain, Depth::CodeSpans, Depth::Words] {
         let found = mentions::find(&source, block.body, depth);
         assert_apart(&source, found.iter().map(|mention| mention.span));
@@ -23,6 +26,12 @@ pub fn markdown(data: &[u8]) {
                 .iter()
                 .all(|mention| block.body.contains(mention.span.start))
         );
+        for mention in &found {
+            let passage = Passage::around(&source, &outline, mention);
+            // Only a panic is a fault here: any text may be taken either way.
+            std::hint::black_box((passage.intent(), passage.is_entry(), passage.follows_a_cd()));
+            assert!(passage.names().all(|name| source.text.contains(name)));
+        }
     }
     assert_spans(&source, claude_code::expansions(&source, block.body));
     assert_apart(&source, markup::possible_comments(&source.text));

@@ -19,6 +19,16 @@ const ANCHORS: [(&str, Anchor); 7] = [
     ("$CLAUDE_PROJECT_DIR/", Anchor::Project),
 ];
 
+/// The folders that skills usually keep their files in.
+const USUAL_FOLDERS: [&str; 6] = [
+    "assets/",
+    "examples/",
+    "reference/",
+    "references/",
+    "scripts/",
+    "templates/",
+];
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Anchor {
     Skill,
@@ -57,7 +67,7 @@ pub(crate) struct Mention {
 pub(crate) enum Depth {
     /// Links, and words that start with a variable.
     Certain,
-    /// Those, and code spans.
+    /// Those, code spans, and the words of lines that name a folder such as `references/`.
     CodeSpans,
     /// Every word that could be a path.
     Words,
@@ -73,8 +83,16 @@ pub(crate) fn find(source: &Source, body: Span, depth: Depth) -> Vec<Mention> {
         return Vec::new();
     }
     let (mut found, fences) = parsed(source, body, depth);
-    if has_anchor || depth == Depth::Words {
-        found.extend(words(text).filter_map(|word| {
+    for line in text.lines() {
+        let wants_all = match depth {
+            Depth::Certain => false,
+            Depth::CodeSpans => names_a_usual_folder(line),
+            Depth::Words => true,
+        };
+        if !wants_all && !has_anchor {
+            continue;
+        }
+        found.extend(words(line).filter_map(|word| {
             let span = Span::of(word, &source.text);
             let fence = fences.get(fences.partition_point(|fence| fence.end <= span.start));
             let form = if fence.is_some_and(|fence| fence.contains(span.start)) {
@@ -82,8 +100,7 @@ pub(crate) fn find(source: &Source, body: Span, depth: Depth) -> Vec<Mention> {
             } else {
                 Form::Word
             };
-            mention(source, span, form)
-                .filter(|mention| depth == Depth::Words || mention.anchor.is_some())
+            mention(source, span, form).filter(|mention| wants_all || mention.anchor.is_some())
         }));
     }
     // A link's label often repeats its target, and a word may be part of a link or a span: each counts once.
@@ -92,16 +109,32 @@ pub(crate) fn find(source: &Source, body: Span, depth: Depth) -> Vec<Mention> {
     found
 }
 
+pub(crate) fn names_a_usual_folder(text: &str) -> bool {
+    memchr::memchr_iter(b'/', text.as_bytes()).any(|at| {
+        USUAL_FOLDERS
+            .iter()
+            .any(|folder| text[..=at].ends_with(folder))
+    })
+}
+
 /// The words of `text` that a shell or a reader would take for one path each.
 pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
-    let pieces = text.split(|c: char| c.is_whitespace() || "`\"'()[],;=|&".contains(c));
+    let pieces = text.split(|c: char| c.is_whitespace() || "`\"'()[],;=|&，。：（）—".contains(c));
+    let stops = ['.', ':', '!', '?'];
     pieces
-        .map(|word| word.trim_end_matches(['.', ':', '!', '?']))
+        .map(move |word| word.trim_end_matches(stops))
+        // Bold text may start or end at the word. Beside a slash the stars are a glob.
         .map(|word| {
             word.strip_prefix("**")
-                .and_then(|word| word.strip_suffix("**"))
+                .filter(|rest| !rest.starts_with('/'))
                 .unwrap_or(word)
         })
+        .map(|word| {
+            word.strip_suffix("**")
+                .filter(|rest| paths::extension(rest).is_some())
+                .unwrap_or(word)
+        })
+        .map(move |word| word.trim_end_matches(stops))
         .map(|word| word.strip_prefix('@').unwrap_or(word))
         .filter(|word| word.contains(['.', '/']))
 }

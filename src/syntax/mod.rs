@@ -1,11 +1,13 @@
 //! Text to trees with spans. Nothing here does I/O.
 
 pub(crate) mod frontmatter;
+pub(crate) mod gitignore;
 pub(crate) mod json;
 pub(crate) mod limits;
 pub(crate) mod markdown;
 pub(crate) mod mentions;
 pub(crate) mod nesting;
+pub(crate) mod outline;
 pub(crate) mod patterns;
 mod read_error;
 pub(crate) mod script;

@@ -20,7 +20,6 @@ pub(crate) struct Effect {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Weight {
     Loss,
-    LossAtHome,
     Doubt,
 }
 
@@ -32,14 +31,6 @@ impl Effect {
             does,
             weight: Weight::Loss,
             lost: Some(lost),
-        }
-    }
-
-    /// A loss over something that other hosts allow. It is an error only in these hosts' own directories.
-    pub(crate) const fn loss_at_home(lost: Lost, hosts: &[Host], does: &'static str) -> Self {
-        Self {
-            weight: Weight::LossAtHome,
-            ..Self::loss(lost, hosts, does)
         }
     }
 
@@ -92,6 +83,8 @@ pub(crate) struct Audience {
     readers: Readers,
     /// The level of a fault that none of them minds.
     unharmed: Level,
+    /// Whether the file is only there to be looked at, so that every fault of it is a note.
+    is_exhibit: bool,
 }
 
 pub(super) struct Consequence {
@@ -101,16 +94,22 @@ pub(super) struct Consequence {
 }
 
 impl Audience {
-    /// The configured hosts, or else `inferred`. A file that travels may meet others, so a fault stays a warning.
+    /// The configured hosts, or else `inferred`. A file that none looks for is installed by hand, and may meet any.
     pub(crate) fn new(config: &Config, inferred: Readers) -> Self {
         match config.hosts.as_ref().filter(|hosts| !hosts.is_empty()) {
             Some(hosts) => Self {
                 readers: Readers::new(hosts, &[]),
                 unharmed: Level::Note,
+                is_exhibit: false,
             },
             None => Self {
                 readers: inferred,
-                unharmed: Level::Warning,
+                unharmed: if inferred.all.is_empty() {
+                    Level::Warning
+                } else {
+                    Level::Note
+                },
+                is_exhibit: false,
             },
         }
     }
@@ -120,6 +119,16 @@ impl Audience {
         Self {
             readers: self.readers.among(hosts),
             unharmed: Level::Note,
+            ..self
+        }
+    }
+
+    /// For a demonstration or a translation that no host loads.
+    pub(crate) fn of_an_exhibit() -> Self {
+        Self {
+            readers: Readers::default(),
+            unharmed: Level::Note,
+            is_exhibit: true,
         }
     }
 
@@ -128,12 +137,12 @@ impl Audience {
     }
 
     /// Names the hosts of this audience that are hurt; if none is, those that would be.
-    pub(super) fn outcome(self, effects: &[Effect]) -> Consequence {
+    pub(super) fn outcome(self, effects: &[Effect], least: Level) -> Consequence {
         let hurts = |effect: &Effect, hosts: Hosts| !(effect.hosts & hosts).is_empty();
         let level = |effect: &Effect| match effect.weight {
+            _ if !hurts(effect, self.readers.home) => Level::Note,
             Weight::Loss => Level::Error,
-            Weight::LossAtHome if hurts(effect, self.readers.home) => Level::Error,
-            Weight::LossAtHome | Weight::Doubt => Level::Warning,
+            Weight::Doubt => Level::Warning,
         };
         let worst = effects
             .iter()
@@ -154,8 +163,9 @@ impl Audience {
         } else {
             "If it is installed elsewhere, "
         };
+        let least = if self.is_exhibit { Level::Note } else { least };
         Consequence {
-            level: worst.unwrap_or(self.unharmed),
+            level: worst.unwrap_or(self.unharmed).max(least),
             sentence: format!("{opening}{}.", clauses.join("; ")),
             hosts: told().fold(Hosts::NONE, |all, effect| all | (effect.hosts & named)),
         }

@@ -56,14 +56,14 @@ impl Violation {
         effects: &[Effect],
         least: Level,
     ) -> &'a mut Diagnostic {
-        let outcome = audience.outcome(effects);
+        let outcome = audience.outcome(effects, least);
         let diagnostic = report
             .at(
                 source,
                 self.span,
                 format!("{} {}", self.what, outcome.sentence),
             )
-            .level(outcome.level.max(least))
+            .level(outcome.level)
             .subject(self.subject)
             .help(self.help)
             .data("hosts", outcome.hosts.names())

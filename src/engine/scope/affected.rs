@@ -26,7 +26,7 @@ use crate::model::unit::{Kind, Unit, UnitId};
 use crate::syntax::Source;
 use crate::syntax::frontmatter::Frontmatter;
 use crate::syntax::mentions::Depth;
-use crate::text::paths;
+use crate::text::{paths, uri};
 
 /// Those of the head's units, other than `in_scope`, that the change affects.
 pub(super) fn among(
@@ -337,6 +337,7 @@ fn search_for<'a>(paths: impl Iterator<Item = &'a str>) -> Option<AhoCorasick> {
             name.to_owned(),
             name.replace(' ', "%20"),
             utf8_percent_encode(name, IN_LINKS).to_string(),
+            uri::encode(name),
         ]);
     }
     if names.is_empty() {

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::skill::Skill;
 use crate::model::change::Changes;
 use crate::model::files::{EntryKind, Files, ReadError};
-use crate::syntax::Source;
 use crate::syntax::mentions::{self, Anchor, Depth, Form, Mention};
+use crate::syntax::{Source, Span};
 use crate::text::paths;
 
 /// Files that most projects have. Prose that names one means the user's, wherever the skill has its own.
@@ -88,12 +88,16 @@ impl<'a> Origins<'a> {
 
 /// The mentions in one of a skill's documents.
 pub(crate) fn mentions_in(skill: &Skill, document: &Arc<Source>, depth: Depth) -> Vec<Mention> {
-    let body = if Arc::ptr_eq(document, &skill.entry) {
+    mentions::find(document, body(skill, document), depth)
+}
+
+/// The Markdown of one of a skill's documents.
+pub(crate) fn body(skill: &Skill, document: &Arc<Source>) -> Span {
+    if Arc::ptr_eq(document, &skill.entry) {
         skill.frontmatter.body
     } else {
         document.content()
-    };
-    mentions::find(document, body, depth)
+    }
 }
 
 /// What a mention led to in the base.

@@ -45,6 +45,23 @@ pub(crate) const KEYS: &[&str] = &[
     "command-arg-mode",
 ];
 
+/// Folders of what a repository shows, as opposed to what it offers for installing.
+const EXHIBIT_FOLDERS: [&str; 13] = [
+    "demo",
+    "demos",
+    "doc",
+    "docs",
+    "evals",
+    "example",
+    "examples",
+    "sample",
+    "samples",
+    "snippets",
+    "template",
+    "templates",
+    "tutorials",
+];
+
 #[derive(Debug)]
 pub(crate) struct Skill {
     /// The path of the entry file. It differs from the source's when that file is a link.
@@ -73,6 +90,12 @@ impl Skill {
     pub(crate) fn dir_name(&self) -> Option<&str> {
         let name = paths::name(&self.placement.seen_dir);
         (!name.is_empty()).then_some(name)
+    }
+
+    /// Whether it lies among documentation or demonstrations, where no host looks.
+    pub(crate) fn is_exhibit(&self) -> bool {
+        let is_for_show = |folder| EXHIBIT_FOLDERS.contains(&folder);
+        self.placement.readers.all.is_empty() && self.dir().split('/').any(is_for_show)
     }
 
     /// The field that the author meant as `key`, even if it is misspelt, so that one slip is one finding.

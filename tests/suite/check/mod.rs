@@ -1,5 +1,6 @@
 //! `skillwire check`: its modes, its scope, and the `skill/` family.
 
+mod audiences;
 mod configuration;
 mod corpus;
 mod errors;
@@ -10,6 +11,7 @@ mod frontmatter;
 mod input;
 mod modes;
 mod properties;
+mod reference_levels;
 mod references;
 mod repositories;
 mod saved;

@@ -6,6 +6,7 @@ mod install;
 mod manners;
 mod probing;
 mod scorecard;
+mod script_levels;
 mod scripts;
 mod source_checks;
 

@@ -1,5 +1,7 @@
+use std::cell::OnceCell;
 use std::sync::Arc;
 
+use crate::checks::prose::{Intent, Passage};
 use crate::checks::{Check, Context, Reporter, Rule};
 use crate::hosts::claude_code::{names, plugins};
 use crate::hosts::common::agent::{Agent, Dialect};
@@ -9,6 +11,7 @@ use crate::model::finding::Level;
 use crate::model::loadout::Root;
 use crate::model::unit::Unit;
 use crate::syntax::mentions::Form;
+use crate::syntax::outline::Outline;
 use crate::syntax::{Node, Source};
 use crate::text::paths;
 use crate::text::phrase::code;
@@ -108,22 +111,29 @@ impl Names<'_> {
 }
 
 fn files(agent: &Agent, context: &Context<'_>, report: &mut Reporter) {
+    let outline = OnceCell::new();
     for mention in agent.mentions() {
         let target = paths::join(&agent.location.root.path, &mention.path);
         if context.files.resolve(&target) != Err(ReadError::Missing) {
+            continue;
+        }
+        let outline = outline.get_or_init(|| Outline::of(&agent.entry, agent.frontmatter.body));
+        let intent = Passage::around(&agent.entry, outline, &mention).intent();
+        if matches!(intent, Intent::Output | Intent::Record) {
             continue;
         }
         let is_lost = context
             .before
             .is_some_and(|before| before.change.base().exists(&target));
         let is_certain = agent.location.root.is_plugin
+            && intent != Intent::Example
             && mention.form != Form::Fenced
             && paths::extension(&target).is_some()
             && !plugins::is_generated(&mention.path);
         let named = code(&mention.path);
         let (level, message) = match (is_lost, is_certain) {
             (true, _) => (
-                Level::Error,
+                intent.level(true),
                 format!("This change removes {named}, which this file still names."),
             ),
             (_, true) => (

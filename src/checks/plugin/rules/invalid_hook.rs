@@ -138,14 +138,19 @@ fn check_event(source: &Arc<Source>, event: &Field, report: &mut Reporter) {
                 .iter()
                 .find(|key| handler.text(key).is_none_or(|text| text.trim().is_empty()))
             {
-                fault(
-                    report,
-                    source,
-                    start(handler),
-                    &format!("This {name} handler has no {}", code(key)),
-                    &event.key,
-                )
-                .help(format!("Set {}.", code(key)));
+                let what = match handler
+                    .get(key)
+                    .filter(|it| !it.is_null() && it.as_str().is_none())
+                {
+                    Some(value) => format!(
+                        "The {} of this {name} handler is {}, not text",
+                        code(key),
+                        value.kind()
+                    ),
+                    None => format!("This {name} handler has no {}", code(key)),
+                };
+                fault(report, source, start(handler), &what, &event.key)
+                    .help(format!("Set {}.", code(key)));
             }
         }
     }

@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::comparison::{self, GrantComparison};
@@ -107,7 +109,7 @@ struct EarlierHooks {
 #[derive(PartialEq, Eq, Hash)]
 struct Occasion {
     event: String,
-    matcher: Option<String>,
+    matcher: Option<Arc<str>>,
     condition: Option<String>,
     /// A guard answers by its exit status, which an `||` after it hides.
     has_fallback: bool,

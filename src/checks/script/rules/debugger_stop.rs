@@ -11,7 +11,7 @@ pub(super) const RULE: Rule = Rule::new(
     CHECK,
 )
 .covers(&["p1-must-no-interactive"]);
-const CHECK: Check = Check::Skill(|skill, _, report| super::each(skill, report, check));
+const CHECK: Check = Check::Skill(|skill, _, report| super::each_with_level(skill, report, check));
 
 const STOPS: &[&str] = &[
     "breakpoint",
@@ -20,7 +20,7 @@ const STOPS: &[&str] = &[
     "pudb.set_trace",
 ];
 
-fn check(script: &Script, report: &mut Reporter) {
+fn check(script: &Script, level: &dyn Fn() -> Level, report: &mut Reporter) {
     if script.language != Language::Python
         || !(script.may_call("breakpoint") || script.may_call("set_trace"))
     {
@@ -38,6 +38,7 @@ fn check(script: &Script, report: &mut Reporter) {
                     "{stop} opens the debugger, which waits for commands that an agent cannot type."
                 ),
             )
+            .level(level())
             .subject(&call.name)
             .help(super::help(
                 "Remove the call, or put it behind a `--debug` flag.",

@@ -10,7 +10,7 @@ pub(super) const RULE: Rule = Rule::new(
     CHECK,
 )
 .covers(&["p4-must-exit-code-mapping"]);
-const CHECK: Check = Check::Skill(|skill, _, report| super::each(skill, report, check));
+const CHECK: Check = Check::Skill(|skill, _, report| super::each_with_level(skill, report, check));
 
 /// Keys of the JSON that a host and its hooks exchange.
 const HOOK_KEYS: &[&str] = &[
@@ -21,7 +21,7 @@ const HOOK_KEYS: &[&str] = &[
     "stop_hook_active",
 ];
 
-fn check(script: &Script, report: &mut Reporter) {
+fn check(script: &Script, level: &dyn Fn() -> Level, report: &mut Reporter) {
     if !script.mentions(&["exit()", "exit(0)", "exit(None)", "quit(", "SystemExit("]) {
         return;
     }
@@ -35,6 +35,7 @@ fn check(script: &Script, report: &mut Reporter) {
         let message = "The script prints an error and then exits with 0, so an agent takes the failure for success.";
         report
             .at(&script.source, script::span(&failure.exit.node), message)
+            .level(level())
             .subject(super::subject(script, script::span(&failure.print.node)))
             .help(super::help(
                 "Exit with a code other than 0, as in `sys.exit(1)`.",

@@ -1,6 +1,6 @@
 use rustc_hash::FxHashSet;
 
-use super::{debugging, shell, terminal};
+use super::{debugging, fallback, shell, terminal};
 use crate::checks::{Check, Reporter, Rule};
 use crate::model::finding::Level;
 use crate::syntax::Span;
@@ -14,7 +14,7 @@ pub(super) const RULE: Rule = Rule::new(
     CHECK,
 )
 .covers(&["p1-must-no-interactive"]);
-const CHECK: Check = Check::Skill(|skill, _, report| super::each(skill, report, check));
+const CHECK: Check = Check::Skill(|skill, _, report| super::each_with_level(skill, report, check));
 
 const PYTHON_PROMPTS: &[&str] = &[
     "input",
@@ -53,7 +53,7 @@ const QUESTIONS: &[&str] = &[
 const OPT_IN: &str = "--interactive";
 const BROWSER_NAMES: &[&str] = &["document", "window", "navigator", "localStorage", "alert"];
 
-fn check(script: &Script, report: &mut Reporter) {
+fn check(script: &Script, level: &dyn Fn() -> Level, report: &mut Reporter) {
     let prompts = match script.language {
         Language::Python => python(script),
         Language::Bash => bash(script),
@@ -65,10 +65,20 @@ fn check(script: &Script, report: &mut Reporter) {
     }
     let advice = "Take the value from a flag or an environment variable, or ask only when stdin is a terminal.";
     let help = super::help(advice, prompts.len(), "prompt");
+    let fallbacks = fallback::places(script);
     for (callee, whole) in prompts {
+        let level = if [whole, callee]
+            .iter()
+            .any(|span| fallbacks.contains(&span.start))
+        {
+            Level::Note
+        } else {
+            level()
+        };
         let prompt = code(script.source.slice(callee));
         report
             .at(&script.source, callee, format!("{prompt} waits for a person to answer. An agent has no terminal, so the script hangs or fails here."))
+            .level(level)
             .subject(super::subject(script, whole))
             .help(&help);
     }

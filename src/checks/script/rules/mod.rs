@@ -6,6 +6,7 @@ mod debugging;
 mod error_exits_zero;
 mod error_on_stdout;
 mod exits;
+mod fallback;
 mod interactive_prompt;
 mod no_help;
 mod request_without_timeout;
@@ -13,8 +14,10 @@ mod shell;
 mod terminal;
 mod unguarded_color;
 
+use crate::checks::named_files::NamedFiles;
 use crate::checks::{Reporter, Rule};
 use crate::hosts::common::skill::Skill;
+use crate::model::finding::Level;
 use crate::model::gap::Gap;
 use crate::syntax::Span;
 use crate::syntax::script::Script;
@@ -35,6 +38,24 @@ pub(crate) const RULES: &[&Rule] = &[
 /// Characters of a call that tell it from the others.
 const SUBJECT_CHARS: usize = 200;
 
+/// Gives `check` each script that an agent may run, and a way to ask for the level of a fault in it. Only a
+/// script that the agent is led to gets a warning.
+fn each_with_level(
+    skill: &Skill,
+    report: &mut Reporter,
+    check: impl Fn(&Script, &dyn Fn() -> Level, &mut Reporter),
+) {
+    let named_files = NamedFiles::of(skill);
+    each(skill, report, |script, report| {
+        let path = &script.source.path;
+        let level = || match !is_sample(skill, path) && named_files.contains(path) {
+            true => Level::Warning,
+            false => Level::Note,
+        };
+        check(script, &level, report);
+    });
+}
+
 /// Gives `check` each script that an agent may run.
 fn each(skill: &Skill, report: &mut Reporter, check: impl Fn(&Script, &mut Reporter)) {
     for script in skill
@@ -53,6 +74,18 @@ fn each(skill: &Skill, report: &mut Reporter, check: impl Fn(&Script, &mut Repor
             report.gap(Gap::lasting("unparsed-script", reason).at(path));
         }
     }
+}
+
+/// Whether the script is for the agent to read or copy, or to try the skill on.
+fn is_sample(skill: &Skill, path: &str) -> bool {
+    let inside = paths::below(skill.dir(), path)
+        .unwrap_or(path)
+        .to_lowercase();
+    let kinds = ["example", "fixture", "sample", "template"];
+    skill.is_exhibit()
+        || kinds
+            .iter()
+            .any(|kind| paths::parent(&inside).contains(kind))
 }
 
 fn is_test_or_bundle(skill: &Skill, path: &str) -> bool {

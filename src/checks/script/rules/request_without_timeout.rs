@@ -6,7 +6,7 @@ use crate::text::phrase::code;
 
 pub(super) const RULE: Rule = Rule::new(
     "script/request-without-timeout",
-    Level::Warning,
+    Level::Note,
     include_str!("request_without_timeout.md"),
     CHECK,
 )
@@ -69,13 +69,15 @@ fn python(script: &Script) -> Vec<Call<'_>> {
                 .iter()
                 .filter(|it| it.kind() != "keyword_argument")
                 .count();
-            positional < 3
+            let is_unlimited = call.arguments.get(2).is_some_and(|it| it.kind() == "none");
+            (positional < 3 || is_unlimited)
                 && (matches!(module, "" | "urllib2") || module.ends_with("urllib.request"))
         }
         _ => false,
     };
     let may_be_bounded = |call: &Call| {
-        call.keyword("timeout").is_some()
+        call.keyword("timeout")
+            .is_some_and(|limit| limit.kind() != "none")
             || call
                 .arguments
                 .iter()

@@ -1,4 +1,4 @@
-use super::{audience, missing_name};
+use super::{audience, chosen_name, missing_name};
 use crate::checks::frontmatter::{Audience, Effect, Violation};
 use crate::checks::{Check, Context, Fix, Lost, Reporter, Rule};
 use crate::hosts::Host::{Codex, Copilot, GeminiCli, Opencode, SkillsInstaller};
@@ -16,23 +16,15 @@ pub(super) const RULE: Rule = Rule::new(
 
 const MOST_CHARS: usize = 64;
 
-const NOT_TEXT: &[Effect] = &[Effect::loss_at_home(
+const NOT_TEXT: &[Effect] = &[Effect::loss(
     Lost::Unit,
     &[Opencode, SkillsInstaller],
     "drop[s] the skill",
 )];
-const TOO_LONG: &[Effect] = &[Effect::loss_at_home(
-    Lost::Unit,
-    &[Codex],
-    "drop[s] the skill",
-)];
-const NOT_ASCII: &[Effect] = &[Effect::loss_at_home(
-    Lost::Unit,
-    &[Copilot],
-    "reject[s] the skill",
-)];
+const TOO_LONG: &[Effect] = &[Effect::loss(Lost::Unit, &[Codex], "drop[s] the skill")];
+const NOT_ASCII: &[Effect] = &[Effect::loss(Lost::Unit, &[Copilot], "reject[s] the skill")];
 const SEPARATOR: &[Effect] = &[
-    Effect::loss_at_home(
+    Effect::loss(
         Lost::Part,
         &[Copilot],
         "skip[s] the skill in VS Code, with no message",
@@ -73,9 +65,10 @@ fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
                 .only_if(is_respelling)
         });
     let help = "Use up to 64 lower-case letters, digits and single hyphens, and give the directory the same name.";
-    Violation::new(field.value.span, what, help)
+    let finding = Violation::new(field.value.span, what, help)
         .fixed_by(fix)
         .report(report, &skill.entry, audience, effects, Level::Warning);
+    chosen_name::excuse(skill, written.unwrap_or_default(), finding);
 }
 
 /// What is wrong with a name, and what hosts do about it.

@@ -15,7 +15,7 @@ pub(super) const RULE: Rule = Rule::new(
 pub(super) const MOST_CHARS: usize = 1024;
 
 const EFFECTS: &[Effect] = &[
-    Effect::loss_at_home(Lost::Unit, &[Copilot], "drop[s] the skill"),
+    Effect::loss(Lost::Unit, &[Copilot], "drop[s] the skill"),
     Effect::doubt(&[Codex], "drop[s] it in older releases"),
 ];
 

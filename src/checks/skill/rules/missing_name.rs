@@ -13,7 +13,7 @@ pub(super) const RULE: Rule = Rule::new(
     Check::Skill(check),
 );
 
-pub(super) const EFFECTS: &[Effect] = &[Effect::loss_at_home(
+pub(super) const EFFECTS: &[Effect] = &[Effect::loss(
     Lost::Unit,
     &[GeminiCli, Opencode, SkillsInstaller],
     "drop[s] the skill",

@@ -2,6 +2,7 @@
 
 mod broken_reference;
 mod byte_order_mark;
+mod chosen_name;
 mod duplicate_name;
 mod invalid_name;
 mod invalid_yaml;
@@ -64,6 +65,9 @@ const WITHOUT_FRONTMATTER: &[Effect] = &[
 ];
 
 fn audience(skill: &Skill, context: &Context<'_>) -> Audience {
+    if skill.is_exhibit() {
+        return Audience::of_an_exhibit();
+    }
     let audience = Audience::new(context.run.config, skill.placement.readers);
     if skill.placement.is_sub_document {
         audience.among(Hosts::looking_inside_skills())

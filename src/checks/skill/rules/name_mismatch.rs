@@ -1,4 +1,4 @@
-use super::{audience, invalid_name};
+use super::{audience, chosen_name, invalid_name};
 use crate::checks::frontmatter::{Effect, Violation};
 use crate::checks::{Check, Context, Fix, Reporter, Rule};
 use crate::hosts::Host::{ClaudeCode, Copilot};
@@ -48,11 +48,12 @@ fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
     );
     let fix = invalid_name::from_directory(skill)
         .map(|name| Fix::suggested("Name the skill after its directory", field.value.span, name));
-    Violation::new(
+    let finding = Violation::new(
         field.value.span,
         what,
         "Change the name, or rename the directory.",
     )
     .fixed_by(fix)
     .report(report, &skill.entry, audience, EFFECTS, Level::Warning);
+    chosen_name::excuse(skill, &name, finding);
 }

@@ -13,7 +13,7 @@ pub(super) const RULE: Rule = Rule::new(
     Check::Skill(check),
 );
 
-const EFFECTS: &[Effect] = &[Effect::loss_at_home(
+const EFFECTS: &[Effect] = &[Effect::loss(
     Lost::Unit,
     &[GeminiCli, SkillsInstaller],
     "drop[s] the skill",

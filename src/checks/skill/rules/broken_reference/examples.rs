@@ -47,30 +47,49 @@ pub(super) fn is_placeholder(path: &str) -> bool {
 
 /// Whether a link stands for one in the user's project: in a template, or with a dummy or a host as its target.
 pub(super) fn is_sample_link(skill: &Skill, source: &Source, mention: &Mention) -> bool {
-    let inside = paths::below(skill.dir(), &source.path)
-        .unwrap_or_default()
-        .to_lowercase();
-    let is_template = inside.contains("template")
-        || inside
-            .split('/')
-            .any(|part| matches!(part, "assets" | "examples" | "samples"));
     let first = mention.path.split('/').next().unwrap_or_default();
     let is_host = first.starts_with("www.")
         || matches!(
             paths::extension(first),
             Some("com" | "org" | "net" | "io" | "dev" | "ai")
         );
-    is_template
+    is_sample_page(skill, source)
         || is_host
         || !mention.path.contains(['.', '/'])
         || mention.path.starts_with("path/to/")
         || source.text[..mention.span.start].ends_with("![alt](")
 }
 
-/// Installed packages inside a skill have links of their own, which no agent is sent to.
-pub(super) fn is_third_party(skill: &Skill, source: &Source) -> bool {
-    let inside = paths::below(skill.dir(), &source.path).unwrap_or_default();
-    inside
-        .split('/')
-        .any(|part| matches!(part, "node_modules" | ".venv"))
+/// Whether the page is one for the agent to copy or imitate, whose paths are those of the place that it goes to.
+pub(super) fn is_sample_page(skill: &Skill, source: &Source) -> bool {
+    let inside = path_inside(skill, source);
+    let is_sample = |word: &str| matches!(word, "example" | "sample");
+    let is_sample_folder =
+        |word: &str| is_sample(word) || matches!(word, "assets" | "examples" | "samples");
+    inside.contains("template")
+        || words(paths::parent(&inside)).any(is_sample_folder)
+        || words(paths::stem_and_extension(&inside).0).any(is_sample)
+}
+
+/// Whether the page is an installed package's, a test's, or the recorded output of a run.
+pub(super) fn is_not_for_the_agent(skill: &Skill, source: &Source) -> bool {
+    let inside = path_inside(skill, source);
+    let is_output = |word: &str| matches!(word, "expected" | "golden" | "outputs" | "snapshots");
+    let mut folders = paths::parent(&inside).split('/');
+    folders.any(|folder| paths::FOREIGN.contains(&folder) || words(folder).any(is_output))
+}
+
+/// Whether a path from the root is one that every project may have for its tools, such as `.claude/skills`.
+pub(super) fn is_conventional(path: &str) -> bool {
+    path.starts_with('.') && path.split('/').count() <= 2
+}
+
+/// In lower case.
+fn path_inside(skill: &Skill, source: &Source) -> String {
+    let inside = paths::below(skill.dir(), &source.path);
+    inside.unwrap_or_default().to_lowercase()
+}
+
+fn words(path: &str) -> impl Iterator<Item = &str> {
+    path.split(['/', '-', '_', '.'])
 }

@@ -1,0 +1,152 @@
+//! Paths that lead nowhere, whatever the change did.
+
+use unicode_normalization::UnicodeNormalization;
+
+use super::lookalike::{self, Lookalike};
+use super::{Page, elsewhere, examples, respell};
+use crate::checks::Reporter;
+use crate::checks::prose::{Intent, Passage};
+use crate::model::files::EntryKind;
+use crate::syntax::mentions::{Anchor, Form, Mention};
+use crate::text::paths;
+use crate::text::phrase::code;
+
+/// Folders that only a skill has, so that a path into one is the skill's even if the folder is missing.
+const OWN_FOLDERS: [&str; 2] = ["reference", "references"];
+/// Folders that the reader's project may have as well.
+const COMMON_FOLDERS: [&str; 3] = ["examples", "scripts", "templates"];
+
+pub(super) fn report(
+    page: &Page<'_>,
+    report: &mut Reporter,
+    mention: &Mention,
+    repeats: &[Mention],
+) {
+    let files = page.context.files;
+    if !may_be_meant(page, mention) || !page.origins.is_missing(files, mention) {
+        return;
+    }
+    let passage = page.passage(mention);
+    let intent = passage.intent();
+    let lookalike = lookalike::find(files, &page.origins, mention);
+    let is_counted_on = match mention.form {
+        Form::Link => is_a_real_link(page, mention, intent, lookalike.is_some()),
+        _ => is_a_real_path(page, mention, &passage, intent),
+    };
+    let is_excused = || {
+        elsewhere::is_ignored(page, mention)
+            || lookalike.is_none() && elsewhere::is_made_by_a_run(page, mention)
+            || elsewhere::is_a_siblings(page, &passage, mention)
+            || elsewhere::is_cut_short(page, mention)
+    };
+    if !is_counted_on || is_excused() {
+        return;
+    }
+
+    let named = code(&mention.path);
+    let target = paths::normalise(paths::parent(&page.source.path), &mention.path);
+    let is_own = mention.anchor.is_some()
+        || target.is_some_and(|target| paths::within(page.skill.dir(), &target));
+    let level = page.level(intent, is_own);
+    match lookalike {
+        Some(Lookalike::Case(right)) => {
+            let fault = match right.nfc().eq(mention.path.trim_start_matches("./").nfc()) {
+                true => "has its accents in another Unicode form",
+                false => "has the wrong case",
+            };
+            let message = format!(
+                "{named} {fault}: the file is {}. On Linux no host finds it.",
+                code(&right)
+            );
+            let finding = page.report(report, mention, level, message);
+            respell::offer(page, finding, repeats, &right, true);
+        }
+        Some(Lookalike::Extension(right)) => {
+            let message = format!(
+                "{named} does not exist, so no host finds it, but {} does.",
+                code(&right)
+            );
+            let finding = page.report(report, mention, level, message);
+            respell::offer(page, finding, repeats, &right, false);
+        }
+        None => {
+            let help = match folder(mention).filter(|folder| !has_folder(page, folder)) {
+                Some(folder) if mention.form != Form::Link && mention.anchor.is_none() => format!(
+                    "The skill has no {} folder. Add the file, or stop offering it.",
+                    code(folder)
+                ),
+                _ => "Add the file, or correct the path.".to_owned(),
+            };
+            let message = format!("{named} does not exist, so no host finds it.");
+            page.report(report, mention, level, message).help(help);
+        }
+    }
+}
+
+/// The tests that need neither the tree nor the prose.
+fn may_be_meant(page: &Page<'_>, mention: &Mention) -> bool {
+    match (mention.anchor, mention.form) {
+        (_, Form::Fenced) => false,
+        (None, Form::Link) => !examples::is_sample_link(page.skill, page.source, mention),
+        (None, Form::CodeSpan | Form::Word) => {
+            super::trusts_paths(page.skill, page.source) && folder(mention).is_some()
+        }
+        (Some(Anchor::Skill | Anchor::Plugin), _) => !examples::teaches_authoring(page.skill),
+        (Some(_), _) => false,
+    }
+}
+
+fn is_a_real_link(page: &Page<'_>, mention: &Mention, intent: Intent, has_lookalike: bool) -> bool {
+    let is_in_package = || folder(mention).is_some_and(|folder| has_folder(page, folder));
+    match intent {
+        Intent::Record => false,
+        _ if has_lookalike => true,
+        Intent::Output => false,
+        Intent::Example => is_in_package(),
+        _ => !examples::is_in_a_project(&mention.path) || is_in_package(),
+    }
+}
+
+/// Whether a path that is no link names a file that the skill should have.
+fn is_a_real_path(
+    page: &Page<'_>,
+    mention: &Mention,
+    passage: &Passage<'_>,
+    intent: Intent,
+) -> bool {
+    if !matches!(intent, Intent::Needed | Intent::Consulted | Intent::Named)
+        || passage.is_link_text()
+        || passage.is_drawn()
+        || passage.hints_at_an_example()
+        || examples::is_placeholder(&mention.path)
+    {
+        return false;
+    }
+    let Some(folder) = folder(mention).filter(|_| mention.anchor.is_none()) else {
+        return true;
+    };
+    let is_offered = passage.is_entry();
+    if has_folder(page, folder) {
+        mention.form == Form::CodeSpan || is_offered || OWN_FOLDERS.contains(&folder)
+    } else if OWN_FOLDERS.contains(&folder) {
+        is_offered || intent != Intent::Named
+    } else if COMMON_FOLDERS.contains(&folder) {
+        is_offered && passage.is_among_resources()
+    } else {
+        is_offered && folder == "assets"
+    }
+}
+
+/// The folder that the path of a file starts with.
+fn folder(mention: &Mention) -> Option<&str> {
+    let (first, _) = mention.path.trim_start_matches("./").split_once('/')?;
+    (first != ".." && paths::extension(&mention.path).is_some()).then_some(first)
+}
+
+fn has_folder(page: &Page<'_>, folder: &str) -> bool {
+    let found = page
+        .context
+        .files
+        .resolve(&paths::join(page.skill.dir(), folder));
+    found.is_ok_and(|found| found.kind == EntryKind::Directory)
+}
