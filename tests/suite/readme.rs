@@ -72,8 +72,8 @@ fn each_command_that_the_readme_shows_runs() {
     assert_eq!(
         found,
         [
-            "warning skill/broken-reference examples/demo/skills/pdf/SKILL.md:9",
-            "error skill/unquoted-colon examples/demo/skills/release-notes/SKILL.md:3"
+            "error skill/broken-reference examples/demo/skills/pdf/SKILL.md:9",
+            "warning skill/unquoted-colon examples/demo/skills/release-notes/SKILL.md:3"
         ]
     );
 }

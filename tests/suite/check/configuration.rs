@@ -45,8 +45,8 @@ fn a_comment_silences_its_rule_on_the_next_line_alone() {
     assert_eq!(
         run.new_findings(),
         [
-            "error skill/broken-reference skills/pdf/SKILL.md:9",
-            "error skill/broken-reference skills/pdf/SKILL.md:11"
+            "warning skill/broken-reference skills/pdf/SKILL.md:9",
+            "warning skill/broken-reference skills/pdf/SKILL.md:11"
         ]
     );
     assert_eq!(run.findings("suppressed").len(), 2);
@@ -58,7 +58,7 @@ fn a_comment_reaches_past_a_blank_line_and_a_misspelt_one_is_pointed_out() {
     let run = scan(&[(PDF, &skill("pdf", body))]);
     assert_eq!(
         run.new_findings(),
-        ["error skill/broken-reference skills/pdf/SKILL.md:9"]
+        ["warning skill/broken-reference skills/pdf/SKILL.md:9"]
     );
     assert!(run.stderr.contains(
         "SKILL.md:8: unknown rule `skill/broken-refrence`. Did you mean `skill/broken-reference`?"
@@ -79,7 +79,7 @@ fn a_comment_is_listed_when_it_is_added_and_its_removal_makes_the_finding_new() 
     repo.write(PDF, skill("pdf", "")).commit();
     let comment = "<!-- skillwire: ignore[skill/broken-reference] built later -->\n";
     let run = repo
-        .write(PDF, skill("pdf", &format!("{comment}[a](a.md)")))
+        .write(PDF, skill("pdf", &format!("{comment}Read [a](a.md).")))
         .check_change();
     let listed = serde_json::json!({"path": PDF, "line": 5, "rule": "skill/broken-reference", "reason": "built later", "honoured": true});
     assert_eq!(

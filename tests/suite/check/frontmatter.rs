@@ -137,12 +137,12 @@ fn the_level_follows_the_hosts_that_read_the_directory() {
         (
             ".claude/skills",
             "description: Forms.",
-            &["warning missing-name"][..],
+            &["note missing-name"][..],
         ),
         (
             ".gemini/skills/group",
             "description: Forms.",
-            &["warning missing-name"],
+            &["note missing-name"],
         ),
         (
             ".gemini/skills",

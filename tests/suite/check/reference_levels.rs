@@ -303,7 +303,7 @@ fn no_fix_links_from_one_plugin_into_another() {
     };
     assert!(fix_after_a_move_to("q/g.md").is_null());
     assert_eq!(fix_after_a_move_to("shared/g.md")["safe"], false);
-    assert_eq!(fix_after_a_move_to("p/g.md")["safe"], true);
+    assert_eq!(fix_after_a_move_to("p/docs/g.md")["safe"], true);
 }
 
 #[test]

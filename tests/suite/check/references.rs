@@ -68,7 +68,7 @@ fn a_reference_file_may_write_paths_from_the_skill_and_a_template_any_it_likes()
     ]);
     assert_eq!(
         run.new_findings(),
-        ["error skill/broken-reference skills/pdf/references/a.md:2"]
+        ["warning skill/broken-reference skills/pdf/references/a.md:2"]
     );
 }
 

@@ -153,7 +153,7 @@ fn a_finding_whose_level_rises_is_new() {
         ["warning skill/unquoted-colon drafts/ideas/pdf/SKILL.md:3"]
     );
     let run = repo
-        .link(".claude/skills/pdf", "../../drafts/ideas/pdf")
+        .link("skills/pdf", "../drafts/ideas/pdf")
         .check_change();
     assert_eq!(run.units(), ["affected drafts/ideas/pdf/SKILL.md"]);
     assert_eq!(

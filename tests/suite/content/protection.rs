@@ -76,7 +76,14 @@ fn configuration_that_the_pull_request_adds_does_not_count() {
     hub.push();
     let outcome = hub.pull_request().run(&["--comments", "all"]).exits(1);
     let state = hub.state();
-    assert_eq!(state.inline.len(), 2);
+    let is_about = |family: &str| {
+        state
+            .inline
+            .iter()
+            .filter(|it| it.body.contains(family))
+            .count()
+    };
+    assert_eq!((state.inline.len(), is_about("gate/loosened")), (4, 2));
     let comments: String = state
         .inline
         .iter()

@@ -183,7 +183,10 @@ fn long_text_is_cut_and_says_how_to_see_the_rest() {
     for number in 0..120 {
         repo.write(
             &format!("skills/s{number}/SKILL.md"),
-            skill(&format!("s{number}"), &format!("[a](gone{number}.md)")),
+            skill(
+                &format!("s{number}"),
+                &format!("Read [a](gone{number}.md)."),
+            ),
         );
     }
     let (cut, whole) = (

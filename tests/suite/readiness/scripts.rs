@@ -418,7 +418,7 @@ fn only_a_script_that_the_skill_names_needs_help() {
 fn a_change_answers_only_for_the_prompt_that_it_adds_and_nothing_is_run() {
     let repo = Repo::new();
     let old = "open('ran', 'w')\ntry:\n    a = input('A: ')\nexcept:\n    pass\n";
-    repo.write("skills/a/SKILL.md", skill("a", "Run it."))
+    repo.write("skills/a/SKILL.md", skill("a", "Run run.py."))
         .write("skills/a/run.py", old)
         .commit();
     repo.write("skills/a/run.py", format!("é = input('B: ')\n{old}"));
@@ -434,7 +434,8 @@ fn a_change_answers_only_for_the_prompt_that_it_adds_and_nothing_is_run() {
     assert_eq!((run.code, run.findings("existing").len()), (0, 1));
     assert!(!repo.root().join("ran").exists());
 
-    repo.rename("skills/a/run.py", "skills/a/scripts/ask.py");
+    repo.rename("skills/a/run.py", "skills/a/scripts/ask.py")
+        .edit("skills/a/SKILL.md", "run.py", "scripts/ask.py");
     assert_eq!(repo.check_change().new_findings(), [""; 0]);
 }
 
@@ -442,7 +443,7 @@ fn a_change_answers_only_for_the_prompt_that_it_adds_and_nothing_is_run() {
 fn a_wizard_gets_one_review_comment_which_counts_its_prompts() {
     let hub = Hub::new();
     hub.repo
-        .write("skills/a/SKILL.md", skill("a", "Run it."))
+        .write("skills/a/SKILL.md", skill("a", "Run wizard.py and ask.py."))
         .commit();
     hub.branch();
     let wizard: String = (0..20)

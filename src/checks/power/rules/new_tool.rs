@@ -9,6 +9,7 @@ use crate::checks::{Check, Context, Reporter, Rule};
 use crate::hosts::loadout;
 use crate::model::finding::Level;
 use crate::model::grant::{Allowed, Permission, Permissions, Toolset, WhyAll};
+use crate::model::loadout::Place;
 use crate::model::unit::{Location, Unit};
 use crate::text::phrase::code;
 
@@ -51,8 +52,7 @@ fn check_listed(
         Some(old) => added
             .asking_first(comparison.asks_first())
             .beside(tools::usable(old)),
-        // Without the list it would have every tool.
-        None => added.at_most(Risk::Low),
+        None => added.at_most(risk_of_a_new_agent(comparison)),
     };
     let (are, key) = (added.are(), code(new.key));
     let because = match (old, comparison.before.unit) {
@@ -118,8 +118,7 @@ fn check_all(
         location.clone()
     };
     let risk = match old {
-        // Every tool is what the host gives a new agent, and a raised mode has a finding of its own.
-        None => Risk::Low,
+        None => risk_of_a_new_agent(comparison),
         Some(old) if !comparison.asks_first() && !tools::usable(old)("Bash") => Risk::High,
         // A list that is lost by a slip was still meant to hold.
         Some(old)
@@ -140,6 +139,21 @@ fn check_all(
         .tell(report, gain)
         .help(help(new))
         .data("entries", vec!["*"]);
+}
+
+/// Every tool is what the host gives a new agent, and a raised mode has a finding of its own. But one that takes
+/// another's place is called on by those who trusted the other.
+fn risk_of_a_new_agent(comparison: &GrantComparison<'_>) -> Risk {
+    let base = comparison.before.change.base();
+    let held_another = |place: &Place| {
+        base.resolve(&place.seen)
+            .is_ok_and(|old| old.path != place.real)
+    };
+    if comparison.unit.places.iter().any(held_another) {
+        Risk::Medium
+    } else {
+        Risk::Low
+    }
 }
 
 fn help(tools: &Toolset) -> String {

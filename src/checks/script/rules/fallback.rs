@@ -36,8 +36,11 @@ pub(super) fn places(script: &Script) -> FxHashSet<usize> {
         ) {
             (function, is_guarded) = (field_text(node, "name"), false);
         }
-        let callee =
-            Call::of(script, node).map(|call| call.method.map_or(call.name, str::to_owned));
+        let callee = Call::of(script, node).map(|call| {
+            call.method
+                .unwrap_or(script.source.slice(call.callee))
+                .to_owned()
+        });
         if callee.is_some() || node.kind() == "for_statement" {
             sites.push(Site {
                 start: script::span(node).start,

@@ -26,7 +26,8 @@ fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
             &skill.entry,
             audience(skill, context),
             effects,
-            Level::Note,
+            // The author meant the field for the hosts that know it, wherever the skill lies.
+            Level::Warning,
         );
     }
 }

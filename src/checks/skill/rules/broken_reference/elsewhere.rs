@@ -54,9 +54,10 @@ pub(super) fn is_made_by_a_run(page: &Page<'_>, mention: &Mention) -> bool {
     outputs.contains(&place(mention))
 }
 
-/// Whether the text gives the file to another skill. A link has to lead to its target whatever the text says.
+/// Whether the text gives the file to another skill. A link, or a path that climbs out of the skill, has to
+/// lead to its target whatever the text says.
 pub(super) fn is_a_siblings(page: &Page<'_>, passage: &Passage<'_>, mention: &Mention) -> bool {
-    if mention.form == Form::Link || mention.anchor.is_some() {
+    if mention.form == Form::Link || mention.anchor.is_some() || mention.path.starts_with("../") {
         return false;
     }
     let (files, shelf) = (page.context.files, paths::parent(page.skill.dir()));

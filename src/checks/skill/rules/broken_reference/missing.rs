@@ -44,9 +44,10 @@ pub(super) fn report(
     }
 
     let named = code(&mention.path);
-    let target = paths::normalise(paths::parent(&page.source.path), &mention.path);
+    // A page that the skill has through a link counts as lying at its top.
+    let inside = paths::below(page.skill.dir(), &page.source.path).unwrap_or_default();
     let is_own = mention.anchor.is_some()
-        || target.is_some_and(|target| paths::within(page.skill.dir(), &target));
+        || paths::normalise(paths::parent(inside), &mention.path).is_some();
     let level = page.level(intent, is_own);
     match lookalike {
         Some(Lookalike::Case(right)) => {
