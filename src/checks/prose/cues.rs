@@ -17,6 +17,9 @@ pub(super) const ASIDES: [&str; 13] = [
     "see also",
 ];
 
+/// What follows "see FILE for" where the agent can do without the file.
+pub(super) const ILLUSTRATIONS: [&str; 4] = ["background", "example", "examples", "research"];
+
 /// A file that is still to come.
 pub(super) const PLANS: [&str; 11] = [
     "coming soon",

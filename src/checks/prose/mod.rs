@@ -12,7 +12,8 @@ mod words;
 use self::code::Line;
 pub(crate) use self::code::SCRIPT_EXTENSIONS;
 use self::cues::{
-    ASIDES, CHANGELOGS, ENDINGS, EXAMPLES, OUTPUT_HEADINGS, PLANS, PRINTS, READERS_OWN,
+    ASIDES, CHANGELOGS, ENDINGS, EXAMPLES, ILLUSTRATIONS, OUTPUT_HEADINGS, PLANS, PRINTS,
+    READERS_OWN,
 };
 use self::words::{Break, CODE, Words};
 use crate::model::finding::Level;
@@ -108,11 +109,13 @@ impl<'a> Passage<'a> {
         let is_marked = |cues: &[&str]| {
             self.before.has(cues) || self.lead_in().has(cues) || self.is_under(cues)
         };
+        let is_an_aside =
+            || is_marked(&ASIDES) || intent == Intent::Consulted && self.after.has(&ILLUSTRATIONS);
         if intent == Intent::Output || self.may_be_absent() {
             Intent::Output
         } else if self.is_an_example(intent) {
             Intent::Example
-        } else if is_marked(&PLANS) || self.after.has(&PLANS) || !is_command && is_marked(&ASIDES) {
+        } else if is_marked(&PLANS) || self.after.has(&PLANS) || !is_command && is_an_aside() {
             Intent::Named
         } else {
             intent

@@ -65,3 +65,31 @@ fn a_linked_command_and_a_plugins_own_skill_keep_their_names() {
         ]
     );
 }
+
+#[test]
+fn a_name_of_its_own_is_a_note_in_a_plugin() {
+    let run = scan(&[
+        ("studio/.claude-plugin/plugin.json", "{\"name\": \"clay\"}"),
+        (
+            "studio/skills/rules/SKILL.md",
+            &skill("writing-clay-rules-well", ""),
+        ),
+    ]);
+    assert_eq!(
+        run.new_findings(),
+        ["note skill/name-mismatch studio/skills/rules/SKILL.md:2"]
+    );
+}
+
+#[test]
+fn the_powers_of_a_translation_are_notes_until_a_host_loads_it() {
+    let approving = skill("pdf", "").replace("name:", "allowed-tools: Bash\nname:");
+    let repo = Repo::new();
+    repo.write("README.md", "Skills.\n").commit();
+    let level = |repo: &Repo| repo.check_change().only("power/new-approval")["level"].clone();
+    assert_eq!(level(repo.write("docs/ja/pdf/SKILL.md", approving)), "note");
+    assert_eq!(
+        level(repo.link(".claude/skills/pdf", "../../docs/ja/pdf")),
+        "warning"
+    );
+}

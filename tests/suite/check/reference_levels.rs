@@ -204,6 +204,31 @@ fn what_git_ignores_is_made_at_run_time() {
 }
 
 #[test]
+fn an_asset_that_a_pattern_for_its_whole_type_kept_out_of_git_is_missing() {
+    let ignoring = |patterns| {
+        scan(&[
+            (PDF, &skill("pdf", "See `assets/overview.png` first.")),
+            ("skills/pdf/assets/form.txt", ""),
+            (".gitignore", patterns),
+        ])
+    };
+    let finding = ignoring("*.png\n").only("skill/broken-reference");
+    assert!(text(&finding["help"]).contains("git add --force"));
+    assert_eq!(levels(&ignoring("overview.png\n")), "");
+}
+
+#[test]
+fn a_file_to_see_for_an_example_is_further_reading() {
+    let see = |purpose| {
+        levels(&never_there(&format!(
+            "See [the chart](assets/bar.tsx) for {purpose}."
+        )))
+    };
+    assert_eq!(see("a basic example"), "warning");
+    assert_eq!(see("the steps"), "error");
+}
+
+#[test]
 fn a_file_of_a_sibling_that_the_sentence_names_is_not_missing() {
     let beside_glaze = |body: &str| {
         scan(&[

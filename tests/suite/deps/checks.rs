@@ -79,7 +79,7 @@ fn an_open_range_warns_only_where_it_decides_what_users_get() {
                 "run.py",
                 "# /// script\n# dependencies = ['a>=1', 'b']\n# ///\n",
             ),
-            ("service/requirements.txt", "a>=1\n"),
+            ("service/requirements.txt", "b\na>=1\n"),
         ]),
         &[],
     );
@@ -96,7 +96,7 @@ fn an_open_range_warns_only_where_it_decides_what_users_get() {
         .new_findings()
         .into_iter()
         .filter(|found| found.starts_with("note deps/wide-range"));
-    assert_eq!(notes.count(), 9);
+    assert_eq!(notes.count(), 10);
 }
 
 #[test]

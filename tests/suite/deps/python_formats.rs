@@ -58,7 +58,7 @@ fn an_include_installs_and_a_constraint_only_pins() {
                 "app/requirements.txt",
                 "-r sub/more.in\n-c ../pins.txt\nloose\n-r missing.txt\n-r ../../outside.txt\n",
             ),
-            ("app/sub/more.in", "-r ../requirements.txt\nincluded>=1\n"),
+            ("app/sub/more.in", "-r ../requirements.txt\nincluded\n"),
             ("pins.txt", "loose==2.0\nnever-asked-for==1\n"),
         ]),
         &[],

@@ -182,3 +182,36 @@ fn other_hosts_files_of_the_same_names_are_not_held_to_claude_codes_format() {
     // Claude Code starts a directory's servers whoever else has a plugin there.
     assert_eq!(run.units(), ["scanned p/.mcp.json"]);
 }
+
+#[test]
+fn renaming_a_plugin_does_not_make_its_old_conflict_new() {
+    let listing = |names: &[&str]| {
+        let entry = |name| serde_json::json!({"name": name, "source": "./p", "strict": false});
+        let plugins: Vec<_> = names.iter().map(entry).collect();
+        serde_json::json!({"name": "shop", "owner": {"name": "o"}, "plugins": plugins}).to_string()
+    };
+    let path = ".claude-plugin/marketplace.json";
+    let repo = Repo::new();
+    repo.write(
+        "p/.claude-plugin/plugin.json",
+        r#"{"name": "a", "commands": ["./c.md"]}"#,
+    )
+    .write("p/c.md", "Go.\n")
+    .write(path, listing(&["a"]))
+    .commit();
+    let renamed = repo.write(path, listing(&["b"])).check_change();
+    assert_eq!((renamed.code, renamed.findings("existing").len()), (0, 1));
+    let added = repo.write(path, listing(&["b", "c"])).check_change();
+    assert!(text(&added.only("plugin/conflicting-manifests")["message"]).contains("of `c`"));
+}
+
+#[test]
+fn a_hooks_command_that_is_a_list_is_not_called_missing() {
+    let repo = Repo::new();
+    repo.write("p/.claude-plugin/plugin.json", r#"{"name": "p"}"#).write(
+        "p/hooks/hooks.json",
+        r#"{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": ["make", "test"]}]}]}}"#,
+    );
+    let finding = repo.check(&[]).only("plugin/invalid-hook");
+    assert!(text(&finding["message"]).contains("is a list, not text"));
+}

@@ -51,10 +51,8 @@ fn is_only_advice(project: &Project, range: &Range<'_>, width: Width) -> bool {
         return true;
     }
     // Python has one version of a package in an environment, so what shares one with other code leaves it open.
-    let shares_an_environment =
-        range.manifest.library || (project.in_skill && width == Width::NoUpperBound);
-    // `uv add --script` itself writes a lower bound.
+    // A lower bound alone is what its tools write.
+    let is_the_custom = range.manifest.library || width == Width::NoUpperBound;
     project.format == Format::Script
-        || (matches!(project.ecosystem(), Ecosystem::PyPi | Ecosystem::RubyGems)
-            && shares_an_environment)
+        || (matches!(project.ecosystem(), Ecosystem::PyPi | Ecosystem::RubyGems) && is_the_custom)
 }

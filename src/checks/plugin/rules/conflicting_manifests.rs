@@ -1,3 +1,5 @@
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::own_file;
 use crate::checks::{Check, Context, Fix, Reporter, Rule};
 use crate::hosts::Host::ClaudeCode;
@@ -19,6 +21,7 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
     let Some(file) = own_file(unit).filter(|file| file.kind == Kind::Marketplace) else {
         return;
     };
+    let former_names = former_names(file, context);
     for entry in file.plugins() {
         let lenient = entry
             .node
@@ -41,6 +44,8 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
             continue;
         };
         let name = entry.name().unwrap_or_default();
+        // A new name does not make an old conflict new.
+        let known_as = former_names.get(name).map_or(name, String::as_str);
         let declared = list(plugin.components().map(|field| code(&field.key)));
         if let Some(field) = lenient.filter(|_| !declared.is_empty()) {
             let message = format!(
@@ -50,7 +55,7 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
             );
             report
                 .at(&file.source, field.span(), message)
-                .subject(format!("{name} strict"))
+                .subject(format!("{known_as} strict"))
                 .refuses_plugin(ClaudeCode, root)
                 .help("Remove `strict`, or declare the components only here.");
         }
@@ -72,7 +77,7 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
             report
                 .at(&file.source, listed.span, message)
                 .level(Level::Warning)
-                .subject(format!("{name} version"))
+                .subject(format!("{known_as} version"))
                 .help("Make the two agree, or keep the version only in `plugin.json`.")
                 .fix(Fix::suggested(
                     "Use the plugin's version",
@@ -81,4 +86,33 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
                 ));
         }
     }
+}
+
+/// What the base called each entry that the change renames, by its new name.
+fn former_names(file: &JsonFile, context: &Context<'_>) -> FxHashMap<String, String> {
+    let Some(old_file) = context.before.and_then(|before| own_file(before.unit?)) else {
+        return FxHashMap::default();
+    };
+    let roots_and_names = |file: &JsonFile| -> Vec<(String, String)> {
+        let entries = file.plugins().into_iter();
+        entries
+            .filter_map(|entry| Some((entry.root.clone()?, entry.name()?.to_owned())))
+            .collect()
+    };
+    let (old, new) = (roots_and_names(old_file), roots_and_names(file));
+    let [old_names, new_names] = [&old, &new].map(|entries| {
+        entries
+            .iter()
+            .map(|(_, name)| name)
+            .collect::<FxHashSet<_>>()
+    });
+    let gone: FxHashMap<_, _> = old
+        .iter()
+        .filter(|(_, name)| !new_names.contains(name))
+        .map(|(root, name)| (root, name))
+        .collect();
+    new.iter()
+        .filter(|(_, name)| !old_names.contains(name))
+        .filter_map(|(root, name)| Some((name.clone(), (*gone.get(root)?).clone())))
+        .collect()
 }

@@ -2,8 +2,10 @@
 
 use super::comparison::GrantComparison;
 use crate::checks::power::commands::essence;
+use crate::checks::power::risk::Risk;
 use crate::checks::power::wording::Can;
 use crate::checks::{Diagnostic, Reporter};
+use crate::hosts::common::skill::Skill;
 use crate::model::grant::Command;
 use crate::model::loadout::Holder;
 use crate::model::unit::{Kind, Location};
@@ -46,14 +48,17 @@ impl GrantComparison<'_> {
             }
             None => because,
         };
+        // No host loads an exhibit, and its grants are all new to any that comes to.
+        let is_exhibit = self.unit.skill().is_some_and(Skill::is_exhibit);
+        let risk = if is_exhibit { Risk::Low } else { can.risk };
         report
             .location(
                 location,
                 format!("{} can now {}: {because}.", names.in_sentence, can.words),
             )
             .subject(subject)
-            .level(self.run.config.power.level(can.risk))
-            .data("risk", can.risk.name())
+            .level(self.run.config.power.level(risk))
+            .data("risk", risk.name())
             .data("ability", can.kind.name())
             .data("target", can.targets.first().map_or("*", String::as_str))
             .data("targets", can.targets)

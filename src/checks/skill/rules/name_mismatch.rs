@@ -55,5 +55,9 @@ fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
     )
     .fixed_by(fix)
     .report(report, &skill.entry, audience, EFFECTS, Level::Warning);
+    // In a plugin Claude Code simply goes by `name`.
+    if skill.placement.plugin_root.is_some() && !audience.includes(Copilot) {
+        finding.level(Level::Note);
+    }
     chosen_name::excuse(skill, &name, finding);
 }

@@ -21,6 +21,13 @@ pub(super) fn is_ignored(page: &Page<'_>, mention: &Mention) -> bool {
     targets.any(|target| ignores(files, &target)) && !ignores(files, &page.skill.path)
 }
 
+/// Whether the whole repository ignores files of its type, as with `*.png`. Such a pattern is not about this skill,
+/// and keeps a file out of a commit without its author noticing.
+pub(super) fn is_of_an_ignored_type(page: &Page<'_>, mention: &Mention) -> bool {
+    paths::extension(&mention.path)
+        .is_some_and(|extension| ignores(page.context.files, &format!("any.{extension}")))
+}
+
 pub(super) fn ignores(files: &dyn Files, path: &str) -> bool {
     let is_dir = paths::extension(path).is_none();
     let verdict = |dir: &str| {

@@ -33,8 +33,12 @@ pub(super) fn report(
         Form::Link => is_a_real_link(page, mention, intent, lookalike.is_some()),
         _ => is_a_real_path(page, mention, &passage, intent),
     };
+    let is_left_out_of_git = || {
+        folder(mention).is_some_and(|folder| holds_what_ships(folder) && has_folder(page, folder))
+            && elsewhere::is_of_an_ignored_type(page, mention)
+    };
     let is_excused = || {
-        elsewhere::is_ignored(page, mention)
+        elsewhere::is_ignored(page, mention) && !is_left_out_of_git()
             || lookalike.is_none() && elsewhere::is_made_by_a_run(page, mention)
             || elsewhere::is_a_siblings(page, &passage, mention)
             || elsewhere::is_cut_short(page, mention)
@@ -76,6 +80,7 @@ pub(super) fn report(
                     "The skill has no {} folder. Add the file, or stop offering it.",
                     code(folder)
                 ),
+                _ if is_left_out_of_git() => "`.gitignore` covers every file of this type. If you have the file, add it with `git add --force`.".to_owned(),
                 _ => "Add the file, or correct the path.".to_owned(),
             };
             let message = format!("{named} does not exist, so no host finds it.");
@@ -142,6 +147,20 @@ fn is_a_real_path(
 fn folder(mention: &Mention) -> Option<&str> {
     let (first, _) = mention.path.trim_start_matches("./").split_once('/')?;
     (first != ".." && paths::extension(&mention.path).is_some()).then_some(first)
+}
+
+/// Whether a folder of this name is for what comes with a skill, as opposed to what a run leaves.
+fn holds_what_ships(folder: &str) -> bool {
+    [
+        "asset",
+        "example",
+        "image",
+        "reference",
+        "script",
+        "template",
+    ]
+    .iter()
+    .any(|word| folder.contains(word))
 }
 
 fn has_folder(page: &Page<'_>, folder: &str) -> bool {
