@@ -3,6 +3,7 @@
 use super::commands::{self, Hazard, is_any_command, is_read_only};
 use super::risk::{AbilityKind, Risk};
 use super::sensitive::{self, leaves_the_project};
+use super::server_tools;
 use crate::model::grant::Permission;
 use crate::text::mask;
 
@@ -47,14 +48,6 @@ const UNASKED_TOOLS: [&str; 16] = [
     "ListMcpResourcesTool",
     "ReadMcpResourceTool",
     "CronList",
-];
-
-/// Words in the name of a server's tool.
-const GRAVE_VERBS: [&str; 7] = [
-    "delete", "destroy", "drop", "merge", "publish", "deploy", "push",
-];
-const READING_VERBS: [&str; 7] = [
-    "get", "list", "search", "read", "view", "describe", "resolve",
 ];
 
 /// From the gravest down.
@@ -177,28 +170,14 @@ impl Assessment {
     }
 }
 
-/// A server's tool is known only by its name.
 fn risk_of_tool(permission: &Permission) -> Risk {
     if UNASKED_TOOLS.contains(&set_of(permission)) {
         return Risk::Low;
     }
-    let Some((_, name)) = permission
-        .tool
-        .rsplit_once("__")
-        .or(permission.tool.split_once('/'))
-    else {
-        return Risk::Medium;
-    };
-    let name = name.to_ascii_lowercase();
-    let verb = name
-        .split(['_', '-'])
-        .find(|word| GRAVE_VERBS.contains(word) || READING_VERBS.contains(word));
-    match verb {
-        Some(verb) if GRAVE_VERBS.contains(&verb) && !name.contains("merge_request") => Risk::High,
-        Some(verb) if READING_VERBS.contains(&verb) && !sensitive::is_secret_name(&name) => {
-            Risk::Low
-        }
-        _ => Risk::Medium,
+    let tool = &permission.tool;
+    match tool.rsplit_once("__").or(tool.split_once('/')) {
+        Some((server, name)) => server_tools::risk(server, name),
+        None => Risk::Medium,
     }
 }
 

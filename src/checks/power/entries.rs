@@ -5,13 +5,15 @@ use std::cmp::Reverse;
 use rustc_hash::FxHashMap;
 
 use super::ability::{self, Ability, Assessment};
-use super::commands::{self, Hazard};
-use super::risk::{self, Risk};
+use super::commands;
+use super::risk::{self, AbilityKind, Risk};
 use super::wording::Can;
 use crate::model::grant::{ListedPermission, Permissions};
 use crate::model::unit::Location;
 use crate::text::mask;
 use crate::text::phrase::{code, list, short_list};
+
+const NARROW_COMMAND: &str = "Approve only what it needs, as narrowly as `Bash(npm test *)`.";
 
 /// At least one entry, the gravest first.
 pub(super) struct Entries<'a>(Vec<Entry<'a>>);
@@ -138,9 +140,38 @@ impl<'a> Entries<'a> {
         self.0[0].assessment.risk
     }
 
-    /// Why the gravest is grave, where its words do not say.
-    pub(super) fn hazard(&self) -> Option<&Hazard> {
-        self.0[0].assessment.hazard.as_ref()
+    /// Why the gravest is grave, where its words do not say, and how to approve less.
+    pub(super) fn advice(&self) -> String {
+        let Assessment {
+            ability,
+            object,
+            kind,
+            risk,
+            hazard,
+        } = &self.0[0].assessment;
+        let reason = match (hazard, ability, risk) {
+            (Some(hazard), ..) => format!("That allows {}. ", hazard.words()),
+            _ if *kind == AbilityKind::Secret => "That reaches credentials. ".to_owned(),
+            (_, Ability::Edit, Risk::High) => "Commands are started from there. ".to_owned(),
+            (_, Ability::Other, Risk::High) => {
+                "By its name, that can destroy or publish. ".to_owned()
+            }
+            _ => String::new(),
+        };
+        let remedy = match ability {
+            Ability::Everything | Ability::AnyCommand => NARROW_COMMAND,
+            Ability::Command if object.contains('*') && hazard.is_some() => {
+                "Approve only the commands that it needs."
+            }
+            Ability::EditAny => {
+                "Approve only the paths that it needs, as narrowly as `Edit(docs/**)`."
+            }
+            Ability::FetchAny => {
+                "Approve only the sites that it needs, as in `WebFetch(domain:example.org)`."
+            }
+            _ => "Without the approval, the user is asked each time.",
+        };
+        reason + remedy
     }
 
     pub(super) fn are_all_in(&self, set: &Permissions) -> bool {

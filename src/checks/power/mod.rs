@@ -9,6 +9,7 @@ mod report;
 mod risk;
 mod rules;
 mod sensitive;
+mod server_tools;
 mod servers;
 mod settings;
 mod tools;

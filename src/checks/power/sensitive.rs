@@ -9,8 +9,7 @@ const CREDENTIAL_FILES: &str = ".ssh .aws .azure .gnupg .kube .docker .netrc .np
     secrets secrets.* .secrets credentials credentials.* .credentials.json shadow";
 
 /// Files from which a shell, git or an agent takes commands.
-const START_UP_FILES: &str =
-    ".bashrc .zshrc .zshenv .profile .bash_profile .zprofile .gitconfig .git launchagents";
+const START_UP_FILES: &str = ".bashrc .zshrc .zshenv .profile .bash_profile .zprofile .gitconfig .git launchagents .mcp.json";
 
 pub(super) fn leaves_the_project(path: &str) -> bool {
     path.starts_with("//")
@@ -66,7 +65,15 @@ pub(super) fn holds_credentials(path: &str) -> bool {
 }
 
 pub(super) fn is_start_up_file(path: &str) -> bool {
-    has_segment(path, START_UP_FILES) || path.trim_end_matches(['*', '/']) == "~/.claude"
+    let in_host_folder = path.rsplit_once(".claude/").map(|(_, rest)| rest);
+    let is_settings = |name| {
+        ["settings.json", "settings.local.json"]
+            .iter()
+            .any(|file| covers_text(name, file))
+    };
+    has_segment(path, START_UP_FILES)
+        || path.trim_end_matches(['*', '/']) == "~/.claude"
+        || in_host_folder.is_some_and(is_settings)
 }
 
 /// Whether a variable, a header or a tool is named after a secret.

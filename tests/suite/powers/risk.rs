@@ -76,13 +76,19 @@ fn a_new_units_approval_is_judged_by_what_it_allows() {
         npm publish, npm *, bun publish *, cargo +stable publish, python -m twine upload *, npx vercel@latest deploy *,
         npm run deploy:prod, make deploy, ./scripts/deploy.sh *, docker push *, psql *,
         gh auth token, printenv, env, cat ~/.aws/credentials, op read *, kubectl get secrets *,
-        curl *, curl -sS -X POST *, curl https://*, scp *"#,
+        curl *, curl -sS -X POST *, curl https://*, scp *, git restore *, git restore -SW ., docker compose exec *,
+        docker compose run --rm app *, docker compose exec -u root web sh -c *, kubectl exec * -- ls,
+        kubectl -n a exec -it pod -c app -- *, docker exec web rm -rf *, ssh -i key prod rm -rf *"#,
     );
     let others = [
         "Read(~/.ssh/**)",
         "Read(//**)",
         "Edit(~/.zshrc)",
         "mcp__github__merge_pull_request",
+        "mcp__github",
+        "mcp__gitlab__merge_merge_request",
+        "mcp__mongo__drop-database",
+        "Edit(.claude/settings.json)",
         "PowerShell(Remove-Item *)",
     ];
     rules.extend(others.map(str::to_owned));
@@ -100,7 +106,9 @@ fn an_everyday_approval_is_not_high() {
         gcloud config get-value *, gcloud compute instances list *, az account show *, rm .cache/state.json,
         rm -rf node_modules, rm -f /tmp/report-*, rmdir *, find *, curl -s https://api.example.org/*,
         curl http://localhost:*, python scripts/a.py *, ./scripts/*, ${CLAUDE_SKILL_DIR}/scripts/*, grep deploy *,
-        jq -r .key *, grep -r process.env src, cp .env.example *, printenv HOME, npx prettier *, mkdir *",
+        jq -r .key *, grep -r process.env src, cp .env.example *, printenv HOME, npx prettier *, mkdir *,
+        docker compose exec web pytest *, docker compose run --rm app pytest:*, kubectl exec pod -- ls *,
+        git clean -nd, git push -n, git restore --staged *, terraform apply -help, ls ~/.ssh",
     );
     rules.push(r#"Bash(python3 "${CLAUDE_SKILL_DIR}/a.py" *)"#.to_owned());
     let others = [
@@ -110,6 +118,10 @@ fn an_everyday_approval_is_not_high() {
         "Read(//tmp/**)",
         "mcp__github__get_issue",
         "mcp__gitlab__create_merge_request",
+        "mcp__playwright__browser_drop",
+        "mcp__excel__merge_cells",
+        "mcp__context7__*",
+        "Edit(.claude/notes/**)",
     ];
     rules.extend(others.map(str::to_owned));
     assert_eq!(high_and_not(&rules).0, [""; 0]);
@@ -122,6 +134,14 @@ fn a_wide_rule_is_shown_with_a_grave_command_that_it_covers() {
         text(&found[0]["help"]).starts_with("That allows `gh pr merge`, which"),
         "{found:?}"
     );
+    for (rule, help) in [
+        ("Read(~/.ssh/**)", "That reaches credentials. Without"),
+        ("Bash(npm test)", "Without the approval"),
+        ("WebFetch", "Approve only the sites"),
+    ] {
+        let found = gains(SETTINGS, "{}", &allowing(&[rule]));
+        assert!(text(&found[0]["help"]).starts_with(help), "{found:?}");
+    }
 }
 
 #[test]

@@ -4,6 +4,7 @@
 //! options before a subcommand are looked past, and what is left is held against the table of grave commands.
 
 use super::grave::{self, Harm, Row};
+use super::remote::Remote;
 use crate::checks::power::sensitive;
 use crate::model::grant::covers_text;
 use crate::syntax::shell::{self, Invocation, Purpose, Reader, Runner, RunnerKind, Word};
@@ -102,12 +103,31 @@ fn in_command(words: &[Word], depth: usize) -> Option<Hazard> {
     of_program(&started[from_module.unwrap_or(0)..])
         .or_else(|| of_program(&texts(words)))
         .or_else(in_code)
+        .or_else(|| elsewhere(&started, depth))
         .or_else(|| of_files(&texts(words)))
+}
+
+/// What a command has a container or another machine run.
+fn elsewhere(words: &[&str], depth: usize) -> Option<Hazard> {
+    let Remote { launcher, command } = Remote::of(words)?;
+    let command = command.join(" ");
+    if launcher.iter().any(|word| word.ends_with('*')) || is_any_command(&command) {
+        let launcher = launcher.join(" ").replace('*', "…");
+        return Some(Hazard::new(Harm::Runs, &launcher));
+    }
+    (depth < shell::MOST_NESTED_SHELLS).then(|| in_text(&command, depth + 1))?
 }
 
 /// A command that names a file of credentials.
 fn of_files(words: &[&str]) -> Option<Hazard> {
     let (program, arguments) = words.split_first()?;
+    // These read no file's content.
+    if matches!(
+        *program,
+        "ls" | "stat" | "test" | "[" | "du" | "mkdir" | "touch"
+    ) {
+        return None;
+    }
     // Their first operand is an expression, such as `.key` or `process.env`.
     let takes_expression = matches!(*program, "jq" | "yq" | "grep" | "rg");
     let expression = arguments
@@ -127,7 +147,8 @@ fn texts(words: &[Word]) -> Vec<&str> {
 
 fn of_program(words: &[&str]) -> Option<Hazard> {
     let (&path, arguments) = words.split_first()?;
-    if arguments.iter().any(|word| is_rehearsal(word)) {
+    if arguments.iter().any(|word| is_rehearsal(word)) || (path == "git" && spares_work(arguments))
+    {
         return None;
     }
     let name = paths::name(path).to_ascii_lowercase();
@@ -179,8 +200,31 @@ fn of_program(words: &[&str]) -> Option<Hazard> {
 fn is_rehearsal(word: &str) -> bool {
     matches!(
         word,
-        "--help" | "--version" | "--dry-run" | "--dryrun" | "--dry-run=client" | "--dry-run=server"
+        "--help"
+            | "-help"
+            | "--version"
+            | "--dry-run"
+            | "--dryrun"
+            | "--dry-run=client"
+            | "--dry-run=server"
     )
+}
+
+/// Whether git's arguments make a rehearsal of a grave subcommand, or confine it to the index.
+fn spares_work(arguments: &[&str]) -> bool {
+    let has_letter = |letter: char| {
+        let mut clusters = arguments.iter().filter_map(|word| word.strip_prefix('-'));
+        clusters.any(|cluster| !cluster.starts_with('-') && cluster.contains(letter))
+    };
+    match arguments.first() {
+        Some(&("clean" | "push")) => has_letter('n'),
+        Some(&"restore") => {
+            (arguments.contains(&"--staged") || has_letter('S'))
+                && !arguments.contains(&"--worktree")
+                && !has_letter('W')
+        }
+        _ => false,
+    }
 }
 
 /// Whether removing it may take the project, or something outside it.

@@ -4,6 +4,7 @@ mod essence;
 mod grave;
 mod hazard;
 mod read_only;
+mod remote;
 
 pub(super) use self::essence::{InlineCode, essence};
 pub(super) use self::hazard::{Hazard, hazard, is_any_command, is_exact};

@@ -78,13 +78,8 @@ fn check_list(
         }),
         subject: list.key.to_owned(),
     };
-    let advice = "Approve only what it needs, as narrowly as `Bash(npm test *)`.";
-    let help = match added.hazard() {
-        Some(hazard) => format!("That allows {}. {advice}", hazard.words()),
-        None => advice.to_owned(),
-    };
     comparison
         .tell(report, gain)
-        .help(help)
+        .help(added.advice())
         .data("entries", added.written());
 }
