@@ -74,11 +74,16 @@ fn contents(setup: &Setup) -> String {
 
 /// What was done, and what is left to do.
 fn account(setup: &Setup) -> String {
-    let path = setup.review.path;
+    let path = &setup.review.path;
     let mut lines = vec![match setup.review.status {
         Status::Created => format!("Wrote {path}. Commit it, and each pull request is reviewed."),
         _ => format!("{path} is there already."),
     }];
+    for other in &setup.others {
+        lines.push(format!(
+            "{other} reviews pull requests with skillwire too. Keep one, or give each step a `category` of its own."
+        ));
+    }
     if let Some(check) = setup.check {
         lines.push(format!(
             "To block merges, require the check `{check}`. The one named `skillwire` is code scanning's."

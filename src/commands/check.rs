@@ -164,12 +164,20 @@ fn hint(own: &Report, as_in_ci: &Report) {
             .collect()
     }
     if told(own) != told(as_in_ci) || own.verdict != as_in_ci.verdict {
+        let counts: Vec<_> = [Level::Error, Level::Warning]
+            .into_iter()
+            .filter(|level| as_in_ci.count(*level) > 0)
+            .map(|level| count(as_in_ci.count(level), level.name()))
+            .collect();
+        let found = if counts.is_empty() {
+            "no error or warning".to_owned()
+        } else {
+            counts.join(" and ")
+        };
         log::warn(format!(
-            "`skillwire ci` takes the configuration from the base, and would judge otherwise: {}, with {} and {}. \
+            "`skillwire ci` takes the configuration from the base, and would judge otherwise: {}, with {found}. \
              Add `--config-from base` to see that.",
             as_in_ci.verdict.name(),
-            count(as_in_ci.count(Level::Error), "error"),
-            count(as_in_ci.count(Level::Warning), "warning"),
         ));
     }
 }

@@ -241,6 +241,7 @@ impl Publisher<'_> {
             blob_url: Some(&self.runner.blob_url(commit)),
             max_bytes: markdown::COMMENT_BYTES,
             category: &self.target.category,
+            author: review.pull.author.as_deref(),
             remarks: &Vec::from_iter(upload.and_then(left_out)),
             ..Default::default()
         };

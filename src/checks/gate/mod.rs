@@ -10,3 +10,4 @@ mod workflow;
 
 pub(crate) use self::lookup::gather;
 pub(crate) use self::rules::RULES;
+pub(crate) use self::workflow::reviews;

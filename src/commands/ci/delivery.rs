@@ -76,12 +76,16 @@ impl Checked {
             .iter()
             .map(|(_, remark)| remark.clone())
             .collect();
-        for remark in &remarks {
-            log::warn(remark);
+        for (level, remark) in &delivered.troubles {
+            match level {
+                Level::Note => log::info(remark),
+                _ => log::warn(remark),
+            }
         }
         let context = markdown::Context {
             blob_url: Some(&job.runner.blob_url(&job.target.commit)),
             category: &job.target.category,
+            author: job.pull.as_ref().and_then(|pull| pull.author.as_deref()),
             remarks: &remarks,
             max_bytes: page_bytes,
             ..Default::default()

@@ -8,6 +8,7 @@ use std::{fs, io};
 use serde::Serialize;
 
 use self::template::Step;
+use crate::checks::gate;
 use crate::config;
 use crate::model::error::{Error, Result};
 use crate::model::report::Tool;
@@ -51,13 +52,15 @@ pub(crate) struct Setup {
     /// The name of the check to require. Unknown for a workflow that is left as it was.
     pub(crate) check: Option<&'static str>,
     pub(crate) forks: Option<Workflow>,
+    /// The paths of the other workflows that review pull requests with skillwire.
+    pub(crate) others: Vec<String>,
 }
 
 #[derive(Debug, Serialize)]
 pub(crate) struct Workflow {
     pub(crate) status: Status,
     /// From the repository's root.
-    pub(crate) path: &'static str,
+    pub(crate) path: String,
     pub(crate) content: String,
 }
 
@@ -84,9 +87,11 @@ pub(crate) fn init(workspace: &Workspace, request: &Request<'_>) -> Result<Setup
         .branch
         .map(str::to_owned)
         .or_else(|| workspace.default_branch());
-    let config = config::load(request.config, &workspace.working_tree()?)?;
+    let files = workspace.working_tree()?;
+    let config = config::load(request.config, &files)?;
+    let reviews = gate::reviews(&files);
     let on_reviews = config.governance.names_approvers();
-    let step = Step {
+    let mut step = Step {
         action: &action,
         upload_sarif: request.upload_sarif,
     };
@@ -96,6 +101,7 @@ pub(crate) fn init(workspace: &Workspace, request: &Request<'_>) -> Result<Setup
         review: Workflow::planned(REVIEW, content),
         check: Some(template::CHECK_NAME),
         forks: None,
+        others: Vec::new(),
     };
     // A plain dry run shows what a new repository would get, to compare with what is there.
     if request.dry_run && !request.forks {
@@ -103,7 +109,11 @@ pub(crate) fn init(workspace: &Workspace, request: &Request<'_>) -> Result<Setup
     }
 
     let mut followed = template::WORKFLOW_NAME.to_owned();
-    if let Some(present) = Workflow::present(workspace, REVIEW)? {
+    let mut present = Workflow::present(workspace, &REVIEW)?;
+    if let (None, Some(own), true) = (&present, reviews.first(), request.forks) {
+        present = Workflow::present(workspace, &[&own.workflow])?;
+    }
+    if let Some(present) = present {
         let planned = &setup.review;
         let is_same = |content: &str| present.path == planned.path && present.content == content;
         let is_current = is_same(&planned.content);
@@ -115,16 +125,23 @@ pub(crate) fn init(workspace: &Workspace, request: &Request<'_>) -> Result<Setup
             followed = name_to_follow(&present)?;
             Status::Kept
         } else {
-            return Err(exists(present.path));
+            return Err(exists(&present.path));
         };
         setup.check = setup.check.filter(|_| is_current);
         setup.review = Workflow { status, ..present };
     }
+    for review in reviews {
+        if review.workflow == setup.review.path {
+            step.upload_sarif &= review.uploads_sarif;
+        } else if !setup.others.contains(&review.workflow) {
+            setup.others.push(review.workflow);
+        }
+    }
     if request.forks {
         let mut forks = Workflow::planned(FORKS, template::forks(step, &followed));
-        if let Some(present) = Workflow::present(workspace, FORKS)?.filter(|_| !request.dry_run) {
+        if let Some(present) = Workflow::present(workspace, &FORKS)?.filter(|_| !request.dry_run) {
             if present.path != forks.path || present.content != forks.content {
-                return Err(exists(present.path));
+                return Err(exists(&present.path));
             }
             forks.status = Status::Unchanged;
         }
@@ -141,7 +158,7 @@ pub(crate) fn init(workspace: &Workspace, request: &Request<'_>) -> Result<Setup
 
 /// What `workflows:` must say to follow a workflow that the user has written or edited.
 fn name_to_follow(workflow: &Workflow) -> Result<String> {
-    let path = workflow.path;
+    let path = workflow.path.as_str();
     let documents = yaml::parse(&Source::new(path, &workflow.content)).map_err(|error| {
         Error::Usage(format!(
             "{path} is not valid YAML: {}. Repair it, so that the workflow for forks can follow it.",
@@ -197,21 +214,21 @@ impl Workflow {
     fn planned([path, _]: Spellings, content: String) -> Self {
         Self {
             status: Status::DryRun,
-            path,
+            path: path.to_owned(),
             content,
         }
     }
 
     /// The file that is there already, under either spelling.
-    fn present(workspace: &Workspace, spellings: Spellings) -> Result<Option<Self>> {
+    fn present(workspace: &Workspace, spellings: &[&str]) -> Result<Option<Self>> {
         let is_there = |path: &&str| workspace.root.join(path).symlink_metadata().is_ok();
-        let Some(path) = spellings.into_iter().rfind(is_there) else {
+        let Some(path) = spellings.iter().copied().rfind(is_there) else {
             return Ok(None);
         };
         let bytes = fs::read(workspace.root.join(path)).map_err(|_| exists(path))?;
         Ok(Some(Self {
             status: Status::Kept,
-            path,
+            path: path.to_owned(),
             // On Windows, git may have checked it out with other line ends.
             content: Source::decode(path.to_owned(), bytes)
                 .text
@@ -224,7 +241,7 @@ impl Workflow {
         if self.status != Status::DryRun {
             return Ok(());
         }
-        let (path, file) = (self.path, workspace.root.join(self.path));
+        let (path, file) = (&self.path, workspace.root.join(&self.path));
         atomic::create(&file, self.content.as_bytes()).map_err(|error| {
             if error.kind() == io::ErrorKind::AlreadyExists && file.symlink_metadata().is_ok() {
                 return exists(path);

@@ -14,6 +14,11 @@ pub(super) fn settle(found: &mut Diagnostic, run: &RunContext<'_>) {
         return;
     }
     let approvers = &run.standing_config().approvers;
+    if approvers.is_empty() && found.data.get("key").is_some_and(|key| key == "approvers") {
+        // Nobody could accept the first approvers, and every later approval needs them.
+        found.level(Level::Warning);
+        return;
+    }
     let is_settled = run.approvals.settles(approvers);
     let people = run.approvals.given_for(approvers);
     found.data(

@@ -4,12 +4,12 @@ use serde_json::Value;
 
 use super::Context;
 use crate::checks::{self, Rule};
-use crate::model::approvals::{ACCEPTED_BY, AWAITED};
+use crate::model::approvals::{ACCEPTED_BY, AWAITED, normal_name};
 use crate::model::finding::{Finding, Level};
 use crate::model::report::{Report, Verdict};
 use crate::text::markdown::escape::{code, inline};
 use crate::text::markdown::section::Section;
-use crate::text::phrase::{count, short_list};
+use crate::text::phrase::short_list;
 
 /// How many people are named.
 const NAMED: usize = 10;
@@ -32,15 +32,25 @@ pub(super) fn section(report: &Report, context: &Context) -> Section {
 
     let mut items = Vec::new();
     if let Some(first) = open.first() {
-        let what = format!("{} about powers or the gate", count(open.len(), "finding"));
+        let (what, them) = match open.len() {
+            1 => ("this change to powers or to the gate".to_owned(), "it"),
+            many => (
+                format!("these {many} changes to powers or to the gate"),
+                "them",
+            ),
+        };
         match people(first, AWAITED) {
+            Some(author) if awaits_only(first, context.author) => items.push(format!(
+                "Nobody can accept {what}: the only approver, {author}, is the author. Add another to `approvers` in \
+                 the base branch's `skillwire.toml`, or have someone else open the pull request."
+            )),
             Some(approvers) => items.push(format!(
-                "To accept {what}, one of the approvers ({approvers}), other than the author, approves the current \
-                 head, and this check runs again. A later push voids the approval."
+                "To accept {what}, get an approving review from one of the approvers ({approvers}), other than the \
+                 author. This check must then run again, and a later push voids the approval."
             )),
             None if blocks(first) => items.push(format!(
-                "Nobody can accept {what}, because no `approvers` are configured. Name them in the base branch's \
-                 `skillwire.toml`, in a pull request of its own; an approving review by one of them then does."
+                "Nobody can accept {what}, because no `approvers` are configured. Name some in `skillwire.toml`, in a \
+                 pull request of its own. Once that is merged, their approving review accepts {them}."
             )),
             None => {}
         }
@@ -55,6 +65,12 @@ pub(super) fn section(report: &Report, context: &Context) -> Section {
         }
     }
     Section::list("Approval", items)
+}
+
+fn awaits_only(finding: &Finding, author: Option<&str>) -> bool {
+    let names = finding.data.get(AWAITED).and_then(Value::as_array);
+    let is_author = |name: &Value| name.as_str().map(normal_name) == author.map(normal_name);
+    names.is_some_and(|names| names.iter().all(is_author))
 }
 
 /// `None` if the list at `key` is empty.

@@ -43,6 +43,8 @@ pub(crate) struct Context<'a> {
     pub(crate) category: &'a str,
     /// Messages about the delivery, such as why nothing was uploaded.
     pub(crate) remarks: &'a [String],
+    /// Who opened the pull request.
+    pub(crate) author: Option<&'a str>,
 }
 
 impl Default for Context<'_> {
@@ -54,6 +56,7 @@ impl Default for Context<'_> {
             places: PLACES,
             category: DEFAULT_CATEGORY,
             remarks: &[],
+            author: None,
         }
     }
 }

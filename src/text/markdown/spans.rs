@@ -60,5 +60,9 @@ fn is_live(word: &str) -> bool {
     let emoji = word.matches(':').count() > 1;
     emoji
         || word.contains(['@', '#', '<', '$', '&'])
-        || ["://", "www.", "gh-"].iter().any(|m| lower.contains(m))
+        || ["://", "www."].iter().any(|m| lower.contains(m))
+        || lower
+            .split("gh-")
+            .skip(1)
+            .any(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
 }

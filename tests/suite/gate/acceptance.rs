@@ -199,3 +199,23 @@ fn a_low_gain_alone_sends_no_notification() {
     assert!(outcome.step_summary.contains("| low |"));
     assert_eq!(hub.state().writes(), [""; 0]);
 }
+
+#[test]
+fn the_first_approvers_can_be_named_although_nobody_can_accept_that() {
+    let hub = open("", |repo| _ = repo.edit(CONFIG, "[]", "['grace']"));
+    let found = run_with(&hub, &[]).exits(0).new_findings();
+    assert_eq!(found, [format!("warning {LOOSENED} {CONFIG}:1")]);
+    assert!(!summary(&hub).contains("Nobody can accept"));
+}
+
+#[test]
+fn an_author_who_is_the_only_approver_is_told_so() {
+    let hub = open("'@Ada'", gains);
+    let outcome = run_with(&hub, &[]).exits(1);
+    for text in [summary(&hub), outcome.step_summary] {
+        assert!(
+            text.contains("the only approver, `@Ada`, is the author"),
+            "{text}"
+        );
+    }
+}

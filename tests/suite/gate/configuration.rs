@@ -13,6 +13,7 @@ fn a_new_exclude_is_shown_and_a_narrower_or_respelt_one_is_not() {
     let docs = "exclude = ['docs/**', '*.bak', '!docs/keep']";
     holds(&[
         ["", "exclude = '**'", "excludes `**`"],
+        ["", "exclude = ['node_modules/']", "even where a host loads"],
         ["", "exclude = ['skills/[ab]']", "`skills/[ab]`"],
         ["", "exclude = ['', '/', './/', '# a', '../b']", ""],
         ["", "# Nothing.\nexclude = []", ""],
@@ -64,14 +65,18 @@ fn a_level_is_compared_by_what_it_comes_to() {
             "",
         ],
         [strict, "rules.'power/*' = \"error\"", ""],
-        [strict, "", "from error to"],
+        [strict, "", "`power/*` an error, so no gain fails"],
         [
             strict,
             "[rules]\n'power/*' = 'error'\n'power/new-hook' = 'warning'",
             "lowers `power/new-hook` from error to warning",
         ],
         [strict, "power.block-from = 'low'", ""],
-        [strict, "power.block-from = 'high'", "from error to"],
+        [
+            strict,
+            "power.block-from = 'high'",
+            "gains of less than high risk pass",
+        ],
         [blocking, "power.block-from = 'high'", "`block-from`"],
         [blocking, "", "`block-from`"],
         [blocking, strict, ""],

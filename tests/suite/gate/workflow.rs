@@ -340,3 +340,137 @@ fn an_action_that_uses_itself_many_times_ends_with_a_gap() {
         "{gaps:?}"
     );
 }
+
+#[test]
+fn a_filter_is_compared_by_what_it_matches() {
+    let on = |filter: &str| {
+        with_action().replace(
+            "  pull_request:\n",
+            &format!("  pull_request: {{{filter}}}\n"),
+        )
+    };
+    let cases = [
+        ("branches: [main]", "branches: ['*']", ""),
+        ("branches: [release/v1]", "branches: ['release/*']", ""),
+        (
+            "branches: ['release/v[12]']",
+            "branches: ['release/**']",
+            "",
+        ),
+        (
+            "branches: ['release/**']",
+            "branches: ['release/*']",
+            "`release/**`",
+        ),
+        ("paths: ['skills/**/*.md']", "paths: ['**/*.md']", ""),
+        ("paths: ['skills/**/*.md']", "paths: ['**.md']", ""),
+        ("paths: ['**.md']", "paths: ['*.md']", "`**.md`"),
+        (
+            "paths: ['**', '!docs/**']",
+            "paths: ['**', '!docs/a/**']",
+            "",
+        ),
+        (
+            "paths: ['**', '!docs/a/**']",
+            "paths: ['**', '!docs/**']",
+            "skips `docs/**`",
+        ),
+        (
+            "paths-ignore: ['**.png']",
+            "paths-ignore: ['docs/*.png']",
+            "",
+        ),
+    ]
+    .map(|(base, head, says)| (on(base), on(head), says));
+    let cases: Vec<_> = cases
+        .iter()
+        .map(|(base, head, says)| [&**base, head, says])
+        .collect();
+    assert_cases(&Repo::new(), WORKFLOW, &cases);
+
+    let renamed = with_action().replace("[main]", "[master]");
+    edits(
+        &renamed,
+        &[
+            ["[master]", "[main]", ""],
+            ["[master]", "['**', '!ma*', '!trunk', '!develop']", "skips"],
+        ],
+    );
+    let pushes_alone = renamed.replace("  pull_request:\n", "");
+    edits(&pushes_alone, &[["[master]", "[main]", "`master`"]]);
+}
+
+#[test]
+fn a_condition_that_skips_no_more_runs_says_nothing() {
+    let step = |condition: &str| format!("uses: acme/skillwire@v1\nif: {condition}");
+    let many = (0..20)
+        .map(|n| format!("(a || b{n}) && "))
+        .collect::<String>();
+    steps(
+        &step("a && (b || c == 'x || y')"),
+        &[
+            [&step("(c=='x || y' || d || b) && a"), ""],
+            [&step("a || github.event_name == 'merge_group'"), ""],
+            [&step("a && github.event_name != 'schedule'"), ""],
+            [&step("a && b"), "only if `b`"],
+            [
+                &step("a && github.event_name == 'push'"),
+                "only if `github.event_name == 'push'`",
+            ],
+            [&step(&format!("{many}false")), "only if"],
+        ],
+    );
+}
+
+#[test]
+fn a_step_that_still_fails_the_check_says_nothing() {
+    let level =
+        |value: &str| format!("uses: acme/skillwire@v1\nwith:\n  fail-on: ${{{{ {value} }}}}");
+    steps(
+        "uses: acme/skillwire@v1",
+        &[
+            [
+                &level("github.event_name == 'schedule' && 'warning' || 'error'"),
+                "",
+            ],
+            [
+                &level("github.actor == 'a' && 'never' || 'error'"),
+                "&& 'never' || 'error'`",
+            ],
+            ["run: mise exec -- skillwire ci", ""],
+            [
+                "run: mise exec skillwire@1 -- skillwire ci --fail-on never",
+                "`never`",
+            ],
+        ],
+    );
+    let later = |step: &str| {
+        format!("@v1\n        id: lint\n        continue-on-error: true\n      - {step}\n")
+    };
+    let failed = "if: always() && steps.lint.outcome == 'failure'\n        run:";
+    edits(
+        &with_action(),
+        &[
+            [
+                "@v1\n",
+                &later(&format!("{failed} echo failed; exit 1")),
+                "",
+            ],
+            [
+                "@v1\n",
+                &later(&format!("{failed} exit 0; exit 1")),
+                "`continue-on-error`",
+            ],
+            [
+                "@v1\n",
+                &later(&format!("{failed} echo failed")),
+                "`continue-on-error`",
+            ],
+            [
+                "@v1\n",
+                &later("{if: steps.other.outcome == 'failure', run: exit 1}"),
+                "`continue-on-error`",
+            ],
+        ],
+    );
+}

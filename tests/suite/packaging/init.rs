@@ -238,6 +238,23 @@ fn forks_follows_a_workflow_of_the_users_own_by_its_name() {
 }
 
 #[test]
+fn forks_follows_the_step_that_is_there_and_uploads_only_if_that_does() {
+    let own = ".github/workflows/ci.yml";
+    let text = "name: CI\non: pull_request\njobs: {a: {steps: [{uses: a/skillwire@v1, with: {upload-sarif: false}}]}}\n";
+    let repo = Repo::new();
+    assert_eq!(init(repo.write(own, text), &["--forks"]).code, 0);
+    let forks = repo.read(FORKS);
+    assert!(forks.contains(r#"workflows: ["CI"]"#) && !repo.root().join(WORKFLOW).exists());
+    assert!(forks.contains("upload-sarif: false") && !forks.contains("security-events"));
+
+    let second = init(&repo, &[]).stdout;
+    assert!(
+        second.contains("ci.yml reviews pull requests with skillwire too"),
+        "{second}"
+    );
+}
+
+#[test]
 fn forks_writes_nothing_where_it_could_not_work_or_would_overwrite() {
     for (path, text, cause, unwritten) in [
         (

@@ -13,6 +13,8 @@ struct Lowered {
     rules: Vec<&'static str>,
     from: Option<Level>,
     to: Option<Level>,
+    /// Whether they are all power rules that now take their level from each gain's risk.
+    goes_by_risk: bool,
 }
 
 /// One loosening for each key that lowers any of `rules`, by what it says or by being gone.
@@ -38,14 +40,17 @@ pub(super) fn lowered(
             rules: Vec::new(),
             from,
             to,
+            goes_by_risk: true,
         });
+        lowered.goes_by_risk &=
+            rule.id.starts_with("power/") && to.is_some() && new.rules.of(rule.id).is_none();
         lowered.rules.push(rule.id);
         lowered.from = lowered.from.max(from);
         lowered.to = lowered.to.min(to);
     }
     by_key
         .into_iter()
-        .map(|(key, lowered)| Loosening::new(&key, words(key, &lowered)))
+        .map(|(key, lowered)| Loosening::new(&key, words(key, &lowered, new.power.block_from)))
         .collect()
 }
 
@@ -64,10 +69,17 @@ fn level(config: &Config, rule: &Rule, risk: Risk) -> Option<Level> {
     }
 }
 
-fn words([table, key]: [&str; 2], lowered: &Lowered) -> String {
+fn words([table, key]: [&str; 2], lowered: &Lowered, block_from: Option<Risk>) -> String {
     if table == "power" {
         return "raises or removes `block-from`, so gains that failed the check now pass"
             .to_owned();
+    }
+    if lowered.goes_by_risk && lowered.from == Some(Level::Error) {
+        let passing = match block_from {
+            Some(risk) => format!("gains of less than {} risk pass", risk.name()),
+            None => "no gain fails the check".to_owned(),
+        };
+        return format!("no longer makes {} an error, so {passing}", code(key));
     }
     let rules = match lowered.rules[..] {
         [only] => code(only),

@@ -22,11 +22,13 @@ pub(super) fn covers_everything(patterns: &Patterns) -> bool {
 
 pub(super) fn excludes(old: &Patterns, new: &Patterns, moved: Moved<'_>) -> Option<Loosening> {
     let added = Earlier::of(vec![old], moved).lacks(new);
-    Loosening::listing(
-        &["exclude"],
-        "excludes {}, so what lies there is no longer checked",
-        &added,
-    )
+    let is_default = |line: &&str| paths::FOREIGN.contains(&folder(line).trim_start_matches("**/"));
+    let template = if added.iter().all(is_default) {
+        "excludes {} even where a host loads from it. The rest of it is left out by default"
+    } else {
+        "excludes {}, so what lies there is no longer checked"
+    };
+    Loosening::listing(&["exclude"], template, &added)
 }
 
 /// One loosening for each `wanted` entry of `new` that silences more than `old` did.

@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use crate::checks::gate::configuration::{self, Side};
 use crate::checks::gate::weakening::Weakening;
-use crate::checks::gate::workflow::{self, Steps};
+use crate::checks::gate::workflow::{self, Steps, WORKFLOWS};
 use crate::checks::{Check, Reporter, Rule, RunContext};
 use crate::hosts::Host;
 use crate::model::change::Changes;
@@ -12,7 +12,6 @@ use crate::model::finding::Level;
 use crate::model::gap::Gap;
 use crate::model::unit::Location;
 use crate::syntax::Span;
-use crate::text::paths;
 
 pub(super) const RULE: Rule = Rule::new(
     "gate/loosened",
@@ -21,15 +20,14 @@ pub(super) const RULE: Rule = Rule::new(
     Check::Run(check),
 );
 
-const WORKFLOWS: &str = ".github/workflows";
 const ACTIONS: &str = ".github/actions";
 
 fn check(run: &RunContext<'_>, report: &mut Reporter) {
     let Some(change) = run.change else { return };
     let (base, head) = (change.base(), change.head());
     let moved = |path: &str| change.moved_to(path);
-    let old_steps = LazyCell::new(|| steps(base));
-    let new_steps = LazyCell::new(|| steps(head));
+    let old_steps = LazyCell::new(|| Steps::of(base));
+    let new_steps = LazyCell::new(|| Steps::of(head));
 
     let is_edited = |path: &&str| change.alters(base, path) || change.alters(head, path);
     if let Some(path) = run.facts.gate.config.as_deref().filter(is_edited) {
@@ -70,16 +68,6 @@ fn check(run: &RunContext<'_>, report: &mut Reporter) {
             tell(found, "workflow", change, report);
         }
     }
-}
-
-fn steps(files: &dyn Files) -> Steps {
-    let names = files.list(WORKFLOWS);
-    let workflows: Vec<_> = names
-        .iter()
-        .filter(|entry| matches!(paths::extension(&entry.name), Some("yml" | "yaml")))
-        .map(|entry| paths::join(WORKFLOWS, &entry.name))
-        .collect();
-    Steps::read(&workflows, &|path| files.text(path))
 }
 
 fn tell(found: Vec<Weakening>, part: &str, change: &dyn Changes, report: &mut Reporter) {

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
+use super::conditions::Condition;
 use super::events;
 use super::options::{self, Run};
 use super::steps::{Step, Steps};
@@ -27,13 +28,27 @@ pub(in crate::checks::gate) fn weakenings(
             .all
             .iter()
             .filter(|new| does_the_work(new, old))
-            .map(|new| (new, of_step(old, new, moved)))
+            .map(|new| {
+                let conditions = new
+                    .surroundings
+                    .conditions
+                    .beyond(&old.surroundings.conditions);
+                (new, conditions, of_step(old, new, moved))
+            })
             .collect();
         let mut dropped = Vec::new();
         for (name, event) in old.surroundings.events.iter().take(MOST_EVENTS) {
-            let lacks = successors.iter().filter_map(|(new, of_step)| {
-                let successor = events::successor(&new.surroundings.events, name)?;
-                Some([events::narrowed(name, event, successor), of_step.clone()].concat())
+            let lacks = successors.iter().filter_map(|(new, conditions, of_step)| {
+                let events = &new.surroundings.events;
+                let mut lacks = events::narrowed(name, event, events)?;
+                lacks.extend(
+                    conditions
+                        .iter()
+                        .find(|it| !it.holds_on(name))
+                        .map(|it| skipping(it)),
+                );
+                lacks.extend_from_slice(of_step);
+                Some(lacks)
             });
             match lacks.min_by_key(Vec::len) {
                 Some(least) => found.extend(least),
@@ -88,25 +103,6 @@ fn does_the_work(new: &Step, old: &Step) -> bool {
 fn of_step(old: &Step, new: &Step, moved: Moved<'_>) -> Vec<Weakening> {
     let (had, has) = (&old.surroundings, &new.surroundings);
     let mut found = Vec::new();
-    let is_known = |text: &str| {
-        had.conditions
-            .iter()
-            .any(|known| is_same_expression(&known.text, text))
-    };
-    if let Some(condition) = has
-        .conditions
-        .iter()
-        .find(|condition| !is_known(&condition.text))
-    {
-        found.push(Weakening {
-            key: "if".to_owned(),
-            words: format!(
-                "runs skillwire only if {}, and a check that is skipped counts as passed",
-                code(&condition.text)
-            ),
-            location: condition.location.clone(),
-        });
-    }
     if let (None, Some(excuse)) = (&had.excuse, &has.excuse) {
         found.push(Weakening {
             key: "status".to_owned(),
@@ -125,7 +121,13 @@ fn of_step(old: &Step, new: &Step, moved: Moved<'_>) -> Vec<Weakening> {
     found
 }
 
-fn is_same_expression(one: &str, other: &str) -> bool {
-    let [one, other] = [one, other].map(|text| text.bytes().filter(|byte| *byte != b' '));
-    one.eq(other)
+fn skipping(condition: &Condition) -> Weakening {
+    Weakening {
+        key: "if".to_owned(),
+        words: format!(
+            "runs skillwire only if {}, and a check that is skipped counts as passed",
+            code(&condition.written.text)
+        ),
+        location: condition.written.location.clone(),
+    }
 }

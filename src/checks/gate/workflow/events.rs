@@ -3,9 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
-
 use super::Written;
+use super::globs::Globs;
 use crate::checks::gate::weakening::Weakening;
 use crate::checks::settings::named;
 use crate::model::unit::Location;
@@ -15,6 +14,8 @@ use crate::text::phrase::code;
 /// The kinds of activity after which a verdict can differ.
 const PULL_TYPES: [&str; 3] = ["opened", "synchronize", "reopened"];
 const REVIEW_TYPES: [&str; 2] = ["submitted", "dismissed"];
+
+const DEFAULT_BRANCHES: [&str; 4] = ["main", "master", "trunk", "develop"];
 
 /// By name.
 pub(super) type Events = BTreeMap<String, Event>;
@@ -28,7 +29,7 @@ pub(super) struct Event {
 #[derive(Debug)]
 struct Filter {
     key: Written,
-    entries: Vec<String>,
+    globs: Globs,
 }
 
 pub(super) fn read(source: &Arc<Source>, on: &Node) -> Events {
@@ -62,7 +63,13 @@ pub(super) fn read(source: &Arc<Source>, on: &Node) -> Events {
                 text: filter.key.as_str().into(),
                 location: at(filter.key_span),
             };
-            filters.insert(filter.key.to_string(), Filter { key, entries });
+            filters.insert(
+                filter.key.to_string(),
+                Filter {
+                    key,
+                    globs: Globs::new(entries),
+                },
+            );
         }
         events.insert(
             event.key.to_string(),
@@ -76,7 +83,7 @@ pub(super) fn read(source: &Arc<Source>, on: &Node) -> Events {
 }
 
 /// The event of `events` that does the work of the one called `name`.
-pub(super) fn successor<'a>(events: &'a Events, name: &str) -> Option<&'a Event> {
+fn successor<'a>(events: &'a Events, name: &str) -> Option<&'a Event> {
     let twin = match name {
         "pull_request" => "pull_request_target",
         "pull_request_target" => "pull_request",
@@ -85,18 +92,21 @@ pub(super) fn successor<'a>(events: &'a Events, name: &str) -> Option<&'a Event>
     events.get(name).or(events.get(twin))
 }
 
-/// The filters by which `new` fires less often than `old`, which is called `name`.
-pub(super) fn narrowed(name: &str, old: &Event, new: &Event) -> Vec<Weakening> {
+/// The filters by which `events` fire less often than `old`, which is called `name`. `None` if none does its work.
+pub(super) fn narrowed(name: &str, old: &Event, events: &Events) -> Option<Vec<Weakening>> {
+    let new = successor(events, name)?;
+    let is_for_alerts = name == "push" && successor(events, "pull_request").is_some();
     let mut found = Vec::new();
-    for Filter { key, entries } in new.filters.values() {
-        let had = old
-            .filters
-            .get(&*key.text)
-            .map(|filter| &filter.entries[..]);
+    for Filter { key, globs } in new.filters.values() {
+        let had = old.filters.get(&*key.text).map(|filter| &filter.globs);
         let effect = match &*key.text {
-            "paths" | "branches" => fewer(had, entries),
-            "paths-ignore" | "branches-ignore" => skipped(had.unwrap_or_default(), entries.iter()),
-            "types" => lost_types(name, had, entries),
+            // Pull requests have a run of their own, so pushes matter only on the default branch.
+            "branches" if is_for_alerts && DEFAULT_BRANCHES.iter().any(|it| globs.lists(it)) => {
+                None
+            }
+            "paths" | "branches" => fewer(had, globs),
+            "paths-ignore" | "branches-ignore" => skipped(had, globs.entries.iter()),
+            "types" => lost_types(name, had.map(|had| &had.entries[..]), &globs.entries),
             "tags" | "tags-ignore" if new.is_for_tags_alone() && !old.is_for_tags_alone() => {
                 Some("no longer runs for branches".to_owned())
             }
@@ -112,7 +122,7 @@ pub(super) fn narrowed(name: &str, old: &Event, new: &Event) -> Vec<Weakening> {
             location: key.location.clone(),
         }));
     }
-    found
+    Some(found)
 }
 
 impl Event {
@@ -123,20 +133,20 @@ impl Event {
 }
 
 /// For a list of what is included. With none, everything is.
-fn fewer(had: Option<&[String]>, has: &[String]) -> Option<String> {
-    let exceptions = has.iter().filter(|entry| entry.starts_with('!'));
-    let excepted = skipped(had.unwrap_or_default(), exceptions);
-    let included = Globs::of(has);
+fn fewer(had: Option<&Globs>, has: &Globs) -> Option<String> {
+    let exceptions = has.entries.iter().filter(|entry| entry.starts_with('!'));
+    let excepted = skipped(had, exceptions);
     let Some(had) = had else {
-        return if included.covers("**") {
+        return if has.covers("**") {
             excepted
         } else {
-            Some(format!("runs only for {}", named(has)))
+            Some(format!("runs only for {}", named(&has.entries)))
         };
     };
     let lost: Vec<_> = had
+        .entries
         .iter()
-        .filter(|entry| !entry.starts_with('!') && !included.covers(entry))
+        .filter(|entry| !entry.starts_with('!') && !has.covers(entry))
         .collect();
     if lost.is_empty() {
         excepted
@@ -146,10 +156,9 @@ fn fewer(had: Option<&[String]>, has: &[String]) -> Option<String> {
 }
 
 /// For a list of what is left out.
-fn skipped<'a>(had: &[String], has: impl Iterator<Item = &'a String>) -> Option<String> {
-    let had = Globs::of(had);
+fn skipped<'a>(had: Option<&Globs>, has: impl Iterator<Item = &'a String>) -> Option<String> {
     let added: Vec<_> = has
-        .filter(|entry| !had.covers(entry))
+        .filter(|entry| had.is_none_or(|had| !had.covers(entry)))
         .map(|entry| entry.trim_start_matches('!'))
         .collect();
     (!added.is_empty()).then(|| format!("skips {}", named(&added)))
@@ -168,24 +177,4 @@ fn lost_types(event: &str, had: Option<&[String]>, has: &[String]) -> Option<Str
         .filter(|name| had.is_none_or(|had| lists(had, name)) && !lists(has, name))
         .collect();
     (!lost.is_empty()).then(|| format!("no longer runs on {}", named(&lost)))
-}
-
-/// GitHub's filter patterns. One covers its equal, and `dir/**` covers what begins with `dir/`.
-struct Globs<'a>(FxHashSet<&'a str>);
-
-impl<'a> Globs<'a> {
-    /// Folders that lie deeper cover only their equals.
-    const MOST_DEPTH: usize = 16;
-
-    fn of(entries: &'a [String]) -> Self {
-        Self(entries.iter().map(String::as_str).collect())
-    }
-
-    fn covers(&self, entry: &str) -> bool {
-        let has_all = !entry.starts_with('!') && (self.0.contains("**") || self.0.contains("**/*"));
-        let mut folders = entry.match_indices('/').take(Self::MOST_DEPTH);
-        has_all
-            || self.0.contains(entry)
-            || folders.any(|(at, _)| self.0.contains(&*format!("{}/**", &entry[..at])))
-    }
 }

@@ -4,7 +4,10 @@
 //! local workflows and actions. Steps are compared by that alone, so one may move to another job or file.
 
 mod compare;
+mod conditions;
 mod events;
+mod expression;
+mod globs;
 mod options;
 mod script;
 mod steps;
@@ -13,8 +16,22 @@ use std::sync::Arc;
 
 pub(super) use self::compare::weakenings;
 pub(super) use self::steps::Steps;
+use crate::model::files::Files;
 use crate::model::unit::Location;
 use crate::syntax::{Node, Source};
+
+pub(super) const WORKFLOWS: &str = ".github/workflows";
+
+/// A step that reviews pull requests.
+pub(crate) struct Review {
+    /// The path of its workflow.
+    pub(crate) workflow: String,
+    pub(crate) uploads_sarif: bool,
+}
+
+pub(crate) fn reviews(files: &dyn Files) -> Vec<Review> {
+    Steps::of(files).reviews().collect()
+}
 
 /// A value of a workflow, and where it stands.
 #[derive(Debug, Clone)]
@@ -30,13 +47,4 @@ impl Written {
             location: Location::Text(Arc::clone(source), node.span),
         }
     }
-}
-
-/// An expression without the `${{ }}` that may stand round it, and with single spaces.
-fn expression(text: &str) -> String {
-    let text = text.trim();
-    let inner = text
-        .strip_prefix("${{")
-        .and_then(|rest| rest.strip_suffix("}}"));
-    crate::text::phrase::one_line(inner.filter(|inner| !inner.contains("}}")).unwrap_or(text))
 }

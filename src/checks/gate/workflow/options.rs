@@ -13,7 +13,7 @@ use crate::text::phrase::code;
 use crate::text::{mask, paths};
 
 /// The options that are flags' names, and those that only a step has.
-const NAMES: [&str; 21] = [
+const NAMES: [&str; 23] = [
     "fail-on",
     "fail-on-gap",
     "config-from",
@@ -27,6 +27,8 @@ const NAMES: [&str; 21] = [
     "deps-dev-url",
     "policy-endpoint",
     "comments",
+    "upload-sarif",
+    "no-upload-sarif",
     "directory",
     "base",
     "head",
@@ -83,9 +85,13 @@ impl Options {
     }
 
     fn value(&self, name: &str) -> Option<String> {
-        self.0
-            .get(name)
-            .map(|value| expression(&value.text).trim_matches('\'').to_owned())
+        let value = expression::bare(&self.0.get(name)?.text);
+        Some(expression::literal(&value).unwrap_or(&value).to_owned())
+    }
+
+    pub(super) fn uploads_sarif(&self) -> bool {
+        !self.is_on("no-upload-sarif")
+            && (self.is_on("upload-sarif") || !self.0.contains_key("upload-sarif"))
     }
 
     fn is_on(&self, name: &str) -> bool {
@@ -168,14 +174,11 @@ pub(super) fn laxer(
             .value("fail-on")
             .unwrap_or_else(|| "error".to_owned())
     });
-    // An expression may come to any level, and is held against the default when it goes.
-    let rank = |level: &str, unknown| {
-        LEVELS
-            .iter()
-            .position(|known| *known == level)
-            .unwrap_or(unknown)
-    };
-    if was != is && rank(&is, 3) > rank(&was, 2) {
+    // An expression that cannot be read may come to any level, and is held against the default when it goes.
+    let (before, after) = (ranks(&was, 2), ranks(&is, 3));
+    if was != is
+        && (after.iter().min() > before.iter().min() || after.iter().max() > before.iter().max())
+    {
         tell(
             "fail-on",
             format!(
@@ -300,4 +303,14 @@ pub(super) fn laxer(
         tell(ACTION, format!("takes the Action from {}", shown(ACTION)));
     }
     found
+}
+
+/// The places in [`LEVELS`] that a value of `fail-on` may have.
+fn ranks(value: &str, unknown: usize) -> Vec<usize> {
+    let levels = expression::results(value).unwrap_or_else(|| vec![value]);
+    let rank = |level| LEVELS.iter().position(|known| *known == level);
+    levels
+        .into_iter()
+        .map(|level| rank(level).unwrap_or(unknown))
+        .collect()
 }

@@ -228,6 +228,11 @@ fn arguments_of_skillwire(words: &[Word]) -> Option<&[Word]> {
         "docker" | "podman" => rest
             .iter()
             .position(|word| is_skillwire(word) && !word.text.contains(":/"))?,
+        // These may name it twice, first as the tool to install.
+        "mise" | "asdf" | "nix" | "devbox" | "pixi" | "direnv" | "aqua" | "pkgx" => {
+            let last = rest.iter().rposition(is_skillwire)?;
+            last + usize::from(rest.get(last + 1).is_some_and(|word| word.text == "--"))
+        }
         "cargo" if rest.iter().any(is_skillwire) => {
             rest.iter().position(|word| word.text == "--")?
         }
@@ -285,6 +290,19 @@ fn excuse(
 /// Whether it is `name=$(…)`, which has the status of what it runs.
 fn is_assigned(pipeline: &Pipeline) -> bool {
     matches!(&pipeline.stages[..], [Stage::Command(command)] if command.words.is_empty())
+}
+
+/// Whether a script ends with a failing `exit`, and has no other.
+pub(super) fn always_fails(script: &str) -> bool {
+    let text = without_expressions(script);
+    let pipelines = Reader::for_text(&text).read(&text);
+    let everything = shell::all_pipelines(&pipelines);
+    let commands = everything.iter().flat_map(|pipeline| pipeline.commands());
+    let last = pipelines.last().filter(|last| !last.is_chained);
+    commands.filter(|command| command.name() == "exit").count() == 1
+        && last.is_some_and(
+            |last| matches!(&last.stages[..], [Stage::Command(it)] if is_failing_exit(it)),
+        )
 }
 
 fn is_failing_exit(command: &Command) -> bool {

@@ -5,10 +5,12 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::conditions::{self, Conditions};
 use super::events::{self, Events};
 use super::options::{ACTION, Options, WORKING_DIRECTORY};
-use super::script::Script;
-use super::{Written, expression};
+use super::script::{self, Script};
+use super::{Review, WORKFLOWS, Written, expression};
+use crate::model::files::Files;
 use crate::model::unit::{Location, Problem};
 use crate::syntax::{Node, ReadError, Source, one_or_many, yaml};
 use crate::text::paths;
@@ -19,17 +21,6 @@ const MOST_RUNS: usize = 64;
 const MOST_BYTES: usize = 16 << 20;
 /// How many local workflows and actions are followed, one inside another.
 const MOST_DEPTH: usize = 4;
-/// Of more conditions on one step, the rest add nothing to what a reviewer is told.
-const MOST_CONDITIONS: usize = 64;
-
-/// Conditions under which a step runs no less than with none.
-const HARMLESS_CONDITIONS: [&str; 5] = [
-    "true",
-    "always()",
-    "!cancelled()",
-    "success()",
-    "success() || failure()",
-];
 
 type Read<'a> = &'a dyn Fn(&str) -> Result<Arc<Source>, ReadError>;
 
@@ -45,8 +36,7 @@ pub(super) struct Step {
 #[derive(Debug, Clone)]
 pub(super) struct Surroundings {
     pub(super) events: Rc<Events>,
-    /// All must hold for it to run.
-    pub(super) conditions: Vec<Written>,
+    pub(super) conditions: Conditions,
     /// Why its failure may not fail the check, to follow "skillwire".
     pub(super) excuse: Option<Written>,
     pub(super) options: Options,
@@ -85,6 +75,16 @@ struct Search<'a> {
 }
 
 impl Steps {
+    pub(in crate::checks::gate) fn of(files: &dyn Files) -> Self {
+        let names = files.list(WORKFLOWS);
+        let workflows: Vec<_> = names
+            .iter()
+            .filter(|entry| matches!(paths::extension(&entry.name), Some("yml" | "yaml")))
+            .map(|entry| paths::join(WORKFLOWS, &entry.name))
+            .collect();
+        Self::read(&workflows, &|path| files.text(path))
+    }
+
     pub(in crate::checks::gate) fn read(workflows: &[String], read: Read<'_>) -> Self {
         let mut search = Search {
             read,
@@ -114,7 +114,7 @@ impl Steps {
                     &file,
                     Surroundings {
                         events: Rc::new(events),
-                        conditions: Vec::new(),
+                        conditions: Conditions::default(),
                         excuse: None,
                         options: Options::default(),
                         shell: None,
@@ -125,6 +125,22 @@ impl Steps {
             }
         }
         search.found
+    }
+
+    /// Those that run `ci` on `pull_request`, each with its workflow's path.
+    pub(in crate::checks::gate) fn reviews(&self) -> impl Iterator<Item = Review> {
+        self.all.iter().filter_map(|step| {
+            let Surroundings {
+                events, options, ..
+            } = &step.surroundings;
+            let event = events
+                .get("pull_request")
+                .filter(|_| step.command == "ci")?;
+            Some(Review {
+                workflow: event.location.path().to_owned(),
+                uploads_sarif: options.uploads_sarif(),
+            })
+        })
     }
 
     pub(in crate::checks::gate) fn is_empty(&self) -> bool {
@@ -224,12 +240,21 @@ impl Search<'_> {
     }
 
     fn steps(&mut self, file: &File, holder: &Node, mut outer: Surroundings) {
-        for step in holder.get("steps").map_or(&[][..], Node::items) {
+        let steps = holder.get("steps").map_or(&[][..], Node::items);
+        let passed_on: FxHashMap<_, _> = steps
+            .iter()
+            .filter_map(|step| Some((fails_for(step)?, step.span.start)))
+            .collect();
+        for step in steps {
             if !self.enters(file, step) {
                 return;
             }
             let mut inner = outer.clone();
             inner.take(file, step);
+            let failing = step.text("id").and_then(|id| passed_on.get(id));
+            if failing.is_some_and(|start| *start > step.span.start) {
+                inner.excuse.clone_from(&outer.excuse);
+            }
             if let Some(run) = step.get("run") {
                 self.script(file, run, inner, &mut outer.options);
             } else if let Some(path) = local_path(step) {
@@ -346,7 +371,7 @@ impl Surroundings {
         self.options.set_environment(&file.source, holder);
         let is_set = |node: &&Node| {
             node.as_text()
-                .is_some_and(|text| !expression(text).eq_ignore_ascii_case("false"))
+                .is_some_and(|text| !expression::bare(text).eq_ignore_ascii_case("false"))
         };
         if let Some(node) = holder.get("continue-on-error").filter(is_set) {
             self.excuse = Some(file.written("runs with `continue-on-error`", node));
@@ -363,25 +388,14 @@ impl Surroundings {
 
     fn take_condition(&mut self, file: &File, holder: &Node) {
         let Some(node) = holder.get("if") else { return };
-        let text = expression(node.as_text().unwrap_or_default());
-        let parts = if text.contains("||") {
-            vec![&*text]
-        } else {
-            text.split("&&").collect()
-        };
-        let parts = parts
-            .into_iter()
-            .map(str::trim)
-            .filter(|part| !part.is_empty() && !HARMLESS_CONDITIONS.contains(part));
-        let room = MOST_CONDITIONS - self.conditions.len();
-        self.conditions
-            .extend(parts.take(room).map(|part| file.written(part, node)));
+        let text = expression::bare(node.as_text().unwrap_or_default());
+        self.conditions.add(&file.written(&text, node));
     }
 
     /// A value, or the caller's where it only reads an input.
     fn resolve(&self, file: &File, node: &Node) -> Written {
         let text = node.as_text().unwrap_or_default();
-        let given = self.inputs.get(&expression(text));
+        let given = self.inputs.get(&expression::bare(text));
         given.cloned().unwrap_or_else(|| file.written(text, node))
     }
 
@@ -407,6 +421,13 @@ impl Surroundings {
             ..self
         }
     }
+}
+
+/// The id of the earlier step for whose failure `step` fails the job.
+fn fails_for(step: &Node) -> Option<String> {
+    let id = conditions::failed_step(&expression::bare(step.text("if")?))?;
+    (step.get("continue-on-error").is_none() && script::always_fails(step.text("run")?))
+        .then_some(id)
 }
 
 fn local_path(holder: &Node) -> Option<String> {
