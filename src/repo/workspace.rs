@@ -281,10 +281,17 @@ impl Git {
             .include_untracked(true)
             .recurse_untracked_dirs(true)
             .include_typechange(true);
-        let diff = self
-            .repository
-            .diff_tree_to_workdir_with_index(base.as_ref(), Some(&mut options))?;
         let index = self.repository.index()?;
+        let mut diff =
+            self.repository
+                .diff_tree_to_index(base.as_ref(), Some(&index), Some(&mut options))?;
+        // A submodule counts by the index alone. To look into each, libgit2 would read all of `.gitmodules` again.
+        options.ignore_submodules(true);
+        diff.merge(
+            &self
+                .repository
+                .diff_index_to_workdir(Some(&index), Some(&mut options))?,
+        )?;
         let is_only_sparse = |delta: &git2::DiffDelta<'_>| {
             delta
                 .old_file()

@@ -61,6 +61,17 @@ pub(super) const READERS_OWN: [&str; 12] = [
     "your repository",
 ];
 
+/// What an agent works on.
+pub(super) const PROJECTS: [&str; 7] = [
+    "app",
+    "codebase",
+    "project",
+    "repo",
+    "repository",
+    "site",
+    "website",
+];
+
 /// A code block that shows what a program gives.
 pub(super) const PRINTS: [&str; 16] = [
     "displays",

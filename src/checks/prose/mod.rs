@@ -6,17 +6,15 @@
 
 mod code;
 mod cues;
+mod intent;
 mod verbs;
 mod words;
 
 use self::code::Line;
 pub(crate) use self::code::SCRIPT_EXTENSIONS;
-use self::cues::{
-    ASIDES, CHANGELOGS, ENDINGS, EXAMPLES, ILLUSTRATIONS, OUTPUT_HEADINGS, PLANS, PRINTS,
-    READERS_OWN,
-};
+use self::cues::ENDINGS;
+pub(crate) use self::intent::Intent;
 use self::words::{Break, CODE, Words};
-use crate::model::finding::Level;
 use crate::syntax::mentions::{Form, Mention};
 use crate::syntax::outline::{Block, BlockKind, Link, Outline};
 use crate::syntax::{Source, Span};
@@ -24,34 +22,6 @@ use crate::text::paths;
 
 /// How much text is read on each side of a mention, and of a heading or a lead-in, in bytes.
 const REACH: usize = 400;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Intent {
-    /// The agent is told to run or read the file.
-    Needed,
-    /// It is told to see or use the file, or to hand it to a command.
-    Consulted,
-    /// The file is only named or drawn: in passing, as further reading, or as a plan.
-    Named,
-    /// The path is an example, or lies in the reader's project.
-    Example,
-    /// The agent is to make the file, or is told that it may be absent.
-    Output,
-    /// The text records the past, or shows what a program prints.
-    Record,
-}
-
-impl Intent {
-    /// The level of a dead reference. `is_own` says that the file would be one of the unit's own, where "see"
-    /// is how it hands the agent the rest of its instructions.
-    pub(crate) fn level(self, is_own: bool) -> Level {
-        match self {
-            Self::Needed => Level::Error,
-            Self::Consulted if is_own => Level::Error,
-            _ => Level::Warning,
-        }
-    }
-}
 
 pub(crate) struct Passage<'a> {
     source: &'a Source,
@@ -95,91 +65,15 @@ impl<'a> Passage<'a> {
         }
     }
 
-    pub(crate) fn intent(&self) -> Intent {
-        if is_changelog(&self.source.path) || self.is_under(&CHANGELOGS) {
-            return Intent::Record;
-        }
-        let intent = match self.line() {
-            Some(line) if self.is_fenced() => return self.in_code_block(&line),
-            Some(line) => line.command(),
-            None => None,
-        };
-        let is_command = intent.is_some();
-        let intent = intent.unwrap_or_else(|| self.in_prose());
-        let is_marked = |cues: &[&str]| {
-            self.before.has(cues) || self.lead_in().has(cues) || self.is_under(cues)
-        };
-        let is_an_aside =
-            || is_marked(&ASIDES) || intent == Intent::Consulted && self.after.has(&ILLUSTRATIONS);
-        if intent == Intent::Output || self.may_be_absent() {
-            Intent::Output
-        } else if self.is_an_example(intent) {
-            Intent::Example
-        } else if is_marked(&PLANS) || self.after.has(&PLANS) || !is_command && is_an_aside() {
-            Intent::Named
-        } else {
-            intent
-        }
-    }
-
-    fn in_code_block(&self, line: &Line<'_>) -> Intent {
-        let says = |phrases: &[&str]| self.lead_in().has(phrases) || self.heading().has(phrases);
-        match line.command() {
-            Some(intent) => intent,
-            None if line.is_drawn() => Intent::Named,
-            None if line.may_be_output() && says(&PRINTS) => Intent::Record,
-            None if says(&EXAMPLES) || says(&READERS_OWN) => Intent::Example,
-            None => Intent::Named,
-        }
-    }
-
-    fn in_prose(&self) -> Intent {
-        if self.link.is_some_and(|link| link.is_image) || self.is_drawn() {
-            return Intent::Named;
-        }
-        let column_head = match self.block.map(|block| &block.kind) {
-            Some(BlockKind::Cell { head }) => *head,
-            _ => None,
-        };
-        let heading = self.heading();
-        let is_listed_output = self.is_entry()
-            && OUTPUT_HEADINGS
-                .iter()
-                .any(|title| heading.has_at(0, title) && heading.list.len() <= 2);
-        verbs::governing(&self.before)
-            .or_else(|| verbs::trailing(&self.after))
-            .or_else(|| verbs::of_a_lead_in(&self.words(column_head)))
-            .or_else(|| verbs::of_a_lead_in(&self.lead_in()))
-            .or(is_listed_output.then_some(Intent::Output))
-            .or(heading.has(&["required reading"]).then_some(Intent::Needed))
-            .unwrap_or(Intent::Named)
-    }
-
-    fn is_an_example(&self, intent: Intent) -> bool {
-        // "For an example, see `a.md`" and "For cases such as scans, read `a.md`" send the agent to a real file.
-        let says_example = match intent {
-            Intent::Needed | Intent::Consulted => {
-                self.before.has(&["e.g.", "for example", "for instance"])
-            }
-            _ => self.before.has(&EXAMPLES) || self.lead_in().has(&EXAMPLES),
-        };
-        says_example
-            || self.before.last(0) == "your"
-            || self.before.has(&READERS_OWN)
-            || self.lead_in().has(&READERS_OWN)
-            || (0..3).any(|at| READERS_OWN.iter().any(|it| self.after.has_at(at, it)))
-    }
-
-    fn may_be_absent(&self) -> bool {
-        let cues = ["created", "exists", "if any", "if available", "present"];
-        (0..3).any(|at| cues.iter().any(|cue| self.after.has_at(at, cue)))
-    }
-
     /// Whether the sentence has to do with examples at all, which is too little for a path that was real.
     pub(crate) fn hints_at_an_example(&self) -> bool {
         let cues = ["e.g.", "example", "examples", "for instance", "such as"];
         let is_in_passing = !self.is_entry() && verbs::governing(&self.before).is_none();
-        self.before.has(&["would"])
+        let stem = paths::stem_and_extension(&self.mention.path)
+            .0
+            .to_lowercase();
+        self.after.has(&[&format!("where {stem} is")])
+            || self.before.has(&["would"])
             || self.after.has(&["would"])
             || is_in_passing && (self.before.has(&cues) || self.after.has(&cues))
             || self
@@ -192,6 +86,14 @@ impl<'a> Passage<'a> {
     /// Whether the sentence says that the file is no more.
     pub(crate) fn tells_of_its_end(&self) -> bool {
         self.before.has(&ENDINGS) || self.after.has(&ENDINGS)
+    }
+
+    /// Whether the words right before it set it aside, as in "instead of the former `a.py`".
+    pub(crate) fn is_superseded(&self) -> bool {
+        matches!(
+            self.before.last(0),
+            "former" | "formerly" | "old" | "removed" | "replaces"
+        )
     }
 
     /// Whether the sentence gives the file to something else, as in "the glaze skill's `cones.md`".
@@ -221,12 +123,23 @@ impl<'a> Passage<'a> {
         is_owned_before || is_owned_after
     }
 
-    /// The words of its block and lead-in as they are written, code included, for finding names among them.
+    /// The words of its block, lead-in and heading as they are written, code included, for finding names among them.
     pub(crate) fn names(&self) -> impl Iterator<Item = &'a str> {
         let source = self.source;
         let lead_in = self.block.and_then(|block| block.lead_in);
         let lead_in = lead_in.map(|span| near(source, Span::point(span.end), span));
+        let heading = self
+            .block
+            .and_then(|block| self.outline.headings(block).next());
+        let heading = heading.map(|span| near(source, Span::point(span.end), span));
+        // The cells before it in its row.
+        let row = near(
+            source,
+            Span::point(self.window.start),
+            source.line_at(self.window.start),
+        );
         let spans = [
+            Span::new(row.start, self.window.start),
             Span::new(
                 self.window.start,
                 self.mention
@@ -245,6 +158,7 @@ impl<'a> Passage<'a> {
         spans
             .into_iter()
             .chain(lead_in)
+            .chain(heading)
             .flat_map(move |span| {
                 source
                     .slice(span)
@@ -271,6 +185,11 @@ impl<'a> Passage<'a> {
             .source
             .slice(Span::new(self.window.start, self.whole.start));
         is_listed && is_first || lead.ends_with("**") && !self.is_fenced()
+    }
+
+    /// Whether a label stands before it, as in "Icon: `icon.png`".
+    pub(crate) fn is_labelled(&self) -> bool {
+        !self.before.list.is_empty()
     }
 
     /// Whether its heading says that what follows comes with the unit.
@@ -345,16 +264,19 @@ impl<'a> Passage<'a> {
         )
     }
 
-    /// Whether a section that holds it has one of `titles`. A page's own title is its topic, and says nothing.
-    fn is_under(&self, titles: &[&str]) -> bool {
-        let Some(block) = self.block else {
-            return false;
-        };
-        self.outline
-            .headings(block)
+    /// Whether a section that holds it has one of `titles`.
+    pub(crate) fn is_under(&self, titles: &[&str]) -> bool {
+        self.titles().any(|title| title.has(titles))
+    }
+
+    /// The short headings above it. A page's own title is its topic, and says nothing.
+    fn titles(&self) -> impl Iterator<Item = Words> {
+        self.block
+            .into_iter()
+            .flat_map(|block| self.outline.headings(block))
             .filter(|span| !self.source.slice(*span).starts_with("# "))
             .map(|span| self.words(Some(span)))
-            .any(|heading| heading.list.len() <= 5 && heading.has(titles))
+            .filter(|heading| heading.list.len() <= 5)
     }
 
     /// The end of `span`.
@@ -376,13 +298,4 @@ fn near(source: &Source, span: Span, bounds: Span) -> Span {
         source.text.ceil_char_boundary(start),
         source.text.floor_char_boundary(end),
     )
-}
-
-fn is_changelog(path: &str) -> bool {
-    let name = paths::stem_and_extension(path)
-        .0
-        .to_lowercase()
-        .replace('_', "-");
-    name.starts_with("changelog")
-        || ["changes", "history", "news", "release-notes", "releases"].contains(&name.as_str())
 }

@@ -141,3 +141,21 @@ pub(super) fn trailing(after: &Words) -> Option<Intent> {
     });
     (is_order && !after.has(&NEGATIONS)).then_some(Intent::Needed)
 }
+
+/// Whether a heading is a step to take, as "Write the release notes" is.
+pub(super) fn gives_an_order(heading: &Words) -> bool {
+    heading.has(&WRITES) || heading.has(&["draft", "prepare", "step", "update"])
+}
+
+/// Whether the sentence `before` a script is an order to do something with it, as "Validate with" is.
+pub(super) fn names_a_means(before: &Words) -> bool {
+    const NO_ORDER: [&str; 10] = [
+        CODE, "a", "an", "compare", "it", "its", "the", "this", "together", "with",
+    ];
+    let clause = before.list.iter().rfind(|word| word.after != Break::None);
+    let is_order =
+        |verb: &str| !NO_ORDER.contains(&verb) && !verb.ends_with('s') && !verb.ends_with("ed");
+    before.last(0) == "with"
+        && clause.is_some_and(|verb| is_order(&verb.text))
+        && !before.has(&NEGATIONS)
+}

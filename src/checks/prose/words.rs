@@ -93,6 +93,16 @@ impl Words {
         (0..self.list.len()).any(|at| phrases.iter().any(|phrase| self.has_at(at, phrase)))
     }
 
+    /// Whether one of `phrases` is said of what came before: it opens a clause, or follows "is".
+    pub(super) fn remarks(&self, phrases: &[&str]) -> bool {
+        let follows_is = |at: usize| {
+            at > 0 && matches!(&*self.list[at - 1].text, "is" | "are" | "still" | "work")
+        };
+        (0..self.list.len())
+            .filter(|&at| self.list[at].after != Break::None || follows_is(at))
+            .any(|at| phrases.iter().any(|phrase| self.has_at(at, phrase)))
+    }
+
     pub(super) fn has_at(&self, at: usize, phrase: &str) -> bool {
         let mut written = self.list.iter().skip(at);
         phrase

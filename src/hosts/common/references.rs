@@ -116,7 +116,7 @@ pub(crate) fn lost(
     mention: &Mention,
 ) -> Option<Lost> {
     let is_certain = mention.form == Form::Link || mention.anchor.is_some();
-    if !is_certain && COMMON_FILES.contains(&mention.path.as_str()) {
+    if !is_certain && is_common_file(&mention.path) {
         return None;
     }
     let before = origins.before(old);
@@ -141,4 +141,9 @@ pub(crate) fn lost(
         target: found.path,
         origin: origin.to_owned(),
     })
+}
+
+/// Whether nearly every project has a file of this name.
+pub(crate) fn is_common_file(path: &str) -> bool {
+    COMMON_FILES.contains(&path)
 }

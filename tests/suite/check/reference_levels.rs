@@ -215,6 +215,13 @@ fn an_asset_that_a_pattern_for_its_whole_type_kept_out_of_git_is_missing() {
     let finding = ignoring("*.png\n").only("skill/broken-reference");
     assert!(text(&finding["help"]).contains("git add --force"));
     assert_eq!(levels(&ignoring("overview.png\n")), "");
+    let log = skill("pdf", "If it fails, read `assets/run.log`.");
+    let run = scan(&[
+        (PDF, &log),
+        ("skills/pdf/assets/a.txt", ""),
+        (".gitignore", "*.log\n"),
+    ]);
+    assert_eq!(levels(&run), "");
 }
 
 #[test]
@@ -240,6 +247,8 @@ fn a_file_of_a_sibling_that_the_sentence_names_is_not_missing() {
     let named = [
         "Load /studio:glaze, and read\n`references/cones.md` there.",
         "From glaze:\n\n- `references/cones.md`",
+        "## From the glaze skill\n\n- `references/cones.md`",
+        "| Skill | File |\n|---|---|\n| glaze | `references/cones.md` |",
     ];
     each_gives("", &named, beside_glaze);
     each_gives(
@@ -333,7 +342,7 @@ fn no_fix_links_from_one_plugin_into_another() {
 
 #[test]
 fn a_fix_percent_encodes_a_link_and_so_clears_its_finding() {
-    let repo = committed("Read [the guide](references/guide.md#top).");
+    let repo = committed("Read [references/guide.md](references/guide.md#top).");
     repo.rename(GUIDE, "skills/pdf/references/c#-notes (é).md");
     assert_eq!(repo.check(&["--base", "HEAD", "--fix"]).code, 0);
     assert!(
@@ -379,4 +388,59 @@ fn what_one_line_has_the_agent_write_another_may_have_it_read() {
         then,
     );
     each_gives("error", &["Read [the guide](guide.md)."], then);
+}
+
+#[test]
+fn the_skills_own_script_is_needed_whatever_it_works_on() {
+    let orders = [
+        "## Step 3: Write release notes\n\nRun `python scripts/fill.py`.",
+        "## Update the changelog\n\n- Run `scripts/fill.py`.",
+        "## Changelog\n\n```sh\npython scripts/fill.py\n```",
+        "Run `scripts/fill.py` on your project.",
+        "Run `python scripts/fill.py` in your project root.",
+        "In the user's repository, run `python ${CLAUDE_SKILL_DIR}/scripts/fill.py`.",
+        "Run `scripts/fill.py` to list planned releases.",
+        "Generate the report with `scripts/fill.py`.",
+    ];
+    each_gives("error", &orders, deleted);
+    each_gives("warning", &["It ships with `scripts/fill.py`."], deleted);
+}
+
+#[test]
+fn a_code_block_that_runs_a_script_which_was_never_committed_is_an_error() {
+    let with_scripts = |body: &str| scan(&[(PDF, &skill("pdf", body)), (FILL, PROGRAM)]);
+    let anchored = "```sh\npython ${CLAUDE_SKILL_DIR}/scripts/gone.py a.pdf\n```";
+    let bare = "```sh\npython scripts/gone.py a.pdf\n```";
+    each_gives("error", &[anchored, bare], with_scripts);
+    each_gives("error", &[anchored], with_no_folders);
+    each_gives("", &[bare], with_no_folders);
+    let others = [
+        "```sh\ncd app\npython scripts/gone.py\n```",
+        "```sh\npython scripts/your_script.py\n```",
+        "```sh\n# python scripts/gone.py\n```",
+    ];
+    each_gives("", &others, with_scripts);
+}
+
+#[test]
+fn a_path_that_may_be_the_readers_does_not_block() {
+    let doubtful = [
+        "Use `assets/icon.png` as the icon in your Expo project.",
+        "In a Rails app, read `assets/application.js` first.",
+        "End the description with: See [CONTRIBUTING](CONTRIBUTING.md).",
+    ];
+    each_gives("warning", &doubtful, never_there);
+    let others = [
+        "If the repository has an `assets/test.sh`, run it.",
+        "Read `references/LANG.md`, where LANG is the language.",
+        "Use `references/log.md` instead of the former `references/notes.md`.",
+        "Read [the record](docs/adr/NNNN-title.md).",
+    ];
+    each_gives("", &others, never_there);
+    let lists = [
+        "## Files this skill generates\n\n- `assets/report.pdf`",
+        "## A typical Hugo site\n\n- `assets/css/main.css` - styles",
+        "- Bad: `assets/IMG_001.png`",
+    ];
+    each_gives("", &lists, with_no_folders);
 }

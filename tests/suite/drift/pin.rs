@@ -279,6 +279,23 @@ fn a_file_that_another_skill_shares_through_a_link_stops_it() {
 }
 
 #[test]
+fn a_skill_that_shares_the_entry_file_and_has_citations_of_its_own_stops_it() {
+    let pinned = Pinned::new("[SRC:src/api.py:L5]");
+    let repo = &pinned.repo;
+    repo.link("skills/other/SKILL.md", "../sdk/SKILL.md")
+        .write("skills/other/own.md", "[SRC:src/api.py:L5]\n")
+        .commit();
+    pinned
+        .source
+        .write(API, "import os\n".to_owned() + &api())
+        .commit();
+    let shared = &pinned
+        .run(&["pin", "skills/sdk", "--accept-changed"])
+        .json()["shared"];
+    assert_eq!(*shared, json!([{"path": SKILL, "skill": "skills/other"}]));
+}
+
+#[test]
 fn links_to_the_skill_itself_or_to_an_unedited_file_do_not_stop_it() {
     let pinned = Pinned::new("[SRC:src/api.py:L5]");
     let repo = &pinned.repo;

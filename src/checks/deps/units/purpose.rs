@@ -11,8 +11,10 @@ const INCIDENTAL: &[&str] = &[
     "benchmark",
     "benchmarks",
     "boilerplate",
+    "cypress",
     "demo",
     "demos",
+    "dummy",
     "e2e",
     "eval",
     "evals",
@@ -26,6 +28,8 @@ const INCIDENTAL: &[&str] = &[
     "playgrounds",
     "sample",
     "samples",
+    "sandbox",
+    "smoke",
     "starter",
     "template",
     "templates",
@@ -69,11 +73,13 @@ fn has_incidental_name(dir: &str) -> bool {
         .split(['-', '_', '.', ' '])
         .filter(|word| !word.is_empty());
     let ends = [words.next(), words.next_back()];
-    ends.into_iter().flatten().any(|word| {
-        INCIDENTAL
-            .iter()
-            .any(|known| word.eq_ignore_ascii_case(known))
-    })
+    // As a part of a name, it is a product's link to a service.
+    paths::name(dir) == "integration"
+        || ends.into_iter().flatten().any(|word| {
+            INCIDENTAL
+                .iter()
+                .any(|known| word.eq_ignore_ascii_case(known))
+        })
 }
 
 pub(super) fn skill_above<'a>(files: &dyn Files, path: &'a str) -> Option<&'a str> {

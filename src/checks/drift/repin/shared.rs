@@ -59,7 +59,8 @@ fn files_of(files: &dyn Files, dir: &str) -> BTreeMap<String, bool> {
     found
 }
 
-/// Whether `other` is the same skill as another host sees it: it has the same entry file, and no pin of its own.
+/// Whether `other` is the same skill as another host sees it: it has the same entry file, and no pin or citation
+/// of its own.
 fn is_alias(
     files: &dyn Files,
     own: &str,
@@ -74,8 +75,12 @@ fn is_alias(
     let Ok(unit) = load(files, other) else {
         return false;
     };
-    let pins = unit.skill().map(|skill| Pinning::read(files, skill).pins);
-    pins.iter()
-        .flatten()
-        .all(|pin| own_files.contains_key(&pin.file.path))
+    unit.skill().is_none_or(|skill| {
+        let Pinning {
+            pins, citations, ..
+        } = Pinning::read(files, skill);
+        let of_citations = citations.iter().map(|citation| &citation.file);
+        let mut holders = pins.iter().map(|pin| &pin.file).chain(of_citations);
+        holders.all(|file| own_files.contains_key(&file.path))
+    })
 }

@@ -10,6 +10,11 @@ use crate::text::paths;
 /// A longer `.gitignore` is not read, since compiling its patterns would cost more than the whole check.
 const IGNORE_FILE_BYTES: u64 = 64 * 1024;
 
+/// The types of file that are ignored because a run makes them, or because they hold secrets.
+const LOCAL_TYPES: [&str; 9] = [
+    "cache", "db", "env", "json", "key", "log", "pem", "sqlite", "tmp",
+];
+
 /// Whether git is told to ignore the file, from the page or from the skill.
 pub(super) fn is_ignored(page: &Page<'_>, mention: &Mention) -> bool {
     let files = page.context.files;
@@ -25,6 +30,7 @@ pub(super) fn is_ignored(page: &Page<'_>, mention: &Mention) -> bool {
 /// and keeps a file out of a commit without its author noticing.
 pub(super) fn is_of_an_ignored_type(page: &Page<'_>, mention: &Mention) -> bool {
     paths::extension(&mention.path)
+        .filter(|extension| !LOCAL_TYPES.contains(extension))
         .is_some_and(|extension| ignores(page.context.files, &format!("any.{extension}")))
 }
 

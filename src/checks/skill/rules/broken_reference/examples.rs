@@ -32,17 +32,24 @@ pub(super) fn is_in_a_project(path: &str) -> bool {
 pub(super) fn is_placeholder(path: &str) -> bool {
     let stem = paths::stem_and_extension(path).0;
     let lower = stem.to_lowercase();
-    let is_numbered = |word: &str| {
-        let before = word.strip_suffix('N');
-        matches!(word, "NN" | "NNN" | "XX" | "XXX" | "xxx" | "YYYY")
-            || before.is_some_and(|before| before.chars().all(char::is_lowercase))
-    };
     ["filename", "foo", "bar"].contains(&lower.as_str())
         || lower.starts_with('.')
         || ["your-", "your_", "my-", "my_"]
             .iter()
             .any(|start| lower.starts_with(start))
-        || stem.split(['-', '_']).any(is_numbered)
+        || is_numbered(path)
+}
+
+/// Whether letters stand for a number in a file's name, as in `NNNN-title.md` and `stepN.md`.
+fn is_numbered(path: &str) -> bool {
+    let mut words = paths::stem_and_extension(path).0.split(['-', '_']);
+    words.any(|word| {
+        let before = word.strip_suffix('N');
+        matches!(
+            word,
+            "NN" | "NNN" | "NNNN" | "XX" | "XXX" | "XXXX" | "xxx" | "YYYY"
+        ) || before.is_some_and(|before| before.chars().all(char::is_lowercase))
+    })
 }
 
 /// Whether a link stands for one in the user's project: in a template, or with a dummy or a host as its target.
@@ -55,6 +62,7 @@ pub(super) fn is_sample_link(skill: &Skill, source: &Source, mention: &Mention) 
         );
     is_sample_page(skill, source)
         || is_host
+        || is_numbered(&mention.path)
         || !mention.path.contains(['.', '/'])
         || mention.path.starts_with("path/to/")
         || source.text[..mention.span.start].ends_with("![alt](")

@@ -91,9 +91,9 @@ impl<'a> Losses<'a> {
             return false;
         };
         let passage = page.passage(mention);
-        let intent = passage.intent();
-        let fate = self.fate(&lost.target);
         let is_own = paths::within(self.old.dir(), &lost.target);
+        let intent = passage.intent_knowing(is_own);
+        let fate = self.fate(&lost.target);
         // A bare path that only the repository's root has may mean a file of the user's project.
         let is_outside = mention.anchor.is_none() && lost.origin.is_empty() && !is_own;
         let is_old_line = self.had_line(page, mention);

@@ -5,8 +5,10 @@ use unicode_normalization::UnicodeNormalization;
 use super::lookalike::{self, Lookalike};
 use super::{Page, elsewhere, examples, respell};
 use crate::checks::Reporter;
-use crate::checks::prose::{Intent, Passage};
+use crate::checks::prose::{Intent, Passage, SCRIPT_EXTENSIONS};
+use crate::hosts::common::references;
 use crate::model::files::EntryKind;
+use crate::model::finding::Level;
 use crate::syntax::mentions::{Anchor, Form, Mention};
 use crate::text::paths;
 use crate::text::phrase::code;
@@ -27,10 +29,11 @@ pub(super) fn report(
         return;
     }
     let passage = page.passage(mention);
-    let intent = passage.intent();
+    let intent = passage.intent_knowing(mention.anchor.is_some());
     let lookalike = lookalike::find(files, &page.origins, mention);
     let is_counted_on = match mention.form {
         Form::Link => is_a_real_link(page, mention, intent, lookalike.is_some()),
+        Form::Fenced => is_a_real_command(page, mention, &passage, intent),
         _ => is_a_real_path(page, mention, &passage, intent),
     };
     let is_left_out_of_git = || {
@@ -52,7 +55,12 @@ pub(super) fn report(
     let inside = paths::below(page.skill.dir(), &page.source.path).unwrap_or_default();
     let is_own = mention.anchor.is_some()
         || paths::normalise(paths::parent(inside), &mention.path).is_some();
-    let level = page.level(intent, is_own);
+    let level = match page.level(intent, is_own) {
+        Level::Error if lookalike.is_none() && may_be_the_readers(mention, &passage) => {
+            Level::Warning
+        }
+        level => level,
+    };
     match lookalike {
         Some(Lookalike::Case(right)) => {
             let fault = match right.nfc().eq(mention.path.trim_start_matches("./").nfc()) {
@@ -92,9 +100,8 @@ pub(super) fn report(
 /// The tests that need neither the tree nor the prose.
 fn may_be_meant(page: &Page<'_>, mention: &Mention) -> bool {
     match (mention.anchor, mention.form) {
-        (_, Form::Fenced) => false,
         (None, Form::Link) => !examples::is_sample_link(page.skill, page.source, mention),
-        (None, Form::CodeSpan | Form::Word) => {
+        (None, Form::CodeSpan | Form::Word | Form::Fenced) => {
             super::trusts_paths(page.skill, page.source) && folder(mention).is_some()
         }
         (Some(Anchor::Skill | Anchor::Plugin), _) => !examples::teaches_authoring(page.skill),
@@ -113,6 +120,37 @@ fn is_a_real_link(page: &Page<'_>, mention: &Mention, intent: Intent, has_lookal
     }
 }
 
+/// Whether a code block runs a script that the skill should have.
+fn is_a_real_command(
+    page: &Page<'_>,
+    mention: &Mention,
+    passage: &Passage<'_>,
+    intent: Intent,
+) -> bool {
+    let is_script =
+        paths::extension(&mention.path).is_some_and(|it| SCRIPT_EXTENSIONS.contains(&it));
+    let is_in_package = || {
+        folder(mention).is_some_and(|folder| has_folder(page, folder)) && !passage.follows_a_cd()
+    };
+    intent == Intent::Needed
+        && is_script
+        && super::trusts_paths(page.skill, page.source)
+        && !examples::is_placeholder(&mention.path)
+        && (mention.anchor.is_some() || is_in_package())
+}
+
+/// Whether the project that the agent works on may have the file.
+fn may_be_the_readers(mention: &Mention, passage: &Passage<'_>) -> bool {
+    match (mention.anchor, mention.form) {
+        (Some(_), _) => false,
+        (None, Form::Link) => references::is_common_file(&mention.path),
+        (None, _) => {
+            folder(mention).is_some_and(|folder| !OWN_FOLDERS.contains(&folder))
+                && passage.speaks_of_a_project()
+        }
+    }
+}
+
 /// Whether a path that is no link names a file that the skill should have.
 fn is_a_real_path(
     page: &Page<'_>,
@@ -123,6 +161,7 @@ fn is_a_real_path(
     if !matches!(intent, Intent::Needed | Intent::Consulted | Intent::Named)
         || passage.is_link_text()
         || passage.is_drawn()
+        || passage.is_superseded()
         || passage.hints_at_an_example()
         || examples::is_placeholder(&mention.path)
     {
@@ -139,7 +178,11 @@ fn is_a_real_path(
     } else if COMMON_FOLDERS.contains(&folder) {
         is_offered && passage.is_among_resources()
     } else {
-        is_offered && folder == "assets"
+        let is_in_a_list_of_files = passage.is_among_resources()
+            || passage.is_under(&["assets", "files", "references", "templates"]);
+        is_offered
+            && folder == "assets"
+            && (is_in_a_list_of_files || !passage.is_labelled() && !passage.speaks_of_a_project())
     }
 }
 

@@ -9,6 +9,7 @@ use crate::text::phrase::code;
 const SPECIAL_IN_LINKS: &str = " \"#%&()<>?[\\]`|*${}:";
 /// What means something to a shell or to Markdown wherever the path stands bare.
 const SPECIAL_IN_TEXT: &str = "!\"#$%&'()*;<>?[\\]`{|}";
+const SPECIAL_IN_LABELS: &str = "&*<>[\\]`|";
 
 /// `repeats` are the mentions of one path on one line. A drawing is laid out by hand, and gets no fix.
 pub(super) fn offer(
@@ -41,7 +42,11 @@ pub(super) fn offer(
         }
     };
     let is_plain = !right.contains(|c: char| c.is_whitespace() || SPECIAL_IN_TEXT.contains(c))
-        || repeats.iter().all(|mention| mention.form == Form::Link);
+        || repeats.iter().all(|mention| {
+            mention.form == Form::Link
+                || !right.contains(|c| SPECIAL_IN_LABELS.contains(c))
+                    && page.passage(mention).is_link_text()
+        });
     finding.fix(Fix {
         title,
         safe: is_sure && is_plain,
