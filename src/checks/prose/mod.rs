@@ -214,6 +214,13 @@ impl<'a> Passage<'a> {
             .any(|word| word == "cd")
     }
 
+    /// Whether its block is a sample of configuration, whose commands are for someone else to run.
+    pub(crate) fn is_in_data(&self) -> bool {
+        const DATA: [&str; 7] = ["json", "jsonc", "markdown", "md", "toml", "yaml", "yml"];
+        self.line()
+            .is_some_and(|line| DATA.contains(&line.language))
+    }
+
     fn is_fenced(&self) -> bool {
         self.block
             .is_some_and(|block| matches!(block.kind, BlockKind::Code(_)))

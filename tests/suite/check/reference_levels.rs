@@ -418,6 +418,8 @@ fn a_code_block_that_runs_a_script_which_was_never_committed_is_an_error() {
         "```sh\ncd app\npython scripts/gone.py\n```",
         "```sh\npython scripts/your_script.py\n```",
         "```sh\n# python scripts/gone.py\n```",
+        "```yaml\nrun: python scripts/gone.py\n```",
+        "```sh\nbash ${CLAUDE_PLUGIN_ROOT}/hooks/gone.sh\n```",
     ];
     each_gives("", &others, with_scripts);
 }

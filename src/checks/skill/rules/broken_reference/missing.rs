@@ -129,14 +129,23 @@ fn is_a_real_command(
 ) -> bool {
     let is_script =
         paths::extension(&mention.path).is_some_and(|it| SCRIPT_EXTENSIONS.contains(&it));
-    let is_in_package = || {
-        folder(mention).is_some_and(|folder| has_folder(page, folder)) && !passage.follows_a_cd()
+    // Samples of a hook start from the plugin too, in a folder that only the reader's plugin has.
+    let top = match mention.anchor {
+        Some(Anchor::Plugin) => page.skill.placement.plugin_root.as_deref(),
+        _ => Some(page.skill.dir()),
+    };
+    let has_its_folder = || {
+        let folder = top
+            .zip(folder(mention))
+            .map(|(top, folder)| paths::join(top, folder));
+        folder.is_some_and(|folder| page.context.files.exists(&folder))
     };
     intent == Intent::Needed
         && is_script
         && super::trusts_paths(page.skill, page.source)
         && !examples::is_placeholder(&mention.path)
-        && (mention.anchor.is_some() || is_in_package())
+        && !passage.is_in_data()
+        && (mention.anchor == Some(Anchor::Skill) || has_its_folder() && !passage.follows_a_cd())
 }
 
 /// Whether the project that the agent works on may have the file.
