@@ -83,6 +83,13 @@ impl<'a> Passage<'a> {
                 .is_some_and(|it| it.text == "examples")
     }
 
+    /// Whether it is one of the places where a project may keep something.
+    pub(crate) fn is_a_usual_place(&self) -> bool {
+        self.before
+            .has(&["commonly", "often", "typically", "usually"])
+            || self.after.has(&["etc.", "or equivalent", "or similar"])
+    }
+
     /// Whether the sentence says that the file is no more.
     pub(crate) fn tells_of_its_end(&self) -> bool {
         self.before.has(&ENDINGS) || self.after.has(&ENDINGS)

@@ -12,6 +12,8 @@ const USES: [&str; 11] = [
     "apply", "call", "check", "copy", "import", "inspect", "look", "open", "review", "source",
     "use",
 ];
+/// With "to", these send the agent on to another page.
+const DIRECTS: [&str; 6] = ["defer", "delegate", "go", "route", "switch", "turn"];
 /// These tie a path to whatever order the sentence gives.
 const MEANS: [&str; 7] = [
     "according",
@@ -75,10 +77,22 @@ const WRITE_REACH: usize = 12;
 pub(super) fn governing(before: &Words) -> Option<Intent> {
     let mut is_in_label = before.end >= Break::Label;
     let mut is_a_source = false;
+    if before.last(0) == "to" && DIRECTS.contains(&before.last(1)) {
+        return Some(Intent::Named);
+    }
+    // In "If they want to write tests, look in" the condition's verb has an object of its own.
+    let opens_with_a_condition = before.has_at(0, "if") || before.has_at(0, "when");
+    let mut later_words = before.list.iter().skip(1);
+    let condition = later_words.position(|word| word.after != Break::None);
+    let main_clause = before.list.len()
+        - condition
+            .filter(|_| opens_with_a_condition)
+            .map_or(0, |at| at + 1);
     for (back, word) in before.list.iter().rev().enumerate() {
         let text = word.text.as_str();
         let is_transfer = text == "copy" && matches!(before.last(0), "to" | "into" | "as");
-        let writes = WRITTEN.contains(&text) || word.may_order && WRITES.contains(&text);
+        let writes = back < main_clause
+            && (WRITTEN.contains(&text) || word.may_order && WRITES.contains(&text));
         // In "Create a form: `forms.md`" the verb is the topic of the file.
         let leads_to_it = BEFORE_A_DESTINATION.contains(&before.last(0))
             || back == 0 && (!is_in_label || text.starts_with("output"));

@@ -98,6 +98,8 @@ fn further_reading_plans_and_mentions_in_passing_are_warnings() {
         "- Create a form: `references/guide.md`",
         "The code review notes are `references/guide.md`.",
         "Do not read `references/guide.md` yet.",
+        "To write forms, switch to [the guide](references/guide.md).",
+        "If they want to create a form, the steps wait in `references/guide.md`.",
     ];
     each_gives("warning", &asides, never_there);
     each_gives("warning", &asides, deleted);
@@ -130,6 +132,8 @@ fn records_destinations_and_the_readers_own_files_are_no_finding() {
         "```sh\nmake docs > docs/api.md\n```",
         "Skills live in `.claude/skills`.",
         "In your project, read `docs/api.md`.",
+        "Find the manual (usually `docs/api.md`).",
+        "Manuals are in `docs/api.md`, `doc/`, etc.",
     ];
     each_gives("", &outside, deleted);
 }
@@ -175,6 +179,11 @@ fn only_a_page_that_the_agent_is_led_to_can_give_it_an_order() {
     };
     assert_eq!(page_gives("forms.md", "Read forms.md."), "error");
     assert_eq!(page_gives("README.md", ""), "warning");
+    for link in ["See [it](docs/source/cli.md).", "Use [it](./forms)."] {
+        let entry = skill("pdf", "Read forms.md.");
+        let run = scan(&[(PDF, &entry), ("skills/pdf/forms.md", link)]);
+        assert_eq!(levels(&run), "warning", "{link}");
+    }
     for path in [
         "CHANGELOG.md",
         "expected_outputs/report.md",
@@ -251,12 +260,10 @@ fn a_file_of_a_sibling_that_the_sentence_names_is_not_missing() {
         "| Skill | File |\n|---|---|\n| glaze | `references/cones.md` |",
     ];
     each_gives("", &named, beside_glaze);
+    each_gives("error", &["Read `references/cones.md`."], beside_glaze);
     each_gives(
-        "error",
-        &[
-            "Read `references/cones.md`.",
-            "In glaze, read [it](references/cones.md).",
-        ],
+        "warning",
+        &["In glaze, read [it](references/cones.md)."],
         beside_glaze,
     );
 }

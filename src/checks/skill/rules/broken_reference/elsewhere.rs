@@ -73,6 +73,11 @@ pub(super) fn is_a_siblings(page: &Page<'_>, passage: &Passage<'_>, mention: &Me
     if mention.form == Form::Link || mention.anchor.is_some() || mention.path.starts_with("../") {
         return false;
     }
+    names_its_owner(page, passage, mention)
+}
+
+/// Whether the words around the path say which other skill has the file.
+pub(super) fn names_its_owner(page: &Page<'_>, passage: &Passage<'_>, mention: &Mention) -> bool {
     let (files, shelf) = (page.context.files, paths::parent(page.skill.dir()));
     let has_it = |name: &str| {
         let sibling = paths::join(shelf, name);

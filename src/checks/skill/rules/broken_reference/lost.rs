@@ -101,7 +101,9 @@ impl<'a> Losses<'a> {
             Intent::Record => false,
             _ if mention.form == Form::Link => true,
             _ if !is_old_line && passage.tells_of_its_end() => false,
-            _ if is_outside && self.is_the_readers(page, &lost) => false,
+            _ if is_outside && (self.is_the_readers(page, &lost) || passage.is_a_usual_place()) => {
+                false
+            }
             _ if self.is_only_a_name(mention, &passage, intent) => false,
             Intent::Output => is_own && matches!(fate, Fate::Moved(_)),
             Intent::Example => !is_outside,

@@ -1,5 +1,7 @@
 //! Paths that lead nowhere, whatever the change did.
 
+use std::sync::Arc;
+
 use unicode_normalization::UnicodeNormalization;
 
 use super::lookalike::{self, Lookalike};
@@ -53,12 +55,26 @@ pub(super) fn report(
     let named = code(&mention.path);
     // A page that the skill has through a link counts as lying at its top.
     let inside = paths::below(page.skill.dir(), &page.source.path).unwrap_or_default();
+    // A page that is copied from a project's manual keeps its links into the rest of that.
+    let is_from_a_manual = !Arc::ptr_eq(page.source, &page.skill.entry)
+        && folder(mention)
+            .is_some_and(|folder| !holds_what_ships(folder) && !has_folder(page, folder));
     let is_own = mention.anchor.is_some()
-        || paths::normalise(paths::parent(inside), &mention.path).is_some();
+        || !is_from_a_manual && paths::normalise(paths::parent(inside), &mention.path).is_some();
+    // An agent finds the page whose link only leaves out `.md`, or the way to a skill that the sentence names.
+    let is_found_anyway = || match &lookalike {
+        Some(found) => {
+            matches!(found, Lookalike::Extension(_)) && paths::extension(&mention.path).is_none()
+        }
+        None => {
+            !mention.path.starts_with("../") && elsewhere::names_its_owner(page, &passage, mention)
+        }
+    };
     let level = match page.level(intent, is_own) {
         Level::Error if lookalike.is_none() && may_be_the_readers(mention, &passage) => {
             Level::Warning
         }
+        Level::Error if mention.form == Form::Link && is_found_anyway() => Level::Warning,
         level => level,
     };
     match lookalike {
