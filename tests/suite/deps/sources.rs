@@ -293,7 +293,7 @@ fn an_override_cannot_bring_in_a_denied_package_or_another_source() {
             assert_eq!(overridden(&form(value), None), expected, "{}", form(value));
         }
     }
-    let harmless = json!({"overrides": {"c": ">=1", "d": "$a", "e": "-", "f": "file:f", "//": "see a/b", "g": "npm:h@1.0.0"}});
+    let harmless = json!({"overrides": {"c": ">=1", "d": "$a", "e": "-", "f": "file:f", "//": "see a/b", "why": "see a/b", "g": "npm:h@1.0.0"}});
     assert_eq!(overridden(&harmless, None), [""; 0]);
 }
 

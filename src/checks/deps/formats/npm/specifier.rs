@@ -43,11 +43,17 @@ pub(super) fn origin(specifier: &str) -> Origin {
         Origin::private("jsr")
     } else if specifier.contains("://") {
         Origin::at(specifier)
-    } else if specifier.contains('/') || specifier.starts_with("gist:") {
+    } else if is_shorthand(specifier) || specifier.starts_with("gist:") {
         Origin::git(specifier)
     } else {
         Origin::REGISTRY
     }
+}
+
+/// Whether it is `owner/name`, as opposed to a remark that has a slash in it.
+fn is_shorthand(specifier: &str) -> bool {
+    let repository = specifier.split('#').next().unwrap_or_default().trim();
+    repository.contains('/') && !repository.contains(char::is_whitespace)
 }
 
 /// Sets a lock entry's origin from the address that it is fetched from, and notes what else that names.
