@@ -15,3 +15,6 @@ pub(crate) const LINKED_PATHS: usize = 250_000;
 
 /// The lines of a dependency manifest, and its commas. Each may be a dependency, which costs far more than its bytes.
 pub(crate) const MANIFEST_ENTRIES: usize = 100_000;
+
+/// How far into a page its references are judged. The parser's tree of a page of links is twenty times its size.
+pub(crate) const PAGE_BYTES: usize = 2 * MIB as usize;

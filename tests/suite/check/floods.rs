@@ -151,3 +151,16 @@ fn a_manifest_with_more_entries_than_any_real_one_is_refused() {
         ]
     );
 }
+
+#[test]
+fn the_references_past_a_pages_limit_are_a_gap() {
+    let filler = "Words and more words.\n\n".repeat(100_000);
+    let run = committed(&format!("[a](first.md)\n\n{filler}[b](last.md)\n")).check(&[]);
+    let found = run.only("skill/broken-reference");
+    assert_eq!(found["data"]["reference"], "first.md");
+    let gaps = run.list("gaps");
+    assert!(
+        gaps[0]["reason"].to_string().contains("more than 2 MiB"),
+        "{gaps:?}"
+    );
+}

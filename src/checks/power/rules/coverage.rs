@@ -6,7 +6,7 @@
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::model::grant::Hook;
 
@@ -107,6 +107,18 @@ impl<'a> Coverage<'a> {
     /// The targets of `hook` that nothing here fires for.
     pub(super) fn missing(&self, hook: &'a Hook) -> Vec<Option<&'a str>> {
         self.uncovered(hook).collect()
+    }
+
+    /// The same for each of `hooks`, without asking twice for those that share an answer.
+    pub(super) fn missing_of_all(&self, hooks: &[&'a Hook]) -> Vec<Option<&'a str>> {
+        let mut asked = FxHashSet::default();
+        let mut missing = Vec::new();
+        for hook in hooks {
+            if asked.insert((self.sets_for(hook), hook.targets.as_ptr())) {
+                missing.extend(self.uncovered(hook));
+            }
+        }
+        missing
     }
 
     fn uncovered(&self, hook: &'a Hook) -> impl Iterator<Item = Option<&'a str>> {

@@ -64,9 +64,7 @@ pub(super) fn tell(comparison: &GrantComparison<'_>, added: &[&Hook], report: &m
         unguarded = first.targets.iter().map(Option::as_deref).collect();
     }
     // Each lost guard is named, with the tools that the others guarded.
-    for other in &lost[1..] {
-        unguarded.extend(kept.missing(other));
-    }
+    unguarded.extend(kept.missing_of_all(&lost[1..]));
     let mut seen = FxHashSet::default();
     unguarded.retain(|target| seen.insert(*target));
     let tools = unguarded

@@ -1,3 +1,4 @@
+use std::cell::RefCell;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -104,22 +105,51 @@ struct EarlierHooks {
     occasions: FxHashSet<(Vec<String>, Occasion)>,
     /// The words round each one's inline code.
     frames: FxHashSet<(Vec<String>, Occasion)>,
+    matchers: RefCell<Matchers>,
 }
 
 #[derive(PartialEq, Eq, Hash)]
 struct Occasion {
     event: String,
-    matcher: Option<Arc<str>>,
+    /// Its number among [`Matchers`].
+    matcher: Option<usize>,
     condition: Option<String>,
     /// A guard answers by its exit status, which an `||` after it hides.
     has_fallback: bool,
 }
 
+/// Gives equal matchers one number. A long one is read once, however many handlers share it.
+#[derive(Default)]
+struct Matchers {
+    /// Each keeps its matcher alive, so that no other gets the address.
+    by_address: FxHashMap<*const u8, (Arc<str>, usize)>,
+    by_text: FxHashMap<Arc<str>, usize>,
+}
+
+impl Matchers {
+    fn number(&mut self, matcher: &Arc<str>) -> usize {
+        let next = self.by_text.len();
+        let numbered = || {
+            (
+                Arc::clone(matcher),
+                *self.by_text.entry(Arc::clone(matcher)).or_insert(next),
+            )
+        };
+        self.by_address
+            .entry(matcher.as_ptr())
+            .or_insert_with(numbered)
+            .1
+    }
+}
+
 impl Occasion {
-    fn of(hook: &Hook) -> Self {
+    fn of(hook: &Hook, matchers: &RefCell<Matchers>) -> Self {
         Self {
             event: hook.event.clone(),
-            matcher: hook.matcher.clone(),
+            matcher: hook
+                .matcher
+                .as_ref()
+                .map(|it| matchers.borrow_mut().number(it)),
             condition: hook.condition.clone(),
             has_fallback: hook
                 .command()
@@ -133,10 +163,11 @@ impl EarlierHooks {
         let mut events: FxHashMap<_, FxHashSet<_>> = FxHashMap::default();
         let mut occasions = FxHashSet::default();
         let mut frames = FxHashSet::default();
+        let matchers = RefCell::default();
         let before = comparison.in_force_before();
         for hook in before.iter().flat_map(Grants::live_hooks) {
             let inline = hook.command().and_then(InlineCode::of);
-            frames.extend(inline.map(|inline| (inline.around, Occasion::of(hook))));
+            frames.extend(inline.map(|inline| (inline.around, Occasion::of(hook, &matchers))));
             if let Some(essence) = hook
                 .command()
                 .and_then(|command| comparison.old_essence(command))
@@ -145,13 +176,14 @@ impl EarlierHooks {
                     .entry(essence.clone())
                     .or_default()
                     .insert(hook.event.clone());
-                occasions.insert((essence, Occasion::of(hook)));
+                occasions.insert((essence, Occasion::of(hook, &matchers)));
             }
         }
         Self {
             events,
             occasions,
             frames,
+            matchers,
         }
     }
 
@@ -159,7 +191,7 @@ impl EarlierHooks {
     fn edited_code(&self, hook: &Hook) -> Option<String> {
         let InlineCode { code, around } = InlineCode::of(hook.command()?)?;
         self.frames
-            .contains(&(around, Occasion::of(hook)))
+            .contains(&(around, Occasion::of(hook, &self.matchers)))
             .then_some(code)
     }
 
@@ -180,7 +212,7 @@ impl EarlierHooks {
         // It matters on which tools a hook fires only where it decides about them.
         let is_as_before = if hook.can_approve {
             self.occasions
-                .contains(&(essence.clone(), Occasion::of(hook)))
+                .contains(&(essence.clone(), Occasion::of(hook, &self.matchers)))
         } else {
             events.contains(&hook.event)
         };

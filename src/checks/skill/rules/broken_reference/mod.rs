@@ -21,10 +21,12 @@ use crate::hosts::common::references::{self, Origins};
 use crate::hosts::common::skill::Skill;
 use crate::model::files::EntryKind;
 use crate::model::finding::Level;
+use crate::model::gap::Gap;
 use crate::model::unit::Unit;
-use crate::syntax::Source;
 use crate::syntax::mentions::{self, Depth, Mention};
 use crate::syntax::outline::Outline;
+use crate::syntax::{Source, Span, limits};
+use crate::text::phrase::code;
 
 pub(super) const RULE: Rule = Rule::new(
     "skill/broken-reference",
@@ -37,6 +39,7 @@ pub(super) const RULE: Rule = Rule::new(
 struct Page<'a> {
     skill: &'a Skill,
     source: &'a Arc<Source>,
+    body: Span,
     origins: Origins<'a>,
     context: &'a Context<'a>,
     /// Whether the agent is led to it.
@@ -68,10 +71,12 @@ fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
             None if may_name_a_folder(skill, source, context) => Depth::CodeSpans,
             None => Depth::Certain,
         };
-        let mentions = references::mentions_in(skill, source, depth);
+        let body = judged_part(skill, source, report);
+        let mentions = mentions::find(source, body, depth);
         let page = Page {
             skill,
             source,
+            body,
             origins: Origins::of(skill, &source.path),
             context,
             is_named: &|| named_files.contains(&source.path),
@@ -95,6 +100,28 @@ fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
     }
 }
 
+/// The Markdown of `source`, down to the line at which the limit falls.
+fn judged_part(skill: &Skill, source: &Arc<Source>, report: &mut Reporter) -> Span {
+    let body = references::body(skill, source);
+    if body.end - body.start <= limits::PAGE_BYTES {
+        return body;
+    }
+    let end = source
+        .line_at(
+            source
+                .text
+                .floor_char_boundary(body.start + limits::PAGE_BYTES),
+        )
+        .start;
+    let reason = format!(
+        "{} has more than 2 MiB of text, so its references from line {} on are not checked. Split it",
+        code(&source.path),
+        source.line_of(end)
+    );
+    report.gap(Gap::lasting("unread-file", reason).at(&source.path));
+    Span::new(body.start, end.max(body.start))
+}
+
 /// Whether a bare path in `source` can lead into the package, and is no lesson on how to write one.
 fn trusts_paths(skill: &Skill, source: &Arc<Source>) -> bool {
     Arc::ptr_eq(source, &skill.entry) && !examples::teaches_authoring(skill)
@@ -113,7 +140,7 @@ impl Page<'_> {
     fn passage<'p>(&'p self, mention: &'p Mention) -> Passage<'p> {
         let outline = self
             .outline
-            .get_or_init(|| Outline::of(self.source, references::body(self.skill, self.source)));
+            .get_or_init(|| Outline::of(self.source, self.body));
         Passage::around(self.source, outline, mention)
     }
 
