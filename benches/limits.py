@@ -93,7 +93,7 @@ LIMITS: dict[str, tuple[Callable[[], Files], str, str]] = {
     "Nested TOML": (lambda: {"Cargo.toml": "a = " + nest("[", "", "]")}, CHECK, "input/past-limit"),
     "Nested XML": (lambda: pom(nest("<a>", "", "</a>")), CHECK, "input/past-limit"),
     "Nested Turtle": (lambda: {"w.ttl": f"{TURTLE}:a :b {nest('[ :b ', ':c', ' ]')} ."}, CHECK, "limit of 2000 brackets"),
-    "Nested Markdown": (lambda: {SKILL: HEAD + nest("> ", "[a](gone.md)", "")}, CHECK, "skill/broken-reference"),
+    "Nested Markdown": (lambda: {SKILL: HEAD + nest("> ", "[a](gone.md)", "")}, CHECK, "more than 2 MiB"),
     "Nested script": (lambda: {f"{SCRIPT}.py": nest("(", "input()", ")")}, CHECK, "unparsed-script"),
     "Nested SPDX": (lambda: {"package.json": NPM, LOCK: PACKAGE % nest("(", "MIT", ")")}, "deps", ""),
     "YAML aliases": (lambda: {SKILL: f"{FRONT}a0: &a0 x\n" + each(40, "a¶: &a¶ [*a§, *a§]\n") + "---\n"}, CHECK, "input/past-limit"),
@@ -202,7 +202,8 @@ SHAPES: dict[str, tuple[int, Callable[[int], list[Files]]]] = {
     "Plugins with fixtures": (500, lambda n: [plugins_with_fixtures(n)]),
     "Plugins with fixtures, changed": (500, lambda n: [plugins_with_fixtures(n), {"notes.txt": "New.\n"}]),
     "Hook matchers and handlers": (1000, lambda n: [hooks(n, "a")]),
-    "Hook matchers and handlers, changed": (1000, lambda n: [hooks(n, "a"), hooks(n, "b")]),
+    # Each is a finding. Both sizes stay below the number past which a rule runs a second time.
+    "Hook matchers and handlers, changed": (400, lambda n: [hooks(n, "a"), hooks(n, "b")]),
     "Submodules": (500, lambda n: [submodules(n, "a")]),
     "Submodules, changed": (500, lambda n: [submodules(n, "a"), submodules(n, "b")]),
     "Overrides": (2000, lambda n: [{"package.json": '{"overrides":{%s}}' % each(n, '"p§":{".":"o/r§","q":"npm:q§@1.0.0"}', ",")}]),

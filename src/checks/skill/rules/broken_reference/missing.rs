@@ -113,12 +113,22 @@ pub(super) fn report(
     }
 }
 
-/// The tests that need neither the tree nor the prose.
+/// The tests that need no prose, which is costly to read.
 fn may_be_meant(page: &Page<'_>, mention: &Mention) -> bool {
+    let may_be_the_skills = |folder: &str| {
+        OWN_FOLDERS.contains(&folder)
+            || COMMON_FOLDERS.contains(&folder)
+            || folder == "assets"
+            || has_folder(page, folder)
+    };
+    let is_script =
+        paths::extension(&mention.path).is_some_and(|it| SCRIPT_EXTENSIONS.contains(&it));
     match (mention.anchor, mention.form) {
+        (_, Form::Fenced) if !is_script => false,
         (None, Form::Link) => !examples::is_sample_link(page.skill, page.source, mention),
         (None, Form::CodeSpan | Form::Word | Form::Fenced) => {
-            super::trusts_paths(page.skill, page.source) && folder(mention).is_some()
+            super::trusts_paths(page.skill, page.source)
+                && folder(mention).is_some_and(may_be_the_skills)
         }
         (Some(Anchor::Skill | Anchor::Plugin), _) => !examples::teaches_authoring(page.skill),
         (Some(_), _) => false,
@@ -143,8 +153,6 @@ fn is_a_real_command(
     passage: &Passage<'_>,
     intent: Intent,
 ) -> bool {
-    let is_script =
-        paths::extension(&mention.path).is_some_and(|it| SCRIPT_EXTENSIONS.contains(&it));
     // Samples of a hook start from the plugin too, in a folder that only the reader's plugin has.
     let top = match mention.anchor {
         Some(Anchor::Plugin) => page.skill.placement.plugin_root.as_deref(),
@@ -157,7 +165,6 @@ fn is_a_real_command(
         folder.is_some_and(|folder| page.context.files.exists(&folder))
     };
     intent == Intent::Needed
-        && is_script
         && super::trusts_paths(page.skill, page.source)
         && !examples::is_placeholder(&mention.path)
         && !passage.is_in_data()
