@@ -164,3 +164,16 @@ fn suspect_lines(doc: &StrDoc<SupportLang>) -> Vec<Range<usize>> {
     suspects.reverse();
     suspects
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_parse_ends_at_its_deadline() {
+        let text = "print(1)\n".repeat(2_000);
+        let parsed = |deadline| unrepaired(text.clone(), Language::Python, deadline).is_some();
+        assert!(parsed(deadline(&text)));
+        assert!(!parsed(Instant::now()));
+    }
+}

@@ -473,7 +473,7 @@ fn a_wizard_gets_one_review_comment_which_counts_its_prompts() {
 #[test]
 fn a_script_that_the_parser_cannot_finish_is_a_gap() {
     for junk in [
-        "${".repeat(200_000),
+        "${".repeat(300_000),
         format!("x = {}1{}", "(".repeat(600), ")".repeat(600)),
     ] {
         let gaps = checked(&[("junk.py".to_owned(), &format!("input()\n{junk}"))]).list("gaps");
