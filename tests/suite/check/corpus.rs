@@ -52,10 +52,11 @@ fn the_seven_repositories_have_only_their_known_skill_faults() {
                 .iter()
                 .all(|path| skills.iter().any(|skill| skill == path))
     );
-    let mut known = vec![
+    let mut known = vec!["skill/broken-reference m5-onboard"; 2];
+    known.extend([
         "skill/name-mismatch writing-rules",
         "skill/long-description claude-api",
-    ];
+    ]);
     known.extend(["skill/broken-reference excalidraw-diagram-generator"; 3]);
     known.extend(["skill/broken-reference gdpr-compliant"; 4]);
     assert_eq!(found, known);
