@@ -423,6 +423,18 @@ fn a_condition_that_skips_no_more_runs_says_nothing() {
 }
 
 #[test]
+fn a_condition_is_held_against_the_event_that_now_starts_the_step() {
+    let base = with_action().replace("  push:\n    branches: [main]\n", "");
+    let only_on = |event: &str| {
+        let head = base.replace("pull_request:", "pull_request_target:");
+        format!("{head}        if: github.event_name == '{event}'\n")
+    };
+    let (skipped, run) = (only_on("pull_request"), only_on("pull_request_target"));
+    let cases = [[&*base, &skipped, "only if"], [&*base, &run, ""]];
+    assert_cases(&Repo::new(), WORKFLOW, &cases);
+}
+
+#[test]
 fn a_step_that_still_fails_the_check_says_nothing() {
     let level =
         |value: &str| format!("uses: acme/skillwire@v1\nwith:\n  fail-on: ${{{{ {value} }}}}");

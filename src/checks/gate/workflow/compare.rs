@@ -40,11 +40,12 @@ pub(in crate::checks::gate) fn weakenings(
         for (name, event) in old.surroundings.events.iter().take(MOST_EVENTS) {
             let lacks = successors.iter().filter_map(|(new, conditions, of_step)| {
                 let events = &new.surroundings.events;
+                let started_by = events::successor(events, name)?;
                 let mut lacks = events::narrowed(name, event, events)?;
                 lacks.extend(
                     conditions
                         .iter()
-                        .find(|it| !it.holds_on(name))
+                        .find(|it| !it.holds_on(started_by))
                         .map(|it| skipping(it)),
                 );
                 lacks.extend_from_slice(of_step);

@@ -130,8 +130,8 @@ fn compact(term: &str) -> String {
 
 /// The id of the step whose failure is all that `condition` asks for.
 pub(super) fn failed_step(condition: &str) -> Option<String> {
-    let mut terms = split(condition, "&&").into_iter().map(compact);
-    let mut terms = terms.by_ref().filter(|term| !HARMLESS.contains(&&**term));
+    let terms = split(condition, "&&").into_iter().map(compact);
+    let mut terms = terms.filter(|term| !HARMLESS.contains(&&**term));
     let (term, None) = (terms.next()?, terms.next()) else {
         return None;
     };

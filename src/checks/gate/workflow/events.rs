@@ -82,19 +82,21 @@ pub(super) fn read(source: &Arc<Source>, on: &Node) -> Events {
     events
 }
 
-/// The event of `events` that does the work of the one called `name`.
-fn successor<'a>(events: &'a Events, name: &str) -> Option<&'a Event> {
+/// The name of the event of `events` that does the work of the one called `name`.
+pub(super) fn successor<'a>(events: &Events, name: &'a str) -> Option<&'a str> {
     let twin = match name {
         "pull_request" => "pull_request_target",
         "pull_request_target" => "pull_request",
         _ => name,
     };
-    events.get(name).or(events.get(twin))
+    [name, twin]
+        .into_iter()
+        .find(|name| events.contains_key(*name))
 }
 
 /// The filters by which `events` fire less often than `old`, which is called `name`. `None` if none does its work.
 pub(super) fn narrowed(name: &str, old: &Event, events: &Events) -> Option<Vec<Weakening>> {
-    let new = successor(events, name)?;
+    let new = events.get(successor(events, name)?)?;
     let is_for_alerts = name == "push" && successor(events, "pull_request").is_some();
     let mut found = Vec::new();
     for Filter { key, globs } in new.filters.values() {
