@@ -2,6 +2,7 @@
 
 use super::risk::Risk;
 use crate::model::grant::covers_text;
+use crate::text::phrase::lists;
 
 /// Names of the files and folders in which programs keep credentials.
 const CREDENTIAL_FILES: &str = ".ssh .aws .azure .gnupg .kube .docker .netrc .npmrc .pypirc .pgpass \
@@ -81,7 +82,7 @@ pub(super) fn is_secret_name(name: &str) -> bool {
     const WORDS: &str = "token key apikey secret secrets password passwd pat auth authorization credential credentials cookie";
     let name = name.to_ascii_lowercase();
     let mut words = name.split(|c: char| !c.is_ascii_alphanumeric());
-    words.any(|word| WORDS.split(' ').any(|secret| secret == word))
+    words.any(|word| lists(WORDS, word))
 }
 
 /// The risk of giving the variable `name` a value.

@@ -2,6 +2,7 @@
 
 use super::risk::Risk;
 use super::sensitive;
+use crate::text::phrase::lists;
 
 /// Each with the words of which the name must have one too, where the verb has a harmless sense as well.
 const GRAVE_VERBS: [(&str, &str); 7] = [
@@ -47,8 +48,4 @@ pub(super) fn risk(server: &str, name: &str) -> Risk {
         _ if name.ends_with("merge_merge_request") => Risk::High,
         _ => Risk::Medium,
     }
-}
-
-fn lists(list: &str, word: &str) -> bool {
-    list.split(' ').any(|listed| listed == word)
 }

@@ -60,8 +60,11 @@ const COPIERS: [&str; 8] = [
 const MAKERS: [&str; 9] = [
     "[", "[[", "mkdir", "new-item", "rm", "rmdir", "tee", "test", "touch",
 ];
-pub(crate) const SCRIPT_EXTENSIONS: [&str; 8] =
-    ["bash", "js", "mjs", "ps1", "py", "rb", "sh", "ts"];
+const SCRIPT_EXTENSIONS: [&str; 8] = ["bash", "js", "mjs", "ps1", "py", "rb", "sh", "ts"];
+
+pub(crate) fn is_script(path: &str) -> bool {
+    paths::extension(path).is_some_and(|found| SCRIPT_EXTENSIONS.contains(&found))
+}
 
 /// A line of code, cut at a path.
 pub(super) struct Line<'a> {
@@ -119,8 +122,7 @@ impl Line<'_> {
             || names_an_output(glued.trim_end_matches(['"', '\'']))
             || MAKERS.contains(&program)
             || COPIERS.contains(&program) && is_last && operands.clone().count() > 1;
-        let is_script =
-            paths::extension(self.path).is_some_and(|found| SCRIPT_EXTENSIONS.contains(&found));
+        let is_script = is_script(self.path);
         let is_started = words.is_empty()
             && !glued.contains(['=', '(', ':'])
             && (is_shell && is_script

@@ -1,6 +1,6 @@
 //! What a passage tells the agent to do with its path.
 
-use super::code::{Line, SCRIPT_EXTENSIONS};
+use super::code::{Line, is_script};
 use super::cues::{
     ASIDES, CHANGELOGS, EXAMPLES, ILLUSTRATIONS, OUTPUT_HEADINGS, PLANS, PRINTS, PROJECTS,
     READERS_OWN,
@@ -112,9 +112,7 @@ impl Passage<'_> {
             ) || OUTPUT_HEADINGS
                 .iter()
                 .any(|title| heading.has_at(0, title) && heading.list.len() <= 2));
-        let is_script =
-            paths::extension(&self.mention.path).is_some_and(|it| SCRIPT_EXTENSIONS.contains(&it));
-        if is_script && verbs::names_a_means(&self.before) {
+        if is_script(&self.mention.path) && verbs::names_a_means(&self.before) {
             return Intent::Consulted;
         }
         verbs::governing(&self.before)

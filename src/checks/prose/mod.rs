@@ -11,7 +11,7 @@ mod verbs;
 mod words;
 
 use self::code::Line;
-pub(crate) use self::code::SCRIPT_EXTENSIONS;
+pub(crate) use self::code::is_script;
 use self::cues::ENDINGS;
 pub(crate) use self::intent::Intent;
 use self::words::{Break, CODE, Words};

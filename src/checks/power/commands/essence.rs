@@ -6,6 +6,7 @@
 use crate::model::grant::{Command, Environment};
 use crate::syntax::shell::{self, Invocation, Purpose, Word};
 use crate::text::paths;
+use crate::text::phrase::lists;
 
 /// What may follow a command and runs nothing more.
 const IDLE_ENDINGS: [&str; 6] = [
@@ -92,7 +93,6 @@ impl InlineCode {
 
 fn interprets(program: &str, script: &str) -> bool {
     let program = program.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
-    let lists = |list: &str, item: &str| list.split(' ').any(|listed| listed == item);
     let extension = paths::extension(script).unwrap_or_default();
     INTERPRETERS
         .iter()

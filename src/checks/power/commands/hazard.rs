@@ -9,7 +9,7 @@ use crate::checks::power::sensitive;
 use crate::model::grant::covers_text;
 use crate::syntax::shell::{self, Invocation, Purpose, Reader, Runner, RunnerKind, Word};
 use crate::text::paths;
-use crate::text::phrase::code;
+use crate::text::phrase::{code, lists};
 
 /// A grave command that a pattern matches.
 #[derive(Debug, Clone)]
@@ -255,7 +255,7 @@ fn is_any_address(arguments: &[&str]) -> bool {
 /// `make deploy`, `npm run deploy:prod`, `./deploy.sh` and their like.
 fn of_verb(name: &str, arguments: &[&str]) -> Option<Hazard> {
     const TAKE_ANY_WORD: &str = "echo grep rg ls cat cd mkdir find test man which dotnet";
-    if TAKE_ANY_WORD.split(' ').any(|program| program == name) {
+    if lists(TAKE_ANY_WORD, name) {
         return None;
     }
     let operand = arguments
@@ -325,7 +325,7 @@ fn next_operand<'a>(rest: &mut &[&'a str], expected: &str) -> Option<&'a str> {
         if !word.starts_with(['-', '+']) {
             return Some(word);
         }
-        let takes_value = grave::VALUE_OPTIONS.split(' ').any(|option| option == word);
+        let takes_value = lists(grave::VALUE_OPTIONS, word);
         match after {
             // A last wildcard stands for the value and for all that follows it.
             [] if word.ends_with('*') => return Some("*"),

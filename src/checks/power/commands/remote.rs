@@ -1,6 +1,7 @@
 //! Commands that run another in a container, or on another machine.
 
 use crate::text::paths;
+use crate::text::phrase::lists;
 
 /// The options of those commands that take a value.
 const VALUE_OPTIONS: &str = "-e --env --env-file -u --user -w --workdir -v --volume --mount -p --publish --name \
@@ -22,12 +23,8 @@ impl<'a> Remote<'a> {
             "ssh" => 0,
             _ => return None,
         };
-        let takes_value = |word: &str| {
-            VALUE_OPTIONS
-                .split_whitespace()
-                .any(|option| option == word)
-                || (program, word) == ("ssh", "-i")
-        };
+        let takes_value =
+            |word: &str| lists(VALUE_OPTIONS, word) || (program, word) == ("ssh", "-i");
         let mut has_target = false;
         while let Some(word) = words.get(at) {
             if has_target && !word.starts_with('-') {

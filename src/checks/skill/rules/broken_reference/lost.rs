@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Page, elsewhere, examples, respell};
 use crate::checks::Reporter;
-use crate::checks::prose::{Intent, Passage, SCRIPT_EXTENSIONS};
+use crate::checks::prose::{Intent, Passage, is_script};
 use crate::hosts::common::references::{self, Lost};
 use crate::hosts::common::skill::Skill;
 use crate::hosts::loadout;
@@ -51,15 +51,12 @@ impl<'a> Losses<'a> {
             .iter()
             .map(|source| paths::name(&source.path))
             .collect();
-        let is_script = |path: &&str| {
-            paths::extension(path).is_some_and(|found| SCRIPT_EXTENSIONS.contains(&found))
-        };
         let mut scripts = FxHashMap::default();
         for path in old
             .bundled
             .iter()
             .map(|source| source.path.as_str())
-            .filter(is_script)
+            .filter(|path| is_script(path))
         {
             if !kept.contains(paths::name(path)) {
                 let module =

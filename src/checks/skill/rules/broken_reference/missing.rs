@@ -7,7 +7,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::lookalike::{self, Lookalike};
 use super::{Page, elsewhere, examples, respell};
 use crate::checks::Reporter;
-use crate::checks::prose::{Intent, Passage, SCRIPT_EXTENSIONS};
+use crate::checks::prose::{Intent, Passage, is_script};
 use crate::hosts::common::references;
 use crate::model::files::EntryKind;
 use crate::model::finding::Level;
@@ -121,10 +121,8 @@ fn may_be_meant(page: &Page<'_>, mention: &Mention) -> bool {
             || folder == "assets"
             || has_folder(page, folder)
     };
-    let is_script =
-        paths::extension(&mention.path).is_some_and(|it| SCRIPT_EXTENSIONS.contains(&it));
     match (mention.anchor, mention.form) {
-        (_, Form::Fenced) if !is_script => false,
+        (_, Form::Fenced) if !is_script(&mention.path) => false,
         (None, Form::Link) => !examples::is_sample_link(page.skill, page.source, mention),
         (None, Form::CodeSpan | Form::Word | Form::Fenced) => {
             super::trusts_paths(page.skill, page.source)
