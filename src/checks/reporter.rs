@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde_json::{Map, Value};
 
 use super::{Hold, Loss, Lost, Reported, Rule};
-use crate::hosts::Host;
+use crate::hosts::{Host, Hosts};
 use crate::model::finding::Level;
 use crate::model::gap::Gap;
 use crate::model::unit::Location;
@@ -136,27 +136,34 @@ impl Diagnostic {
 
     /// States what `host` does without, for the reason that the message gives.
     pub(crate) fn loses(&mut self, host: Host, lost: Lost) -> &mut Self {
-        self.losses
-            .push(Loss::new(host, lost, self.message.clone()));
-        self
+        self.harms(Loss::new(host, lost, self.message.clone()))
     }
 
     /// States that `host` skips the hooks or the server that `span` holds.
     pub(crate) fn skips(&mut self, host: Host, span: Span) -> &mut Self {
-        self.losses.push(Loss {
+        self.harms(Loss {
             skipped: Some(span),
             ..Loss::new(host, Lost::Part, self.message.clone())
-        });
-        self
+        })
     }
 
     /// States that this entry of a marketplace makes `host` refuse the plugin in the directory `root`.
     pub(crate) fn refuses_plugin(&mut self, host: Host, root: &str) -> &mut Self {
-        self.losses.push(Loss {
+        self.harms(Loss {
             plugin: Some(root.to_owned()),
             ..Loss::new(host, Lost::Part, self.message.clone())
-        });
-        self
+        })
+    }
+
+    /// States that the release of each host that was tested loses nothing for it.
+    pub(crate) fn harms_no_host(&mut self) -> &mut Self {
+        self.data("hosts", Hosts::NONE.names())
+    }
+
+    fn harms(&mut self, loss: Loss) -> &mut Self {
+        self.losses.push(loss);
+        let hosts: Hosts = self.losses.iter().map(|loss| loss.host).collect();
+        self.data("hosts", hosts.names())
     }
 
     /// Keeps the text of its line out of every report.

@@ -31,6 +31,7 @@ use serde::Deserialize;
 use self::profile::Profile;
 pub(crate) use self::set::{Hosts, Readers};
 use crate::model::files::Files;
+use crate::text::phrase::code;
 
 /// Declares [`Host`] and ties each of its variants to a profile.
 macro_rules! hosts {
@@ -84,6 +85,14 @@ impl Host {
     /// What a sentence calls it.
     pub(crate) fn title(self) -> &'static str {
         self.profile().title
+    }
+
+    /// Its name as code, with the release that the conformance suite ran.
+    pub(crate) fn with_version(self) -> String {
+        match self.profile().tested {
+            Some(version) => format!("{} {version}", code(self.name())),
+            None => code(self.name()),
+        }
     }
 
     /// Whether the top of the repository has a folder of its skills or its configuration.

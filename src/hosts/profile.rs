@@ -1,7 +1,8 @@
 //! What a host's folder declares about the host.
 
 use super::common::skill::Skill;
-use super::loadout::{LoadoutEntry, Search};
+use super::common::verdict::Reader;
+use super::loadout::{LoadoutEntry, Miss, Search, Step};
 use crate::model::files::Files;
 use crate::model::grant::{Grants, Toolset};
 use crate::model::loadout::Root;
@@ -11,11 +12,22 @@ use crate::model::unit::{Kind, Unit};
 pub(super) struct Profile {
     pub(super) name: &'static str,
     pub(super) title: &'static str,
+    /// The release that the conformance suite ran. `None` if what is known of it comes from its documents alone.
+    pub(super) tested: Option<&'static str>,
     /// The directories of skills that are meant for it.
     pub(super) skills: &'static [&'static str],
     /// Other hosts' directories of skills in which it also looks.
     pub(super) visits: &'static [&'static str],
-    pub(super) skill_depth: SkillDepth,
+    /// Why it does not go into a directory below one of those.
+    pub(super) misses: fn(&Step<'_>) -> Option<Miss>,
+    /// Whether it keeps looking for skills below a `SKILL.md`.
+    pub(super) looks_inside_skills: bool,
+    /// Whether it reads a `SKILL.md` that is a link.
+    pub(super) follows_linked_files: bool,
+    /// `None` if it is not known how it reads a `SKILL.md`.
+    pub(super) skill_reader: Option<Reader>,
+    /// Set if it reads a plugin's in another way.
+    pub(super) plugin_skill_reader: Option<Reader>,
     /// What makes a directory one of its plugins, whose `skills` it then loads.
     pub(super) plugin_markers: &'static [&'static str],
     /// The directories that hold nothing but its configuration.
@@ -35,9 +47,14 @@ impl Profile {
         Self {
             name,
             title,
+            tested: None,
             skills: &[],
             visits: &[],
-            skill_depth: SkillDepth::OneLevel,
+            misses: |step| step.below(1),
+            looks_inside_skills: false,
+            follows_linked_files: true,
+            skill_reader: None,
+            plugin_skill_reader: None,
             plugin_markers: &[],
             directories: &[],
             unread: &[],
@@ -46,16 +63,6 @@ impl Profile {
             reader: &NoReader,
         }
     }
-}
-
-/// How far below a directory of skills a host looks.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum SkillDepth {
-    OneLevel,
-    /// Into subdirectories, until it meets a `SKILL.md`.
-    IntoGroups,
-    /// Into skills too.
-    Everywhere,
 }
 
 /// A file that a host reads, or a directory of such files.

@@ -3,7 +3,7 @@
 use std::ops::{BitAnd, BitOr};
 
 use super::Host;
-use super::profile::{Profile, SkillDepth};
+use super::profile::Profile;
 
 /// One bit a host.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -22,12 +22,12 @@ impl Hosts {
 
     /// The hosts that keep looking for skills below a `SKILL.md`.
     pub(crate) fn looking_inside_skills() -> Self {
-        Self::whose(|profile| profile.skill_depth == SkillDepth::Everywhere)
+        Self::whose(|profile| profile.looks_inside_skills)
     }
 
-    /// The hosts that find a skill in a subdirectory of their skills directory.
-    pub(super) fn looking_into_groups() -> Self {
-        Self::whose(|profile| profile.skill_depth != SkillDepth::OneLevel)
+    /// The hosts that the conformance suite has run.
+    pub(crate) fn tested() -> Self {
+        Self::whose(|profile| profile.tested.is_some())
     }
 
     fn whose(test: impl Fn(&Profile) -> bool) -> Self {

@@ -18,3 +18,6 @@ pub(crate) const MANIFEST_ENTRIES: usize = 100_000;
 
 /// How far into a page its references are judged. The parser's tree of a page of links is twenty times its size.
 pub(crate) const PAGE_BYTES: usize = 2 * MIB as usize;
+
+/// The frontmatter that is read in each host's own way. Claude Code and Copilot drop a file that has more.
+pub(crate) const FRONTMATTER_BYTES: usize = MIB as usize;

@@ -69,6 +69,12 @@ impl SyntaxError {
 }
 
 impl Field {
+    /// Whether it has no value, or one of white space alone.
+    pub(crate) fn is_blank(&self) -> bool {
+        let is_blank = |text: &str| text.trim().is_empty();
+        self.value.is_null() || self.value.as_str().is_some_and(is_blank)
+    }
+
     /// From the key to the end of the value.
     pub(crate) fn span(&self) -> Span {
         Span::new(

@@ -7,6 +7,7 @@
 mod architecture;
 mod check;
 mod ci;
+mod conformance;
 mod content;
 mod deps;
 mod drift;

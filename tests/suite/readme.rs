@@ -73,7 +73,7 @@ fn each_command_that_the_readme_shows_runs() {
         found,
         [
             "error skill/broken-reference examples/demo/skills/pdf/SKILL.md:9",
-            "warning skill/unquoted-colon examples/demo/skills/release-notes/SKILL.md:3"
+            "note skill/unquoted-colon examples/demo/skills/release-notes/SKILL.md:3"
         ]
     );
 }

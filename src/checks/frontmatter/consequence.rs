@@ -21,6 +21,7 @@ pub(crate) struct Effect {
 enum Weight {
     Loss,
     Doubt,
+    Aside,
 }
 
 impl Effect {
@@ -34,7 +35,7 @@ impl Effect {
         }
     }
 
-    /// Only some of their releases lose anything.
+    /// They may lose something, but the release that was run loads the file.
     pub(crate) const fn doubt(hosts: &[Host], does: &'static str) -> Self {
         Self {
             hosts: Hosts::of(hosts),
@@ -42,6 +43,19 @@ impl Effect {
             weight: Weight::Doubt,
             lost: None,
         }
+    }
+
+    /// They cope with the fault.
+    pub(crate) const fn aside(hosts: &[Host], does: &'static str) -> Self {
+        Self {
+            weight: Weight::Aside,
+            ..Self::doubt(hosts, does)
+        }
+    }
+
+    /// The same effect on other hosts.
+    pub(crate) const fn on(self, hosts: Hosts) -> Self {
+        Self { hosts, ..self }
     }
 
     /// For a doubt that is only about how much the loss matters.
@@ -65,15 +79,22 @@ impl Effect {
     }
 
     fn clause(&self, hosts: Hosts) -> String {
-        let names = hosts.names();
+        let (run, not_run): (Vec<_>, Vec<_>) = hosts
+            .iter()
+            .partition(|&host| Hosts::tested().contains(host));
+        let marked = not_run
+            .iter()
+            .map(|host| format!("{} (not run)", phrase::code(host.name())));
+        let names: Vec<_> = run
+            .iter()
+            .map(|host| phrase::code(host.name()))
+            .chain(marked)
+            .collect();
         let does = match (self.does.split_once('['), self.does.split_once(']')) {
             (Some((stem, _)), Some((_, rest))) if names.len() > 1 => format!("{stem}{rest}"),
             _ => self.does.replace(['[', ']'], ""),
         };
-        format!(
-            "{} {does}",
-            phrase::list(names.into_iter().map(phrase::code))
-        )
+        format!("{} {does}", phrase::list(names))
     }
 }
 
@@ -90,6 +111,7 @@ pub(crate) struct Audience {
 pub(super) struct Consequence {
     pub(super) level: Level,
     pub(super) sentence: String,
+    /// Those of the sentence that are harmed.
     pub(super) hosts: Hosts,
 }
 
@@ -141,8 +163,10 @@ impl Audience {
         let hurts = |effect: &Effect, hosts: Hosts| !(effect.hosts & hosts).is_empty();
         let level = |effect: &Effect| match effect.weight {
             _ if !hurts(effect, self.readers.home) => Level::Note,
-            Weight::Loss => Level::Error,
-            Weight::Doubt => Level::Warning,
+            // What a host is only said to do is never the one ground for an error.
+            Weight::Loss if hurts(effect, self.readers.home & Hosts::tested()) => Level::Error,
+            Weight::Loss | Weight::Doubt => Level::Warning,
+            Weight::Aside => Level::Note,
         };
         let worst = effects
             .iter()
@@ -167,7 +191,9 @@ impl Audience {
         Consequence {
             level: worst.unwrap_or(self.unharmed).max(least),
             sentence: format!("{opening}{}.", clauses.join("; ")),
-            hosts: told().fold(Hosts::NONE, |all, effect| all | (effect.hosts & named)),
+            hosts: told()
+                .filter(|effect| effect.lost.is_some())
+                .fold(Hosts::NONE, |all, effect| all | (effect.hosts & named)),
         }
     }
 }

@@ -10,7 +10,7 @@ use super::{losses, redact};
 use crate::checks::Lost;
 use crate::checks::content::Mask;
 use crate::hosts::Host;
-use crate::hosts::claude_code::json_files::{MARKETPLACE_FILE, PLUGIN_FILE};
+use crate::hosts::claude_code::json_files::{HOOKS_FILE, MARKETPLACE_FILE, PLUGIN_FILE};
 use crate::hosts::claude_code::plugins;
 use crate::hosts::loadout::{self, Filter, Found, Loadouts, Reach};
 use crate::model::files::Files;
@@ -72,11 +72,11 @@ impl Plugins {
     }
 }
 
-/// The manifests of `roots`, and the marketplaces that may list them.
+/// The manifests and hooks of `roots`, and the marketplaces that may list them.
 fn manifests(files: &dyn Files, roots: &BTreeSet<&Root>) -> Vec<Found> {
     let mut wanted = BTreeSet::new();
     for root in roots {
-        wanted.insert(paths::join(&root.path, PLUGIN_FILE));
+        wanted.extend([PLUGIN_FILE, HOOKS_FILE].map(|file| paths::join(&root.path, file)));
         let dirs = std::iter::once(root.path.as_str()).chain(paths::ancestors(&root.path));
         wanted.extend(dirs.map(|dir| paths::join(dir, MARKETPLACE_FILE)));
     }
@@ -90,7 +90,7 @@ fn manifests(files: &dyn Files, roots: &BTreeSet<&Root>) -> Vec<Found> {
     let filter = Filter {
         exclude: &Patterns::default(),
         paths: &wanted,
-        kinds: &[Kind::Plugin, Kind::Marketplace],
+        kinds: &[Kind::Plugin, Kind::Marketplace, Kind::Hooks],
     };
     Loadouts::find(&Reach::whole(files, &filter)).units
 }

@@ -1,5 +1,7 @@
 //! What every host makes of one unit, in a form that outlives the unit's text.
 
+use std::borrow::Cow;
+
 use super::losses::{self, StatedLoss};
 use super::plugins::Plugins;
 use super::redact;
@@ -8,7 +10,8 @@ use crate::checks::{Lost, power};
 use crate::engine::compare::namesakes::Holder;
 use crate::hosts::claude_code::names;
 use crate::hosts::common::agent::Agent;
-use crate::hosts::common::skill::effective_name;
+use crate::hosts::common::skill::{self, effective_name};
+use crate::hosts::common::verdict::Verdict;
 use crate::hosts::loadout::{Filter, Found, LoadoutEntry, Position};
 use crate::hosts::{Host, Hosts};
 use crate::model::files::{Files, ReadError};
@@ -178,21 +181,37 @@ impl<'a> UnitFacts<'a> {
 
     fn name(&self, host: Host, entry: &LoadoutEntry) -> Option<String> {
         let dir = paths::parent(&entry.place.seen);
-        // A `name` in frontmatter that does not load is lost with the other fields.
-        let own = match (self.unit.skill(), self.unit.agent()) {
-            (Some(skill), _) if skill.frontmatter.loaded().is_none() && !dir.is_empty() => {
+        // A host that has read no name goes by the directory or the file.
+        let read = self
+            .verdict(host, entry)
+            .map(|verdict| verdict.name.clone());
+        let own = match (self.unit.skill(), self.unit.agent(), read) {
+            (.., Some(Some(name))) => Some(name),
+            (Some(_), _, Some(None))
+                if !dir.is_empty()
+                    && (host != Host::ClaudeCode || entry.position != Position::Alone) =>
+            {
                 Some(paths::name(dir).to_owned())
             }
-            (Some(skill), _) => effective_name(&skill.frontmatter, dir),
-            (_, Some(agent)) if entry.kind == Kind::Agent && agent.loaded().is_none() => {
-                Some(agent.file_stem().to_owned())
-            }
+            (Some(skill), ..) => effective_name(&skill.frontmatter, dir),
+            (_, Some(agent), _) if entry.kind == Kind::Agent => Some(agent.file_stem().to_owned()),
             _ => self.unit.name.clone(),
         }?;
         Some(match host {
             Host::ClaudeCode => names::invoked_as(entry, &own, self.plugins.name(&entry.root)),
             _ => own,
         })
+    }
+
+    /// What `host` makes of the entry file when it comes to it by `entry`, if that is known.
+    fn verdict(&self, host: Host, entry: &LoadoutEntry) -> Option<Cow<'a, Verdict>> {
+        let Some(skill) = self.unit.skill() else {
+            return Some(Cow::Borrowed(&self.unit.agent()?.verdict));
+        };
+        if entry.root.is_plugin == skill.placement.root.is_plugin {
+            return skill.verdict(host).map(Cow::Borrowed);
+        }
+        skill::verdict(host, &skill.entry, &skill.frontmatter, entry.root.is_plugin).map(Cow::Owned)
     }
 
     fn listed(&self, host: Host, entry: &LoadoutEntry, name: Option<String>) -> ListedUnit {
@@ -216,7 +235,13 @@ impl<'a> UnitFacts<'a> {
             path: entry.place.seen.clone(),
             real_path: (real != entry.place.seen).then_some(real),
             other_paths: Vec::new(),
-            description: description(self.unit),
+            description: match self.verdict(host, entry) {
+                Some(verdict) => verdict
+                    .description
+                    .as_deref()
+                    .map(|text| mask::passwords(text.trim())),
+                None => description(self.unit),
+            },
             outcome,
             causes,
             grants_known: grants.is_some() || outcome == LoadOutcome::Dropped,

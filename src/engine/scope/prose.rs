@@ -96,8 +96,9 @@ pub(super) fn pairs(
 struct NonProse<'a> {
     /// The whole text, if it could be JSON.
     json: Option<&'a str>,
-    /// Whether its frontmatter loads, and whether it does so with no repair.
-    loads: (bool, bool),
+    loads: bool,
+    /// Its frontmatter, if a host may read that in another way than the author meant it.
+    contested: Option<&'a str>,
     /// Each field as it is written, and only the key of the description.
     fields: Vec<&'a str>,
     expansions: Vec<&'a str>,
@@ -123,10 +124,8 @@ impl<'a> NonProse<'a> {
                 .trim_start()
                 .starts_with(['{', '['])
                 .then_some(content),
-            loads: (
-                frontmatter.loaded().is_some(),
-                frontmatter.unquoted.is_empty(),
-            ),
+            loads: frontmatter.loaded().is_some(),
+            contested: contested(source, &frontmatter),
             fields,
             expansions: expansions
                 .into_iter()
@@ -134,4 +133,12 @@ impl<'a> NonProse<'a> {
                 .collect(),
         }
     }
+}
+
+fn contested<'a>(source: &'a Source, frontmatter: &Frontmatter) -> Option<&'a str> {
+    let Some(inside) = frontmatter.inside else {
+        return frontmatter.opening.map(|_| source.text.as_str());
+    };
+    let inside = source.slice(inside);
+    (frontmatter.uncontested().is_none() || inside.contains("---")).then_some(inside)
 }

@@ -3,14 +3,16 @@
 use std::sync::Arc;
 
 use super::json_files::{self, ConfigFiles, JsonFile, PLUGIN_FILES, PROJECT_FILES};
-use super::{environment, hooks, permission, plugins, refusals, sections, settings, sources};
+use super::{
+    environment, hooks, permission, plugins, refusals, schema, sections, settings, sources,
+};
 use crate::hosts::Host::ClaudeCode;
 use crate::hosts::common::commands::Commands;
 use crate::hosts::common::fields::Fields;
 use crate::hosts::common::settings::read as read_settings;
 use crate::hosts::loadout::{self, LoadoutEntry};
 use crate::model::files::Files;
-use crate::model::grant::{Decision, Environment, Grants, Trigger};
+use crate::model::grant::{Decision, Environment, Grants, ListedPermission, Trigger};
 use crate::model::loadout::{Holder, Outcome, Place, Root};
 use crate::model::unit::{Kind, Location, Problem, Unit};
 use crate::syntax::ReadError;
@@ -67,7 +69,7 @@ pub(super) fn load(files: &dyn Files, entry: &LoadoutEntry, unit: &mut Unit) {
         .or(config.tree_of(Kind::Marketplace));
     unit.name = named.and_then(|tree| tree.text("name")).map(str::to_owned);
 
-    unit.gaps.extend(refusals::unknown_mode(&config.file));
+    unit.gaps.extend(refusals::unknown_choice(&config.file));
     let outcome = outcome(files, &config);
     if let Some(outcome) = outcome {
         let mut reading = entry.reading(ClaudeCode, holder, outcome);
@@ -114,7 +116,7 @@ pub(super) fn of_root(files: &dyn Files, root: &Root) -> Vec<Grants> {
 fn outcome(files: &dyn Files, config: &ConfigFiles) -> Option<Outcome> {
     let file = &config.file;
     let refusal = match &file.tree {
-        Ok(tree) => refusals::of_file(file, tree),
+        Ok(_) => refusals::of_file(file),
         Err(error) if error.past_limit => return None,
         Err(error) => Some(("it is not valid JSON".to_owned(), error.span)),
     };
@@ -180,6 +182,9 @@ fn add_settings(grants: &mut Grants, fields: &Fields<'_>, commands: &Commands<'_
         permission::list(fields, "permissions.deny", Decision::Deny),
         permission::list(fields, "permissions.ask", Decision::Ask),
     ];
+    for list in &mut grants.permissions {
+        list.entries.retain(|entry| !is_skipped(fields, entry));
+    }
     grants.mode = Some(permission::mode(fields, "permissions.defaultMode", false));
     grants.settings = read_settings(fields, settings::SETTINGS);
     for key in settings::COMMANDS {
@@ -189,4 +194,12 @@ fn add_settings(grants: &mut Grants, fields: &Fields<'_>, commands: &Commands<'_
                 .extend(commands.of_node(Trigger::Setting(key), fields.source, node));
         }
     }
+}
+
+/// Whether the entry comes from a rule that the host cannot read. `written` may be cut short, so the text decides.
+fn is_skipped(fields: &Fields<'_>, entry: &ListedPermission) -> bool {
+    let Location::Text(_, span) = &entry.location else {
+        return false;
+    };
+    schema::rule_problem(fields.source.slice(*span).trim_matches('"')).is_some()
 }

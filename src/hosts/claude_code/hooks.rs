@@ -12,7 +12,7 @@ use crate::syntax::{Field, Node, ReadError, Source, Span, Value};
 use crate::text::address::host_of;
 use crate::text::paths;
 
-/// The list is open: releases add to it.
+/// Those of the release that was tested. Later ones add to them.
 pub(crate) const EVENTS: &[&str] = &[
     "SessionStart",
     "Setup",
@@ -45,18 +45,13 @@ pub(crate) const EVENTS: &[&str] = &[
     "SessionEnd",
     "Elicitation",
     "ElicitationResult",
+    "Interrupt",
+    "PreModelSwitch",
+    "PostModelSwitch",
+    "PreSkillShellCommand",
 ];
 
-/// The keys that each type of handler needs. The list of types is open.
-pub(crate) const REQUIRED: [(&str, &[&str]); 5] = [
-    ("command", &["command"]),
-    ("http", &["url"]),
-    ("mcp_tool", &["server", "tool"]),
-    ("prompt", &["prompt"]),
-    ("agent", &["prompt"]),
-];
-
-/// The one event whose hooks can stop a tool, and its key in a file.
+/// The event whose hooks stand before every use of a tool, and its key in a file.
 const GUARD_EVENT: &str = "PreToolUse";
 pub(super) const GUARDS_KEY: &str = "hooks.PreToolUse";
 

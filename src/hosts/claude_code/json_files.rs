@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
+use super::schema::{self, Defect};
 use crate::model::files::Files;
 use crate::model::loadout::{Place, Root};
 use crate::model::unit::{Kind, Unit};
@@ -13,6 +14,7 @@ use crate::text::paths;
 
 pub(crate) const PLUGIN_FILE: &str = ".claude-plugin/plugin.json";
 pub(crate) const MARKETPLACE_FILE: &str = ".claude-plugin/marketplace.json";
+pub(crate) const HOOKS_FILE: &str = "hooks/hooks.json";
 
 /// The files of a project whose grants hold for all of it, from its root.
 pub(super) const PROJECT_FILES: [(&str, Kind); 3] = [
@@ -24,7 +26,7 @@ pub(super) const PROJECT_FILES: [(&str, Kind); 3] = [
 /// The files that a plugin has without naming them, from its root.
 pub(crate) const PLUGIN_FILES: [(&str, Kind); 6] = [
     (PLUGIN_FILE, Kind::Plugin),
-    ("hooks/hooks.json", Kind::Hooks),
+    (HOOKS_FILE, Kind::Hooks),
     (".mcp.json", Kind::Mcp),
     (".lsp.json", Kind::Lsp),
     ("monitors/monitors.json", Kind::Monitors),
@@ -111,6 +113,8 @@ pub(crate) struct JsonFile {
     pub(crate) root: Root,
     pub(crate) source: Arc<Source>,
     pub(crate) tree: Result<Node, SyntaxError>,
+    /// Those inside its hooks and servers are left to its `sections`.
+    pub(crate) defects: Vec<Defect>,
 }
 
 impl JsonFile {
@@ -126,12 +130,17 @@ impl JsonFile {
         } else {
             json::parse(&source)
         };
-        Self {
+        let mut file = Self {
             kind,
             root,
             source,
             tree,
+            defects: Vec::new(),
+        };
+        if let Ok(tree) = &file.tree {
+            file.defects = schema::defects(&file, tree);
         }
+        file
     }
 
     /// The plugins that it describes: itself, or a marketplace's entries.

@@ -1,10 +1,12 @@
 //! Claude Code: its skills, agents, commands, settings, servers, plugins and marketplaces.
 //!
-//! `search` says where it looks. `config` and `prompts` turn what it finds into grants.
+//! `search` says where it looks. `frontmatter` and `schema` say what it takes and what it refuses. `config` and
+//! `prompts` turn what it finds into grants.
 
 mod config;
 mod environment;
 mod expansion;
+mod frontmatter;
 pub(crate) mod hooks;
 pub(crate) mod json_files;
 mod marketplace;
@@ -13,6 +15,7 @@ pub(super) mod permission;
 pub(crate) mod plugins;
 mod prompts;
 pub(crate) mod refusals;
+pub(crate) mod schema;
 mod search;
 pub(crate) mod sections;
 mod settings;
@@ -29,7 +32,11 @@ use crate::model::unit::{Kind, Unit};
 pub(crate) use self::expansion::find as expansions;
 
 pub(super) const PROFILE: Profile = Profile {
+    tested: Some("2.1.358"),
     skills: &[".claude/skills"],
+    misses: search::misses,
+    skill_reader: Some(frontmatter::SKILL),
+    plugin_skill_reader: Some(frontmatter::SKILL_OR_COMMAND_IN_PLUGIN),
     plugin_markers: &[json_files::PLUGIN_FILE],
     directories: &[".claude", ".claude-plugin"],
     unread: &[
@@ -78,7 +85,7 @@ impl HostReader for ClaudeCode {
     }
 
     fn skill_grants(&self, files: &dyn Files, skill: &Skill, roots: &[Root]) -> Option<Grants> {
-        Some(prompts::of_skill(files, skill, roots))
+        prompts::of_skill(files, skill, roots)
     }
 
     fn tools_of(&self, files: &dyn Files, root: &Root, name: Option<&str>) -> Option<Toolset> {

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use super::marketplace::{self, Components};
 use super::{plugins, prompts, search};
 use crate::hosts::Host;
-use crate::hosts::common::agent::{Agent, Dialect};
+use crate::hosts::common::agent::Agent;
 use crate::hosts::common::skill::effective_name;
-use crate::hosts::loadout::{LoadoutEntry, Search, SearchRoot};
+use crate::hosts::loadout::{LoadoutEntry, Position, Search, SearchRoot};
 use crate::model::files::Files;
 use crate::model::loadout::{Place, Root};
 use crate::model::unit::Kind;
@@ -23,7 +23,7 @@ pub(crate) fn agent_named(files: &dyn Files, root: &Root, name: &str) -> Option<
     likely_first.sort_by_key(|entry| paths::stem_and_extension(&entry.place.seen).0 != name);
     likely_first.into_iter().find_map(|entry| {
         let source = files.text(&entry.place.real).ok()?;
-        let agent = Agent::parse(entry, source, Dialect::ClaudeAgent, prompts::AGENT_KEYS);
+        let agent = Agent::parse(entry, source, &prompts::AGENT);
         (agent.name() == name).then_some(agent)
     })
 }
@@ -46,12 +46,26 @@ pub(crate) fn has_skill_named(files: &dyn Files, root: &Root, name: &str) -> boo
         || entries.iter().any(declares_it)
 }
 
-/// What the host calls the skill, agent or command of `entry`, whose own name is `own`. A project's skill goes by
-/// its directory, and what a plugin holds has the plugin's name before its own.
+/// What the host calls the skill, agent or command of `entry`, whose own name is `own`. A skill goes by its
+/// directory, unless that is the plugin's own. What a plugin holds has the plugin's name before its own.
 pub(crate) fn invoked_as(entry: &LoadoutEntry, own: &str, plugin: Option<&str>) -> String {
+    let dir = paths::parent(&entry.place.seen);
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || c == '_';
     match (entry.kind, plugin) {
-        (Kind::Skill | Kind::Agent | Kind::Command, Some(plugin)) => format!("{plugin}:{own}"),
-        (Kind::Skill, None) => paths::name(paths::parent(&entry.place.seen)).to_owned(),
+        (Kind::Skill, None) => paths::name(dir).to_owned(),
+        (Kind::Skill, Some(plugin)) if entry.position != Position::Alone => {
+            format!(
+                "{plugin}:{}",
+                paths::name(dir).replace(|c| !is_plain(c), "-")
+            )
+        }
+        (Kind::Agent, Some(plugin)) => match paths::below(&entry.scope, dir) {
+            Some(group) if !group.is_empty() => {
+                format!("{plugin}:{}:{own}", group.replace('/', ":"))
+            }
+            _ => format!("{plugin}:{own}"),
+        },
+        (Kind::Skill | Kind::Command, Some(plugin)) => format!("{plugin}:{own}"),
         _ => own.to_owned(),
     }
 }

@@ -3,14 +3,15 @@
 use std::sync::Arc;
 
 use super::sections::{self, Section};
-use super::{environment, expansion, hooks, names, permission, refusals, settings};
+use super::{environment, expansion, frontmatter, hooks, names, permission, settings};
 use crate::hosts::Host::ClaudeCode;
-use crate::hosts::common::agent::{self, Agent, Dialect};
+use crate::hosts::common::agent::{self, Agent, Dialect, Format};
 use crate::hosts::common::commands::Commands;
 use crate::hosts::common::fields::Fields;
 use crate::hosts::common::settings::read as read_settings;
 use crate::hosts::common::skill::{self, Skill};
 use crate::hosts::common::tools;
+use crate::hosts::common::verdict::Flaw;
 use crate::hosts::loadout::LoadoutEntry;
 use crate::model::files::Files;
 use crate::model::grant::{
@@ -21,7 +22,7 @@ use crate::model::loadout::{Holder, Outcome, Root};
 use crate::model::unit::{Kind, Location, Unit};
 use crate::syntax::Span;
 
-pub(super) const AGENT_KEYS: &[&str] = &[
+const AGENT_KEYS: &[&str] = &[
     "name",
     "description",
     "tools",
@@ -40,56 +41,63 @@ pub(super) const AGENT_KEYS: &[&str] = &[
     "initialPrompt",
 ];
 
+pub(super) const AGENT: Format = Format {
+    dialect: Dialect::ClaudeAgent,
+    keys: AGENT_KEYS,
+    in_project: frontmatter::AGENT,
+    in_plugin: frontmatter::AGENT_IN_PLUGIN,
+};
+
+const COMMAND: Format = Format {
+    dialect: Dialect::Command,
+    keys: skill::KEYS,
+    in_project: frontmatter::COMMAND,
+    in_plugin: frontmatter::SKILL_OR_COMMAND_IN_PLUGIN,
+};
+
 /// Reads an agent or a command.
 pub(super) fn load(files: &dyn Files, entry: &LoadoutEntry, unit: &mut Unit) {
-    let (dialect, keys) = match entry.kind {
-        Kind::Command => (Dialect::Command, skill::KEYS),
-        _ => (Dialect::ClaudeAgent, AGENT_KEYS),
-    };
-    let Some(agent) = agent::read(files, entry, dialect, keys, unit) else {
+    let is_command = entry.kind == Kind::Command;
+    let format = if is_command { &COMMAND } else { &AGENT };
+    let Some(agent) = agent::read(files, entry, format, unit) else {
         return;
     };
     let commands = Commands::new(files, Arc::new([environment::of(&entry.root)]));
-    // A plugin's agent with no fields still loads, under the name of its file.
-    let is_loaded =
-        agent.loaded().is_some() || (agent.is_plugin_agent() && !agent.is_documentation());
-    let outcome = if dialect == Dialect::Command {
+    let outcome = if let Some(dropped) = agent.dropped() {
+        dropped
+    } else if is_command {
         let sections = sections::of_agent(&agent);
-        let grants = of_invocable(
-            &agent.fields(),
-            agent.frontmatter.body,
-            &sections,
-            &entry.root,
-            &commands,
-        );
+        let body = agent.verdict.body;
+        let grants = of_invocable(&agent.fields(), body, &sections, &entry.root, &commands);
         Outcome::Loaded(Box::new(grants))
-    } else if let Some((cause, span)) = refusals::of_agent(&agent) {
+    } else if agent.is_documentation() {
+        // A plugin's `README.md` does load as an agent, but nobody meant it as one.
         Outcome::Dropped {
-            cause,
-            location: Location::Text(Arc::clone(&agent.entry), span),
+            cause: Flaw::NoBlock.clause(),
+            location: agent.fields().top(),
         }
-    } else if is_loaded {
-        Outcome::Loaded(Box::new(of_agent(&agent, &commands)))
     } else {
-        agent.dropped()
+        Outcome::Loaded(Box::new(of_agent(&agent, &commands)))
     };
     unit.readings
         .push(entry.reading(ClaudeCode, Holder::Unit, outcome));
     unit.set_document(agent);
 }
 
-pub(super) fn of_skill(files: &dyn Files, skill: &Skill, roots: &[Root]) -> Grants {
+pub(super) fn of_skill(files: &dyn Files, skill: &Skill, roots: &[Root]) -> Option<Grants> {
+    let verdict = skill.verdict(ClaudeCode)?;
     let own = &skill.placement.root;
     let roots = std::iter::once(own).chain(roots.iter().filter(|root| *root != own));
     let commands = Commands::new(files, environment::of_skill(skill.dir(), roots).into());
-    let fields = Fields::of_frontmatter(&skill.entry, &skill.frontmatter);
-    of_invocable(
+    let fields = Fields::of_frontmatter(&skill.entry, &skill.frontmatter, verdict);
+    let sections = sections::of_skill(skill);
+    Some(of_invocable(
         &fields,
-        skill.frontmatter.body,
-        &sections::of_skill(skill),
+        verdict.body,
+        &sections,
         own,
         &commands,
-    )
+    ))
 }
 
 /// A skill and a command take the same fields.

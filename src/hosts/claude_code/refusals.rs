@@ -1,122 +1,77 @@
-//! What makes Claude Code take nothing from a settings file, an agent or a plugin.
+//! What makes Claude Code take nothing from one of its JSON files, or from a plugin.
 //!
-//! Only faults that are known to have that effect belong here. A file that is wrongly taken for dropped would
+//! Only defects that are known to have that effect belong here. A file that is wrongly taken for dropped would
 //! have its grants go unreported.
 
-use super::json_files::{JsonFile, PLUGIN_FILE};
-use crate::hosts::common::agent::Agent;
+use super::json_files::{self, ConfigFiles, HOOKS_FILE, JsonFile, PLUGIN_FILE};
+use super::schema::{Problem, Toll};
+use super::sections;
+use crate::hosts::Host::ClaudeCode;
 use crate::model::files::Files;
 use crate::model::gap::Gap;
+use crate::model::loadout::Root;
 use crate::model::unit::Kind;
-use crate::syntax::{Node, Span, Value, json};
+use crate::syntax::Span;
 use crate::text::paths;
 use crate::text::phrase::code;
 
-/// The settings that have to be objects, lists, strings and switches, with `.` between levels.
-pub(crate) const SETTINGS_OBJECTS: &[&str] = &[
-    "permissions",
-    "env",
-    "sandbox",
-    "enabledPlugins",
-    "statusLine",
-];
-pub(crate) const SETTINGS_LISTS: &[&str] = &[
-    "permissions.allow",
-    "permissions.ask",
-    "permissions.deny",
-    "permissions.additionalDirectories",
-];
-pub(crate) const SETTINGS_TEXTS: &[&str] = &["model"];
-pub(crate) const SETTINGS_FLAGS: &[&str] = &["includeCoAuthoredBy"];
-
 /// Why the host ignores all of a file that is valid JSON, and where.
-pub(super) fn of_file(file: &JsonFile, tree: &Node) -> Option<(String, Span)> {
-    if file.kind != Kind::Settings {
+pub(super) fn of_file(file: &JsonFile) -> Option<(String, Span)> {
+    // The plugins of a marketplace that cannot be added today are still offered, so their sources stay in sight.
+    if file.kind == Kind::Marketplace {
         return None;
     }
-    if let Some(mode) = unknown_mode_in(tree) {
-        return Some((
-            "`permissions.defaultMode` is no mode that it knows".to_owned(),
-            mode.span,
-        ));
+    if let Some(defect) = file.defects.iter().find(|defect| defect.toll == Toll::File) {
+        let cause = match (&defect.problem, code(&defect.key)) {
+            _ if defect.key.is_empty() => "it is not an object".to_owned(),
+            (Problem::Missing, key) => format!("it has no {key}"),
+            (Problem::WrongType { .. }, key) => format!("{key} has the wrong type"),
+            (_, key) => format!("{key} has a value that it does not take"),
+        };
+        return Some((cause, defect.span));
     }
-    let misfit = |keys: &[&'static str], fits: fn(&Node) -> bool| {
-        keys.iter().find_map(|key| {
-            let node = key.split('.').try_fold(tree, Node::get)?;
-            (!fits(node)).then_some((*key, node.span))
-        })
-    };
-    // The host passes over a wrong item in a list, and applies the rest.
-    let is_list = |node: &Node| matches!(node.value, Value::List(_));
-    let (key, span) = misfit(SETTINGS_OBJECTS, Node::is_map)
-        .or_else(|| misfit(SETTINGS_LISTS, is_list))
-        .or_else(|| misfit(SETTINGS_TEXTS, |node| node.as_str().is_some()))
-        .or_else(|| misfit(SETTINGS_FLAGS, |node| node.as_bool().is_some()))?;
-    Some((format!("{} has the wrong type", code(key)), span))
+    if let Some(span) = sections::broken_guard(file) {
+        return Some(("a hook that guards tools is malformed".to_owned(), span));
+    }
+    let server = sections::broken_server(file).filter(|_| file.kind == Kind::Plugin)?;
+    Some(("one of its servers is malformed".to_owned(), server))
 }
 
-/// The modes of the host's releases so far.
-const MODES: [&str; 7] = [
-    "default",
-    "manual",
-    "plan",
-    "dontAsk",
-    "acceptEdits",
-    "auto",
-    "bypassPermissions",
-];
-
-fn unknown_mode_in(settings: &Node) -> Option<&Node> {
-    let mode = settings.at(&["permissions", "defaultMode"])?;
-    (!mode.as_str().is_some_and(|mode| MODES.contains(&mode))).then_some(mode)
-}
-
-/// Settings with an unknown mode count as dropped. A later release may know the mode and apply them, so what
-/// they would grant there is a gap.
-pub(super) fn unknown_mode(file: &JsonFile) -> Option<Gap> {
-    let tree = file
-        .tree
-        .as_ref()
-        .ok()
-        .filter(|_| file.kind == Kind::Settings)?;
-    unknown_mode_in(tree)?;
+/// Settings with an unknown mode, or another such choice, count as dropped. A later release may know the choice and
+/// apply them, so what they would grant there is a gap.
+pub(super) fn unknown_choice(file: &JsonFile) -> Option<Gap> {
+    let mut defects = file.defects.iter().filter(|_| file.kind == Kind::Settings);
+    let choice = defects.find(|defect| defect.is_unknown_choice())?;
     let reason = format!(
-        "what {} grants was not checked: `claude-code` ignores settings whose `permissions.defaultMode` it does not know, and a later release may know this one",
-        code(&file.source.path)
+        "what {} grants was not checked: {} ignores settings whose {} it does not know, and a later release may know this one",
+        code(&file.source.path),
+        ClaudeCode.with_version(),
+        code(&choice.key)
     );
     Some(Gap::lasting("unknown-mode", reason).at(&file.source.path))
 }
 
-/// Why the host skips an agent whose frontmatter loads, and where. In a plugin it makes up what is missing.
-pub(super) fn of_agent(agent: &Agent) -> Option<(String, Span)> {
-    let fields = agent.loaded().filter(|_| !agent.location.root.is_plugin)?;
-    for key in ["name", "description"] {
-        if fields.text(key).is_none_or(str::is_empty) {
-            return Some((
-                format!("it has no {}", code(key)),
-                agent.frontmatter.top(&agent.entry),
-            ));
-        }
-    }
-    let name = fields.get("name")?;
-    let is_refused = name
-        .as_str()
-        .is_some_and(|name| name.contains(':') || name.starts_with('-'));
-    is_refused.then(|| {
-        (
-            "its name has a `:` or starts with `-`".to_owned(),
-            name.span,
-        )
-    })
-}
+struct IsRefused(bool);
 
-/// Whether the plugin at `root` has a manifest that is not JSON, or that has no name.
+/// Whether the host refuses the manifest of the plugin at `root`, or a guard among its hooks.
 pub(super) fn refuses_plugin(files: &dyn Files, root: &str) -> bool {
-    let Ok(source) = files.text(&paths::join(root, PLUGIN_FILE)) else {
-        return false;
+    let read = |path, kind| {
+        json_files::read(files, &paths::join(root, path), kind, &Root::plugin(root)).ok()
     };
-    match json::parse(&source) {
-        Ok(manifest) => manifest.get("name").is_none(),
+    let is_refused = |manifest: &ConfigFiles| match &manifest.file.tree {
+        Ok(_) => of_file(&manifest.file).is_some(),
         Err(error) => !error.past_limit,
-    }
+    };
+    let known = files.memo().of(root, || {
+        let (manifest, hooks) = (
+            read(PLUGIN_FILE, Kind::Plugin),
+            read(HOOKS_FILE, Kind::Hooks),
+        );
+        let mut all = manifest.iter().chain(&hooks).flat_map(ConfigFiles::files);
+        IsRefused(
+            manifest.iter().any(is_refused)
+                || all.any(|file| sections::broken_guard(file).is_some()),
+        )
+    });
+    known.0
 }

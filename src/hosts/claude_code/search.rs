@@ -5,7 +5,7 @@ use super::marketplace::{Catalogue, Components};
 use crate::hosts::Host::{ClaudeCode, SkillsInstaller};
 use crate::hosts::Readers;
 use crate::hosts::common::skill::is_markdown;
-use crate::hosts::loadout::{Search, SearchRoot};
+use crate::hosts::loadout::{Miss, Search, SearchRoot, Step};
 use crate::model::loadout::Place;
 use crate::model::unit::Kind;
 use crate::text::paths;
@@ -14,6 +14,13 @@ pub(super) const READERS: Readers = Readers::new(&[ClaudeCode], &[]);
 
 /// The installer also takes skills from this host's plugins.
 const SKILL_READERS: Readers = Readers::new(&[ClaudeCode], &[SkillsInstaller]);
+
+/// A project's `synced` is where the host keeps the skills of an account.
+pub(super) fn misses(step: &Step<'_>) -> Option<Miss> {
+    let is_reserved = step.path == "synced" && !step.in_plugin;
+    step.below(1)
+        .or(is_reserved.then_some(Miss::ReservedDirectory))
+}
 
 pub(super) fn from(search: &mut Search<'_>, dir: &str) {
     let files = search.files();

@@ -4,6 +4,9 @@ use std::sync::Arc;
 
 use super::hooks;
 use super::json_files::JsonFile;
+use super::schema::hooks::HookDefect;
+use super::schema::{self, servers::ServerProblem};
+use crate::hosts::Host;
 use crate::hosts::common::agent::{Agent, Dialect};
 use crate::hosts::common::commands::Commands;
 use crate::hosts::common::servers;
@@ -11,7 +14,7 @@ use crate::hosts::common::skill::Skill;
 use crate::model::grant::{Grants, ServerKind, Trigger};
 use crate::model::loadout::Root;
 use crate::model::unit::{Kind, Unit};
-use crate::syntax::{Field, Node, Source, one_or_many};
+use crate::syntax::{Field, Node, Source, Span, one_or_many};
 
 #[derive(Debug, Clone)]
 pub(crate) struct Section<'a> {
@@ -20,19 +23,31 @@ pub(crate) struct Section<'a> {
     pub(crate) source: &'a Arc<Source>,
     /// A map of events, a map of servers, the name of a server, or one monitor.
     pub(crate) node: &'a Node,
+    /// The same with any key around it that names its kind. The host reads this, and grants go by what was meant.
+    written: &'a Node,
     /// `None` for a plugin that lies outside the repository.
-    pub(super) root: Option<Root>,
+    pub(crate) root: Option<Root>,
 }
 
 impl<'a> Section<'a> {
-    /// Its MCP or language servers, by name.
-    pub(crate) fn servers(&self) -> impl Iterator<Item = &'a Field> + use<'a> {
-        let fields = if matches!(self.kind, Kind::Mcp | Kind::Lsp) {
-            self.node.fields()
-        } else {
-            &[]
-        };
-        fields.iter().filter(|server| server.value.is_map())
+    pub(crate) fn hook_defects(&self) -> Vec<HookDefect<'a>> {
+        match self.kind {
+            Kind::Hooks => schema::hooks::defects(self.written),
+            _ => Vec::new(),
+        }
+    }
+
+    /// The MCP servers that the host cannot use.
+    pub(crate) fn broken_servers(&self) -> Vec<(&'a Field, ServerProblem<'a>)> {
+        let servers = self
+            .written
+            .effective_fields()
+            .filter(|_| self.kind == Kind::Mcp);
+        // A file that has nothing but servers may also name its schema.
+        let servers = servers.filter(|server| server.key != "$schema");
+        servers
+            .filter_map(|server| Some((server, schema::servers::problem(server)?)))
+            .collect()
     }
 
     pub(super) fn add_to(&self, grants: &mut Grants, commands: &Commands<'_>) {
@@ -73,11 +88,8 @@ pub(crate) fn of(unit: &Unit) -> Vec<Section<'_>> {
 }
 
 pub(super) fn of_skill(skill: &Skill) -> Vec<Section<'_>> {
-    let Some(hooks) = skill
-        .frontmatter
-        .loaded()
-        .and_then(|fields| fields.get("hooks"))
-    else {
+    let verdict = skill.verdict(Host::ClaudeCode);
+    let Some(hooks) = verdict.and_then(|verdict| verdict.fields.as_ref()?.get("hooks")) else {
         return Vec::new();
     };
     within(
@@ -125,10 +137,50 @@ pub(super) fn of_file(file: &JsonFile) -> Vec<Section<'_>> {
         Kind::Settings if file.root.is_plugin => Vec::new(),
         Kind::Settings | Kind::Hooks => tree
             .get("hooks")
+            .filter(|hooks| file.kind == Kind::Settings || hooks.is_map())
             .map(|node| whole(Kind::Hooks, node))
             .unwrap_or_default(),
+        Kind::Mcp => whole(Kind::Mcp, tree.get("mcpServers").unwrap_or(tree)),
         kind => whole(kind, tree),
     }
+}
+
+/// What is wrong around the `hooks` of a file of settings or hooks.
+pub(crate) fn stray_hooks(file: &JsonFile) -> Vec<HookDefect<'_>> {
+    match (&file.tree, file.kind) {
+        (Ok(tree), Kind::Hooks) => schema::hooks::of_plugin_file(tree),
+        (Ok(tree), Kind::Settings) if !file.root.is_plugin => schema::hooks::misplaced(tree),
+        _ => Vec::new(),
+    }
+}
+
+/// The servers of a project's file that stand bare, as only a plugin's may.
+pub(crate) fn unwrapped_servers(file: &JsonFile) -> Option<&[Field]> {
+    let tree = file
+        .tree
+        .as_ref()
+        .ok()
+        .filter(|_| file.kind == Kind::Mcp && !file.root.is_plugin)?;
+    let is_server = |field: &Field| schema::servers::problem(field).is_none();
+    (tree.get("mcpServers").is_none() && tree.fields().iter().any(is_server)).then(|| tree.fields())
+}
+
+/// The first hook for which the host refuses all of `file`, and any plugin that it belongs to.
+pub(super) fn broken_guard(file: &JsonFile) -> Option<Span> {
+    let sections = of_file(file);
+    let mut defects = sections
+        .iter()
+        .flat_map(Section::hook_defects)
+        .chain(stray_hooks(file));
+    defects
+        .find(|defect| defect.is_fatal)
+        .map(|defect| defect.span)
+}
+
+pub(super) fn broken_server(file: &JsonFile) -> Option<Span> {
+    let sections = of_file(file);
+    let mut broken = sections.iter().flat_map(Section::broken_servers);
+    broken.next().map(|(server, _)| server.key_span)
 }
 
 /// A section may stand bare, or below the key that names its kind.
@@ -147,6 +199,7 @@ fn within<'a>(
     // Events beside a `hooks` key are what the host runs, so that key is then no wrapper.
     let has_events =
         kind == Kind::Hooks && hooks::EVENTS.iter().any(|event| node.get(event).is_some());
+    let written = node;
     let node = if has_events {
         node
     } else {
@@ -163,6 +216,11 @@ fn within<'a>(
             kind,
             source,
             node,
+            written: if is_listed && !written.is_map() {
+                node
+            } else {
+                written
+            },
             root: root.cloned(),
         })
         .collect()

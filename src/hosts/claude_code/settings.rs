@@ -4,14 +4,14 @@ use crate::hosts::common::settings::Key;
 use crate::model::grant::Capability::*;
 use crate::model::grant::Matching::{Never, Paths};
 
-/// Of a skill or a command. The host does not offer the model one whose frontmatter is broken.
+/// Of a skill or a command. In a plugin, the host does not offer the model one that has no description.
 pub(super) const SKILL: &[Key] = &[
     Key::forbids("disable-model-invocation", BeInvokedUnasked)
-        .overruled_if(|fields| fields.is_broken),
+        .overruled_if(|fields| fields.is_unlisted),
     Key::allows_only("paths", BeInvokedOnPaths)
         .matching(Paths)
         .with_commas()
-        .overruled_if(|fields| fields.is_broken || fields.is_on("disable-model-invocation")),
+        .overruled_if(|fields| fields.is_unlisted || fields.is_on("disable-model-invocation")),
 ];
 
 pub(super) const AGENT: &[Key] = &[

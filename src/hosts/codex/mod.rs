@@ -1,11 +1,12 @@
 //! Codex. Its skills are read, with their `agents/openai.yaml`; its other files have no reader yet.
 
+mod frontmatter;
 pub(crate) mod openai_yaml;
 
 use super::common::fields::Fields;
 use super::common::settings::{self, Key};
 use super::common::skill::Skill;
-use super::profile::{HostReader, Profile, SkillDepth, UnreadFiles};
+use super::profile::{HostReader, Profile, UnreadFiles};
 use crate::model::files::Files;
 use crate::model::grant::Capability::{BeInvokedUnasked, SetUpServers};
 use crate::model::grant::Grants;
@@ -13,8 +14,12 @@ use crate::model::loadout::Root;
 use crate::text::paths;
 
 pub(super) const PROFILE: Profile = Profile {
+    tested: Some("0.177.3"),
     skills: &[".agents/skills", ".codex/skills"],
-    skill_depth: SkillDepth::Everywhere,
+    misses: |step| step.hidden().or(step.below(6)),
+    looks_inside_skills: true,
+    follows_linked_files: false,
+    skill_reader: Some(frontmatter::SKILL),
     plugin_markers: &[".codex-plugin"],
     directories: &[".codex", ".codex-plugin", ".agents"],
     unread: &[

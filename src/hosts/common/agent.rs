@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::fields::Fields;
+use super::verdict::{Reader, Verdict};
 use crate::hosts::loadout::LoadoutEntry;
 use crate::model::files::Files;
 use crate::model::loadout::{Outcome, Root};
@@ -23,6 +24,15 @@ pub(crate) enum Dialect {
     Command,
 }
 
+/// A host's way with one kind of agent or command.
+#[derive(Clone, Copy)]
+pub(in crate::hosts) struct Format {
+    pub(in crate::hosts) dialect: Dialect,
+    pub(in crate::hosts) keys: &'static [&'static str],
+    pub(in crate::hosts) in_project: Reader,
+    pub(in crate::hosts) in_plugin: Reader,
+}
+
 /// What follows from where a host finds an agent or a command.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct AgentLocation {
@@ -37,7 +47,10 @@ pub(crate) struct Agent {
     /// As the host sees it, which differs from the source's path where there is a link.
     pub(crate) path: String,
     pub(crate) entry: Arc<Source>,
+    /// As the author meant it.
     pub(crate) frontmatter: Frontmatter,
+    /// What its host makes of it.
+    pub(crate) verdict: Verdict,
     pub(crate) location: AgentLocation,
     /// The frontmatter keys of its dialect.
     pub(crate) keys: &'static [&'static str],
@@ -53,12 +66,11 @@ impl Unit {
 pub(in crate::hosts) fn read(
     files: &dyn Files,
     entry: &LoadoutEntry,
-    dialect: Dialect,
-    keys: &'static [&'static str],
+    format: &Format,
     unit: &mut Unit,
 ) -> Option<Agent> {
     let source = unit.keep(&entry.place.real, files.text(&entry.place.real))?;
-    let agent = Agent::parse(entry, source, dialect, keys);
+    let agent = Agent::parse(entry, source, format);
     if let Some(error) = agent
         .frontmatter
         .error
@@ -69,8 +81,9 @@ pub(in crate::hosts) fn read(
     }
     unit.name = Some(agent.name());
     // Claude Code skips a project's agent that has no name, so that one can collide with no other.
-    let claims_a_name =
-        agent.own_name().is_some() || dialect != Dialect::ClaudeAgent || entry.root.is_plugin;
+    let claims_a_name = agent.own_name().is_some()
+        || format.dialect != Dialect::ClaudeAgent
+        || entry.root.is_plugin;
     unit.scope = claims_a_name.then(|| entry.scope.clone());
     Some(agent)
 }
@@ -79,19 +92,25 @@ impl Agent {
     pub(in crate::hosts) fn parse(
         entry: &LoadoutEntry,
         source: Arc<Source>,
-        dialect: Dialect,
-        keys: &'static [&'static str],
+        format: &Format,
     ) -> Self {
+        let frontmatter = Frontmatter::parse(&source);
+        let reader = if entry.root.is_plugin {
+            &format.in_plugin
+        } else {
+            &format.in_project
+        };
         Self {
             path: entry.place.seen.clone(),
-            frontmatter: Frontmatter::parse(&source),
+            verdict: reader.read(&source, &frontmatter),
+            frontmatter,
             entry: source,
             location: AgentLocation {
-                dialect,
+                dialect: format.dialect,
                 scope: entry.scope.clone(),
                 root: entry.root.clone(),
             },
-            keys,
+            keys: format.keys,
         }
     }
 
@@ -106,11 +125,7 @@ impl Agent {
 
     /// The fields that the host reads, which may be fewer than the author wrote.
     pub(crate) fn loaded(&self) -> Option<&Node> {
-        // Claude Code is known to repair unquoted values only in skills and commands.
-        if self.is_plugin_agent() && !self.frontmatter.unquoted.is_empty() {
-            return None;
-        }
-        self.frontmatter.loaded()
+        self.verdict.fields.as_deref()
     }
 
     /// The field `key`, if the host acts on it.
@@ -130,43 +145,34 @@ impl Agent {
     }
 
     pub(in crate::hosts) fn fields(&self) -> Fields<'_> {
-        let fields =
-            Fields::of_frontmatter(&self.entry, &self.frontmatter).ignoring(self.ignored_keys());
-        if self.loaded().is_some() {
-            fields
-        } else {
-            fields.emptied()
-        }
+        Fields::of_frontmatter(&self.entry, &self.frontmatter, &self.verdict)
+            .ignoring(self.ignored_keys())
     }
 
-    /// What keeps its frontmatter from loading.
+    /// What keeps the host from reading all of its frontmatter.
     pub(super) fn slip(&self) -> Span {
-        let block = &self.frontmatter;
-        let error = block.error.as_ref().map(|error| error.span);
-        let unquoted = block.unquoted.first().map(|value| value.at);
-        let preamble = block.preamble.map(|above| Span::point(above.start));
-        error
-            .or(unquoted)
-            .or(preamble)
-            .unwrap_or_else(|| block.top(&self.entry))
+        let above = self
+            .frontmatter
+            .preamble
+            .map(|above| Span::point(above.start));
+        let harm = self.verdict.lost_fields().map(|harm| harm.span);
+        above
+            .or(harm)
+            .unwrap_or_else(|| self.frontmatter.top(&self.entry))
     }
 
-    /// The outcome in a host that needs frontmatter, and gets none.
-    pub(in crate::hosts) fn dropped(&self) -> Outcome {
-        let cause = match self.frontmatter.opening {
-            Some(_) => "its frontmatter does not load",
-            None => "it has no frontmatter",
-        };
-        let location = Location::Text(Arc::clone(&self.entry), self.slip());
-        Outcome::Dropped {
-            cause: cause.to_owned(),
-            location,
-        }
+    /// The outcome if the host takes nothing from it.
+    pub(in crate::hosts) fn dropped(&self) -> Option<Outcome> {
+        let harm = self.verdict.refusal()?;
+        Some(Outcome::Dropped {
+            cause: harm.flaw.clause(),
+            location: Location::Text(Arc::clone(&self.entry), harm.span),
+        })
     }
 
     /// The key with which an agent that has no `tools` tries to limit them.
     pub(crate) fn stray_tools_key(&self) -> Option<&Field> {
-        let fields = self.frontmatter.fields.as_ref()?;
+        let fields = self.frontmatter.fields.as_deref().or(self.loaded())?;
         if fields.field("tools").is_some() {
             return None;
         }
@@ -214,7 +220,10 @@ impl Agent {
         if self.location.dialect == Dialect::Command {
             return None;
         }
-        let name = self.meant("name")?.value.as_text()?.trim();
+        let name = match self.meant("name") {
+            Some(field) => field.value.as_text()?.trim(),
+            None => self.verdict.name.as_deref()?,
+        };
         (!name.is_empty()).then_some(name)
     }
 

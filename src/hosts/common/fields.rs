@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::verdict::Verdict;
 use crate::model::unit::Location;
 use crate::syntax::frontmatter::Frontmatter;
 use crate::syntax::{Field, Node, Source, Span, Value};
@@ -14,8 +15,8 @@ pub(in crate::hosts) struct Fields<'a> {
     /// The outermost keys that the host passes over.
     ignored: &'static [&'static str],
     top: Span,
-    /// Whether the file has frontmatter that does not load.
-    pub(in crate::hosts) is_broken: bool,
+    /// Whether the model is not told of the file.
+    pub(in crate::hosts) is_unlisted: bool,
 }
 
 impl<'a> Fields<'a> {
@@ -25,30 +26,26 @@ impl<'a> Fields<'a> {
             tree,
             ignored: &[],
             top: Span::point(source.content().start),
-            is_broken: false,
+            is_unlisted: false,
         }
     }
 
     pub(in crate::hosts) fn of_frontmatter(
         source: &'a Arc<Source>,
-        frontmatter: &'a Frontmatter,
+        meant: &Frontmatter,
+        verdict: &'a Verdict,
     ) -> Self {
         Self {
             source,
-            tree: frontmatter.loaded(),
+            tree: verdict.fields.as_deref(),
             ignored: &[],
-            top: frontmatter.top(source),
-            is_broken: frontmatter.opening.is_some() && frontmatter.loaded().is_none(),
+            top: meant.top(source),
+            is_unlisted: verdict.description.is_none(),
         }
     }
 
     pub(in crate::hosts) fn ignoring(self, ignored: &'static [&'static str]) -> Self {
         Self { ignored, ..self }
-    }
-
-    /// The same file, for a host that gets nothing from it.
-    pub(in crate::hosts) fn emptied(self) -> Self {
-        Self { tree: None, ..self }
     }
 
     /// The field at `key`, with `.` between levels, unless it is empty.

@@ -3,7 +3,7 @@
 use super::skill::ENTRY_FILE;
 use super::{bundle, package, versions};
 use crate::hosts::claude_code::json_files::MARKETPLACE_FILE;
-use crate::hosts::loadout::{self, Found, LoadoutEntry, Position};
+use crate::hosts::loadout::{self, Found, LoadoutEntry, Missed, Position};
 use crate::hosts::{Host, Readers};
 use crate::model::files::Files;
 use crate::model::loadout::Root;
@@ -12,6 +12,8 @@ use crate::text::paths;
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub(crate) struct Placement {
     pub(crate) readers: Readers,
+    /// The hosts that search a directory of skills that holds it, and find it by no way.
+    pub(crate) missed: Vec<Missed>,
     /// Its directory as hosts see it, which gives it a name where the frontmatter has none.
     pub(crate) seen_dir: String,
     /// The directory that hosts install it from.
@@ -42,8 +44,14 @@ pub(super) fn of(files: &dyn Files, found: &Found) -> Placement {
     let is_direct = entries
         .iter()
         .any(|entry| is_searched(&entry) || entry.root == Root::plugin(dir));
+    let readers = readers(files, found);
+    let missed = entries.iter().flat_map(|entry| &entry.missed);
     Placement {
-        readers: readers(files, found),
+        readers,
+        missed: missed
+            .filter(|it| !readers.all.contains(it.host))
+            .copied()
+            .collect(),
         seen_dir: entries
             .iter()
             .find(is_searched)

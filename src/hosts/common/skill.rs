@@ -6,6 +6,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::bundle;
 use super::placement::{self, Placement};
+use super::verdict::Verdict;
 use crate::hosts::Host;
 use crate::hosts::loadout::Found;
 use crate::model::files::Files;
@@ -67,7 +68,10 @@ pub(crate) struct Skill {
     /// The path of the entry file. It differs from the source's when that file is a link.
     pub(crate) path: String,
     pub(crate) entry: Arc<Source>,
+    /// As the author meant it.
     pub(crate) frontmatter: Frontmatter,
+    /// What each host makes of the entry file, wherever it lies. A host whose reading is not known has none.
+    pub(crate) verdicts: Vec<Verdict>,
     pub(crate) placement: Placement,
     /// The package's other text files, without those of skills inside it.
     pub(crate) bundled: Vec<Arc<Source>>,
@@ -101,6 +105,10 @@ impl Skill {
     /// The field that the author meant as `key`, even if it is misspelt, so that one slip is one finding.
     pub(crate) fn meant(&self, key: &str) -> Option<&Field> {
         self.frontmatter.meant(key, KEYS)
+    }
+
+    pub(crate) fn verdict(&self, host: Host) -> Option<&Verdict> {
+        self.verdicts.iter().find(|verdict| verdict.host == host)
     }
 
     /// The entry file, then the other Markdown files.
@@ -141,8 +149,11 @@ pub(in crate::hosts) fn load(files: &dyn Files, found: &Found, unit: &mut Unit) 
     };
     let bundled = bundle::read(files, &place, found.is_installed(), unit);
     let scripts = bundled.iter().cloned().filter_map(Script::new).collect();
+    let in_plugin = placement.root.is_plugin;
+    let verdict = |&host| verdict(host, &entry, &frontmatter, in_plugin);
     let skill = Skill {
         path: path.clone(),
+        verdicts: Host::ALL.iter().filter_map(verdict).collect(),
         entry,
         frontmatter,
         placement,
@@ -154,6 +165,18 @@ pub(in crate::hosts) fn load(files: &dyn Files, found: &Found, unit: &mut Unit) 
         .filter_map(|&host| reading(files, found, &skill, host))
         .collect();
     unit.set_document(skill);
+}
+
+/// What `host` makes of a `SKILL.md`, if that is known.
+pub(crate) fn verdict(
+    host: Host,
+    entry: &Source,
+    meant: &Frontmatter,
+    in_plugin: bool,
+) -> Option<Verdict> {
+    let profile = host.profile();
+    let own = profile.plugin_skill_reader.as_ref().filter(|_| in_plugin);
+    Some(own.or(profile.skill_reader.as_ref())?.read(entry, meant))
 }
 
 /// Skills travel, so one that `host` does not load from where it lies is read as if it were installed.

@@ -89,6 +89,9 @@ pub(in crate::hosts) fn allowed(agent: &Agent, key: &str, parse: Parse) -> Allow
         return all(WhyAll::FrontmatterLost, agent.slip());
     }
     let Some(field) = agent.honoured(key) else {
+        if agent.frontmatter.field(key).is_some() {
+            return all(WhyAll::BelowTheEnd, agent.slip());
+        }
         return match agent.stray_tools_key() {
             Some(stray) => all(WhyAll::StrayKey(stray.key.to_string()), stray.key_span),
             None => all(
@@ -97,9 +100,6 @@ pub(in crate::hosts) fn allowed(agent: &Agent, key: &str, parse: Parse) -> Allow
             ),
         };
     };
-    if field.value.is_null() {
-        return all(WhyAll::Blank, field.key_span);
-    }
     let entries = listed(&agent.entry, &field.value, parse);
     if entries.iter().any(|entry| entry.permission.tool == "*") {
         return all(WhyAll::Wildcard, field.span());

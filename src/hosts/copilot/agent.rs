@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::permission;
+use super::{frontmatter, permission};
 use crate::hosts::Host;
-use crate::hosts::common::agent::{self, Agent, Dialect};
+use crate::hosts::common::agent::{self, Agent, Dialect, Format};
 use crate::hosts::common::commands::Commands;
 use crate::hosts::common::settings::{self, Key};
 use crate::hosts::common::{servers, tools};
@@ -32,15 +32,20 @@ const FRONTMATTER_KEYS: &[&str] = &[
 
 const SETTINGS: &[Key] = &[Key::forbids("disable-model-invocation", BeInvokedUnasked)];
 
+const FORMAT: Format = Format {
+    dialect: Dialect::CopilotAgent,
+    keys: FRONTMATTER_KEYS,
+    in_project: frontmatter::AGENT,
+    in_plugin: frontmatter::AGENT,
+};
+
 pub(super) fn load(files: &dyn Files, entry: &LoadoutEntry, unit: &mut Unit) {
-    let Some(agent) = agent::read(files, entry, Dialect::CopilotAgent, FRONTMATTER_KEYS, unit)
-    else {
+    let Some(agent) = agent::read(files, entry, &FORMAT, unit) else {
         return;
     };
-    let outcome = match agent.loaded() {
-        Some(_) => Outcome::Loaded(Box::new(grants(files, &agent))),
-        None => agent.dropped(),
-    };
+    // VS Code may load an agent whose fields the CLI refuses, so what those grant stays in sight.
+    let dropped = agent.dropped().filter(|_| agent.loaded().is_none());
+    let outcome = dropped.unwrap_or_else(|| Outcome::Loaded(Box::new(grants(files, &agent))));
     unit.readings
         .push(entry.reading(Host::Copilot, Holder::Unit, outcome));
     unit.set_document(agent);

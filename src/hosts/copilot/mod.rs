@@ -1,20 +1,23 @@
 //! GitHub Copilot, as its CLI and in VS Code. Its skills and agents are read; its other files have no reader yet.
 
 mod agent;
+mod frontmatter;
 pub(super) mod permission;
 
 use super::Host;
 use super::Readers;
 use super::loadout::{LoadoutEntry, Search, SearchRoot};
-use super::profile::{HostReader, Profile, SkillDepth, UnreadFiles};
+use super::profile::{HostReader, Profile, UnreadFiles};
 use crate::model::files::Files;
 use crate::model::unit::{Kind, Unit};
 use crate::text::paths;
 
 pub(super) const PROFILE: Profile = Profile {
+    tested: Some("1.0.102"),
     skills: &[".github/skills", ".agents/skills"],
     visits: &[".claude/skills"],
-    skill_depth: SkillDepth::Everywhere,
+    misses: |step| step.hidden(),
+    skill_reader: Some(frontmatter::SKILL),
     plugin_markers: &[".github/plugin", ".plugin"],
     directories: &[
         ".github/copilot",

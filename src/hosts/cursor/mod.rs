@@ -1,11 +1,12 @@
 //! Cursor. Its skills are read; its other files have no reader yet.
 
-use super::profile::{Profile, SkillDepth, UnreadFiles};
+use super::profile::{Profile, UnreadFiles};
 
 pub(super) const PROFILE: Profile = Profile {
     skills: &[".cursor/skills", ".agents/skills"],
     visits: &[".claude/skills", ".codex/skills"],
-    skill_depth: SkillDepth::Everywhere,
+    misses: |_| None,
+    looks_inside_skills: true,
     plugin_markers: &[".cursor-plugin"],
     directories: &[".cursor", ".cursor-plugin"],
     unread: &[

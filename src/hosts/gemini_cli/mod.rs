@@ -1,9 +1,14 @@
 //! Gemini CLI. Its skills are read; its other files have no reader yet.
 
+mod frontmatter;
+
 use super::profile::{Profile, UnreadFiles};
 
 pub(super) const PROFILE: Profile = Profile {
+    tested: Some("0.72.0"),
     skills: &[".gemini/skills", ".agents/skills"],
+    misses: |step| step.below(1).or(step.hidden()),
+    skill_reader: Some(frontmatter::SKILL),
     plugin_markers: &["gemini-extension.json"],
     directories: &[".gemini"],
     unread: &[

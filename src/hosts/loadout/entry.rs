@@ -1,5 +1,6 @@
 //! What a search finds, before anything is read.
 
+use super::Missed;
 use crate::hosts::{Host, Hosts, Readers};
 use crate::model::loadout::{Holder, Outcome, Place, Reading, Root};
 use crate::model::unit::{Kind, UnitId};
@@ -15,6 +16,8 @@ pub(crate) struct LoadoutEntry {
     /// Those of them that come to it and pass it over, for its plugin's manifest or for the case of its name.
     /// Its faults still concern them, and it enters their loadouts once that is mended.
     pub(crate) refused_by: Hosts,
+    /// The hosts that search its directory of skills, and do not come to it.
+    pub(crate) missed: Vec<Missed>,
     /// The real path has the links of its directories followed, and may itself be a link.
     pub(crate) place: Place,
     /// The directory among whose files it has to have a name of its own. Empty if there is none.

@@ -9,6 +9,7 @@
 //!
 //! No unit is read until [`load`] is called for it, and a [`Reach`] can keep the walk to a few paths.
 
+mod descent;
 mod entry;
 mod filter;
 mod linked;
@@ -22,6 +23,8 @@ mod walker;
 
 use std::sync::Arc;
 
+pub(in crate::hosts) use self::descent::Step;
+pub(crate) use self::descent::{Miss, Missed};
 pub(crate) use self::entry::{Found, LoadoutEntry, Position};
 pub(crate) use self::filter::{Filter, Reach};
 pub(crate) use self::linked::linked_paths;

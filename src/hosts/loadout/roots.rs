@@ -162,6 +162,7 @@ fn alone(kind: Kind, place: Place, readers: Readers) -> LoadoutEntry {
         root: Root::project(dir),
         readers,
         refused_by: Hosts::NONE,
+        missed: Vec::new(),
         scope: if kind == Kind::Skill {
             String::new()
         } else {

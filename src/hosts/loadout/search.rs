@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 
+use super::descent::{Seekers, Step};
 use super::unread::UnreadFile;
 use super::walker::{DeadEnd, Walker};
 use super::{HostFileKind, LoadoutEntry, Position, plugin_hosts, roots};
@@ -51,6 +52,7 @@ impl SearchRoot {
             },
             readers: self.readers,
             refused_by: Hosts::NONE,
+            missed: Vec::new(),
             place,
             scope: String::new(),
             position: Position::Searched,
@@ -70,8 +72,8 @@ struct SkillsDirectory {
 /// A directory on the way down from a directory of skills.
 struct Descent {
     dir: Place,
-    /// The hosts that would load a skill directly in it.
-    readers: Readers,
+    /// The hosts that look into it.
+    seekers: Seekers,
     position: Position,
 }
 
@@ -146,7 +148,7 @@ impl<'a> Search<'a> {
                     &origin,
                     Descent {
                         dir,
-                        readers,
+                        seekers: Seekers::new(readers),
                         position: Position::Searched,
                     },
                     &scope,
@@ -261,12 +263,6 @@ impl<'a> Search<'a> {
 
     /// Adds the skill at a path that a manifest names, and the skills in that directory.
     pub(in crate::hosts) fn listed_skills(&mut self, origin: &SearchRoot, relative: &str) {
-        let is_entry_file = paths::name(relative).eq_ignore_ascii_case(ENTRY_FILE);
-        let relative = if is_entry_file {
-            paths::parent(relative)
-        } else {
-            relative
-        };
         let Some(dir) = self.directory(origin, relative) else {
             return;
         };
@@ -277,11 +273,11 @@ impl<'a> Search<'a> {
         };
         let mut descent = Descent {
             dir,
-            readers: origin.readers,
+            seekers: Seekers::new(origin.readers),
             position: Position::Searched,
         };
-        if self.add_skill(origin, &descent.dir, origin.readers, own, "") {
-            descent.readers = origin.readers.among(Hosts::looking_inside_skills());
+        if self.add_skill(origin, &descent.dir, &descent.seekers, own, "") {
+            descent.seekers = descent.seekers.inside_a_skill();
             descent.position = Position::InSkill;
         }
         // Below the plugin's own root lies all of the plugin, and only its first level can be meant.
@@ -301,7 +297,13 @@ impl<'a> Search<'a> {
     pub(in crate::hosts) fn lone_skill(&mut self, origin: &SearchRoot, relative: &str) {
         let dir = origin.place.join(relative);
         if (self.walker.follows)(&dir) {
-            self.add_skill(origin, &dir, origin.readers, Position::Alone, "");
+            self.add_skill(
+                origin,
+                &dir,
+                &Seekers::new(origin.readers),
+                Position::Alone,
+                "",
+            );
         }
     }
 
@@ -310,12 +312,16 @@ impl<'a> Search<'a> {
         &mut self,
         origin: &SearchRoot,
         dir: &Place,
-        readers: Readers,
+        seekers: &Seekers,
         position: Position,
         scope: &str,
     ) -> bool {
         let Some(entry) = package::entry_in(self.files(), &dir.real) else {
             return false;
+        };
+        let Seekers { readers, missed } = match self.files().kind(&entry) {
+            Some(EntryKind::Link) => seekers.through_a_linked_file(),
+            _ => seekers.clone(),
         };
         let place = Place {
             seen: paths::join(&dir.seen, paths::name(&entry)),
@@ -324,6 +330,7 @@ impl<'a> Search<'a> {
         let entry = origin.entry(Kind::Skill, place);
         self.entries.push(LoadoutEntry {
             readers,
+            missed,
             position,
             scope: scope.to_owned(),
             ..entry
@@ -334,14 +341,12 @@ impl<'a> Search<'a> {
     /// Goes on below every skill even where no host does, since an inner skill is no part of the outer one's
     /// bundle and would otherwise go unread.
     fn descend(&mut self, origin: &SearchRoot, top: Descent, scope: &str) {
-        let (into_groups, inside_skills) =
-            (Hosts::looking_into_groups(), Hosts::looking_inside_skills());
         let top_seen = top.dir.seen.clone();
         let mut followed = FxHashSet::default();
         let mut waiting = vec![top];
         while let Some(Descent {
             dir,
-            readers,
+            seekers,
             position,
         }) = waiting.pop()
         {
@@ -368,12 +373,22 @@ impl<'a> Search<'a> {
                 if !(self.walker.follows)(&child) {
                     continue;
                 }
-                let is_skill = self.add_skill(origin, &child, readers, position, scope);
+                let seekers = seekers.after(&Step {
+                    files: self.files(),
+                    path: paths::below(&top_seen, &child.seen).unwrap_or(&item.name),
+                    is_link: item.kind == EntryKind::Link,
+                    in_plugin: origin.is_plugin,
+                });
+                let is_skill = self.add_skill(origin, &child, &seekers, position, scope);
                 // A link to a directory above itself would make the whole repository one skill's inside.
                 if !paths::within(&child.real, &dir.real) {
                     waiting.push(Descent {
                         dir: child,
-                        readers: readers.among(if is_skill { inside_skills } else { into_groups }),
+                        seekers: if is_skill {
+                            seekers.inside_a_skill()
+                        } else {
+                            seekers
+                        },
                         position: if is_skill {
                             Position::InSkill
                         } else {

@@ -1,12 +1,14 @@
 //! OpenClaw, which loads skills and gives meaning to some keys of their frontmatter.
 
+mod frontmatter;
+
 use super::Host::Openclaw;
 use super::Readers;
 use super::common::fields::Fields;
 use super::common::settings::{self, Key};
 use super::common::skill::Skill;
 use super::loadout::{Search, SearchRoot};
-use super::profile::{HostReader, Profile, SkillDepth};
+use super::profile::{HostReader, Profile};
 use crate::model::files::Files;
 use crate::model::grant::Capability::{
     DispatchToAnyTool, DispatchToTool, InstallPrograms, ReceiveKey, ReceiveVariables,
@@ -16,7 +18,8 @@ use crate::model::loadout::Root;
 
 pub(super) const PROFILE: Profile = Profile {
     skills: &[".agents/skills"],
-    skill_depth: SkillDepth::IntoGroups,
+    misses: |step| step.below(6),
+    skill_reader: Some(frontmatter::SKILL),
     reader: &OpenClaw,
     ..Profile::new("openclaw", "OpenClaw")
 };
@@ -45,7 +48,8 @@ impl HostReader for OpenClaw {
     }
 
     fn skill_grants(&self, _: &dyn Files, skill: &Skill, _: &[Root]) -> Option<Grants> {
-        let fields = Fields::of_frontmatter(&skill.entry, &skill.frontmatter);
+        let fields =
+            Fields::of_frontmatter(&skill.entry, &skill.frontmatter, skill.verdict(Openclaw)?);
         Some(Grants {
             settings: settings::read(&fields, KEYS),
             ..Grants::none(fields.top())

@@ -1,11 +1,16 @@
 //! OpenCode. Its skills are read; its other files have no reader yet.
 
-use super::profile::{Profile, SkillDepth, UnreadFiles};
+mod frontmatter;
+
+use super::profile::{Profile, UnreadFiles};
 
 pub(super) const PROFILE: Profile = Profile {
+    tested: Some("1.19.5"),
     skills: &[".opencode/skills", ".opencode/skill", ".agents/skills"],
     visits: &[".claude/skills"],
-    skill_depth: SkillDepth::Everywhere,
+    misses: |_| None,
+    looks_inside_skills: true,
+    skill_reader: Some(frontmatter::SKILL),
     directories: &[".opencode"],
     unread: &[
         UnreadFiles::configuration("opencode.json").naming_files(),

@@ -60,8 +60,8 @@ pub(crate) enum Allowed {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) enum WhyAll {
     NoList,
-    /// The key has no value.
-    Blank,
+    /// The host ends the frontmatter above the key.
+    BelowTheEnd,
     Wildcard,
     /// The list stands under this key, which the host does not know.
     StrayKey(String),

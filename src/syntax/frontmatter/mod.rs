@@ -1,10 +1,14 @@
 //! The YAML block at the top of a skill, an agent or a command.
 //!
 //! It is read as the author meant it, with a record of each way in which it strays. One slip then gives one
-//! finding, and hides no other.
+//! finding, and hides no other. A host may read it in another way, for which `block` has the parts.
 
+mod block;
 mod unquoted;
 
+use std::sync::Arc;
+
+pub(crate) use self::block::{Block, Closing, Delimiters, Edit, Extent, Opening, Parsed};
 pub(crate) use self::unquoted::{Offence, Unquoted, is_remark};
 use super::{Field, Node, Source, Span, SyntaxError, Value, yaml};
 use crate::text::phrase::code;
@@ -21,13 +25,15 @@ const TELLING_KEYS: [&str; 6] = [
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Frontmatter {
-    /// The first `---` line, with any white space after the dashes.
+    /// The whole of the line that is meant as the first `---`.
     pub(crate) opening: Option<Span>,
     pub(crate) closing: Option<Span>,
+    /// The lines between the two.
+    pub(crate) inside: Option<Span>,
     /// What stands above the opening line. To a host, such a file has no frontmatter.
     pub(crate) preamble: Option<Span>,
     /// A map; `None` if there is no closed block, or [`Frontmatter::error`] is set.
-    pub(crate) fields: Option<Node>,
+    pub(crate) fields: Option<Arc<Node>>,
     /// Values that are YAML only once they are quoted. `fields` holds their text.
     pub(crate) unquoted: Vec<Unquoted>,
     pub(crate) error: Option<SyntaxError>,
@@ -35,6 +41,8 @@ pub(crate) struct Frontmatter {
     pub(crate) missing_spaces: Vec<Span>,
     /// The Markdown below the block, or the whole file.
     pub(crate) body: Span,
+    /// Whether every YAML library gets `fields` from the block.
+    is_uncontested: bool,
 }
 
 impl Frontmatter {
@@ -43,7 +51,7 @@ impl Frontmatter {
         if self.preamble.is_some() {
             None
         } else {
-            self.fields.as_ref()
+            self.fields.as_deref()
         }
     }
 
@@ -53,7 +61,55 @@ impl Frontmatter {
             .unwrap_or_else(|| Span::new(source.content().start, source.line(1).end))
     }
 
+    /// The fields, if every YAML library gets them from the block.
+    pub(crate) fn uncontested(&self) -> Option<&Arc<Node>> {
+        self.fields.as_ref().filter(|_| self.is_uncontested)
+    }
+
+    /// Whether `found` is the same block, but for white space at its end.
+    pub(crate) fn is_inside(&self, source: &Source, found: Span) -> bool {
+        let length = |span| source.slice(span).trim_end().len();
+        self.inside
+            .is_some_and(|inside| inside.start == found.start && length(inside) == length(found))
+    }
+
+    /// The white space that follows the opening `---` of a closed block.
+    pub(crate) fn padding(&self, source: &Source) -> Option<Span> {
+        let opening = source.slice(self.opening.filter(|_| self.closing.is_some())?);
+        let rest = opening.strip_prefix("---")?;
+        (!rest.is_empty() && rest.trim().is_empty()).then(|| Span::of(rest, &source.text))
+    }
+
+    /// The first of its two lines that is only nearly `---`.
+    pub(crate) fn odd_delimiter(&self, source: &Source) -> Option<Span> {
+        let mut lines = self.opening.into_iter().chain(self.closing);
+        lines.find(|&line| !is_delimiter(source.slice(line)))
+    }
+
     pub(crate) fn parse(source: &Source) -> Self {
+        let exact = Self::between(source, is_delimiter);
+        if exact.fields.is_some() {
+            return exact;
+        }
+        let near = Self::between(source, is_nearly_a_delimiter);
+        let is_telling = TELLING_KEYS.iter().any(|key| near.field(key).is_some());
+        // Beside a block that is closed as it should be, a row of dashes is one of its lines.
+        let leaves_out_a_key = exact
+            .inside
+            .zip(near.closing)
+            .is_some_and(|(inside, closing)| {
+                let rest = Span::new(closing.end.min(inside.end), inside.end);
+                let mut keys = source.slice(rest).lines().filter_map(key_of);
+                near.opening == exact.opening && keys.any(|key| TELLING_KEYS.contains(&key))
+            });
+        if is_telling && !leaves_out_a_key {
+            near
+        } else {
+            exact
+        }
+    }
+
+    fn between(source: &Source, is_delimiter: fn(&str) -> bool) -> Self {
         let content = source.content();
         let absent = Self {
             body: content,
@@ -87,15 +143,20 @@ impl Frontmatter {
         let mut block = Self {
             opening: Some(opening),
             closing: Some(closing),
+            inside: Some(inside),
             preamble,
             body,
             ..absent
         };
         match parse_map(source.slice(inside), inside.start) {
-            Ok(fields) => block.fields = Some(fields),
+            Ok(fields) => {
+                block.is_uncontested =
+                    yaml::is_uncontested(&source.text, source.slice(inside), &fields);
+                block.fields = Some(Arc::new(fields));
+            }
             Err(error) => match unquoted::recover(source, inside).filter(|_| !error.past_limit) {
                 Some((fields, unquoted)) => {
-                    (block.fields, block.unquoted) = (Some(fields), unquoted)
+                    (block.fields, block.unquoted) = (Some(Arc::new(fields)), unquoted)
                 }
                 None if runs_into_the_body(source.slice(inside)) => {
                     return Self {
@@ -142,7 +203,7 @@ impl Frontmatter {
         for field in self
             .fields
             .iter()
-            .flat_map(Node::fields)
+            .flat_map(|fields| fields.fields())
             .filter(|field| !known.contains(&&*field.key))
         {
             if let Some(index) = absent.iter().position(|key| is_slip(&field.key, key)) {
@@ -155,6 +216,11 @@ impl Frontmatter {
 
 fn is_delimiter(line: &str) -> bool {
     line.trim_end_matches([' ', '\t']) == "---"
+}
+
+/// `----`, an indented `---`, or one with a word after it.
+fn is_nearly_a_delimiter(line: &str) -> bool {
+    line.starts_with("---") && !line.contains('\r') || line.trim() == "---"
 }
 
 fn next_line(source: &Source, line: Span) -> usize {

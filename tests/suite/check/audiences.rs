@@ -44,7 +44,7 @@ fn a_name_with_a_vendors_prefix_is_a_note_unless_a_host_drops_it() {
         "note"
     );
     assert_eq!(
-        level_at(".github/skills/acme-pdf", &skill("acme:pdf", "")),
+        level_at(".github/skills/acme-pdf", &skill("acme/pdf", "")),
         "error"
     );
     assert_eq!(level_at("skills/pdf", &skill("acmepdf", "")), "warning");

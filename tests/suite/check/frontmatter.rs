@@ -142,7 +142,7 @@ fn the_level_follows_the_hosts_that_read_the_directory() {
         (
             ".gemini/skills/group",
             "description: Forms.",
-            &["note missing-name"],
+            &["warning missing-name", "warning not-found"],
         ),
         (
             ".gemini/skills",
@@ -194,7 +194,7 @@ fn the_message_names_the_hosts_that_drop_the_skill() {
     .only("skill/unquoted-colon");
     assert_eq!(
         (text(&finding["level"]), &finding["data"]["hosts"]),
-        ("warning", &serde_json::json!(["claude-code", "codex"]))
+        ("note", &serde_json::json!(["copilot", "skills-installer"]))
     );
 }
 

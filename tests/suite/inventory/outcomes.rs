@@ -67,7 +67,7 @@ fn a_refused_plugin_takes_its_units_along_even_when_only_one_is_named() {
     let repo = Repo::new();
     repo.write(
         "p/.claude-plugin/plugin.json",
-        r#"{"name": "p", "author": "me"}"#,
+        r#"{"name": "p", "version": 1}"#,
     )
     .write(
         "p/skills/a/SKILL.md",
@@ -87,7 +87,7 @@ fn a_refused_plugin_takes_its_units_along_even_when_only_one_is_named() {
 #[test]
 fn a_marketplace_entry_can_make_the_host_refuse_one_plugin() {
     let repo = Repo::new();
-    let marketplace = r#"{"name": "m", "owner": {"name": "me"}, "plugins": [{"name": "p", "source": "./p", "strict": false}]}"#;
+    let marketplace = r#"{"name": "m", "owner": {"name": "me"}, "plugins": [{"name": "p", "source": "./p", "strict": false, "skills": "./skills"}]}"#;
     repo.write(".claude-plugin/marketplace.json", marketplace)
         .write(
             "p/.claude-plugin/plugin.json",

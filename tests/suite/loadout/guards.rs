@@ -153,7 +153,7 @@ fn a_time_limit_that_is_no_number_loses_the_guard() {
         assert_reports(
             &repo.check_change(),
             LOST_GUARD,
-            "its time limit is not a number",
+            "a hook that guards tools is malformed",
         );
     });
 }

@@ -96,7 +96,10 @@ fn a_marketplace() {
                 r#", "source": "./plugins/review", "version": "2""#,
                 "conflicting-manifests",
             ),
-            (r#", "source": {"source": "future"}, "skills": ["./a"]"#, ""),
+            (
+                r#", "source": {"source": "future"}, "skills": ["./a"]"#,
+                "invalid-value",
+            ),
         ],
     );
 }
@@ -120,7 +123,7 @@ fn hooks_of_a_plugin() {
             ),
             (
                 r#"{"hooks": {"Future": [{"hooks": [{"type": "future"}]}]}}"#,
-                "",
+                "invalid-hook",
             ),
         ],
     );
@@ -186,7 +189,7 @@ fn other_hosts_files_of_the_same_names_are_not_held_to_claude_codes_format() {
 #[test]
 fn renaming_a_plugin_does_not_make_its_old_conflict_new() {
     let listing = |names: &[&str]| {
-        let entry = |name| serde_json::json!({"name": name, "source": "./p", "strict": false});
+        let entry = |name| serde_json::json!({"name": name, "source": "./p", "strict": false, "skills": "./"});
         let plugins: Vec<_> = names.iter().map(entry).collect();
         serde_json::json!({"name": "shop", "owner": {"name": "o"}, "plugins": plugins}).to_string()
     };
@@ -202,7 +205,7 @@ fn renaming_a_plugin_does_not_make_its_old_conflict_new() {
     let renamed = repo.write(path, listing(&["b"])).check_change();
     assert_eq!((renamed.code, renamed.findings("existing").len()), (0, 1));
     let added = repo.write(path, listing(&["b", "c"])).check_change();
-    assert!(text(&added.only("plugin/conflicting-manifests")["message"]).contains("of `c`"));
+    assert!(text(&added.only("plugin/conflicting-manifests")["message"]).contains("load `c`"));
 }
 
 #[test]
@@ -213,5 +216,5 @@ fn a_hooks_command_that_is_a_list_is_not_called_missing() {
         r#"{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": ["make", "test"]}]}]}}"#,
     );
     let finding = repo.check(&[]).only("plugin/invalid-hook");
-    assert!(text(&finding["message"]).contains("is a list, not text"));
+    assert!(text(&finding["message"]).contains("`command` that is not a string"));
 }

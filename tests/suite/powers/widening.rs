@@ -339,7 +339,7 @@ fn a_plugins_agent_loses_its_tools_with_its_frontmatter() {
             [
                 &sound,
                 &agent(&ignored),
-                &agent("tools: Read\ncolor: ["),
+                &agent("tools: Read\ncolor: \"red"),
                 "no longer loads",
             ],
             [
@@ -349,7 +349,7 @@ fn a_plugins_agent_loses_its_tools_with_its_frontmatter() {
                 "every tool",
             ],
             [
-                &agent("tools: Read\ncolor: a: b"),
+                &agent("tools: Read\ncolor: a\n  b: c"),
                 &agent("tools: Bash"),
                 &agent("memory: user"),
                 "memory",
@@ -477,9 +477,9 @@ fn other_settings_widen() {
                 "run `true`",
             ],
             [
-                r#""statusLine": {"command": "a"}"#,
-                r#""statusLine": {"command": "a", "padding": 1}"#,
-                r#""statusLine": {"command": "b"}"#,
+                r#""statusLine": {"type": "command", "command": "a"}"#,
+                r#""statusLine": {"type": "command", "command": "a", "padding": 1}"#,
+                r#""statusLine": {"type": "command", "command": "b"}"#,
                 "run `b`",
             ],
             [
@@ -638,9 +638,9 @@ fn a_plugins_manifest_widens() {
                 "`review` can now run `a`",
             ],
             [
-                r#""lspServers": {"go": {"command": "a"}}"#,
+                r#""lspServers": {"go": {"command": "a", "extensionToLanguage": {".go": "go"}}}"#,
                 none,
-                r#""lspServers": {"go": {"command": "b"}}"#,
+                r#""lspServers": {"go": {"command": "b", "extensionToLanguage": {".go": "go"}}}"#,
                 "language server",
             ],
             [&monitor("a"), none, &monitor("b"), "in the background"],

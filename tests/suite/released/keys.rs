@@ -39,7 +39,15 @@ impl Keys {
 
     /// The `recorded` keys that are gone or have another type. One that was only ever null has no type.
     pub(super) fn lost(&self, owner: &str, recorded: &[String]) -> Vec<String> {
-        let lost = recorded.iter().filter(|key| !self.0.contains(*key));
+        // A finding that harms no host's current release lists none.
+        let is_an_empty_list = |key: &str| {
+            key == ".hosts[]: string"
+                && !self.0.contains(".hosts[]")
+                && self.0.contains(".hosts: array")
+        };
+        let lost = recorded
+            .iter()
+            .filter(|key| !self.0.contains(*key) && !is_an_empty_list(key));
         lost.map(|key| format!("{owner} no longer gives `{key}`"))
             .collect()
     }

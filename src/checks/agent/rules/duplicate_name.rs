@@ -35,15 +35,14 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
         format!("{} is also the name of {}.", code(&name), code(other)),
         "Give one of them another name.",
     );
-    let effect =
-        if agent.location.root.is_plugin && paths::parent(other) != paths::parent(&agent.path) {
-            Effect::doubt(&[ClaudeCode], "may load only one of the two")
-        } else {
-            Effect::loss(
-                Lost::Part,
-                &[ClaudeCode],
-                "load[s] only one of the two, and either may win",
-            )
-        };
-    tell(report, agent, context, fault.about(&name), effect).data("other", other);
+    // A plugin's agent has its subdirectory in its name.
+    if agent.location.root.is_plugin && paths::parent(other) != paths::parent(&agent.path) {
+        return;
+    }
+    let effect = Effect::loss(
+        Lost::Part,
+        &[ClaudeCode],
+        "load[s] only one of the two, and either may win",
+    );
+    tell(report, agent, context, fault.about(&name).with([effect])).data("other", other);
 }

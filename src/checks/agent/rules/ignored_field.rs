@@ -34,9 +34,11 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
             report,
             agent,
             context,
-            fault.about(&field.key),
-            Effect::doubt(&[ClaudeCode], "read[s] it only in a project's or a user's")
-                .certainly(Lost::Part),
+            fault.about(&field.key).with([Effect::doubt(
+                &[ClaudeCode],
+                "read[s] it only in a project's or a user's",
+            )
+            .certainly(Lost::Part)]),
         );
     }
 }

@@ -1,8 +1,9 @@
-use super::{SKIPS, tell};
-use crate::checks::frontmatter::{Effect, Violation};
+use super::tell;
+use crate::checks::frontmatter::{Effect, Verdicts, Violation};
 use crate::checks::{Check, Context, Fix, Reporter, Rule};
 use crate::hosts::Host::ClaudeCode;
 use crate::hosts::common::agent::Dialect;
+use crate::hosts::common::verdict::Flaw;
 use crate::model::finding::Level;
 use crate::model::unit::Unit;
 use crate::text::phrase::code;
@@ -21,14 +22,18 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
     else {
         return;
     };
-    let Some((name, field)) = agent.own_name().zip(agent.meant("name")) else {
+    let Some((name, field)) = agent
+        .own_name()
+        .zip(agent.meant("name").or_else(|| agent.honoured("name")))
+    else {
         return;
     };
     let is_plain = |c: char| c.is_lowercase() || c.is_numeric() || c == '-';
-    let (what, is_refused) = match name {
-        _ if name.contains(':') => ("has a `:`", true),
-        _ if name.starts_with('-') => ("starts with `-`", true),
-        _ if !name.chars().all(is_plain) => ("is not in lower case with hyphens", false),
+    let what = match name {
+        _ if field.value.as_str().is_none() => return,
+        _ if name.contains(':') => "has a `:`",
+        _ if name.starts_with('-') => "starts with `-`",
+        _ if !name.chars().all(is_plain) => "is not in lower case with hyphens",
         _ => return,
     };
     let lower = name.to_lowercase();
@@ -44,14 +49,12 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
         format!("The name {} {what}.", code(name)),
         "Use lower-case letters, digits and inner hyphens.",
     );
-    let is_skipped = is_refused && !agent.location.root.is_plugin;
-    let effect = if is_skipped {
-        SKIPS
-    } else {
-        Effect::doubt(&[ClaudeCode], "ask[s] for another form")
-    };
-    let finding = tell(report, agent, context, fault.fixed_by(fix), effect);
-    if !is_refused {
-        finding.level(Level::Note);
+    let mut effects = Verdicts::of_agent(agent).effects_of(&Flaw::InvalidName);
+    if effects.is_empty() {
+        effects.push(Effect::aside(
+            &[ClaudeCode],
+            "load[s] it, though its manual asks for another form",
+        ));
     }
+    tell(report, agent, context, fault.fixed_by(fix).with(effects));
 }

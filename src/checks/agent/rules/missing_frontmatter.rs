@@ -1,5 +1,6 @@
-use super::{tell, without_fields};
-use crate::checks::{Check, Context, Reporter, Rule, frontmatter};
+use super::tell;
+use crate::checks::frontmatter::{self, Verdicts};
+use crate::checks::{Check, Context, Reporter, Rule};
 use crate::hosts::common::agent::Dialect;
 use crate::model::finding::Level;
 use crate::model::unit::Unit;
@@ -14,7 +15,9 @@ pub(super) const RULE: Rule = Rule::new(
 fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
     let Some(agent) = unit.agent() else { return };
 
-    let Some(fault) = frontmatter::missing(&agent.entry, &agent.frontmatter) else {
+    let Some(fault) =
+        frontmatter::missing(&agent.entry, &agent.frontmatter, Verdicts::of_agent(agent))
+    else {
         return;
     };
     let is_attempted = agent.frontmatter.opening.is_some();
@@ -38,7 +41,7 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
     if is_doubtful && agent.entry.text.trim().is_empty() {
         return;
     }
-    let finding = tell(report, agent, context, fault, without_fields(agent));
+    let finding = tell(report, agent, context, fault);
     if is_doubtful {
         finding.level(finding.level.min(Level::Warning));
     }

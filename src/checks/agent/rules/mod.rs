@@ -3,6 +3,7 @@
 mod broken_reference;
 mod duplicate_name;
 mod ignored_field;
+mod inline_delimiter;
 mod invalid_name;
 mod invalid_yaml;
 mod late_frontmatter;
@@ -10,68 +11,44 @@ mod missing_field;
 mod missing_frontmatter;
 mod misspelled_key;
 mod not_utf8;
+mod too_large;
+mod truncated_description;
+mod unusable_tools;
 mod wrong_tools_key;
+mod wrong_type;
 
-use crate::checks::frontmatter::{Audience, Effect, Violation};
-use crate::checks::{Context, Diagnostic, Lost, Reporter, Rule};
-use crate::hosts::Host::{ClaudeCode, Copilot};
+use crate::checks::frontmatter::{Audience, Fault};
+use crate::checks::{Context, Diagnostic, Reporter, Rule};
 use crate::hosts::Readers;
-use crate::hosts::common::agent::{Agent, Dialect};
+use crate::hosts::common::agent::Agent;
 use crate::model::finding::Level;
 
 pub(crate) const RULES: &[&Rule] = &[
+    &too_large::RULE,
     &not_utf8::RULE,
     &missing_frontmatter::RULE,
     &late_frontmatter::RULE,
+    &inline_delimiter::RULE,
     &invalid_yaml::RULE,
     &misspelled_key::RULE,
     &wrong_tools_key::RULE,
+    &unusable_tools::RULE,
+    &wrong_type::RULE,
     &missing_field::RULE,
+    &truncated_description::RULE,
     &invalid_name::RULE,
     &duplicate_name::RULE,
     &ignored_field::RULE,
     &broken_reference::RULE,
 ];
 
-const SKIPS: Effect = Effect::loss(
-    Lost::Unit,
-    &[ClaudeCode],
-    "skip[s] the agent without a message",
-);
-
-/// What the host does when it can read no field.
-fn without_fields(agent: &Agent) -> Effect {
-    match agent.location.dialect {
-        Dialect::ClaudeAgent if agent.location.root.is_plugin => Effect::loss(
-            Lost::Part,
-            &[ClaudeCode],
-            "load[s] the agent under its file name, with every tool",
-        ),
-        Dialect::ClaudeAgent => SKIPS,
-        Dialect::CopilotAgent => {
-            Effect::loss(Lost::Part, &[Copilot], "get[s] none of the agent's fields")
-        }
-        Dialect::Command => Effect::loss(
-            Lost::Part,
-            &[ClaudeCode],
-            "load[s] the command with no fields",
-        ),
-    }
-}
-
-/// Reports `fault` with what the agent's one host does about it.
+/// Reports `fault` to the agent's one host.
 fn tell<'r>(
     report: &'r mut Reporter,
     agent: &Agent,
     context: &Context<'_>,
-    fault: Violation,
-    effect: Effect,
+    fault: Fault,
 ) -> &'r mut Diagnostic {
-    let host = if agent.location.dialect == Dialect::CopilotAgent {
-        Copilot
-    } else {
-        ClaudeCode
-    };
-    let audience = Audience::new(context.run.config, Readers::new(&[host], &[]));
-    fault.report(report, &agent.entry, audience, &[effect], Level::Note)
+    let audience = Audience::new(context.run.config, Readers::new(&[agent.verdict.host], &[]));
+    fault.report(report, &agent.entry, audience, Level::Note)
 }

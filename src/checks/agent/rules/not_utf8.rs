@@ -1,5 +1,6 @@
-use super::{tell, without_fields};
-use crate::checks::{Check, Context, Reporter, Rule, frontmatter};
+use super::tell;
+use crate::checks::frontmatter::{self, Verdicts};
+use crate::checks::{Check, Context, Reporter, Rule};
 use crate::model::finding::Level;
 use crate::model::unit::Unit;
 
@@ -12,7 +13,8 @@ pub(super) const RULE: Rule = Rule::new(
 
 fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
     let Some(agent) = unit.agent() else { return };
-    if let Some(fault) = frontmatter::utf16(&agent.entry, &agent.frontmatter) {
-        tell(report, agent, context, fault, without_fields(agent));
+    let verdicts = Verdicts::of_agent(agent);
+    if let Some(fault) = frontmatter::not_utf8(&agent.entry, &agent.frontmatter, verdicts) {
+        tell(report, agent, context, fault);
     }
 }

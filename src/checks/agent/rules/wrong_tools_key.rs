@@ -1,7 +1,6 @@
 use super::tell;
 use crate::checks::frontmatter::{Effect, Violation};
 use crate::checks::{Check, Context, Fix, Lost, Reporter, Rule};
-use crate::hosts::Host::{ClaudeCode, Copilot};
 use crate::hosts::common::agent::{Agent, Dialect};
 use crate::model::finding::Level;
 use crate::model::unit::Unit;
@@ -37,18 +36,12 @@ fn on_agent(agent: &Agent, context: &Context<'_>, report: &mut Reporter) {
         field.key_span,
         "tools",
     ));
-    let hosts = if agent.location.dialect == Dialect::CopilotAgent {
-        [Copilot]
-    } else {
-        [ClaudeCode]
-    };
-    tell(
-        report,
-        agent,
-        context,
-        fault,
-        Effect::loss(Lost::Part, &hosts, "give[s] the agent every tool"),
+    let effect = Effect::loss(
+        Lost::Part,
+        &[agent.verdict.host],
+        "give[s] the agent every tool",
     );
+    tell(report, agent, context, fault.with([effect]));
 }
 
 fn on_command(command: &Agent, report: &mut Reporter) {

@@ -1,9 +1,9 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::own_file;
+use super::{own_file, toll};
 use crate::checks::{Check, Context, Fix, Reporter, Rule};
-use crate::hosts::Host::ClaudeCode;
 use crate::hosts::claude_code::json_files::{JsonFile, PLUGIN_FILE};
+use crate::hosts::claude_code::schema;
 use crate::model::finding::Level;
 use crate::model::loadout::Root;
 use crate::model::unit::{Kind, Unit};
@@ -22,6 +22,24 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
         return;
     };
     let former_names = former_names(file, context);
+    // A new name does not make an old conflict new.
+    let known_as = |name: &str| {
+        former_names
+            .get(name)
+            .map_or(name, String::as_str)
+            .to_owned()
+    };
+    let mut conflicting = FxHashSet::default();
+    for defect in schema::conflicts(context.files, file) {
+        let what = format!(
+            "With `strict: false` an entry may declare {} only for a plugin that has no `plugin.json`, and this one has.",
+            code(&defect.key)
+        );
+        conflicting.insert(defect.span);
+        toll::tell(report, unit, (file, &defect), &what)
+            .subject(format!("{} strict", known_as(toll::entry_name(&defect))))
+            .help("Remove `strict`, or declare the components only in `plugin.json`.");
+    }
     for entry in file.plugins() {
         let lenient = entry
             .node
@@ -35,29 +53,27 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
         else {
             continue;
         };
-        let path = paths::join(root, PLUGIN_FILE);
-        let Ok(source) = context.files.text(&path) else {
+        let Ok(source) = context.files.text(&paths::join(root, PLUGIN_FILE)) else {
             continue;
         };
         let own = JsonFile::parse(Kind::Plugin, Root::plugin(root), source);
         let Some(plugin) = own.plugins().pop() else {
             continue;
         };
-        let name = entry.name().unwrap_or_default();
-        // A new name does not make an old conflict new.
-        let known_as = former_names.get(name).map_or(name, String::as_str);
+        let (name, path) = (entry.name().unwrap_or_default(), code(&own.source.path));
         let declared = list(plugin.components().map(|field| code(&field.key)));
-        if let Some(field) = lenient.filter(|_| !declared.is_empty()) {
+        if let Some(field) =
+            lenient.filter(|it| !declared.is_empty() && !conflicting.contains(&it.span()))
+        {
             let message = format!(
-                "`strict: false` makes this entry the whole definition of {}, but {} declares {declared}. `claude-code` does not load the plugin.",
-                code(name),
-                code(&path)
+                "`strict: false` has no effect: `claude-code` still loads the {declared} that {path} declares."
             );
             report
                 .at(&file.source, field.span(), message)
-                .subject(format!("{known_as} strict"))
-                .refuses_plugin(ClaudeCode, root)
-                .help("Remove `strict`, or declare the components only here.");
+                .level(Level::Note)
+                .subject(format!("{} strict", known_as(name)))
+                .harms_no_host()
+                .help("Remove `strict`.");
         }
         let Some((listed, real)) = version.zip(plugin.node.get("version")) else {
             continue;
@@ -68,16 +84,15 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
             .filter(|(written, wins)| written != wins)
         {
             let message = format!(
-                "The marketplace lists {} at {}, but {} says {}, and that wins.",
+                "The marketplace lists {} at {}, but {path} says {}, and that wins.",
                 code(name),
                 code(written),
-                code(&path),
                 code(wins)
             );
             report
                 .at(&file.source, listed.span, message)
                 .level(Level::Warning)
-                .subject(format!("{known_as} version"))
+                .subject(format!("{} version", known_as(name)))
                 .help("Make the two agree, or keep the version only in `plugin.json`.")
                 .fix(Fix::suggested(
                     "Use the plugin's version",

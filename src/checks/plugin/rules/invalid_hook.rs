@@ -1,13 +1,16 @@
 use std::sync::Arc;
 
-use crate::checks::{Check, Context, Diagnostic, Fix, Lost, Reporter, Rule};
-use crate::hosts::Host;
-use crate::hosts::claude_code::hooks::{EVENTS, REQUIRED};
+use super::declared::{Refused, field_fault};
+use crate::checks::{Check, Context, Fix, Reporter, Rule};
+use crate::hosts::Host::ClaudeCode;
+use crate::hosts::claude_code::hooks::EVENTS;
+use crate::hosts::claude_code::schema::hooks::{HookDefect, HookProblem};
 use crate::hosts::claude_code::sections;
 use crate::model::finding::Level;
+use crate::model::loadout::Root;
 use crate::model::unit::{Kind, Unit};
-use crate::syntax::{Field, Node, Source, Span, Value};
-use crate::text::phrase::code;
+use crate::syntax::Source;
+use crate::text::phrase::{code, nearest};
 
 pub(super) const RULE: Rule = Rule::new(
     "plugin/invalid-hook",
@@ -21,161 +24,113 @@ const SHAPE: &str = "Write `{\"hooks\": {\"Event\": [{\"matcher\": …, \"hooks\
 fn check(unit: &Unit, _: &Context<'_>, report: &mut Reporter) {
     if unit
         .skill()
-        .is_some_and(|skill| !skill.placement.readers.all.contains(Host::ClaudeCode))
+        .is_some_and(|skill| !skill.placement.readers.all.contains(ClaudeCode))
     {
         return;
     }
-    let files = unit
-        .config()
-        .into_iter()
-        .flat_map(|manifest| manifest.files());
-    for file in files.filter(|file| file.kind == Kind::Hooks) {
-        let fields = file
-            .tree
-            .as_ref()
-            .ok()
-            .filter(|tree| tree.get("hooks").is_none())
-            .map_or(&[][..], Node::fields);
-        if let Some(event) = fields
-            .iter()
-            .find(|field| matches!(field.value.value, Value::List(_)))
-        {
-            fault(
-                report,
-                &file.source,
-                event.key_span,
-                "The events are not inside a `hooks` object",
-                "",
-            );
+    for file in unit.config().into_iter().flat_map(|config| config.files()) {
+        for defect in sections::stray_hooks(file) {
+            tell(report, unit, &file.source, &defect, Some(&file.root));
         }
     }
-    for section in sections::of(unit)
-        .iter()
-        .filter(|section| section.kind == Kind::Hooks)
-    {
-        let node = section.node;
-        let is_empty = node.is_null() || node.value == Value::List(Vec::new());
-        if !node.is_map() && !is_empty {
-            fault(
-                report,
-                section.source,
-                start(node),
-                &format!("`hooks` is {}, not a map of events", node.kind()),
-                "",
-            );
-        }
-        for event in node.fields() {
-            check_event(section.source, event, report);
+    for section in sections::of(unit) {
+        for mut defect in section.hook_defects() {
+            // In an agent the host wants a map, even where there is no guard.
+            defect.is_fatal |= unit.id.kind == Kind::Agent && !section.node.is_map();
+            tell(report, unit, section.source, &defect, section.root.as_ref());
         }
     }
 }
 
-fn check_event(source: &Arc<Source>, event: &Field, report: &mut Reporter) {
-    let name = code(&event.key);
-    let letters = event.key.replace(['-', '_'], "");
-    // Events come and go with releases, so only a known one in another spelling is certain.
-    if let Some(right) = EVENTS
-        .iter()
-        .find(|known| known.eq_ignore_ascii_case(&letters) && **known != &*event.key)
-    {
-        let written = source.slice(event.key_span).replace(&*event.key, right);
-        fault(
-            report,
-            source,
-            event.key_span,
-            &format!("{name} is not how the event is spelt"),
-            &event.key,
-        )
-        .help(format!("Write {}.", code(right)))
-        .skips(Host::ClaudeCode, event.span())
-        .fix(Fix::suggested(
+fn tell(
+    report: &mut Reporter,
+    unit: &Unit,
+    source: &Arc<Source>,
+    defect: &HookDefect<'_>,
+    root: Option<&Root>,
+) {
+    let (what, help) = describe(defect);
+    let refused = Refused::of(unit, root).filter(|_| defect.is_fatal);
+    // A later release may know more events and types.
+    let is_unknown = matches!(
+        defect.problem,
+        HookProblem::UnknownEvent | HookProblem::UnknownType(_)
+    );
+    let host = if is_unknown {
+        ClaudeCode.with_version()
+    } else {
+        code(ClaudeCode.name())
+    };
+    let does = refused
+        .as_ref()
+        .map_or("does not run the hook", Refused::words);
+    let finding = report
+        .at(source, defect.span, format!("{what}, so {host} {does}."))
+        .subject(if matches!(defect.problem, HookProblem::Misplaced) {
+            ""
+        } else {
+            defect.event
+        })
+        .help(help);
+    match refused {
+        Some(refused) => refused.state(unit, finding),
+        None => {
+            let level = if is_unknown {
+                Level::Warning
+            } else {
+                Level::Error
+            };
+            finding.level(level).skips(ClaudeCode, defect.skipped);
+        }
+    }
+    if let HookProblem::Misspelt(right) = defect.problem {
+        let written = source.slice(defect.span).replace(defect.event, right);
+        finding.fix(Fix::suggested(
             format!("Write {}", code(right)),
-            event.key_span,
+            defect.span,
             written,
         ));
-        return;
-    }
-    if !matches!(event.value.value, Value::List(_))
-        && !matches!(&*event.key, "description" | "$schema")
-    {
-        fault(
-            report,
-            source,
-            event.key_span,
-            &format!("{name} is {}, not a list", event.value.kind()),
-            &event.key,
-        );
-    }
-    for group in event.value.items() {
-        let Some(Value::List(handlers)) = group.get("hooks").map(|hooks| &hooks.value) else {
-            fault(
-                report,
-                source,
-                start(group),
-                &format!("This item of {name} has no `hooks` list"),
-                &event.key,
-            );
-            continue;
-        };
-        if let Some(matcher) = group
-            .get("matcher")
-            .filter(|matcher| matcher.as_str().is_none())
-        {
-            fault(
-                report,
-                source,
-                matcher.span,
-                &format!("`matcher` is {}, not a string", matcher.kind()),
-                &event.key,
-            );
-        }
-        for handler in handlers {
-            let known = REQUIRED
-                .iter()
-                .find(|(kind, _)| handler.text("type") == Some(kind));
-            let keys = known.map_or(&["type"][..], |(_, keys)| keys);
-            if let Some(key) = keys
-                .iter()
-                .find(|key| handler.text(key).is_none_or(|text| text.trim().is_empty()))
-            {
-                let what = match handler
-                    .get(key)
-                    .filter(|it| !it.is_null() && it.as_str().is_none())
-                {
-                    Some(value) => format!(
-                        "The {} of this {name} handler is {}, not text",
-                        code(key),
-                        value.kind()
-                    ),
-                    None => format!("This {name} handler has no {}", code(key)),
-                };
-                fault(report, source, start(handler), &what, &event.key)
-                    .help(format!("Set {}.", code(key)));
-            }
-        }
     }
 }
 
-fn start(node: &Node) -> Span {
-    node.fields()
-        .first()
-        .map_or(node.span, |field| field.key_span)
-}
-
-fn fault<'r>(
-    report: &'r mut Reporter,
-    source: &Arc<Source>,
-    span: Span,
-    what: &str,
-    event: &str,
-) -> &'r mut Diagnostic {
-    report
-        .at(
-            source,
-            span,
-            format!("{what}, so `claude-code` does not run the hook."),
-        )
-        .subject(event)
-        .loses(Host::ClaudeCode, Lost::Part)
-        .help(SHAPE)
+/// What is wrong, as a clause, and what to do.
+fn describe(defect: &HookDefect<'_>) -> (String, String) {
+    let event = code(defect.event);
+    let shape = |what: String| (what, SHAPE.to_owned());
+    match &defect.problem {
+        HookProblem::NotAMap(kind) => shape(format!("`hooks` is {kind}, not a map of events")),
+        HookProblem::NoEvents => shape("The file has no `hooks` object".to_owned()),
+        HookProblem::Misplaced if defect.event == "hooks" => (
+            "The events are inside a second `hooks`".to_owned(),
+            "Put them directly in the outer one.".to_owned(),
+        ),
+        HookProblem::Misplaced => {
+            shape(format!("{event} is not directly inside the `hooks` object"))
+        }
+        HookProblem::Misspelt(right) => (
+            format!("{event} is not how the event is spelt"),
+            format!("Write {}.", code(right)),
+        ),
+        HookProblem::UnknownEvent => {
+            let help = match nearest(defect.event, EVENTS.iter().copied()) {
+                Some(known) => format!("Did you mean {}?", code(known)),
+                None => "Use one of the host's events, or remove the hook.".to_owned(),
+            };
+            (format!("{event} is not a known event"), help)
+        }
+        HookProblem::NotAList(kind) => shape(format!("{event} is {kind}, not a list")),
+        HookProblem::NoHandlers => shape(format!("This item of {event} has no `hooks` list")),
+        HookProblem::UnknownType(kind) => (
+            format!("{} is not a known type of hook", code(kind)),
+            "Write `command`, `http`, `mcp_tool`, `prompt` or `agent`.".to_owned(),
+        ),
+        HookProblem::Blank(key) => (
+            format!("This {event} handler has no {}", code(key)),
+            format!("Set {}.", code(key)),
+        ),
+        HookProblem::Field(field) => {
+            let (has, help) = field_fault(field);
+            (format!("This {event} handler {has}"), help)
+        }
+    }
 }

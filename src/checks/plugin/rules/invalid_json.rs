@@ -1,5 +1,5 @@
-use super::{loss, own_file};
-use crate::checks::{Check, Context, Lost, Reporter, Rule};
+use super::toll;
+use crate::checks::{Check, Context, Reporter, Rule};
 use crate::hosts::Host::ClaudeCode;
 use crate::model::finding::Level;
 use crate::model::unit::Unit;
@@ -22,16 +22,18 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
         let Some(error) = file.tree.as_ref().err().filter(|error| !error.past_limit) else {
             continue;
         };
-        let is_own = own_file(unit).is_some_and(|own| std::ptr::eq(own, file));
-        let lost = if is_own { Lost::Unit } else { Lost::Part };
         report
             .at(
                 &file.source,
                 error.span,
-                format!("This is not valid JSON: {}. {}", error.message, loss(file)),
+                format!(
+                    "This is not valid JSON: {}. {}",
+                    error.message,
+                    toll::of_file(file)
+                ),
             )
             .subject(paths::name(&file.source.path))
-            .loses(ClaudeCode, lost)
+            .loses(ClaudeCode, toll::lost_with(unit, file))
             .help("Check the commas, quotes and brackets here. JSON has no comments.")
             // No other rule can see what an edit to it grants.
             .always_new(context.before.is_some_and(|before| {

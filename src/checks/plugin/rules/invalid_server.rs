@@ -1,10 +1,15 @@
+use std::sync::Arc;
+
+use super::declared::{Refused, field_fault};
+use super::own_file;
 use crate::checks::{Check, Context, Fix, Reporter, Rule};
 use crate::hosts::Host::ClaudeCode;
+use crate::hosts::claude_code::json_files::PLUGIN_FILE;
+use crate::hosts::claude_code::schema::servers::ServerProblem;
 use crate::hosts::claude_code::sections;
-use crate::hosts::common::agent::Dialect;
 use crate::model::finding::Level;
 use crate::model::unit::{Kind, Unit};
-use crate::syntax::{Field, Span, Value};
+use crate::syntax::{Field, Span};
 use crate::text::phrase::code;
 
 pub(super) const RULE: Rule = Rule::new(
@@ -14,78 +19,89 @@ pub(super) const RULE: Rule = Rule::new(
     Check::Unit(check),
 );
 
-const REMOTE_TYPES: [&str; 4] = ["http", "streamable-http", "sse", "ws"];
-
-fn check(unit: &Unit, _: &Context<'_>, report: &mut Reporter) {
-    if unit
-        .agent()
-        .is_some_and(|agent| agent.location.dialect == Dialect::CopilotAgent)
-    {
-        return;
+fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
+    let files = unit.config().into_iter().flat_map(|config| config.files());
+    // A plugin that the host refuses is no project for that, and its servers may stand bare.
+    for file in files.filter(|file| !context.files.has(&file.root.path, PLUGIN_FILE)) {
+        if let Some(servers) = sections::unwrapped_servers(file) {
+            let message = "The servers are not inside `mcpServers`, so `claude-code` starts none of them in a project.";
+            report
+                .at(&file.source, servers[0].key_span, message)
+                .skips(ClaudeCode, file.source.content())
+                .help("Write `{\"mcpServers\": {…}}` around them.");
+        }
     }
-    for section in sections::of(unit)
-        .iter()
-        .filter(|section| section.kind == Kind::Mcp)
-    {
-        for server in section.servers() {
-            let Some((what, help)) = fault(server) else {
-                continue;
+    for section in sections::of(unit) {
+        // The host checks the servers that a manifest declares as a part of that manifest.
+        let own = own_file(unit).filter(|file| Arc::ptr_eq(&file.source, section.source));
+        let is_in_a_manifest =
+            own.is_some_and(|file| matches!(file.kind, Kind::Plugin | Kind::Marketplace));
+        let refused = Refused::of(unit, section.root.as_ref()).filter(|_| is_in_a_manifest);
+        for (server, problem) in section.broken_servers() {
+            let (what, help) = describe(server, &problem);
+            let is_unknown = matches!(problem, ServerProblem::UnknownType(_));
+            let host = if is_unknown {
+                ClaudeCode.with_version()
+            } else {
+                code(ClaudeCode.name())
             };
+            let does = refused.as_ref().map_or("skips the server", Refused::words);
+            let message = format!("{} {what}, so {host} {does}.", code(&server.key));
+            let is_json = unit.config().is_some();
             let url = server
                 .value
                 .field("url")
-                .filter(|_| server.value.get("type").is_none() && unit.config().is_some());
-            report
-                .at(
-                    section.source,
-                    server.key_span,
-                    format!(
-                        "{} {what}, so `claude-code` skips the server.",
-                        code(&server.key)
-                    ),
+                .filter(|_| is_json && matches!(problem, ServerProblem::NoType));
+            let fix = url.map(|url| {
+                Fix::suggested(
+                    "Set the type",
+                    Span::point(url.key_span.start),
+                    "\"type\": \"http\", ",
                 )
+            });
+            let finding = report
+                .at(section.source, server.key_span, message)
                 .subject(&*server.key)
-                .skips(ClaudeCode, server.span())
                 .help(help)
-                .fix(url.map(|url| {
-                    Fix::suggested(
-                        "Set the type",
-                        Span::point(url.key_span.start),
-                        "\"type\": \"http\", ",
-                    )
-                }));
+                .fix(fix);
+            match &refused {
+                Some(refused) => refused.state(unit, finding),
+                None => {
+                    let level = if is_unknown {
+                        Level::Warning
+                    } else {
+                        Level::Error
+                    };
+                    finding.level(level).skips(ClaudeCode, server.span());
+                }
+            }
         }
     }
 }
 
-fn fault(server: &Field) -> Option<(&'static str, &'static str)> {
-    let node = &server.value;
-    let has = |key| {
-        node.get(key)
-            .is_some_and(|value| value.as_str().is_some_and(|text| !text.trim().is_empty()))
-    };
-    match node.text("type") {
-        None if has("url") && !has("command") => Some((
-            "has a `url` but no `type`",
+/// What is wrong, to follow the server's name, and what to do.
+fn describe(server: &Field, problem: &ServerProblem<'_>) -> (String, String) {
+    let (what, help) = match problem {
+        ServerProblem::Field(defect) => return field_fault(defect),
+        ServerProblem::NotAnObject(kind) => (
+            format!("is {kind}, not a server"),
+            "Make it an object with `command`, or `type` and `url`.",
+        ),
+        ServerProblem::Wrapper if server.key == "servers" => {
+            ("is another host's key".to_owned(), "Write `mcpServers`.")
+        }
+        ServerProblem::Wrapper => (
+            "stands inside another `mcpServers`".to_owned(),
+            "Put the servers directly in the outer one.",
+        ),
+        ServerProblem::NoType => (
+            "has a `url` but no `type`".to_owned(),
             "Set `type` to `http`, `sse` or `ws`.",
-        )),
-        None if &*server.key == "servers" => Some(("is another host's key", "Write `mcpServers`.")),
-        None | Some("stdio") if !has("command") => Some((
-            "has no `command`",
-            "Set `command` to the program, or `type` and `url`.",
-        )),
-        Some(kind) if REMOTE_TYPES.contains(&kind) && !has("url") => {
-            Some(("has no `url`", "Set `url`."))
-        }
-        _ if node
-            .get("args")
-            .is_some_and(|args| !matches!(args.value, Value::List(_))) =>
-        {
-            Some((
-                "has `args` that are not a list",
-                "Write each argument as one string of a list.",
-            ))
-        }
-        _ => None,
-    }
+        ),
+        ServerProblem::UnknownType(kind) => (
+            format!("has the unknown type {}", code(kind)),
+            "Write `stdio`, `http`, `sse` or `ws`.",
+        ),
+    };
+    (what, help.to_owned())
 }

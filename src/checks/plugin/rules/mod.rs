@@ -2,19 +2,22 @@
 
 mod broken_reference;
 mod conflicting_manifests;
+mod declared;
 mod duplicate_name;
 mod invalid_hook;
 mod invalid_json;
+mod invalid_name;
 mod invalid_openai_yaml;
 mod invalid_path;
 mod invalid_server;
+mod invalid_value;
 mod missing_field;
 mod not_utf8;
+mod toll;
 mod wrong_type;
 
 use crate::checks::Rule;
 use crate::hosts::claude_code::json_files::JsonFile;
-use crate::model::unit::Kind::{Hooks, Marketplace, Monitors, Plugin, Settings};
 use crate::model::unit::Unit;
 
 pub(crate) const RULES: &[&Rule] = &[
@@ -22,6 +25,8 @@ pub(crate) const RULES: &[&Rule] = &[
     &invalid_json::RULE,
     &missing_field::RULE,
     &wrong_type::RULE,
+    &invalid_value::RULE,
+    &invalid_name::RULE,
     &invalid_path::RULE,
     &broken_reference::RULE,
     &duplicate_name::RULE,
@@ -33,16 +38,4 @@ pub(crate) const RULES: &[&Rule] = &[
 
 fn own_file(unit: &Unit) -> Option<&JsonFile> {
     unit.config().map(|manifest| &manifest.file)
-}
-
-/// What Claude Code does without, when it cannot use `file`.
-fn loss(file: &JsonFile) -> &'static str {
-    match file.kind {
-        Plugin => "`claude-code` does not load the plugin.",
-        Marketplace => "`claude-code` refuses the marketplace.",
-        Hooks => "`claude-code` loads the plugin without these hooks.",
-        Monitors => "`claude-code` starts none of these monitors.",
-        Settings => "`claude-code` applies none of these settings, not even `deny` rules.",
-        _ => "`claude-code` starts none of these servers.",
-    }
 }

@@ -85,7 +85,13 @@ fn check_all(
     let is_news = match old {
         Some(old) => old.listed().is_some(),
         // The slip that loses a new agent's list has a finding of its own.
-        None if matches!(why, WhyAll::FrontmatterLost | WhyAll::StrayKey(_)) => false,
+        None if matches!(
+            why,
+            WhyAll::FrontmatterLost | WhyAll::BelowTheEnd | WhyAll::StrayKey(_)
+        ) =>
+        {
+            false
+        }
         None => !new
             .denials()
             .iter()
@@ -100,7 +106,7 @@ fn check_all(
         WhyAll::FrontmatterLost => {
             format!("its frontmatter no longer loads, and {key} is lost with it")
         }
-        WhyAll::Blank => format!("{key} has no value, where `[]` means none"),
+        WhyAll::BelowTheEnd => format!("this `---` ends its frontmatter above {key}"),
         WhyAll::Wildcard => format!("{key} has `*`"),
         WhyAll::StrayKey(stray) => format!("{key} became {}, which restricts nothing", code(stray)),
         WhyAll::NoList if old.is_some() => {

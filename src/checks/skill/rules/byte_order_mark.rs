@@ -1,9 +1,10 @@
-use super::audience;
-use crate::checks::frontmatter::{self, Effect};
-use crate::checks::{Check, Context, Lost, Reporter, Rule};
-use crate::hosts::Host::{ClaudeCode, Codex, GeminiCli};
+use super::tell;
+use crate::checks::frontmatter::{Verdicts, Violation};
+use crate::checks::{Check, Context, Fix, Reporter, Rule};
 use crate::hosts::common::skill::Skill;
+use crate::hosts::common::verdict::Flaw;
 use crate::model::finding::Level;
+use crate::syntax::{BOM, Span};
 
 pub(super) const RULE: Rule = Rule::new(
     "skill/byte-order-mark",
@@ -12,19 +13,18 @@ pub(super) const RULE: Rule = Rule::new(
     Check::Skill(check),
 );
 
-const EFFECTS: &[Effect] = &[
-    Effect::loss(Lost::Unit, &[Codex, GeminiCli], "drop[s] the skill"),
-    Effect::doubt(&[ClaudeCode], "skip[s] the skill before release 2.1.239"),
-];
-
 fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
-    if let Some(fault) = frontmatter::byte_order_mark(&skill.entry) {
-        fault.report(
-            report,
-            &skill.entry,
-            audience(skill, context),
-            EFFECTS,
-            Level::Warning,
-        );
+    let verdicts = Verdicts::of_skill(skill);
+    if verdicts.first(&Flaw::ByteOrderMark).is_none() {
+        return;
     }
+    let mark = Span::new(0, BOM.len());
+    let fault = Violation::new(
+        mark,
+        "The file starts with a byte-order mark.",
+        "Save it as UTF-8 without the mark.",
+    )
+    .fixed_by(Fix::safe("Remove the byte-order mark", mark, ""))
+    .with(verdicts.effects_of(&Flaw::ByteOrderMark));
+    tell(report, skill, context, fault, Level::Note);
 }

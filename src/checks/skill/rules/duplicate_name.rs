@@ -1,7 +1,7 @@
 use super::audience;
 use crate::checks::frontmatter::{Effect, Violation};
 use crate::checks::{Check, Context, Lost, Reporter, Rule};
-use crate::hosts::Host::{ClaudeCode, Copilot, GeminiCli, Openclaw, Opencode, SkillsInstaller};
+use crate::hosts::Host::{Copilot, GeminiCli, Openclaw, Opencode, SkillsInstaller};
 use crate::hosts::common::skill::{Skill, effective_name};
 use crate::model::finding::Level;
 use crate::text::phrase::code;
@@ -13,14 +13,11 @@ pub(super) const RULE: Rule = Rule::new(
     Check::Skill(check),
 );
 
-const EFFECTS: &[Effect] = &[
-    Effect::loss(
-        Lost::Part,
-        &[Copilot, GeminiCli, Opencode, Openclaw, SkillsInstaller],
-        "keep[s] only one of the two",
-    ),
-    Effect::doubt(&[ClaudeCode], "give[s] both the same command in a plugin"),
-];
+const EFFECTS: &[Effect] = &[Effect::loss(
+    Lost::Part,
+    &[Copilot, GeminiCli, Opencode, Openclaw, SkillsInstaller],
+    "keep[s] only one of the two",
+)];
 
 fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
     let Some(other) = context.namesake else {
@@ -37,11 +34,11 @@ fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
         "Give one of them another name.",
     )
     .about(&name)
+    .with(EFFECTS)
     .report(
         report,
         &skill.entry,
         audience(skill, context),
-        EFFECTS,
         Level::Warning,
     )
     .data("other", other);

@@ -1,8 +1,9 @@
-use super::{audience, chosen_name, missing_name};
-use crate::checks::frontmatter::{Audience, Effect, Violation};
-use crate::checks::{Check, Context, Fix, Lost, Reporter, Rule};
-use crate::hosts::Host::{Codex, Copilot, GeminiCli, Opencode, SkillsInstaller};
+use super::{audience, chosen_name};
+use crate::checks::frontmatter::{Audience, Effect, Verdicts, Violation};
+use crate::checks::{Check, Context, Fix, Reporter, Rule};
+use crate::hosts::Host::{Copilot, GeminiCli};
 use crate::hosts::common::skill::{Skill, normal_name};
+use crate::hosts::common::verdict::Flaw;
 use crate::model::finding::Level;
 use crate::syntax::{Node, yaml};
 use crate::text::phrase::code;
@@ -16,39 +17,47 @@ pub(super) const RULE: Rule = Rule::new(
 
 const MOST_CHARS: usize = 64;
 
-const NOT_TEXT: &[Effect] = &[Effect::loss(
-    Lost::Unit,
-    &[Opencode, SkillsInstaller],
-    "drop[s] the skill",
-)];
-const TOO_LONG: &[Effect] = &[Effect::loss(Lost::Unit, &[Codex], "drop[s] the skill")];
-const NOT_ASCII: &[Effect] = &[Effect::loss(Lost::Unit, &[Copilot], "reject[s] the skill")];
-const SEPARATOR: &[Effect] = &[
-    Effect::loss(
-        Lost::Part,
-        &[Copilot],
-        "skip[s] the skill in VS Code, with no message",
-    ),
-    Effect::doubt(&[GeminiCli], "may change the name"),
-];
-const OFF_FORMAT: &[Effect] = &[Effect::doubt(
+const IN_VS_CODE: Effect = Effect::doubt(
     &[Copilot],
-    "may skip the skill in VS Code, and validators of the Agent Skills format reject it",
-)];
+    "may skip the skill in VS Code (not run), and validators of the Agent Skills format reject it",
+);
+const RENAMED: Effect = Effect::aside(&[GeminiCli], "change[s] the name");
 
 fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
     let audience = audience(skill, context);
+    let verdicts = Verdicts::of_skill(skill);
+    let mut effects = verdicts.effects_of(&Flaw::InvalidName);
+    let read = skill
+        .verdicts
+        .iter()
+        .find_map(|it| it.fields.as_ref()?.field("name"));
+    let read = read.filter(|_| !effects.is_empty());
     let Some(field) = skill
         .meant("name")
-        .filter(|field| !missing_name::is_blank(field))
+        .or(read)
+        .filter(|field| !field.is_blank())
     else {
         return;
     };
-    let Some((what, effects)) =
-        flaw(&field.value, audience).filter(|_| !skill.placement.is_sub_document)
-    else {
-        return;
+    let is_refused = verdicts
+        .harms()
+        .any(|(host, harm)| harm.flaw == Flaw::InvalidName && audience.includes(host));
+    let what = match flaw(&field.value, audience) {
+        _ if skill.placement.is_sub_document && !is_refused => return,
+        Some(what) => what,
+        None if is_refused => "Not every host reads this `name` as text that it takes.".to_owned(),
+        None => return,
     };
+    if verdicts.of(Copilot).first(&Flaw::InvalidName).is_none() {
+        effects.push(IN_VS_CODE);
+    }
+    if field
+        .value
+        .as_str()
+        .is_some_and(|name| name.contains([':', '/']))
+    {
+        effects.push(RENAMED);
+    }
     let written = field.value.as_text();
     let fix = from_directory(skill)
         .filter(|name| written.is_some() && name != skill.entry.slice(field.value.span))
@@ -67,35 +76,33 @@ fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
     let help = "Use up to 64 lower-case letters, digits and single hyphens, and give the directory the same name.";
     let finding = Violation::new(field.value.span, what, help)
         .fixed_by(fix)
-        .report(report, &skill.entry, audience, effects, Level::Warning);
+        .with(effects)
+        .report(report, &skill.entry, audience, Level::Warning);
     chosen_name::excuse(skill, written.unwrap_or_default(), finding);
 }
 
-/// What is wrong with a name, and what hosts do about it.
-pub(super) fn flaw(value: &Node, audience: Audience) -> Option<(String, &'static [Effect])> {
+/// What is wrong with a name.
+pub(super) fn flaw(value: &Node, audience: Audience) -> Option<String> {
     let Some(name) = value.as_str().map(normal_name) else {
-        return Some((format!("`name` is {}, not text.", value.kind()), NOT_TEXT));
+        return Some(format!("`name` is {}, not text.", value.kind()));
     };
-    let not_ascii = (!name.is_ascii() && audience.includes(Copilot))
-        .then_some(("has characters outside ASCII", NOT_ASCII));
-    let (has, effects) = format_flaw(&name).or(not_ascii)?;
-    Some((format!("The name {} {has}.", code(&name)), effects))
+    let not_ascii =
+        (!name.is_ascii() && audience.includes(Copilot)).then_some("has characters outside ASCII");
+    let has = format_flaw(&name).or(not_ascii)?;
+    Some(format!("The name {} {has}.", code(&name)))
 }
 
-fn format_flaw(name: &str) -> Option<(&'static str, &'static [Effect])> {
+fn format_flaw(name: &str) -> Option<&'static str> {
     Some(if name.chars().count() > MOST_CHARS {
-        ("is longer than 64 characters", TOO_LONG)
+        "is longer than 64 characters"
     } else if name.contains(['/', ':', '.']) {
-        ("has a slash, a colon or a dot", SEPARATOR)
+        "has a slash, a colon or a dot"
     } else if name.chars().any(|c| !c.is_alphanumeric() && c != '-') {
-        (
-            "has characters other than letters, digits and hyphens",
-            OFF_FORMAT,
-        )
+        "has characters other than letters, digits and hyphens"
     } else if name != name.to_lowercase() {
-        ("has capital letters", OFF_FORMAT)
+        "has capital letters"
     } else if name.split('-').any(str::is_empty) {
-        ("has a hyphen at one end, or two in a row", OFF_FORMAT)
+        "has a hyphen at one end, or two in a row"
     } else {
         return None;
     })

@@ -1,10 +1,8 @@
-use super::audience;
-use crate::checks::frontmatter::{self, Effect};
-use crate::checks::{Check, Context, Lost, Reporter, Rule};
-use crate::hosts::Host::{ClaudeCode, Codex, Copilot, Openclaw, Opencode, SkillsInstaller};
+use super::tell;
+use crate::checks::frontmatter::{Verdicts, yaml};
+use crate::checks::{Check, Context, Reporter, Rule};
 use crate::hosts::common::skill::Skill;
 use crate::model::finding::Level;
-use crate::syntax::frontmatter::Offence;
 
 pub(super) const RULE: Rule = Rule::new(
     "skill/invalid-yaml",
@@ -13,49 +11,9 @@ pub(super) const RULE: Rule = Rule::new(
     Check::Skill(check),
 );
 
-const LOSES_FIELDS: Effect = Effect::loss(Lost::Part, &[ClaudeCode], "lose[s] every field");
-const EFFECTS: &[Effect] = &[
-    Effect::loss(
-        Lost::Unit,
-        &[Codex, Copilot, Opencode, Openclaw, SkillsInstaller],
-        "drop[s] the skill",
-    ),
-    LOSES_FIELDS,
-];
-const EFFECTS_IF_CODEX_REPAIRS: &[Effect] = &[
-    Effect::loss(
-        Lost::Unit,
-        &[Copilot, Opencode, Openclaw, SkillsInstaller],
-        "drop[s] the skill",
-    ),
-    LOSES_FIELDS,
-];
-
 fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
-    let is_repaired = |offence| {
-        matches!(
-            offence,
-            Offence::Colon | Offence::Indicator('[' | '{' | '@' | '`')
-        )
-    };
-    let codex_repairs = skill.frontmatter.error.is_none()
-        && skill
-            .frontmatter
-            .unquoted
-            .iter()
-            .all(|value| is_repaired(value.offence));
-    let effects = if codex_repairs {
-        EFFECTS_IF_CODEX_REPAIRS
-    } else {
-        EFFECTS
-    };
-    for fault in frontmatter::invalid_yaml(&skill.frontmatter) {
-        fault.report(
-            report,
-            &skill.entry,
-            audience(skill, context),
-            effects,
-            Level::Warning,
-        );
+    let verdicts = Verdicts::of_skill(skill);
+    for fault in yaml::faults(&skill.entry, &skill.frontmatter, verdicts).others {
+        tell(report, skill, context, fault, Level::Note);
     }
 }

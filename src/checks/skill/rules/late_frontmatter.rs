@@ -1,5 +1,6 @@
-use super::{WITHOUT_FRONTMATTER, audience};
-use crate::checks::{Check, Context, Reporter, Rule, frontmatter};
+use super::tell;
+use crate::checks::frontmatter::{self, Verdicts};
+use crate::checks::{Check, Context, Reporter, Rule};
 use crate::hosts::common::skill::Skill;
 use crate::model::finding::Level;
 
@@ -11,13 +12,8 @@ pub(super) const RULE: Rule = Rule::new(
 );
 
 fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
-    if let Some(fault) = frontmatter::late(&skill.entry, &skill.frontmatter) {
-        fault.report(
-            report,
-            &skill.entry,
-            audience(skill, context),
-            WITHOUT_FRONTMATTER,
-            Level::Warning,
-        );
+    let verdicts = Verdicts::of_skill(skill);
+    if let Some(fault) = frontmatter::late(&skill.entry, &skill.frontmatter, verdicts) {
+        tell(report, skill, context, fault, Level::Warning);
     }
 }

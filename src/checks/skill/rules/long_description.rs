@@ -1,8 +1,8 @@
-use super::audience;
-use crate::checks::frontmatter::{Effect, Violation};
-use crate::checks::{Check, Context, Lost, Reporter, Rule};
-use crate::hosts::Host::{Codex, Copilot};
+use super::tell;
+use crate::checks::frontmatter::{Verdicts, Violation};
+use crate::checks::{Check, Context, Reporter, Rule};
 use crate::hosts::common::skill::Skill;
+use crate::hosts::common::verdict::{Flaw, Harm};
 use crate::model::finding::Level;
 
 pub(super) const RULE: Rule = Rule::new(
@@ -14,37 +14,53 @@ pub(super) const RULE: Rule = Rule::new(
 
 pub(super) const MOST_CHARS: usize = 1024;
 
-const EFFECTS: &[Effect] = &[
-    Effect::loss(Lost::Unit, &[Copilot], "drop[s] the skill"),
-    Effect::doubt(&[Codex], "drop[s] it in older releases"),
-];
-
 fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
-    let Some(field) = skill.meant("description") else {
+    let verdicts = Verdicts::of_skill(skill);
+    let is_long = |harm: &Harm| matches!(harm.flaw, Flaw::LongDescription { .. });
+    let harms: Vec<_> = verdicts.harms().filter(|(_, harm)| is_long(harm)).collect();
+    let Some(&(host, first)) = harms.first() else {
         return;
     };
-    let length = field
-        .value
-        .as_str()
-        .map_or(0, |text| text.trim().chars().count());
-    if length > MOST_CHARS {
-        let what =
-            format!("The description has {length} characters, and the limit is {MOST_CHARS}.");
-        Violation::new(
-            field.key_span,
-            what,
-            format!(
-                "Cut it by {} or more, and move the detail to the body.",
-                length - MOST_CHARS
-            ),
+    let read = skill
+        .verdict(host)
+        .and_then(|verdict| verdict.fields.as_deref());
+    let fields = skill.frontmatter.fields.as_deref().or(read);
+    let text = |key| {
+        fields
+            .and_then(|fields| fields.text(key))
+            .unwrap_or_default()
+    };
+    let description = text("description");
+    let (length, units) = (
+        description.trim().chars().count(),
+        description.encode_utf16().count(),
+    );
+    let (what, excess) = if length > MOST_CHARS {
+        (
+            format!("The description has {length} characters, and the limit is {MOST_CHARS}."),
+            length - MOST_CHARS,
         )
-        .report(
-            report,
-            &skill.entry,
-            audience(skill, context),
-            EFFECTS,
-            Level::Warning,
+    } else if let Flaw::LongDescription { most } = first.flaw
+        && most > MOST_CHARS
+    {
+        let both = length + " - ".len() + text("when_to_use").trim().chars().count();
+        (
+            format!("The description and `when_to_use` have {both} characters together."),
+            both.saturating_sub(most),
         )
-        .data("length", length);
-    }
+    } else {
+        let what = format!(
+            "The description has {units} characters if each emoji counts as two and a last line feed as one, and the limit is {MOST_CHARS}."
+        );
+        (what, units.saturating_sub(MOST_CHARS))
+    };
+    let help = format!("Cut it by {excess} or more, and move the detail to the body.");
+    let fault = Violation::new(first.span, what, help).with(verdicts.effects(harms));
+    // The format's limit holds wherever the skill goes.
+    let least = if length > MOST_CHARS {
+        Level::Warning
+    } else {
+        Level::Note
+    };
+    tell(report, skill, context, fault, least).data("length", length);
 }

@@ -1,8 +1,8 @@
-use super::{audience, missing_name};
-use crate::checks::frontmatter::{Effect, Violation};
-use crate::checks::{Check, Context, Fix, Lost, Reporter, Rule};
-use crate::hosts::Host::{ClaudeCode, Codex, GeminiCli, Openclaw, Opencode, SkillsInstaller};
+use super::tell;
+use crate::checks::frontmatter::{Verdicts, Violation};
+use crate::checks::{Check, Context, Fix, Reporter, Rule};
 use crate::hosts::common::skill::Skill;
+use crate::hosts::common::verdict::Flaw;
 use crate::model::finding::Level;
 use crate::syntax::{Field, Span, Value, yaml};
 
@@ -13,39 +13,22 @@ pub(super) const RULE: Rule = Rule::new(
     Check::Skill(check),
 );
 
-pub(super) const EFFECTS: &[Effect] = &[
-    Effect::loss(
-        Lost::Unit,
-        &[Codex, GeminiCli, Openclaw, SkillsInstaller],
-        "drop[s] the skill",
-    ),
-    Effect::loss(Lost::Part, &[Opencode], "hide[s] it from the model"),
-    Effect::doubt(&[ClaudeCode], "use[s] the first paragraph instead"),
-];
-
 const HELP: &str = "Say in a sentence or two what the skill does and when to use it.";
 
 fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
-    let fault = match skill.meant("description") {
-        None if skill.frontmatter.fields.is_none() => return,
-        None => Violation::new(
-            skill.frontmatter.top(&skill.entry),
-            "The frontmatter has no `description`.",
-            HELP,
-        ),
-        Some(field) if missing_name::is_blank(field) => blank(skill, field),
-        Some(field) if matches!(field.value.value, Value::List(_) | Value::Map(_)) => {
-            not_text(skill, field)
-        }
-        Some(_) => return,
+    let verdicts = Verdicts::of_skill(skill);
+    let Some(first) = verdicts.first(&Flaw::MissingDescription) else {
+        return;
     };
-    fault.report(
-        report,
-        &skill.entry,
-        audience(skill, context),
-        EFFECTS,
-        Level::Note,
-    );
+    let violation = match skill.meant("description") {
+        // `skill/misspelled-key` has it.
+        Some(field) if field.key != "description" => return,
+        Some(field) if field.is_blank() => blank(skill, field),
+        Some(field) => not_text(skill, field),
+        None => Violation::new(first.span, "The frontmatter has no `description`.", HELP),
+    };
+    let fault = violation.with(verdicts.effects_of(&Flaw::MissingDescription));
+    tell(report, skill, context, fault, Level::Note);
 }
 
 fn blank(skill: &Skill, field: &Field) -> Violation {
@@ -78,13 +61,12 @@ fn not_text(skill: &Skill, field: &Field) -> Violation {
             yaml::quoted(written),
         )
     });
-    Violation::new(
-        field.key_span,
-        format!(
+    let what = match field.value.value {
+        Value::String(_) => "Not every host reads this `description` as text.".to_owned(),
+        _ => format!(
             "YAML reads `description` as {}, not as text.",
             field.value.kind()
         ),
-        "Quote the value.",
-    )
-    .fixed_by(fix)
+    };
+    Violation::new(field.key_span, what, "Quote the value.").fixed_by(fix)
 }

@@ -1,8 +1,8 @@
-use super::{audience, invalid_name};
-use crate::checks::frontmatter::{Effect, Violation};
-use crate::checks::{Check, Context, Fix, Lost, Reporter, Rule};
-use crate::hosts::Host::{GeminiCli, Opencode, SkillsInstaller};
+use super::{invalid_name, tell};
+use crate::checks::frontmatter::{Verdicts, Violation};
+use crate::checks::{Check, Context, Fix, Reporter, Rule};
 use crate::hosts::common::skill::Skill;
+use crate::hosts::common::verdict::Flaw;
 use crate::model::finding::Level;
 use crate::syntax::{Field, Span};
 
@@ -13,21 +13,18 @@ pub(super) const RULE: Rule = Rule::new(
     Check::Skill(check),
 );
 
-pub(super) const EFFECTS: &[Effect] = &[Effect::loss(
-    Lost::Unit,
-    &[GeminiCli, Opencode, SkillsInstaller],
-    "drop[s] the skill",
-)];
-
 fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
     let field = skill.meant("name");
-    if skill.frontmatter.fields.is_none() || field.is_some_and(|field| !is_blank(field)) {
+    let effects = Verdicts::of_skill(skill).effects_of(&Flaw::MissingName);
+    // `skill/misspelled-key` has a name under another key.
+    if effects.is_empty() || field.is_some_and(|field| field.key != "name") {
         return;
     }
     let top = skill.frontmatter.top(&skill.entry);
     let fix = invalid_name::from_directory(skill).and_then(|name| {
         let title = "Name the skill after its directory";
         match field {
+            Some(field) if !field.is_blank() => None,
             Some(field) => Some(Fix::safe(
                 title,
                 blank_value(skill, field),
@@ -43,32 +40,19 @@ fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
             }
         }
     });
-    let what = if field.is_some() {
-        "`name` is empty."
-    } else {
-        "The frontmatter has no `name`."
+    let what = match field {
+        Some(field) if field.is_blank() => "`name` is empty.",
+        Some(_) => "`name` is not on a line of its own.",
+        None => "The frontmatter has no `name`.",
     };
-    Violation::new(
+    let fault = Violation::new(
         field.map_or(top, |field| field.key_span),
         what,
         "Set `name` to the name of the skill's directory.",
     )
     .fixed_by(fix)
-    .report(
-        report,
-        &skill.entry,
-        audience(skill, context),
-        EFFECTS,
-        Level::Note,
-    );
-}
-
-pub(super) fn is_blank(field: &Field) -> bool {
-    field.value.is_null()
-        || field
-            .value
-            .as_str()
-            .is_some_and(|text| text.trim().is_empty())
+    .with(effects);
+    tell(report, skill, context, fault, Level::Note);
 }
 
 /// From the colon to the end of whatever stands for the empty value.

@@ -1,8 +1,9 @@
-use super::{audience, missing_description, missing_name};
-use crate::checks::frontmatter::{self, Effect};
+use super::tell;
+use crate::checks::frontmatter::{self, Effect, Verdicts};
 use crate::checks::{Check, Context, Lost, Reporter, Rule};
 use crate::hosts::Host::{self, ClaudeCode, Codex, Copilot, Cursor, Openclaw, SkillsInstaller};
 use crate::hosts::common::skill::{KEYS, Skill};
+use crate::hosts::common::verdict::Flaw;
 use crate::model::finding::Level;
 
 pub(super) const RULE: Rule = Rule::new(
@@ -13,20 +14,19 @@ pub(super) const RULE: Rule = Rule::new(
 );
 
 fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
-    for (fault, key) in frontmatter::misspelled_keys(&skill.frontmatter, KEYS) {
-        let passed_over =
-            [Effect::doubt(readers_of(key), "ignore[s] the field").certainly(Lost::Part)];
+    let verdicts = Verdicts::of_skill(skill);
+    for (violation, key) in frontmatter::misspelled_keys(&skill.frontmatter, KEYS) {
         let effects = match key {
-            "name" => missing_name::EFFECTS,
-            "description" => missing_description::EFFECTS,
-            _ => &passed_over,
+            "name" => verdicts.effects_of(&Flaw::MissingName),
+            "description" => verdicts.effects_of(&Flaw::MissingDescription),
+            _ => vec![Effect::doubt(readers_of(key), "ignore[s] the field").certainly(Lost::Part)],
         };
-        fault.report(
+        // The author meant the field for the hosts that know it, wherever the skill lies.
+        tell(
             report,
-            &skill.entry,
-            audience(skill, context),
-            effects,
-            // The author meant the field for the hosts that know it, wherever the skill lies.
+            skill,
+            context,
+            violation.with(effects),
             Level::Warning,
         );
     }

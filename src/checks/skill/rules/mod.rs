@@ -4,6 +4,7 @@ mod broken_reference;
 mod byte_order_mark;
 mod chosen_name;
 mod duplicate_name;
+mod inline_delimiter;
 mod invalid_name;
 mod invalid_yaml;
 mod late_frontmatter;
@@ -13,30 +14,35 @@ mod missing_frontmatter;
 mod missing_name;
 mod misspelled_key;
 mod name_mismatch;
+mod not_found;
 mod not_utf8;
 mod padded_delimiter;
+mod too_large;
 mod truncated_description;
 mod unquoted_colon;
 mod wrong_file_case;
+mod wrong_type;
 
-use crate::checks::frontmatter::{Audience, Effect};
-use crate::checks::{Context, Lost, Rule};
-use crate::hosts::Host::{
-    ClaudeCode, Codex, Copilot, GeminiCli, Openclaw, Opencode, SkillsInstaller,
-};
+use crate::checks::frontmatter::{Audience, Fault};
+use crate::checks::{Context, Diagnostic, Reporter, Rule};
 use crate::hosts::Hosts;
 use crate::hosts::common::skill::Skill;
+use crate::model::finding::Level;
 
 pub(crate) const RULES: &[&Rule] = &[
     &wrong_file_case::RULE,
+    &not_found::RULE,
+    &too_large::RULE,
     &not_utf8::RULE,
     &byte_order_mark::RULE,
     &missing_frontmatter::RULE,
     &late_frontmatter::RULE,
     &padded_delimiter::RULE,
+    &inline_delimiter::RULE,
     &invalid_yaml::RULE,
     &unquoted_colon::RULE,
     &misspelled_key::RULE,
+    &wrong_type::RULE,
     &missing_name::RULE,
     &invalid_name::RULE,
     &name_mismatch::RULE,
@@ -47,22 +53,16 @@ pub(crate) const RULES: &[&Rule] = &[
     &broken_reference::RULE,
 ];
 
-/// What hosts do when they find no frontmatter at the top.
-const WITHOUT_FRONTMATTER: &[Effect] = &[
-    Effect::loss(
-        Lost::Unit,
-        &[
-            Codex,
-            Copilot,
-            GeminiCli,
-            Opencode,
-            Openclaw,
-            SkillsInstaller,
-        ],
-        "drop[s] the skill",
-    ),
-    Effect::loss(Lost::Part, &[ClaudeCode], "load[s] it with no fields"),
-];
+/// Reports `fault` to the skill's audience, at `least` that level.
+fn tell<'r>(
+    report: &'r mut Reporter,
+    skill: &Skill,
+    context: &Context<'_>,
+    fault: Fault,
+    least: Level,
+) -> &'r mut Diagnostic {
+    fault.report(report, &skill.entry, audience(skill, context), least)
+}
 
 fn audience(skill: &Skill, context: &Context<'_>) -> Audience {
     if skill.is_exhibit() {

@@ -14,13 +14,10 @@ pub(super) const RULE: Rule = Rule::new(
 );
 
 const EFFECTS: &[Effect] = &[
+    Effect::doubt(&[ClaudeCode], "call[s] the skill by its directory"),
     Effect::doubt(
         &[Copilot],
-        "use[s] the directory's name in VS Code, where older releases skip the skill",
-    ),
-    Effect::doubt(
-        &[ClaudeCode],
-        "name[s] its command after `name` in a plugin, and after the directory elsewhere",
+        "call[s] it by `name`, though in VS Code (not run) by its directory",
     ),
 ];
 
@@ -54,8 +51,9 @@ fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
         "Change the name, or rename the directory.",
     )
     .fixed_by(fix)
-    .report(report, &skill.entry, audience, EFFECTS, Level::Warning);
-    // In a plugin Claude Code simply goes by `name`.
+    .with(EFFECTS)
+    .report(report, &skill.entry, audience, Level::Warning);
+    // A plugin's skills are for Claude Code alone, so no other host disagrees with it.
     if skill.placement.plugin_root.is_some() && !audience.includes(Copilot) {
         finding.level(Level::Note);
     }

@@ -1,9 +1,7 @@
-use super::{audience, long_description};
-use crate::checks::frontmatter::{self, Effect};
-use crate::checks::{Check, Context, Lost, Reporter, Rule};
-use crate::hosts::Host::{
-    ClaudeCode, Codex, Copilot, GeminiCli, Openclaw, Opencode, SkillsInstaller,
-};
+use super::{long_description, tell};
+use crate::checks::frontmatter::{Verdicts, cut};
+use crate::checks::{Check, Context, Reporter, Rule};
+use crate::hosts::Host::ClaudeCode;
 use crate::hosts::common::skill::Skill;
 use crate::model::finding::Level;
 
@@ -14,44 +12,24 @@ pub(super) const RULE: Rule = Rule::new(
     Check::Skill(check),
 );
 
-const EFFECTS: &[Effect] = &[Effect::loss(
-    Lost::Part,
-    &[
-        ClaudeCode,
-        Codex,
-        Copilot,
-        GeminiCli,
-        Opencode,
-        Openclaw,
-        SkillsInstaller,
-    ],
-    "never see[s] the rest",
-)];
-const IN_CLAUDE_CODE: &[Effect] = &[Effect::loss(
-    Lost::Part,
-    &[ClaudeCode],
-    "never see[s] the rest",
-)];
-
 fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
+    let everyone = Verdicts::of_skill(skill);
     // `claude-code` adds `when_to_use` to the description.
-    for (key, effects) in [("description", EFFECTS), ("when_to_use", IN_CLAUDE_CODE)] {
-        let Some(mut cut) = skill
-            .meant(key)
-            .and_then(|field| frontmatter::cut_description(&skill.entry, field))
+    for (key, verdicts) in [
+        ("description", everyone),
+        ("when_to_use", everyone.of(ClaudeCode)),
+    ] {
+        let field = skill.meant(key);
+        let Some(mut cut) =
+            field.and_then(|field| cut::of(&skill.entry, &skill.frontmatter, field, verdicts))
         else {
             continue;
         };
         if cut.whole_length > long_description::MOST_CHARS {
-            cut.fault.fix = None;
+            cut.fault.violation.fix = None;
         }
-        let finding = cut.fault.about(key).report(
-            report,
-            &skill.entry,
-            audience(skill, context),
-            effects,
-            Level::Warning,
-        );
+        cut.fault.violation.subject = key.to_owned();
+        let finding = tell(report, skill, context, cut.fault, Level::Warning);
         if cut.looks_deliberate {
             finding.level(Level::Note).losses.clear();
         }

@@ -1,7 +1,6 @@
-use super::audience;
-use crate::checks::frontmatter::{self, Effect};
-use crate::checks::{Check, Context, Lost, Reporter, Rule};
-use crate::hosts::Host::{ClaudeCode, Codex, Copilot, SkillsInstaller};
+use super::tell;
+use crate::checks::frontmatter::{Verdicts, yaml};
+use crate::checks::{Check, Context, Reporter, Rule};
 use crate::hosts::common::skill::Skill;
 use crate::model::finding::Level;
 
@@ -12,19 +11,9 @@ pub(super) const RULE: Rule = Rule::new(
     Check::Skill(check),
 );
 
-const EFFECTS: &[Effect] = &[
-    Effect::loss(Lost::Unit, &[Copilot, SkillsInstaller], "drop[s] the skill"),
-    Effect::doubt(&[ClaudeCode, Codex], "repair[s] it only in newer releases"),
-];
-
 fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
-    for fault in frontmatter::unquoted_colons(&skill.frontmatter) {
-        fault.report(
-            report,
-            &skill.entry,
-            audience(skill, context),
-            EFFECTS,
-            Level::Note,
-        );
+    let verdicts = Verdicts::of_skill(skill);
+    for fault in yaml::faults(&skill.entry, &skill.frontmatter, verdicts).unquoted_colons {
+        tell(report, skill, context, fault, Level::Note);
     }
 }

@@ -1,7 +1,9 @@
 use super::audience;
 use crate::checks::frontmatter::{Effect, Violation};
 use crate::checks::{Check, Context, Fix, Lost, Reporter, Rule};
-use crate::hosts::Host::{ClaudeCode, Codex, GeminiCli, Openclaw, Opencode, SkillsInstaller};
+use crate::hosts::Host::{
+    ClaudeCode, Codex, Copilot, GeminiCli, Openclaw, Opencode, SkillsInstaller,
+};
 use crate::hosts::common::skill::{ENTRY_FILE, Skill};
 use crate::model::finding::Level;
 use crate::text::paths;
@@ -19,6 +21,7 @@ const EFFECTS: &[Effect] = &[Effect::loss(
     &[
         ClaudeCode,
         Codex,
+        Copilot,
         GeminiCli,
         Opencode,
         Openclaw,
@@ -47,11 +50,11 @@ fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
             (skill.entry.path == skill.path)
                 .then(|| Fix::rename("Rename the file to `SKILL.md`", right)),
         )
+        .with(EFFECTS)
         .report(
             report,
             &skill.entry,
             audience(skill, context),
-            EFFECTS,
             Level::Warning,
         );
 }

@@ -1,8 +1,11 @@
 //! YAML 1.2 to a [`Node`] tree, with aliases expanded within a bound.
 
-use granit_parser::{ErrorKind, Event, Parser, ScalarStyle, ScanError};
+mod dialect;
+
+use granit_parser::{ErrorKind, Event, Parser, ScalarStyle, ScanError, Tag};
 use rustc_hash::FxHashMap;
 
+pub(crate) use self::dialect::{Dialect, is_uncontested};
 use super::{Field, Node, Source, Span, SyntaxError, Value, limits};
 
 /// Every document of the file.
@@ -14,11 +17,7 @@ pub(crate) fn parse(source: &Source) -> Result<Vec<Node>, SyntaxError> {
 /// Every document of `text`, which starts at `offset` of its file.
 pub(crate) fn parse_text(text: &str, offset: usize) -> Result<Vec<Node>, SyntaxError> {
     let mut builder = Builder::default();
-    for step in Parser::new_from_str(text) {
-        let (event, span) = step.map_err(|error| syntax_error(&error, text, offset))?;
-        let span = Span::from(span.byte_range().unwrap_or_default()).shifted(offset);
-        builder.take(event, span)?;
-    }
+    builder.read(text, offset).map_err(|stop| stop.error)?;
     Ok(builder.documents)
 }
 
@@ -65,9 +64,37 @@ struct Builder {
     anchors: FxHashMap<usize, Built>,
     copied_bytes: usize,
     documents: Vec<Node>,
+    /// Whether `<<` is a key like any other.
+    ignores_merges: bool,
+    /// The first value with a tag of the author's own.
+    unknown_tag: Option<Span>,
+}
+
+/// Why a text was not read to its end.
+struct Stop {
+    error: SyntaxError,
+    /// Set if it was the parser that stopped.
+    kind: Option<ErrorKind>,
 }
 
 impl Builder {
+    fn read(&mut self, text: &str, offset: usize) -> Result<(), Stop> {
+        for step in Parser::new_from_str(text) {
+            let (event, span) = step.map_err(|error| Stop {
+                error: syntax_error(&error, text, offset),
+                kind: Some(error.kind().clone()),
+            })?;
+            let span = Span::from(span.byte_range().unwrap_or_default()).shifted(offset);
+            let is_own = |tag: &Tag| tag.is_custom() && tag.original() != "!";
+            if event.tag().is_some_and(is_own) {
+                self.unknown_tag.get_or_insert(span);
+            }
+            self.take(event, span)
+                .map_err(|error| Stop { error, kind: None })?;
+        }
+        Ok(())
+    }
+
     fn take(&mut self, event: Event<'_>, span: Span) -> Result<(), SyntaxError> {
         match event {
             Event::Scalar {
@@ -142,7 +169,7 @@ impl Builder {
         );
         let nodes = children.into_iter().map(|child| child.node);
         let value = if is_map {
-            Value::Map(fields(nodes))
+            Value::Map(fields(nodes, self.ignores_merges))
         } else {
             Value::List(nodes.collect())
         };
@@ -185,11 +212,11 @@ impl Builder {
 }
 
 /// Pairs keys with values. The maps under a `<<` key lend the fields that this one lacks.
-fn fields(mut nodes: impl Iterator<Item = Node>) -> Vec<Field> {
+fn fields(mut nodes: impl Iterator<Item = Node>, ignores_merges: bool) -> Vec<Field> {
     let (mut fields, mut merged) = (Vec::new(), Vec::new());
     while let (Some(key), Some(value)) = (nodes.next(), nodes.next()) {
         match key.as_text() {
-            Some("<<") if value.is_map() || !value.items().is_empty() => {
+            Some("<<") if !ignores_merges && (value.is_map() || !value.items().is_empty()) => {
                 let maps = std::iter::once(&value).chain(value.items());
                 merged.extend(maps.flat_map(Node::fields).cloned());
             }

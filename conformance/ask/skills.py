@@ -1,0 +1,96 @@
+"""Asks the hosts that can list their skills. All the cases lie in one project.
+
+An answer is the list of the case's skills that loaded, each with the name and the description that the host read.
+The description is null if the model is not told of the skill.
+"""
+
+import json
+import re
+import subprocess
+import threading
+from typing import Any
+
+from ..cases import Case
+from ..install import Failure, Host
+from ..sandbox import SECONDS, Sandbox, sandbox, write
+from . import Answers, by_case, one_line
+
+
+def fill(box: Sandbox, folder: str, cases: list[Case]) -> None:
+    for case in cases:
+        write(box.project / folder, case.files)
+
+
+def answers(box: Sandbox, cases: list[Case], listed: list[dict[str, Any]], path_key: str) -> Answers:
+    own = [skill for skill in listed if skill[path_key].startswith(str(box.project))]
+    return by_case(cases, [(skill[path_key].removeprefix(str(box.project)), reading(skill)) for skill in own])
+
+
+def reading(skill: dict[str, Any]) -> dict[str, Any]:
+    return {"name": one_line(skill["name"]), "description": one_line(skill.get("description"))}
+
+
+def codex(host: Host, cases: list[Case]) -> Answers:
+    with sandbox(host) as box:
+        fill(box, ".agents", cases)
+        write(box.home, {".codex/config.toml": "check_for_update_on_startup = false\n[analytics]\nenabled = false\n"})
+        messages = [
+            {"id": 1, "method": "initialize", "params": {"clientInfo": {"name": "conformance", "version": "0"}}},
+            {"method": "initialized"},
+            {"id": 2, "method": "skills/list", "params": {"cwds": [str(box.project)], "forceReload": True}},
+        ]
+        with subprocess.Popen(
+            [host.executable(), "app-server"],
+            cwd=box.project,
+            env=box.environment(),
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+        ) as server:
+            assert server.stdin and server.stdout
+            deadline = threading.Timer(SECONDS, server.kill)
+            deadline.start()
+            server.stdin.write("".join(json.dumps(message) + "\n" for message in messages).encode())
+            server.stdin.flush()
+            reply = next((reply for reply in map(json.loads, server.stdout) if reply.get("id") == 2), {})
+            deadline.cancel()
+            server.kill()
+        if "result" not in reply:
+            raise Failure(f"codex did not list its skills ({reply}); see whether its app-server protocol has changed")
+        return answers(box, cases, reply["result"]["data"][0]["skills"], "path")
+
+
+def copilot(host: Host, cases: list[Case]) -> Answers:
+    with sandbox(host) as box:
+        fill(box, ".agents", cases)
+        return answers(box, cases, json.loads(box.run("skill", "list", "--json")), "path")
+
+
+def gemini_cli(host: Host, cases: list[Case]) -> Answers:
+    settings = {
+        "general": {"enableAutoUpdate": False},
+        "privacy": {"usageStatisticsEnabled": False},
+        "telemetry": {"enabled": False},
+    }
+    entry = r"^(?P<name>[^\n]*) \[Enabled\]\n  Description: (?P<description>.*?)\n  Location: +(?P<path>[^\n]*)$"
+    with sandbox(host) as box:
+        fill(box, ".agents", cases)
+        trust = {str(box.project): "TRUST_FOLDER"}
+        write(box.home / ".gemini", {"settings.json": json.dumps(settings), "trustedFolders.json": json.dumps(trust)})
+        listed = re.finditer(entry, box.run("skills", "list"), re.MULTILINE | re.DOTALL)
+        return answers(box, cases, [skill.groupdict() for skill in listed], "path")
+
+
+def opencode(host: Host, cases: list[Case]) -> Answers:
+    with sandbox(host) as box:
+        fill(box, ".agents", cases)
+        return answers(box, cases, json.loads(box.run("debug", "skill")), "location")
+
+
+def skills_installer(host: Host, cases: list[Case]) -> Answers:
+    """It prints no paths, so a case is known by its name in the skill's name or description."""
+    with sandbox(host) as box:
+        fill(box, "", cases)
+        listing = box.run("add", ".", "--list").partition("Available Skills")[2]
+        entries = re.finditer(r"^│ {4}(?P<name>[^\n]*)\n│\n│ {2,6}(?P<description>[^\n]*)$", listing, re.MULTILINE)
+        return by_case(cases, [(entry[0], reading(entry.groupdict())) for entry in entries])
