@@ -60,7 +60,9 @@ def install_and_isolate(newest: bool) -> int:
     if subprocess.run(sandbox.without_network(["true"])).returncode != 0:
         raise Failure("cannot make a network namespace; install iproute2, and allow user namespaces or run as root")
     versions = [f"--installed={host.version}" for host in hosts]
-    return subprocess.run(sandbox.without_network([sys.executable, "-m", HERE.name, *versions, *sys.argv[1:]])).returncode
+    return subprocess.run(
+        sandbox.without_network([sys.executable, "-m", HERE.name, *versions, *sys.argv[1:]])
+    ).returncode
 
 
 def main() -> int:

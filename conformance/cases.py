@@ -114,7 +114,9 @@ def configuration(kind: str, _name: str, entry: Entry) -> Files:
         text = json.dumps(merged(sound, change(entry.get(key, "{}"))), ensure_ascii=False)
         files[path] = saved(entry["around"].replace("FIELDS", text[1:-1]), entry) if entry.get("in") == key else text
     for path, content in entry.get("files", {}).items():
-        files[path] = skill(path.removesuffix("/SKILL.md").removesuffix(".md").split("/")[-1]) if content is True else content
+        files[path] = (
+            skill(path.removesuffix("/SKILL.md").removesuffix(".md").split("/")[-1]) if content is True else content
+        )
     return files
 
 

@@ -15,6 +15,10 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
     let Some(agent) = unit.agent() else { return };
     let verdicts = Verdicts::of_agent(agent);
     for fault in refused::wrong_types(&agent.entry, &agent.frontmatter, verdicts) {
-        tell(report, agent, context, fault);
+        let finding = tell(report, agent, context, fault);
+        // Only Copilot's CLI was run, and the agent says that it is for another of its forms.
+        if agent.honoured("target").is_some() {
+            finding.level(finding.level.min(Level::Warning));
+        }
     }
 }
