@@ -1,4 +1,4 @@
-"""A stand-in for a model's API, on loopback. It keeps each request, and says "ok" or calls the tools that it is told to."""
+"""A stand-in for a model's API, on loopback. It keeps each request, and says "ok" or calls the given tools."""
 
 import json
 import threading

@@ -13,7 +13,7 @@ from .recording import IN_PLUGIN, RECORDED, Recording
 PAGE = HERE.parent / "docs" / "hosts.md"
 
 NOT_RUN = {
-    "`cursor`": "Where it looks comes from its documentation. What it does about a fault is not known, so no message says.",
+    "`cursor`": "Where it looks comes from its documentation. What it does about a fault is not known.",
     "`openclaw`": 'Its reading comes from its source of 2026. A message marks it "(not run)".',
     "`copilot` in VS Code": "Its documentation is stricter about names than the CLI is. A message marks that likewise.",
 }
@@ -74,7 +74,9 @@ def entries(answer: Any, name: str) -> str:
 
 
 def settings(answer: Any, _row: dict[str, Any], name: str) -> str:
-    return entries(answer, name) if answer["denies"] else "**ignores the whole file, `deny` rules included**"
+    if answer["denies"]:
+        return entries(answer, name)
+    return "**loses that rule**" if answer["hooks"] else "**ignores the whole file, `deny` rules included**"
 
 
 def validated(words: str, answer: Any) -> str:
@@ -91,8 +93,8 @@ def marketplace(answer: Any, _row: dict[str, Any], _name: str) -> str:
 
 
 SKILLS_KEY = """\
-*Drops*: the host does not load it. *Hides*: it loads, and the model is not told of it. *Uses the body*: the start of the text
-stands in for the description, and where the frontmatter does not load, its other fields are lost too.
+*Drops*: the host does not load it. *Hides*: it loads, and the model is not told of it. *Uses the body*: the start
+of the text stands in for the description. Where the frontmatter does not load, its other fields are lost too.
 """
 
 SECTIONS: list[tuple[str, str, str, Cell]] = [
@@ -129,7 +131,7 @@ def differences(recordings: dict[str, Recording]) -> Iterator[str]:
     total = sum(len(row) for recording in recordings.values() for row in recording.answers.values())
     agreed = total - sum(len(entry["hosts"]) for entry in listed)
     yield "## Where skillwire differs\n"
-    yield f"skillwire agrees with {agreed:,} of the {total:,} recorded answers ({agreed / total:.1%}). These are the rest.\n"
+    yield f"skillwire agrees with {agreed:,} of the {total:,} recorded answers ({agreed / total:.1%}). The rest:\n"
     rows = [[f"`{it['case']}`", "; ".join(map(heading, it["hosts"])), it["reason"]] for it in listed]
     yield table(["Case", "Host", "Reason"], rows)
 

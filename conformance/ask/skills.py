@@ -52,7 +52,8 @@ def codex(host: Host, cases: list[Case]) -> Answers:
             deadline.start()
             server.stdin.write("".join(json.dumps(message) + "\n" for message in messages).encode())
             server.stdin.flush()
-            reply = next((reply for reply in map(json.loads, server.stdout) if reply.get("id") == 2), {})
+            replies = map(json.loads, server.stdout)
+            reply: dict[str, Any] = next((reply for reply in replies if reply.get("id") == 2), {})
             deadline.cancel()
             server.kill()
         if "result" not in reply:

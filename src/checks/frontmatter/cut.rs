@@ -74,7 +74,7 @@ pub(crate) fn of(
     effects.extend((!losers.is_empty()).then(|| Effect::loss(Lost::Part, &losers, does)));
 
     let fix = Fix::safe("Quote the value", whole, yaml::quoted(source.slice(whole)))
-        .only_if(!has_a_remark);
+        .only_if(!has_a_remark && !whole_text.contains("---"));
     let violation = Violation::new(lost, what, "Quote the whole value.")
         .about(&field.key)
         .fixed_by(fix);
@@ -85,10 +85,10 @@ pub(crate) fn of(
     })
 }
 
-/// Whether `harm` is a host's refusal of the tag that starts the description, which is then one finding.
-pub(super) fn explains(source: &Source, meant: &Frontmatter, harm: &Harm) -> bool {
-    let field = meant.field("description");
-    field.is_some_and(|field| trips_at(lost_start(source, meant, field), field, harm))
+/// The description, if it starts with a word that YAML takes for syntax. A host's refusal of that is told here.
+pub(super) fn tagged_description(source: &Source, meant: &Frontmatter) -> Option<Span> {
+    let field = meant.field("description")?;
+    lost_start(source, meant, field).map(|_| field.span())
 }
 
 fn trips_at(start: Option<Span>, field: &Field, harm: &Harm) -> bool {

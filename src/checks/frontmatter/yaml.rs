@@ -21,8 +21,11 @@ pub(crate) struct YamlFaults {
 
 pub(crate) fn faults(source: &Source, meant: &Frontmatter, verdicts: Verdicts<'_>) -> YamlFaults {
     let mut by_place: BTreeMap<Span, Vec<(Host, &Harm)>> = BTreeMap::new();
+    let tagged = cut::tagged_description(source, meant);
     for (host, harm) in verdicts.harms() {
-        if matches!(harm.flaw, Flaw::Yaml(_)) && !cut::explains(source, meant, harm) {
+        if matches!(harm.flaw, Flaw::Yaml(_))
+            && !tagged.is_some_and(|field| field.contains(harm.span.start))
+        {
             by_place.entry(harm.span).or_default().push((host, harm));
         }
     }
@@ -77,7 +80,9 @@ fn needs_quotes(value: &Unquoted) -> Violation {
         Offence::InnerQuote => "has its own quotation mark inside".to_owned(),
     };
     // Inner quotes may be two quotations, and of several backslashes some may be meant as escapes.
-    let is_sure = !matches!(value.offence, Offence::InnerQuote | Offence::Backslash);
+    // A `---` would part the new quotes, in a host that ends the frontmatter there.
+    let is_sure = !matches!(value.offence, Offence::InnerQuote | Offence::Backslash)
+        && !value.quoted.contains("---");
     let fix = Fix::safe("Quote the value", value.value, &value.quoted).only_if(is_sure);
     let what = format!("{} {because}, so this is not YAML.", code(&value.key));
     Violation::new(value.at, what, "Quote the whole value.")

@@ -1,5 +1,6 @@
 //! What Claude Code's JSON files grant.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::json_files::{self, ConfigFiles, JsonFile, PLUGIN_FILES, PROJECT_FILES};
@@ -15,7 +16,7 @@ use crate::model::files::Files;
 use crate::model::grant::{Decision, Environment, Grants, ListedPermission, Trigger};
 use crate::model::loadout::{Holder, Outcome, Place, Root};
 use crate::model::unit::{Kind, Location, Problem, Unit};
-use crate::syntax::ReadError;
+use crate::syntax::{ReadError, Span};
 use crate::text::paths;
 
 pub(super) fn load(files: &dyn Files, entry: &LoadoutEntry, unit: &mut Unit) {
@@ -94,8 +95,24 @@ fn is_in_another_hosts_plugin(files: &dyn Files, entry: &LoadoutEntry) -> bool {
         && (files.has(&root.path, "plugin.json") || loadout::is_plugin(files, &root.path))
 }
 
+/// The agent that the project's settings start every session as.
+pub(super) fn session_agent(files: &dyn Files, root: &Root) -> Option<String> {
+    let mut settings = PROJECT_FILES
+        .iter()
+        .rev()
+        .filter(|(_, kind)| *kind == Kind::Settings);
+    settings.find_map(|&(relative, kind)| {
+        let config =
+            json_files::read(files, &paths::join(&root.path, relative), kind, root).ok()?;
+        Some(config.tree_of(kind)?.text("agent")?.to_owned())
+    })
+}
+
 /// The grants of each JSON file of `root` that loads.
 pub(super) fn of_root(files: &dyn Files, root: &Root) -> Vec<Grants> {
+    if root.is_plugin && refusals::refuses_plugin(files, &root.path) {
+        return Vec::new();
+    }
     let known: &[_] = if root.is_plugin {
         &PLUGIN_FILES
     } else {
@@ -116,6 +133,8 @@ pub(super) fn of_root(files: &dyn Files, root: &Root) -> Vec<Grants> {
 fn outcome(files: &dyn Files, config: &ConfigFiles) -> Option<Outcome> {
     let file = &config.file;
     let refusal = match &file.tree {
+        // Like the rest of a refused plugin, a manifest is read as if it were installed.
+        Ok(_) if matches!(file.kind, Kind::Plugin | Kind::Marketplace) => None,
         Ok(_) => refusals::of_file(file),
         Err(error) if error.past_limit => return None,
         Err(error) => Some(("it is not valid JSON".to_owned(), error.span)),
@@ -148,6 +167,7 @@ fn grants(files: &dyn Files, config: &ConfigFiles) -> Grants {
         Kind::Settings => {
             let commands = Commands::new(files, environments(file, Some(&file.root)));
             add_settings(&mut grants, &fields, &commands);
+            without_skipped_rules(&mut grants, file);
         }
         Kind::Plugin => grants.settings = read_settings(&fields, settings::PLUGIN),
         Kind::Marketplace => {
@@ -182,9 +202,6 @@ fn add_settings(grants: &mut Grants, fields: &Fields<'_>, commands: &Commands<'_
         permission::list(fields, "permissions.deny", Decision::Deny),
         permission::list(fields, "permissions.ask", Decision::Ask),
     ];
-    for list in &mut grants.permissions {
-        list.entries.retain(|entry| !is_skipped(fields, entry));
-    }
     grants.mode = Some(permission::mode(fields, "permissions.defaultMode", false));
     grants.settings = read_settings(fields, settings::SETTINGS);
     for key in settings::COMMANDS {
@@ -196,10 +213,23 @@ fn add_settings(grants: &mut Grants, fields: &Fields<'_>, commands: &Commands<'_
     }
 }
 
-/// Whether the entry comes from a rule that the host cannot read. `written` may be cut short, so the text decides.
-fn is_skipped(fields: &Fields<'_>, entry: &ListedPermission) -> bool {
-    let Location::Text(_, span) = &entry.location else {
-        return false;
+/// Takes away the rules that the host cannot read.
+fn without_skipped_rules(grants: &mut Grants, file: &JsonFile) {
+    let rules = file
+        .defects
+        .iter()
+        .filter(|defect| matches!(defect.problem, schema::Problem::Rule(_)));
+    let skipped: BTreeSet<Span> = rules.map(|defect| defect.span).collect();
+    let is_skipped = |entry: &ListedPermission| {
+        let Location::Text(_, span) = &entry.location else {
+            return false;
+        };
+        let before = skipped
+            .range(..Span::new(span.start, usize::MAX))
+            .next_back();
+        before.is_some_and(|rule| rule.contains(span.start))
     };
-    schema::rule_problem(fields.source.slice(*span).trim_matches('"')).is_some()
+    for list in &mut grants.permissions {
+        list.entries.retain(|entry| !is_skipped(entry));
+    }
 }

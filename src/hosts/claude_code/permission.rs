@@ -45,6 +45,27 @@ pub(in crate::hosts) fn parse(entry: &str) -> Vec<Permission> {
     permissions
 }
 
+/// An entry of an agent's `tools` or `disallowedTools`, which stands for a whole tool whatever pattern it has.
+pub(super) fn parse_tool(entry: &str) -> Vec<Permission> {
+    match entry.split_once('(') {
+        Some((tool, _)) if !matches!(tool, "Agent" | "Task") && entry.ends_with(')') => parse(tool),
+        _ => parse(entry),
+    }
+}
+
+/// An agent's `disallowedTools`. With `*` among them the host takes none of them away.
+pub(super) fn denied_tools(fields: &Fields<'_>) -> PermissionList {
+    let mut list = tools::list(fields, "disallowedTools", Decision::Deny, parse_tool);
+    if list
+        .entries
+        .iter()
+        .any(|entry| entry.permission.tool == "*")
+    {
+        list.entries.clear();
+    }
+    list
+}
+
 pub(super) fn list(fields: &Fields<'_>, key: &'static str, effect: Decision) -> PermissionList {
     let mut list = tools::list(fields, key, effect, parse);
     if effect == Decision::Approve {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::sections::{self, Section};
-use super::{environment, expansion, frontmatter, hooks, names, permission, settings};
+use super::{config, environment, expansion, frontmatter, hooks, names, permission, settings};
 use crate::hosts::Host::ClaudeCode;
 use crate::hosts::common::agent::{self, Agent, Dialect, Format};
 use crate::hosts::common::commands::Commands;
@@ -64,7 +64,7 @@ pub(super) fn load(files: &dyn Files, entry: &LoadoutEntry, unit: &mut Unit) {
     };
     let commands = Commands::new(files, Arc::new([environment::of(&entry.root)]));
     let outcome = if let Some(dropped) = agent.dropped() {
-        dropped
+        without_its_agent(files, &agent).unwrap_or(dropped)
     } else if is_command {
         let sections = sections::of_agent(&agent);
         let body = agent.verdict.body;
@@ -82,6 +82,24 @@ pub(super) fn load(files: &dyn Files, entry: &LoadoutEntry, unit: &mut Unit) {
     unit.readings
         .push(entry.reading(ClaudeCode, Holder::Unit, outcome));
     unit.set_document(agent);
+}
+
+/// A session that the settings start as a dropped agent starts all the same, with every tool.
+fn without_its_agent(files: &dyn Files, agent: &Agent) -> Option<Outcome> {
+    let root = &agent.location.root;
+    let is_a_projects = agent.location.dialect == Dialect::ClaudeAgent && !root.is_plugin;
+    if !is_a_projects || config::session_agent(files, root)? != agent.name() {
+        return None;
+    }
+    let fields = agent.fields();
+    let tools = Toolset {
+        allowed: Allowed::All(WhyAll::FrontmatterLost, fields.at(agent.slip())),
+        ..all_but(&[])
+    };
+    Some(Outcome::Loaded(Box::new(Grants {
+        tools: Some(tools),
+        ..Grants::none(fields.top())
+    })))
 }
 
 pub(super) fn of_skill(files: &dyn Files, skill: &Skill, roots: &[Root]) -> Option<Grants> {
@@ -157,19 +175,20 @@ fn of_agent(agent: &Agent, commands: &Commands<'_>) -> Grants {
 fn toolset(agent: &Agent) -> Toolset {
     Toolset {
         key: "tools",
-        allowed: tools::allowed(agent, "tools", permission::parse),
-        denied: Some(permission::list(
-            &agent.fields(),
-            "disallowedTools",
-            Decision::Deny,
-        )),
+        allowed: tools::allowed(agent, "tools", permission::parse_tool),
+        denied: Some(permission::denied_tools(&agent.fields())),
     }
 }
 
 /// The tools of the agent that a skill of `root` calls `name`: the repository's own, or a built-in one.
 pub(super) fn tools_of(files: &dyn Files, root: &Root, name: Option<&str>) -> Option<Toolset> {
     if let Some(agent) = name.and_then(|name| names::agent_named(files, root, name)) {
-        return Some(toolset(&agent));
+        // A skill whose agent is dropped runs in the default one.
+        return Some(if agent.dropped().is_some() {
+            all_but(&[])
+        } else {
+            toolset(&agent)
+        });
     }
     match name {
         None | Some("general-purpose") => Some(all_but(&[])),

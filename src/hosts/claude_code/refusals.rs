@@ -17,10 +17,6 @@ use crate::text::phrase::code;
 
 /// Why the host ignores all of a file that is valid JSON, and where.
 pub(super) fn of_file(file: &JsonFile) -> Option<(String, Span)> {
-    // The plugins of a marketplace that cannot be added today are still offered, so their sources stay in sight.
-    if file.kind == Kind::Marketplace {
-        return None;
-    }
     if let Some(defect) = file.defects.iter().find(|defect| defect.toll == Toll::File) {
         let cause = match (&defect.problem, code(&defect.key)) {
             _ if defect.key.is_empty() => "it is not an object".to_owned(),

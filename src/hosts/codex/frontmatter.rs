@@ -119,9 +119,9 @@ fn judge(skill: &mut Judgement<'_>) {
     if skill.description.is_none() {
         skill.refuse("description", Flaw::MissingDescription);
     }
-    skill.require(
-        "metadata",
-        "a map, with any `short-description` as text",
-        is_metadata,
-    );
+    let wanted = match skill.fields.get("metadata") {
+        Some(metadata) if metadata.is_map() => "a map whose `short-description` is text",
+        _ => "a map",
+    };
+    skill.require("metadata", wanted, is_metadata);
 }

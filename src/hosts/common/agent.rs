@@ -150,7 +150,7 @@ impl Agent {
     }
 
     /// What keeps the host from reading all of its frontmatter.
-    pub(super) fn slip(&self) -> Span {
+    pub(in crate::hosts) fn slip(&self) -> Span {
         let above = self
             .frontmatter
             .preamble

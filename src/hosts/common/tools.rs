@@ -16,7 +16,8 @@ const SHOWN_BYTES: usize = 512;
 /// A host's reading of one entry, which may stand for several permissions or for none.
 type Parse = fn(&str) -> Vec<Permission>;
 
-/// The entries of a list, or of a string that commas and spaces split outside parentheses.
+/// The entries of a list, or of a string that commas and spaces split outside parentheses. A tab or a line feed
+/// does not split it.
 pub(crate) fn entries<'a>(source: &Source, node: &'a Node) -> Vec<(Span, &'a str)> {
     let mut found = Vec::new();
     for item in one_or_many(node) {
@@ -45,9 +46,11 @@ fn split(text: &str) -> impl Iterator<Item = &str> {
             ')' => depth = depth.saturating_sub(1),
             _ => {}
         }
-        depth == 0 && (c == ',' || c.is_whitespace())
+        depth == 0 && (c == ',' || c == ' ')
     };
-    text.split(is_separator).filter(|entry| !entry.is_empty())
+    text.split(is_separator)
+        .map(str::trim)
+        .filter(|entry| !entry.is_empty())
 }
 
 fn listed(source: &Arc<Source>, node: &Node, parse: Parse) -> Vec<ListedPermission> {

@@ -202,7 +202,7 @@ impl<'a> Search<'a> {
         accepts: fn(&str) -> bool,
     ) {
         let top = paths::join(&origin.place.seen, relative);
-        for place in self.walker.files_at(&origin.place, relative, "") {
+        for place in self.walker.files_at(&origin.place, relative, &[""]) {
             if accepts(paths::below(&top, &place.seen).unwrap_or_default()) {
                 self.entries.push(origin.entry(kind, place));
             }
@@ -223,7 +223,13 @@ impl<'a> Search<'a> {
         kind: Kind,
         scope: &str,
     ) {
-        for place in self.walker.files_at(&origin.place, relative, ".md") {
+        // Claude Code takes the ending in any case from a plugin, and only `.md` from a project.
+        let endings: &[_] = if origin.is_plugin {
+            &[".md", ".MD", ".Md", ".mD"]
+        } else {
+            &[".md"]
+        };
+        for place in self.walker.files_at(&origin.place, relative, endings) {
             // A directory of commands may hold whole skills.
             if kind == Kind::Command && paths::name(&place.real) == ENTRY_FILE {
                 self.entries.push(origin.entry(Kind::Skill, place));

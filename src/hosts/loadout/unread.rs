@@ -111,7 +111,7 @@ impl UnreadSearch<'_> {
 
     fn add(&mut self, host: Host, root: &Place, wanted: &UnreadFiles) {
         let files = self.walker.files;
-        for place in self.walker.files_at(root, wanted.path, wanted.ending) {
+        for place in self.walker.files_at(root, wanted.path, &[wanted.ending]) {
             if !holds_one_of(files, &place.real, wanted.words) {
                 continue;
             }

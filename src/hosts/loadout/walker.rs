@@ -96,8 +96,8 @@ impl<'a> Walker<'a> {
         None
     }
 
-    /// The file at `relative` below `dir`, or each file below the directory there whose name ends so.
-    pub(super) fn files_at(&mut self, dir: &Place, relative: &str, ending: &str) -> Vec<Place> {
+    /// The file at `relative` below `dir`, or each file below the directory there whose name has one of the endings.
+    pub(super) fn files_at(&mut self, dir: &Place, relative: &str, endings: &[&str]) -> Vec<Place> {
         let Some(top) = self.locate(dir, relative) else {
             return Vec::new();
         };
@@ -108,7 +108,7 @@ impl<'a> Walker<'a> {
         let mut waiting = vec![top];
         while let Some((place, kind)) = waiting.pop() {
             if self.is_file(&place, kind) {
-                if place.seen.ends_with(ending) {
+                if endings.iter().any(|ending| place.seen.ends_with(ending)) {
                     self.linked += usize::from(place.is_linked());
                     found.push(place);
                 }

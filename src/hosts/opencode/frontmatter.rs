@@ -13,13 +13,6 @@ const DELIMITERS: Delimiters = Delimiters {
     closing: Closing::PrefixOrEnd,
 };
 
-/// The repair looks for the block by itself, and is more particular about it.
-const REPAIRED: Delimiters = Delimiters {
-    skips_byte_order_mark: false,
-    opening: Opening::Exact,
-    closing: Closing::PrefixAfterALine,
-};
-
 pub(super) const SKILL: Reader = Reader::new(Opencode, DELIMITERS, parse, judge);
 
 fn parse(block: Block<'_>) -> Parsed {
@@ -28,7 +21,10 @@ fn parse(block: Block<'_>) -> Parsed {
         block.parse_edited(Dialect::JS_YAML, &edits)
     };
     block.parse(Dialect::JS_YAML).or_else(|error| {
-        let is_repaired = REPAIRED.find(&block.source.text).is_some();
+        // The repair looks for the block by itself, and takes no byte-order mark or padding.
+        let is_repaired = ["---\n", "---\r\n"]
+            .iter()
+            .any(|opening| block.source.text.starts_with(opening));
         match with(without_tabs) {
             Err(_) if is_repaired => {
                 with(|block, line| without_tabs(block, line).or_else(|| repair(block, line)))

@@ -23,6 +23,14 @@ const TELLING_KEYS: [&str; 6] = [
     "model",
 ];
 
+const RESTRICTING_KEYS: [&str; 5] = [
+    "disable-model-invocation",
+    "disallowed-tools",
+    "disallowedTools",
+    "permissionMode",
+    "user-invocable",
+];
+
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Frontmatter {
     /// The whole of the line that is meant as the first `---`.
@@ -266,7 +274,7 @@ fn missing_spaces(source: &Source, inside: Span) -> Vec<Span> {
         .filter_map(|line| {
             let (_, rest) = line
                 .split_once(':')
-                .filter(|(key, _)| TELLING_KEYS.contains(key))?;
+                .filter(|(key, _)| TELLING_KEYS.contains(key) || RESTRICTING_KEYS.contains(key))?;
             Some((
                 Span::of(&rest[..rest.len() - rest.trim_start().len()], &source.text),
                 " ",

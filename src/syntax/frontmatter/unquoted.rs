@@ -165,7 +165,7 @@ fn without_remark(value: &str, is_prose: bool) -> &str {
 /// Whether `rest`, which follows `text` and starts with white space and `#`, reads as a comment of its own.
 pub(crate) fn is_remark(text: &str, rest: &str) -> bool {
     rest.trim_start().starts_with("# ")
-        && (text.ends_with(['.', '!', '?', ' ']) || rest.starts_with("  "))
+        && (text.ends_with(['.', '!', '?', ']', ' ']) || rest.starts_with("  "))
 }
 
 /// What `text` is as the value of a key, if it is YAML there.

@@ -21,6 +21,8 @@ pub(crate) struct Dialect {
     pub(crate) flush_lines: bool,
     /// A `#` right after a closing quote or bracket.
     pub(crate) tight_comments: bool,
+    /// An unquoted value that starts with a comma.
+    pub(crate) leading_commas: bool,
     /// A line that starts with `: `.
     pub(crate) empty_keys: bool,
     /// A tab at the start of a line that is blank or a comment.
@@ -40,6 +42,7 @@ impl Dialect {
     pub(crate) const LIBYAML: Self = Self {
         flush_lines: true,
         tight_comments: true,
+        leading_commas: false,
         empty_keys: false,
         idle_tabs: false,
         control_characters: false,
@@ -69,6 +72,7 @@ impl Dialect {
     };
 
     pub(crate) const BUN: Self = Self {
+        leading_commas: true,
         repeated_keys: true,
         merges: true,
         ..Self::NPM_YAML
@@ -76,6 +80,7 @@ impl Dialect {
 
     /// The one document of `text`, which is null if there is none.
     pub(crate) fn parse(self, text: &str) -> Result<Node, SyntaxError> {
+        let written = text;
         let mut text = Cow::Borrowed(text);
         let builder = self.build(&mut text)?;
         if let Some(second) = builder.documents.get(1) {
@@ -87,17 +92,27 @@ impl Dialect {
                 "a `!` starts a tag that is not known",
             ));
         }
-        let node = builder.documents.into_iter().next().unwrap_or(Node {
+        let mut node = builder.documents.into_iter().next().unwrap_or(Node {
             span: Span::default(),
             value: Value::Null,
         });
+        if self.leading_commas && text != written {
+            restore_commas(written, &mut node);
+        }
         self.refusal(&text, &node).map_or(Ok(node), Err)
     }
 
-    /// Leaves `text` with spaces in the place of what was forgiven.
+    /// Leaves `text` with stand-ins of the same length for what was forgiven.
     fn build(self, text: &mut Cow<'_, str>) -> Result<Builder, SyntaxError> {
         if self.control_characters && text.contains(is_unprintable) {
             *text = Cow::Owned(blanked(text, is_unprintable));
+        }
+        if self.leading_commas && text.contains(": ,") {
+            *text = Cow::Owned(
+                text.split_inclusive('\n')
+                    .map(without_leading_comma)
+                    .collect(),
+            );
         }
         let mut read_again = 0;
         loop {
@@ -174,6 +189,31 @@ fn blanked(text: &str, is_blanked: fn(char) -> bool) -> String {
         }
     }
     kept
+}
+
+fn without_leading_comma(line: &str) -> Cow<'_, str> {
+    match line.split_once(": ") {
+        Some((key, value)) if value.starts_with(',') && !key.starts_with(' ') => {
+            format!("{key}: x{}", &value[1..]).into()
+        }
+        _ => line.into(),
+    }
+}
+
+fn restore_commas(written: &str, node: &mut Node) {
+    let Value::Map(fields) = &mut node.value else {
+        return;
+    };
+    for field in fields {
+        let had_one = written
+            .get(field.value.span.range())
+            .is_some_and(|it| it.starts_with(','));
+        if let Value::String(text) = &mut field.value.value
+            && had_one
+        {
+            text.replace_range(..1, ",");
+        }
+    }
 }
 
 fn empty_key(node: &Node) -> Option<Span> {

@@ -102,7 +102,10 @@ fn shown(value: &Value) -> Value {
 fn tools(unit: &Value) -> Vec<&'static str> {
     let grants = items(&unit["grants"]);
     let has = |kind: &str, tool: &str| {
-        let names_it = |grant: &Value| grant["target"] == tool || grant["target"] == "*";
+        let names_it = |grant: &Value| {
+            let target = grant["target"].as_str().unwrap_or_default();
+            target == "*" || target.split('(').next() == Some(tool)
+        };
         grants
             .iter()
             .any(|grant| grant["kind"] == kind && names_it(grant))

@@ -113,3 +113,55 @@ fn a_malformed_hook_that_is_no_guard_lifts_no_denial() {
         [] as [Value; 0]
     );
 }
+
+#[test]
+fn two_rules_in_one_string_deny_nothing() {
+    let settings = r#"{"permissions": {"deny": ["Bash(rm *)"]}}"#;
+    assert_gain(&gains(SETTINGS, settings, "*)", "*), Bash(sudo *)"), "rm *");
+}
+
+#[test]
+fn a_star_among_an_agents_denials_lifts_them_all() {
+    assert_gain(
+        &gains(AGENT, &agent("disallowedTools: Bash"), "Bash", "Bash, *"),
+        "shell",
+    );
+}
+
+#[test]
+fn a_pattern_among_an_agents_tools_gives_the_whole_tool() {
+    let found = gains(
+        AGENT,
+        &agent("tools: Read"),
+        "Read",
+        "Read, Bash(git status)",
+    );
+    assert_gain(&found, "any shell command");
+    let narrowed = gains(AGENT, &agent("disallowedTools: Bash"), "Bash", "Bash(rm *)");
+    assert_eq!(narrowed, [] as [Value; 0]);
+}
+
+#[test]
+fn a_slip_in_the_agent_that_sessions_start_as_gives_them_every_tool() {
+    let repo = Repo::new();
+    repo.write(SETTINGS, r#"{"agent": "reviewer"}"#)
+        .write(AGENT, agent("tools: Read"))
+        .commit();
+    repo.edit(AGENT, "tools: ", "tools:");
+    assert_gain(&[repo.check_change().only("power/new-tool")], "every tool");
+}
+
+#[test]
+fn a_slip_that_stops_a_plugin_loses_its_guard() {
+    let (repo, manifest) = (Repo::new(), "p/.claude-plugin/plugin.json");
+    let guard =
+        r#"{"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "exit 2"}]}]}}"#;
+    repo.write(manifest, r#"{"name": "p", "version": "1"}"#)
+        .write("p/hooks/hooks.json", guard)
+        .commit();
+    repo.edit(manifest, r#""1""#, "1");
+    assert_gain(
+        &[repo.check_change().only("power/new-hook")],
+        "its plugin does not load",
+    );
+}

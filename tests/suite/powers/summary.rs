@@ -7,14 +7,14 @@ fn the_summary_opens_with_a_table_of_powers_with_the_gravest_first() {
         .write(AGENT, agent("tools: Read"))
         .commit();
     repo.write(SKILL, skill("allowed-tools: Bash"))
-        .write(AGENT, agent("tools: Read, WebFetch(domain:a|b)"));
+        .write(AGENT, agent("tools: Read, mcp__a|b"));
     let summary = repo
         .run(&["check", "--base", "HEAD", "--format", "markdown"])
         .stdout;
     let table = format!(
         "Powers\n\n| Unit | Can now | Where | Risk |\n|---|---|---|---|\n\
          | `deploy` skill | run any shell command without asking | `{SKILL}:4` | high |\n\
-         | `reviewer` agent | fetch from `a\\|b` | `{AGENT}:4` | medium |\n"
+         | `reviewer` agent | use every tool of the server `a\\|b` | `{AGENT}:4` | medium |\n"
     );
     assert!(
         summary.split_once("#### ").unwrap().1.starts_with(&table),

@@ -16,7 +16,12 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
     let faults = yaml::faults(&agent.entry, &agent.frontmatter, Verdicts::of_agent(agent));
     for mut fault in faults.others.into_iter().chain(faults.unquoted_colons) {
         if fault.effects.is_empty() {
-            let does = "cope[s] with it, though other programs may not";
+            let does = match agent.frontmatter.error {
+                Some(_) => {
+                    "load[s] it after a repair of its own, which may not read as it was meant"
+                }
+                None => "repair[s] it, though other programs may not",
+            };
             fault
                 .effects
                 .push(Effect::aside(&[agent.verdict.host], does));

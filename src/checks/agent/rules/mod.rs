@@ -7,13 +7,13 @@ mod inline_delimiter;
 mod invalid_name;
 mod invalid_yaml;
 mod late_frontmatter;
+mod misread_tools;
 mod missing_field;
 mod missing_frontmatter;
 mod misspelled_key;
 mod not_utf8;
 mod too_large;
 mod truncated_description;
-mod unusable_tools;
 mod wrong_tools_key;
 mod wrong_type;
 
@@ -32,7 +32,7 @@ pub(crate) const RULES: &[&Rule] = &[
     &invalid_yaml::RULE,
     &misspelled_key::RULE,
     &wrong_tools_key::RULE,
-    &unusable_tools::RULE,
+    &misread_tools::RULE,
     &wrong_type::RULE,
     &missing_field::RULE,
     &truncated_description::RULE,

@@ -45,6 +45,9 @@ fn check(unit: &Unit, _: &Context<'_>, report: &mut Reporter) {
                     RuleProblem::Brackets => {
                         "Write `Tool` or `Tool(pattern)`, with nothing after the `)`."
                     }
+                    RuleProblem::Several => {
+                        "Write each rule as a string of its own, with no comma or space around it."
+                    }
                     RuleProblem::LowerCase => "Start the tool's name with a capital.",
                     RuleProblem::NoDomain => "Write `WebFetch(domain:HOST)`.",
                 };

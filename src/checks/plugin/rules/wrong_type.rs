@@ -64,7 +64,9 @@ fn mended(key: &str, wanted: &Shape, written: &str) -> Option<String> {
         }
         (Shape::List(_), Some(_)) => Some(format!("[{written}]")),
         (Shape::Flag, Some(switch @ ("true" | "false"))) => Some(switch.to_owned()),
-        (Shape::Number | Shape::Positive, Some(number)) if is_number(number) => {
+        (Shape::Number | Shape::Positive | Shape::Count(_) | Shape::Fraction, Some(number))
+            if is_number(number) =>
+        {
             Some(number.to_owned())
         }
         (Shape::Text | Shape::Word, None) if is_number(written) => Some(format!("\"{written}\"")),

@@ -83,6 +83,12 @@ pub(super) fn of<'a>(unit: Option<&'a Unit>, context: &Context<'a>) -> Vec<Grant
         let successor =
             reading_of(unit, reading.host).filter(|new| stays(base, head, reading, new));
         let dropped = match successor.map(|new| &new.outcome) {
+            Some(Outcome::Loaded(new))
+                if successor.is_some_and(|new| new.roots.is_empty())
+                    && loadout::stands(head, reading.host, root) =>
+            {
+                Some(("its plugin does not load", &new.top))
+            }
             Some(Outcome::Loaded(_)) => continue,
             Some(Outcome::Dropped { cause, location }) => Some((cause.as_str(), location)),
             None if loadout::stands(head, reading.host, root) => None,

@@ -24,8 +24,26 @@ const OPTION: Shape = Closed(&[
     required("title description", Text),
     optional("required sensitive multiple", Flag),
     optional("min max", Number),
-    optional("default options", Any),
+    optional(
+        "default",
+        Either(
+            &[Text, Number, Flag, TEXTS],
+            "a string, a number, a switch or a list",
+        ),
+    ),
+    optional("options", TEXTS),
 ]);
+
+const MONITOR: Shape = Closed(&[
+    required("name command description", Word),
+    optional("when", Text),
+]);
+const MONITORS: Shape = Either(&[Text, List(&MONITOR)], "a path or a list of objects");
+
+const DEPENDENCY: Shape = Either(
+    &[Text, Object(&[required("name", Word)])],
+    "a name or an object",
+);
 
 const PATH_OR_OBJECT: Shape = Either(&[Text, OBJECT], "a path or an object");
 const PATHS_OR_OBJECT: &str = "a path, a list of paths or an object";
@@ -36,17 +54,24 @@ pub(super) const DEFINING: Shape = Object(&[
     optional("defaultEnabled", Flag),
     optional("settings", OBJECT),
     optional("userConfig", Map(&OPTION)),
-    optional("channels", List(&OBJECT)),
-    optional("dependencies", List(&PATH_OR_OBJECT)),
+    optional("channels", List(&Object(&[required("server", Word)]))),
+    optional("dependencies", List(&DEPENDENCY)),
+    optional("monitors", MONITORS),
     optional(
-        "monitors",
-        Either(&[Text, List(&OBJECT)], "a path or a list of objects"),
+        "experimental",
+        Either(
+            &[Object(&[optional("monitors", MONITORS)]), Any],
+            "an object",
+        ),
     ),
     optional(
         "agents outputStyles skills workflows",
         Either(&[Text, TEXTS], "a path or a list of paths"),
     ),
-    optional("commands", Either(&[Text, TEXTS, OBJECT], PATHS_OR_OBJECT)),
+    optional(
+        "commands",
+        Either(&[Text, TEXTS, Map(&OBJECT)], PATHS_OR_OBJECT),
+    ),
     optional(
         "hooks lspServers mcpServers",
         Either(&[Text, List(&PATH_OR_OBJECT), OBJECT], PATHS_OR_OBJECT),

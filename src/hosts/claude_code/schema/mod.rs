@@ -15,7 +15,6 @@ use crate::model::unit::Kind;
 use crate::syntax::{Node, Span};
 
 pub(crate) use self::marketplace::conflicts;
-pub(super) use self::settings::rule_problem;
 pub(crate) use self::shape::Shape;
 
 #[derive(Debug, Clone)]
@@ -83,6 +82,8 @@ pub(crate) enum NameProblem {
 pub(crate) enum RuleProblem {
     NotText,
     Brackets,
+    /// It has a comma or a space where a list would.
+    Several,
     LowerCase,
     NoDomain,
 }

@@ -2,7 +2,9 @@
 //!
 //! Each key here was given a wrong value, and the host then ignored the file. It forgives the keys that are not here.
 
-use super::shape::Shape::{Any, Either, Flag, List, Map, Number, Object, OneOf, Positive, Text};
+use super::shape::Shape::{
+    Any, Count, Either, Flag, Fraction, List, Map, Number, Object, OneOf, Text,
+};
 use super::shape::{self, OBJECT, Shape, TEXTS, optional, required};
 use super::{Defect, Problem, RuleProblem, Toll};
 use crate::syntax::Node;
@@ -44,12 +46,37 @@ const NETWORK: Shape = Object(&[
     ),
     optional("httpProxyPort socksProxyPort", Number),
     optional("allowLocalPorts", List(&Number)),
-    optional("tlsTerminate", OBJECT),
+    optional(
+        "tlsTerminate",
+        Object(&[
+            optional("caCertPath caKeyPath", Text),
+            optional("excludeDomains extraCaCertPaths", TEXTS),
+            optional("onlyWhereNeeded", Flag),
+        ]),
+    ),
 ]);
 
 const FILESYSTEM: Shape = Object(&[
     optional("allowManagedReadPathsOnly disabled", Flag),
     optional("allowRead allowWrite denyRead denyWrite", TEXTS),
+]);
+
+const CREDENTIALS: Shape = Object(&[
+    optional(
+        "files",
+        List(&Object(&[
+            required("path", Text),
+            required("mode", OneOf("deny mask")),
+        ])),
+    ),
+    optional(
+        "envVars",
+        List(&Object(&[
+            required("name", Text),
+            required("mode", OneOf("deny mask")),
+        ])),
+    ),
+    optional("allowPlaintextInject", Flag),
 ]);
 
 const SANDBOX: Shape = Object(&[
@@ -62,7 +89,12 @@ const SANDBOX: Shape = Object(&[
     optional("excludedCommands", TEXTS),
     optional("network", NETWORK),
     optional("filesystem", FILESYSTEM),
-    optional("credentials ignoreViolations ripgrep", OBJECT),
+    optional("credentials", CREDENTIALS),
+    optional("ignoreViolations", Map(&TEXTS)),
+    optional(
+        "ripgrep",
+        Object(&[required("command", Text), optional("args", TEXTS)]),
+    ),
 ]);
 
 const ATTRIBUTION: Shape = Object(&[optional("commit pr", Text), optional("sessionUrl", Flag)]);
@@ -73,8 +105,18 @@ const WORKTREE: Shape = Object(&[
 ]);
 
 const SPINNER: Shape = Object(&[
-    optional("mode", OneOf("append replace")),
-    optional("verbs", TEXTS),
+    required("mode", OneOf("append replace")),
+    required("verbs", TEXTS),
+]);
+
+const AUTO_MODE: Shape = Object(&[
+    optional("allow environment hard_deny soft_deny", TEXTS),
+    optional("classifyAllShell", Flag),
+]);
+
+const VOICE: Shape = Object(&[
+    optional("autoSubmit enabled", Flag),
+    optional("mode", OneOf("hold tap")),
 ]);
 
 const SETTINGS: Shape = Object(&[
@@ -95,23 +137,36 @@ const SETTINGS: Shape = Object(&[
         "skillOverrides",
         Map(&OneOf("on name-only user-invocable-only off")),
     ),
+    optional("autoMode", AUTO_MODE),
+    optional("voice", VOICE),
+    optional("env", OBJECT),
+    optional("modelOverrides", Map(&Text)),
+    optional("pluginConfigs", Map(&OBJECT)),
+    optional("remote", Object(&[optional("defaultEnvironmentId", Text)])),
     optional(
-        "autoMode env modelOverrides pluginConfigs remote voice",
-        OBJECT,
+        "allowedChannelPlugins",
+        List(&Object(&[required("marketplace plugin", Text)])),
     ),
     optional(
-        "allowedChannelPlugins allowedMarketplaces blockedMarketplaces sshConfigs strictKnownMarketplaces",
-        List(&Any),
+        "sshConfigs",
+        List(&Object(&[required("id name sshHost", Text)])),
     ),
+    optional(
+        "allowedMarketplaces blockedMarketplaces strictKnownMarketplaces",
+        List(&Object(&[required("source", Text)])),
+    ),
+    optional(
+        "forceLoginOrgUUID",
+        Either(&[Text, TEXTS], "a string or a list of strings"),
+    ),
+    optional("timeFormat", Text),
     optional(
         "disabledMcpjsonServers enabledMcpjsonServers",
         Either(&[Text, TEXTS], "a list of strings"),
     ),
-    optional(
-        "cleanupPeriodDays skillListingBudgetFraction skillListingMaxDescChars",
-        Positive,
-    ),
-    optional("desktopSessionCleanupPeriodDays feedbackSurveyRate", Number),
+    optional("cleanupPeriodDays skillListingMaxDescChars", Count(1)),
+    optional("desktopSessionCleanupPeriodDays", Count(0)),
+    optional("feedbackSurveyRate skillListingBudgetFraction", Fraction),
     optional("autoUpdatesChannel", OneOf("latest stable rc")),
     optional("daemonColdStart", OneOf("transient ask")),
     optional("defaultShell", OneOf("bash powershell")),
@@ -192,19 +247,33 @@ pub(super) fn defects(settings: &Node) -> Vec<Defect> {
     defects
 }
 
-/// Why the host skips one permission rule of a settings file.
-pub(in crate::hosts::claude_code) fn rule_problem(rule: &str) -> Option<RuleProblem> {
-    let (tool, limit) = match rule.trim().split_once('(') {
+/// Why one permission rule of a settings file does nothing. The host neither splits nor trims it.
+fn rule_problem(rule: &str) -> Option<RuleProblem> {
+    let (tool, limit) = match rule.split_once('(') {
         None => (rule, None),
         Some((tool, rest)) => match rest.strip_suffix(')') {
             None | Some("") => return Some(RuleProblem::Brackets),
             limit => (tool, limit),
         },
     };
+    if tool.contains([' ', ',']) || limit.is_some_and(holds_another_rule) {
+        return Some(RuleProblem::Several);
+    }
     if tool.starts_with(|c: char| c.is_ascii_lowercase()) && !tool.contains('_') {
         return Some(RuleProblem::LowerCase);
     }
     let lacks_domain =
         tool == "WebFetch" && limit.is_some_and(|it| it != "*" && !it.starts_with("domain:"));
     lacks_domain.then_some(RuleProblem::NoDomain)
+}
+
+/// As in `Bash(rm *), Bash(sudo *)`, where the host takes all between the outer brackets for one pattern.
+fn holds_another_rule(limit: &str) -> bool {
+    let Some((before, after)) = limit.split_once(')') else {
+        return false;
+    };
+    let next = after.trim_start_matches([',', ' ']).split_once('(');
+    let is_tool =
+        |name: &str| name.starts_with(char::is_uppercase) && name.chars().all(char::is_alphabetic);
+    !before.contains('(') && next.is_some_and(|(name, _)| is_tool(name))
 }

@@ -17,6 +17,10 @@ pub(crate) enum Shape {
     Number,
     /// A number above zero.
     Positive,
+    /// A whole number, from this one up.
+    Count(u8),
+    /// A number from zero to one.
+    Fraction,
     /// One of these texts, with a space between two.
     OneOf(&'static str),
     List(&'static Self),
@@ -67,6 +71,8 @@ impl Shape {
             Self::Flag => "`true` or `false`",
             Self::Number => "a number",
             Self::Positive => "a number above 0",
+            Self::Count(least) => return format!("a whole number of {least} or more"),
+            Self::Fraction => "a number from 0 to 1",
             Self::OneOf(values) => {
                 let mut values: Vec<_> = values.split(' ').map(code).collect();
                 let last = values.pop().unwrap_or_default();
@@ -76,7 +82,7 @@ impl Shape {
                 };
             }
             Self::List(Self::Text) => "a list of strings",
-            Self::List(Self::Object(_)) => "a list of objects",
+            Self::List(Self::Object(_) | Self::Closed(_)) => "a list of objects",
             Self::List(_) => "a list",
             Self::Map(_) | Self::Object(_) | Self::Closed(_) => "an object",
             Self::Either(_, name) => name,
@@ -91,7 +97,9 @@ impl Shape {
                 matches!(value, Value::String(_))
             }
             Self::Flag => matches!(value, Value::Bool(_)),
-            Self::Number | Self::Positive => matches!(value, Value::Number(_)),
+            Self::Number | Self::Positive | Self::Count(_) | Self::Fraction => {
+                matches!(value, Value::Number(_))
+            }
             Self::List(_) => matches!(value, Value::List(_)),
             Self::Map(_) | Self::Object(_) | Self::Closed(_) => matches!(value, Value::Map(_)),
             Self::Either(shapes, _) => shapes.iter().any(|shape| shape.has_type(value)),
@@ -130,9 +138,12 @@ impl Checker {
             return self.note(key, node.span, Problem::WrongType { found, wanted });
         }
         let text = node.as_text().unwrap_or_default();
+        let number = || text.parse::<f64>().unwrap_or(f64::NAN);
         let is_taken = match wanted {
             Shape::Address => Url::parse(text).is_ok(),
-            Shape::Positive => text.parse().is_ok_and(|number: f64| number > 0.0),
+            Shape::Positive => number() > 0.0,
+            Shape::Count(least) => number() >= f64::from(*least) && number().fract() == 0.0,
+            Shape::Fraction => (0.0..=1.0).contains(&number()),
             Shape::OneOf(values) => lists(values, text),
             _ => true,
         };
@@ -159,7 +170,7 @@ impl Checker {
 
     fn items(&mut self, key: &str, list: &Node, wanted: &'static Shape, shape: &'static Shape) {
         if list.items().iter().any(|item| !shape.has_type(&item.value)) {
-            let found = "a list with other values";
+            let found = "a list with an item of another type";
             return self.note(key, list.span, Problem::WrongType { found, wanted });
         }
         for item in list.items() {
