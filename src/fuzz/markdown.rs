@@ -4,6 +4,7 @@ use super::{assert_apart, assert_spans, decode, edited};
 use crate::checks::brain_first::fuzz::{Analysis, Signals, callout};
 use crate::checks::content::fuzz::markup;
 use crate::checks::prose::Passage;
+use crate::hosts::Host;
 use crate::hosts::claude_code;
 use crate::hosts::common::{skill, tools};
 use crate::syntax::frontmatter::Frontmatter;
@@ -16,6 +17,14 @@ pub fn markdown(data: &[u8]) {
     let block = Frontmatter::parse(&source);
     frontmatter(&source, &block);
     brain_first(&source, &block);
+    for &host in Host::ALL {
+        let Some(verdict) = skill::verdict(host, &source, &block, false) else {
+            continue;
+        };
+        let fields = verdict.fields.iter().flat_map(|fields| fields.fields());
+        assert_spans(&source, fields.map(|field| field.value.span));
+        assert_spans(&source, verdict.harms.iter().map(|harm| harm.span));
+    }
 
     let outline = Outline::of(&source, block.body);
     for depth in [Depth::Certain, Depth::CodeSpans, Depth::Words] {

@@ -110,7 +110,8 @@ pub(crate) struct Audience {
 
 pub(super) struct Consequence {
     pub(super) level: Level,
-    pub(super) sentence: String,
+    /// `None` if no host minds the fault.
+    pub(super) sentence: Option<String>,
     /// Those of the sentence that are harmed.
     pub(super) hosts: Hosts,
 }
@@ -190,7 +191,7 @@ impl Audience {
         let least = if self.is_exhibit { Level::Note } else { least };
         Consequence {
             level: worst.unwrap_or(self.unharmed).max(least),
-            sentence: format!("{opening}{}.", clauses.join("; ")),
+            sentence: (!clauses.is_empty()).then(|| format!("{opening}{}.", clauses.join("; "))),
             hosts: told()
                 .filter(|effect| effect.lost.is_some())
                 .fold(Hosts::NONE, |all, effect| all | (effect.hosts & named)),

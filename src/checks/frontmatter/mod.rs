@@ -48,7 +48,10 @@ impl Fault {
     ) -> &'a mut Diagnostic {
         let Self { violation, effects } = self;
         let outcome = audience.outcome(&effects, least);
-        let message = format!("{} {}", violation.what, outcome.sentence);
+        let message = match outcome.sentence {
+            Some(sentence) => format!("{} {sentence}", violation.what),
+            None => violation.what.clone(),
+        };
         let diagnostic = report
             .at(source, violation.span, message)
             .level(outcome.level)
@@ -97,7 +100,7 @@ impl Violation {
     }
 
     /// It as the `flaw` of `verdicts`, unless no host minds that.
-    pub(crate) fn as_flaw(self, flaw: &Flaw, verdicts: Verdicts<'_>) -> Option<Fault> {
+    pub(crate) fn into_fault(self, flaw: &Flaw, verdicts: Verdicts<'_>) -> Option<Fault> {
         let effects = verdicts.effects_of(flaw);
         (!effects.is_empty()).then(|| self.with(effects))
     }
@@ -116,7 +119,7 @@ pub(crate) fn not_utf8(
             "The file is UTF-16, and read as UTF-8 it has no frontmatter.",
         ),
     };
-    Violation::new(span, what, "Save the file as UTF-8.").as_flaw(&Flaw::Encoding, verdicts)
+    Violation::new(span, what, "Save the file as UTF-8.").into_fault(&Flaw::Encoding, verdicts)
 }
 
 pub(crate) fn missing(
@@ -156,7 +159,7 @@ pub(crate) fn missing(
             "Start it with `name` and `description` between two lines of `---`.",
         ),
     };
-    violation.as_flaw(&Flaw::NoBlock, verdicts)
+    violation.into_fault(&Flaw::NoBlock, verdicts)
 }
 
 pub(crate) fn late(
@@ -184,7 +187,7 @@ pub(crate) fn late(
         format!("{what} stands above the frontmatter, so that does not count."),
         "Make `---` the first line.",
     );
-    fault.fixed_by(fix).as_flaw(&Flaw::NoBlock, verdicts)
+    fault.fixed_by(fix).into_fault(&Flaw::NoBlock, verdicts)
 }
 
 /// Near misses of the `known` keys, each with the key that was meant.

@@ -93,3 +93,39 @@ fn the_powers_of_a_translation_are_notes_until_a_host_loads_it() {
         "warning"
     );
 }
+
+#[test]
+fn a_skill_that_a_host_does_not_find_is_as_grave_as_the_layout_is_unlikely_to_be_meant() {
+    let judged = |dir: &str, config: &str| {
+        let repo = Repo::without_git();
+        repo.write(&format!("{dir}/pdf/SKILL.md"), skill("pdf", ""))
+            .write("skillwire.toml", config);
+        let finding = repo.check(&[]).only("skill/not-found");
+        format!("{} {}", text(&finding["level"]), finding["data"]["hosts"])
+    };
+    let (office, chosen) = (".claude/skills/office", "hosts = ['claude-code']");
+    assert_eq!(judged(office, ""), r#"warning ["claude-code"]"#);
+    assert_eq!(judged(office, chosen), r#"error ["claude-code"]"#);
+    assert_eq!(
+        judged(".claude/skills/_drafts", chosen),
+        r#"note ["claude-code"]"#
+    );
+    assert_eq!(
+        judged(".agents/skills/office", ""),
+        r#"note ["gemini-cli"]"#
+    );
+}
+
+#[test]
+fn a_nested_skill_that_a_manifest_lists_or_that_the_installer_falls_back_on_is_found() {
+    let repo = Repo::without_git();
+    repo.write("skills/a/b/pdf/SKILL.md", skill("pdf", ""))
+        .write(
+            ".claude-plugin/plugin.json",
+            r#"{"name": "p", "skills": ["./skills/a/b/pdf"]}"#,
+        );
+    assert_eq!(repo.check(&[]).new_findings(), [""; 0]);
+    repo.write("skills/docx/SKILL.md", skill("docx", ""));
+    let finding = repo.check(&[]).only("skill/not-found");
+    assert_eq!(finding["data"]["hosts"][0], "skills-installer");
+}

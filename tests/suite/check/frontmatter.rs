@@ -57,6 +57,7 @@ fn each_fault_gives_one_finding() {
             "warning truncated-description",
         ),
         ("- name\n- description", "error invalid-yaml"),
+        ("Fills in forms", "error invalid-yaml"),
         ("name: pdf\ndescription: 'It's due'", "error invalid-yaml"),
         ("name: pdf\ndescription: `pdf` forms", "error invalid-yaml"),
         (

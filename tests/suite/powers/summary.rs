@@ -14,7 +14,7 @@ fn the_summary_opens_with_a_table_of_powers_with_the_gravest_first() {
     let table = format!(
         "Powers\n\n| Unit | Can now | Where | Risk |\n|---|---|---|---|\n\
          | `deploy` skill | run any shell command without asking | `{SKILL}:4` | high |\n\
-         | `reviewer` agent | use every tool of the server `a\\|b` | `{AGENT}:4` | medium |\n"
+         | `reviewer` agent | use `mcp__a\\|b` | `{AGENT}:4` | medium |\n"
     );
     assert!(
         summary.split_once("#### ").unwrap().1.starts_with(&table),

@@ -1,8 +1,7 @@
-use super::tell;
+use super::{claude_agent, tell};
 use crate::checks::frontmatter::{Effect, Violation};
 use crate::checks::{Check, Context, Lost, Reporter, Rule};
 use crate::hosts::Host::ClaudeCode;
-use crate::hosts::common::agent::Dialect;
 use crate::model::finding::Level;
 use crate::model::unit::Unit;
 use crate::text::paths;
@@ -16,10 +15,7 @@ pub(super) const RULE: Rule = Rule::new(
 );
 
 fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
-    let Some(agent) = unit
-        .agent()
-        .filter(|agent| agent.location.dialect == Dialect::ClaudeAgent)
-    else {
+    let Some(agent) = claude_agent(unit) else {
         return;
     };
     let Some(other) = context.namesake.filter(|_| !agent.is_documentation()) else {

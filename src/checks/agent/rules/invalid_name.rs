@@ -1,8 +1,7 @@
-use super::tell;
+use super::{claude_agent, tell};
 use crate::checks::frontmatter::{Effect, Verdicts, Violation};
 use crate::checks::{Check, Context, Fix, Reporter, Rule};
 use crate::hosts::Host::ClaudeCode;
-use crate::hosts::common::agent::Dialect;
 use crate::hosts::common::verdict::Flaw;
 use crate::model::finding::Level;
 use crate::model::unit::Unit;
@@ -16,10 +15,7 @@ pub(super) const RULE: Rule = Rule::new(
 );
 
 fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
-    let Some(agent) = unit
-        .agent()
-        .filter(|agent| agent.location.dialect == Dialect::ClaudeAgent)
-    else {
+    let Some(agent) = claude_agent(unit) else {
         return;
     };
     let Some((name, field)) = agent

@@ -1,8 +1,8 @@
-use super::tell;
+use super::{claude_agent, tell};
 use crate::checks::frontmatter::{Effect, Fault, Violation};
 use crate::checks::{Check, Context, Lost, Reporter, Rule};
 use crate::hosts::Host::ClaudeCode;
-use crate::hosts::common::agent::{Agent, Dialect};
+use crate::hosts::common::agent::Agent;
 use crate::hosts::common::tools;
 use crate::model::finding::Level;
 use crate::model::unit::Unit;
@@ -31,10 +31,7 @@ const TOOLS: [&str; 10] = [
 ];
 
 fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
-    let Some(agent) = unit
-        .agent()
-        .filter(|agent| agent.location.dialect == Dialect::ClaudeAgent)
-    else {
+    let Some(agent) = claude_agent(unit) else {
         return;
     };
     let lists = ["tools", "disallowedTools"]

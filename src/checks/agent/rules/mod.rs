@@ -20,8 +20,9 @@ mod wrong_type;
 use crate::checks::frontmatter::{Audience, Fault};
 use crate::checks::{Context, Diagnostic, Reporter, Rule};
 use crate::hosts::Readers;
-use crate::hosts::common::agent::Agent;
+use crate::hosts::common::agent::{Agent, Dialect};
 use crate::model::finding::Level;
+use crate::model::unit::Unit;
 
 pub(crate) const RULES: &[&Rule] = &[
     &too_large::RULE,
@@ -51,4 +52,9 @@ fn tell<'r>(
 ) -> &'r mut Diagnostic {
     let audience = Audience::new(context.run.config, Readers::new(&[agent.verdict.host], &[]));
     fault.report(report, &agent.entry, audience, Level::Note)
+}
+
+fn claude_agent(unit: &Unit) -> Option<&Agent> {
+    unit.agent()
+        .filter(|agent| agent.location.dialect == Dialect::ClaudeAgent)
 }

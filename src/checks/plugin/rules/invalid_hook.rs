@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use super::declared::{Refused, field_fault};
+use super::declared::{Malformed, Refused, field_fault};
 use crate::checks::{Check, Context, Fix, Reporter, Rule};
 use crate::hosts::Host::ClaudeCode;
 use crate::hosts::claude_code::hooks::EVENTS;
@@ -50,39 +50,23 @@ fn tell(
     root: Option<&Root>,
 ) {
     let (what, help) = describe(defect);
-    let refused = Refused::of(unit, root).filter(|_| defect.is_fatal);
-    // A later release may know more events and types.
-    let is_unknown = matches!(
-        defect.problem,
-        HookProblem::UnknownEvent | HookProblem::UnknownType(_)
-    );
-    let host = if is_unknown {
-        ClaudeCode.with_version()
-    } else {
-        code(ClaudeCode.name())
+    let malformed = Malformed {
+        what,
+        is_unknown: matches!(
+            defect.problem,
+            HookProblem::UnknownEvent | HookProblem::UnknownType(_)
+        ),
+        refused: Refused::of(unit, root).filter(|_| defect.is_fatal),
+        skips: ("does not run the hook", defect.skipped),
     };
-    let does = refused
-        .as_ref()
-        .map_or("does not run the hook", Refused::words);
-    let finding = report
-        .at(source, defect.span, format!("{what}, so {host} {does}."))
-        .subject(if matches!(defect.problem, HookProblem::Misplaced) {
-            ""
-        } else {
-            defect.event
-        })
+    let subject = match defect.problem {
+        HookProblem::Misplaced => "",
+        _ => defect.event,
+    };
+    let finding = malformed
+        .tell(report, unit, source, defect.span)
+        .subject(subject)
         .help(help);
-    match refused {
-        Some(refused) => refused.state(unit, finding),
-        None => {
-            let level = if is_unknown {
-                Level::Warning
-            } else {
-                Level::Error
-            };
-            finding.level(level).skips(ClaudeCode, defect.skipped);
-        }
-    }
     if let HookProblem::Misspelt(right) = defect.problem {
         let written = source.slice(defect.span).replace(defect.event, right);
         finding.fix(Fix::suggested(

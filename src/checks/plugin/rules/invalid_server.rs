@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use super::declared::{Refused, field_fault};
+use super::declared::{Malformed, Refused, field_fault};
 use super::own_file;
 use crate::checks::{Check, Context, Fix, Reporter, Rule};
 use crate::hosts::Host::ClaudeCode;
@@ -39,14 +39,12 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
         let refused = Refused::of(unit, section.root.as_ref()).filter(|_| is_in_a_manifest);
         for (server, problem) in section.broken_servers() {
             let (what, help) = describe(server, &problem);
-            let is_unknown = matches!(problem, ServerProblem::UnknownType(_));
-            let host = if is_unknown {
-                ClaudeCode.with_version()
-            } else {
-                code(ClaudeCode.name())
+            let malformed = Malformed {
+                what: format!("{} {what}", code(&server.key)),
+                is_unknown: matches!(problem, ServerProblem::UnknownType(_)),
+                refused,
+                skips: ("skips the server", server.span()),
             };
-            let does = refused.as_ref().map_or("skips the server", Refused::words);
-            let message = format!("{} {what}, so {host} {does}.", code(&server.key));
             let is_json = unit.config().is_some();
             let url = server
                 .value
@@ -59,22 +57,11 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
                     "\"type\": \"http\", ",
                 )
             });
-            let finding = report
-                .at(section.source, server.key_span, message)
+            malformed
+                .tell(report, unit, section.source, server.key_span)
                 .subject(&*server.key)
                 .help(help)
                 .fix(fix);
-            match &refused {
-                Some(refused) => refused.state(unit, finding),
-                None => {
-                    let level = if is_unknown {
-                        Level::Warning
-                    } else {
-                        Level::Error
-                    };
-                    finding.level(level).skips(ClaudeCode, server.span());
-                }
-            }
         }
     }
 }

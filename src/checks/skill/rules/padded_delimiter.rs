@@ -22,7 +22,7 @@ fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
         "Remove it.",
     )
     .fixed_by(Fix::safe("Remove the white space", padding, ""));
-    if let Some(fault) = violation.as_flaw(&Flaw::PaddedOpening, Verdicts::of_skill(skill)) {
+    if let Some(fault) = violation.into_fault(&Flaw::PaddedOpening, Verdicts::of_skill(skill)) {
         tell(report, skill, context, fault, Level::Note);
     }
 }

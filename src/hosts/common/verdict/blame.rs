@@ -76,7 +76,7 @@ pub(super) fn misreading(meant: &Frontmatter, read: &Node) -> Option<Harm> {
 }
 
 /// `harm` as one of syntax, if the host misses a field only because the block is not YAML.
-pub(super) fn behind(source: &Source, meant: &Frontmatter, harm: Harm) -> Harm {
+pub(super) fn behind(source: &Source, meant: &Frontmatter, read: &Node, harm: Harm) -> Harm {
     let key = match harm.flaw {
         Flaw::MissingName => "name",
         Flaw::MissingDescription => "description",
@@ -84,7 +84,7 @@ pub(super) fn behind(source: &Source, meant: &Frontmatter, harm: Harm) -> Harm {
     };
     let is_written = |inside| source.slice(inside).contains(key);
     match &meant.error {
-        Some(error) if meant.inside.is_some_and(is_written) => Harm {
+        Some(error) if read.fields().is_empty() || meant.inside.is_some_and(is_written) => Harm {
             flaw: Flaw::Yaml(error.message.clone()),
             span: error.span,
             ..harm

@@ -160,7 +160,7 @@ impl Reader {
                 harms.extend(
                     seen.harms
                         .into_iter()
-                        .map(|harm| blame::behind(source, meant, harm)),
+                        .map(|harm| blame::behind(source, meant, seen.fields, harm)),
                 );
             }
             _ => {
