@@ -125,6 +125,8 @@ fn a_nested_skill_that_a_manifest_lists_or_that_the_installer_falls_back_on_is_f
             r#"{"name": "p", "skills": ["./skills/a/b/pdf"]}"#,
         );
     assert_eq!(repo.check(&[]).new_findings(), [""; 0]);
+    repo.remove(".claude-plugin");
+    assert_eq!(repo.check(&[]).new_findings(), [""; 0]);
     repo.write("skills/docx/SKILL.md", skill("docx", ""));
     let finding = repo.check(&[]).only("skill/not-found");
     assert_eq!(finding["data"]["hosts"][0], "skills-installer");

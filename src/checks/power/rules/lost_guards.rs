@@ -67,9 +67,15 @@ pub(super) fn tell(comparison: &GrantComparison<'_>, added: &[&Hook], report: &m
     unguarded.extend(kept.missing_of_all(&lost[1..]));
     let mut seen = FxHashSet::default();
     unguarded.retain(|target| seen.insert(*target));
+    let any = if unguarded.len() == 1 {
+        "tools"
+    } else {
+        "any other tool"
+    };
+    unguarded.sort_by_key(Option::is_none);
     let tools = unguarded
         .iter()
-        .map(|target| target.map_or_else(|| "tools".to_owned(), code));
+        .map(|target| target.map_or_else(|| any.to_owned(), code));
     let mut seen = FxHashSet::default();
     let checkers = lost
         .iter()
