@@ -131,7 +131,7 @@ def differences(recordings: dict[str, Recording]) -> Iterator[str]:
     total = sum(len(row) for recording in recordings.values() for row in recording.answers.values())
     agreed = total - sum(len(entry["hosts"]) for entry in listed)
     yield "## Where skillwire differs\n"
-    yield f"skillwire agrees with {agreed:,} of the {total:,} recorded answers ({agreed / total:.1%}). The rest:\n"
+    yield f"skillwire agrees with {agreed:,} of the {total:,} recorded answers ({agreed / total:.2%}). The rest:\n"
     rows = [[f"`{it['case']}`", "; ".join(map(heading, it["hosts"])), it["reason"]] for it in listed]
     yield table(["Case", "Host", "Reason"], rows)
 

@@ -4,7 +4,7 @@
 //! have its grants go unreported.
 
 use super::json_files::{self, ConfigFiles, HOOKS_FILE, JsonFile, PLUGIN_FILE};
-use super::schema::{Problem, Toll};
+use super::schema::{Defect, Problem, Toll};
 use super::sections;
 use crate::hosts::Host::ClaudeCode;
 use crate::model::files::Files;
@@ -17,7 +17,14 @@ use crate::text::phrase::code;
 
 /// Why the host ignores all of a file that is valid JSON, and where.
 pub(super) fn of_file(file: &JsonFile) -> Option<(String, Span)> {
-    if let Some(defect) = file.defects.iter().find(|defect| defect.toll == Toll::File) {
+    // Stored alerts rest on the grants of a file whose credentials have no `mode`, so that is only an error.
+    let lacks_a_mode = |defect: &Defect| {
+        matches!(defect.problem, Problem::Missing)
+            && defect.key.starts_with("sandbox.credentials.")
+            && defect.key.ends_with(".mode")
+    };
+    let mut defects = file.defects.iter().filter(|defect| !lacks_a_mode(defect));
+    if let Some(defect) = defects.find(|defect| defect.toll == Toll::File) {
         let cause = match (&defect.problem, code(&defect.key)) {
             _ if defect.key.is_empty() => "it is not an object".to_owned(),
             (Problem::Missing, key) => format!("it has no {key}"),
