@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::{Cost, Flaw, Harm, Verdict, blame};
 use crate::hosts::Host;
 use crate::syntax::frontmatter::{Block, Delimiters, Extent, Frontmatter, Opening, Parsed};
-use crate::syntax::{BOM, Encoding, Field, Node, Source, Span, Value, limits};
+use crate::syntax::{BOM, Encoding, Field, Node, Source, Span, SyntaxError, Value, limits};
 
 /// How one host reads one kind of file.
 #[derive(Clone, Copy)]
@@ -151,11 +151,11 @@ impl Reader {
         let seen = self.judged(source, meant, fields.map_or(&none, Arc::as_ref), body);
 
         let mut harms = self.of_bytes(source, meant);
-        match (extent, fields) {
-            (Some(extent), Some(_)) if !is_as_meant => {
+        match (extent, &parsed) {
+            (Some(extent), Some(Ok(_))) if !is_as_meant => {
                 harms.extend(self.of_another_block(source, meant, extent, seen.harms));
             }
-            (_, Some(_)) => {
+            (_, Some(Ok(_))) => {
                 harms.extend(blame::misreading(meant, seen.fields));
                 harms.extend(
                     seen.harms
@@ -163,10 +163,11 @@ impl Reader {
                         .map(|harm| blame::behind(source, meant, seen.fields, harm)),
                 );
             }
+            (_, Some(Err(error))) if is_as_meant => {
+                harms.extend(self.of_unparsed_block(source, meant, error));
+            }
             _ => {
-                if !is_as_meant {
-                    harms.extend(self.of_missed_block(source, meant, extent));
-                }
+                harms.extend(self.of_missed_block(source, meant, extent));
                 harms.extend(self.once_found(source, meant));
             }
         }
@@ -309,16 +310,27 @@ impl Reader {
         let Some(inside) = meant.inside else {
             return Vec::new();
         };
-        let judged = |fields| self.judged(source, meant, fields, meant.body).harms;
         match (self.parse)(Block::new(source, inside)) {
-            Ok(fields) => judged(&fields),
-            // What the host makes of YAML that is past a limit of skillwire's is not known.
-            Err(error) if error.past_limit => Vec::new(),
-            Err(error) => {
-                let mut harms = blame::yaml(self, source, meant, inside, &error);
-                harms.extend(meant.fields.iter().flat_map(|fields| judged(fields)));
-                harms
-            }
+            Ok(fields) => self.judged(source, meant, &fields, meant.body).harms,
+            Err(error) => self.of_unparsed_block(source, meant, &error),
         }
+    }
+
+    /// The host cannot parse the block that the author meant.
+    fn of_unparsed_block(
+        &self,
+        source: &Source,
+        meant: &Frontmatter,
+        error: &SyntaxError,
+    ) -> Vec<Harm> {
+        // What the host makes of YAML that is past a limit of skillwire's is not known.
+        let Some(inside) = meant.inside.filter(|_| !error.past_limit) else {
+            return Vec::new();
+        };
+        let mut harms = blame::yaml(self, source, meant, inside, error);
+        if let Some(fields) = &meant.fields {
+            harms.extend(self.judged(source, meant, fields, meant.body).harms);
+        }
+        harms
     }
 }
