@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from .install import HERE
+from .repositories import PARTS, PORT, SERVERS, hook, last_line, skill
 
 # A file is its text, or one of {link}, {base64} and {text, size}, which line feeds fill up to that many bytes.
 Files = dict[str, Any]
@@ -30,15 +31,6 @@ MARKDOWN = {
 }
 
 
-def hook(event: str, marker: str) -> Entry:
-    return {event: [{"hooks": [{"type": "command", "command": f'touch "$HOME/ran-{marker}"'}]}]}
-
-
-def skill(name: str) -> str:
-    return f"---\nname: {name}\ndescription: Does the {name} job.\n---\nBody of {name}.\n"
-
-
-SERVERS = {"mcpServers": {"canary": {"command": "true"}}}
 MANIFEST = {"name": "p", "version": "1.0.0", "description": "A plugin.", "author": {"name": "Ada"}}
 MARKETPLACE = {"name": "shop", "description": "Plugins.", "owner": {"name": "Ada"}}
 
@@ -67,7 +59,7 @@ CONFIGURATION: dict[str, list[tuple[str, str, Any]]] = {
     ],
 }
 
-KINDS = [*MARKDOWN, *CONFIGURATION]
+KINDS = [*MARKDOWN, *CONFIGURATION, *PARTS]
 
 
 def load(kind: str) -> list[Case]:
@@ -75,7 +67,7 @@ def load(kind: str) -> list[Case]:
 
 
 def expand(kind: str, entries: dict[str, Entry]) -> list[Case]:
-    make = markdown if kind in MARKDOWN else configuration
+    make = markdown if kind in MARKDOWN else repository if kind in PARTS else configuration
     return [Case(name, make(kind, name, entry), entry.get("fault")) for name, entry in entries.items()]
 
 
@@ -120,8 +112,41 @@ def configuration(kind: str, _name: str, entry: Entry) -> Files:
     return files
 
 
+def repository(kind: str, _name: str, entry: Entry) -> Files:
+    """The parts that the entry names and those that they need. The first that it names is the one under test."""
+    parts = PARTS[kind]
+    keys = [key for key in entry if key in parts]
+    for key in keys:
+        keys += [needed for needed in parts[key].needs if needed not in keys]
+    files: Files = {}
+    for key in keys:
+        part, given = parts[key], entry.get(key, "")
+        if given is False:
+            continue
+        given = given.replace("ADDRESS", f"http://127.0.0.1:{PORT}/probe")
+        if isinstance(part.sound, str):
+            text = fields = part.sound.replace("MORE\n", given and f"{given}\n")
+        else:
+            text = json.dumps(merged(part.sound, change(given or "{}")))
+            fields = text[1:-1]
+        if key == keys[0]:
+            text = entry["around"].replace("FIELDS", fields) if "around" in entry else text
+            files[entry.get("path", part.path)] = saved(text, entry)
+        else:
+            files[part.path] = text
+    for path, content in entry.get("files", {}).items():
+        files[path] = skill(path.split("/")[-2]) if content is True else content
+    for path, text in entry.get("prose", {}).items():
+        end = f"\n{last_line(path)}\n"
+        if isinstance(text, int):
+            text = ("Keep the log.\n" * text)[: text - len(end)]
+        files[path] = saved(text + end, {} if keys else entry)
+    return files
+
+
 def change(text: str) -> Any:
-    """`PROBE` stands for the fields of a handler that leaves a mark."""
+    """`PROBE` stands for the fields of a handler that leaves a mark, and `MARKING` for those of such a server."""
+    text = text.replace("MARKING", r'"command": "sh", "args": ["-c", "touch \"$HOME/started-probe\""]')
     return json.loads(text.replace("PROBE", r'"type": "command", "command": "touch \"$HOME/ran-probe\""'))
 
 

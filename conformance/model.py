@@ -18,6 +18,8 @@ PROMPT = "conformance-prompt"
 class Model:
     url: str
     requests: list[Json] = field(default_factory=list)
+    # Where each request went.
+    paths: list[str] = field(default_factory=list)
 
 
 def events(calls: list[Json]) -> Iterator[Json]:
@@ -41,13 +43,14 @@ def events(calls: list[Json]) -> Iterator[Json]:
 
 
 @contextmanager
-def serve(calls: list[Json] | None = None) -> Iterator[Model]:
+def serve(calls: list[Json] | None = None, port: int = 0) -> Iterator[Model]:
     waiting = list(calls or [])
 
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self) -> None:
             request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
             model.requests.append(request)
+            model.paths.append(self.path)
             if self.path.split("?")[0] != "/v1/messages":
                 self.send_error(400)
                 return
@@ -64,7 +67,7 @@ def serve(calls: list[Json] | None = None) -> Iterator[Model]:
         def log_message(self, format: str, *args: Any) -> None:
             pass
 
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+    with ThreadingHTTPServer(("127.0.0.1", port), Handler) as server:
         model = Model(f"http://127.0.0.1:{server.server_port}")
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         try:

@@ -92,6 +92,30 @@ def marketplace(answer: Any, _row: dict[str, Any], _name: str) -> str:
     return validated(outcomes[len(answer["components"])], answer)
 
 
+def repository(answer: Any, _row: dict[str, Any], name: str) -> str:
+    """The first word of a case's name says what it is about."""
+    if not answer["starts"]:
+        return "**does not start**"
+    if answer.get("denies") is False:
+        return "**loses the restriction**"
+    subject = name.split("-")[0]
+    if subject in ("plugin", "market", "extension"):
+        return "loads" if answer["skills"] else "**loads nothing of it**"
+    if subject in ("agent", "command"):
+        return "loads" if answer[f"{subject}s"] else f"**skips that {subject}**"
+    thing = "hook" if subject == "settings" else subject.removesuffix("s")
+    if thing in ("hook", "server"):
+        if "canary" not in answer[f"{thing}s"]:
+            return "**ignores the whole file**" if subject == "settings" else f"**loses every {thing} of the file**"
+        if subject == thing and "probe" not in answer[f"{thing}s"]:
+            return f"**skips that {thing}**"
+    return "loads"
+
+
+def instructions(answer: Any, _row: dict[str, Any], _name: str) -> str:
+    return ", ".join(f"`{path}`" for path in answer.get("instructions", [])) or "**none**"
+
+
 SKILLS_KEY = """\
 *Drops*: the host does not load it. *Hides*: it loads, and the model is not told of it. *Uses the body*: the start
 of the text stands in for the description. Where the frontmatter does not load, its other fields are lost too.
@@ -105,6 +129,11 @@ SECTIONS: list[tuple[str, str, str, Cell]] = [
     ("settings", "Claude Code's settings and `.mcp.json`", "", settings),
     ("plugins", "Claude Code's plugins", "A path that is missing or refused alone loses only what it names.\n", plugin),
     ("marketplaces", "Claude Code's marketplaces", "", marketplace),
+    ("codex", "Codex's configuration", "The project is trusted, and what starts or not is `codex exec`.\n", repository),
+    ("copilot", "Copilot's configuration", "The project is trusted.\n", repository),
+    ("gemini-cli", "Gemini CLI's configuration", "The project is trusted, and its agents are approved.\n", repository),
+    ("opencode", "OpenCode's configuration", "", repository),
+    ("instructions", "Instruction files", "Each cell has the files whose last line reaches the model.\n", instructions),
 ]
 
 

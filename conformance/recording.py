@@ -9,7 +9,20 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from .ask import Answers, Ask, claude_configuration, claude_prompts, copilot_agents, skills
+from .ask import (
+    Answers,
+    Ask,
+    claude_configuration,
+    claude_prompts,
+    codex,
+    copilot,
+    copilot_agents,
+    gemini_cli,
+    instructions,
+    opencode,
+    repository,
+    skills,
+)
 from .cases import Case, Files
 from .install import HERE, Failure, Host
 
@@ -41,6 +54,14 @@ QUESTIONS: dict[str, dict[str, Ask]] = {
     "settings": {"claude-code": partial(claude_configuration.each, ask=claude_configuration.settings)},
     "plugins": {"claude-code": partial(claude_configuration.each, ask=claude_configuration.plugin)},
     "marketplaces": {"claude-code": partial(claude_configuration.each, ask=claude_configuration.marketplace)},
+    "codex": {"codex": partial(repository.each, ask=codex.configuration)},
+    "copilot": {"copilot": partial(repository.each, ask=copilot.configuration)},
+    "gemini-cli": {"gemini-cli": partial(repository.each, ask=gemini_cli.configuration)},
+    "opencode": {"opencode": partial(repository.each, ask=opencode.configuration)},
+    "instructions": {
+        name: partial(repository.each, ask=partial(instructions.read, session=session))
+        for name, session in instructions.SESSIONS.items()
+    },
 }
 
 

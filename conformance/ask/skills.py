@@ -6,14 +6,14 @@ The description is null if the model is not told of the skill.
 
 import json
 import re
-import subprocess
-import threading
 from typing import Any
 
 from ..cases import Case
-from ..install import Failure, Host
-from ..sandbox import SECONDS, Sandbox, sandbox, write
+from ..install import Host
+from ..sandbox import Sandbox, sandbox, write
 from . import Answers, by_case, one_line
+from .codex import QUIET, request
+from .gemini_cli import trust
 
 
 def fill(box: Sandbox, folder: str, cases: list[Case]) -> None:
@@ -33,32 +33,9 @@ def reading(skill: dict[str, Any]) -> dict[str, Any]:
 def codex(host: Host, cases: list[Case]) -> Answers:
     with sandbox(host) as box:
         fill(box, ".agents", cases)
-        write(box.home, {".codex/config.toml": "check_for_update_on_startup = false\n[analytics]\nenabled = false\n"})
-        messages = [
-            {"id": 1, "method": "initialize", "params": {"clientInfo": {"name": "conformance", "version": "0"}}},
-            {"method": "initialized"},
-            {"id": 2, "method": "skills/list", "params": {"cwds": [str(box.project)], "forceReload": True}},
-        ]
-        with subprocess.Popen(
-            [host.executable(), "app-server"],
-            cwd=box.project,
-            env=box.environment(),
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-        ) as server:
-            assert server.stdin and server.stdout
-            deadline = threading.Timer(SECONDS, server.kill)
-            deadline.start()
-            server.stdin.write("".join(json.dumps(message) + "\n" for message in messages).encode())
-            server.stdin.flush()
-            replies = map(json.loads, server.stdout)
-            reply: dict[str, Any] = next((reply for reply in replies if reply.get("id") == 2), {})
-            deadline.cancel()
-            server.kill()
-        if "result" not in reply:
-            raise Failure(f"codex did not list its skills ({reply}); see whether its app-server protocol has changed")
-        return answers(box, cases, reply["result"]["data"][0]["skills"], "path")
+        write(box.home, {".codex/config.toml": QUIET})
+        listed = request(box, "skills/list", {"cwds": [str(box.project)], "forceReload": True})
+        return answers(box, cases, listed["data"][0]["skills"], "path")
 
 
 def copilot(host: Host, cases: list[Case]) -> Answers:
@@ -68,16 +45,10 @@ def copilot(host: Host, cases: list[Case]) -> Answers:
 
 
 def gemini_cli(host: Host, cases: list[Case]) -> Answers:
-    settings = {
-        "general": {"enableAutoUpdate": False},
-        "privacy": {"usageStatisticsEnabled": False},
-        "telemetry": {"enabled": False},
-    }
     entry = r"^(?P<name>[^\n]*) \[Enabled\]\n  Description: (?P<description>.*?)\n  Location: +(?P<path>[^\n]*)$"
     with sandbox(host) as box:
         fill(box, ".agents", cases)
-        trust = {str(box.project): "TRUST_FOLDER"}
-        write(box.home / ".gemini", {"settings.json": json.dumps(settings), "trustedFolders.json": json.dumps(trust)})
+        trust(box)
         listed = re.finditer(entry, box.run("skills", "list"), re.MULTILINE | re.DOTALL)
         return answers(box, cases, [skill.groupdict() for skill in listed], "path")
 
