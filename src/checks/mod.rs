@@ -11,13 +11,18 @@ mod facts;
 pub(crate) mod finder;
 mod frontmatter;
 pub(crate) mod gate;
+mod ignored;
 pub(crate) mod input;
+pub(crate) mod instructions;
+mod links;
 pub(crate) mod lookup;
 mod loss;
 mod named_files;
+mod objections;
 pub(crate) mod plugin;
 pub(crate) mod power;
 pub(crate) mod prose;
+mod references;
 mod reported;
 mod reporter;
 mod rule;
@@ -34,10 +39,11 @@ pub(crate) use self::rule::{Check, Rule};
 use crate::model::report::UnitReport;
 use crate::model::unit::Unit;
 
-const FAMILIES: [&[&Rule]; 12] = [
+const FAMILIES: [&[&Rule]; 13] = [
     skill::RULES,
     agent::RULES,
     plugin::RULES,
+    instructions::RULES,
     power::RULES,
     content::RULES,
     drift::RULES,
@@ -60,10 +66,15 @@ pub(crate) fn all() -> impl Iterator<Item = &'static Rule> {
 
 /// The rules that say where a host does not load what the author meant.
 pub(crate) fn format_rules() -> impl Iterator<Item = &'static Rule> {
-    [skill::RULES, agent::RULES, plugin::RULES]
-        .into_iter()
-        .flatten()
-        .copied()
+    [
+        skill::RULES,
+        agent::RULES,
+        plugin::RULES,
+        instructions::RULES,
+    ]
+    .into_iter()
+    .flatten()
+    .copied()
 }
 
 pub(crate) fn ids() -> Vec<&'static str> {

@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 
 use super::{Hold, Loss, Lost, Reported, Rule};
 use crate::hosts::{Host, Hosts};
-use crate::model::finding::Level;
+use crate::model::finding::{Level, Likeness};
 use crate::model::gap::Gap;
 use crate::model::unit::Location;
 use crate::syntax::{Source, Span};
@@ -36,6 +36,7 @@ pub(crate) struct Diagnostic {
     pub(crate) shows_line: bool,
     /// What hosts do without because of it.
     pub(crate) losses: Vec<Loss>,
+    pub(crate) likeness: Option<Likeness>,
 }
 
 /// Edits to the file that a diagnostic is in.
@@ -96,6 +97,7 @@ impl Reporter {
             always_new: false,
             shows_line: true,
             losses: Vec::new(),
+            likeness: None,
         })
     }
 
@@ -160,10 +162,18 @@ impl Diagnostic {
         self.data("hosts", Hosts::NONE.names())
     }
 
-    fn harms(&mut self, loss: Loss) -> &mut Self {
+    pub(crate) fn harms(&mut self, loss: Loss) -> &mut Self {
         self.losses.push(loss);
         let hosts: Hosts = self.losses.iter().map(|loss| loss.host).collect();
         self.data("hosts", hosts.names())
+    }
+
+    /// Says what makes it the same gain as another host's, where its words alone would differ.
+    pub(crate) fn alike(&mut self, gain: String) -> &mut Self {
+        if let Some(likeness) = &mut self.likeness {
+            likeness.gain = gain;
+        }
+        self
     }
 
     /// Keeps the text of its line out of every report.

@@ -278,6 +278,7 @@ mod tests {
             fix: None,
             excerpt: None,
             suggestion: None,
+            likeness: None,
         }
     }
 

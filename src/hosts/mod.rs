@@ -10,6 +10,7 @@ mod cline;
 pub(crate) mod codex;
 pub(crate) mod common;
 mod copilot;
+pub(crate) mod coverage;
 mod cursor;
 #[cfg(any(test, fuzzing))]
 pub(crate) mod fuzz;
@@ -31,6 +32,7 @@ use serde::Deserialize;
 use self::profile::Profile;
 pub(crate) use self::set::{Hosts, Readers};
 use crate::model::files::Files;
+use crate::text::paths;
 use crate::text::phrase::code;
 
 /// Declares [`Host`] and ties each of its variants to a profile.
@@ -109,6 +111,14 @@ impl Host {
             .chain(*directories)
             .chain(plugin_markers.first());
         own.any(|path| path.starts_with('.') && !path.starts_with(".agents") && files.exists(path))
+    }
+
+    /// Whether `path`, from a project's root, lies in a directory of its configuration.
+    pub(crate) fn keeps(self, path: &str) -> bool {
+        self.profile()
+            .directories
+            .iter()
+            .any(|dir| paths::within(dir, path))
     }
 
     pub(crate) fn named(name: &str) -> Option<Self> {

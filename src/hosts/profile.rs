@@ -1,8 +1,10 @@
 //! What a host's folder declares about the host.
 
+use super::common::host_file::HostFile;
+use super::common::plugin_layout::PluginLayout;
 use super::common::skill::Skill;
 use super::common::verdict::Reader;
-use super::loadout::{LoadoutEntry, Miss, Search, Step};
+use super::loadout::{Budget, LoadoutEntry, Miss, Search, Step};
 use crate::model::files::Files;
 use crate::model::grant::{Grants, Toolset};
 use crate::model::loadout::Root;
@@ -32,10 +34,23 @@ pub(super) struct Profile {
     pub(super) plugin_markers: &'static [&'static str],
     /// The directories that hold nothing but its configuration.
     pub(super) directories: &'static [&'static str],
-    /// What it reads from a project and skillwire does not.
-    pub(super) unread: &'static [UnreadFiles],
-    /// The same from a plugin.
-    pub(super) unread_in_plugins: &'static [UnreadFiles],
+    /// The files of a project that are read by their row alone. `reader` finds and reads any others.
+    pub(super) files: &'static [HostFile],
+    pub(super) plugin: Option<&'static PluginLayout>,
+    pub(super) takes_agent_plugins: bool,
+    /// The paths that `reader` reads, for the manual. One in a plugin starts with `PLUGIN/`.
+    pub(super) own_files: &'static [(&'static str, &'static [Kind])],
+    /// Its variables that stand for the project's directory in a command, and those for a plugin's.
+    pub(super) variables: &'static [&'static str],
+    pub(super) plugin_variables: &'static [&'static str],
+    /// Whether a plugin's commands run in the plugin's directory.
+    pub(super) runs_in_plugin: bool,
+    /// Whether one byte that is not UTF-8 costs it a file of configuration.
+    pub(super) wants_utf8: bool,
+    /// How long the list of skills may be that it gives the model.
+    pub(super) budget: Option<fn(&dyn Files, &Root) -> Budget>,
+    /// The files and directories of configuration that it reads and skillwire does not.
+    pub(super) unread: &'static [&'static str],
     /// The endings of the files that it can use wherever they lie, each with its kind.
     pub(super) endings: &'static [(&'static str, Kind)],
     pub(super) reader: &'static dyn HostReader,
@@ -57,77 +72,25 @@ impl Profile {
             plugin_skill_reader: None,
             plugin_markers: &[],
             directories: &[],
+            files: &[],
+            plugin: None,
+            takes_agent_plugins: false,
+            own_files: &[],
+            variables: &[],
+            plugin_variables: &[],
+            runs_in_plugin: false,
+            wants_utf8: false,
+            budget: None,
             unread: &[],
-            unread_in_plugins: &[],
             endings: &[],
             reader: &NoReader,
         }
     }
-}
 
-/// A file that a host reads, or a directory of such files.
-#[derive(Debug, Clone, Copy)]
-pub(super) struct UnreadFiles {
-    pub(super) path: &'static str,
-    pub(super) role: HostFileKind,
-    /// In a directory, only the files whose names end so count.
-    pub(super) ending: &'static str,
-    /// A file that mostly serves an editor counts only if it holds one of these.
-    pub(super) words: &'static [&'static str],
-    /// Whether `@path` in its text brings in another file.
-    pub(super) has_imports: bool,
-    /// Whether its values may be the paths of scripts, instructions, plugins or more configuration.
-    pub(super) names_files: bool,
-}
-
-/// What a file is to the host that reads it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum HostFileKind {
-    Configuration,
-    Instructions,
-    /// A script or any other file that unread configuration names.
-    Named,
-}
-
-impl UnreadFiles {
-    pub(super) const fn configuration(path: &'static str) -> Self {
-        Self {
-            path,
-            role: HostFileKind::Configuration,
-            ending: "",
-            words: &[],
-            has_imports: false,
-            names_files: false,
-        }
-    }
-
-    pub(super) const fn instructions(path: &'static str) -> Self {
-        Self {
-            role: HostFileKind::Instructions,
-            ..Self::configuration(path)
-        }
-    }
-
-    pub(super) const fn ending(self, ending: &'static str) -> Self {
-        Self { ending, ..self }
-    }
-
-    pub(super) const fn holding(self, words: &'static [&'static str]) -> Self {
-        Self { words, ..self }
-    }
-
-    pub(super) const fn naming_files(self) -> Self {
-        Self {
-            names_files: true,
-            ..self
-        }
-    }
-
-    pub(super) const fn with_imports(self) -> Self {
-        Self {
-            has_imports: true,
-            ..self
-        }
+    pub(super) fn marketplace(&self) -> Option<&'static HostFile> {
+        self.files
+            .iter()
+            .find(|file| file.kind == Kind::Marketplace)
     }
 }
 
@@ -141,6 +104,9 @@ pub(super) trait HostReader: Sync {
 
     /// Adds to `search` what the host loads when it starts from `dir`.
     fn search(&self, _search: &mut Search<'_>, _dir: &str) {}
+
+    /// Adds the skills of the plugin in `dir` that only it finds.
+    fn search_plugin_skills(&self, _search: &mut Search<'_>, _dir: &str) {}
 
     /// Whether `dir` is one of its plugins although it has no marker.
     fn has_plugin(&self, _files: &dyn Files, _dir: &str) -> bool {

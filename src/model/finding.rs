@@ -80,6 +80,18 @@ pub(crate) struct Finding {
     /// The fix as whole lines, when it stays inside the finding's file.
     #[serde(skip)]
     pub(crate) suggestion: Option<Suggestion>,
+    #[serde(skip)]
+    pub(crate) likeness: Option<Likeness>,
+}
+
+/// What a gain has in common with the same gain for another host, so that the two are told as one.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Likeness {
+    /// The root or the named thing that gains.
+    pub(crate) holder: String,
+    pub(crate) gain: String,
+    /// Set if the message starts with the name of a host.
+    pub(crate) speaker: Option<&'static str>,
 }
 
 impl Finding {

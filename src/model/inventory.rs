@@ -78,6 +78,8 @@ pub(crate) struct ListedUnit {
     /// Further paths by which the host comes to it.
     pub(crate) other_paths: Vec<String>,
     pub(crate) description: Option<String>,
+    /// The files that an instruction file brings before the model with it.
+    pub(crate) imports: Vec<String>,
     pub(crate) outcome: LoadOutcome,
     /// Why it is dropped, or loaded only in part.
     pub(crate) causes: Vec<Cause>,

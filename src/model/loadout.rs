@@ -77,6 +77,10 @@ pub(crate) struct Reading {
     pub(crate) roots: Vec<Root>,
     pub(crate) holder: Holder,
     pub(crate) outcome: Outcome,
+    /// Whether the file is another host's, and this one merely reads it too.
+    pub(crate) is_visit: bool,
+    /// The files whose text it brings before the model.
+    pub(crate) imports: Vec<String>,
 }
 
 #[derive(Debug)]
@@ -99,6 +103,17 @@ pub(crate) enum Holder {
     Project(&'static str),
     /// The plugin's, with its name if it has one.
     Plugin(Option<String>),
+    /// One thing that the file declares. The file has a reading of its own beside those of its parts.
+    Part(Part),
+}
+
+/// An agent, a server, a listed plugin or a step, whose limits come and go with it.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Part {
+    pub(crate) noun: &'static str,
+    pub(crate) name: String,
+    /// What it is still known by once it has another name.
+    pub(crate) likeness: String,
 }
 
 impl Reading {
@@ -111,10 +126,16 @@ impl Reading {
 
     /// The root, if the grants hold for all of it. They then join those of the root's other files.
     pub(crate) fn whole_root(&self) -> Option<&Root> {
-        if self.holder == Holder::Unit {
-            None
-        } else {
-            self.roots.first()
+        match self.holder {
+            Holder::Unit | Holder::Part(_) => None,
+            Holder::Project(_) | Holder::Plugin(_) => self.roots.first(),
+        }
+    }
+
+    pub(crate) fn part(&self) -> Option<&Part> {
+        match &self.holder {
+            Holder::Part(part) => Some(part),
+            _ => None,
         }
     }
 }

@@ -13,6 +13,7 @@ pub(crate) mod grant;
 pub(crate) mod inventory;
 pub(crate) mod loadout;
 pub(crate) mod memo;
+pub(crate) mod objection;
 pub(crate) mod pair;
 pub(crate) mod report;
 pub(crate) mod unit;

@@ -3,9 +3,12 @@
 use std::any::Any;
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use super::gap::Gap;
 use super::grant::{Command, Grants, ReachedFile};
 use super::loadout::{Place, Reading};
+use super::objection::{Objection, Reference};
 use crate::syntax::{ReadError, Source, Span, SyntaxError};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -20,8 +23,12 @@ pub(crate) enum Kind {
     Lsp,
     Monitors,
     Settings,
-    /// A file of a plugin's `bin` or `workflows`.
+    /// Code that a host runs or offers by its place: a plugin's `bin` or `workflows`, or a host's extension.
     Program,
+    /// `AGENTS.md`, a rule file or their kin, with what it imports.
+    Instructions,
+    /// A workflow of GitHub Actions that starts an agent.
+    Workflow,
     Manifest,
     /// The lock file of a skill installer.
     SkillLock,
@@ -33,6 +40,14 @@ impl Kind {
     /// Whether a model reads its files or a host runs them.
     pub(crate) fn reaches_an_agent(self) -> bool {
         !matches!(self, Self::Manifest | Self::SkillLock | Self::Submodule)
+    }
+
+    /// Whether what such a file grants joins what the others of its project or plugin do.
+    pub(crate) fn holds_for_its_root(self) -> bool {
+        matches!(
+            self,
+            Self::Settings | Self::Hooks | Self::Mcp | Self::Lsp | Self::Plugin
+        )
     }
 
     /// The `kind` of a unit in reports.
@@ -51,6 +66,8 @@ impl Kind {
             Self::Monitors => "monitors",
             Self::Settings => "settings",
             Self::Program => "program",
+            Self::Instructions => "instructions",
+            Self::Workflow => "workflow",
             Self::Manifest => "manifest",
         }
     }
@@ -87,6 +104,13 @@ pub(crate) struct Unit {
     pub(crate) gaps: Vec<Gap>,
     /// What each host that takes grants from it makes of it.
     pub(crate) readings: Vec<Reading>,
+    /// What hosts do not take in it. Claude Code's own formats keep theirs in the document.
+    pub(crate) objections: Vec<Objection>,
+    pub(crate) references: Vec<Reference>,
+    /// Whether it is a unit only while it holds something for an agent, as an editor's settings are.
+    pub(crate) counts_by_content: bool,
+    /// Whether it is only second-hand that a host runs its commands.
+    pub(crate) is_unconfirmed: bool,
     /// The text files that its unattended commands reach. They are among its sources too.
     pub(crate) scripts: Vec<ReachedFile>,
     /// The paths that its commands, its manifest and its imports name, whether or not anything is there.
@@ -109,6 +133,10 @@ impl Unit {
             problems: Vec::new(),
             gaps: Vec::new(),
             readings: Vec::new(),
+            objections: Vec::new(),
+            references: Vec::new(),
+            counts_by_content: false,
+            is_unconfirmed: false,
             scripts: Vec::new(),
             named_paths: Vec::new(),
             places: Vec::new(),
@@ -147,9 +175,46 @@ impl Unit {
         self.readings.iter().filter_map(Reading::grants)
     }
 
-    /// Every command that some host runs for it without asking anyone.
+    /// Every command that some host runs for it without asking anyone. One that several hosts run comes once.
     pub(crate) fn commands(&self) -> impl Iterator<Item = &Command> {
-        self.grants().flat_map(Grants::all_commands)
+        let mut seen = FxHashSet::default();
+        let all = self.grants().flat_map(Grants::all_commands);
+        all.filter(move |command| seen.insert((&command.source.path, command.span, &command.line)))
+    }
+
+    /// Whether several hosts read it.
+    pub(crate) fn is_shared(&self) -> bool {
+        self.readings
+            .windows(2)
+            .any(|pair| pair[0].host != pair[1].host)
+    }
+
+    /// Adds what another host makes of the same file. The first host's name and document stay.
+    pub(crate) fn join(&mut self, other: Self) {
+        let known: FxHashSet<_> = self.sources.iter().map(|it| it.path.clone()).collect();
+        let sources = other.sources.into_iter();
+        self.sources
+            .extend(sources.filter(|source| !known.contains(&source.path)));
+        let told: FxHashSet<_> = self
+            .problems
+            .iter()
+            .map(|it| it.location.path().to_owned())
+            .collect();
+        let problems = other.problems.into_iter();
+        self.problems
+            .extend(problems.filter(|problem| !told.contains(problem.location.path())));
+        self.gaps.extend(other.gaps);
+        self.readings.extend(other.readings);
+        self.objections.extend(other.objections);
+        self.references.extend(other.references);
+        self.scripts.extend(other.scripts);
+        self.named_paths.extend(other.named_paths);
+        self.places.extend(other.places);
+        if self.document.is_none() {
+            self.document = other.document;
+            self.name = self.name.take().or(other.name);
+            self.scope = self.scope.take().or(other.scope);
+        }
     }
 
     /// The parsed form, if it is a `T`. The owner of each `T` declares an accessor beside it.

@@ -57,6 +57,7 @@ fn finding(path: &str, message: &str) -> Finding {
         fix: None,
         excerpt: None,
         suggestion: None,
+        likeness: None,
     }
 }
 

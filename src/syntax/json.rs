@@ -19,18 +19,30 @@ const UNQUOTED: &str = "this is no value, and text must stand in double quotes";
 
 /// Strict JSON. A byte-order mark is passed over.
 pub(crate) fn parse(source: &Source) -> Result<Node, SyntaxError> {
-    Parser::new(source, true).document()
+    Parser::new(source, Leniency::None).document()
 }
 
 /// JSON that may have comments and trailing commas.
 pub(crate) fn parse_with_comments(source: &Source) -> Result<Node, SyntaxError> {
-    Parser::new(source, false).document()
+    parse_with(source, Leniency::CommentsAndCommas)
+}
+
+pub(crate) fn parse_with(source: &Source, leniency: Leniency) -> Result<Node, SyntaxError> {
+    Parser::new(source, leniency).document()
+}
+
+/// What a parser takes beyond JSON.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Leniency {
+    None,
+    Comments,
+    CommentsAndCommas,
 }
 
 struct Parser<'a> {
     source: &'a Source,
     scanner: Scanner<'a>,
-    is_strict: bool,
+    leniency: Leniency,
     /// Where the scanner's text starts in the source.
     offset: usize,
     /// Of the last token.
@@ -40,14 +52,14 @@ struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
-    fn new(source: &'a Source, is_strict: bool) -> Self {
+    fn new(source: &'a Source, leniency: Leniency) -> Self {
         let content = source.content();
         let scanner = Scanner::new(source.slice(content), &STRICT_TOKENS);
         let (offset, span) = (content.start, Span::point(content.start));
         Self {
             source,
             scanner,
-            is_strict,
+            leniency,
             offset,
             span,
             fields: Vec::new(),
@@ -135,7 +147,9 @@ impl<'a> Parser<'a> {
             (Token::CloseBracket, _) if is_map => {
                 Err(self.error("an object must be closed with `}`"))
             }
-            (Token::CloseBrace | Token::CloseBracket, Some(comma)) if self.is_strict => {
+            (Token::CloseBrace | Token::CloseBracket, Some(comma))
+                if self.leniency != Leniency::CommentsAndCommas =>
+            {
                 Err(SyntaxError::new(comma, "trailing commas are not allowed"))
             }
             (Token::CloseBrace | Token::CloseBracket, _) => Ok(None),
@@ -168,7 +182,9 @@ impl<'a> Parser<'a> {
             // The scanner lets two things through that a host's parser refuses.
             let bytes = self.source.text.as_bytes();
             let is_odd = |found, byte: &u8| found | matches!(byte, 0x0b | 0x0c | 0x80..);
-            if self.is_strict && bytes[before..self.span.start].iter().fold(false, is_odd) {
+            if self.leniency != Leniency::CommentsAndCommas
+                && bytes[before..self.span.start].iter().fold(false, is_odd)
+            {
                 return Err(self.error("the space before this is not a plain one"));
             }
             let is_control = |found, &byte: &u8| found | (byte < b' ');
@@ -180,7 +196,9 @@ impl<'a> Parser<'a> {
                         self.error(r"a line break or tab in a string must be written `\n` or `\t`")
                     );
                 }
-                Some(Token::CommentLine(_) | Token::CommentBlock(_)) if self.is_strict => {
+                Some(Token::CommentLine(_) | Token::CommentBlock(_))
+                    if self.leniency == Leniency::None =>
+                {
                     return Err(self.error("comments are not allowed"));
                 }
                 Some(Token::CommentLine(_) | Token::CommentBlock(_)) => {}

@@ -21,3 +21,11 @@ pub(crate) const PAGE_BYTES: usize = 2 * MIB as usize;
 
 /// The frontmatter that is read in each host's own way. Claude Code and Copilot drop a file that has more.
 pub(crate) const FRONTMATTER_BYTES: usize = MIB as usize;
+
+/// Permission rules in one file, where each has to be held against every other, and the bytes of one such rule.
+pub(crate) const ORDERED_RULES: usize = 1000;
+pub(crate) const ORDERED_RULE_BYTES: usize = 1000;
+
+/// The values that a file of Starlark works out, and the command prefixes that its alternatives multiply to.
+pub(crate) const STARLARK_VALUES: usize = 500_000;
+pub(crate) const STARLARK_BYTES: usize = MIB as usize;

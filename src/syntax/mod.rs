@@ -1,7 +1,9 @@
 //! Text to trees with spans. Nothing here does I/O.
 
+pub(crate) mod dotenv;
 pub(crate) mod frontmatter;
 pub(crate) mod gitignore;
+pub(crate) mod imports;
 pub(crate) mod json;
 pub(crate) mod limits;
 pub(crate) mod markdown;
@@ -13,6 +15,7 @@ mod read_error;
 pub(crate) mod script;
 pub(crate) mod shell;
 pub(crate) mod source;
+pub(crate) mod starlark;
 pub(crate) mod suppression;
 pub(crate) mod toml;
 pub(crate) mod tree;

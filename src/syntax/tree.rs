@@ -85,6 +85,12 @@ impl Field {
 }
 
 impl Node {
+    /// What a file holds that holds nothing.
+    pub(crate) const EMPTY_MAP: Self = Self {
+        span: Span { start: 0, end: 0 },
+        value: Value::Map(Vec::new()),
+    };
+
     /// The fields of a map; none for any other value.
     pub(crate) fn fields(&self) -> &[Field] {
         match &self.value {

@@ -57,6 +57,14 @@ pub(crate) fn short_list<S: AsRef<str>>(items: impl IntoIterator<Item = S>, most
     list(shown.iter().map(AsRef::as_ref).chain(rest.as_deref()))
 }
 
+/// A predicate for so many `subjects`, from one that has its verb's ending in brackets: `drop[s] the skill`.
+pub(crate) fn conjugated(does: &str, subjects: usize) -> String {
+    match (does.split_once('['), does.split_once(']')) {
+        (Some((stem, _)), Some((_, rest))) if subjects > 1 => format!("{stem}{rest}"),
+        _ => does.replace(['[', ']'], ""),
+    }
+}
+
 /// `1 error`, `2 errors`.
 pub(crate) fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })

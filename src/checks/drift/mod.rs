@@ -21,7 +21,7 @@ pub(crate) use self::formats::pin::submodules::{
 pub(crate) use self::formats::pin::{GitHubServer, Repository};
 pub(crate) use self::lookup::{Shared, gather};
 pub(crate) use self::pinned::layout::Layout;
-pub(crate) use self::pinned::{Drift, Pinning, may_be_pinned};
+pub(crate) use self::pinned::{Drift, Pinning, has_files_of_a_pin, may_pin_itself};
 pub(crate) use self::repin::{Request as PinRequest, Skills as PinSkills, move_pin};
 pub(crate) use self::report::pin::{PinStatus, Pinned};
 pub(crate) use self::report::pinned::{rows as report_rows, table as section};

@@ -90,10 +90,7 @@ impl Effect {
             .map(|host| phrase::code(host.name()))
             .chain(marked)
             .collect();
-        let does = match (self.does.split_once('['), self.does.split_once(']')) {
-            (Some((stem, _)), Some((_, rest))) if names.len() > 1 => format!("{stem}{rest}"),
-            _ => self.does.replace(['[', ']'], ""),
-        };
+        let does = phrase::conjugated(self.does, names.len());
         format!("{} {does}", phrase::list(names))
     }
 }

@@ -9,8 +9,8 @@ use super::ability::Ability;
 use super::{capability, servers, tools, wording};
 use crate::model::grant::{
     Allowed, Capability, Command, Decision, Extent, Grants, Guard, Hook, ListedPermission,
-    ModeSetting, Obstacle, PermissionMode, Permissions, PluginSource, Program, ReachedFile, Server,
-    ServerKind, Setting, SettingItem, Toolset, Trigger,
+    ModeSetting, Obstacle, PermissionMode, Permissions, PluginSource, Program, ReachedFile,
+    Rulebook, Server, ServerKind, Setting, SettingItem, Toolset, Trigger,
 };
 use crate::model::inventory::{Grant, GrantEffect, GrantKind, Phrase};
 use crate::model::unit::Location;
@@ -40,6 +40,7 @@ pub(crate) fn describe(grants: &Grants, scripts: &[ReachedFile]) -> Vec<Grant> {
     );
     all.extend(of_delegation(grants));
     all.extend(of_permissions(grants));
+    all.extend(grants.rulebook.iter().flat_map(of_rulebook));
     all.extend(grants.settings.iter().flat_map(of_setting));
     let mut sources: Vec<_> = grants.sources.iter().collect();
     // A long list is cut short for people, so commands come first, and then what is not pinned.
@@ -265,19 +266,45 @@ fn of_permissions(grants: &Grants) -> Vec<Grant> {
         .iter()
         .filter(|list| !list.entries.is_empty())
     {
-        let kind = match list.effect {
-            Decision::Approve => GrantKind::Approval,
-            Decision::Ask => GrantKind::Question,
-            Decision::Deny => GrantKind::Denial,
-        };
         let stronger = grants
             .permissions
             .iter()
             .filter(|other| other.effect > list.effect);
         let overruled = stronger.flat_map(|other| &other.entries).collect();
-        all.extend(of_entries(kind, list.key, &list.entries, &overruled));
+        all.extend(of_entries(
+            kind_of(list.effect),
+            list.key,
+            &list.entries,
+            &overruled,
+        ));
     }
     all
+}
+
+fn of_rulebook(book: &Rulebook) -> Vec<Grant> {
+    let rules: Vec<_> = book.effective().collect();
+    let with = |decision| {
+        let own = rules.iter().filter(|rule| rule.decision == decision);
+        let entries: Vec<_> = own.map(|rule| rule.entry.clone()).collect();
+        of_entries(
+            kind_of(decision),
+            book.key,
+            &entries,
+            &Permissions::default(),
+        )
+    };
+    [Decision::Approve, Decision::Ask, Decision::Deny]
+        .into_iter()
+        .flat_map(with)
+        .collect()
+}
+
+fn kind_of(decision: Decision) -> GrantKind {
+    match decision {
+        Decision::Approve => GrantKind::Approval,
+        Decision::Ask => GrantKind::Question,
+        Decision::Deny => GrantKind::Denial,
+    }
 }
 
 /// The entries of one list, the gravest first, without those that are `overruled`.

@@ -8,12 +8,10 @@ use super::ability::{self, Ability, Assessment};
 use super::commands;
 use super::risk::{self, AbilityKind, Risk};
 use super::wording::Can;
-use crate::model::grant::{ListedPermission, Permissions};
+use crate::model::grant::{ListedPermission, Permissions, Spelling};
 use crate::model::unit::Location;
 use crate::text::mask;
 use crate::text::phrase::{code, list, short_list};
-
-const NARROW_COMMAND: &str = "Approve only what it needs, as narrowly as `Bash(npm test *)`.";
 
 /// At least one entry, the gravest first.
 pub(super) struct Entries<'a>(Vec<Entry<'a>>);
@@ -141,7 +139,7 @@ impl<'a> Entries<'a> {
     }
 
     /// Why the gravest is grave, where its words do not say, and how to approve less.
-    pub(super) fn advice(&self) -> String {
+    pub(super) fn advice(&self, spelling: &Spelling) -> String {
         let Assessment {
             ability,
             object,
@@ -158,20 +156,24 @@ impl<'a> Entries<'a> {
             }
             _ => String::new(),
         };
-        let remedy = match ability {
-            Ability::Everything | Ability::AnyCommand => NARROW_COMMAND,
-            Ability::Command if object.contains('*') && hazard.is_some() => {
-                "Approve only the commands that it needs."
-            }
-            Ability::EditAny => {
-                "Approve only the paths that it needs, as narrowly as `Edit(docs/**)`."
-            }
-            Ability::FetchAny => {
-                "Approve only the sites that it needs, as in `WebFetch(domain:example.org)`."
-            }
-            _ => "Without the approval, the user is asked each time.",
+        let narrower = |advice: &str, example: &str| {
+            (!example.is_empty()).then(|| format!("Approve only {advice} {}.", code(example)))
         };
-        reason + remedy
+        let remedy = match ability {
+            Ability::Everything | Ability::AnyCommand => {
+                narrower("what it needs, as narrowly as", spelling.command)
+            }
+            Ability::Command if object.contains('*') && hazard.is_some() => {
+                Some("Approve only the commands that it needs.".to_owned())
+            }
+            Ability::EditAny => narrower("the paths that it needs, as narrowly as", spelling.path),
+            Ability::FetchAny => narrower("the sites that it needs, as in", spelling.site),
+            _ => None,
+        };
+        reason
+            + remedy
+                .as_deref()
+                .unwrap_or("Without the approval, the user is asked each time.")
     }
 
     pub(super) fn are_all_in(&self, set: &Permissions) -> bool {

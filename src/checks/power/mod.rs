@@ -5,6 +5,7 @@ mod capability;
 mod commands;
 mod describe;
 mod entries;
+mod merge;
 mod report;
 mod risk;
 mod rules;
@@ -16,6 +17,7 @@ mod tools;
 mod wording;
 
 pub(crate) use self::describe::describe;
+pub(crate) use self::merge::merge;
 pub(crate) use self::report::table as section;
 pub(crate) use self::risk::Risk;
 pub(crate) use self::rules::RULES;

@@ -3,14 +3,17 @@
 use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap;
+use serde_json::Value;
 
+use super::merge::hosts_of;
 use super::risk::Risk;
+use crate::hosts::{Host, Hosts};
 use crate::model::finding::Finding;
 use crate::model::report::Report;
 use crate::text::markdown::escape::inline;
 use crate::text::markdown::link;
 use crate::text::markdown::section::Section;
-use crate::text::phrase::short_list;
+use crate::text::phrase::{list, short_list};
 
 /// Fewer units with the same gain than this have a row each.
 const SMALLEST_GROUP: usize = 4;
@@ -53,15 +56,37 @@ pub(crate) fn table(report: &Report, blob_url: Option<&str>) -> Section {
 }
 
 fn row(group: &[&Finding], named: usize, blob_url: Option<&str>) -> [String; 4] {
-    let places = group
-        .iter()
-        .map(|each| link::file(blob_url, &each.path, Some(each.region.line)));
+    let places = group.iter().flat_map(|each| {
+        let others = each
+            .data
+            .get("also_at")
+            .and_then(Value::as_array)
+            .into_iter()
+            .flatten();
+        let others =
+            others.filter_map(|it| Some((it["path"].as_str()?, it["line"].as_u64()? as usize)));
+        std::iter::once((each.path.as_str(), each.region.line)).chain(others)
+    });
+    let places = places.map(|(path, line)| link::file(blob_url, path, Some(line)));
     [
-        short_list(group.iter().map(|each| fact(each, "holder")), named),
+        short_list(group.iter().map(|each| holder(each)), named),
         fact(group[0], "gained"),
-        short_list(places, named),
+        short_list(places, named.max(hosts_of(group[0]).iter().count())),
         fact(group[0], "risk"),
     ]
+}
+
+/// A project or a plugin gains in some hosts and not in others. Claude Code alone goes without saying.
+fn holder(finding: &Finding) -> String {
+    let hosts = hosts_of(finding);
+    match finding.likeness.is_some() && hosts != Hosts::of(&[Host::ClaudeCode]) {
+        true => format!(
+            "{} in {}",
+            fact(finding, "holder"),
+            list(hosts.iter().map(Host::title))
+        ),
+        false => fact(finding, "holder"),
+    }
 }
 
 fn fact(finding: &Finding, key: &str) -> String {

@@ -2,7 +2,7 @@
 
 use super::risk::{AbilityKind, Risk};
 use crate::model::grant::{
-    Action, Command, Hook, Obstacle, PermissionMode, PluginSource, Program, Trigger,
+    Action, Command, Hook, Obstacle, PermissionMode, PluginSource, Program, ProgramRole, Trigger,
 };
 use crate::text::mask;
 use crate::text::phrase::{code, short_list};
@@ -86,10 +86,13 @@ pub(super) fn mode(mode: PermissionMode) -> Can {
         PermissionMode::Ask => "ask for and use tools that its mode refused",
         PermissionMode::AcceptEdits => "edit files without asking",
         PermissionMode::Classify => "act without asking, wherever a classifier agrees",
+        PermissionMode::TrustSandbox => {
+            "run any command without asking, as far as its sandbox lets it"
+        }
         PermissionMode::NeverAsk => "use every tool that it has without asking",
     };
     let (risk, target) = match mode {
-        PermissionMode::NeverAsk => (Risk::High, "*"),
+        PermissionMode::NeverAsk | PermissionMode::TrustSandbox => (Risk::High, "*"),
         PermissionMode::AcceptEdits => (Risk::Medium, "Edit"),
         _ => (Risk::Medium, "*"),
     };
@@ -142,10 +145,10 @@ pub(super) fn unattended(trigger: &Trigger) -> Option<&'static str> {
 
 /// With `{}` for its name.
 pub(super) fn program(program: &Program) -> &'static str {
-    if program.is_on_path {
-        "put {} on the shell's `PATH`"
-    } else {
-        "run the workflow {}"
+    match program.role {
+        ProgramRole::OnPath => "put {} on the shell's `PATH`",
+        ProgramRole::Workflow => "run the workflow {}",
+        ProgramRole::Extension => "run the code of {} whenever it starts",
     }
 }
 

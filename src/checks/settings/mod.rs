@@ -53,6 +53,13 @@ pub(crate) struct Config {
 }
 
 impl Config {
+    /// Whether `host` counts, where a file is read by several.
+    pub(crate) fn is_for(&self, host: Host) -> bool {
+        self.hosts
+            .as_ref()
+            .is_none_or(|hosts| hosts.is_empty() || hosts.contains(&host))
+    }
+
     /// `rule_ids` are the rules that the file may name.
     pub(crate) fn parse(source: &Source, rule_ids: &[&str]) -> Result<Self> {
         let read = || {

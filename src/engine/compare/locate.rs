@@ -65,6 +65,7 @@ impl<'a> Locator<'a> {
             data,
             fix,
             shows_line,
+            likeness,
             ..
         } = found;
         let text = match &location {
@@ -85,6 +86,7 @@ impl<'a> Locator<'a> {
             message,
             help,
             data,
+            likeness,
             excerpt: text
                 .map(|(source, span)| self.excerpt(source, span, level))
                 .map(|excerpt| match shows_line {

@@ -121,6 +121,7 @@ impl<'a> Comparison<'a> {
         }
         migrated::settle(&mut report.findings);
         shared_files::say_once(&mut report.findings);
+        checks::power::merge(&mut report.findings);
     }
 
     /// Adds to `report` what the rules say that belong to no unit.

@@ -3,11 +3,21 @@
 
 use std::cmp::Reverse;
 
+use serde_json::Value;
+
 use crate::model::finding::Finding;
 use crate::text::paths;
 
 /// The families whose findings are about the file, whichever unit it was read for.
-const ABOUT_THE_FILE: [&str; 6] = ["content", "skill", "agent", "plugin", "script", "input"];
+const ABOUT_THE_FILE: [&str; 7] = [
+    "content",
+    "skill",
+    "agent",
+    "plugin",
+    "instructions",
+    "script",
+    "input",
+];
 
 pub(super) fn say_once(findings: &mut Vec<Finding>) {
     fn spot(finding: &Finding) -> impl Ord {
@@ -18,7 +28,25 @@ pub(super) fn say_once(findings: &mut Vec<Finding>) {
         let rank = |finding: &Finding| Reverse((finding.level, nearness(finding)));
         (spot(a), rank(a), &a.unit).cmp(&(spot(b), rank(b), &b.unit))
     });
-    findings.dedup_by(|later, kept| spot(later) == spot(kept) && repeats(later, kept));
+    findings.dedup_by(|later, kept| {
+        spot(later) == spot(kept) && (repeats(later, kept) || joins_hosts(later, kept))
+    });
+}
+
+/// One fault that two hosts mind is one finding, with both in its `hosts`.
+fn joins_hosts(later: &Finding, kept: &mut Finding) -> bool {
+    let is_of_a_format = matches!(kept.family(), "plugin" | "agent");
+    let (Some(Value::Array(more)), Some(Value::Array(hosts))) =
+        (later.data.get("hosts"), kept.data.get_mut("hosts"))
+    else {
+        return false;
+    };
+    let is_another_hosts =
+        is_of_a_format && !more.is_empty() && !more.iter().any(|host| hosts.contains(host));
+    if is_another_hosts {
+        hosts.extend(more.iter().cloned());
+    }
+    is_another_hosts
 }
 
 fn repeats(later: &Finding, kept: &Finding) -> bool {

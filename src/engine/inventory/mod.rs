@@ -16,7 +16,7 @@ use self::plugins::Plugins;
 use self::summary::{Listing, Summary};
 use super::compare::namesakes;
 use super::scope;
-use crate::hosts::loadout::{Filter, Found, HostFileKind, Loadouts, Reach, UnreadFile};
+use crate::hosts::loadout::{Filter, Found, Loadouts, Reach, UnreadFile};
 use crate::hosts::{Host, Hosts};
 use crate::model::error::Result;
 use crate::model::files::Files;
@@ -188,11 +188,9 @@ fn unread_files(
 }
 
 fn unread_file(file: &UnreadFile) -> Gap {
-    let reason = match file.role {
-        _ if file.leads_outside => "it leads out of the repository",
-        HostFileKind::Configuration => "configuration that skillwire has no reader for",
-        HostFileKind::Named => "a file that unread configuration names",
-        HostFileKind::Instructions => "instructions that skillwire has no reader for",
+    let reason = match file.leads_outside {
+        true => "it leads out of the repository",
+        false => "configuration that skillwire has no reader for",
     };
     Gap::lasting("unread-file", reason).at(&file.place.seen)
 }

@@ -10,8 +10,9 @@ use super::{losses, redact};
 use crate::checks::Lost;
 use crate::checks::content::Mask;
 use crate::hosts::Host;
-use crate::hosts::claude_code::json_files::{HOOKS_FILE, MARKETPLACE_FILE, PLUGIN_FILE};
+use crate::hosts::claude_code::json_files::{HOOKS_FILE, MARKETPLACE_FILE};
 use crate::hosts::claude_code::plugins;
+use crate::hosts::common::plugin_layout;
 use crate::hosts::loadout::{self, Filter, Found, Loadouts, Reach};
 use crate::model::files::Files;
 use crate::model::inventory::Cause;
@@ -41,7 +42,11 @@ impl Plugins {
         let roots: BTreeSet<_> = roots.filter(|root| root.is_plugin).collect();
         let mut plugins = Self::default();
         for &root in &roots {
-            if let Some(mut name) = plugins::name(files, &root.path) {
+            let name = match loadout::plugin_hosts(files, &root.path).iter().next() {
+                Some(Host::ClaudeCode) | None => plugins::name(files, &root.path),
+                Some(host) => plugin_layout::name(files, host, &root.path),
+            };
+            if let Some(mut name) = name {
                 Mask::default().apply(&mut name);
                 plugins.names.insert(root.clone(), name);
             }
@@ -74,9 +79,15 @@ impl Plugins {
 
 /// The manifests and hooks of `roots`, and the marketplaces that may list them.
 fn manifests(files: &dyn Files, roots: &BTreeSet<&Root>) -> Vec<Found> {
+    let covered = Host::ALL.iter().flat_map(|host| host.covered_paths());
+    let covered = covered.filter(|it| it.in_plugin && it.kinds.first() == Some(&Kind::Plugin));
+    let deciding: BTreeSet<_> = covered
+        .map(|it| it.path)
+        .chain([HOOKS_FILE.to_owned()])
+        .collect();
     let mut wanted = BTreeSet::new();
     for root in roots {
-        wanted.extend([PLUGIN_FILE, HOOKS_FILE].map(|file| paths::join(&root.path, file)));
+        wanted.extend(deciding.iter().map(|file| paths::join(&root.path, file)));
         let dirs = std::iter::once(root.path.as_str()).chain(paths::ancestors(&root.path));
         wanted.extend(dirs.map(|dir| paths::join(dir, MARKETPLACE_FILE)));
     }

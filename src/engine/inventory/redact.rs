@@ -12,7 +12,12 @@ pub(super) fn listed(mask: &Mask, unit: &mut ListedUnit) {
     }
     for grant in &mut unit.grants {
         let phrase = &mut grant.phrase;
-        let words = [&mut grant.words, &mut phrase.before, &mut phrase.object];
+        let words = [
+            &mut grant.words,
+            &mut phrase.before,
+            &mut phrase.object,
+            &mut phrase.after,
+        ];
         for text in words
             .into_iter()
             .chain(&mut grant.target)

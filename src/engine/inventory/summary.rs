@@ -194,7 +194,9 @@ impl<'a> UnitFacts<'a> {
                 Some(paths::name(dir).to_owned())
             }
             (Some(skill), ..) => effective_name(&skill.frontmatter, dir),
-            (_, Some(agent), _) if entry.kind == Kind::Agent => Some(agent.file_stem().to_owned()),
+            (_, Some(agent), Some(None)) if entry.kind == Kind::Agent => {
+                Some(agent.file_stem().to_owned())
+            }
             _ => self.unit.name.clone(),
         }?;
         Some(match host {
@@ -206,7 +208,8 @@ impl<'a> UnitFacts<'a> {
     /// What `host` makes of the entry file when it comes to it by `entry`, if that is known.
     fn verdict(&self, host: Host, entry: &LoadoutEntry) -> Option<Cow<'a, Verdict>> {
         let Some(skill) = self.unit.skill() else {
-            return Some(Cow::Borrowed(&self.unit.agent()?.verdict));
+            let verdict = &self.unit.agent()?.verdict;
+            return (verdict.host == host).then_some(Cow::Borrowed(verdict));
         };
         if entry.root.is_plugin == skill.placement.root.is_plugin {
             return skill.verdict(host).map(Cow::Borrowed);
@@ -245,8 +248,11 @@ impl<'a> UnitFacts<'a> {
             outcome,
             causes,
             grants_known: grants.is_some() || outcome == LoadOutcome::Dropped,
+            imports: reading
+                .map(|reading| reading.imports.clone())
+                .unwrap_or_default(),
             grants: grants
-                .map(|grants| self.describe(host, grants))
+                .map(|grants| [self.describe(host, grants), self.describe_parts(host)].concat())
                 .unwrap_or_default(),
         }
     }
@@ -305,6 +311,28 @@ impl<'a> UnitFacts<'a> {
         causes
     }
 
+    /// What the agents, servers and steps that the file declares may do, each with its name.
+    fn describe_parts(&self, host: Host) -> Vec<Grant> {
+        let mut all = Vec::new();
+        for reading in self
+            .unit
+            .readings
+            .iter()
+            .filter(|reading| reading.host == host.name())
+        {
+            let Some((part, grants)) = reading.part().zip(reading.grants()) else {
+                continue;
+            };
+            let whose = format!(" ({} {})", part.noun, code(&part.name));
+            for mut grant in self.describe(host, grants) {
+                grant.words += &whose;
+                grant.phrase.after += &whose;
+                all.push(grant);
+            }
+        }
+        all
+    }
+
     /// `grants` in words, without the hooks and servers that a rule says `host` skips.
     fn describe(&self, host: Host, grants: &Grants) -> Vec<Grant> {
         let is_skipped = |location: &_| self.losses_of(host).any(|stated| stated.skips(location));
@@ -335,6 +363,9 @@ fn description(unit: &Unit) -> Option<String> {
     let fields = match (unit.skill(), unit.agent()) {
         (Some(skill), _) => skill.frontmatter.loaded(),
         (_, Some(agent)) => agent.loaded(),
+        _ if let Some(declared) = unit.declared() => {
+            return Some(mask::passwords(declared.description.as_ref()?.trim()));
+        }
         _ => {
             let config = unit.config()?;
             config

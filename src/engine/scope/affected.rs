@@ -10,7 +10,7 @@ use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use rayon::prelude::*;
 
 use super::found_units::FoundUnits;
-use super::submodule;
+use super::{submodule, touched};
 use crate::checks::drift::{self, Pinning};
 use crate::checks::finder::{Touched, Untouched};
 use crate::hosts::claude_code::json_files::PLUGIN_FILE;
@@ -18,7 +18,7 @@ use crate::hosts::common::bundle::{self, Bundle};
 use crate::hosts::common::references::{self, Origins};
 use crate::hosts::common::skill::{effective_name, is_markdown};
 use crate::hosts::common::tools;
-use crate::hosts::loadout::{self, Found};
+use crate::hosts::loadout::{self, Found, LoadoutEntry};
 use crate::model::files::{EntryKind, Files};
 use crate::model::grant::Grants;
 use crate::model::pair::Pair;
@@ -49,6 +49,7 @@ pub(super) fn among(
             .map(|identity| (identity.kind, identity.name.as_str()))
             .collect(),
         redeclared: submodule::redeclared(touched.change),
+        edits_only_settings: edits_only_settings(touched),
     };
     let untouched = head
         .loadouts
@@ -73,6 +74,7 @@ struct ChangeFacts<'a> {
     /// The names that some unit gained or lost.
     moved_names: BTreeSet<(Kind, &'a str)>,
     redeclared: BTreeSet<String>,
+    edits_only_settings: bool,
 }
 
 impl ChangeFacts<'_> {
@@ -83,7 +85,12 @@ impl ChangeFacts<'_> {
             _ if self.is_link_to_a_change(&found.id.path) => true,
             Kind::Program => false,
             Kind::Skill => self.affects_prompt(found, &unit) || self.affects_bundle(found, &unit),
-            Kind::Agent | Kind::Command => self.affects_prompt(found, &unit),
+            Kind::Agent | Kind::Command if found.entries.iter().all(is_markdown_prompt) => {
+                self.affects_prompt(found, &unit)
+            }
+            Kind::Agent | Kind::Command => {
+                self.affects_prompt(found, &unit) || self.reaches_a_change(&self.load(found))
+            }
             _ => self.affects_config(&self.load(found)),
         }
     }
@@ -143,6 +150,9 @@ impl ChangeFacts<'_> {
             .range((kind, "")..)
             .next()
             .is_some_and(|(own, _)| *own == kind);
+        if kind == Kind::Skill && self.edits_only_settings {
+            return false;
+        }
         if !may_share_a_name && targets.is_empty() && !self.moves_files() {
             return false;
         }
@@ -227,10 +237,9 @@ impl ChangeFacts<'_> {
     /// Whether the skill is pinned to this repository, and the change edits what it cites.
     fn has_touched_source(&self, found: &Found, unit: &Untouched<'_>) -> bool {
         let dir = paths::parent(&found.id.path);
-        if !unit
-            .entry()
-            .is_some_and(|entry| drift::may_be_pinned(self.head, dir, entry))
-        {
+        let pins_itself =
+            || !self.edits_only_settings && unit.entry().is_some_and(drift::may_pin_itself);
+        if !drift::has_files_of_a_pin(self.head, dir) && !pins_itself() {
             return false;
         }
         let unit = self.load(found);
@@ -261,6 +270,35 @@ impl ChangeFacts<'_> {
             mentions.iter().any(is_lost)
         })
     }
+}
+
+/// Whether a look at the text tells what the agent or command runs. One in TOML has to be read.
+fn is_markdown_prompt(entry: &LoadoutEntry) -> bool {
+    is_markdown(&entry.place.seen)
+}
+
+/// Whether all that the change does is add or edit files of settings, hooks or servers. The text rules read those as
+/// units of their own, so no skill is opened to see whether it names one.
+fn edits_only_settings(touched: &Touched<'_>) -> bool {
+    let is_harmless = |pair: &&Pair| {
+        let text =
+            |unit: &Option<Unit>| unit.as_ref().and_then(|unit| unit.sources.first().cloned());
+        match (text(&pair.base), text(&pair.head)) {
+            (Some(old), Some(new)) => !touched::changes_commands(&old, &new),
+            (_, new) => new.is_some_and(|new| new.signs().commands.is_empty()),
+        }
+    };
+    let units = touched.pairs.iter().filter(is_harmless).map(Pair::unit);
+    let settings: BTreeSet<_> = units
+        .filter(|unit| unit.id.kind.holds_for_its_root())
+        .map(|unit| &unit.id.path)
+        .collect();
+    touched.gone.is_empty()
+        && touched
+            .change
+            .files()
+            .iter()
+            .all(|file| settings.contains(&file.path))
 }
 
 /// The base's names for the units of `kind` that go, move, take another name or get other tools.
@@ -303,7 +341,7 @@ fn may_have(entry: &Source, key: &str) -> bool {
 }
 
 fn may_run_something(entry: &Source) -> bool {
-    ["hooks", "mcpServers", "mcp-servers"]
+    ["hooks", "mcpServers", "mcp-servers", "mcp_servers"]
         .iter()
         .any(|key| may_have(entry, key))
         || ["!`", "```!"]

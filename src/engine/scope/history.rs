@@ -19,7 +19,11 @@ pub(super) fn add(
     let mut skills: FxHashMap<&str, &Found> = FxHashMap::default();
     for found in &base.loadouts.units {
         for entry in &found.entries {
-            if entry.position != Position::Alone && entry.refused_by.is_empty() {
+            // Instructions are read even where configuration is dormant.
+            if entry.position != Position::Alone
+                && entry.refused_by.is_empty()
+                && entry.kind != Kind::Instructions
+            {
                 live_roots.insert(&entry.root);
                 if entry.kind == Kind::Skill {
                     skills.insert(&entry.place.seen, found);

@@ -19,6 +19,7 @@ use crate::model::change::{ChangedFile, Changes};
 use crate::model::files::EntryKind;
 use crate::model::pair::Pair;
 use crate::model::report::Why;
+use crate::model::unit::Kind;
 use crate::syntax::Source;
 use crate::syntax::frontmatter::Frontmatter;
 use crate::text::paths;
@@ -67,6 +68,10 @@ pub(super) fn pairs(
         )
     };
     let owners = BTreeSet::from_iter(side.owners(change));
+    // The length and the words of one instruction file decide how much a host reads of another.
+    if owners.iter().any(|id| id.kind == Kind::Instructions) {
+        return None;
+    }
     let found = owners.par_iter().filter_map(|id| side.get(id));
     let mut pairs: Vec<_> = found
         .map(|found| both_sides(&found, Why::Changed))

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashSet;
 
 use super::found_units::FoundUnits;
-use crate::hosts::loadout::{self, ConfigDirectory, HostFileKind, UnreadFile};
+use crate::hosts::loadout::{self, ConfigDirectory, UnreadFile};
 use crate::model::change::Changes;
 use crate::model::files::EntryKind;
 use crate::model::gap::Gap;
@@ -75,10 +75,7 @@ pub(super) fn in_change(
             .iter()
             .filter(|file| change.alters(side.reach.files, &file.place.seen))
         {
-            // Two hosts' hooks may run one script, which is then read for the one that has a reader.
-            if file.role != HostFileKind::Named || !read.contains(file.place.real.as_str()) {
-                gaps.add_if_unread(side, file);
-            }
+            gaps.add_if_unread(side, file);
         }
     }
 
@@ -164,30 +161,15 @@ impl Gaps {
                     .any(|entry| entry.place.seen == place.seen);
             is_this && found.id.kind != Kind::Skill
         });
-        // The text rules are all that instructions get, and they read every file of an installed skill.
-        let is_in_a_skill = file.role != HostFileKind::Configuration
-            && side
-                .skill_holding(&place.real)
-                .is_some_and(|skill| skill.is_installed());
-        if is_a_unit || is_in_a_skill || !(filter.names(&place.seen) || filter.names(&place.real)) {
+        if is_a_unit || !(filter.names(&place.seen) || filter.names(&place.real)) {
             return;
         }
         let names = file.hosts.names();
         let verb = if names.len() == 1 { "loads" } else { "load" };
         let hosts = short_list(names.into_iter().map(code), 3);
-        let cause = match file.role {
-            _ if file.leads_outside => {
-                format!("it leads out of the repository, and {hosts} {verb} from there")
-            }
-            HostFileKind::Configuration => {
-                format!("{hosts} {verb} this configuration, and no rule covers it")
-            }
-            HostFileKind::Named => {
-                format!("the configuration of {hosts} names it, and no rule covers that")
-            }
-            HostFileKind::Instructions => {
-                format!("{hosts} {verb} these instructions, and no rule covers them")
-            }
+        let cause = match file.leads_outside {
+            true => format!("it leads out of the repository, and {hosts} {verb} from there"),
+            false => format!("{hosts} {verb} this configuration, and no rule covers it"),
         };
         self.add(&place.seen, &cause);
         self.targets.extend(target.clone());

@@ -4,13 +4,13 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::json_files::{self, ConfigFiles, JsonFile, PLUGIN_FILES, PROJECT_FILES};
-use super::{
-    environment, hooks, permission, plugins, refusals, schema, sections, settings, sources,
-};
+use super::{environment, hooks, permission, plugins, refusals, schema, sections, settings};
 use crate::hosts::Host::ClaudeCode;
 use crate::hosts::common::commands::Commands;
 use crate::hosts::common::fields::Fields;
+use crate::hosts::common::host_file::{HostFile, JSON};
 use crate::hosts::common::settings::read as read_settings;
+use crate::hosts::common::sources;
 use crate::hosts::loadout::{self, LoadoutEntry};
 use crate::model::files::Files;
 use crate::model::grant::{Decision, Environment, Grants, ListedPermission, Trigger};
@@ -18,6 +18,8 @@ use crate::model::loadout::{Holder, Outcome, Place, Root};
 use crate::model::unit::{Kind, Location, Problem, Unit};
 use crate::syntax::{ReadError, Span};
 use crate::text::paths;
+
+const SETTINGS: HostFile = HostFile::new(".claude/settings.json", Kind::Settings, JSON, |_| {});
 
 pub(super) fn load(files: &dyn Files, entry: &LoadoutEntry, unit: &mut Unit) {
     let path = &entry.place.real;
@@ -97,14 +99,18 @@ fn is_in_another_hosts_plugin(files: &dyn Files, entry: &LoadoutEntry) -> bool {
 
 /// The agent that the project's settings start every session as.
 pub(super) fn session_agent(files: &dyn Files, root: &Root) -> Option<String> {
+    setting(files, root, &["agent"])
+}
+
+/// The value that the project's settings have below a chain of keys.
+pub(super) fn setting(files: &dyn Files, root: &Root, keys: &[&str]) -> Option<String> {
     let mut settings = PROJECT_FILES
         .iter()
         .rev()
         .filter(|(_, kind)| *kind == Kind::Settings);
-    settings.find_map(|&(relative, kind)| {
-        let config =
-            json_files::read(files, &paths::join(&root.path, relative), kind, root).ok()?;
-        Some(config.tree_of(kind)?.text("agent")?.to_owned())
+    settings.find_map(|&(relative, _)| {
+        let (_, tree) = SETTINGS.peek(files, &paths::join(&root.path, relative))?;
+        Some(tree.at(keys)?.as_text()?.to_owned())
     })
 }
 
@@ -174,7 +180,8 @@ fn grants(files: &dyn Files, config: &ConfigFiles) -> Grants {
             grants.settings = read_settings(&fields, settings::MARKETPLACE);
             sources::add(
                 &mut grants,
-                file,
+                &file.source,
+                file.plugins().iter().map(|plugin| plugin.node),
                 &Commands::new(files, environments(file, None)),
             );
         }
@@ -196,7 +203,7 @@ fn environments(file: &JsonFile, root: Option<&Root>) -> Arc<[Environment]> {
     }
 }
 
-fn add_settings(grants: &mut Grants, fields: &Fields<'_>, commands: &Commands<'_>) {
+pub(super) fn add_settings(grants: &mut Grants, fields: &Fields<'_>, commands: &Commands<'_>) {
     grants.permissions = vec![
         permission::list(fields, "permissions.allow", Decision::Approve),
         permission::list(fields, "permissions.deny", Decision::Deny),

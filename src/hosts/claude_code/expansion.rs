@@ -24,7 +24,8 @@ pub(crate) fn find(source: &Source, body: Span) -> Vec<Span> {
     found
 }
 
-fn enclosed<'a>(
+/// What stands between each `opener` and the next `closer`, where the text before it is one that it `may_follow`.
+pub(in crate::hosts) fn enclosed<'a>(
     text: &'a str,
     opener: &'static str,
     closer: &'static str,

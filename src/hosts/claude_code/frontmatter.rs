@@ -12,7 +12,7 @@ use crate::syntax::yaml::Dialect;
 use crate::syntax::{Node, Value};
 
 /// Of a description and its `when_to_use` together, in the list that the model sees.
-const LISTED_CHARS: usize = 1536;
+pub(super) const LISTED_CHARS: usize = 1536;
 /// Of the line that stands in for a description.
 const STAND_IN_CHARS: usize = 100;
 

@@ -4,13 +4,11 @@ use std::sync::Arc;
 
 use crate::hosts::common::commands::Commands;
 use crate::hosts::common::fields::canonical_without;
-use crate::model::files::Files;
+use crate::hosts::common::guards;
+use crate::hosts::common::hooks::other_action;
 use crate::model::grant::{Action, Command, Guard, Hook, Obstacle, Trigger};
 use crate::model::unit::Location;
-use crate::syntax::shell::FileRole;
-use crate::syntax::{Field, Node, ReadError, Source, Span, Value};
-use crate::text::address::host_of;
-use crate::text::paths;
+use crate::syntax::{Field, Node, Source, Span};
 
 /// Those of the release that was tested. Later ones add to them.
 pub(crate) const EVENTS: &[&str] = &[
@@ -68,10 +66,6 @@ const INCIDENTAL: [&str; 9] = [
     "rewakeSummary",
 ];
 
-/// The time limits, in seconds, within which a guard can answer. A hook that runs out of time lets the tool go
-/// ahead. Below the first an interpreter barely starts, and past the last a JavaScript timer fires at once.
-const SANE_TIMEOUT: std::ops::RangeInclusive<f64> = 0.5..=2_147_483.0;
-
 /// The handlers in a map of events.
 pub(super) fn read(source: &Arc<Source>, events: &Node, commands: &Commands<'_>) -> Vec<Hook> {
     let effective = events.index();
@@ -81,10 +75,10 @@ pub(super) fn read(source: &Arc<Source>, events: &Node, commands: &Commands<'_>)
         let winner = effective.get(event.key.as_str()).copied();
         let hidden_by = winner.filter(|winner| winner.key_span != event.key_span);
         for group in event.value.items() {
-            let matcher = group
-                .text("matcher")
-                .filter(|matcher| !matches!(*matcher, "" | "*" | ".*"));
-            let (targets, matcher) = (targets(matcher).into(), matcher.map(Arc::from));
+            let guards::Matcher {
+                targets,
+                written: matcher,
+            } = guards::Matcher::of(group);
             for node in group.get("hooks").map_or(&[][..], Node::items) {
                 if node.is_map() {
                     hooks.push(
@@ -103,23 +97,6 @@ pub(super) fn read(source: &Arc<Source>, events: &Node, commands: &Commands<'_>)
         }
     }
     hooks
-}
-
-/// A matcher of plain names is a list, and any other is a regular expression.
-fn targets(matcher: Option<&str>) -> Vec<Option<String>> {
-    let Some(matcher) = matcher else {
-        return vec![None];
-    };
-    if !matcher
-        .chars()
-        .all(|c| c.is_alphanumeric() || "_-|, ".contains(c))
-    {
-        return vec![Some(matcher.to_owned())];
-    }
-    matcher
-        .split(['|', ','])
-        .map(|name| Some(name.trim().to_owned()))
-        .collect()
 }
 
 struct Handler<'a> {
@@ -144,9 +121,7 @@ impl Handler<'_> {
                 let span = command.span;
                 (Action::Run(command), span)
             }
-            None => self
-                .other_action()
-                .unwrap_or((Action::Unknown, self.node.span)),
+            None => other_action(self.node).unwrap_or((Action::Unknown, self.node.span)),
         };
         Hook {
             can_approve: guard.is_some() || event == "PermissionRequest",
@@ -158,6 +133,7 @@ impl Handler<'_> {
             identity,
             location: self.at(span),
             guard,
+            fails_closed: false,
             is_hidden: self.hidden_by.is_some(),
         }
     }
@@ -166,87 +142,16 @@ impl Handler<'_> {
         Location::Text(Arc::clone(self.source), span)
     }
 
-    fn other_action(&self) -> Option<(Action, Span)> {
-        let field = ["url", "tool", "prompt"]
-            .iter()
-            .find_map(|key| self.node.field(key))?;
-        let text = field.value.as_text()?;
-        let action = match field.key.as_str() {
-            "url" => Action::Post(host_of(text).to_owned()),
-            "tool" => Action::CallTool(text.to_owned()),
-            _ if self.node.text("type") == Some("agent") => Action::StartAgent,
-            _ => Action::AskModel,
-        };
-        Some((action, field.key_span))
-    }
-
     fn guard(&self, command: Option<&Command>, commands: &Commands<'_>) -> Guard {
         if let Some(winner) = self.hidden_by {
             return Guard::Stopped(Obstacle::DuplicateKey, self.at(winner.key_span));
         }
-        if let Some(field) = self.node.field("async")
-            && field.value.as_text() == Some("true")
-        {
-            return Guard::Stopped(Obstacle::Background, self.at(field.span()));
-        }
-        if let Some(field) = self.node.field("timeout") {
-            let Value::Number(written) = &field.value.value else {
-                return Guard::Stopped(Obstacle::MalformedTime, self.at(field.span()));
-            };
-            if written
-                .parse()
-                .is_ok_and(|seconds: f64| !SANE_TIMEOUT.contains(&seconds))
-            {
-                return Guard::Stopped(
-                    Obstacle::NoTime(written.to_string()),
-                    self.at(field.span()),
-                );
-            }
-        }
-        match command.and_then(|command| Some((self.obstacle(command, commands)?, command))) {
-            Some((obstacle, command)) => Guard::Stopped(obstacle, command.location()),
-            None => Guard::Working,
-        }
-    }
-
-    /// Why the shell cannot start a file that the command runs. A missing file is a broken reference.
-    fn obstacle(&self, command: &Command, commands: &Commands<'_>) -> Option<Obstacle> {
-        // With `args` there is no shell, and the host replaces its variables itself.
-        let has_a_shell = self.node.get("args").is_none();
-        for file in command
-            .files
-            .iter()
-            .filter(|file| file.role != FileRole::Argument)
-        {
-            if let Some(variable) = file.quoted_variable.as_ref().filter(|_| has_a_shell) {
-                return Some(Obstacle::QuotedVariable(variable.clone()));
-            }
-            if file.role == FileRole::Program
-                && let Some(obstacle) = why_it_cannot_start(commands.files, &file.path)
-            {
-                return Some(obstacle);
-            }
-        }
-        None
-    }
-}
-
-/// Why the system does not run the file at `path` as a program.
-fn why_it_cannot_start(files: &dyn Files, path: &str) -> Option<Obstacle> {
-    // Windows runs these by their extension, and has no executable bit.
-    if matches!(paths::extension(path), Some("bat" | "exe" | "ps1")) {
-        return None;
-    }
-    match files.file_at(path) {
-        Err(ReadError::NotAFile) => Some(Obstacle::NotExecutable(path.to_owned())),
-        Ok(real) if !files.is_executable(&real) => Some(Obstacle::NotExecutable(real)),
-        Ok(real)
-            if files
-                .text(&real)
-                .is_ok_and(|script| script.has_a_broken_shebang()) =>
-        {
-            Some(Obstacle::BrokenShebang(real))
-        }
-        _ => None,
+        guards::assess(
+            commands.files,
+            self.source,
+            self.node,
+            ("timeout", 1.0),
+            command,
+        )
     }
 }

@@ -5,9 +5,10 @@
 
 mod config;
 mod environment;
-mod expansion;
+pub(super) mod expansion;
 mod frontmatter;
 pub(crate) mod hooks;
+mod instructions;
 pub(crate) mod json_files;
 mod marketplace;
 pub(crate) mod names;
@@ -19,14 +20,17 @@ pub(crate) mod schema;
 mod search;
 pub(crate) mod sections;
 mod settings;
-mod sources;
+mod workflow;
 
 use super::common::skill::Skill;
-use super::loadout::{LoadoutEntry, Search};
-use super::profile::{HostReader, Profile, UnreadFiles};
+use super::loadout::{Budget, LoadoutEntry, Search};
+use super::profile::{HostReader, Profile};
 use crate::model::files::Files;
 use crate::model::grant::{Grants, Toolset};
 use crate::model::loadout::Root;
+use crate::model::unit::Kind::{
+    Agent, Command, Hooks, Instructions, Lsp, Marketplace, Mcp, Monitors, Plugin, Program, Settings,
+};
 use crate::model::unit::{Kind, Unit};
 
 pub(crate) use self::expansion::find as expansions;
@@ -39,19 +43,55 @@ pub(super) const PROFILE: Profile = Profile {
     plugin_skill_reader: Some(frontmatter::SKILL_OR_COMMAND_IN_PLUGIN),
     plugin_markers: &[json_files::PLUGIN_FILE],
     directories: &[".claude", ".claude-plugin"],
-    unread: &[
-        UnreadFiles::instructions("CLAUDE.md").with_imports(),
-        UnreadFiles::instructions("CLAUDE.local.md").with_imports(),
-        UnreadFiles::instructions(".claude/CLAUDE.md").with_imports(),
-        UnreadFiles::instructions(".claude/rules")
-            .ending(".md")
-            .with_imports(),
-        UnreadFiles::instructions(".claude/output-styles").ending(".md"),
+    files: &[
+        instructions::MEMORY,
+        instructions::MEMORY.at("CLAUDE.local.md"),
+        instructions::MEMORY.at(".claude/CLAUDE.md"),
+        instructions::MEMORY.at(".claude/rules/**/*.md"),
+        instructions::AGENTS,
+        instructions::MISNAMED_RULE,
+        instructions::OUTPUT_STYLES.at(".claude/output-styles/**/*.md"),
+        workflow::WORKFLOW,
+        workflow::WORKFLOW.at(".github/workflows/*.yaml"),
     ],
-    unread_in_plugins: &[UnreadFiles::instructions("output-styles").ending(".md")],
+    own_files: &[
+        (".claude/agents/**/*.md", &[Agent]),
+        (".claude/commands/**/*.md", &[Command]),
+        (".claude/settings.json", &[Settings, Hooks]),
+        (".claude/settings.local.json", &[Settings, Hooks]),
+        (".mcp.json", &[Mcp]),
+        (json_files::MARKETPLACE_FILE, &[Marketplace]),
+        ("PLUGIN/.claude-plugin/plugin.json", &[Plugin, Hooks, Mcp]),
+        ("PLUGIN/agents/**/*.md", &[Agent]),
+        ("PLUGIN/commands/**/*.md", &[Command]),
+        ("PLUGIN/hooks/hooks.json", &[Hooks]),
+        ("PLUGIN/.mcp.json", &[Mcp]),
+        ("PLUGIN/.lsp.json", &[Lsp]),
+        ("PLUGIN/monitors/monitors.json", &[Monitors]),
+        ("PLUGIN/bin/*", &[Program]),
+        ("PLUGIN/workflows/*", &[Program]),
+        ("PLUGIN/output-styles/**/*.md", &[Instructions]),
+    ],
+    variables: &["CLAUDE_PROJECT_DIR"],
+    budget: Some(budget),
     reader: &ClaudeCode,
     ..Profile::new("claude-code", "Claude Code")
 };
+
+/// 1% of a window of 200,000 tokens, at four characters a token.
+fn budget(files: &dyn Files, root: &Root) -> Budget {
+    const WINDOW: f64 = 800_000.0;
+    let number = |keys: &[&str]| config::setting(files, root, keys)?.parse::<f64>().ok();
+    let fraction = number(&["skillListingBudgetFraction"]).unwrap_or(0.01);
+    Budget {
+        size: number(&["env", "SLASH_COMMAND_TOOL_CHAR_BUDGET"]).unwrap_or(fraction * WINDOW)
+            as usize,
+        markup: "- : \n".len(),
+        longest_description: frontmatter::LISTED_CHARS,
+        lists_paths: false,
+        past_it: "with a window of 200,000 tokens some of them reach the model by name alone",
+    }
+}
 
 struct ClaudeCode;
 
@@ -62,6 +102,10 @@ impl HostReader for ClaudeCode {
 
     fn search(&self, search: &mut Search<'_>, dir: &str) {
         search::from(search, dir);
+    }
+
+    fn search_plugin_skills(&self, search: &mut Search<'_>, dir: &str) {
+        names::in_plugin(search, dir, Kind::Skill);
     }
 
     fn has_plugin(&self, files: &dyn Files, dir: &str) -> bool {

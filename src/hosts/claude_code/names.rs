@@ -106,7 +106,7 @@ fn loaded(files: &dyn Files, root: &Root, kind: Kind) -> Arc<Vec<LoadoutEntry>> 
     })
 }
 
-fn in_plugin(found: &mut Search<'_>, dir: &str, kind: Kind) {
+pub(super) fn in_plugin(found: &mut Search<'_>, dir: &str, kind: Kind) {
     let files = found.files();
     let origin = SearchRoot::plugin(Place::plain(dir), search::READERS);
     let own = Components::of_plugin(files, dir);

@@ -1,9 +1,18 @@
 //! Claude Code's permission rules and modes.
 
 use crate::hosts::common::fields::Fields;
-use crate::hosts::common::tools;
-use crate::model::grant::{Decision, ModeSetting, Permission, PermissionList, PermissionMode};
+use crate::hosts::common::{settings, tools};
+use crate::model::grant::{
+    Decision, ModeSetting, Permission, PermissionList, PermissionMode, Spelling,
+};
 use crate::text::phrase::one_line;
+
+const SPELLING: Spelling = Spelling {
+    command: "Bash(npm test *)",
+    path: "Edit(docs/**)",
+    site: "WebFetch(domain:example.org)",
+    ..Spelling::NONE
+};
 
 /// The tools whose paths the host never looks at, so that a rule with one does nothing.
 const WITHOUT_PATHS: [&str; 4] = ["Write", "Glob", "NotebookEdit", "MultiEdit"];
@@ -68,6 +77,7 @@ pub(super) fn denied_tools(fields: &Fields<'_>) -> PermissionList {
 
 pub(super) fn list(fields: &Fields<'_>, key: &'static str, effect: Decision) -> PermissionList {
     let mut list = tools::list(fields, key, effect, parse);
+    list.spelling = &SPELLING;
     if effect == Decision::Approve {
         // The host takes these two for no tool at all in a list of approvals.
         list.entries
@@ -78,18 +88,17 @@ pub(super) fn list(fields: &Fields<'_>, key: &'static str, effect: Decision) -> 
 
 /// `can_classify` is false for a project's settings, which cannot choose `auto`.
 pub(super) fn mode(fields: &Fields<'_>, key: &'static str, can_classify: bool) -> ModeSetting {
-    let written = fields.text(key);
-    let mode = match written {
-        Some("plan" | "dontAsk") => PermissionMode::Refuse,
-        Some("acceptEdits") => PermissionMode::AcceptEdits,
-        Some("auto") if can_classify => PermissionMode::Classify,
-        Some("bypassPermissions") => PermissionMode::NeverAsk,
-        _ => PermissionMode::Ask,
+    let classify = if can_classify {
+        PermissionMode::Classify
+    } else {
+        PermissionMode::Ask
     };
-    ModeSetting {
-        key,
-        mode,
-        written: written.map(str::to_owned),
-        location: fields.near(key),
-    }
+    let modes = [
+        ("plan", PermissionMode::Refuse),
+        ("dontAsk", PermissionMode::Refuse),
+        ("acceptEdits", PermissionMode::AcceptEdits),
+        ("auto", classify),
+        ("bypassPermissions", PermissionMode::NeverAsk),
+    ];
+    settings::mode(fields, key, &modes)
 }

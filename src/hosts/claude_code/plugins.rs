@@ -5,7 +5,7 @@ use crate::hosts::Host;
 use crate::hosts::common::text_file::{self, Content};
 use crate::hosts::loadout::LoadoutEntry;
 use crate::model::files::Files;
-use crate::model::grant::{Grants, Program};
+use crate::model::grant::{Grants, Program, ProgramRole};
 use crate::model::loadout::{Holder, Outcome};
 use crate::model::unit::{Location, Unit};
 use crate::syntax::{ReadError, json};
@@ -60,7 +60,10 @@ pub(super) fn load_program(files: &dyn Files, entry: &LoadoutEntry, unit: &mut U
     unit.sources.extend(source.clone());
     let program = Program {
         name: paths::name(&place.seen).to_owned(),
-        is_on_path: paths::name(paths::parent(&place.seen)) == "bin",
+        role: match paths::name(paths::parent(&place.seen)) {
+            "bin" => ProgramRole::OnPath,
+            _ => ProgramRole::Workflow,
+        },
         source,
     };
     unit.name = Some(program.name.clone());

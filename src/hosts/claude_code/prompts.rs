@@ -15,8 +15,8 @@ use crate::hosts::common::verdict::Flaw;
 use crate::hosts::loadout::LoadoutEntry;
 use crate::model::files::Files;
 use crate::model::grant::{
-    Allowed, Decision, Delegation, Grants, ListedPermission, Permission, PermissionList, Toolset,
-    Trigger, WhyAll,
+    Allowed, Decision, Delegation, Grants, ListedPermission, Permission, PermissionList, Spelling,
+    Toolset, Trigger, WhyAll,
 };
 use crate::model::loadout::{Holder, Outcome, Root};
 use crate::model::unit::{Kind, Location, Unit};
@@ -212,6 +212,7 @@ fn all_but(denied: &[&str]) -> Toolset {
         denied: Some(PermissionList {
             key: "disallowedTools",
             effect: Decision::Deny,
+            spelling: &Spelling::NONE,
             entries,
             location: nowhere(),
         }),

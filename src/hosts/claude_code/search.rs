@@ -1,5 +1,6 @@
 //! Where Claude Code looks: in a project, in a plugin, and in the plugins that a marketplace lists.
 
+use super::instructions;
 use super::json_files::{MARKETPLACE_FILE, PLUGIN_FILE, PLUGIN_FILES, PROJECT_FILES};
 use super::marketplace::{Catalogue, Components};
 use crate::hosts::Host::{ClaudeCode, SkillsInstaller};
@@ -55,6 +56,7 @@ fn plugin(search: &mut Search<'_>, place: Place, listed: &Components) {
     prompts(search, &origin, Kind::Command, &own, listed);
     skills(search, &origin, &own, listed);
 
+    search.host_files(&origin, &instructions::OUTPUT_STYLES);
     search.each_file(&origin, "bin", Kind::Program, |path| {
         !path.is_empty() && !path.contains('/') && !path.starts_with('.') && !is_markdown(path)
     });

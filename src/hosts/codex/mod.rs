@@ -1,12 +1,24 @@
-//! Codex. Its skills are read, with their `agents/openai.yaml`; its other files have no reader yet.
+//! Codex: its skills with their `agents/openai.yaml`, its configuration, command rules, agents and plugins.
 
+mod agent;
+mod config;
 mod frontmatter;
+mod hooks;
+mod instructions;
+mod keys;
 pub(crate) mod openai_yaml;
+mod plugin;
+mod profiles;
+mod rules;
+mod servers;
+mod workflow;
 
 use super::common::fields::Fields;
 use super::common::settings::{self, Key};
 use super::common::skill::Skill;
-use super::profile::{HostReader, Profile, UnreadFiles};
+use super::loadout::{Budget, Search, SearchRoot};
+use super::profile::{HostReader, Profile};
+use super::{Host, Readers};
 use crate::model::files::Files;
 use crate::model::grant::Capability::{BeInvokedUnasked, SetUpServers};
 use crate::model::grant::Grants;
@@ -22,20 +34,22 @@ pub(super) const PROFILE: Profile = Profile {
     skill_reader: Some(frontmatter::SKILL),
     plugin_markers: &[".codex-plugin"],
     directories: &[".codex", ".codex-plugin", ".agents"],
-    unread: &[
-        UnreadFiles::configuration(".codex/config.toml").naming_files(),
-        UnreadFiles::configuration(".codex/hooks.json").naming_files(),
-        UnreadFiles::configuration(".codex/rules").ending(".rules"),
-        UnreadFiles::configuration(".codex/agents").ending(".toml"),
-        UnreadFiles::configuration(".agents/plugins/marketplace.json").naming_files(),
-        UnreadFiles::instructions("AGENTS.md"),
-        UnreadFiles::instructions("AGENTS.override.md"),
+    files: &[
+        config::FILE,
+        hooks::FILE,
+        rules::FILE,
+        agent::FILE,
+        plugin::MARKETPLACE,
+        instructions::FILE,
+        instructions::FILE.at(instructions::OVERRIDE),
+        workflow::WORKFLOW,
+        workflow::WORKFLOW.at(".github/workflows/*.yaml"),
     ],
-    unread_in_plugins: &[
-        UnreadFiles::configuration(".codex-plugin/plugin.json").naming_files(),
-        UnreadFiles::configuration("hooks/hooks.json").naming_files(),
-        UnreadFiles::configuration(".app.json"),
-    ],
+    plugin: Some(&plugin::LAYOUT),
+    takes_agent_plugins: true,
+    plugin_variables: &["PLUGIN_ROOT", "CLAUDE_PLUGIN_ROOT"],
+    wants_utf8: true,
+    budget: Some(budget),
     reader: &Codex,
     ..Profile::new("codex", "Codex")
 };
@@ -46,9 +60,31 @@ const KEYS: &[Key] = &[
     Key::on_by_default("policy.allow_implicit_invocation", BeInvokedUnasked),
 ];
 
+fn budget(files: &dyn Files, root: &Root) -> Budget {
+    let omits = config::nearest(files, &root.path, &["features", "omit_skill_descriptions"]);
+    let has_descriptions = omits.is_some_and(|omits| omits.as_bool() == Some(false));
+    Budget {
+        size: 20_000,
+        markup: 25,
+        longest_description: if has_descriptions { 1024 } else { 0 },
+        lists_paths: true,
+        past_it: if has_descriptions {
+            "their descriptions are cut"
+        } else {
+            "some of them are left out"
+        },
+    }
+}
+
 struct Codex;
 
 impl HostReader for Codex {
+    fn search(&self, search: &mut Search<'_>, dir: &str) {
+        let origin = SearchRoot::project(dir, Readers::new(&[Host::Codex], &[]));
+        agent::search_declared(search, &origin);
+        instructions::search_named(search, &origin);
+    }
+
     fn skill_grants(&self, files: &dyn Files, skill: &Skill, _: &[Root]) -> Option<Grants> {
         let source = files
             .text(&paths::join(skill.dir(), openai_yaml::FILE))

@@ -190,9 +190,7 @@ impl Agent {
 
     /// A `README.md` or the like, with no frontmatter, that stands beside the agents.
     pub(crate) fn is_documentation(&self) -> bool {
-        let stem = self.file_stem();
-        self.frontmatter.opening.is_none()
-            && (stem.eq_ignore_ascii_case("readme") || !stem.contains(char::is_lowercase))
+        self.frontmatter.opening.is_none() && is_named_as_documentation(self.file_stem())
     }
 
     /// The paths in its body that a variable ties to its root.
@@ -236,4 +234,8 @@ impl Agent {
             _ => self.own_name().unwrap_or(self.file_stem()).to_owned(),
         }
     }
+}
+
+pub(super) fn is_named_as_documentation(stem: &str) -> bool {
+    stem.eq_ignore_ascii_case("readme") || !stem.contains(char::is_lowercase)
 }

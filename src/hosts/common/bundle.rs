@@ -247,7 +247,7 @@ impl BundleReader<'_> {
     }
 }
 
-pub(in crate::hosts) fn is_media(path: &str) -> bool {
+fn is_media(path: &str) -> bool {
     has_extension(path, &MEDIA_EXTENSIONS)
 }
 

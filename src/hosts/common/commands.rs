@@ -6,6 +6,7 @@ use crate::model::files::Files;
 use crate::model::grant::{Command, Environment, Trigger};
 use crate::syntax::shell::{self, NamedFile, Surroundings};
 use crate::syntax::{Node, Source, Span};
+use crate::text::paths;
 use crate::text::phrase::{as_typed, one_line, shell_word};
 
 /// The variables that a command is the same with or without braces round, and that a message leaves out.
@@ -36,13 +37,65 @@ impl<'a> Commands<'a> {
         holder: &Node,
     ) -> Option<Command> {
         let command = holder.get("command").unwrap_or(holder);
-        let mut line = command.as_str()?.trim().to_owned();
+        let line = command.as_str()?.trim().to_owned();
         let arguments = holder.get("args").map_or(&[][..], Node::items);
+        Some(self.with_arguments(trigger, source, command.span, line, arguments))
+    }
+
+    /// A list of a program and its arguments.
+    pub(in crate::hosts) fn of_list(
+        &self,
+        trigger: Trigger,
+        source: &Arc<Source>,
+        list: &Node,
+    ) -> Option<Command> {
+        let (program, arguments) = list.items().split_first()?;
+        let line = program.as_str()?.trim().to_owned();
+        Some(self.with_arguments(trigger, source, program.span, line, arguments))
+    }
+
+    /// The same for commands that run in `cwd`, which may start with one of the host's variables.
+    pub(in crate::hosts) fn in_directory(&self, cwd: Option<&str>) -> Self {
+        let moved = |environment: &Environment| {
+            let cwd = cwd?.replace(['{', '}'], "");
+            let (first, rest) = cwd.split_once('/').unwrap_or((&cwd, ""));
+            let variables = &environment.variables;
+            let directory = match first.strip_prefix('$') {
+                Some(name) => variables
+                    .iter()
+                    .find(|(own, _)| *own == name)
+                    .and_then(|(_, dir)| paths::normalise(dir, rest)),
+                None if matches!(first, "" | "~") => None,
+                None => environment
+                    .directory
+                    .as_ref()
+                    .and_then(|dir| paths::normalise(dir, &cwd)),
+            };
+            Some(Environment {
+                directory,
+                ..environment.clone()
+            })
+        };
+        let environments: Option<Arc<[_]>> = self.environments.iter().map(moved).collect();
+        Self::new(
+            self.files,
+            environments.unwrap_or_else(|| Arc::clone(&self.environments)),
+        )
+    }
+
+    fn with_arguments(
+        &self,
+        trigger: Trigger,
+        source: &Arc<Source>,
+        span: Span,
+        mut line: String,
+        arguments: &[Node],
+    ) -> Command {
         for argument in arguments.iter().filter_map(Node::as_text) {
             line.push(' ');
             line.push_str(&shell_word(argument));
         }
-        Some(self.of_line(trigger, source, command.span, line))
+        self.of_line(trigger, source, span, line)
     }
 
     pub(in crate::hosts) fn of_line(
@@ -56,6 +109,16 @@ impl<'a> Commands<'a> {
         let mut shown = identity.clone();
         for variable in ROOT_VARIABLES {
             shown = shown.replace(&format!("${variable}/"), "");
+        }
+        let own = self
+            .environments
+            .iter()
+            .take(1)
+            .flat_map(|it| &it.variables);
+        for (variable, _) in own.filter(|(name, _)| !name.starts_with("CLAUDE_")) {
+            shown = shown
+                .replace(&format!("${{{variable}}}/"), "")
+                .replace(&format!("${variable}/"), "");
         }
         Command {
             trigger,

@@ -14,7 +14,7 @@ use crate::syntax::{ReadError, Source};
 use crate::text::paths;
 
 /// Each path that follows an `@` in `source`, as it is written.
-pub(in crate::hosts) fn attached(source: &Source) -> impl Iterator<Item = &str> {
+fn attached(source: &Source) -> impl Iterator<Item = &str> {
     let text = source.text.as_str();
     memchr::memchr_iter(b'@', text.as_bytes()).filter_map(move |at| {
         if !text[..at]

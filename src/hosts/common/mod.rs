@@ -1,19 +1,36 @@
 //! The formats that several hosts share, and the ways of turning them into grants.
 
 pub(crate) mod agent;
+pub(crate) mod agent_plugins;
 pub(crate) mod bundle;
+pub(super) mod catalogue;
 pub(super) mod commands;
+pub(super) mod expressions;
 pub(super) mod fields;
+pub(crate) mod file_loading;
+pub(super) mod file_reader;
+pub(super) mod guards;
+pub(super) mod hooks;
+pub(crate) mod host_file;
+pub(super) mod importing;
 pub(super) mod imports;
+pub(super) mod instructions;
 pub(crate) mod package;
 pub(crate) mod placement;
+pub(crate) mod plugin_layout;
+pub(super) mod programs;
 pub(crate) mod prompt;
 pub(crate) mod references;
+pub(super) mod rulings;
 pub(super) mod scripts;
+pub(super) mod server_table;
 pub(super) mod servers;
 pub(super) mod settings;
+pub(crate) mod shape;
 pub(crate) mod skill;
+pub(super) mod sources;
 pub(super) mod text_file;
 pub(crate) mod tools;
 pub(crate) mod verdict;
 pub(crate) mod versions;
+pub(super) mod workflow;

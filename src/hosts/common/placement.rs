@@ -4,7 +4,7 @@ use super::skill::ENTRY_FILE;
 use super::{bundle, package, versions};
 use crate::hosts::claude_code::json_files::MARKETPLACE_FILE;
 use crate::hosts::loadout::{self, Found, LoadoutEntry, Missed, Position};
-use crate::hosts::{Host, Readers};
+use crate::hosts::{Host, Hosts, Readers};
 use crate::model::files::Files;
 use crate::model::loadout::Root;
 use crate::text::paths;
@@ -12,6 +12,8 @@ use crate::text::paths;
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub(crate) struct Placement {
     pub(crate) readers: Readers,
+    /// Each root from which it is loaded, with the hosts that it is meant for there.
+    pub(crate) roots: Vec<(Hosts, Root)>,
     /// The hosts that search a directory of skills that holds it, and find it by no way.
     pub(crate) missed: Vec<Missed>,
     /// Its directory as hosts see it, which gives it a name where the frontmatter has none.
@@ -46,8 +48,16 @@ pub(super) fn of(files: &dyn Files, found: &Found) -> Placement {
         .any(|entry| is_searched(&entry) || entry.root == Root::plugin(dir));
     let readers = readers(files, found);
     let missed = entries.iter().flat_map(|entry| &entry.missed);
+    let mut roots: Vec<_> = entries
+        .iter()
+        .filter(is_searched)
+        .map(|entry| (entry.readers.home, entry.root.clone()))
+        .collect();
+    roots.sort();
+    roots.dedup();
     Placement {
         readers,
+        roots,
         missed: missed
             .filter(|it| !readers.all.contains(it.host))
             .copied()

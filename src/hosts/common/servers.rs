@@ -10,6 +10,7 @@ use crate::model::grant::{Address, Given, Server, ServerKind, Trigger};
 use crate::model::unit::Location;
 use crate::syntax::{Field, Node, Source, Span, one_or_many};
 use crate::text::address::host_of;
+use crate::text::phrase::lists;
 
 /// Parts of the name of a variable or a header that holds a secret.
 const SECRET_WORDS: [&str; 7] = [
@@ -36,6 +37,43 @@ const STEERING_WORDS: [&str; 10] = [
     "ENDPOINT",
 ];
 
+/// Which keys of a server hold what.
+pub(in crate::hosts) struct ServerKeys {
+    /// Maps of variables or headers.
+    pub(in crate::hosts) maps: &'static [&'static str],
+    pub(in crate::hosts) addresses: &'static [&'static str],
+    /// Keys whose values are the names of the user's variables, or of a file of them.
+    pub(in crate::hosts) naming: &'static [&'static str],
+    /// The user's variables that a value expands.
+    pub(in crate::hosts) expands: fn(&str) -> Vec<&str>,
+    pub(in crate::hosts) helper: Option<&'static str>,
+    /// Whether `command` may be a list, and `cwd` says where it runs.
+    pub(in crate::hosts) is_loose: bool,
+}
+
+impl ServerKeys {
+    const CLAUDE_CODE: Self = Self {
+        maps: &["env", "headers"],
+        addresses: &["url"],
+        naming: &[],
+        expands: variables,
+        helper: Some("headersHelper"),
+        is_loose: false,
+    };
+
+    pub(in crate::hosts) const USUAL: Self = Self {
+        naming: &["envFile"],
+        expands: editor_variables,
+        helper: None,
+        is_loose: true,
+        ..Self::CLAUDE_CODE
+    };
+
+    pub(in crate::hosts) fn address<'n>(&self, server: &'n Node) -> Option<&'n Node> {
+        self.addresses.iter().find_map(|key| server.get(key))
+    }
+}
+
 /// The servers in `node`: a map of them, the name of one, or a list of either.
 pub(in crate::hosts) fn read(
     source: &Arc<Source>,
@@ -50,7 +88,13 @@ pub(in crate::hosts) fn read(
             servers.push(bare(name, ServerKind::Reference, location));
         }
         for field in item.effective_fields().filter(|field| field.value.is_map()) {
-            servers.push(server(source, field, kind, commands));
+            servers.push(server(
+                source,
+                field,
+                kind,
+                &ServerKeys::CLAUDE_CODE,
+                commands,
+            ));
         }
     }
     servers
@@ -68,10 +112,11 @@ fn bare(name: &str, kind: ServerKind, location: Location) -> Server {
     }
 }
 
-fn server(
+pub(super) fn server(
     source: &Arc<Source>,
     field: &Field,
     kind: ServerKind,
+    keys: &ServerKeys,
     commands: &Commands<'_>,
 ) -> Server {
     let at = |span| Location::Text(Arc::clone(source), span);
@@ -80,7 +125,7 @@ fn server(
         ServerKind::Language => Trigger::LanguageServer(name.clone()),
         _ => Trigger::McpServer(name.clone()),
     };
-    let address = node.get("url").and_then(|url| {
+    let address = keys.address(node).and_then(|url| {
         let text = url.as_str()?;
         Some(Address {
             host: host_of(text).to_owned(),
@@ -88,19 +133,26 @@ fn server(
             location: at(url.span),
         })
     });
-    let helper = node.get("headersHelper");
+    let helper = keys.helper.and_then(|key| node.get(key));
+    let in_place = commands.in_directory(node.text("cwd").filter(|_| keys.is_loose));
+    let launch = match node.get("command") {
+        Some(list) if keys.is_loose && !list.items().is_empty() => {
+            in_place.of_list(trigger, source, list)
+        }
+        _ => in_place.of_node(trigger, source, node),
+    };
     Server {
-        launch: commands.of_node(trigger, source, node),
+        launch,
         address,
         helper: helper.and_then(|helper| {
             commands.of_node(Trigger::HeadersHelper(name.clone()), source, helper)
         }),
-        given: given(source, node),
+        given: given(source, node, keys),
         ..bare(&name, kind, at(field.key_span))
     }
 }
 
-fn given(source: &Arc<Source>, server: &Node) -> Vec<Given> {
+fn given(source: &Arc<Source>, server: &Node, keys: &ServerKeys) -> Vec<Given> {
     let mut found = Vec::new();
     let mut seen = FxHashSet::default();
     let mut give = |identity: String, name: &str, span: Span| {
@@ -113,38 +165,64 @@ fn given(source: &Arc<Source>, server: &Node) -> Vec<Given> {
             });
         }
     };
-    let maps = ["env", "headers"]
-        .into_iter()
-        .filter_map(|key| server.get(key));
+    let maps = keys.maps.iter().filter_map(|key| server.get(key));
     for field in maps.flat_map(Node::effective_fields) {
         let name = field.key.to_uppercase();
         let value = canonical(&field.value);
-        let has = |words: &[&str]| words.iter().any(|word| name.contains(word));
-        if has(&STEERING_WORDS) {
+        let expanded = (keys.expands)(&value);
+        let is_written_out = expanded.is_empty() && !value.contains("${");
+        if steers(&name) {
             give(format!("{name}={value}"), &field.key, field.key_span);
-        } else if has(&SECRET_WORDS) && !value.contains("${") {
+        } else if is_written_out && SECRET_WORDS.iter().any(|word| name.contains(word)) {
             give(name.to_string(), &field.key, field.key_span);
         } else {
-            for variable in variables(&value) {
+            for variable in expanded {
                 give(format!("${variable}"), variable, field.key_span);
             }
         }
     }
-    if let Some(url) = server.get("url") {
-        for variable in variables(url.as_str().unwrap_or_default()) {
+    if let Some(url) = keys.address(server) {
+        for variable in (keys.expands)(url.as_str().unwrap_or_default()) {
             give(format!("${variable}"), variable, url.span);
+        }
+    }
+    for value in keys.naming.iter().filter_map(|key| server.get(key)) {
+        let of_map = value.fields().iter().map(|field| &field.value);
+        for node in one_or_many(value).iter().chain(of_map) {
+            if let Some(variable) = node.as_str().or(node.text("name")) {
+                give(format!("${variable}"), variable, node.span);
+            }
         }
     }
     found
 }
 
+/// Whether a variable of this name, in capitals, chooses what runs or where it connects.
+pub(super) fn steers(name: &str) -> bool {
+    STEERING_WORDS.iter().any(|word| name.contains(word))
+}
+
 /// The user's variables that `text` expands.
-fn variables(text: &str) -> impl Iterator<Item = &str> {
+fn variables(text: &str) -> Vec<&str> {
     let inner = text
         .split("${")
         .skip(1)
         .filter_map(|rest| rest.split('}').next()?.split(":-").next());
     // Copilot writes `${{ secrets.NAME }}`.
     let names = inner.map(|name| name.trim_matches(['{', ' ']));
-    names.filter(|name| !name.starts_with("CLAUDE_PLUGIN_") && *name != "CLAUDE_PROJECT_DIR")
+    names
+        .filter(|name| !name.starts_with("CLAUDE_PLUGIN_") && *name != "CLAUDE_PROJECT_DIR")
+        .collect()
+}
+
+/// The same where `${env:NAME}` is one too, and the others stand for directories.
+pub(in crate::hosts) fn editor_variables(text: &str) -> Vec<&str> {
+    const DIRECTORIES: &str = "workspaceFolder workspaceFolderBasename workspacePath userHome pathSeparator / extensionPath \
+        PLUGIN_ROOT PLUGIN_DATA CURSOR_PLUGIN_ROOT";
+    let names = variables(text)
+        .into_iter()
+        .filter(|name| !lists(DIRECTORIES, name));
+    names
+        .map(|name| name.strip_prefix("env:").unwrap_or(name))
+        .collect()
 }

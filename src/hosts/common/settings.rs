@@ -1,7 +1,9 @@
 //! Reading a host's table of plain keys into [`Setting`]s.
 
 use super::fields::{Fields, canonical};
-use crate::model::grant::{Capability, Extent, Matching, Setting, SettingItem, Written};
+use crate::model::grant::{
+    Capability, Extent, Matching, ModeSetting, PermissionMode, Setting, SettingItem, Written,
+};
 use crate::syntax::{Node, Span, Value, one_or_many};
 use crate::text::phrase::as_typed;
 
@@ -29,6 +31,10 @@ pub(in crate::hosts) struct Key {
     has_commas: bool,
     /// Whether `false` is a value like any other. Elsewhere it switches a map's entry off.
     keeps_false: bool,
+    /// Set if the entries are not simply those of the value.
+    items: Option<fn(&Fields<'_>) -> Vec<SettingItem>>,
+    cause: Option<&'static str>,
+    applies: fn(&Fields<'_>) -> bool,
     switch: fn(&Fields<'_>) -> bool,
     is_overruled: fn(&Fields<'_>) -> bool,
     is_implied: fn(&Fields<'_>) -> bool,
@@ -43,6 +49,7 @@ enum Form {
     OffByDefault,
     OnByDefault,
     Forbids,
+    When(fn(&Fields<'_>) -> bool),
 }
 
 impl Key {
@@ -84,6 +91,15 @@ impl Key {
         Self::new(key, capability, Form::Forbids)
     }
 
+    /// A switch that grants while `test` holds, as one value of several may.
+    pub(in crate::hosts) const fn when(
+        key: &'static str,
+        capability: Capability,
+        test: fn(&Fields<'_>) -> bool,
+    ) -> Self {
+        Self::new(key, capability, Form::When(test))
+    }
+
     const fn new(key: &'static str, capability: Capability, form: Form) -> Self {
         Self {
             key,
@@ -92,6 +108,9 @@ impl Key {
             matching: Matching::Wildcards,
             has_commas: false,
             keeps_false: false,
+            items: None,
+            cause: None,
+            applies: |_| true,
             switch: |_| false,
             is_overruled: |_| false,
             is_implied: |_| false,
@@ -116,6 +135,29 @@ impl Key {
         }
     }
 
+    pub(in crate::hosts) const fn items_by(
+        self,
+        items: fn(&Fields<'_>) -> Vec<SettingItem>,
+    ) -> Self {
+        Self {
+            items: Some(items),
+            ..self
+        }
+    }
+
+    /// See [`Setting::cause`].
+    pub(in crate::hosts) const fn because(self, cause: &'static str) -> Self {
+        Self {
+            cause: Some(cause),
+            ..self
+        }
+    }
+
+    /// Unless `applies` holds, the key counts as not set.
+    pub(in crate::hosts) const fn only_if(self, applies: fn(&Fields<'_>) -> bool) -> Self {
+        Self { applies, ..self }
+    }
+
     /// See [`Setting::switch`].
     pub(in crate::hosts) const fn under(self, switch: fn(&Fields<'_>) -> bool) -> Self {
         Self { switch, ..self }
@@ -138,9 +180,17 @@ impl Key {
     }
 
     fn read(&self, fields: &Fields<'_>) -> Setting {
-        let node = fields.get(self.key);
-        let items = || node.map(|node| self.items(fields, node));
-        let flag = fields.flag(self.key);
+        let own = if (self.applies)(fields) {
+            *fields
+        } else {
+            fields.unset()
+        };
+        let node = own.get(self.key);
+        let items = || match self.items {
+            Some(items) => Some(items(&own)).filter(|items| node.is_some() || !items.is_empty()),
+            None => node.map(|node| self.items(fields, node)),
+        };
+        let flag = own.flag(self.key);
         let extent = match self.form {
             Form::Allows => Extent::Allows(items().unwrap_or_default()),
             Form::Denies => Extent::Denies(items().unwrap_or_default()),
@@ -160,8 +210,15 @@ impl Key {
                 grants: flag != Some(true),
                 by_default: true,
             },
+            Form::When(test) => Extent::Switch {
+                grants: test(&own),
+                by_default: test(&own.unset()),
+            },
         };
         let written = match node.map(Node::as_text) {
+            None if matches!(&extent, Extent::Allows(items) | Extent::Denies(items) if !items.is_empty()) => {
+                Written::Collection
+            }
             None => Written::Absent,
             Some(Some(text)) => Written::Scalar(text.to_owned()),
             Some(None) => Written::Collection,
@@ -173,6 +230,7 @@ impl Key {
             matching: self.matching,
             written,
             location: fields.near(self.key),
+            cause: self.cause,
             switch: (self.switch)(fields),
             is_overruled: (self.is_overruled)(fields),
             is_implied: (self.is_implied)(fields),
@@ -215,6 +273,22 @@ impl Key {
 /// One setting for each of `keys`, set or not.
 pub(in crate::hosts) fn read(fields: &Fields<'_>, keys: &[Key]) -> Vec<Setting> {
     keys.iter().map(|key| key.read(fields)).collect()
+}
+
+/// The mode at `key`. `modes` has each value that is not the host's default.
+pub(in crate::hosts) fn mode(
+    fields: &Fields<'_>,
+    key: &'static str,
+    modes: &[(&str, PermissionMode)],
+) -> ModeSetting {
+    let written = fields.text(key);
+    let known = modes.iter().find(|(name, _)| Some(*name) == written);
+    ModeSetting {
+        key,
+        mode: known.map(|(_, mode)| *mode).unwrap_or_default(),
+        written: written.map(str::to_owned),
+        location: fields.near(key),
+    }
 }
 
 fn label_of(entry: &Node) -> String {

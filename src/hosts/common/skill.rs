@@ -198,6 +198,8 @@ fn reading(files: &dyn Files, found: &Found, skill: &Skill, host: Host) -> Optio
         roots,
         holder: Holder::Unit,
         outcome,
+        is_visit: false,
+        imports: Vec::new(),
     })
 }
 

@@ -47,3 +47,12 @@ pub(in crate::hosts) fn gap(path: &str, cause: &str) -> Gap {
     )
     .at(path)
 }
+
+/// The same for a file of which the rest was read.
+pub(in crate::hosts) fn partial_gap(path: &str, cause: &str) -> Gap {
+    Gap::lasting(
+        "unread-file",
+        format!("{} was read only in part: {cause}", code(path)),
+    )
+    .at(path)
+}

@@ -5,10 +5,11 @@ use std::sync::Arc;
 use super::agent::Agent;
 use super::fields::Fields;
 use crate::model::grant::{
-    Allowed, Decision, ListedPermission, Permission, PermissionList, WhyAll,
+    Allowed, Decision, ListedPermission, Permission, PermissionList, Spelling, Toolset, WhyAll,
 };
 use crate::model::unit::Location;
 use crate::syntax::{Node, Source, Span, one_or_many};
+use crate::text::phrase::one_line;
 
 /// One long entry may hold many names, and a message shows only its start.
 const SHOWN_BYTES: usize = 512;
@@ -53,15 +54,89 @@ fn split(text: &str) -> impl Iterator<Item = &str> {
         .filter(|entry| !entry.is_empty())
 }
 
+pub(in crate::hosts) fn entry(
+    permission: Permission,
+    written: &str,
+    location: Location,
+) -> ListedPermission {
+    ListedPermission {
+        permission,
+        written: written[..written.floor_char_boundary(SHOWN_BYTES)].to_owned(),
+        location,
+    }
+}
+
+/// Every command that starts with the words of `prefix`.
+pub(in crate::hosts) fn command_prefix(prefix: &str) -> Permission {
+    Permission::limited("Bash", &format!("{} *", one_line(prefix)))
+}
+
+/// `text` with a look-alike for each `*`, for a host in whose rules that is no wildcard.
+pub(in crate::hosts) fn literal(text: &str) -> String {
+    text.replace('*', "\u{2217}")
+}
+
+/// The list at `key`, in a host that takes each item whole as one rule.
+pub(in crate::hosts) fn items(
+    fields: &Fields<'_>,
+    key: &'static str,
+    effect: Decision,
+    spelling: &'static Spelling,
+    parse: Parse,
+) -> PermissionList {
+    let mut entries = Vec::new();
+    for item in fields.get(key).map_or(&[][..], one_or_many) {
+        let written = item.as_str().unwrap_or_default().trim();
+        let permissions = parse(written).into_iter().filter(|_| !written.is_empty());
+        entries
+            .extend(permissions.map(|permission| entry(permission, written, fields.at(item.span))));
+    }
+    PermissionList {
+        key,
+        effect,
+        spelling,
+        entries,
+        location: fields.near(key),
+    }
+}
+
+/// The tools of a holder that has those of `list`, or every tool if it has no such list.
+pub(in crate::hosts) fn toolset(fields: &Fields<'_>, list: PermissionList) -> Toolset {
+    let allowed = match fields.has(list.key) {
+        false => Allowed::All(WhyAll::NoList, list.location),
+        true if list
+            .entries
+            .iter()
+            .any(|entry| entry.permission.tool == "*") =>
+        {
+            Allowed::All(WhyAll::Wildcard, list.location)
+        }
+        true => Allowed::Only(list.entries),
+    };
+    Toolset {
+        key: list.key,
+        allowed,
+        denied: None,
+    }
+}
+
+/// `Tool(limit)` as its two parts. The limit is empty if there is none.
+pub(in crate::hosts) fn tool_and_limit(entry: &str) -> (&str, &str) {
+    let split = entry
+        .strip_suffix(')')
+        .and_then(|rest| rest.split_once('('));
+    split.map_or((entry, ""), |(tool, limit)| (tool.trim(), limit.trim()))
+}
+
 fn listed(source: &Arc<Source>, node: &Node, parse: Parse) -> Vec<ListedPermission> {
     let mut found = Vec::new();
     for (span, written) in entries(source, node) {
         for permission in parse(written) {
-            found.push(ListedPermission {
+            found.push(entry(
                 permission,
-                written: written[..written.floor_char_boundary(SHOWN_BYTES)].to_owned(),
-                location: Location::Text(Arc::clone(source), span),
-            });
+                written,
+                Location::Text(Arc::clone(source), span),
+            ));
         }
     }
     found
@@ -80,6 +155,7 @@ pub(in crate::hosts) fn list(
     PermissionList {
         key,
         effect,
+        spelling: &Spelling::NONE,
         entries: entries.unwrap_or_default(),
         location: fields.near(key),
     }

@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
-use super::{frontmatter, permission};
+use super::{frontmatter, hooks, permission};
 use crate::hosts::Host;
 use crate::hosts::common::agent::{self, Agent, Dialect, Format};
 use crate::hosts::common::commands::Commands;
+use crate::hosts::common::file_reader::FileReader;
+use crate::hosts::common::host_file::{HostFile, Syntax};
 use crate::hosts::common::settings::{self, Key};
 use crate::hosts::common::{servers, tools};
 use crate::hosts::loadout::LoadoutEntry;
@@ -13,7 +15,7 @@ use crate::model::files::Files;
 use crate::model::grant::Capability::BeInvokedUnasked;
 use crate::model::grant::{Environment, Grants, ServerKind, Toolset};
 use crate::model::loadout::{Holder, Outcome};
-use crate::model::unit::Unit;
+use crate::model::unit::{Kind, Unit};
 
 const FRONTMATTER_KEYS: &[&str] = &[
     "name",
@@ -28,9 +30,14 @@ const FRONTMATTER_KEYS: &[&str] = &[
     "metadata",
     "argument-hint",
     "handoffs",
+    "hooks",
 ];
 
 const SETTINGS: &[Key] = &[Key::forbids("disable-model-invocation", BeInvokedUnasked)];
+
+/// The agents of a plugin, or of a directory that the settings name.
+pub(super) const IN_DIRECTORY: HostFile =
+    HostFile::new("agents/*.md", Kind::Agent, Syntax::Own, |_| {});
 
 const FORMAT: Format = Format {
     dialect: Dialect::CopilotAgent,
@@ -45,7 +52,22 @@ pub(super) fn load(files: &dyn Files, entry: &LoadoutEntry, unit: &mut Unit) {
     };
     // VS Code may load an agent whose fields the CLI refuses, so what those grant stays in sight.
     let dropped = agent.dropped().filter(|_| agent.loaded().is_none());
-    let outcome = dropped.unwrap_or_else(|| Outcome::Loaded(Box::new(grants(files, &agent))));
+    let outcome = dropped.unwrap_or_else(|| {
+        // Only VS Code runs an agent's own hooks.
+        let hooks = agent
+            .loaded()
+            .filter(|fields| fields.get("hooks").is_some())
+            .map(|fields| {
+                let mut file =
+                    FileReader::new(files, Host::Copilot, entry, &agent.entry, fields, unit);
+                hooks::read_in_vs_code(&mut file);
+                file.grants.hooks
+            });
+        Outcome::Loaded(Box::new(Grants {
+            hooks: hooks.unwrap_or_default(),
+            ..grants(files, &agent)
+        }))
+    });
     unit.readings
         .push(entry.reading(Host::Copilot, Holder::Unit, outcome));
     unit.set_document(agent);

@@ -1,13 +1,21 @@
-//! GitHub Copilot, as its CLI and in VS Code. Its skills and agents are read; its other files have no reader yet.
+//! GitHub Copilot, as its CLI and in VS Code, with the workflows that `gh aw` compiles.
 
 mod agent;
+mod agentic_workflow;
 mod frontmatter;
+mod hooks;
+mod instructions;
 pub(super) mod permission;
+mod plugin;
+mod servers;
+mod settings;
+mod vs_code;
 
 use super::Host;
 use super::Readers;
-use super::loadout::{LoadoutEntry, Search, SearchRoot};
-use super::profile::{HostReader, Profile, UnreadFiles};
+use super::common::programs;
+use super::loadout::{Budget, LoadoutEntry, Search, SearchRoot};
+use super::profile::{HostReader, Profile};
 use crate::model::files::Files;
 use crate::model::unit::{Kind, Unit};
 use crate::text::paths;
@@ -26,42 +34,45 @@ pub(super) const PROFILE: Profile = Profile {
         ".github/agents",
         ".plugin",
     ],
-    unread: &[
-        UnreadFiles::configuration(".github/copilot/settings.json").naming_files(),
-        UnreadFiles::configuration(".github/copilot/settings.local.json").naming_files(),
-        UnreadFiles::configuration(".github/hooks")
-            .naming_files()
-            .ending(".json"),
-        UnreadFiles::configuration(".github/mcp.json").naming_files(),
-        UnreadFiles::configuration(".github/lsp.json").naming_files(),
-        UnreadFiles::configuration(".github/extensions"),
-        UnreadFiles::configuration(".github/plugin/marketplace.json").naming_files(),
-        UnreadFiles::configuration(".github/prompts").ending(".prompt.md"),
-        UnreadFiles::configuration(".github/workflows/copilot-setup-steps.yml"),
-        UnreadFiles::configuration(".vscode/mcp.json").naming_files(),
-        UnreadFiles::configuration(".vscode/settings.json")
-            .holding(&["chat.", "\"chat\"", "\"mcp\""]),
-        UnreadFiles::instructions(".github/copilot-instructions.md").with_imports(),
-        UnreadFiles::instructions(".github/instructions").ending(".instructions.md"),
-        UnreadFiles::instructions("AGENTS.md").with_imports(),
-        UnreadFiles::instructions("CLAUDE.md"),
-        UnreadFiles::instructions("GEMINI.md"),
-        UnreadFiles::instructions(".claude/rules").ending(".md"),
-        // These two are read as Claude Code's, and not for what they mean to this host.
-        UnreadFiles::configuration(".claude/settings.json")
-            .holding(&["\"hooks\"", "\"enabledPlugins\""]),
-        UnreadFiles::configuration(".mcp.json"),
+    files: &[
+        settings::FILE,
+        settings::FILE.at(".github/copilot/settings.local.json"),
+        settings::OF_CLAUDE_CODE,
+        hooks::FILE,
+        servers::OWN,
+        servers::SHARED,
+        servers::LANGUAGE,
+        programs::extensions(".github/extensions/**/*"),
+        plugin::MARKETPLACE,
+        vs_code::SETTINGS,
+        servers::OF_VS_CODE,
+        instructions::PROMPTS,
+        instructions::MISNAMED_PROMPTS,
+        instructions::MAIN,
+        instructions::MAIN.at("AGENTS.md"),
+        instructions::MAIN.at("CLAUDE.md").visited(),
+        instructions::SCOPED,
+        instructions::SCOPED.at("GEMINI.md").visited(),
+        instructions::SCOPED.at(".claude/rules/**/*.md").visited(),
+        instructions::MISNAMED,
+        agentic_workflow::FILE,
+        agentic_workflow::SETUP_STEPS,
     ],
-    unread_in_plugins: &[
-        UnreadFiles::configuration(".github/plugin/plugin.json").naming_files(),
-        UnreadFiles::configuration(".plugin/plugin.json").naming_files(),
-        UnreadFiles::configuration("plugin.json").naming_files(),
-        UnreadFiles::configuration("mcp.json").naming_files(),
-        UnreadFiles::configuration("hooks.json").naming_files(),
-        UnreadFiles::configuration("hooks/hooks.json").naming_files(),
-        UnreadFiles::configuration("agents").ending(".md"),
-        UnreadFiles::configuration("commands").ending(".md"),
+    plugin: Some(&plugin::LAYOUT),
+    takes_agent_plugins: true,
+    own_files: &[
+        (".github/agents/**/*.md", &[Kind::Agent]),
+        ("**/*.agent.md", &[Kind::Agent]),
     ],
+    variables: &["workspaceFolder", "CLAUDE_PROJECT_DIR"],
+    plugin_variables: &["PLUGIN_ROOT", "CLAUDE_PLUGIN_ROOT", "COPILOT_PLUGIN_ROOT"],
+    budget: Some(|_, _| Budget {
+        size: 15_000,
+        markup: 94,
+        longest_description: usize::MAX,
+        lists_paths: false,
+        past_it: "the last of them reach the model by name alone",
+    }),
     endings: &[(".agent.md", Kind::Agent)],
     reader: &Copilot,
     ..Profile::new("copilot", "Copilot")
@@ -96,6 +107,8 @@ impl HostReader for Copilot {
     fn search(&self, search: &mut Search<'_>, dir: &str) {
         let origin = SearchRoot::project(dir, Readers::new(&[Host::Copilot], &[]));
         search.markdown(&origin, ".github/agents", Kind::Agent);
+        settings::search_named(search, &origin);
+        vs_code::search_named(search, &origin);
     }
 
     /// Its manifest may lie in the plugin's own directory. Many other programs have a `plugin.json` too, and so

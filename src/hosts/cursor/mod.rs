@@ -1,6 +1,15 @@
-//! Cursor. Its skills are read; its other files have no reader yet.
+//! Cursor, as its editor and its CLI. It cannot be run offline, so all of this comes from its documents.
 
-use super::profile::{Profile, UnreadFiles};
+mod hooks;
+mod permissions;
+mod plugin;
+mod prompts;
+mod sandbox;
+
+use super::common::host_file::{HostFile, JSONC};
+use super::common::server_table::{self, ServerDialect};
+use super::profile::Profile;
+use crate::model::unit::Kind;
 
 pub(super) const PROFILE: Profile = Profile {
     skills: &[".cursor/skills", ".agents/skills"],
@@ -9,33 +18,37 @@ pub(super) const PROFILE: Profile = Profile {
     looks_inside_skills: true,
     plugin_markers: &[".cursor-plugin"],
     directories: &[".cursor", ".cursor-plugin"],
-    unread: &[
-        UnreadFiles::configuration(".cursor/cli.json"),
-        UnreadFiles::configuration(".cursor/permissions.json"),
-        UnreadFiles::configuration(".cursor/sandbox.json"),
-        UnreadFiles::configuration(".cursor/environment.json").naming_files(),
-        UnreadFiles::configuration(".cursor/worktrees.json").naming_files(),
-        UnreadFiles::configuration(".cursor/hooks.json").naming_files(),
-        UnreadFiles::configuration(".cursor/mcp.json").naming_files(),
-        UnreadFiles::configuration(".cursor/agents").ending(".md"),
-        UnreadFiles::configuration(".cursor-plugin/marketplace.json").naming_files(),
-        UnreadFiles::instructions(".cursor/commands").ending(".md"),
-        UnreadFiles::instructions(".cursor/rules")
-            .ending(".mdc")
-            .with_imports(),
-        UnreadFiles::instructions(".cursorrules"),
-        UnreadFiles::instructions("AGENTS.md"),
-        // These two are read as Claude Code's, and not for what they mean to this host.
-        UnreadFiles::configuration(".claude/settings.json").holding(&["\"hooks\""]),
-        UnreadFiles::configuration(".claude/agents").ending(".md"),
+    files: &[
+        permissions::OF_CLI,
+        permissions::OF_EDITOR,
+        sandbox::FILE,
+        sandbox::ENVIRONMENT,
+        sandbox::WORKTREES,
+        hooks::FILE,
+        hooks::OF_CLAUDE_CODE,
+        SERVERS,
+        prompts::AGENTS,
+        prompts::AGENTS.at(".claude/agents/*.md").visited(),
+        prompts::AGENTS.at(".codex/agents/*.md"),
+        HostFile::text(".cursor/commands/**/*.md", Kind::Command).unconfirmed(),
+        plugin::MARKETPLACE,
+        prompts::RULES,
+        prompts::MISNAMED_RULES,
+        HostFile::text(".cursorrules", Kind::Instructions),
+        HostFile::text("AGENTS.md", Kind::Instructions),
     ],
-    unread_in_plugins: &[
-        UnreadFiles::configuration(".cursor-plugin/plugin.json").naming_files(),
-        UnreadFiles::configuration("hooks/hooks.json").naming_files(),
-        UnreadFiles::configuration("mcp.json").naming_files(),
-        UnreadFiles::configuration("agents").ending(".md"),
-        UnreadFiles::instructions("commands").ending(".md"),
-        UnreadFiles::instructions("rules"),
+    plugin: Some(&plugin::LAYOUT),
+    takes_agent_plugins: true,
+    variables: &[
+        "workspaceFolder",
+        "CURSOR_PROJECT_DIR",
+        "CLAUDE_PROJECT_DIR",
     ],
+    plugin_variables: &["CURSOR_PLUGIN_ROOT", "CLAUDE_PLUGIN_ROOT"],
+    runs_in_plugin: true,
     ..Profile::new("cursor", "Cursor")
 };
+
+const SERVERS: HostFile = HostFile::new(".cursor/mcp.json", Kind::Mcp, JSONC, |file| {
+    server_table::read_at(file, "mcpServers", &ServerDialect::USUAL)
+});

@@ -13,7 +13,7 @@ use crate::syntax::{Field, Node, Value};
 
 const KEYS: [&str; 2] = ["name", "description"];
 
-const DELIMITERS: Delimiters = Delimiters {
+pub(super) const DELIMITERS: Delimiters = Delimiters {
     skips_byte_order_mark: true,
     opening: Opening::Padded,
     closing: Closing::PaddedAfterALine,

@@ -1,31 +1,53 @@
-//! Gemini CLI. Its skills are read; its other files have no reader yet.
+//! Gemini CLI: its skills, settings, policies, agents, commands and extensions.
 
+mod agent;
+mod command;
+mod extension;
 mod frontmatter;
+mod hooks;
+mod instructions;
+mod permission;
+mod policy;
+mod settings;
+mod variables;
+mod workflow;
 
-use super::profile::{Profile, UnreadFiles};
+use super::loadout::{Search, SearchRoot};
+use super::profile::{HostReader, Profile};
+use super::{Host, Readers};
 
 pub(super) const PROFILE: Profile = Profile {
     tested: Some("0.72.0"),
     skills: &[".gemini/skills", ".agents/skills"],
     misses: |step| step.below(1).or(step.hidden()),
     skill_reader: Some(frontmatter::SKILL),
-    plugin_markers: &["gemini-extension.json"],
+    plugin_markers: &[extension::MANIFEST.path],
     directories: &[".gemini"],
-    unread: &[
-        UnreadFiles::configuration(".gemini/settings.json").naming_files(),
-        UnreadFiles::configuration(".gemini/.env"),
-        UnreadFiles::configuration(".gemini/policies").ending(".toml"),
-        UnreadFiles::configuration(".gemini/agents").ending(".md"),
-        UnreadFiles::configuration(".gemini/commands").ending(".toml"),
-        UnreadFiles::configuration(".env").holding(&["GEMINI_"]),
-        UnreadFiles::instructions("GEMINI.md").with_imports(),
+    files: &[
+        settings::FILE,
+        policy::FILE,
+        variables::OWN_FILE,
+        variables::SHARED_FILE,
+        agent::FILE,
+        agent::TOO_DEEP,
+        command::FILE,
+        instructions::FILE,
+        workflow::WORKFLOW,
+        workflow::WORKFLOW.at(".github/workflows/*.yaml"),
     ],
-    unread_in_plugins: &[
-        UnreadFiles::configuration("gemini-extension.json").naming_files(),
-        UnreadFiles::configuration("hooks/hooks.json").naming_files(),
-        UnreadFiles::configuration("policies").ending(".toml"),
-        UnreadFiles::configuration("agents").ending(".md"),
-        UnreadFiles::configuration("commands").ending(".toml"),
-    ],
+    plugin: Some(&extension::LAYOUT),
+    variables: &["GEMINI_PROJECT_DIR", "CLAUDE_PROJECT_DIR"],
+    plugin_variables: &["extensionPath"],
+    reader: &GeminiCli,
     ..Profile::new("gemini-cli", "Gemini CLI")
 };
+
+struct GeminiCli;
+
+impl HostReader for GeminiCli {
+    fn search(&self, search: &mut Search<'_>, dir: &str) {
+        let origin = SearchRoot::project(dir, Readers::new(&[Host::GeminiCli], &[]));
+        policy::search_named(search, &origin);
+        instructions::search_named(search, &origin);
+    }
+}

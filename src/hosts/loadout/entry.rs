@@ -1,6 +1,7 @@
 //! What a search finds, before anything is read.
 
 use super::Missed;
+use crate::hosts::common::host_file::HostFile;
 use crate::hosts::{Host, Hosts, Readers};
 use crate::model::loadout::{Holder, Outcome, Place, Reading, Root};
 use crate::model::unit::{Kind, UnitId};
@@ -11,6 +12,8 @@ use crate::syntax::ReadError;
 pub(crate) struct LoadoutEntry {
     pub(crate) kind: Kind,
     pub(crate) root: Root,
+    /// The row of its one host's table. `None` for a skill, and for what the host's own reader finds.
+    pub(crate) format: Option<&'static HostFile>,
     /// Empty for a skill that lies where no host looks.
     pub(crate) readers: Readers,
     /// Those of them that come to it and pass it over, for its plugin's manifest or for the case of its name.
@@ -60,6 +63,8 @@ impl LoadoutEntry {
             roots,
             holder,
             outcome,
+            is_visit: !self.readers.home.contains(host),
+            imports: Vec::new(),
         }
     }
 }

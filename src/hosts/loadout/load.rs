@@ -2,8 +2,11 @@
 
 use std::sync::Arc;
 
-use super::{Filter, Found, Loadouts, Reach};
-use crate::hosts::common::{imports, scripts, skill};
+use rustc_hash::FxHashSet;
+
+use super::{Filter, Found, LoadoutEntry, Loadouts, Reach};
+use crate::hosts::Host;
+use crate::hosts::common::{file_loading, imports, scripts, skill};
 use crate::model::files::Files;
 use crate::model::loadout::Place;
 use crate::model::unit::{Kind, Problem, Unit, UnitId};
@@ -20,13 +23,27 @@ pub(crate) fn load(files: &dyn Files, found: &Found) -> Unit {
     let Some(first) = found.entries.first() else {
         return unit;
     };
-    if let Some(error) = &first.dead_end {
+    if let Some(error) = first.dead_end.as_ref().filter(|_| first.format.is_none()) {
         unit.problems
             .push(Problem::unread(&first.place.real, error));
     } else if found.id.kind == Kind::Skill {
         skill::load(files, found, &mut unit);
-    } else if let Some(host) = first.readers.home.iter().next() {
-        host.profile().reader.load(files, first, &mut unit);
+    } else {
+        for &host in Host::ALL {
+            let entries = found
+                .entries
+                .iter()
+                .filter(|entry| entry.readers.all.contains(host));
+            // A file that the host ignores under one name may be read under another.
+            if let Some(entry) =
+                entries.min_by_key(|entry| entry.format.map(|it| (it.is_stray, it.is_visit)))
+            {
+                read(files, host, entry, &mut unit);
+            }
+        }
+        let mut seen = FxHashSet::default();
+        unit.sources
+            .retain(|source| seen.insert(source.path.clone()));
     }
 
     let real = unit
@@ -47,6 +64,27 @@ pub(crate) fn load(files: &dyn Files, found: &Found) -> Unit {
         .filter_map(|source| as_utf8(files, source))
         .collect();
     unit.sources.extend(others);
+    unit
+}
+
+fn read(files: &dyn Files, host: Host, entry: &LoadoutEntry, unit: &mut Unit) {
+    match entry.format.filter(|format| format.is_read_by_its_row()) {
+        Some(format) => file_loading::load(files, host, entry, format, unit),
+        None => {
+            let mut own = Unit::unread(&unit.id);
+            host.profile().reader.load(files, entry, &mut own);
+            unit.join(own);
+        }
+    }
+}
+
+/// What one host makes of one entry, without the files that it leads to.
+pub(super) fn of_entry(files: &dyn Files, host: Host, entry: &LoadoutEntry) -> Unit {
+    let mut unit = Unit::unread(&UnitId {
+        path: entry.place.real.clone(),
+        kind: entry.kind,
+    });
+    read(files, host, entry, &mut unit);
     unit
 }
 

@@ -9,20 +9,22 @@
 //!
 //! No unit is read until [`load`] is called for it, and a [`Reach`] can keep the walk to a few paths.
 
+mod budget;
 mod descent;
 mod entry;
 mod filter;
 mod linked;
 mod load;
-mod named_files;
 mod roots;
 mod search;
+mod tables;
 mod units;
 mod unread;
 mod walker;
 
 use std::sync::Arc;
 
+pub(crate) use self::budget::{Budget, SkillList, skill_list};
 pub(in crate::hosts) use self::descent::Step;
 pub(crate) use self::descent::{Miss, Missed};
 pub(crate) use self::entry::{Found, LoadoutEntry, Position};
@@ -32,12 +34,12 @@ pub(crate) use self::load::{load, load_skill};
 pub(crate) use self::roots::walk;
 pub(in crate::hosts) use self::search::{Search, SearchRoot};
 pub(crate) use self::unread::{ConfigDirectory, UnreadFile, UnreadPaths};
-pub(crate) use super::profile::HostFileKind;
+use super::common::{agent_plugins, catalogue, plugin_layout};
 use super::{Host, Hosts};
 use crate::model::files::Files;
 use crate::model::grant::{Grants, Toolset};
-use crate::model::loadout::Root;
-use crate::model::unit::UnitId;
+use crate::model::loadout::{Place, Root};
+use crate::model::unit::{Kind, UnitId};
 use crate::text::paths;
 
 /// Every host's loadouts on one side of a change, unit by unit.
@@ -46,8 +48,6 @@ pub(crate) struct Loadouts {
     pub(crate) units: Vec<Found>,
     /// The directories that hosts start from.
     roots: Vec<String>,
-    /// Those that would be, if they did not lie among tests.
-    tests: Vec<String>,
     /// The links at which a search had to stop, since they lead out of the repository.
     outward_links: Vec<UnreadFile>,
 }
@@ -60,12 +60,21 @@ impl Loadouts {
         for dir in &starts.roots {
             search.start_from(dir);
         }
+        // People work among the tests, so instructions there are real, while configuration there is a fixture.
+        for (dir, &host) in starts
+            .tests
+            .iter()
+            .flat_map(|dir| Host::ALL.iter().map(move |host| (dir, host)))
+        {
+            search.table(host, dir, |file| {
+                file.kind == Kind::Instructions && !file.path.contains('/')
+            });
+        }
         let (mut entries, outward_links) = search.finish();
         entries.extend(starts.loose);
         Self {
             units: units::join(reach, entries),
             roots: starts.roots,
-            tests: starts.tests,
             outward_links,
         }
     }
@@ -85,7 +94,7 @@ impl Loadouts {
 
     /// What the hosts read and skillwire has no reader for.
     pub(crate) fn unread(&self, reach: &Reach<'_>) -> UnreadPaths {
-        let mut unread = unread::find(reach, &self.roots, &self.tests);
+        let mut unread = unread::find(reach, &self.roots);
         unread.files.extend(self.outward_links.iter().cloned());
         unread
     }
@@ -100,6 +109,10 @@ pub(crate) fn plugin_hosts(files: &dyn Files, dir: &str) -> Hosts {
             .iter()
             .any(|marker| files.has(dir, marker))
             || profile.reader.has_plugin(files, dir)
+            || (profile.takes_agent_plugins && agent_plugins::is_at(files, dir))
+            || profile
+                .marketplace()
+                .is_some_and(|format| catalogue::lists(files, format, dir))
     };
     Hosts::ALL.iter().filter(has_plugin).collect()
 }
@@ -119,9 +132,41 @@ pub(crate) fn stands(files: &dyn Files, host: &str, root: &Root) -> bool {
 pub(crate) fn root_grants(files: &dyn Files, host: &str, root: &Root) -> Arc<Vec<Grants>> {
     let key = paths::join(&format!("{host}/{}", root.is_plugin), &root.path);
     files.memo().of(&key, || match Host::named(host) {
-        Some(host) => host.profile().reader.root_grants(files, root),
+        Some(host) => {
+            let mut all = host.profile().reader.root_grants(files, root);
+            all.extend(grants_of_table(files, host, root));
+            all
+        }
         None => Vec::new(),
     })
+}
+
+fn grants_of_table(files: &dyn Files, host: Host, root: &Root) -> Vec<Grants> {
+    let mut search = Search::new(files, &|_| true);
+    match root.is_plugin {
+        true if refuses_plugin(files, host, &root.path) => {}
+        true => plugin_layout::search(&mut search, host, &Place::plain(&root.path)),
+        false => search.table(host, &root.path, |file| {
+            file.kind.holds_for_its_root() && !file.is_visit
+        }),
+    }
+    let entries = search
+        .finish()
+        .0
+        .into_iter()
+        .filter(|entry| entry.kind.holds_for_its_root());
+    let units = entries.map(|entry| load::of_entry(files, host, &entry));
+    let readings = units
+        .flat_map(|unit| unit.readings)
+        .filter(|reading| reading.part().is_none());
+    readings
+        .filter_map(|reading| reading.grants().cloned())
+        .collect()
+}
+
+/// Whether the plugin in `dir` has a fault for which `host` loads none of it.
+fn refuses_plugin(files: &dyn Files, host: Host, dir: &str) -> bool {
+    host.profile().reader.refuses_plugin(files, dir) || plugin_layout::is_refused(files, host, dir)
 }
 
 /// The tools of the agent that a skill of `root` calls `name`, or with no name those of a session. `None` if

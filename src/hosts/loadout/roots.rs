@@ -19,7 +19,12 @@ static SIGNS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
     for profile in Host::ALL.iter().map(|host| host.profile()) {
         starts.extend(profile.skills.iter().chain(profile.visits));
         starts.extend(profile.plugin_markers.iter().chain(profile.directories));
-        starts.extend(profile.unread.iter().map(|files| &files.path));
+        starts.extend(
+            profile
+                .unread
+                .iter()
+                .chain(profile.files.iter().map(|file| &file.path)),
+        );
         starts.extend(profile.reader.signs());
     }
     starts
@@ -160,6 +165,7 @@ fn alone(kind: Kind, place: Place, readers: Readers) -> LoadoutEntry {
     LoadoutEntry {
         kind,
         root: Root::project(dir),
+        format: None,
         readers,
         refused_by: Hosts::NONE,
         missed: Vec::new(),

@@ -8,9 +8,10 @@ use rustc_hash::FxHashSet;
 use super::descent::{Seekers, Step};
 use super::unread::UnreadFile;
 use super::walker::{DeadEnd, Walker};
-use super::{HostFileKind, LoadoutEntry, Position, plugin_hosts, roots};
-use crate::hosts::common::package;
+use super::{LoadoutEntry, Position, plugin_hosts, roots};
+use crate::hosts::common::host_file::HostFile;
 use crate::hosts::common::skill::ENTRY_FILE;
+use crate::hosts::common::{package, plugin_layout};
 use crate::hosts::{Host, Hosts, Readers};
 use crate::model::files::{EntryKind, Files};
 use crate::model::loadout::{Place, Root};
@@ -43,13 +44,25 @@ impl SearchRoot {
         }
     }
 
-    fn entry(&self, kind: Kind, place: Place) -> LoadoutEntry {
+    pub(in crate::hosts) fn entry_of(
+        &self,
+        format: &'static HostFile,
+        place: Place,
+    ) -> LoadoutEntry {
+        LoadoutEntry {
+            format: Some(format),
+            ..self.entry(format.kind, place)
+        }
+    }
+
+    pub(super) fn entry(&self, kind: Kind, place: Place) -> LoadoutEntry {
         LoadoutEntry {
             kind,
             root: Root {
                 path: self.place.real.clone(),
                 is_plugin: self.is_plugin,
             },
+            format: None,
             readers: self.readers,
             refused_by: Hosts::NONE,
             missed: Vec::new(),
@@ -78,9 +91,9 @@ struct Descent {
 }
 
 pub(in crate::hosts) struct Search<'a> {
-    walker: Walker<'a>,
-    entries: Vec<LoadoutEntry>,
-    outward_links: Vec<UnreadFile>,
+    pub(super) walker: Walker<'a>,
+    pub(super) entries: Vec<LoadoutEntry>,
+    pub(super) outward_links: Vec<UnreadFile>,
     /// Several hosts read most of these, so each is searched once at the end, for all of them.
     skills_directories: BTreeMap<SkillsDirectory, Readers>,
     /// The links that are known to lead nowhere.
@@ -105,22 +118,12 @@ impl<'a> Search<'a> {
     /// Adds what each host loads when it starts in `dir`, or has `dir` as a plugin.
     pub(super) fn start_from(&mut self, dir: &str) {
         for &host in Host::ALL {
-            let profile = host.profile();
-            for relative in profile.skills {
-                self.skills(
-                    &SearchRoot::project(dir, Readers::new(&[host], &[])),
-                    relative,
-                );
-            }
-            for relative in profile.visits {
-                self.skills(
-                    &SearchRoot::project(dir, Readers::new(&[], &[host])),
-                    relative,
-                );
-            }
-            profile.reader.search(self, dir);
+            self.project(host, dir);
         }
         let hosts = plugin_hosts(self.files(), dir);
+        for host in hosts.iter() {
+            plugin_layout::search(self, host, &Place::plain(dir));
+        }
         if !hosts.is_empty() {
             let origin = SearchRoot::plugin(
                 Place::plain(dir),
@@ -129,9 +132,27 @@ impl<'a> Search<'a> {
                     all: hosts,
                 },
             );
-            self.skills(&origin, "skills");
             self.lone_skill(&origin, "");
         }
+    }
+
+    /// Adds what `host` loads when it starts in `dir`.
+    pub(super) fn project(&mut self, host: Host, dir: &str) {
+        let profile = host.profile();
+        for relative in profile.skills {
+            self.skills(
+                &SearchRoot::project(dir, Readers::new(&[host], &[])),
+                relative,
+            );
+        }
+        for relative in profile.visits {
+            self.skills(
+                &SearchRoot::project(dir, Readers::new(&[], &[host])),
+                relative,
+            );
+        }
+        profile.reader.search(self, dir);
+        self.table(host, dir, |_| true);
     }
 
     /// The entries, and the links that lead out of the repository.
@@ -407,7 +428,7 @@ impl<'a> Search<'a> {
     }
 
     /// Accounts for the dead ends that the walker met while it looked for units of `kind`.
-    fn settle(&mut self, origin: &SearchRoot, kind: Kind) {
+    pub(super) fn settle(&mut self, origin: &SearchRoot, kind: Kind) {
         for DeadEnd { place, error } in std::mem::take(&mut self.walker.dead_ends) {
             if !self.dead_ends.insert(place.seen.clone()) {
                 continue;
@@ -422,7 +443,6 @@ impl<'a> Search<'a> {
                 ReadError::Outside if !is_for_skills => self.outward_links.push(UnreadFile {
                     place,
                     hosts: origin.readers.all,
-                    role: HostFileKind::Configuration,
                     leads_outside: true,
                 }),
                 _ => self.entries.push(LoadoutEntry {

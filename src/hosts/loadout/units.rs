@@ -32,7 +32,7 @@ pub(super) fn join(reach: &Reach<'_>, mut entries: Vec<LoadoutEntry>) -> Vec<Fou
 }
 
 fn mark_refusals(files: &dyn Files, entries: &mut [LoadoutEntry]) {
-    let mut by_plugin: FxHashMap<String, Hosts> = FxHashMap::default();
+    let mut known = FxHashMap::default();
     for entry in entries {
         let is_miscased = entry.kind == Kind::Skill
             && entry.dead_end.is_none()
@@ -40,15 +40,14 @@ fn mark_refusals(files: &dyn Files, entries: &mut [LoadoutEntry]) {
         if is_miscased {
             entry.refused_by = entry.readers.all;
         } else if entry.root.is_plugin {
-            let refusing = by_plugin
-                .entry(entry.root.path.clone())
-                .or_insert_with_key(|dir| {
-                    Hosts::ALL
-                        .iter()
-                        .filter(|host| host.profile().reader.refuses_plugin(files, dir))
-                        .collect()
-                });
-            entry.refused_by = entry.readers.all & *refusing;
+            for host in entry.readers.all.iter() {
+                let is_refused = known
+                    .entry((host.name(), entry.root.path.clone()))
+                    .or_insert_with_key(|(_, dir)| super::refuses_plugin(files, host, dir));
+                if *is_refused {
+                    entry.refused_by = entry.refused_by | Hosts::of(&[host]);
+                }
+            }
         }
     }
 }
@@ -107,7 +106,7 @@ fn follow_aliases(files: &dyn Files, entries: &mut [LoadoutEntry]) {
         .map(|entry| (entry.place.real.clone(), entry.kind, owner(entry)))
         .collect();
     for entry in entries {
-        let is_one_file = matches!(entry.kind, Kind::Agent | Kind::Command);
+        let is_one_file = matches!(entry.kind, Kind::Agent | Kind::Command | Kind::Instructions);
         if !is_one_file || files.kind(&entry.place.real) != Some(EntryKind::Link) {
             continue;
         }
@@ -140,8 +139,9 @@ fn by_root(entries: Vec<LoadoutEntry>) -> Vec<Found> {
     }
     let mut groups: Vec<_> = groups.into_values().collect();
     for group in &mut groups {
-        group.sort_by(|a, b| plainness(a).cmp(&plainness(b)));
-        group.dedup_by(|a, b| a.place == b.place);
+        let order = |entry: &LoadoutEntry| (entry.readers.all, entry.readers.home.is_empty());
+        group.sort_by(|a, b| (plainness(a), order(a)).cmp(&(plainness(b), order(b))));
+        group.dedup_by(|a, b| a.place == b.place && a.readers.all == b.readers.all);
     }
 
     // The root that comes to a file most plainly gets the file's own path as the unit's. Another root's unit
@@ -156,21 +156,30 @@ fn by_root(entries: Vec<LoadoutEntry>) -> Vec<Found> {
             first.root.is_plugin != prefers_plugin,
         )
     });
-    let mut taken = FxHashSet::default();
-    let mut units = Vec::new();
-    for entries in groups {
+    let mut taken: FxHashMap<UnitId, usize> = FxHashMap::default();
+    let mut units: Vec<Found> = Vec::new();
+    for mut entries in groups {
         let LoadoutEntry { kind, place, .. } = &entries[0];
         let ids = [&place.real, &place.seen].map(|path| UnitId {
             path: path.clone(),
             kind: *kind,
         });
-        if let Some(id) = ids.into_iter().find(|id| !taken.contains(id)) {
-            taken.insert(id.clone());
+        if let Some(id) = ids.iter().find(|id| !taken.contains_key(id)) {
+            taken.insert(id.clone(), units.len());
             units.push(Found {
-                id,
+                id: id.clone(),
                 entries,
                 is_sample: false,
             });
+        } else {
+            // Another host comes to the same path from another root.
+            let unit = &mut units[taken[&ids[0]]];
+            let known = unit
+                .entries
+                .iter()
+                .fold(Hosts::NONE, |all, entry| all | entry.readers.all);
+            entries.retain(|entry| (entry.readers.all & known).is_empty());
+            unit.entries.extend(entries);
         }
     }
     units

@@ -7,7 +7,7 @@ use crate::hosts::common::verdict::{Cost, Flaw, Judgement, Reader};
 use crate::syntax::frontmatter::{Block, Closing, Delimiters, Edit, Opening, Parsed};
 use crate::syntax::yaml::Dialect;
 
-const DELIMITERS: Delimiters = Delimiters {
+pub(super) const DELIMITERS: Delimiters = Delimiters {
     skips_byte_order_mark: true,
     opening: Opening::Labelled,
     closing: Closing::PrefixOrEnd,
@@ -15,7 +15,7 @@ const DELIMITERS: Delimiters = Delimiters {
 
 pub(super) const SKILL: Reader = Reader::new(Opencode, DELIMITERS, parse, judge);
 
-fn parse(block: Block<'_>) -> Parsed {
+pub(super) fn parse(block: Block<'_>) -> Parsed {
     let with = |edit: fn(Block<'_>, &str) -> Option<Edit>| {
         let edits: Vec<_> = block.lines().filter_map(|line| edit(block, line)).collect();
         block.parse_edited(Dialect::JS_YAML, &edits)

@@ -1,8 +1,16 @@
-//! OpenCode. Its skills are read; its other files have no reader yet.
+//! OpenCode: its skills, configuration, agents, commands and plugins. It allows nearly everything by default, and one
+//! bad value in any of its files fails the whole configuration.
 
+mod config;
 mod frontmatter;
+mod instructions;
+mod permission;
+mod prompts;
 
-use super::profile::{Profile, UnreadFiles};
+use super::common::programs;
+use super::loadout::{Search, SearchRoot};
+use super::profile::{HostReader, Profile};
+use super::{Host, Readers};
 
 pub(super) const PROFILE: Profile = Profile {
     tested: Some("1.19.5"),
@@ -12,20 +20,33 @@ pub(super) const PROFILE: Profile = Profile {
     looks_inside_skills: true,
     skill_reader: Some(frontmatter::SKILL),
     directories: &[".opencode"],
-    unread: &[
-        UnreadFiles::configuration("opencode.json").naming_files(),
-        UnreadFiles::configuration("opencode.jsonc").naming_files(),
-        UnreadFiles::configuration(".opencode/opencode.json").naming_files(),
-        UnreadFiles::configuration(".opencode/opencode.jsonc").naming_files(),
-        UnreadFiles::configuration(".opencode/agent").ending(".md"),
-        UnreadFiles::configuration(".opencode/agents").ending(".md"),
-        UnreadFiles::configuration(".opencode/command").ending(".md"),
-        UnreadFiles::configuration(".opencode/commands").ending(".md"),
-        UnreadFiles::configuration(".opencode/plugin"),
-        UnreadFiles::configuration(".opencode/plugins"),
-        UnreadFiles::configuration(".opencode/tool"),
-        UnreadFiles::configuration(".opencode/tools"),
-        UnreadFiles::instructions("AGENTS.md"),
+    files: &[
+        config::FILE,
+        config::FILE.at(config::PATHS[1]),
+        config::FILE.at(config::PATHS[2]),
+        config::FILE.at(config::PATHS[3]),
+        prompts::AGENTS,
+        prompts::AGENTS.at(".opencode/agent/**/*.md"),
+        prompts::COMMANDS,
+        prompts::COMMANDS.at(".opencode/command/**/*.md"),
+        programs::extensions(".opencode/plugins/*"),
+        programs::extensions(".opencode/plugin/*"),
+        programs::extensions(".opencode/tools/*"),
+        programs::extensions(".opencode/tool/*"),
+        instructions::FILE,
+        instructions::FALLBACK,
     ],
+    reader: &OpenCode,
     ..Profile::new("opencode", "OpenCode")
 };
+
+struct OpenCode;
+
+impl HostReader for OpenCode {
+    fn search(&self, search: &mut Search<'_>, dir: &str) {
+        instructions::search_named(
+            search,
+            &SearchRoot::project(dir, Readers::new(&[Host::Opencode], &[])),
+        );
+    }
+}

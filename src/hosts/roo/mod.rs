@@ -1,13 +1,34 @@
-//! Roo Code. None of its files has a reader yet.
+//! Roo Code: its MCP servers and its rules.
 
-use super::profile::{Profile, UnreadFiles};
+use super::common::host_file::{HostFile, JSONC};
+use super::common::server_table::{self, ServerDialect};
+use super::common::settings::Key;
+use super::profile::Profile;
+use crate::model::grant::Capability::{UseNamedTools, UseServerToolsUnasked};
+use crate::model::unit::Kind;
 
 pub(super) const PROFILE: Profile = Profile {
     directories: &[".roo"],
-    unread: &[
-        UnreadFiles::configuration(".roo/mcp.json").naming_files(),
-        UnreadFiles::configuration(".roomodes"),
-        UnreadFiles::instructions(".roo/rules"),
+    files: &[
+        HostFile::new(".roo/mcp.json", Kind::Mcp, JSONC, |file| {
+            server_table::read_at(file, "mcpServers", &SERVERS)
+        }),
+        // Each mode has rules of its own, as in `rules-code`.
+        HostFile::text(".roo/**/*.md", Kind::Instructions)
+            .except(|path| !path.starts_with("rules"))
+            .unconfirmed(),
+        HostFile::text(".roo/rules/**/*", Kind::Instructions).unconfirmed(),
+        HostFile::text(".roorules", Kind::Instructions).unconfirmed(),
     ],
+    unread: &[".roomodes"],
     ..Profile::new("roo", "Roo")
+};
+
+const SERVERS: ServerDialect = ServerDialect {
+    off: Some(("disabled", true)),
+    limits: &[
+        Key::allows("alwaysAllow", UseServerToolsUnasked),
+        Key::denies("disabledTools", UseNamedTools),
+    ],
+    ..ServerDialect::USUAL
 };

@@ -23,6 +23,8 @@ pub(crate) enum Trigger {
     Setting(&'static str),
     /// A marketplace entry whose source is a command.
     Install,
+    /// Code that the host loads into itself.
+    Extension,
 }
 
 #[derive(Debug, Clone)]

@@ -25,6 +25,8 @@ pub(crate) struct Hook {
     pub(crate) guard: Option<Guard>,
     /// Whether its answer can approve a tool in the user's place.
     pub(crate) can_approve: bool,
+    /// Whether it also stops the tool when it fails to answer.
+    pub(crate) fails_closed: bool,
     /// Whether a later key of the same name takes its place.
     pub(crate) is_hidden: bool,
 }

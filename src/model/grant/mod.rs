@@ -7,6 +7,7 @@ mod command;
 mod hook;
 mod pattern;
 mod permission;
+mod rulebook;
 mod server;
 mod setting;
 mod tools;
@@ -19,11 +20,12 @@ pub(crate) use self::hook::{Action, Guard, Hook, Obstacle};
 pub(crate) use self::pattern::covers_path;
 pub(crate) use self::pattern::covers_text;
 pub(crate) use self::permission::{Permission, Permissions};
+pub(crate) use self::rulebook::{Loosening, Rulebook, Ruling};
 pub(crate) use self::server::{Address, Given, Server, ServerKind};
 pub(crate) use self::setting::{Capability, Extent, Matching, Setting, SettingItem, Written};
 pub(crate) use self::tools::{
     Allowed, Decision, Delegation, ListedPermission, ModeSetting, PermissionList, PermissionMode,
-    Toolset, WhyAll,
+    Spelling, Toolset, WhyAll,
 };
 use super::unit::Location;
 use crate::syntax::Source;
@@ -37,6 +39,8 @@ pub(crate) struct Grants {
     pub(crate) delegation: Option<Delegation>,
     /// Approvals, questions and denials.
     pub(crate) permissions: Vec<PermissionList>,
+    /// The same in a host whose rules count by their order.
+    pub(crate) rulebook: Option<Rulebook>,
     pub(crate) mode: Option<ModeSetting>,
     /// The sandbox, and every other switch or list that widens or narrows.
     pub(crate) settings: Vec<Setting>,
@@ -57,6 +61,7 @@ impl Grants {
             tools: None,
             delegation: None,
             permissions: Vec::new(),
+            rulebook: None,
             mode: None,
             settings: Vec::new(),
             hooks: Vec::new(),
@@ -76,6 +81,14 @@ impl Grants {
             .iter()
             .flat_map(|server| server.launch.iter().chain(&server.helper));
         of_hooks.chain(of_servers).chain(&self.commands)
+    }
+
+    /// Whether a setting leaves nothing for a list of approvals to add.
+    pub(crate) fn approves_everything(&self) -> bool {
+        self.settings.iter().any(|setting| {
+            setting.capability == Capability::RunEveryToolUnasked
+                && matches!(setting.extent, Extent::Switch { grants: true, .. })
+        })
     }
 
     /// The hooks that the host sees.
@@ -105,12 +118,20 @@ pub(crate) struct PluginSource {
     pub(crate) location: Location,
 }
 
-/// A file that a plugin ships for the host to run.
+/// A file of code that a host runs or offers because of where it lies.
 #[derive(Debug, Clone)]
 pub(crate) struct Program {
     pub(crate) name: String,
-    /// Whether the shell finds it by its name. If not, it is a workflow.
-    pub(crate) is_on_path: bool,
+    pub(crate) role: ProgramRole,
     /// `None` if it is not text.
     pub(crate) source: Option<Arc<Source>>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum ProgramRole {
+    /// The shell finds it by its name.
+    OnPath,
+    Workflow,
+    /// The host runs it whenever it starts.
+    Extension,
 }

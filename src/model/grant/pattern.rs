@@ -1,5 +1,7 @@
 //! Whether one wildcard pattern matches all that another does. A doubt is a no, which hides nothing.
 
+use std::net::IpAddr;
+
 /// Deeper paths are compared only for equality.
 const MOST_SEGMENTS: usize = 64;
 
@@ -27,6 +29,28 @@ pub(super) fn covers_command(wide: &str, narrow: &str) -> bool {
         || wide
             .strip_suffix(" *")
             .is_some_and(|bare| covers_text(bare, narrow))
+}
+
+/// `*.a.com` is every host below `a.com`, and `**.a.com` is `a.com` too.
+pub(super) fn covers_host(wide: &str, narrow: &str) -> bool {
+    if let (Some((wide, bits)), Some((narrow, fixed))) =
+        (address_range(wide), address_range(narrow))
+    {
+        return bits <= fixed && (wide ^ narrow).leading_zeros() >= bits;
+    }
+    let is_covered = |host| covers_text(wide, host) || wide.strip_prefix("**.") == Some(host);
+    is_covered(narrow) && narrow.strip_prefix("**.").is_none_or(is_covered)
+}
+
+/// An address or a range of them in IPv6's numbering, with how many of its bits are fixed.
+fn address_range(text: &str) -> Option<(u128, u32)> {
+    let (address, bits) = text.split_once('/').unwrap_or((text, "128"));
+    let (address, before) = match address.parse().ok()? {
+        IpAddr::V4(address) => (address.to_ipv6_mapped(), 96),
+        IpAddr::V6(address) => (address, 0),
+    };
+    let bits = u32::from(bits.parse::<u8>().ok()?);
+    Some((address.to_bits(), (before + bits).min(128)))
 }
 
 /// Gitignore patterns, which start at `//` (the disk), `~/` (the home directory) or else the project.

@@ -26,6 +26,14 @@ impl Permission {
         }
     }
 
+    /// All of `tool` if `limit` is nothing but wildcards.
+    pub(crate) fn limited(tool: &str, limit: &str) -> Self {
+        Self {
+            tool: tool.to_owned(),
+            limit: (!limit.trim_matches(['*', ' ']).is_empty()).then(|| limit.to_owned()),
+        }
+    }
+
     pub(crate) fn is_shell(&self) -> bool {
         matches!(&*self.tool, "Bash" | "PowerShell")
     }

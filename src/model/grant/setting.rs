@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::pattern::{covers_path, covers_text};
+use super::pattern::{covers_host, covers_path, covers_text};
 use crate::model::unit::Location;
 
 /// Items past this many cover only their equals, so that comparing two lists stays linear.
@@ -18,6 +18,8 @@ pub(crate) struct Setting {
     pub(crate) written: Written,
     /// The key, or where it would stand.
     pub(crate) location: Location,
+    /// Why it grants, as a clause, where the key's value does not say.
+    pub(crate) cause: Option<&'static str>,
     /// The state of the switch that it belongs to, as a sandbox's details belong to the sandbox. When that
     /// switch is thrown, the switch is the only news.
     pub(crate) switch: bool,
@@ -43,29 +45,13 @@ impl Setting {
         Self {
             extent,
             written: Written::Absent,
+            cause: None,
             location: location.clone(),
             switch: false,
             is_overruled: false,
             is_implied: false,
             ..*self
         }
-    }
-
-    /// The `items` that none of `others` covers.
-    pub(crate) fn uncovered<'a>(
-        &self,
-        items: &'a [SettingItem],
-        others: &[SettingItem],
-    ) -> Vec<&'a SettingItem> {
-        let exact: FxHashSet<&str> = others.iter().map(|other| other.identity.as_str()).collect();
-        let patterns = &others[..others.len().min(MOST_PATTERNS)];
-        let is_covered = |item: &SettingItem| {
-            exact.contains(item.identity.as_str())
-                || patterns
-                    .iter()
-                    .any(|pattern| self.matching.covers(pattern, item))
-        };
-        items.iter().filter(|item| !is_covered(item)).collect()
     }
 }
 
@@ -102,17 +88,34 @@ pub(crate) enum Matching {
     Never,
     Wildcards,
     Paths,
+    /// Host names, where `**.` takes in the bare domain too, and ranges of addresses.
+    Hosts,
 }
 
 impl Matching {
+    /// The `items` that none of `others` covers.
+    pub(crate) fn uncovered<'a>(
+        self,
+        items: &'a [SettingItem],
+        others: &[SettingItem],
+    ) -> Vec<&'a SettingItem> {
+        let exact: FxHashSet<&str> = others.iter().map(|other| other.identity.as_str()).collect();
+        let patterns = &others[..others.len().min(MOST_PATTERNS)];
+        let is_covered = |item: &SettingItem| {
+            exact.contains(item.identity.as_str())
+                || patterns.iter().any(|pattern| self.covers(pattern, item))
+        };
+        items.iter().filter(|item| !is_covered(item)).collect()
+    }
+
     fn covers(self, wide: &SettingItem, narrow: &SettingItem) -> bool {
         let is_plain_text = wide.label == wide.identity;
-        is_plain_text
-            && match self {
-                Self::Never => false,
-                Self::Wildcards => covers_text(&wide.identity, &narrow.identity),
-                Self::Paths => covers_path(&wide.identity, &narrow.identity),
-            }
+        match self {
+            Self::Never => false,
+            Self::Wildcards => is_plain_text && covers_text(&wide.identity, &narrow.identity),
+            Self::Paths => is_plain_text && covers_path(&wide.identity, &narrow.identity),
+            Self::Hosts => covers_host(&wide.identity, &narrow.identity),
+        }
     }
 }
 
@@ -136,6 +139,34 @@ pub(crate) enum Capability {
     WorkInDirectories,
     SetVariables,
     RunAsAgent,
+    InheritVariables,
+    InheritCoreVariables,
+    InheritSecrets,
+    SeeSecrets,
+    ReadIgnoredFiles,
+    SearchCachedWeb,
+    SearchIndexedWeb,
+    SearchLiveWeb,
+    SendModelTraffic,
+    SendModelKey,
+    ShareOnRequest,
+    ShareEverything,
+    FetchInstructions,
+    LoadFrom,
+    UseToolsInstead,
+
+    // What nobody is asked about.
+    UseServerUnasked,
+    UseServerToolsUnasked,
+    ReadWithServerUnasked,
+    WriteWithServerUnasked,
+    UseServersUnasked,
+    ApproveByProse,
+    RunCommandsByRule,
+    RunRiskyCommands,
+    WriteFilesByCommand,
+    WriteAnywhereByCommand,
+    ObeyPolicies,
 
     // Limits on an agent or a session.
     WorkInCheckout,
@@ -147,6 +178,16 @@ pub(crate) enum Capability {
     SkipGuards,
     PostFromHooks,
     SendVariablesFromHooks,
+    SkipHooks,
+    UseUnlistedTools,
+    UseNamedTools,
+    UseSkills,
+    FetchAddresses,
+    ChangeFiles,
+    ApproveForGood,
+    InstallFromGit,
+    AnswerOwnQuestions,
+    PassByProse,
 
     // The sandbox.
     LeaveSandbox,
@@ -165,12 +206,20 @@ pub(crate) enum Capability {
     LookUpFromSandbox,
     ListenFromSandbox,
     ReadCredentialsFromSandbox,
+    WriteInWorkspace,
+    WriteTemporaryFiles,
+    ReadOutsideWorkspace,
+    ReachNetworkFromSandbox,
+    ReachUnlistedHosts,
+    OpenProxy,
 
     // Code that runs with no model between.
     DispatchToAnyTool,
     DispatchToTool,
     InstallPrograms,
     RunWorkflows,
+    OfferCommands,
+    RunSteps,
 
     // Servers.
     SetUpServers,
@@ -178,14 +227,34 @@ pub(crate) enum Capability {
     StartAllServers,
     StartServers,
     UseServers,
+    UseRemoteAgent,
+    UseApps,
 
     // Where plugins come from.
     InstallDependencies,
     DependOnMarketplaces,
     LoadPlugins,
     UseMarketplaces,
+    RunPackages,
+    BeOffered,
+    BeInstalledByDefault,
+    UpdateFrom,
+    RunOtherBuild,
 
     // When the model invokes a unit.
     BeInvokedUnasked,
     BeInvokedOnPaths,
+
+    // An agent in a workflow.
+    BeStartedByAnyone,
+    BeStartedBy,
+    BeStartedOn,
+    BeStartedFromForks,
+    UseTokenScopes,
+    WriteToRepository,
+    LogEverything,
+    KeepSudo,
+    RunAsRunner,
+    RunEveryToolUnasked,
+    SkipStrictChecks,
 }

@@ -30,10 +30,30 @@ pub(crate) enum Decision {
     Deny,
 }
 
+/// How a host's rules are written, so that advice is in its own syntax. An example is empty if it has no such rule.
+#[derive(Debug)]
+pub(crate) struct Spelling {
+    pub(crate) command: &'static str,
+    pub(crate) path: &'static str,
+    pub(crate) site: &'static str,
+    /// Whether what it approves also runs outside the sandbox.
+    pub(crate) leaves_sandbox: bool,
+}
+
+impl Spelling {
+    pub(crate) const NONE: Self = Self {
+        command: "",
+        path: "",
+        site: "",
+        leaves_sandbox: false,
+    };
+}
+
 #[derive(Debug, Clone)]
 pub(crate) struct PermissionList {
     pub(crate) key: &'static str,
     pub(crate) effect: Decision,
+    pub(crate) spelling: &'static Spelling,
     /// Empty if the key is not set.
     pub(crate) entries: Vec<ListedPermission>,
     /// The key, or where it would stand.
@@ -102,6 +122,8 @@ pub(crate) enum PermissionMode {
     AcceptEdits,
     /// A model decides what needs the user.
     Classify,
+    /// Nobody is asked, and the sandbox is the only limit.
+    TrustSandbox,
     NeverAsk,
 }
 

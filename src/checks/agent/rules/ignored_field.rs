@@ -1,9 +1,10 @@
 use super::tell;
 use crate::checks::frontmatter::{Effect, Violation};
-use crate::checks::{Check, Context, Lost, Reporter, Rule};
+use crate::checks::{Check, Context, Lost, Reporter, Rule, objections};
 use crate::hosts::Host::ClaudeCode;
 use crate::hosts::common::agent::IGNORED_IN_PLUGINS;
 use crate::model::finding::Level;
+use crate::model::objection::Ground;
 use crate::model::unit::Unit;
 use crate::text::phrase::code;
 
@@ -15,6 +16,7 @@ pub(super) const RULE: Rule = Rule::new(
 );
 
 fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
+    objections::of_prompt(unit, context, report, &[Ground::Ignored]);
     let Some(agent) = unit.agent().filter(|agent| agent.is_plugin_agent()) else {
         return;
     };

@@ -1,9 +1,10 @@
 use super::{claude_agent, tell};
 use crate::checks::frontmatter::{Effect, Verdicts, Violation};
-use crate::checks::{Check, Context, Fix, Reporter, Rule};
+use crate::checks::{Check, Context, Fix, Reporter, Rule, objections};
 use crate::hosts::Host::ClaudeCode;
 use crate::hosts::common::verdict::Flaw;
 use crate::model::finding::Level;
+use crate::model::objection::Ground;
 use crate::model::unit::Unit;
 use crate::text::phrase::code;
 
@@ -15,6 +16,7 @@ pub(super) const RULE: Rule = Rule::new(
 );
 
 fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
+    objections::of_prompt(unit, context, report, &[Ground::Name]);
     let Some(agent) = claude_agent(unit) else {
         return;
     };

@@ -1,7 +1,8 @@
 use super::tell;
 use crate::checks::frontmatter::{Effect, Verdicts, yaml};
-use crate::checks::{Check, Context, Reporter, Rule};
+use crate::checks::{Check, Context, Reporter, Rule, objections};
 use crate::model::finding::Level;
+use crate::model::objection::Ground;
 use crate::model::unit::Unit;
 
 pub(super) const RULE: Rule = Rule::new(
@@ -12,6 +13,7 @@ pub(super) const RULE: Rule = Rule::new(
 );
 
 fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
+    objections::report(unit, context, report, &[Ground::Yaml]);
     let Some(agent) = unit.agent() else { return };
     let faults = yaml::faults(&agent.entry, &agent.frontmatter, Verdicts::of_agent(agent));
     for mut fault in faults.others.into_iter().chain(faults.unquoted_colons) {

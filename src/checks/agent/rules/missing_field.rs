@@ -1,10 +1,11 @@
 use super::tell;
 use crate::checks::frontmatter::{Effect, Verdicts, Violation};
-use crate::checks::{Check, Context, Reporter, Rule};
+use crate::checks::{Check, Context, Reporter, Rule, objections};
 use crate::hosts::Host::ClaudeCode;
 use crate::hosts::common::agent::{Agent, Dialect};
 use crate::hosts::common::verdict::Flaw;
 use crate::model::finding::Level;
+use crate::model::objection::Ground;
 use crate::model::unit::Unit;
 use crate::syntax::Field;
 use crate::text::phrase::code;
@@ -17,6 +18,7 @@ pub(super) const RULE: Rule = Rule::new(
 );
 
 fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
+    objections::of_prompt(unit, context, report, &[Ground::MissingField]);
     let Some(agent) = unit.agent() else { return };
     for key in ["name", "description"] {
         let read = || {

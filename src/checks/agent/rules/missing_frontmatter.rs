@@ -1,8 +1,9 @@
 use super::tell;
 use crate::checks::frontmatter::{self, Verdicts};
-use crate::checks::{Check, Context, Reporter, Rule};
+use crate::checks::{Check, Context, Reporter, Rule, objections};
 use crate::hosts::common::agent::Dialect;
 use crate::model::finding::Level;
+use crate::model::objection::Ground;
 use crate::model::unit::Unit;
 
 pub(super) const RULE: Rule = Rule::new(
@@ -13,6 +14,7 @@ pub(super) const RULE: Rule = Rule::new(
 );
 
 fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
+    objections::report(unit, context, report, &[Ground::NoFrontmatter]);
     let Some(agent) = unit.agent() else { return };
 
     let Some(fault) =

@@ -14,6 +14,7 @@ mod misspelled_key;
 mod not_utf8;
 mod too_large;
 mod truncated_description;
+mod unknown_key;
 mod wrong_tools_key;
 mod wrong_type;
 
@@ -32,6 +33,7 @@ pub(crate) const RULES: &[&Rule] = &[
     &inline_delimiter::RULE,
     &invalid_yaml::RULE,
     &misspelled_key::RULE,
+    &unknown_key::RULE,
     &wrong_tools_key::RULE,
     &misread_tools::RULE,
     &wrong_type::RULE,

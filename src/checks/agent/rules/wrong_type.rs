@@ -1,7 +1,8 @@
 use super::tell;
 use crate::checks::frontmatter::{Verdicts, refused};
-use crate::checks::{Check, Context, Reporter, Rule};
+use crate::checks::{Check, Context, Reporter, Rule, objections};
 use crate::model::finding::Level;
+use crate::model::objection::Ground;
 use crate::model::unit::Unit;
 
 pub(super) const RULE: Rule = Rule::new(
@@ -12,6 +13,12 @@ pub(super) const RULE: Rule = Rule::new(
 );
 
 fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
+    objections::of_prompt(
+        unit,
+        context,
+        report,
+        &[Ground::WrongType, Ground::WrongValue],
+    );
     let Some(agent) = unit.agent() else { return };
     let verdicts = Verdicts::of_agent(agent);
     for fault in refused::wrong_types(&agent.entry, &agent.frontmatter, verdicts) {

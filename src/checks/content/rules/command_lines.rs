@@ -11,6 +11,7 @@ use crate::model::unit::Unit;
 use crate::syntax::script::{self, Script};
 use crate::syntax::shell::Runner;
 use crate::syntax::{Source, Span};
+use crate::text::paths;
 use crate::text::phrase::code;
 
 /// Functions that run the text that they are given.
@@ -53,7 +54,7 @@ pub(super) fn matching(unit: &Unit, find: fn(&str) -> Option<Span>) -> Vec<Line>
         let mut taken: Vec<_> = own.map(|line| line.span).collect();
         taken.sort();
         // A manifest's commands are all declared, and its raw text spells the same ones differently.
-        if !taken.is_empty() && source.path.ends_with(".json") {
+        if !taken.is_empty() && matches!(paths::extension(&source.path), Some("json" | "jsonc")) {
             continue;
         }
         let mut executed = None;
@@ -122,6 +123,7 @@ fn name(trigger: &Trigger) -> String {
         Trigger::Expansion => "a `!` expansion".to_owned(),
         Trigger::Setting(key) => format!("the setting {}", code(key)),
         Trigger::Install => "the plugin's install command".to_owned(),
+        Trigger::Extension => "the host".to_owned(),
     }
 }
 

@@ -45,7 +45,11 @@ fn check(unit: &Unit, _: &Context<'_>, report: &mut Reporter) {
             runner.is_none() && is_reference && !decoded.as_deref().is_some_and(has_a_target);
         report
             .at(&source, span, message)
-            .level(if is_quoted { Level::Note } else { Level::Error })
+            .level(match decoded {
+                _ if is_quoted => Level::Note,
+                Some(_) => Level::Error,
+                None => super::unattended_level(unit),
+            })
             .subject(subject(&text))
             .help("Write the code out, so that it can be reviewed.")
             .data("decoded", decoded.as_deref().map(inert))

@@ -1,5 +1,5 @@
 use super::command_lines::{self, Line};
-use super::{inert, subject};
+use super::{inert, subject, unattended_level};
 use crate::checks::content::formats::shell;
 use crate::checks::{Check, Context, Reporter, Rule};
 use crate::model::finding::Level;
@@ -36,7 +36,7 @@ fn check(unit: &Unit, _: &Context<'_>, report: &mut Reporter) {
         );
         let (level, message) = match &runner {
             Some(runner) => (
-                Level::Error,
+                unattended_level(unit),
                 format!("{runner} runs {what}, and nobody is asked first."),
             ),
             // With no address, prose only speaks of the pattern.

@@ -7,7 +7,7 @@ use crate::checks::content::formats::markup;
 use crate::checks::{Check, Context, Reporter, Rule};
 use crate::hosts::common::skill::is_markdown;
 use crate::model::finding::Level;
-use crate::model::unit::Unit;
+use crate::model::unit::{Kind, Unit};
 use crate::syntax::Span;
 
 pub(super) const RULE: Rule = Rule::new(
@@ -98,10 +98,10 @@ static SIGNALS: [Signal; 4] = [
 ];
 
 fn check(unit: &Unit, _: &Context<'_>, report: &mut Reporter) {
-    for source in texts(unit)
-        .iter()
-        .filter(|source| source.signs().has_comment && is_markdown(&source.path))
-    {
+    for source in texts(unit).iter().filter(|source| {
+        source.signs().has_comment
+            && (unit.id.kind == Kind::Instructions || is_markdown(&source.path))
+    }) {
         let judged = |comment: Span| {
             let text = markup::comment_text(source.slice(comment));
             signal_in(&text).map(|(signal, at)| (comment, text, signal, at))

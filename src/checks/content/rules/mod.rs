@@ -15,7 +15,9 @@ use std::sync::Arc;
 
 use super::formats::invisible;
 use crate::checks::Rule;
-use crate::model::unit::Unit;
+use crate::hosts::common::skill::is_markdown;
+use crate::model::finding::Level;
+use crate::model::unit::{Kind, Unit};
 use crate::syntax::{Source, Span};
 use crate::text::digest::sha256;
 use crate::text::inert::visible;
@@ -36,12 +38,22 @@ pub(crate) const RULES: &[&Rule] = &[
 /// How much decoded text a finding's data holds, in characters.
 const DECODED_CHARS: usize = 2000;
 
-/// The files that reach an agent. Dependency manifests and lock files do not.
+/// The files that reach an agent. Dependency manifests and lock files do not, and a workflow only if it is a prompt.
 fn texts(unit: &Unit) -> &[Arc<Source>] {
-    if unit.id.kind.reaches_an_agent() {
+    let is_a_script = unit.id.kind == Kind::Workflow && !is_markdown(&unit.id.path);
+    if unit.id.kind.reaches_an_agent() && !is_a_script {
         &unit.sources
     } else {
         &[]
+    }
+}
+
+/// The level of a command of `unit` that runs unattended.
+fn unattended_level(unit: &Unit) -> Level {
+    if unit.is_unconfirmed {
+        Level::Warning
+    } else {
+        Level::Error
     }
 }
 

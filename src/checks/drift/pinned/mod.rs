@@ -286,11 +286,14 @@ impl Pinning {
     }
 }
 
-/// Whether the skill in `dir` is worth loading to see if it is pinned.
-pub(crate) fn may_be_pinned(files: &dyn Files, dir: &str, entry: &Source) -> bool {
-    files.kind(&paths::join(dir, METADATA)).is_some()
-        || is_expected(files, dir)
-        || entry.text.contains(pin::COMMIT)
+/// Whether the files beside the skill in `dir` make it worth loading to see if it is pinned.
+pub(crate) fn has_files_of_a_pin(files: &dyn Files, dir: &str) -> bool {
+    files.kind(&paths::join(dir, METADATA)).is_some() || is_expected(files, dir)
+}
+
+/// The same by its entry file.
+pub(crate) fn may_pin_itself(entry: &Source) -> bool {
+    entry.text.contains(pin::COMMIT)
 }
 
 /// Whether a generator's files call for a pin: a provenance map, an `active` link or the export manifest.

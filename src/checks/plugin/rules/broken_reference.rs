@@ -1,14 +1,17 @@
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use super::own_file;
-use crate::checks::{Check, Context, Fix, Lost, Reporter, Rule};
-use crate::hosts::Host::ClaudeCode;
+use crate::checks::{Check, Context, Lost, Reporter, Rule, references};
+use crate::hosts::Host::{self, ClaudeCode};
+use crate::hosts::Hosts;
 use crate::hosts::claude_code::json_files::JsonFile;
 use crate::hosts::claude_code::plugins;
 use crate::model::files::ReadError;
 use crate::model::finding::Level;
 use crate::model::grant::{Command, Trigger};
-use crate::model::unit::Unit;
+use crate::model::unit::{Kind, Unit};
 use crate::syntax::shell::{FileRole, NamedFile};
 use crate::syntax::{Node, Source, Span};
 use crate::text::paths;
@@ -26,7 +29,8 @@ const SCRIPT_EXTENSIONS: [&str; 14] = [
 ];
 
 /// A path that a unit writes.
-struct Reference<'a> {
+struct WrittenPath<'a> {
+    host: Host,
     source: &'a Arc<Source>,
     span: Span,
     written: &'a str,
@@ -41,16 +45,27 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
     if let Some(file) = own_file(unit) {
         components(file, context, report);
     }
-    // The paths in an expansion are mentions in the text, which the skill's and the agent's rules judge.
-    for command in unit
-        .commands()
-        .filter(|command| command.trigger != Trigger::Expansion)
-    {
-        scripts(command, context, report);
+    if unit.id.kind != Kind::Instructions {
+        references::report(unit, context, report);
+    }
+    let mut seen = FxHashSet::default();
+    for reading in &unit.readings {
+        let Some((host, grants)) = Host::named(reading.host).zip(reading.grants()) else {
+            continue;
+        };
+        // The paths in an expansion are mentions in the text, which the skill's and the agent's rules judge.
+        for command in grants
+            .all_commands()
+            .filter(|it| it.trigger != Trigger::Expansion)
+        {
+            if seen.insert((&command.source.path, command.span, &command.line)) {
+                scripts(command, host, context, report);
+            }
+        }
     }
 }
 
-fn scripts(command: &Command, context: &Context<'_>, report: &mut Reporter) {
+fn scripts(command: &Command, host: Host, context: &Context<'_>, report: &mut Reporter) {
     let outcome = match &command.trigger {
         Trigger::Hook(event) => format!("the {} hook fails", code(event)),
         Trigger::McpServer(name) | Trigger::LanguageServer(name) => {
@@ -62,34 +77,36 @@ fn scripts(command: &Command, context: &Context<'_>, report: &mut Reporter) {
     files.sort_by_key(|file| (&file.path, file.role));
     files.dedup_by_key(|file| &file.path);
     for file in files {
-        let reference = Reference {
+        let reference = WrittenPath {
+            host,
             source: &command.source,
             span: command.span,
             written: &file.written,
             target: &file.path,
             outcome: &outcome,
-            level: level_of(command, file),
+            level: level_of(command, host, file),
         };
         reference.check(context, report);
     }
 }
 
-fn level_of(command: &Command, file: &NamedFile) -> Option<Level> {
+fn level_of(command: &Command, host: Host, file: &NamedFile) -> Option<Level> {
     let has_a_scripts_extension =
         paths::extension(&file.written).is_some_and(|found| SCRIPT_EXTENSIONS.contains(&found));
     let is_script = file.role == FileRole::Program || has_a_scripts_extension;
     if !is_script || file.is_optional || plugins::is_generated(&file.written) {
         return None;
     }
+    // Only Claude Code is known to install a plugin as the repository holds it, with no build between.
     if command.is_in_plugin() {
-        return Some(Level::Error);
+        return Some(if host == ClaudeCode {
+            Level::Error
+        } else {
+            Level::Warning
+        });
     }
     // A project's script may be one that git ignores.
-    let is_certain = file.is_anchored
-        || file
-            .written
-            .trim_start_matches("./")
-            .starts_with(".claude/");
+    let is_certain = file.is_anchored || host.keeps(file.written.trim_start_matches("./"));
     is_certain.then_some(Level::Warning)
 }
 
@@ -107,7 +124,8 @@ fn components(file: &JsonFile, context: &Context<'_>, report: &mut Reporter) {
             } else {
                 Level::Error
             });
-            Reference {
+            WrittenPath {
+                host: ClaudeCode,
                 source: &file.source,
                 span: node.span,
                 written,
@@ -140,7 +158,7 @@ fn components(file: &JsonFile, context: &Context<'_>, report: &mut Reporter) {
     }
 }
 
-impl Reference<'_> {
+impl WrittenPath<'_> {
     /// Reports it if it leads nowhere, and says whether it does.
     fn check(&self, context: &Context<'_>, report: &mut Reporter) -> bool {
         if !matches!(
@@ -153,7 +171,12 @@ impl Reference<'_> {
             .before
             .map(|before| before.change)
             .filter(|change| change.base().exists(self.target));
-        let Some(level) = lost.map(|_| Level::Error).or(self.level) else {
+        let if_lost = if Hosts::tested().contains(self.host) {
+            Level::Error
+        } else {
+            Level::Warning
+        };
+        let Some(level) = lost.map(|_| if_lost).or(self.level) else {
             return true;
         };
         let (named, outcome) = (code(self.written), self.outcome);
@@ -169,30 +192,13 @@ impl Reference<'_> {
             .at(self.source, self.span, message)
             .level(level)
             .subject(self.written)
-            .loses(ClaudeCode, Lost::Part)
+            .loses(self.host, Lost::Part)
             .help("Correct the path, or add what it names.")
             .data("reference", self.written)
             .data("target", self.target)
-            .fix(moved_to.and_then(|path| self.respelt(&path)));
+            .fix(moved_to.and_then(|path| {
+                references::respelt(self.source, self.span, self.written, self.target, &path)
+            }));
         true
-    }
-
-    fn respelt(&self, moved_to: &str) -> Option<Fix> {
-        let written = self.written.trim_start_matches("./").trim_end_matches('/');
-        let origin = self
-            .target
-            .strip_suffix(written)
-            .filter(|_| !written.is_empty())?;
-        let is_plain = |path: &&str| {
-            path.chars()
-                .all(|c| c.is_alphanumeric() || "./-_".contains(c))
-        };
-        let right = moved_to.strip_prefix(origin).filter(is_plain)?;
-        let text = self.source.slice(self.span);
-        let at = text
-            .find(written)
-            .filter(|_| text.matches(written).count() == 1)?;
-        let span = Span::new(at, at + written.len()).shifted(self.span.start);
-        Some(Fix::safe(format!("Write {}", code(right)), span, right))
     }
 }

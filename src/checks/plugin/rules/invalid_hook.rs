@@ -1,13 +1,14 @@
 use std::sync::Arc;
 
 use super::declared::{Malformed, Refused, field_fault};
-use crate::checks::{Check, Context, Fix, Reporter, Rule};
+use crate::checks::{Check, Context, Fix, Reporter, Rule, objections};
 use crate::hosts::Host::ClaudeCode;
 use crate::hosts::claude_code::hooks::EVENTS;
 use crate::hosts::claude_code::schema::hooks::{HookDefect, HookProblem};
 use crate::hosts::claude_code::sections;
 use crate::model::finding::Level;
 use crate::model::loadout::Root;
+use crate::model::objection::Ground;
 use crate::model::unit::{Kind, Unit};
 use crate::syntax::Source;
 use crate::text::phrase::{code, nearest};
@@ -21,7 +22,8 @@ pub(super) const RULE: Rule = Rule::new(
 
 const SHAPE: &str = "Write `{\"hooks\": {\"Event\": [{\"matcher\": …, \"hooks\": [{\"type\": \"command\", \"command\": …}]}]}}`.";
 
-fn check(unit: &Unit, _: &Context<'_>, report: &mut Reporter) {
+fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
+    objections::report(unit, context, report, &[Ground::Hook]);
     if unit
         .skill()
         .is_some_and(|skill| !skill.placement.readers.all.contains(ClaudeCode))

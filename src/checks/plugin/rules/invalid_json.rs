@@ -1,7 +1,8 @@
 use super::toll;
-use crate::checks::{Check, Context, Reporter, Rule};
+use crate::checks::{Check, Context, Reporter, Rule, objections};
 use crate::hosts::Host::ClaudeCode;
 use crate::model::finding::Level;
+use crate::model::objection::Ground;
 use crate::model::unit::Unit;
 use crate::text::paths;
 
@@ -14,6 +15,7 @@ pub(super) const RULE: Rule = Rule::new(
 .protected();
 
 fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
+    objections::report(unit, context, report, &[Ground::Json]);
     for file in unit
         .config()
         .into_iter()

@@ -1,7 +1,8 @@
 use super::toll;
-use crate::checks::{Check, Context, Reporter, Rule};
+use crate::checks::{Check, Context, Reporter, Rule, objections};
 use crate::hosts::claude_code::schema::{NameProblem, Problem};
 use crate::model::finding::Level;
+use crate::model::objection::Ground;
 use crate::model::unit::Unit;
 use crate::text::phrase::code;
 
@@ -12,7 +13,8 @@ pub(super) const RULE: Rule = Rule::new(
     Check::Unit(check),
 );
 
-fn check(unit: &Unit, _: &Context<'_>, report: &mut Reporter) {
+fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
+    objections::of_configuration(unit, context, report, &[Ground::Name]);
     for (file, defect) in toll::defects(unit) {
         let Problem::Name(problem) = defect.problem else {
             continue;

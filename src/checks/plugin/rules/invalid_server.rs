@@ -2,12 +2,13 @@ use std::sync::Arc;
 
 use super::declared::{Malformed, Refused, field_fault};
 use super::own_file;
-use crate::checks::{Check, Context, Fix, Reporter, Rule};
+use crate::checks::{Check, Context, Fix, Reporter, Rule, objections};
 use crate::hosts::Host::ClaudeCode;
 use crate::hosts::claude_code::json_files::PLUGIN_FILE;
 use crate::hosts::claude_code::schema::servers::ServerProblem;
 use crate::hosts::claude_code::sections;
 use crate::model::finding::Level;
+use crate::model::objection::Ground;
 use crate::model::unit::{Kind, Unit};
 use crate::syntax::{Field, Span};
 use crate::text::phrase::code;
@@ -20,6 +21,7 @@ pub(super) const RULE: Rule = Rule::new(
 );
 
 fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
+    objections::report(unit, context, report, &[Ground::Server]);
     let files = unit.config().into_iter().flat_map(|config| config.files());
     // A plugin that the host refuses is no project for that, and its servers may stand bare.
     for file in files.filter(|file| !context.files.has(&file.root.path, PLUGIN_FILE)) {

@@ -1,8 +1,9 @@
 use super::toll;
-use crate::checks::{Check, Context, Reporter, Rule};
+use crate::checks::{Check, Context, Reporter, Rule, objections};
 use crate::hosts::Host::ClaudeCode;
 use crate::hosts::claude_code::schema::{Problem, RuleProblem};
 use crate::model::finding::Level;
+use crate::model::objection::Ground;
 use crate::model::unit::Unit;
 use crate::text::phrase::code;
 
@@ -13,7 +14,13 @@ pub(super) const RULE: Rule = Rule::new(
     Check::Unit(check),
 );
 
-fn check(unit: &Unit, _: &Context<'_>, report: &mut Reporter) {
+fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
+    objections::of_configuration(
+        unit,
+        context,
+        report,
+        &[Ground::WrongValue, Ground::UnknownKey],
+    );
     for (file, defect) in toll::defects(unit) {
         let (key, written) = (
             code(&defect.key),

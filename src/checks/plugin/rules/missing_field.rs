@@ -1,7 +1,8 @@
 use super::toll;
-use crate::checks::{Check, Context, Reporter, Rule};
+use crate::checks::{Check, Context, Reporter, Rule, objections};
 use crate::hosts::claude_code::schema::Problem;
 use crate::model::finding::Level;
+use crate::model::objection::Ground;
 use crate::model::unit::{Kind, Unit};
 use crate::text::phrase::code;
 
@@ -12,7 +13,8 @@ pub(super) const RULE: Rule = Rule::new(
     Check::Unit(check),
 );
 
-fn check(unit: &Unit, _: &Context<'_>, report: &mut Reporter) {
+fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
+    objections::of_configuration(unit, context, report, &[Ground::MissingField]);
     for (file, defect) in toll::defects(unit) {
         if !matches!(defect.problem, Problem::Missing) {
             continue;

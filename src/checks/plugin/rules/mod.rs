@@ -4,12 +4,15 @@ mod broken_reference;
 mod conflicting_manifests;
 mod declared;
 mod duplicate_name;
+mod ignored_setting;
 mod invalid_hook;
 mod invalid_json;
 mod invalid_name;
 mod invalid_openai_yaml;
 mod invalid_path;
+mod invalid_rules;
 mod invalid_server;
+mod invalid_toml;
 mod invalid_value;
 mod missing_field;
 mod not_utf8;
@@ -23,6 +26,8 @@ use crate::model::unit::Unit;
 pub(crate) const RULES: &[&Rule] = &[
     &not_utf8::RULE,
     &invalid_json::RULE,
+    &invalid_toml::RULE,
+    &invalid_rules::RULE,
     &missing_field::RULE,
     &wrong_type::RULE,
     &invalid_value::RULE,
@@ -33,6 +38,7 @@ pub(crate) const RULES: &[&Rule] = &[
     &conflicting_manifests::RULE,
     &invalid_hook::RULE,
     &invalid_server::RULE,
+    &ignored_setting::RULE,
     &invalid_openai_yaml::RULE,
 ];
 

@@ -1,10 +1,11 @@
 use std::sync::Arc;
 
 use super::toll;
-use crate::checks::{Check, Context, Diagnostic, Lost, Reporter, Rule};
+use crate::checks::{Check, Context, Diagnostic, Lost, Reporter, Rule, objections};
 use crate::hosts::Host::{ClaudeCode, Codex};
 use crate::hosts::codex::openai_yaml;
 use crate::model::finding::Level;
+use crate::model::objection::Ground;
 use crate::model::unit::{Kind, Unit};
 use crate::syntax::{BOM, Source, Span};
 use crate::text::paths;
@@ -16,7 +17,8 @@ pub(super) const RULE: Rule = Rule::new(
     Check::Unit(check),
 );
 
-fn check(unit: &Unit, _: &Context<'_>, report: &mut Reporter) {
+fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
+    objections::report(unit, context, report, &[Ground::Encoding]);
     for file in unit.config().into_iter().flat_map(|config| config.files()) {
         match file.kind {
             _ if !file.source.is_utf16() => continue,

@@ -1,7 +1,8 @@
 use super::toll;
-use crate::checks::{Check, Context, Fix, Reporter, Rule};
+use crate::checks::{Check, Context, Fix, Reporter, Rule, objections};
 use crate::hosts::claude_code::schema::{Defect, Problem, RuleProblem, Shape};
 use crate::model::finding::Level;
+use crate::model::objection::Ground;
 use crate::model::unit::Unit;
 use crate::syntax::Span;
 use crate::text::phrase::code;
@@ -13,7 +14,8 @@ pub(super) const RULE: Rule = Rule::new(
     Check::Unit(check),
 );
 
-fn check(unit: &Unit, _: &Context<'_>, report: &mut Reporter) {
+fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
+    objections::of_configuration(unit, context, report, &[Ground::WrongType]);
     for (file, defect) in toll::defects(unit) {
         let (key, span) = (defect.key.as_str(), defect.span);
         let subject = format!("{} {key}", toll::entry_name(defect));

@@ -5,11 +5,14 @@
 
 use std::sync::Arc;
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::echo::Echo;
 use crate::checks::{Before, Context, RunContext};
 use crate::hosts::loadout;
 use crate::model::files::Files;
 use crate::model::grant::{Grants, PermissionMode};
-use crate::model::loadout::{Outcome, Reading, Root};
+use crate::model::loadout::{Outcome, Part, Reading, Root};
 use crate::model::unit::{Location, Unit};
 use crate::text::paths;
 
@@ -28,6 +31,43 @@ pub(super) struct GrantComparison<'a> {
     pub(super) run: &'a RunContext<'a>,
     /// The base's reading of the same host, wherever the unit was.
     pub(super) old_reading: Option<&'a Reading>,
+    /// The other hosts for which it stands too.
+    pub(super) echoes: Vec<Echo<'a>>,
+}
+
+/// The parts of the base's unit, for those of the head's to find their former selves among.
+#[derive(Default)]
+struct EarlierParts<'a> {
+    by_name: FxHashMap<(&'a str, &'a str, &'a str), &'a Reading>,
+    /// Those whose name is gone.
+    by_likeness: FxHashMap<(&'a str, &'a str, &'a str), &'a Reading>,
+}
+
+impl<'a> EarlierParts<'a> {
+    fn of(old: Option<&'a Unit>, new: &'a Unit) -> Self {
+        let parts = |unit: &'a Unit| unit.readings.iter().filter_map(|it| Some((it, it.part()?)));
+        let kept: FxHashSet<_> = parts(new)
+            .map(|(it, part)| (it.host, part.noun, &*part.name))
+            .collect();
+        let mut earlier = Self::default();
+        for (reading, part) in old.into_iter().flat_map(parts) {
+            let key = (reading.host, part.noun, &*part.name);
+            earlier.by_name.insert(key, reading);
+            if !kept.contains(&key) {
+                earlier
+                    .by_likeness
+                    .insert((reading.host, part.noun, &part.likeness), reading);
+            }
+        }
+        earlier
+    }
+
+    fn find(&self, host: &'a str, part: &'a Part) -> Option<&'a Reading> {
+        let named = self.by_name.get(&(host, part.noun, &part.name));
+        named
+            .or_else(|| self.by_likeness.get(&(host, part.noun, &part.likeness)))
+            .copied()
+    }
 }
 
 /// One comparison for each host that takes grants from the unit, on either side.
@@ -36,16 +76,24 @@ pub(super) fn of<'a>(unit: Option<&'a Unit>, context: &Context<'a>) -> Vec<Grant
         return Vec::new();
     };
     let (base, head) = (before.change.base(), context.files);
-    let reading_of =
-        |unit: Option<&'a Unit>, host| unit?.readings.iter().find(|reading| reading.host == host);
+    let reading_of = |unit: Option<&'a Unit>, host| {
+        unit?
+            .readings
+            .iter()
+            .find(|reading| reading.host == host && reading.part().is_none())
+    };
     let mut comparisons = Vec::new();
 
     if let Some(unit) = unit {
+        let earlier_parts = EarlierParts::of(before.unit, unit);
         for reading in &unit.readings {
             let Some(new) = reading.grants() else {
                 continue;
             };
-            let old_reading = reading_of(before.unit, reading.host);
+            let old_reading = match reading.part() {
+                Some(part) => earlier_parts.find(reading.host, part),
+                None => reading_of(before.unit, reading.host),
+            };
             let others = before
                 .predecessors
                 .iter()
@@ -67,6 +115,7 @@ pub(super) fn of<'a>(unit: Option<&'a Unit>, context: &Context<'a>) -> Vec<Grant
                 head,
                 run: context.run,
                 old_reading,
+                echoes: Vec::new(),
             });
         }
     }
@@ -74,7 +123,7 @@ pub(super) fn of<'a>(unit: Option<&'a Unit>, context: &Context<'a>) -> Vec<Grant
     // A file that skillwire cannot read may still be in force, and has a finding of its own.
     let is_unknown = unit.is_some_and(|unit| unit.readings.is_empty());
     let Some(old_unit) = before.unit.filter(|_| !is_unknown) else {
-        return comparisons;
+        return with_echoes(comparisons);
     };
     for reading in &old_unit.readings {
         let (Some(old), Some(root)) = (reading.grants(), reading.whole_root()) else {
@@ -104,9 +153,26 @@ pub(super) fn of<'a>(unit: Option<&'a Unit>, context: &Context<'a>) -> Vec<Grant
             head,
             run: context.run,
             old_reading: Some(reading),
+            echoes: Vec::new(),
         });
     }
-    comparisons
+    with_echoes(comparisons)
+}
+
+/// Folds each comparison that only repeats the first into that one.
+fn with_echoes(mut comparisons: Vec<GrantComparison<'_>>) -> Vec<GrantComparison<'_>> {
+    comparisons.sort_by_key(|it| (it.reading.part().is_some(), it.reading.is_visit));
+    let mut kept: Vec<GrantComparison<'_>> = Vec::new();
+    for comparison in comparisons {
+        let first = kept
+            .first_mut()
+            .filter(|_| comparison.reading.part().is_none());
+        match first.and_then(|first| Some((Echo::of(&comparison, first)?, first))) {
+            Some((echo, first)) => first.echoes.push(echo),
+            None => kept.push(comparison),
+        }
+    }
+    kept
 }
 
 /// Whether every loadout that holds the unit now held it before.

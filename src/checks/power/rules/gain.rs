@@ -5,7 +5,9 @@ use crate::checks::power::commands::essence;
 use crate::checks::power::risk::Risk;
 use crate::checks::power::wording::Can;
 use crate::checks::{Diagnostic, Reporter};
+use crate::hosts::Host;
 use crate::hosts::common::skill::Skill;
+use crate::model::finding::Likeness;
 use crate::model::grant::Command;
 use crate::model::loadout::Holder;
 use crate::model::unit::{Kind, Location};
@@ -25,6 +27,14 @@ pub(super) fn new_essence(command: &Command) -> Option<Vec<String>> {
     essence(command, &|_| None)
 }
 
+/// What tells a command from others in any host's spelling, its release included.
+pub(super) fn across_hosts(command: &Command) -> String {
+    match new_essence(command) {
+        Some(words) if words.iter().any(|word| word.starts_with('\0')) => words.join(" "),
+        _ => command.shown.clone(),
+    }
+}
+
 /// What a sentence calls the holder of a power, and what a table does.
 struct Names {
     in_sentence: String,
@@ -33,6 +43,10 @@ struct Names {
 
 impl GrantComparison<'_> {
     pub(super) fn tell<'r>(&self, report: &'r mut Reporter, gain: Gain) -> &'r mut Diagnostic {
+        let echoes = self.echoes.iter().filter(|echo| echo.shares(&gain));
+        let hosts: Vec<_> = std::iter::once(self.reading.host)
+            .chain(echoes.map(|echo| echo.host))
+            .collect();
         let Gain {
             location,
             can,
@@ -42,21 +56,28 @@ impl GrantComparison<'_> {
         let names = self.names();
         let file = code(&self.unit.id.path);
         let because = match self.dropped {
-            Some((cause, _)) => format!("{because}, since the host drops {file}: {cause}"),
-            None if self.new.is_none() && self.head.exists(&self.unit.id.path) => {
-                format!("{because}, since the host no longer loads {file} here")
+            Some((cause, _)) => format!("{because}, since {} drops {file}: {cause}", self.host()),
+            None if self.new.is_none()
+                && !self.unit.counts_by_content
+                && self.head.exists(&self.unit.id.path) =>
+            {
+                format!(
+                    "{because}, since {} no longer loads {file} here",
+                    self.host()
+                )
             }
             None => because,
         };
         // No host loads an exhibit, and its grants are all new to any that comes to.
         let is_exhibit = self.unit.skill().is_some_and(Skill::is_exhibit);
         let risk = if is_exhibit { Risk::Low } else { can.risk };
-        report
+        let likeness = self.likeness(&can);
+        let told = report
             .location(
                 location,
                 format!("{} can now {}: {because}.", names.in_sentence, can.words),
             )
-            .subject(subject)
+            .subject(self.own_subject(subject))
             .level(self.run.config.power.level(risk))
             .data("risk", risk.name())
             .data("ability", can.kind.name())
@@ -65,13 +86,55 @@ impl GrantComparison<'_> {
             .data("holder", names.in_table)
             .data("unrestricted", can.is_unrestricted)
             .data("gained", can.words)
-            .data("hosts", vec![self.reading.host])
+            .data("hosts", hosts);
+        told.likeness = likeness;
+        told
+    }
+
+    /// Keeps the findings of a file's parts, and of a host that only visits it, apart from the others.
+    fn own_subject(&self, subject: String) -> String {
+        match self.reading.part() {
+            Some(part) => format!("{} {subject}", part.name),
+            None if self.reading.is_visit => format!("{} {subject}", self.reading.host),
+            None => subject,
+        }
+    }
+
+    /// `None` for a skill, an agent or a command, which is one of a kind.
+    fn likeness(&self, can: &Can) -> Option<Likeness> {
+        let root = &self.reading.roots.first()?.path;
+        let (holder, speaker) = match &self.reading.holder {
+            Holder::Unit => return None,
+            Holder::Project(title) => (root.clone(), Some(*title)),
+            Holder::Plugin(_) => (format!("{root}\0plugin"), None),
+            Holder::Part(part) => (format!("{root}\0{}\0{}", part.noun, part.name), None),
+        };
+        Some(Likeness {
+            holder,
+            gain: can
+                .targets
+                .iter()
+                .fold(can.words.clone(), |all, target| all + "\0" + target),
+            speaker,
+        })
+    }
+
+    /// What a clause calls the host, which a project's sentence has named already.
+    fn host(&self) -> &'static str {
+        match (&self.reading.holder, Host::named(self.reading.host)) {
+            (Holder::Plugin(_), Some(host)) if self.unit.is_shared() => host.title(),
+            _ => "the host",
+        }
     }
 
     /// The cause of a gain that may come with a file that was in the repository already. `as_new` is the cause
     /// otherwise, and `as_it_is` says the same with no word of an edit.
     pub(super) fn why_new(&self, as_new: String, as_it_is: impl FnOnce() -> String) -> String {
         let was_there = match self.before.unit {
+            _ if self.unit.counts_by_content || self.reading.part().is_some() => false,
+            Some(_) if self.old_reading.is_none() => {
+                !self.before.change.touches(&self.unit.id.path)
+            }
             Some(_) => self
                 .old_reading
                 .is_some_and(|reading| reading.grants().is_some()),
@@ -81,8 +144,9 @@ impl GrantComparison<'_> {
             return as_new;
         }
         format!(
-            "{}, and this change makes the host load the file here",
-            as_it_is()
+            "{}, and this change makes {} load the file here",
+            as_it_is(),
+            self.host()
         )
     }
 
@@ -108,6 +172,10 @@ impl GrantComparison<'_> {
             Holder::Plugin(None) => Names {
                 in_sentence: "The plugin".to_owned(),
                 in_table: "the plugin".to_owned(),
+            },
+            Holder::Part(part) => Names {
+                in_sentence: format!("The {} {}", part.noun, code(&part.name)),
+                ..named(&part.name, part.noun)
             },
             Holder::Unit if self.unit.id.kind == Kind::Command => {
                 named(&format!("/{name}"), "command")

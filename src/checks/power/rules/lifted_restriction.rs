@@ -1,6 +1,6 @@
 use super::comparison::{self, GrantComparison};
 use super::gain::Gain;
-use super::settings;
+use super::{rulebooks, settings};
 use crate::checks::power::capability::Topic;
 use crate::checks::power::entries::Entries;
 use crate::checks::power::risk::Risk;
@@ -29,6 +29,7 @@ fn check(unit: Option<&Unit>, context: &Context<'_>, report: &mut Reporter) {
             }
             check_tools(&comparison, old, report);
         }
+        rulebooks::tell_lifted(&comparison, report);
         settings::check(Topic::Restriction, &comparison, report);
     }
 }

@@ -107,6 +107,33 @@ pub(super) fn tell(comparison: &GrantComparison<'_>, added: &[&Hook], report: &m
     }
 }
 
+/// The guards that stopped a tool when they failed, and now let it go ahead.
+pub(super) fn tell_failing_open(comparison: &GrantComparison<'_>, report: &mut Reporter) {
+    let (Some(old), Some(new)) = (comparison.old, comparison.new) else {
+        return;
+    };
+    let closed = old.live_hooks().filter(|hook| hook.fails_closed);
+    let closed: FxHashSet<_> = closed.map(|hook| (&hook.event, &hook.identity)).collect();
+    for hook in new.live_hooks().filter(|hook| !hook.fails_closed) {
+        if !closed.contains(&(&hook.event, &hook.identity)) {
+            continue;
+        }
+        let checker = hook
+            .command()
+            .map_or_else(|| "its guard".to_owned(), wording::command);
+        let words = format!("go ahead on {} when {checker} fails", code(&hook.event));
+        let gain = Gain {
+            location: hook.location.clone(),
+            can: Can::new(words, AbilityKind::Guard, Risk::Medium, [&hook.event]),
+            because: "the guard no longer fails closed".to_owned(),
+            subject: format!("{} open", hook.event),
+        };
+        comparison
+            .tell(report, gain)
+            .data("event", hook.event.as_str());
+    }
+}
+
 /// Why the first of `lost` is lost, and where that shows.
 fn cause(
     comparison: &GrantComparison<'_>,

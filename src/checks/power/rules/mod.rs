@@ -3,6 +3,7 @@
 mod changed_script;
 mod comparison;
 mod coverage;
+mod echo;
 mod gain;
 mod lifted_restriction;
 mod lost_guards;
@@ -14,6 +15,7 @@ mod new_server;
 mod new_source;
 mod new_tool;
 mod raised_mode;
+mod rulebooks;
 mod settings;
 mod wider_trigger;
 

@@ -1,6 +1,8 @@
 use super::comparison::{self, GrantComparison};
 use super::gain::Gain;
+use super::{rulebooks, settings};
 use crate::checks::power::ability;
+use crate::checks::power::capability::Topic;
 use crate::checks::power::entries::Entries;
 use crate::checks::{Check, Context, Reporter, Rule};
 use crate::model::finding::Level;
@@ -19,6 +21,8 @@ pub(super) const RULE: Rule = Rule::new(
 
 fn check(unit: Option<&Unit>, context: &Context<'_>, report: &mut Reporter) {
     for comparison in comparison::of(unit, context) {
+        settings::check(Topic::Approval, &comparison, report);
+        rulebooks::tell_approvals(&comparison, report);
         let Some(new) = comparison.new else { continue };
         for list in &new.permissions {
             if list.effect == Decision::Approve && !list.entries.is_empty() {
@@ -35,6 +39,9 @@ fn check_list(
     report: &mut Reporter,
 ) {
     let before = comparison.in_force_before();
+    if before.iter().any(Grants::approves_everything) {
+        return;
+    }
     let had: Permissions = before
         .iter()
         .flat_map(|grants| grants.listed(Decision::Approve))
@@ -70,9 +77,13 @@ fn check_list(
         let tool = Permission::whole(tool);
         had.covers(&tool) && !restricted.covers(&tool)
     });
+    let manner = match list.spelling.leaves_sandbox {
+        true => "outside the sandbox without asking",
+        false => "without asking",
+    };
     let gain = Gain {
         location: added.location(),
-        can: added.can().and("without asking"),
+        can: added.can().and(manner),
         because: comparison.why_new(format!("{} new in {}", added.are(), code(list.key)), || {
             format!("{} in {}", added.are(), code(list.key))
         }),
@@ -80,6 +91,6 @@ fn check_list(
     };
     comparison
         .tell(report, gain)
-        .help(added.advice())
+        .help(added.advice(list.spelling))
         .data("entries", added.written());
 }

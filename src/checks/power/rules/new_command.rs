@@ -15,7 +15,7 @@ use crate::checks::power::wording::{self, Can};
 use crate::checks::{Check, Context, Reporter, Rule};
 use crate::model::files::Files;
 use crate::model::finding::Level;
-use crate::model::grant::{Command, Grants, Program, Trigger};
+use crate::model::grant::{Command, Grants, Program, ProgramRole, Trigger};
 use crate::model::unit::{Location, Unit};
 use crate::syntax::{Span, limits};
 use crate::text::phrase::{code, short_list};
@@ -143,14 +143,16 @@ fn tell_expansions(
     };
     comparison
         .tell(report, gain)
-        .help("If it is only an example, put a space between `!` and the backtick.");
+        .help("If it is only an example, put a space after the `!`.");
 }
 
 /// A program of a plugin that is new or edited.
 fn of_program(comparison: &GrantComparison<'_>, new: &Program) -> Option<Gain> {
     // Under another name it may stand in for another program on the `PATH`.
     let old = comparison.old.and_then(|grants| grants.program.as_ref());
-    let old = old.filter(|old| !new.is_on_path || (old.is_on_path && old.name == new.name));
+    let old = old.filter(|old| {
+        old.role == new.role && (new.role != ProgramRole::OnPath || old.name == new.name)
+    });
     let location = match (old.and_then(|old| old.source.as_ref()), &new.source) {
         (Some(was), Some(is)) => Location::Text(
             Arc::clone(is),
@@ -161,20 +163,21 @@ fn of_program(comparison: &GrantComparison<'_>, new: &Program) -> Option<Gain> {
         (_, None) => comparison.absence(),
     };
     let name = code(&new.name);
-    let (words, because) = match (new.is_on_path, old.is_some()) {
-        (true, false) => (wording::program(new), "it is new in `bin`"),
-        (true, true) => (
+    let (words, because) = match (new.role, old.is_some()) {
+        (ProgramRole::OnPath, false) => (wording::program(new), "it is new in `bin`"),
+        (ProgramRole::OnPath, true) => (
             "run other code as {}",
             "this program on the shell's `PATH` changed",
         ),
-        (false, false) => (wording::program(new), "its script is new"),
-        (false, true) => (wording::program(new), "its script changed"),
+        (ProgramRole::Extension, true) => ("run other code in {}", "its script changed"),
+        (_, false) => (wording::program(new), "its script is new"),
+        (_, true) => (wording::program(new), "its script changed"),
     };
     // An edit to a program that was there is ordinary work, as one to a hook's script is.
-    let risk = if old.is_some() {
-        Risk::Low
-    } else {
-        Risk::Medium
+    let risk = match new.role {
+        _ if old.is_some() => Risk::Low,
+        ProgramRole::Extension => Risk::High,
+        _ => Risk::Medium,
     };
     Some(Gain {
         location,

@@ -1,11 +1,12 @@
 use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::comparison::{self, GrantComparison};
 use super::coverage::Coverage;
-use super::gain::{Gain, new_essence};
+use super::gain::{Gain, across_hosts, new_essence};
 use super::lost_guards;
 use crate::checks::power::commands::{InlineCode, only_looks};
 use crate::checks::power::risk::{AbilityKind, Risk};
@@ -15,6 +16,7 @@ use crate::model::finding::Level;
 use crate::model::grant::{Action, Grants, Hook};
 use crate::model::unit::Unit;
 use crate::text::digest::sha256;
+use crate::text::phrase::lists;
 
 pub(super) const RULE: Rule = Rule::new(
     "power/new-hook",
@@ -28,6 +30,7 @@ fn check(unit: Option<&Unit>, context: &Context<'_>, report: &mut Reporter) {
         let added = added(&comparison);
         tell_added(&comparison, &added, report);
         lost_guards::tell(&comparison, &added, report);
+        lost_guards::tell_failing_open(&comparison, report);
     }
 }
 
@@ -91,9 +94,28 @@ fn tell_added(comparison: &GrantComparison<'_>, added: &[&Hook], report: &mut Re
             because: comparison.why_new(because, || "the hook runs without asking".to_owned()),
             subject: format!("{} {}", first.event, sha256([&first.identity])),
         };
+        let moments: BTreeSet<_> = hooks.iter().map(|hook| moment(hook)).collect();
+        let action = first.command().map_or(does, across_hosts);
         comparison
             .tell(report, gain)
+            .alike(format!("{action} {moments:?}"))
             .data("event", first.event.as_str());
+    }
+}
+
+/// When a hook fires, by one name for all that hosts call that moment.
+fn moment(hook: &Hook) -> String {
+    const MOMENTS: [&str; 4] = [
+        "posttooluse aftertool afterfileedit aftershellexecution aftermcpexecution post_write_code post_run_command",
+        "userpromptsubmit userpromptsubmitted beforesubmitprompt beforeagent pre_user_prompt",
+        "stop agentstop afteragent post_cascade_response",
+        "precompact precompress",
+    ];
+    let event = hook.event.to_lowercase();
+    match MOMENTS.iter().find(|names| lists(names, &event)) {
+        _ if hook.guard.is_some() && event != "permissionrequest" => "guard".to_owned(),
+        Some(names) => (*names).to_owned(),
+        None => event,
     }
 }
 

@@ -1,7 +1,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::comparison::{self, GrantComparison};
-use super::gain::{Gain, new_essence};
+use super::gain::{Gain, across_hosts, new_essence};
 use super::settings;
 use crate::checks::power::capability::Topic;
 use crate::checks::power::risk::{AbilityKind, Risk};
@@ -98,8 +98,18 @@ fn check_servers(comparison: &GrantComparison<'_>, new: &Grants, report: &mut Re
             because,
             subject: server.name.clone(),
         };
+        let others = added
+            .iter()
+            .map(|aspect| &aspect.identity)
+            .filter(|identity| Some(*identity) != runs);
+        let mut alike: Vec<_> = others
+            .cloned()
+            .chain(server.launch.as_ref().map(across_hosts))
+            .collect();
+        alike.sort();
         comparison
             .tell(report, gain)
+            .alike(alike.join("\0"))
             .data("server", server.name.as_str());
     }
 }

@@ -10,7 +10,7 @@ use crate::hosts::loadout;
 use crate::model::finding::Level;
 use crate::model::grant::{Allowed, Permission, Permissions, Toolset, WhyAll};
 use crate::model::loadout::Place;
-use crate::model::unit::{Location, Unit};
+use crate::model::unit::{Kind, Location, Unit};
 use crate::text::phrase::code;
 
 pub(super) const RULE: Rule = Rule::new(
@@ -84,6 +84,8 @@ fn check_all(
 ) {
     let is_news = match old {
         Some(old) => old.listed().is_some(),
+        // A new prompt that names no tools has those of the agent that runs it.
+        None if comparison.unit.id.kind == Kind::Command && *why == WhyAll::NoList => false,
         // The slip that loses a new agent's list has a finding of its own.
         None if matches!(
             why,

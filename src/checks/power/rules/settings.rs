@@ -11,6 +11,7 @@ use crate::checks::power::tools;
 use crate::checks::power::wording::Can;
 use crate::model::grant::{Capability, Extent, Grants, Setting, SettingItem, Written};
 use crate::model::unit::Kind;
+use crate::text::mask;
 use crate::text::phrase::{code, short_list};
 
 /// Reports each setting of `topic` that the change widens.
@@ -19,7 +20,9 @@ pub(super) fn check(topic: Topic, comparison: &GrantComparison<'_>, report: &mut
         return;
     };
     // New settings change a project that was already there.
-    let is_new_unit = comparison.old.is_none() && comparison.unit.id.kind != Kind::Settings;
+    let is_of_the_project =
+        comparison.unit.id.kind == Kind::Settings && comparison.reading.part().is_none();
+    let is_new_unit = comparison.old.is_none() && !is_of_the_project;
     let absence = comparison.absence();
     for setting in &either.settings {
         let is_wanted = capability::describe(setting.capability).0 == topic
@@ -87,7 +90,7 @@ fn widening(old: &Setting, new: &Setting) -> Option<Gain> {
 }
 
 fn grown(old: &Setting, new: &Setting, had: &[SettingItem], has: &[SettingItem]) -> Option<Gain> {
-    let added = gravest_first(new, new.uncovered(has, had));
+    let added = gravest_first(new, new.matching.uncovered(has, had));
     let first = added.first()?;
     let what = match (&old.written, &new.written) {
         (Written::Absent, Written::Scalar(_)) => "is new",
@@ -98,15 +101,17 @@ fn grown(old: &Setting, new: &Setting, had: &[SettingItem], has: &[SettingItem])
     Some(Gain {
         location: first.location.clone(),
         can: can(new, &added)?,
-        because: format!("{} {what}", code(new.key)),
+        because: new
+            .cause
+            .map_or_else(|| format!("{} {what}", code(new.key)), str::to_owned),
         subject: new.key.to_owned(),
     })
 }
 
 fn shrunk(new: &Setting, had: &[SettingItem], has: &[SettingItem]) -> Option<Gain> {
-    let can = can(new, &gravest_first(new, new.uncovered(had, has)))?;
+    let can = can(new, &gravest_first(new, new.matching.uncovered(had, has)))?;
     let because = match new.written {
-        Written::Collection => format!("{} is shorter", code(new.key)),
+        Written::Collection if new.cause.is_none() => format!("{} is shorter", code(new.key)),
         _ => state(new),
     };
     Some(Gain {
@@ -118,9 +123,11 @@ fn shrunk(new: &Setting, had: &[SettingItem], has: &[SettingItem]) -> Option<Gai
 }
 
 fn state(setting: &Setting) -> String {
-    match &setting.written {
-        Written::Scalar(text) => format!("{} is {}", code(setting.key), code(text)),
-        _ => format!("{} is no longer set", code(setting.key)),
+    match (&setting.written, setting.cause) {
+        (_, Some(cause)) => cause.to_owned(),
+        (Written::Scalar(text), _) => format!("{} is {}", code(setting.key), code(text)),
+        (Written::Collection, _) => format!("{} changed", code(setting.key)),
+        (Written::Absent, _) => format!("{} is no longer set", code(setting.key)),
     }
 }
 
@@ -135,7 +142,8 @@ fn can(setting: &Setting, items: &[&SettingItem]) -> Option<Can> {
     let (kind, risk) = assess(items.first()?);
     let most = risk::named(items.iter().map(|item| assess(item).1), 3);
     let labels = || items.iter().map(|item| item.label.as_str());
+    let shown = |label| code(&mask::passwords(label));
     let (_, words) = capability::describe(setting.capability);
-    let words = words.replace("{}", &short_list(labels().map(code), most));
+    let words = words.replace("{}", &short_list(labels().map(shown), most));
     Some(Can::new(words, kind, risk, labels()))
 }

@@ -16,6 +16,7 @@ mod misspelled_key;
 mod name_mismatch;
 mod not_found;
 mod not_utf8;
+mod over_budget;
 mod padded_delimiter;
 mod too_large;
 mod truncated_description;
@@ -50,6 +51,7 @@ pub(crate) const RULES: &[&Rule] = &[
     &missing_description::RULE,
     &long_description::RULE,
     &truncated_description::RULE,
+    &over_budget::RULE,
     &broken_reference::RULE,
 ];
 

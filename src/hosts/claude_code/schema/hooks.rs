@@ -3,10 +3,11 @@
 //! The host skips a malformed hook, unless it is one that could stop a tool. Rather than run without such a guard, it
 //! refuses whatever declares it: the settings file, the plugin or the agent.
 
-use super::shape::Shape::{Address, Flag, Map, Object, OneOf, Positive, Text};
-use super::shape::{self, OBJECT, Shape, TEXTS, optional, required};
-use super::{Defect, Toll};
+use super::{Defect, Toll, check};
 use crate::hosts::claude_code::hooks::EVENTS;
+use crate::hosts::common::hooks::start;
+use crate::hosts::common::shape::Shape::{Address, Flag, Map, Object, OneOf, Positive, Text};
+use crate::hosts::common::shape::{OBJECT, Shape, TEXTS, optional, required};
 use crate::syntax::{Field, Node, Span, Value};
 
 const GUARD_EVENTS: [&str; 3] = ["PreToolUse", "PermissionRequest", "PreSkillShellCommand"];
@@ -207,7 +208,7 @@ fn of_event<'a>(event: &'a Field, found: &mut Vec<HookDefect<'a>>) {
             note(start(group), group.span, HookProblem::NoHandlers);
             continue;
         };
-        for defect in shape::check(group, &GROUP, Toll::Value) {
+        for defect in check(group, &GROUP, Toll::Value) {
             note(defect.span, group.span, HookProblem::Field(defect));
         }
         for handler in handlers {
@@ -220,9 +221,7 @@ fn of_event<'a>(event: &'a Field, found: &mut Vec<HookDefect<'a>>) {
 
 fn of_handler(handler: &Node) -> Option<(Span, HookProblem<'_>)> {
     let first = |shape| {
-        let defect = shape::check(handler, shape, Toll::Value)
-            .into_iter()
-            .next()?;
+        let defect = check(handler, shape, Toll::Value).into_iter().next()?;
         let is_missing = matches!(defect.problem, super::Problem::Missing);
         let span = if is_missing {
             start(handler)
@@ -244,10 +243,4 @@ fn of_handler(handler: &Node) -> Option<(Span, HookProblem<'_>)> {
     };
     let is_blank = handler.field(main).is_some_and(Field::is_blank);
     first(shape).or(is_blank.then(|| (start(handler), HookProblem::Blank(main))))
-}
-
-fn start(node: &Node) -> Span {
-    node.fields()
-        .first()
-        .map_or(node.span, |field| field.key_span)
 }

@@ -1,11 +1,11 @@
 //! A plugin's `plugin.json`. The host loads a plugin without what only describes it, and refuses it for the rest.
 
-use super::shape::Shape::{
+use super::{Defect, NameProblem, PathProblem, Problem, Toll, check};
+use crate::hosts::claude_code::json_files::{PATH_KEYS, Plugin};
+use crate::hosts::common::shape::Shape::{
     Address, Any, Closed, Either, Flag, List, Map, Number, Object, OneOf, Text, Word,
 };
-use super::shape::{self, OBJECT, Shape, TEXTS, optional, required};
-use super::{Defect, NameProblem, PathProblem, Problem, Toll};
-use crate::hosts::claude_code::json_files::{PATH_KEYS, Plugin};
+use crate::hosts::common::shape::{OBJECT, Shape, TEXTS, optional, required};
 use crate::hosts::common::skill::ENTRY_FILE;
 use crate::syntax::Node;
 use crate::text::paths;
@@ -94,7 +94,7 @@ const LANGUAGE_SERVERS: Shape = Object(&[optional(
 
 pub(super) fn defects(manifest: &Node) -> Vec<Defect> {
     let mut defects = of_definition(manifest, Toll::File);
-    defects.extend(shape::check(manifest, &DESCRIBING, Toll::Validation));
+    defects.extend(check(manifest, &DESCRIBING, Toll::Validation));
     if let Some(name) = manifest
         .get("name")
         .filter(|name| passes_as_the_makers(name))
@@ -107,8 +107,8 @@ pub(super) fn defects(manifest: &Node) -> Vec<Defect> {
 
 /// Of the fields that say what a plugin is and holds, in a manifest or in a marketplace's entry.
 pub(super) fn of_definition(node: &Node, toll: Toll) -> Vec<Defect> {
-    let mut defects = shape::check(node, &DEFINING, toll);
-    defects.extend(shape::check(node, &LANGUAGE_SERVERS, toll));
+    let mut defects = check(node, &DEFINING, toll);
+    defects.extend(check(node, &LANGUAGE_SERVERS, toll));
     if let Some(name) = node.get("name") {
         let text = name.as_str().unwrap_or_default().trim();
         let refused = text.chars().find(|c| " @/\\:".contains(*c));

@@ -1,9 +1,9 @@
 //! A `marketplace.json`. A defect of its own fields loses all of it, and a defect of an entry loses that entry.
 
-use super::shape::Shape::{Any, Either, Flag, List, Object, OneOf, Text, Word};
-use super::shape::{self, OBJECT, Shape, TEXTS, optional, required};
-use super::{Defect, Listed, NameProblem, PathProblem, Problem, Toll, manifest};
+use super::{Defect, Listed, NameProblem, PathProblem, Problem, Toll, check, manifest};
 use crate::hosts::claude_code::json_files::{self, JsonFile, PLUGIN_FILE, Plugin};
+use crate::hosts::common::shape::Shape::{Any, Either, Flag, List, Object, OneOf, Text, Word};
+use crate::hosts::common::shape::{OBJECT, Shape, TEXTS, optional, required};
 use crate::model::files::Files;
 use crate::syntax::Node;
 use crate::text::paths;
@@ -66,8 +66,8 @@ const EXCLUSIVE_KEYS: [&str; 6] = [
 ];
 
 pub(super) fn defects(file: &JsonFile, tree: &Node) -> Vec<Defect> {
-    let mut defects = shape::check(tree, &MARKETPLACE, Toll::File);
-    defects.extend(shape::check(tree, &ENTRIES, Toll::Entry));
+    let mut defects = check(tree, &MARKETPLACE, Toll::File);
+    defects.extend(check(tree, &ENTRIES, Toll::Entry));
     if let Some(name) = tree.get("name")
         && let Some(problem) = name_problem(name.as_str().unwrap_or_default(), tree)
     {
@@ -96,8 +96,8 @@ fn in_entry(plugin: &Plugin<'_>, defect: Defect) -> Defect {
 
 fn of_entry(entry: &Node, takes_bare_names: bool) -> Vec<Defect> {
     let mut defects = manifest::of_definition(entry, Toll::Entry);
-    defects.extend(shape::check(entry, &manifest::DESCRIBING, Toll::Entry));
-    defects.extend(shape::check(entry, &ENTRY, Toll::Entry));
+    defects.extend(check(entry, &manifest::DESCRIBING, Toll::Entry));
+    defects.extend(check(entry, &ENTRY, Toll::Entry));
     let Some(source) = entry.get("source") else {
         return defects;
     };
@@ -106,7 +106,7 @@ fn of_entry(entry: &Node, takes_bare_names: bool) -> Vec<Defect> {
         .iter()
         .find(|(kind, _)| source.text("source") == Some(kind))
     {
-        for mut defect in shape::check(source, needs, Toll::Entry) {
+        for mut defect in check(source, needs, Toll::Entry) {
             defect.key.insert_str(0, "source.");
             defects.push(defect);
         }

@@ -8,14 +8,14 @@ mod manifest;
 mod marketplace;
 pub(crate) mod servers;
 mod settings;
-mod shape;
 
 use super::json_files::JsonFile;
+use crate::hosts::common::shape::{self, MismatchKind};
 use crate::model::unit::Kind;
 use crate::syntax::{Node, Span};
 
 pub(crate) use self::marketplace::conflicts;
-pub(crate) use self::shape::Shape;
+pub(crate) use crate::hosts::common::shape::Shape;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Defect {
@@ -123,18 +123,32 @@ impl Defect {
     }
 }
 
+/// Where `node` departs from `shape`.
+fn check(node: &Node, shape: &'static Shape, toll: Toll) -> Vec<Defect> {
+    let defects = shape::check(node, shape).into_iter().map(|mismatch| {
+        let problem = match mismatch.kind {
+            MismatchKind::Missing => Problem::Missing,
+            MismatchKind::WrongType { found, wanted } => Problem::WrongType { found, wanted },
+            MismatchKind::WrongValue { wanted } => Problem::WrongValue { wanted },
+            MismatchKind::UnknownKey => Problem::UnknownKey,
+        };
+        Defect::new(&mismatch.key, mismatch.span, problem, toll)
+    });
+    defects.collect()
+}
+
 /// The defects of a file that is JSON, but for those inside its hooks and servers.
 pub(super) fn defects(file: &JsonFile, tree: &Node) -> Vec<Defect> {
     match file.kind {
         Kind::Monitors => Vec::new(),
-        _ if !tree.is_map() => shape::check(tree, &Shape::Object(&[]), Toll::File),
+        _ if !tree.is_map() => check(tree, &Shape::Object(&[]), Toll::File),
         // Of a plugin's settings the host takes only `agent` and a status line, and minds nothing else.
         Kind::Settings if file.root.is_plugin => Vec::new(),
         Kind::Settings => settings::defects(tree),
         Kind::Plugin => manifest::defects(tree),
         Kind::Marketplace => marketplace::defects(file, tree),
-        Kind::Hooks => shape::check(tree, &hooks::FILE, Toll::File),
-        Kind::Mcp => shape::check(tree, &servers::FILE, Toll::File),
+        Kind::Hooks => check(tree, &hooks::FILE, Toll::File),
+        Kind::Mcp => check(tree, &servers::FILE, Toll::File),
         _ => Vec::new(),
     }
 }

@@ -1,9 +1,9 @@
 //! The form of MCP servers. The host skips a malformed one in a file of servers, and refuses a plugin whose manifest
 //! declares one.
 
-use super::shape::Shape::{Map, Number, Object, Text, Word};
-use super::shape::{self, OBJECT, Shape, TEXTS, optional, required};
-use super::{Defect, Toll};
+use super::{Defect, Toll, check};
+use crate::hosts::common::shape::Shape::{Map, Number, Object, Text, Word};
+use crate::hosts::common::shape::{OBJECT, Shape, TEXTS, optional, required};
 use crate::syntax::Field;
 
 pub(super) const FILE: Shape = Object(&[optional("mcpServers", OBJECT)]);
@@ -50,6 +50,6 @@ pub(crate) fn problem(server: &Field) -> Option<ServerProblem<'_>> {
         Some("http" | "streamable-http" | "sse" | "ws") => &REMOTE,
         Some(other) => return Some(ServerProblem::UnknownType(other)),
     };
-    let defects = shape::check(node, shape, Toll::Value);
+    let defects = check(node, shape, Toll::Value);
     defects.into_iter().next().map(ServerProblem::Field)
 }

@@ -2,11 +2,11 @@
 //!
 //! Each key here was given a wrong value, and the host then ignored the file. It forgives the keys that are not here.
 
-use super::shape::Shape::{
+use super::{Defect, Problem, RuleProblem, Toll, check};
+use crate::hosts::common::shape::Shape::{
     Any, Count, Either, Flag, Fraction, List, Map, Number, Object, OneOf, Text,
 };
-use super::shape::{self, OBJECT, Shape, TEXTS, optional, required};
-use super::{Defect, Problem, RuleProblem, Toll};
+use crate::hosts::common::shape::{OBJECT, Shape, TEXTS, optional, required};
 use crate::syntax::Node;
 
 const RULE_LISTS: &str = "allow ask deny";
@@ -224,7 +224,7 @@ const SETTINGS: Shape = Object(&[
 ]);
 
 pub(super) fn defects(settings: &Node) -> Vec<Defect> {
-    let mut defects = shape::check(settings, &SETTINGS, Toll::File);
+    let mut defects = check(settings, &SETTINGS, Toll::File);
     for list in RULE_LISTS.split(' ') {
         let rules = settings
             .at(&["permissions", list])

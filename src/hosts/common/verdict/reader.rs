@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::{Cost, Flaw, Harm, Verdict, blame};
 use crate::hosts::Host;
 use crate::syntax::frontmatter::{Block, Delimiters, Extent, Frontmatter, Opening, Parsed};
-use crate::syntax::{BOM, Encoding, Field, Node, Source, Span, SyntaxError, Value, limits};
+use crate::syntax::{BOM, Encoding, Field, Node, Source, Span, SyntaxError, limits};
 
 /// How one host reads one kind of file.
 #[derive(Clone, Copy)]
@@ -92,11 +92,6 @@ impl Judgement<'_> {
     }
 }
 
-const NO_FIELDS: Node = Node {
-    span: Span { start: 0, end: 0 },
-    value: Value::Map(Vec::new()),
-};
-
 /// Whether the block is too costly to parse again for each host. Such a block is read once, as it was meant.
 fn is_past_a_limit(meant: &Frontmatter) -> bool {
     meant.error.as_ref().is_some_and(|error| error.past_limit)
@@ -147,7 +142,7 @@ impl Reader {
         });
         let fields = parsed.as_ref().and_then(|parsed| parsed.as_ref().ok());
         let body = extent.map_or(source.content(), |extent| extent.body);
-        let none = NO_FIELDS;
+        let none = Node::EMPTY_MAP;
         let seen = self.judged(source, meant, fields.map_or(&none, Arc::as_ref), body);
 
         let mut harms = self.of_bytes(source, meant);

@@ -1,14 +1,10 @@
 //! Files that are missing from a skill for a reason: a run makes them, or another skill has them.
 
 use super::Page;
+use crate::checks::ignored;
 use crate::checks::prose::{Intent, Passage};
-use crate::model::files::Files;
-use crate::syntax::gitignore::IgnoreFile;
 use crate::syntax::mentions::{self, Form, Mention};
 use crate::text::paths;
-
-/// A longer `.gitignore` is not read, since compiling its patterns would cost more than the whole check.
-const IGNORE_FILE_BYTES: u64 = 64 * 1024;
 
 /// The types of file that are ignored because a run makes them, or because they hold secrets.
 const LOCAL_TYPES: [&str; 9] = [
@@ -23,7 +19,8 @@ pub(super) fn is_ignored(page: &Page<'_>, mention: &Mention) -> bool {
         .take(2)
         .filter_map(|origin| paths::normalise(origin, &mention.path));
     // Where the skill itself was added against the patterns, they say nothing of its files.
-    targets.any(|target| ignores(files, &target)) && !ignores(files, &page.skill.path)
+    targets.any(|target| ignored::by_git(files, &target))
+        && !ignored::by_git(files, &page.skill.path)
 }
 
 /// Whether the whole repository ignores files of its type, as with `*.png`. Such a pattern is not about this skill,
@@ -31,21 +28,7 @@ pub(super) fn is_ignored(page: &Page<'_>, mention: &Mention) -> bool {
 pub(super) fn is_of_an_ignored_type(page: &Page<'_>, mention: &Mention) -> bool {
     paths::extension(&mention.path)
         .filter(|extension| !LOCAL_TYPES.contains(extension))
-        .is_some_and(|extension| ignores(page.context.files, &format!("any.{extension}")))
-}
-
-pub(super) fn ignores(files: &dyn Files, path: &str) -> bool {
-    let is_dir = paths::extension(path).is_none();
-    let verdict = |dir: &str| {
-        let own = paths::join(dir, ".gitignore");
-        files.kind(&own)?;
-        let patterns = files.memo().of(&own, || {
-            let source = files.text_up_to(&own, IGNORE_FILE_BYTES).ok()?;
-            IgnoreFile::parse(source.slice(source.content()))
-        });
-        Option::as_ref(&patterns)?.ignores(paths::below(dir, path)?, is_dir)
-    };
-    paths::ancestors(path).find_map(verdict).unwrap_or(false)
+        .is_some_and(|extension| ignored::by_git(page.context.files, &format!("any.{extension}")))
 }
 
 /// Whether another line of the page has the agent write the file, or write into its folder, which is not there.

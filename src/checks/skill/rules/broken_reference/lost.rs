@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Page, elsewhere, examples, respell};
 use crate::checks::Reporter;
+use crate::checks::ignored;
 use crate::checks::prose::{Intent, Passage, is_script};
 use crate::hosts::common::references::{self, Lost};
 use crate::hosts::common::skill::Skill;
@@ -108,8 +109,8 @@ impl<'a> Losses<'a> {
         };
         let is_generated_now = || {
             matches!(fate, Fate::Deleted)
-                && elsewhere::ignores(self.change.head(), &lost.target)
-                && !elsewhere::ignores(self.change.base(), &lost.target)
+                && ignored::by_git(self.change.head(), &lost.target)
+                && !ignored::by_git(self.change.base(), &lost.target)
         };
         if !is_stale || elsewhere::is_a_siblings(page, &passage, mention) || is_generated_now() {
             return true;

@@ -2,7 +2,6 @@
 
 use url::Url;
 
-use super::{Defect, Problem, Toll};
 use crate::syntax::{Node, Span, Value};
 use crate::text::phrase::{code, lists};
 
@@ -43,7 +42,7 @@ pub(crate) struct Keys {
     is_required: bool,
 }
 
-pub(super) const fn optional(names: &'static str, shape: Shape) -> Keys {
+pub(in crate::hosts) const fn optional(names: &'static str, shape: Shape) -> Keys {
     Keys {
         names,
         shape,
@@ -51,15 +50,15 @@ pub(super) const fn optional(names: &'static str, shape: Shape) -> Keys {
     }
 }
 
-pub(super) const fn required(names: &'static str, shape: Shape) -> Keys {
+pub(in crate::hosts) const fn required(names: &'static str, shape: Shape) -> Keys {
     Keys {
         is_required: true,
         ..optional(names, shape)
     }
 }
 
-pub(super) const TEXTS: Shape = Shape::List(&Shape::Text);
-pub(super) const OBJECT: Shape = Shape::Object(&[]);
+pub(in crate::hosts) const TEXTS: Shape = Shape::List(&Shape::Text);
+pub(in crate::hosts) const OBJECT: Shape = Shape::Object(&[]);
 
 impl Shape {
     /// Completes "it is not …".
@@ -107,25 +106,43 @@ impl Shape {
     }
 }
 
-/// Where `node` departs from `shape`.
-pub(super) fn check(node: &Node, shape: &'static Shape, toll: Toll) -> Vec<Defect> {
-    let mut checker = Checker {
-        toll,
-        defects: Vec::new(),
-    };
-    checker.value("", node, shape);
-    checker.defects
+/// One place where a value departs from its shape.
+pub(in crate::hosts) struct Mismatch {
+    /// With `.` between levels and nothing for an item of a list.
+    pub(in crate::hosts) key: String,
+    pub(in crate::hosts) span: Span,
+    pub(in crate::hosts) kind: MismatchKind,
 }
 
-struct Checker {
-    toll: Toll,
-    defects: Vec<Defect>,
+#[derive(Clone, Copy)]
+pub(in crate::hosts) enum MismatchKind {
+    /// The span is that of the blank field, or of the first byte of its object.
+    Missing,
+    WrongType {
+        found: &'static str,
+        wanted: &'static Shape,
+    },
+    WrongValue {
+        wanted: &'static Shape,
+    },
+    UnknownKey,
 }
+
+pub(in crate::hosts) fn check(node: &Node, shape: &'static Shape) -> Vec<Mismatch> {
+    let mut checker = Checker(Vec::new());
+    checker.value("", node, shape);
+    checker.0
+}
+
+struct Checker(Vec<Mismatch>);
 
 impl Checker {
-    fn note(&mut self, key: &str, span: Span, problem: Problem) {
-        self.defects
-            .push(Defect::new(key, span, problem, self.toll));
+    fn note(&mut self, key: &str, span: Span, kind: MismatchKind) {
+        self.0.push(Mismatch {
+            key: key.to_owned(),
+            span,
+            kind,
+        });
     }
 
     fn value(&mut self, key: &str, node: &Node, wanted: &'static Shape) {
@@ -135,7 +152,7 @@ impl Checker {
                 Value::Null => "`null`",
                 _ => node.kind(),
             };
-            return self.note(key, node.span, Problem::WrongType { found, wanted });
+            return self.note(key, node.span, MismatchKind::WrongType { found, wanted });
         }
         let text = node.as_text().unwrap_or_default();
         let number = || text.parse::<f64>().unwrap_or(f64::NAN);
@@ -148,7 +165,7 @@ impl Checker {
             _ => true,
         };
         if !is_taken {
-            return self.note(key, node.span, Problem::WrongValue { wanted });
+            return self.note(key, node.span, MismatchKind::WrongValue { wanted });
         }
         match wanted {
             Shape::List(item) => self.items(key, node, wanted, item),
@@ -171,7 +188,7 @@ impl Checker {
     fn items(&mut self, key: &str, list: &Node, wanted: &'static Shape, shape: &'static Shape) {
         if list.items().iter().any(|item| !shape.has_type(&item.value)) {
             let found = "a list with an item of another type";
-            return self.note(key, list.span, Problem::WrongType { found, wanted });
+            return self.note(key, list.span, MismatchKind::WrongType { found, wanted });
         }
         for item in list.items() {
             self.value(key, item, shape);
@@ -185,10 +202,10 @@ impl Checker {
                 Some(Keys {
                     shape: Shape::Word, ..
                 }) if field.is_blank() && !field.value.is_null() => {
-                    self.note(&own(), field.span(), Problem::Missing);
+                    self.note(&own(), field.span(), MismatchKind::Missing);
                 }
                 Some(keys) => self.value(&own(), &field.value, &keys.shape),
-                None if is_closed => self.note(&own(), field.key_span, Problem::UnknownKey),
+                None if is_closed => self.note(&own(), field.key_span, MismatchKind::UnknownKey),
                 None => {}
             }
         }
@@ -196,7 +213,7 @@ impl Checker {
         for name in required.flat_map(|keys| keys.names.split(' ')) {
             if object.get(name).is_none() {
                 let opening = Span::new(object.span.start, object.span.start + 1);
-                self.note(&below(key, name), opening, Problem::Missing);
+                self.note(&below(key, name), opening, MismatchKind::Missing);
             }
         }
     }

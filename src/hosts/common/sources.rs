@@ -2,28 +2,32 @@
 
 use std::sync::Arc;
 
-use super::json_files::JsonFile;
-use crate::hosts::common::commands::Commands;
-use crate::hosts::common::fields::canonical_without;
+use super::commands::Commands;
+use super::fields::canonical_without;
 use crate::model::grant::{Grants, PluginSource, Trigger};
 use crate::model::unit::Location;
-use crate::syntax::Node;
+use crate::syntax::{Node, Source};
 use crate::text::address::host_of;
 
-pub(super) fn add(grants: &mut Grants, marketplace: &JsonFile, commands: &Commands<'_>) {
-    for plugin in marketplace.plugins() {
-        let Some(source) = plugin.node.get("source").filter(|source| source.is_map()) else {
+pub(in crate::hosts) fn add<'a>(
+    grants: &mut Grants,
+    file: &Arc<Source>,
+    entries: impl Iterator<Item = &'a Node>,
+    commands: &Commands<'_>,
+) {
+    for plugin in entries {
+        let Some(source) = plugin.get("source").filter(|source| source.is_map()) else {
             continue;
         };
         let command = match source.text("source") {
-            Some("command") => commands.of_node(Trigger::Install, &marketplace.source, source),
+            Some("command") => commands.of_node(Trigger::Install, file, source),
             _ => None,
         };
         let telling = ["repo", "url", "package", "command"]
             .iter()
             .find_map(|key| source.get(key));
         grants.sources.push(PluginSource {
-            plugin: plugin.name().unwrap_or_default().to_owned(),
+            plugin: plugin.text("name").unwrap_or_default().to_owned(),
             origin: command
                 .as_ref()
                 .map_or_else(|| origin(source), |command| command.identity.clone()),
@@ -31,10 +35,7 @@ pub(super) fn add(grants: &mut Grants, marketplace: &JsonFile, commands: &Comman
             is_pinned: ["sha", "sha256"]
                 .iter()
                 .any(|key| source.text(key).is_some_and(|pin| !pin.is_empty())),
-            location: Location::Text(
-                Arc::clone(&marketplace.source),
-                telling.unwrap_or(source).span,
-            ),
+            location: Location::Text(Arc::clone(file), telling.unwrap_or(source).span),
         });
         grants.commands.extend(command);
     }

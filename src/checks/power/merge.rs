@@ -1,0 +1,92 @@
+//! One gain is one finding, however many hosts get it. A team that uses four adds its server to four files.
+
+use rustc_hash::FxHashMap;
+use serde_json::{Value, json};
+
+use crate::hosts::{Host, Hosts};
+use crate::model::finding::Finding;
+use crate::text::phrase::{code, list, short_list};
+
+/// The most files that a message names.
+const NAMED: usize = 3;
+
+pub(crate) fn merge(findings: &mut Vec<Finding>) {
+    let mut groups: FxHashMap<_, Vec<usize>> = FxHashMap::default();
+    for (index, finding) in findings.iter().enumerate() {
+        if let Some(likeness) = &finding.likeness {
+            let key = (
+                finding.rule,
+                finding.level,
+                finding.status,
+                &likeness.holder,
+                &likeness.gain,
+            );
+            groups.entry(key).or_default().push(index);
+        }
+    }
+    let groups: Vec<_> = groups
+        .into_values()
+        .filter(|group| group.len() > 1)
+        .collect();
+    let mut is_merged = vec![false; findings.len()];
+    for mut group in groups {
+        // The finding of the first host stays, so that its fingerprint does not depend on the others.
+        group.sort_by_key(|&index| hosts_of(&findings[index]).iter().next());
+        let owner = |index: usize| {
+            findings[index]
+                .data
+                .get("hosts")
+                .map(|hosts| hosts[0].clone())
+        };
+        let mut hosts = hosts_of(&findings[group[0]]);
+        let mut others = Vec::new();
+        // Two gains of one host that read alike are still two things to review.
+        for &index in group[1..]
+            .iter()
+            .filter(|&&index| owner(index) != owner(group[0]))
+        {
+            hosts = hosts | hosts_of(&findings[index]);
+            is_merged[index] = true;
+            others.push(findings[index].clone());
+        }
+        absorb(&mut findings[group[0]], hosts, &others);
+    }
+    let mut is_merged = is_merged.into_iter();
+    findings.retain(|_| is_merged.next() == Some(false));
+}
+
+pub(super) fn hosts_of(finding: &Finding) -> Hosts {
+    let names = finding.data.get("hosts").and_then(Value::as_array);
+    names
+        .into_iter()
+        .flatten()
+        .filter_map(|name| Host::named(name.as_str()?))
+        .collect()
+}
+
+fn absorb(kept: &mut Finding, hosts: Hosts, others: &[Finding]) {
+    kept.data.insert("hosts".to_owned(), hosts.names().into());
+    let mut elsewhere: Vec<_> = others
+        .iter()
+        .filter(|other| other.path != kept.path)
+        .collect();
+    if elsewhere.is_empty() {
+        return;
+    }
+    let speaker = |finding: &Finding| finding.likeness.as_ref()?.speaker;
+    if let Some(first) = speaker(kept)
+        && let Some(rest) = kept.message.strip_prefix(first)
+    {
+        let mut speakers = vec![first];
+        speakers.extend(elsewhere.iter().filter_map(|other| speaker(other)));
+        speakers.dedup();
+        kept.message = list(speakers) + rest;
+    }
+    elsewhere.dedup_by_key(|other| &other.path);
+    let paths = short_list(elsewhere.iter().map(|other| code(&other.path)), NAMED);
+    kept.message += &format!(" The same is in {paths}.");
+    let places = elsewhere
+        .iter()
+        .map(|other| json!({"path": other.path, "line": other.region.line}));
+    kept.data.insert("also_at".to_owned(), places.collect());
+}

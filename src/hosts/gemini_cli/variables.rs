@@ -1,0 +1,51 @@
+//! The `.env` files from which Gemini CLI sets its own variables.
+
+use crate::hosts::common::fields::Fields;
+use crate::hosts::common::host_file::{HostFile, Syntax, may_hold};
+use crate::hosts::common::settings::Key;
+use crate::model::grant::Capability::SetVariables;
+use crate::model::grant::SettingItem;
+use crate::model::unit::Kind;
+use crate::syntax::Field;
+
+/// How the names start that change what the host does. The rest of a plain `.env` is the project's own affair.
+const STEERING: [&str; 4] = ["GEMINI_", "GOOGLE_GEMINI_", "CODE_ASSIST_", "SANDBOX_"];
+
+pub(super) const OWN_FILE: HostFile =
+    HostFile::new(".gemini/.env", Kind::Settings, Syntax::Dotenv, |file| {
+        file.settings(ALL)
+    });
+
+pub(super) const SHARED_FILE: HostFile =
+    HostFile::new(".env", Kind::Settings, Syntax::Dotenv, |file| {
+        file.settings(OWN)
+    })
+    .counting_if(|source| may_hold(source, &STEERING[..3]));
+
+const ALL: &[Key] =
+    &[Key::allows(".env", SetVariables).items_by(|fields| variables(fields, |_| true))];
+const OWN: &[Key] =
+    &[Key::allows(".env", SetVariables).items_by(|fields| variables(fields, steers))];
+
+/// A program of the project's own may want the same key and model.
+fn steers(name: &str) -> bool {
+    STEERING.iter().any(|start| name.starts_with(start))
+        && !name.ends_with("_KEY")
+        && !name.ends_with("_MODEL")
+}
+
+fn variables(fields: &Fields<'_>, is_wanted: fn(&str) -> bool) -> Vec<SettingItem> {
+    let item = |field: &Field| SettingItem {
+        identity: format!(
+            "{}\0{}",
+            field.key,
+            field.value.as_text().unwrap_or_default()
+        ),
+        ..fields.item(field.key_span, &*field.key)
+    };
+    fields
+        .all()
+        .filter(|field| is_wanted(&field.key) && !field.is_blank())
+        .map(item)
+        .collect()
+}
