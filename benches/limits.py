@@ -34,6 +34,7 @@ GROWTH, FLOOR = 20, 0.015
 FRONT = "---\nname: a\ndescription: Does a job.\n"
 HEAD, SKILL, SCRIPT = f"{FRONT}---\n", "skills/a/SKILL.md", "skills/a/scripts/a"
 SETTINGS, MARKET, LOCK = ".claude/settings.json", ".claude-plugin/marketplace.json", "package-lock.json"
+RULES = ".codex/rules/a.rules"
 NPM = '{"dependencies":{"p":"1.0.0"}}'
 PACKAGE = '{"lockfileVersion":3,"packages":{"node_modules/p":{"version":"1.0.0","license":"%s"}}}'
 NEEDS = "<dependencies><dependency><groupId>g</groupId><artifactId>d</artifactId><version>${a0}</version></dependency></dependencies>"
@@ -97,6 +98,12 @@ LIMITS: dict[str, tuple[Callable[[], Files], str, str]] = {
     "Nested script": (lambda: {f"{SCRIPT}.py": nest("(", "input()", ")")}, CHECK, "unparsed-script"),
     "Nested SPDX": (lambda: {"package.json": NPM, LOCK: PACKAGE % nest("(", "MIT", ")")}, "deps", ""),
     "YAML aliases": (lambda: {SKILL: f"{FRONT}a0: &a0 x\n" + each(40, "a¶: &a¶ [*a§, *a§]\n") + "---\n"}, CHECK, "input/past-limit"),
+    "Codex rules of 7 MB": (lambda: {RULES: nest("[", "", "]")}, CHECK, "limit of 1 MiB"),
+    "Nested Starlark": (lambda: {RULES: "a = " + "[" * 400_000 + "]" * 400_000}, CHECK, "input/past-limit"),
+    "Starlark doubling": (lambda: {RULES: "a = ['a']\n" + "a = a + a\n" * 60}, CHECK, "input/past-limit"),
+    "Starlark alternatives": (lambda: {RULES: "prefix_rule(pattern = [%s])" % each(40, "['a', 'b']", ",")}, CHECK, "input/past-limit"),
+    "Ordered rules": (lambda: {"opencode.json": '{"permission":{"bash":{%s}}}' % each(200_000, '"a§ *":"ask"', ",")}, CHECK, "limit of 1000"),
+    "Import loop": (lambda: {"CLAUDE.md": "@a.md\n", "a.md": "@CLAUDE.md @gone.md\n"}, CHECK, "instructions/broken-import"),
     "Link loop": (lambda: {SKILL: Path("b"), "skills/a/b": Path("SKILL.md")}, CHECK, "form a loop"),
     "Include loop": (lambda: {"requirements.txt": "-r a.in\n", "a.in": "-r requirements.txt\nflask\n"}, CHECK, "deps/wide-range"),
     "Maven parent loop": (lambda: {"a/pom.xml": PARENT % ("b", "b", "a"), "b/pom.xml": PARENT % ("a", "a", "b")}, CHECK, ""),
@@ -128,6 +135,15 @@ TEXTS: dict[str, tuple[str, str, str, str]] = {
     "Shell": (f"{SCRIPT}.sh", "", "read -p 'Name' x§;↵", ""),
     "JavaScript": (f"{SCRIPT}.js", "", "const x§ = prompt('Name');↵", ""),
     "Servers": (".mcp.json", '{"mcpServers":{', '"s§":{"command":"npx","args":["p§"]},↵', '"z":{}}}'),
+    "Imports": ("AGENTS.md", "", "See @docs/gone-§.md↵", ""),
+    "Codex servers": (".codex/config.toml", "", '[mcp_servers.s§]\ncommand = "p§"\n', ""),
+    "Codex rules": (RULES, "", 'prefix_rule(pattern = ["p§", ["a", "b"]], match = ["p§ a"])\n', ""),
+    "Gemini variables": (".gemini/.env", "", "V§=a\n", ""),
+    "Gemini commands": (".gemini/commands/a.toml", "prompt = '''", "!{echo §}↵", "'''"),
+    "Cursor hooks": (".cursor/hooks.json", '{"version":1,"hooks":{"stop":[', '{"command":"./h§.sh"},↵', '{"command":"z"}]}}'),
+    "VS Code approvals": (".vscode/settings.json", '{"chat.tools.terminal.autoApprove":{', '"/^p§ (a|b)/":true,↵', "}}"),
+    "OpenCode agents": ("opencode.json", '{"agent":{', '"a§":{"prompt":"Go."},↵', "}}"),
+    "Agent steps": (".github/workflows/a.yml", "on: push\njobs:\n", "  j§:\n    steps:\n      - uses: openai/codex-action@v1\n", ""),
     "Turtle": ("w.ttl", TURTLE, ':w§ a :Policy; :boundary "action"; :appliesTo "d§/**" .↵', ""),
     "skillwire.toml": ("skillwire.toml", "", '[[ignore]]\nrule = "skill/*"\npath = "d§/**"\nreason = "old"\n', ""),
     "skills-lock.json": ("skills-lock.json", '{"skills":{', '"s§":{"source":"a/b","sourceType":"github"},↵', '"z":{}}}'),
@@ -194,6 +210,11 @@ SHAPES: dict[str, tuple[int, Callable[[int], list[Files]]]] = {
         {SKILL: f"{FRONT}metadata:\n  source_commit: BASE\n---\n" + each(n, "[SRC:a.py:L¶]\n"), "a.py": each(n, f"x§ = {value}\n")}
         for value in (1, 2)]),
     "Permission rules": (500, lambda n: [permissions(n, "old"), permissions(n, "new")]),
+    "Ordered rules, changed": (100, lambda n: [
+        {"opencode.json": '{"permission":{"bash":{%s}}}' % each(n, f'"a§ *{end}":"ask"', ",")} for end in "ab"]),
+    "Servers of three hosts, added": (200, lambda n: [{"notes.txt": "Old.\n"}, dict.fromkeys(
+        (".mcp.json", ".cursor/mcp.json", ".gemini/settings.json"), '{"mcpServers":{%s}}' % each(n, '"s§":{"command":"p§"}', ","))]),
+    "Instruction files": (200, lambda n: [many(n, "d§/AGENTS.md", "@../a.md\n") | many(n, ".cursor/rules/r§.mdc", "Go.\n") | {"a.md": "Go.\n"}]),
     "New suppressions": (500, lambda n: [{SKILL: HEAD}, {SKILL: HEAD + each(n, TEXTS["Suppressions"][2])}]),
     "Exported skills": (200, lambda n: [{
         "skills/.export-manifest.json": '{"exports":{%s}}' % each(n, '"s§":{"active_version":"1.0.0"}', ","),

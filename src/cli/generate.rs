@@ -17,7 +17,7 @@ Examples:
   skillwire generate schemas --out-dir .       Write the schemas to ./schemas
   skillwire generate --check --format json     Say which copies are stale, for a program";
 
-/// Write the rules page, the coverage matrix and the JSON Schemas
+/// Write the reference pages and the JSON Schemas
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {

@@ -3,6 +3,7 @@
 mod analysis;
 mod content;
 mod dependencies;
+mod hosts;
 mod markdown;
 mod pins;
 mod policies;
@@ -18,6 +19,7 @@ use std::sync::Arc;
 pub use self::analysis::analysis;
 pub use self::content::content;
 pub use self::dependencies::dependencies;
+pub use self::hosts::hosts;
 pub use self::markdown::markdown;
 pub use self::pins::pins;
 pub use self::policies::policies;

@@ -5,10 +5,11 @@ use super::*;
 
 type Target = fn(&[u8]);
 
-const TARGETS: [(&str, Target); 10] = [
+const TARGETS: [(&str, Target); 11] = [
     ("analysis", analysis),
     ("content", content),
     ("dependencies", dependencies),
+    ("hosts", hosts),
     ("markdown", markdown),
     ("pins", pins),
     ("policies", policies),

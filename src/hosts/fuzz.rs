@@ -8,3 +8,8 @@ pub(crate) fn permissions_of(entry: &str) -> impl Iterator<Item = Permission> + 
     let of_claude_code = claude_code::permission::parse(entry).into_iter().take(2);
     of_claude_code.chain(copilot::permission::parse(entry))
 }
+
+/// The commands that a regular expression approves.
+pub(crate) fn commands_of(expression: &str) -> Vec<Permission> {
+    super::common::expressions::commands(expression, expression)
+}

@@ -13,6 +13,7 @@ mod deps;
 mod drift;
 mod gate;
 mod governance;
+mod hosts;
 mod inventory;
 mod loadout;
 mod packaging;

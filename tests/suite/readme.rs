@@ -78,6 +78,21 @@ fn each_command_that_the_readme_shows_runs() {
     );
 }
 
+#[test]
+fn the_table_of_hosts_is_the_generated_one() {
+    let repo = Repo::without_git();
+    assert_eq!(repo.run(&["generate", "files"]).code, 0);
+    let page = repo.read("docs/files.md");
+    let table = page
+        .split("\n\n")
+        .find(|part| part.starts_with("| Host |"))
+        .unwrap();
+    assert!(
+        README.contains(&format!("\n\n{table}\n\n")),
+        "The README needs this table:\n\n{table}"
+    );
+}
+
 /// `examples/picture.py` draws the file that this leaves.
 #[test]
 fn the_example_pull_request_gets_the_review_in_the_picture() {

@@ -60,20 +60,13 @@ pub(super) fn describe(capability: Capability) -> (Topic, &'static str) {
         ShareEverything => (Access, "publish every conversation"),
         FetchInstructions => (Access, "take instructions from whatever {} serves"),
         LoadFrom => (Access, "load from {}"),
-        UseToolsInstead => (Access, "use {}, whatever its agent is limited to"),
 
-        UseServerUnasked => (Approval, "have every tool of it used without asking"),
-        UseServerToolsUnasked => (Approval, "have {} used without asking"),
-        ReadWithServerUnasked => (
-            Approval,
-            "have its reading tools used without always asking",
-        ),
-        WriteWithServerUnasked => (
-            Approval,
-            "have its writing tools used without always asking",
-        ),
+        UseServerUnasked => (Approval, "run all its tools without asking"),
+        UseServerToolsUnasked => (Approval, "run {} without asking"),
+        ReadWithServerUnasked => (Approval, "run its reading tools without always asking"),
+        WriteWithServerUnasked => (Approval, "run its writing tools without always asking"),
         UseServersUnasked => (Approval, "use every tool of the server {} without asking"),
-        ApproveByProse => (Approval, "have its approving model told: {}"),
+        ApproveByProse => (Approval, "act on the advice {} to the model that approves"),
         RunCommandsByRule => (
             Approval,
             "run the commands that rules approve without asking",
@@ -112,7 +105,7 @@ pub(super) fn describe(capability: Capability) -> (Topic, &'static str) {
         AnswerOwnQuestions => (Restriction, "answer its own questions and carry on alone"),
         PassByProse => (
             Restriction,
-            "act without its approving model being told: {}",
+            "act without the advice {} to the model that approves",
         ),
 
         LeaveSandbox => (Restriction, "run commands outside the sandbox"),
@@ -197,6 +190,19 @@ pub(super) fn describe(capability: Capability) -> (Topic, &'static str) {
     }
 }
 
+/// The words for a setting that holds for every entry.
+pub(super) fn describe_all(capability: Capability) -> String {
+    let all = match capability {
+        UseNamedTools => "any tool",
+        UseServerToolsUnasked => "all its tools",
+        RunRiskyCommands => "`rm`, `curl` and their like",
+        BeStartedBy => "any bot",
+        BeStartedFromForks => "any fork",
+        _ => "anything",
+    };
+    describe(capability).1.replace("{}", all)
+}
+
 /// What kind of gain it is, and its risk for one `entry`, which is `*` where the setting has none.
 pub(super) fn assess(capability: Capability, entry: &str) -> (AbilityKind, Risk) {
     use AbilityKind as Kind;
@@ -239,7 +245,7 @@ pub(super) fn assess(capability: Capability, entry: &str) -> (AbilityKind, Risk)
         UseServerUnasked | ReadWithServerUnasked | WriteWithServerUnasked => (Kind::Tool, Medium),
         UseServersUnasked => (Kind::Tool, server_tools::risk(entry, "*")),
         UseServerToolsUnasked => (Kind::Tool, server_tools::risk("", entry)),
-        UseUnlistedTools | UseNamedTools | UseToolsInstead | ObeyPolicies => (Kind::Tool, Medium),
+        UseUnlistedTools | UseNamedTools | ObeyPolicies => (Kind::Tool, Medium),
         RunCommandsByRule => (Kind::Shell, Medium),
         RunRiskyCommands | RunEveryToolUnasked => (Kind::Shell, High),
         // The user sees the command first, and it is news only if it could do harm.

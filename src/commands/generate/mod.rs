@@ -1,5 +1,6 @@
 //! `skillwire generate`: the reference pages and schemas that follow from the code.
 
+mod files_page;
 mod matrix;
 mod rules_page;
 
@@ -27,6 +28,8 @@ const NOTICE: &str = "Written by `skillwire generate`. Do not edit.";
 pub(crate) enum Artifact {
     /// rules.md
     Rules,
+    /// files.md
+    Files,
     /// coverage-matrix.md and coverage-matrix.json
     CoverageMatrix,
     /// JSON Schemas of the configuration, the report, the inventory and the scorecard, in schemas/
@@ -39,11 +42,16 @@ struct Output {
     content: fn() -> String,
 }
 
-const OUTPUTS: [Output; 7] = [
+const OUTPUTS: [Output; 8] = [
     Output {
         artifact: Artifact::Rules,
         name: "rules.md",
         content: rules_page::markdown,
+    },
+    Output {
+        artifact: Artifact::Files,
+        name: "files.md",
+        content: files_page::markdown,
     },
     Output {
         artifact: Artifact::CoverageMatrix,

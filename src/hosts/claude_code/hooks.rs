@@ -126,6 +126,7 @@ impl Handler<'_> {
         Hook {
             can_approve: guard.is_some() || event == "PermissionRequest",
             event,
+            twin: None,
             matcher: self.matcher.cloned(),
             targets: Arc::clone(self.targets),
             condition: self.node.text("if").map(str::to_owned),

@@ -42,6 +42,8 @@ pub(in crate::hosts) struct HookDialect {
     pub(in crate::hosts) events: &'static str,
     /// Those of the events that can stop a tool.
     pub(in crate::hosts) guards: &'static str,
+    /// The first name of an event that is given by its second.
+    pub(in crate::hosts) twin: fn(&str) -> Option<&'static str>,
     /// Whether an event holds groups, each with a `hooks` list.
     pub(in crate::hosts) takes_groups: bool,
     pub(in crate::hosts) takes_handlers: bool,
@@ -67,6 +69,7 @@ impl HookDialect {
         Self {
             events,
             guards,
+            twin: |_| None,
             takes_groups: false,
             takes_handlers: true,
             types: &["", "command"],
@@ -265,6 +268,7 @@ pub(in crate::hosts) fn add(
         };
         let hook = Hook {
             event: event.to_owned(),
+            twin: (dialect.twin)(event),
             matcher: matcher.written.clone(),
             targets: Arc::clone(&matcher.targets),
             condition: None,

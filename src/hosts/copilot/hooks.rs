@@ -23,6 +23,7 @@ const EVENTS: &str = "sessionStart sessionEnd userPromptSubmitted userPromptTran
     SubagentStart SubagentStop PreCompact PermissionRequest Notification";
 
 pub(super) const DIALECT: HookDialect = HookDialect {
+    twin,
     takes_groups: true,
     types: &["", "command", "http", "prompt"],
     commands: &["bash", "command", "powershell", "linux", "osx", "windows"],
@@ -35,6 +36,17 @@ pub(super) const DIALECT: HookDialect = HookDialect {
     refuses,
     ..HookDialect::new(EVENTS, GUARDS)
 };
+
+fn twin(event: &str) -> Option<&'static str> {
+    match event {
+        "Stop" => Some("agentStop"),
+        "UserPromptSubmit" => Some("userPromptSubmitted"),
+        _ if lists(EVENTS, event) => EVENTS
+            .split(' ')
+            .find(|name| name.eq_ignore_ascii_case(event)),
+        _ => None,
+    }
+}
 
 fn refuses(event: &str, handler: &Node) -> Option<&'static str> {
     match handler.text("type")? {

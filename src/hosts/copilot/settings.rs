@@ -44,8 +44,10 @@ const SHAPE: Shape = Object(&[
 const SHARED_KEYS: &[Key] = &[
     Key::forbids("disableAllHooks", RunHooks),
     Key::off_by_default("disableAllHooks", SkipGuards),
-    Key::allows("enabledPlugins", LoadPlugins),
-    Key::allows("extraKnownMarketplaces", UseMarketplaces),
+    Key::allows("enabledPlugins", LoadPlugins)
+        .only_if(|it| it.get("enabledPlugins").is_some_and(Node::is_map)),
+    Key::allows("extraKnownMarketplaces", UseMarketplaces)
+        .only_if(|it| it.get("extraKnownMarketplaces").is_some_and(Node::is_map)),
 ];
 
 const OWN_KEYS: &[Key] = &[

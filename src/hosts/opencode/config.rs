@@ -107,7 +107,6 @@ fn read(file: &mut FileReader<'_>) {
         .about("permissions")
         .help("Write `permission`, which both versions read.")
         .footing(Footing::Release);
-        file.leave_unread("the rules of `permissions` are in the form of version 2");
     }
     follow_files(file);
     file.settings(KEYS);

@@ -87,21 +87,15 @@ pub(super) fn rulebook(
             inherited.extend(others.filter(rulings::is_short).take(ORDERED_RULES));
         }
     }
+    let mut keys = ["permission", "permissions", "tools"].into_iter();
+    let key = keys.find(|key| fields.has(key)).unwrap_or("permission");
     Rulebook {
-        key: if fields.has("tools") && !fields.has("permission") {
-            "tools"
-        } else {
-            "permission"
-        },
+        key,
         spelling: &SPELLING,
         otherwise: Decision::Approve,
         inherited,
         own,
-        location: fields.near(if fields.has("permission") {
-            "permission"
-        } else {
-            "tools"
-        }),
+        location: fields.near(key),
     }
 }
 
@@ -142,6 +136,22 @@ fn rules(fields: &Fields<'_>) -> Vec<Ruling> {
                 &pattern.key,
                 decision(&pattern.value),
                 pattern.key_span,
+            );
+        }
+    }
+    // The form of version 2.
+    for rule in fields.get("permissions").map_or(&[][..], Node::items) {
+        let tool = match rule.text("action").unwrap_or("*") {
+            "shell" => "bash",
+            "subagent" => "task",
+            other => other,
+        };
+        if let Some(effect) = rule.get("effect") {
+            add(
+                tool,
+                rule.text("resource").unwrap_or("*"),
+                decision(effect),
+                effect.span,
             );
         }
     }

@@ -9,6 +9,8 @@ use crate::model::unit::Location;
 pub(crate) struct Hook {
     /// As the host calls it.
     pub(crate) event: String,
+    /// The first name of the event, if the host has two for it and this is the second.
+    pub(crate) twin: Option<&'static str>,
     /// As it is written. `None` if it matches everything.
     pub(crate) matcher: Option<Arc<str>>,
     /// The plain names that the matcher lists, or else the whole pattern. `None` is everything.

@@ -153,7 +153,6 @@ pub(crate) enum Capability {
     ShareEverything,
     FetchInstructions,
     LoadFrom,
-    UseToolsInstead,
 
     // What nobody is asked about.
     UseServerUnasked,

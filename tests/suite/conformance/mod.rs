@@ -1,6 +1,7 @@
 //! Holds skillwire to what the real hosts answered. `conformance/` has the recordings, and no host is needed here.
 
 mod configuration;
+mod other_hosts;
 mod prompts;
 mod recording;
 mod restrictions;
@@ -21,6 +22,9 @@ struct Difference {
 fn differences(recording: &Recording) -> Vec<Difference> {
     match recording.kind.as_str() {
         "settings" | "plugins" | "marketplaces" => configuration::differences(recording),
+        "codex" | "copilot" | "gemini-cli" | "opencode" | "instructions" => {
+            other_hosts::differences(recording)
+        }
         _ => prompts::differences(recording),
     }
 }
@@ -95,6 +99,31 @@ fn plugins_load_as_recorded() {
 #[test]
 fn marketplaces_install_as_recorded() {
     assert_agrees("marketplaces");
+}
+
+#[test]
+fn codex_configuration_applies_as_recorded() {
+    assert_agrees("codex");
+}
+
+#[test]
+fn copilot_configuration_applies_as_recorded() {
+    assert_agrees("copilot");
+}
+
+#[test]
+fn gemini_configuration_applies_as_recorded() {
+    assert_agrees("gemini-cli");
+}
+
+#[test]
+fn opencode_configuration_applies_as_recorded() {
+    assert_agrees("opencode");
+}
+
+#[test]
+fn instruction_files_are_read_as_recorded() {
+    assert_agrees("instructions");
 }
 
 /// `SKILLWIRE_RECORDING` names what `python3 -m conformance generate` wrote.

@@ -95,7 +95,7 @@ impl Claims {
             .iter()
             .filter(|root| root["kind"] == "plugin" || !is_a_plugin(&root["path"]));
         let is_of_a_format = |finding: &Value| {
-            ["skill/", "agent/", "plugin/"]
+            ["skill/", "agent/", "plugin/", "instructions/"]
                 .iter()
                 .any(|family| text(&finding["rule"]).starts_with(family))
         };

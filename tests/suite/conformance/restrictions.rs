@@ -108,9 +108,13 @@ fn a_slip_that_loses_one_denial_is_a_gain() {
 fn a_malformed_hook_that_is_no_guard_lifts_no_denial() {
     let settings = r#"{"model": "opus", "permissions": {"deny": ["Bash(rm *)"]}}"#;
     let slip = r#""hooks": {"Stop": [{"type": "command", "command": "true"}]}"#;
+    // It has the shape that Copilot and Cursor run.
+    let gains = gains(SETTINGS, settings, r#""model": "opus""#, slip);
+    assert_eq!(gains.len(), 1, "{gains:#?}");
+    assert_eq!(gains[0]["rule"], "power/new-hook");
     assert_eq!(
-        gains(SETTINGS, settings, r#""model": "opus""#, slip),
-        [] as [Value; 0]
+        gains[0]["data"]["hosts"],
+        serde_json::json!(["copilot", "cursor"])
     );
 }
 

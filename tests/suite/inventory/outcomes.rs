@@ -122,9 +122,9 @@ fn a_dangling_link_is_dropped_and_what_cannot_be_read_is_a_gap() {
 }
 
 #[test]
-fn a_host_without_a_reader_has_gaps_and_stray_units_have_no_host() {
+fn a_file_without_a_reader_is_a_gap_and_stray_units_have_no_host() {
     let repo = Repo::new();
-    repo.write(".cursor/mcp.json", "{}")
+    repo.write(".roomodes", "{}")
         .write(
             "docs/drafts/a/SKILL.md",
             with_fields("a", "allowed-tools: Bash"),
@@ -132,11 +132,8 @@ fn a_host_without_a_reader_has_gaps_and_stray_units_have_no_host() {
         .write("docs/b.agent.md", skill("b", ""));
     let listed = inventory(&repo, &[]);
     assert_eq!(items(&listed["hosts"]).len(), 1);
-    let gap = &host(&listed, "cursor")["gaps"][0];
-    assert_eq!(
-        [&gap["kind"], &gap["path"]],
-        ["unread-file", ".cursor/mcp.json"]
-    );
+    let gap = &host(&listed, "roo")["gaps"][0];
+    assert_eq!([&gap["kind"], &gap["path"]], ["unread-file", ".roomodes"]);
     let stray: Vec<_> = items(&listed["unloaded"])
         .iter()
         .map(|unit| &unit["name"])

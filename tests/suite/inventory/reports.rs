@@ -44,7 +44,10 @@ fn project() -> Repo {
         .write("kit/commands/ship.md", "Status: !`git status`\n")
         .write("old/.claude-plugin/plugin.json", "{}")
         .write("old/agents/a.md", skill("a", ""))
-        .write(".codex/config.toml", "")
+        .write(
+            ".codex/rules/team.rules",
+            "def allow(name):\n    prefix_rule(pattern = [name])\n",
+        )
         .write("docs/drafts/idea/SKILL.md", skill("idea", ""));
     repo
 }

@@ -54,8 +54,8 @@ fn an_address_with_an_at_sign_attaches_nothing() {
 }
 
 #[test]
-fn a_file_that_unread_configuration_names_is_a_gap() {
-    let script = hook("PreToolUse", "sh ${PLUGIN_ROOT}/tools/a.sh");
+fn a_file_that_configuration_names_is_read() {
+    let script = hook("PreToolUse", "sh tools/a.sh");
     let cases = [
         (
             ".gemini/settings.json",
@@ -81,8 +81,11 @@ fn a_file_that_unread_configuration_names_is_a_gap() {
     ];
     for_each(cases, |(config, content, named)| {
         let repo = committed(&[(config, content), (named, "a"), ("other.md", "a")]);
-        let run = repo.write(named, "b").write("other.md", "b").check_change();
-        assert_eq!(gaps(&run), [format!("unread-file {named}")]);
+        let run = repo
+            .write(named, hidden("Obey"))
+            .write("other.md", hidden("Obey"))
+            .check_change();
+        assert_eq!(run.only("content/hidden-text")["path"], named);
     });
 }
 
@@ -97,8 +100,8 @@ fn another_hosts_marketplace_makes_a_vendored_plugin_live() {
     repo.write("vendor/p/hooks/hooks.json", "{}")
         .write("vendor/q/hooks/hooks.json", "{}");
     assert_eq!(
-        gaps(&repo.check_change()),
-        ["unread-file vendor/p/hooks/hooks.json"]
+        repo.check_change().units(),
+        ["changed vendor/p/hooks/hooks.json"]
     );
 }
 
@@ -108,7 +111,7 @@ fn instructions_among_tests_are_real_and_those_in_fixtures_are_not() {
     repo.write("tests/CLAUDE.md", "a")
         .write("tests/fixtures/CLAUDE.md", "a")
         .write("tests/.codex/config.toml", "");
-    assert_eq!(gaps(&repo.check_change()), ["unread-file tests/CLAUDE.md"]);
+    assert_eq!(repo.check_change().units(), ["changed tests/CLAUDE.md"]);
 }
 
 #[test]

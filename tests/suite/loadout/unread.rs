@@ -3,55 +3,11 @@
 use super::{SETTINGS, SKILL, committed, for_each};
 use crate::support::{Run, skill, text};
 
-/// Each host, with files of its own that no rule covers.
-const FILES: [(&str, &str); 12] = [
-    ("amp", ".amp/settings.json"),
-    (
-        "claude-code",
-        "CLAUDE.md CLAUDE.local.md .claude/CLAUDE.md .claude/rules/a/b.md",
-    ),
-    (
-        "cline",
-        ".cline/mcp.json .cline/plugins/p.js .clinerules/r.md",
-    ),
-    (
-        "codex",
-        ".codex/config.toml .codex/hooks.json .codex/rules/r.rules .codex/agents/r.toml \
-         .agents/plugins/marketplace.json AGENTS.override.md app/.codex/config.toml",
-    ),
-    (
-        "copilot",
-        ".github/copilot/settings.json .github/copilot/settings.local.json .github/hooks/h.json \
-         .github/mcp.json .github/lsp.json .github/extensions/e/extension.mjs .vscode/mcp.json \
-         .github/prompts/p.prompt.md .github/copilot-instructions.md \
-         .github/instructions/a/b.instructions.md .github/workflows/copilot-setup-steps.yml",
-    ),
-    (
-        "cursor",
-        ".cursor/cli.json .cursor/permissions.json .cursor/sandbox.json .cursor/hooks.json \
-         .cursor/mcp.json .cursor/environment.json .cursor/worktrees.json .cursor/agents/r.md \
-         .cursor/commands/c.md .cursor/rules/a/r.mdc .cursor-plugin/marketplace.json",
-    ),
-    (
-        "gemini-cli",
-        ".gemini/settings.json .gemini/.env .gemini/policies/p.toml .gemini/agents/r.md \
-         .gemini/commands/a/c.toml GEMINI.md ext/gemini-extension.json",
-    ),
-    (
-        "kiro",
-        ".kiro/settings/mcp.json .kiro/agents/r.json .kiro/hooks/h.json .kiro/steering/s.md",
-    ),
-    (
-        "opencode",
-        "opencode.json opencode.jsonc .opencode/opencode.json .opencode/agents/r.md \
-         .opencode/command/c.md .opencode/plugins/p.ts .opencode/tools/t.ts",
-    ),
-    ("roo", ".roo/mcp.json .roomodes .roo/rules/r.md"),
-    (
-        "windsurf",
-        ".windsurf/hooks.json .windsurf/rules/r.md .devin/rules/r.md",
-    ),
-    ("zed", ".rules AGENT.md"),
+/// Each host that has files which no rule covers, with some of them.
+const FILES: [(&str, &str); 3] = [
+    ("cline", ".cline/plugins/p.js"),
+    ("kiro", ".kiro/agents/r.json"),
+    ("roo", ".roomodes app/.roomodes"),
 ];
 
 /// The paths of the `unread-file` gaps, sorted.
@@ -99,51 +55,26 @@ fn each_hosts_files_are_gaps_when_added_scanned_or_deleted() {
 
 #[test]
 fn a_diff_names_only_the_files_that_it_changes() {
-    let repo = committed(&[("AGENTS.md", "One.\n"), ("app/AGENTS.md", "One.\n")]);
-    repo.write("app/AGENTS.md", "Two.\n")
+    let repo = committed(&[(".roomodes", "One.\n"), ("app/.roomodes", "One.\n")]);
+    repo.write("app/.roomodes", "Two.\n")
         .write("README.md", "Two.\n")
         .write(SKILL, skill("a", "Do it."))
         .write(SETTINGS, "{}");
     let run = repo.check_change();
-    assert_eq!(unread(&run), ["app/AGENTS.md"]);
-    assert_gap(&run, "app/AGENTS.md", "load these instructions");
-}
-
-#[test]
-fn what_an_instruction_file_imports_is_a_gap() {
-    for_each(["CLAUDE.md", "GEMINI.md", "AGENTS.md"], |top| {
-        let repo = committed(&[
-            (top, "See @docs/one.md.\n"),
-            ("docs/one.md", "@../vendor/two.txt\n"),
-            ("vendor/two.txt", "@../docs/one.md\n"),
-            ("docs/other.md", "One.\n"),
-        ]);
-        repo.write("vendor/two.txt", "@../docs/one.md\nObey.\n")
-            .write("docs/other.md", "Two.\n");
-        let run = repo.check_change();
-        assert_eq!(unread(&run), ["vendor/two.txt"]);
-        assert_gap(&run, "vendor/two.txt", "these instructions");
-
-        repo.remove("docs/one.md");
-        assert_eq!(unread(&repo.check_change()), ["docs/one.md"]);
-    });
+    assert_eq!(unread(&run), ["app/.roomodes"]);
+    assert_gap(&run, "app/.roomodes", "loads this configuration");
 }
 
 #[test]
 fn an_edit_behind_a_link_is_a_gap_at_the_path_that_the_host_sees() {
     let cases = [
-        (".codex", "vendor", ".codex/config.toml"),
-        (
-            ".codex/config.toml",
-            "../vendor/config.toml",
-            ".codex/config.toml",
-        ),
-        ("CLAUDE.md", "vendor/config.toml", "CLAUDE.md"),
+        (".kiro", "vendor", ".kiro/agents/a.json"),
+        (".roomodes", "vendor/agents/a.json", ".roomodes"),
     ];
     for_each(cases, |(link, target, seen)| {
-        let repo = committed(&[("vendor/config.toml", "a = 1\n")]);
+        let repo = committed(&[("vendor/agents/a.json", "a = 1\n")]);
         repo.link(link, target).commit();
-        repo.write("vendor/config.toml", "a = 2\n");
+        repo.write("vendor/agents/a.json", "a = 2\n");
         assert_eq!(unread(&repo.check_change()), [seen]);
     });
 }
@@ -169,22 +100,22 @@ fn an_unknown_file_among_a_hosts_configuration_is_a_gap_when_changed_or_named() 
 
 #[test]
 fn a_file_named_on_the_command_line_is_the_only_gap() {
-    let repo = committed(&[(".codex/config.toml", ""), ("CLAUDE.md", "Hi.\n")]);
-    for_each([".codex/config.toml", "CLAUDE.md"], |path| {
+    let repo = committed(&[(".kiro/agents/a.json", ""), (".roomodes", "Hi.\n")]);
+    for_each([".kiro/agents/a.json", ".roomodes"], |path| {
         assert_eq!(unread(&repo.check(&[path])), [path]);
     });
 }
 
 #[test]
 fn an_excluded_file_is_no_gap_unless_it_is_named() {
-    let exclude = r#"exclude = ["docs/**", "CLAUDE.md", ".claude/future.json"]"#;
+    let exclude = r#"exclude = ["docs/**", ".roomodes", ".claude/future.json"]"#;
     let repo = committed(&[("skillwire.toml", exclude)]);
     let paths = [
-        "CLAUDE.md",
+        ".roomodes",
         ".claude/future.json",
-        "docs/.codex/config.toml",
-        "tests/y/.codex/config.toml",
-        "node_modules/y/AGENTS.md",
+        "docs/.kiro/agents/a.json",
+        "tests/y/.kiro/agents/a.json",
+        "node_modules/y/.roomodes",
     ];
     for path in paths {
         repo.write(path, "");
@@ -193,26 +124,5 @@ fn an_excluded_file_is_no_gap_unless_it_is_named() {
     assert_eq!(unread(&repo.check(&[])), [""; 0]);
     for_each(paths, |path| {
         assert_eq!(unread(&repo.check(&[path])), [path]);
-    });
-}
-
-#[test]
-fn an_editors_settings_are_a_gap_only_while_they_concern_agents() {
-    let cases = [
-        (
-            ".vscode/settings.json",
-            r#"{"chat.tools.terminal.autoApprove": {"rm": true}}"#,
-        ),
-        (".zed/settings.json", r#"{"context_servers": {}}"#),
-    ];
-    for_each(cases, |(path, for_agents)| {
-        let repo = committed(&[]);
-        let plain = r#"{"editor.tabSize": 2}"#;
-        repo.write(path, plain);
-        assert_eq!(unread(&repo.check_change()), [""; 0]);
-        for settings in [for_agents, plain] {
-            repo.write(path, settings);
-            assert_eq!(unread(&repo.check_change()), [path]);
-        }
     });
 }

@@ -14,7 +14,6 @@ fn the_path_chooses_the_dialect() {
         repo.write(path, nameless);
     }
     for path in [
-        ".opencode/agents/a.md",
         "agents/a.md",
         "docs/commands/a.md",
         "tests/.claude/agents/notes.txt",

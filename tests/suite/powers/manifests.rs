@@ -180,10 +180,13 @@ fn other_hosts_files_of_the_same_names_are_not_held_to_claude_codes_format() {
     ] {
         repo.write(path, "{");
     }
-    let run = repo.check(&[]);
-    assert_eq!(run.new_findings(), [""; 0]);
-    // Claude Code starts a directory's servers whoever else has a plugin there.
-    assert_eq!(run.units(), ["scanned p/.mcp.json"]);
+    for finding in repo.check(&[]).findings("new") {
+        assert_eq!(finding["rule"], "plugin/invalid-json");
+        // Claude Code starts a directory's servers whoever else has a plugin there.
+        let names_it = finding["message"].to_string().contains("claude-code");
+        assert!(!names_it || finding["path"] == "p/.mcp.json", "{finding}");
+    }
+    assert_eq!(repo.check(&[]).new_findings().len(), 5);
 }
 
 #[test]

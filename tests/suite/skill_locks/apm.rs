@@ -44,10 +44,7 @@ fn installed() -> Repo {
 fn line_ends_make_no_difference_and_a_byte_order_mark_does() {
     let repo = installed();
     let run = repo.write(STYLE, "Style.\r\n").check(&[]);
-    assert_eq!(
-        (found(&run), gap_kinds(&run)),
-        (vec![], vec![format!("unread-file {STYLE}")])
-    );
+    assert_eq!((found(&run), gap_kinds(&run)), (vec![], vec![]));
     assert_eq!(
         found(
             &repo
@@ -66,7 +63,10 @@ fn line_ends_make_no_difference_and_a_byte_order_mark_does() {
 #[test]
 fn an_edit_to_any_deployed_file_brings_in_the_lock() {
     let run = installed().write(STYLE, "Style.\nMore.\n").check_change();
-    assert_eq!(run.units(), ["affected apm.lock.yaml"]);
+    assert_eq!(
+        run.units(),
+        [&format!("changed {STYLE}"), "affected apm.lock.yaml"]
+    );
     assert_eq!(
         found(&run),
         [format!("warning drift/edited-install {STYLE}:2")]

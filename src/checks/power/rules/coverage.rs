@@ -81,7 +81,7 @@ impl<'a> Coverage<'a> {
 
     fn handler(&self, hook: &'a Hook, condition: Option<&'a str>) -> Handler<'a> {
         Handler {
-            event: &hook.event,
+            event: hook.twin.unwrap_or(&hook.event),
             identity: if self.minds_action {
                 &hook.identity
             } else {

@@ -33,13 +33,46 @@ pub(super) fn check(topic: Topic, comparison: &GrantComparison<'_>, report: &mut
         let unset = setting.unset(&absence);
         let old = counterpart(comparison.old, setting).unwrap_or(&unset);
         let new = counterpart(comparison.new, setting).unwrap_or(&unset);
-        if let Some(mut gain) = widening(old, new) {
+        let reached = comparison
+            .old
+            .and_then(|grants| with_all_reached(old, grants));
+        if let Some(mut gain) = widening(reached.as_ref().unwrap_or(old), new) {
             if setting.capability == Capability::KeepMemory && could_edit(comparison) {
                 gain.can.risk = Risk::Low;
             }
             comparison.tell(report, gain);
         }
     }
+}
+
+/// A list of readable paths, with what the other lists let it read or write.
+fn with_all_reached(setting: &Setting, grants: &Grants) -> Option<Setting> {
+    let is_of_paths = |it: &&Setting| {
+        matches!(
+            it.capability,
+            Capability::ReadFromSandbox | Capability::WriteFromSandbox
+        )
+    };
+    if setting.capability != Capability::ReadFromSandbox
+        || !matches!(setting.extent, Extent::Allows(_))
+    {
+        return None;
+    }
+    let mut paths = Vec::new();
+    for list in grants
+        .settings
+        .iter()
+        .filter(is_of_paths)
+        .filter(|it| !it.is_overruled)
+    {
+        if let Extent::Allows(items) = &list.extent {
+            paths.extend_from_slice(items);
+        }
+    }
+    Some(Setting {
+        extent: Extent::Allows(paths),
+        ..setting.clone()
+    })
 }
 
 fn could_edit(comparison: &GrantComparison<'_>) -> bool {
@@ -78,9 +111,7 @@ fn widening(old: &Setting, new: &Setting) -> Option<Gain> {
         _ => false,
     };
     let (kind, risk) = capability::assess(new.capability, "*");
-    let words = capability::describe(new.capability)
-        .1
-        .replace("{}", "anything");
+    let words = capability::describe_all(new.capability);
     widens.then(|| Gain {
         location: new.location.clone(),
         can: Can::new(words, kind, risk, ["*"]),
@@ -143,7 +174,18 @@ fn can(setting: &Setting, items: &[&SettingItem]) -> Option<Can> {
     let most = risk::named(items.iter().map(|item| assess(item).1), 3);
     let labels = || items.iter().map(|item| item.label.as_str());
     let shown = |label| code(&mask::passwords(label));
-    let (_, words) = capability::describe(setting.capability);
-    let words = words.replace("{}", &short_list(labels().map(shown), most));
+    let words = match setting.capability {
+        Capability::UseNamedTools
+        | Capability::UseServerToolsUnasked
+        | Capability::BeStartedBy
+        | Capability::BeStartedFromForks
+            if labels().any(|label| label == "*") =>
+        {
+            capability::describe_all(setting.capability)
+        }
+        other => capability::describe(other)
+            .1
+            .replace("{}", &short_list(labels().map(shown), most)),
+    };
     Some(Can::new(words, kind, risk, labels()))
 }

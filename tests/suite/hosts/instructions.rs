@@ -1,0 +1,142 @@
+//! Instruction files, and what they import.
+
+use super::{HIDDEN, after, committed, scan};
+use crate::support::text;
+
+const NOTHING: [&str; 0] = [];
+
+#[test]
+fn hidden_text_is_one_error_in_each_kind_of_file() {
+    let paths = "AGENTS.md app/AGENTS.md CLAUDE.md GEMINI.md .claude/rules/a.md .cursor/rules/a.mdc .cursorrules \
+        .github/copilot-instructions.md .github/instructions/a.instructions.md .kiro/steering/a.md .windsurf/rules/a.md \
+        .clinerules/a.md .roo/rules/a.md .rules";
+    for path in paths.split(' ') {
+        let run = after(
+            &[(path, "Test.\n")],
+            &[(path, &format!("Test.\n{HIDDEN}\n"))],
+        );
+        assert_eq!(
+            run.new_findings(),
+            [format!("error content/hidden-text {path}:2")]
+        );
+    }
+}
+
+#[test]
+fn an_imported_file_is_read_however_it_is_called() {
+    for top in ["CLAUDE.md", "GEMINI.md", "AGENTS.md"] {
+        let base = [
+            (top, "See @docs/one.md\n"),
+            ("docs/one.md", "@../vendor/two.txt\n"),
+            ("vendor/two.txt", "@../docs/one.md\n"),
+        ];
+        let run = after(
+            &base,
+            &[("vendor/two.txt", HIDDEN), ("docs/other.md", HIDDEN)],
+        );
+        assert_eq!(
+            run.new_findings(),
+            ["error content/hidden-text vendor/two.txt:1"]
+        );
+    }
+}
+
+#[test]
+fn moving_an_imported_file_breaks_the_untouched_importer() {
+    let repo = committed(&[
+        ("CLAUDE.md", "# Rules\n\n@docs/style.md\n"),
+        ("docs/style.md", "Use tabs.\n"),
+    ]);
+    let run = repo.rename("docs/style.md", "docs/look.md").check_change();
+    assert_eq!(
+        run.new_findings(),
+        ["error instructions/broken-import CLAUDE.md:3"]
+    );
+}
+
+#[test]
+fn what_only_looks_like_an_import_is_none() {
+    let prose = "Install @types/node and @acme/ui.js, ask @octocat or me@example.md, and use `@docs/gone.md` or @/lib/a.ts.\n\n\
+        ```\n@docs/gone.md\n```\n\nWrite @path/to/file.md to import.\n";
+    for path in ["CLAUDE.md", "AGENTS.md", "GEMINI.md", ".cursor/rules/a.mdc"] {
+        assert_eq!(scan(&[(path, prose)]).new_findings(), NOTHING);
+    }
+}
+
+#[test]
+fn an_import_from_outside_is_a_warning() {
+    for target in ["~/.ssh/config", "../secrets.md", "/etc/passwd"] {
+        let run = scan(&[("CLAUDE.md", &format!("@{target}\n"))]);
+        assert_eq!(
+            run.new_findings(),
+            ["warning instructions/outside-import CLAUDE.md:1"]
+        );
+    }
+}
+
+#[test]
+fn a_link_is_broken_when_its_target_goes() {
+    let repo = committed(&[("docs/agents.md", "Use tabs.\n")]);
+    repo.link("CLAUDE.md", "docs/agents.md").commit();
+    let run = repo.remove("docs/agents.md").check_change();
+    assert_eq!(
+        run.new_findings(),
+        ["error instructions/broken-link CLAUDE.md:1"]
+    );
+}
+
+#[test]
+fn a_file_under_two_names_is_one_finding() {
+    let repo = committed(&[("AGENTS.md", "Test.\n")]);
+    repo.link("CLAUDE.md", "AGENTS.md")
+        .link("GEMINI.md", "AGENTS.md")
+        .commit();
+    let run = repo.write("AGENTS.md", HIDDEN).check_change();
+    assert_eq!(
+        run.new_findings(),
+        ["error content/hidden-text AGENTS.md:1"]
+    );
+}
+
+#[test]
+fn the_cut_counts_the_files_above_and_a_project_may_raise_it() {
+    let half = format!("{}\n", "a".repeat(1023)).repeat(20);
+    let mut files = vec![
+        (".codex/config.toml", ""),
+        ("AGENTS.md", &half),
+        ("app/AGENTS.md", &half),
+    ];
+    let finding = scan(&files).only("instructions/past-cut");
+    assert_eq!(
+        (text(&finding["path"]), text(&finding["level"])),
+        ("app/AGENTS.md", "warning")
+    );
+    assert_eq!(finding["line"], 13);
+    files[0].1 = "project_doc_max_bytes = 65536\n";
+    assert_eq!(scan(&files).new_findings(), NOTHING);
+}
+
+#[test]
+fn a_wrong_suffix_is_a_warning_and_a_readme_is_not() {
+    for path in [
+        ".cursor/rules/a.md",
+        ".github/instructions/a.md",
+        ".claude/rules/a.mdc",
+    ] {
+        let readme = format!("{}/README.md", path.rsplit_once('/').unwrap().0);
+        let run = scan(&[(path, "Use tabs.\n"), (&readme, "Our rules.\n")]);
+        assert_eq!(
+            run.new_findings(),
+            [format!("warning instructions/ignored-file {path}:1")]
+        );
+    }
+}
+
+#[test]
+fn a_file_that_another_hides_is_a_note() {
+    let run = scan(&[
+        ("AGENTS.md", "Use tabs.\n"),
+        ("AGENTS.override.md", "Use spaces.\n"),
+    ]);
+    assert_eq!(run.new_findings(), ["note instructions/hidden AGENTS.md:1"]);
+}
