@@ -30,7 +30,7 @@ pub(super) fn markdown() -> String {
         let _ = write!(
             page,
             "\n## {}\n\n| Path | Read for |\n|---|---|\n",
-            host.title()
+            title(*host)
         );
         let paths = host.covered_paths();
         for alike in paths.chunk_by(|a, b| (a.in_plugin, purposes(a)) == (b.in_plugin, purposes(b)))
@@ -66,7 +66,7 @@ fn overview() -> String {
         let read = COLUMNS.map(|(_, kinds)| paths.iter().any(|path| is_for(path, kinds)));
         let marks = read.into_iter().chain([Hosts::tested().contains(*host)]);
         let cells: String = marks.map(|has| if has { " ✓ |" } else { " |" }).collect();
-        let _ = writeln!(table, "| {} |{cells}", host.title());
+        let _ = writeln!(table, "| {} |{cells}", title(*host));
     }
     table
 }
@@ -83,4 +83,8 @@ fn purposes(path: &CoveredPath) -> String {
     } else {
         titles.join(", ")
     }
+}
+
+fn title(host: Host) -> &'static str {
+    host.title().trim_start_matches("the ")
 }

@@ -14,6 +14,7 @@ use crate::model::grant::Grants;
 use crate::model::objection::{Ground, Response};
 use crate::model::unit::Kind;
 use crate::syntax::Node;
+use crate::text::paths;
 use crate::text::phrase::code;
 
 const DROPS: Response = Response::drops("drop[s] the plugin");
@@ -39,7 +40,10 @@ pub(super) static LAYOUT: PluginLayout = PluginLayout {
         MANIFEST.at(".cursor-plugin/plugin.json").visited(),
     ],
     components: &[
-        Component::replaced_by("hooks", &[hooks::FILE.at("hooks/hooks.json")]),
+        Component {
+            is_wrapped: true,
+            ..Component::replaced_by("hooks", &[hooks::FILE.at("hooks/hooks.json")])
+        },
         Component::replaced_by(
             "mcpServers",
             &[HostFile::new(".mcp.json", Kind::Mcp, JSON, |file| {
@@ -142,6 +146,19 @@ fn check_source(file: &mut FileReader<'_>, name: &str, source: &Node) {
         )
         .about(name)
         .help("Put `./` before it.");
+    } else if let Some(dir) = local_path(file.root(), written)
+        && file.files.has(&dir, "plugin.json")
+        && !plugin_layout::has_manifest(file.files, file.host, &dir)
+    {
+        file.unit.named_paths.push(paths::join(&dir, "plugin.json"));
+        file.object(
+            Ground::Path,
+            source.span,
+            "The `plugin.json` there has no `$schema`, so it is no manifest.",
+            SKIPS,
+        )
+        .about(name)
+        .help("Add the `$schema` of Agent Plugins, or move the file to `.codex-plugin`.");
     } else if let Some(dir) = local_path(file.root(), written)
         && let Some((path, own)) = plugin_layout::declared_name(file.files, file.host, &dir)
     {

@@ -8,7 +8,7 @@ use crate::hosts::Host;
 use crate::model::files::{EntryKind, Files};
 use crate::model::objection::{Footing, Ground, Objection, Response};
 use crate::model::unit::Location;
-use crate::syntax::{ReadError, Source, Span};
+use crate::syntax::{Encoding, ReadError, Source, Span};
 use crate::text::paths;
 use crate::text::phrase::code;
 
@@ -36,6 +36,22 @@ pub(super) fn dead_link(host: Host, path: &str, error: &ReadError) -> Objection 
         response,
         footing: Footing::Known,
         skipped: None,
+    }
+}
+
+/// Each host that was run takes the bytes for UTF-8.
+pub(super) fn object_to_encoding(file: &mut FileReader<'_>) {
+    let is_utf16 = matches!(file.source.encoding, Encoding::Utf16Le | Encoding::Utf16Be);
+    if is_utf16 && file.host.profile().tested.is_some() {
+        let garbles = Response::drops("make[s] no sense of it");
+        file.object(
+            Ground::IgnoredFile,
+            file.top(),
+            "The file is UTF-16, not UTF-8.",
+            garbles,
+        )
+        .about("encoding")
+        .help("Save the file as UTF-8.");
     }
 }
 

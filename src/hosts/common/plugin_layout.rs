@@ -33,6 +33,8 @@ pub(crate) struct Component {
     pub(crate) files: &'static [HostFile],
     /// Whether the key takes the place of the default.
     pub(in crate::hosts) replaces: bool,
+    /// Whether what the manifest holds itself counts only inside a second key of the same name.
+    pub(in crate::hosts) is_wrapped: bool,
 }
 
 impl Component {
@@ -45,6 +47,7 @@ impl Component {
             key,
             files,
             replaces: false,
+            is_wrapped: false,
         }
     }
 
@@ -56,6 +59,7 @@ impl Component {
             key,
             files,
             replaces: true,
+            is_wrapped: false,
         }
     }
 }
@@ -158,7 +162,10 @@ pub(in crate::hosts) fn search(search: &mut Search<'_>, host: Host, place: &Plac
             let mut is_named = tree
                 .as_ref()
                 .and_then(|tree| tree.get(component.key))
-                .is_some_and(Node::is_map);
+                .is_some_and(|inline| {
+                    inline.is_map()
+                        && (!component.is_wrapped || inline.get(component.key).is_some())
+                });
             for path in layout.listed(tree.as_deref(), component.key) {
                 search.host_files_at(&origin, &path, &component.files[0]);
                 is_named = true;
@@ -261,6 +268,10 @@ pub(in crate::hosts) fn declared_name(
     let path = paths::join(dir, format.path);
     let name = format.peek(files, &path)?.1.text("name")?.to_owned();
     Some((path, name))
+}
+
+pub(in crate::hosts) fn has_manifest(files: &dyn Files, host: Host, dir: &str) -> bool {
+    manifest(files, host, dir).is_some()
 }
 
 /// The same name, or else the directory's.

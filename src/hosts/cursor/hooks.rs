@@ -3,12 +3,11 @@
 use crate::hosts::common::file_reader::FileReader;
 use crate::hosts::common::hooks::{self, HookDialect};
 use crate::hosts::common::host_file::{HostFile, JSONC};
+use crate::model::objection::{Footing, Ground, Response};
 use crate::model::unit::Kind;
-use crate::syntax::Node;
+use crate::syntax::{Node, Value};
 
-pub(super) const FILE: HostFile = HostFile::new(".cursor/hooks.json", Kind::Hooks, JSONC, |file| {
-    hooks::read_file(file, &OWN)
-});
+pub(super) const FILE: HostFile = HostFile::new(".cursor/hooks.json", Kind::Hooks, JSONC, read);
 
 pub(super) const IN_PLUGIN: HostFile =
     HostFile::new("hooks/hooks.json", Kind::Hooks, JSONC, |file| {
@@ -45,6 +44,24 @@ const CLAUDE_CODES: HookDialect = HookDialect {
         "PreToolUse",
     )
 };
+
+/// The manual calls `version` optional, so only one of another type is reported.
+fn read(file: &mut FileReader<'_>) {
+    let version = file.tree.get("version");
+    if let Some(version) = version.filter(|it| !matches!(it.value, Value::Number(_))) {
+        let drops = Response::drops("may run none of these hooks");
+        file.object(
+            Ground::WrongValue,
+            version.span,
+            "`version` is not a number.",
+            drops,
+        )
+        .about("version")
+        .help("Write `1`, with no quotes.")
+        .footing(Footing::Unconfirmed);
+    }
+    hooks::read_file(file, &OWN);
+}
 
 /// A plugin for several hosts has one file of hooks, mostly in Claude Code's form.
 pub(super) fn read_in_plugin(file: &mut FileReader<'_>, events: &Node) {

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::Difference;
-use super::recording::{Claims, Recording, is_loaded, items};
+use super::recording::{Case, Claims, Recording, is_loaded, items};
 use crate::support::{Repo, text};
 
 /// How a message says that nothing of the host works.
@@ -17,7 +17,7 @@ pub(super) fn differences(recording: &Recording) -> Vec<Difference> {
         case.write(&repo, "");
         for (host, real) in &case.answers {
             found.extend(
-                compare(real, &Claims::of(&repo, host)).map(|detail| Difference {
+                compare(case, real, &Claims::of(&repo, host)).map(|detail| Difference {
                     case: case.name.clone(),
                     column: host.clone(),
                     detail,
@@ -28,12 +28,23 @@ pub(super) fn differences(recording: &Recording) -> Vec<Difference> {
     found
 }
 
-fn compare(real: &Value, claims: &Claims) -> Option<String> {
+fn compare(case: &Case, real: &Value, claims: &Claims) -> Option<String> {
     let stops = |finding: &Value| {
         let message = text(&finding["message"]);
-        finding["level"] == "error" && STOPS.iter().any(|words| message.contains(words))
+        STOPS.iter().any(|words| message.contains(words))
     };
-    let loaded = || claims.units.iter().filter(|unit| is_loaded(unit));
+    // The inventory lists a plugin that its marketplace fails to install, and gives the cause with the marketplace.
+    let installs_none = claims.units.iter().any(|unit| {
+        let stops_it = |cause: &Value| text(&cause["message"]).contains("fails to install");
+        unit["kind"] == "marketplace"
+            && (!is_loaded(unit) || items(&unit["causes"]).iter().any(stops_it))
+    });
+    let loaded = || {
+        claims
+            .units
+            .iter()
+            .filter(|unit| is_loaded(unit) && !(installs_none && unit["root"] == "p"))
+    };
     let of_kind = |kind: &'static str| loaded().filter(move |unit| unit["kind"] == kind);
     let names = |kind| sorted(of_kind(kind).filter_map(|unit| unit["name"].as_str()));
     let grants = || {
@@ -42,7 +53,13 @@ fn compare(real: &Value, claims: &Claims) -> Option<String> {
             .filter(|grant| grant["obstacle"].is_null())
     };
     let granted = |kind: &'static str| grants().filter(move |grant| grant["kind"] == kind);
+    // It also lists what a setting switches off, beside that setting.
+    let runs_hooks = !granted("setting").any(|it| text(&it["words"]).contains("with no hook"));
+    let is_on = |name: &&str| {
+        !granted("setting").any(|it| it["key"] == "disabledMcpServers" && it["target"] == *name)
+    };
     let marks = granted("hook")
+        .filter(|_| runs_hooks)
         .filter_map(|hook| text(&hook["words"]).split_once("ran-"))
         .filter_map(|(_, rest)| {
             rest.split(|c: char| !c.is_alphanumeric() && c != '-')
@@ -51,12 +68,12 @@ fn compare(real: &Value, claims: &Claims) -> Option<String> {
     let ours = json!({
         "starts": !claims.findings.iter().any(stops),
         "hooks": sorted(marks),
-        "servers": sorted(granted("server").map(|server| text(&server["target"]))),
+        "servers": sorted(granted("server").map(|server| text(&server["target"])).filter(is_on)),
         "agents": names("agent"),
         "commands": names("command"),
         "skills": names("skill"),
         "denies": granted("denial").next().is_some(),
-        "instructions": sorted(of_kind("instructions").flat_map(read_whole_at_start)),
+        "instructions": sorted(of_kind("instructions").flat_map(read_whole_at_start).filter(|path| case.files[*path] != "")),
     });
     let mut fields = real.as_object().unwrap().iter();
     let (key, value) = fields.find(|(key, value)| ours[key] != **value)?;
@@ -66,10 +83,10 @@ fn compare(real: &Value, claims: &Claims) -> Option<String> {
     ))
 }
 
-/// The recordings start at the top, so they never see what a host reads on its way into `sub/`.
+/// The recordings start at the top, so they never see what a host reads on its way into a directory.
 fn read_whole_at_start(unit: &Value) -> Vec<&str> {
     let path = unit["real_path"].as_str().unwrap_or(text(&unit["path"]));
-    if text(&unit["path"]).starts_with("sub/") {
+    if unit["root"] != "." {
         return Vec::new();
     }
     let is_cut = items(&unit["causes"])

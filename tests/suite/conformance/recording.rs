@@ -74,6 +74,7 @@ impl Case {
 
 /// What `inventory` and `check` say of a tree, for one host.
 pub(super) struct Claims {
+    /// Each with the path of its `root`.
     pub(super) units: Vec<Value>,
     pub(super) findings: Vec<Value>,
 }
@@ -91,19 +92,22 @@ impl Claims {
                 .iter()
                 .any(|root| root["path"] == *path && root["kind"] == "plugin")
         };
-        let roots = roots
-            .iter()
-            .filter(|root| root["kind"] == "plugin" || !is_a_plugin(&root["path"]));
+        let units_of = |root: &Value| {
+            let counts = root["kind"] == "plugin" || !is_a_plugin(&root["path"]);
+            let mut units = items(&root["units"]).to_vec();
+            units.retain(|unit| counts || unit["kind"] == "instructions");
+            for unit in &mut units {
+                unit["root"] = root["path"].clone();
+            }
+            units
+        };
         let is_of_a_format = |finding: &Value| {
             ["skill/", "agent/", "plugin/", "instructions/"]
                 .iter()
                 .any(|family| text(&finding["rule"]).starts_with(family))
         };
         Self {
-            units: roots
-                .flat_map(|root| items(&root["units"]))
-                .cloned()
-                .collect(),
+            units: roots.iter().flat_map(units_of).collect(),
             findings: repo
                 .check(&[])
                 .list("findings")

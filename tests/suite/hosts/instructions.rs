@@ -133,6 +133,26 @@ fn a_wrong_suffix_is_a_warning_and_a_readme_is_not() {
 }
 
 #[test]
+fn utf_16_is_one_warning_and_its_text_is_still_read() {
+    let repo = committed(&[]);
+    let units = format!("\u{feff}Test.\n{HIDDEN}\n");
+    repo.write(
+        "AGENTS.md",
+        units
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect::<Vec<_>>(),
+    );
+    assert_eq!(
+        repo.check_change().new_findings(),
+        [
+            "warning instructions/ignored-file AGENTS.md:1",
+            "error content/hidden-text AGENTS.md:2"
+        ]
+    );
+}
+
+#[test]
 fn a_file_that_another_hides_is_a_note() {
     let run = scan(&[
         ("AGENTS.md", "Use tabs.\n"),
