@@ -5,8 +5,10 @@ use std::cmp::Reverse;
 
 use serde_json::Value;
 
+use crate::hosts::Host;
 use crate::model::finding::Finding;
 use crate::text::paths;
+use crate::text::phrase::{code, list};
 
 /// The families whose findings are about the file, whichever unit it was read for.
 const ABOUT_THE_FILE: [&str; 7] = [
@@ -23,9 +25,15 @@ pub(super) fn say_once(findings: &mut Vec<Finding>) {
     fn spot(finding: &Finding) -> impl Ord {
         (&finding.path, finding.region, finding.rule, finding.status)
     }
-    // At each spot the gravest comes first, and among those the one of the unit that the file belongs to.
+    // At each spot the gravest comes first, and among those the one of the unit that the file belongs to. Then
+    // the first host's, so that its fingerprint does not depend on the others.
     findings.sort_by(|a, b| {
-        let rank = |finding: &Finding| Reverse((finding.level, nearness(finding)));
+        let rank = |finding: &Finding| {
+            (
+                Reverse((finding.level, nearness(finding))),
+                first_host(finding),
+            )
+        };
         (spot(a), rank(a), &a.unit).cmp(&(spot(b), rank(b), &b.unit))
     });
     findings.dedup_by(|later, kept| {
@@ -45,8 +53,20 @@ fn joins_hosts(later: &Finding, kept: &mut Finding) -> bool {
         is_of_a_format && !more.is_empty() && !more.iter().any(|host| hosts.contains(host));
     if is_another_hosts {
         hosts.extend(more.iter().cloned());
+        // A message of theirs mostly ends with a sentence on what they do.
+        kept.message += &match later.message.rsplit_once(". `") {
+            Some((_, response)) => format!(" `{response}"),
+            None => format!(
+                " It also fails in {}.",
+                list(more.iter().filter_map(Value::as_str).map(code))
+            ),
+        };
     }
     is_another_hosts
+}
+
+fn first_host(finding: &Finding) -> Option<Host> {
+    Host::named(finding.data.get("hosts")?.get(0)?.as_str()?)
 }
 
 fn repeats(later: &Finding, kept: &Finding) -> bool {

@@ -289,12 +289,10 @@ pub(in crate::hosts) fn add(
 /// Only slips that no dialect of regular expressions forgives count.
 fn has_a_broken_matcher(item: &Node) -> bool {
     use regex_syntax::ast::ErrorKind::{ClassUnclosed, GroupUnclosed, GroupUnopened};
-    let parsed = item
+    let error = item
         .text("matcher")
-        .map(|matcher| regex_syntax::ast::parse::Parser::new().parse(matcher));
-    parsed
-        .and_then(Result::err)
-        .is_some_and(|error| matches!(error.kind(), ClassUnclosed | GroupUnclosed | GroupUnopened))
+        .and_then(|matcher| regex_syntax::ast::parse::Parser::new().parse(matcher).err());
+    error.is_some_and(|error| matches!(error.kind(), ClassUnclosed | GroupUnclosed | GroupUnopened))
 }
 
 /// Those of the handler's `env` that change what its command does, as a shell would be given them.

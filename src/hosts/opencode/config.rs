@@ -136,7 +136,7 @@ pub(super) fn expect(file: &mut FileReader<'_>, node: &Node, key: &str, shapes: 
     mismatches.dedup_by_key(|mismatch| mismatch.span);
     for mismatch in mismatches {
         let written = file.source.slice(mismatch.span);
-        if !(written.starts_with("\"{") && !substitutions(written).is_empty()) {
+        if !written.starts_with("\"{") || substitutions(written).is_empty() {
             file.mismatch(&mismatch, key, FAILS);
         }
     }

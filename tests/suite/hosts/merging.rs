@@ -79,3 +79,22 @@ fn a_suppression_in_one_file_leaves_the_gain_in_the_others() {
     let finding = after(&[("skillwire.toml", config)], &SERVERS[1..3]).only("power/new-server");
     assert_eq!(finding["path"], ".cursor/mcp.json");
 }
+
+#[test]
+fn one_fault_that_two_hosts_mind_is_one_finding_with_what_each_does() {
+    let hooks = r#"{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": ["make"]}]}]}}"#;
+    let base = [
+        (".claude-plugin/plugin.json", r#"{"name": "p"}"#),
+        (".codex-plugin/plugin.json", r#"{"name": "p"}"#),
+    ];
+    let both = after(&base, &[("hooks/hooks.json", hooks)]).only("plugin/invalid-hook");
+    let alone = after(&base[..1], &[("hooks/hooks.json", hooks)]).only("plugin/invalid-hook");
+    assert_eq!(both["fingerprint"], alone["fingerprint"]);
+    assert_eq!(
+        text(&both["message"]),
+        format!(
+            "{} `codex` runs none of these hooks.",
+            text(&alone["message"])
+        )
+    );
+}

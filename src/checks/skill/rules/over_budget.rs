@@ -60,7 +60,7 @@ fn has_grown(skill: &Skill, before: Before<'_>, host: Host) -> bool {
         ))
     };
     before.unit.and_then(Unit::skill).is_none_or(|old| {
-        let grows = |(was, is): ((usize, bool), (usize, bool))| is.0 > was.0 || is.1 > was.1;
+        let grows = |(was, is): ((usize, bool), (usize, bool))| is.0 > was.0 || (is.1 && !was.1);
         old.path != skill.path || size(old).zip(size(skill)).is_none_or(grows)
     })
 }
