@@ -181,7 +181,7 @@ fn responses(group: &[&Objection]) -> String {
 
 fn name(objection: &Objection) -> String {
     match Host::named(objection.host) {
-        Some(host) if !Hosts::tested().contains(host) => format!("{} (not run)", code(host.name())),
+        Some(host) if !Hosts::tested().contains(host) => host.with_standing(),
         Some(host) if objection.footing == Footing::Release => host.with_version(),
         _ => code(objection.host),
     }

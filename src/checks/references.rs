@@ -4,7 +4,7 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Context, Fix, Lost, Reporter, ignored};
 use crate::hosts::claude_code::plugins::is_generated;
@@ -16,7 +16,7 @@ use crate::model::unit::{Location, Unit};
 use crate::syntax::{Source, Span};
 use crate::text::phrase::{code, conjugated, list};
 
-pub(super) fn report(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
+pub(super) fn report<'u>(unit: &'u Unit, context: &Context<'_>, report: &mut Reporter) {
     let mut groups: Vec<(&Reference, Hosts)> = Vec::new();
     let mut places = FxHashMap::default();
     for reference in &unit.references {
@@ -34,11 +34,26 @@ pub(super) fn report(unit: &Unit, context: &Context<'_>, report: &mut Reporter) 
             None => groups.push((reference, host)),
         }
     }
-    for (reference, hosts) in groups {
-        if matches!(
-            context.files.resolve(&reference.target),
+    groups.retain(|(it, _)| {
+        matches!(
+            context.files.resolve(&it.target),
             Err(ReadError::Missing | ReadError::LinkLoop)
-        ) {
+        )
+    });
+    // Of the files that one path may stand for, the one that the change takes away is the one that it meant.
+    let is_lost = |it: &Reference| {
+        context
+            .before
+            .is_some_and(|before| before.change.base().exists(&it.target))
+    };
+    let spot = |it: &'u Reference| (it.location.path(), &it.written);
+    let lost: FxHashSet<_> = groups
+        .iter()
+        .filter(|(it, _)| is_lost(it))
+        .map(|(it, _)| spot(it))
+        .collect();
+    for (reference, hosts) in groups {
+        if is_lost(reference) || !lost.contains(&spot(reference)) {
             let is_wanted =
                 !unit.is_shared() || hosts.iter().any(|host| context.run.config.is_for(host));
             tell(reference, hosts, is_wanted, context, report);
@@ -72,20 +87,20 @@ fn tell(
         }
         _ => format!("{named} stands for {}, which does not exist", code(target)),
     };
-    let names = hosts.names();
+    let names: Vec<_> = hosts.iter().map(Host::with_standing).collect();
     let does = conjugated(reference.response.does, names.len());
     let was_run = !(hosts & Hosts::tested()).is_empty();
     let told = report
         .location(
             reference.location.clone(),
-            format!("{fate}, so {} {does}.", list(names.into_iter().map(code))),
+            format!("{fate}, so {} {does}.", list(names)),
         )
         .level(match lost {
             _ if !is_wanted => Level::Note,
             Some(_) if was_run => Level::Error,
             _ => Level::Warning,
         })
-        .subject(written)
+        .subject(written.trim_start_matches("./"))
         .help("Correct the path, or add what it names.")
         .data("reference", written.as_str())
         .data("target", target.as_str());

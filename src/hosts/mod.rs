@@ -97,6 +97,14 @@ impl Host {
         }
     }
 
+    /// Its name as code, marked if the conformance suite did not run it.
+    pub(crate) fn with_standing(self) -> String {
+        match self.profile().tested {
+            Some(_) => code(self.name()),
+            None => format!("{} (not run)", code(self.name())),
+        }
+    }
+
     /// Whether the top of the repository has a folder of its skills or its configuration.
     pub(crate) fn has_files_in(self, files: &dyn Files) -> bool {
         let Profile {

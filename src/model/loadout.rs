@@ -114,6 +114,8 @@ pub(crate) struct Part {
     pub(crate) name: String,
     /// What it is still known by once it has another name.
     pub(crate) likeness: String,
+    /// All that it says, where its name is only its place among others. Else it is empty.
+    pub(crate) content: String,
 }
 
 impl Reading {

@@ -60,6 +60,7 @@ pub(super) fn coverage(report: &Report) -> String {
         "settings" | "hooks" | "mcp" | "policy" | "config" => {
             count(number, &format!("{kind} file"))
         }
+        "instructions" => count(number, "instruction file"),
         _ => count(number, kind),
     }));
     match (report.scope.mode, units.is_empty()) {

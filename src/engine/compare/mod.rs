@@ -120,6 +120,7 @@ impl<'a> Comparison<'a> {
             report.added_suppressions.extend(outcome.added_suppressions);
         }
         migrated::settle(&mut report.findings);
+        shared_files::keep_old(&mut report.findings, &report.units);
         shared_files::say_once(&mut report.findings);
         checks::power::merge(&mut report.findings);
     }

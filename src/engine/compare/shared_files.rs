@@ -2,11 +2,14 @@
 //! with the file is said once.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 
 use serde_json::Value;
 
 use crate::hosts::Host;
-use crate::model::finding::Finding;
+use crate::model::finding::{Finding, Status};
+use crate::model::report::UnitReport;
+use crate::model::unit::Kind;
 use crate::text::paths;
 use crate::text::phrase::{code, list};
 
@@ -20,6 +23,25 @@ const ABOUT_THE_FILE: [&str; 7] = [
     "script",
     "input",
 ];
+
+/// A fault in a text that one instruction file still brings in is neither new nor fixed for another that starts or ceases to.
+pub(super) fn keep_old(findings: &mut Vec<Finding>, units: &[UnitReport]) {
+    let instructions = units
+        .iter()
+        .filter(|unit| unit.kind == Kind::Instructions.name());
+    let instructions: BTreeSet<_> = instructions.map(|unit| unit.path.as_str()).collect();
+    let spot = |finding: &Finding| {
+        let unit = finding.unit.as_deref();
+        unit.is_some_and(|unit| instructions.contains(unit))
+            .then(|| (finding.path.clone(), finding.region, finding.rule))
+    };
+    let old = findings.iter().filter(|it| it.status == Status::Existing);
+    let old: BTreeSet<_> = old.filter_map(spot).collect();
+    findings.retain(|it| {
+        !matches!(it.status, Status::New | Status::Fixed)
+            || spot(it).is_none_or(|spot| !old.contains(&spot))
+    });
+}
 
 pub(super) fn say_once(findings: &mut Vec<Finding>) {
     fn spot(finding: &Finding) -> impl Ord {

@@ -50,6 +50,7 @@ pub(super) fn among(
             .collect(),
         redeclared: submodule::redeclared(touched.change),
         edits_only_settings: edits_only_settings(touched),
+        shifted_texts: shifted_texts(touched),
     };
     let untouched = head
         .loadouts
@@ -75,6 +76,7 @@ struct ChangeFacts<'a> {
     moved_names: BTreeSet<(Kind, &'a str)>,
     redeclared: BTreeSet<String>,
     edits_only_settings: bool,
+    shifted_texts: BTreeSet<&'a str>,
 }
 
 impl ChangeFacts<'_> {
@@ -90,6 +92,12 @@ impl ChangeFacts<'_> {
             }
             Kind::Agent | Kind::Command => {
                 self.affects_prompt(found, &unit) || self.reaches_a_change(&self.load(found))
+            }
+            Kind::Instructions => {
+                let unit = self.load(found);
+                let mut texts = unit.sources.iter();
+                self.reaches_a_change(&unit)
+                    || texts.any(|text| self.shifted_texts.contains(&*text.path))
             }
             _ => self.affects_config(&self.load(found)),
         }
@@ -299,6 +307,21 @@ fn edits_only_settings(touched: &Touched<'_>) -> bool {
             .files()
             .iter()
             .all(|file| settings.contains(&file.path))
+}
+
+/// The files that some instruction file starts or ceases to bring in. Their faults are no news if another brings them too.
+fn shifted_texts<'a>(touched: &Touched<'a>) -> BTreeSet<&'a str> {
+    let texts = |unit: &'a Option<Unit>| -> BTreeSet<_> {
+        let sources = unit.iter().flat_map(|unit| &unit.sources);
+        sources.map(|source| source.path.as_str()).collect()
+    };
+    let pairs = touched
+        .pairs
+        .iter()
+        .filter(|pair| pair.unit().id.kind == Kind::Instructions);
+    pairs
+        .flat_map(|pair| &texts(&pair.base) ^ &texts(&pair.head))
+        .collect()
 }
 
 /// The base's names for the units of `kind` that go, move, take another name or get other tools.

@@ -21,6 +21,10 @@ pub(super) fn selects(reach: &Reach<'_>, found: &Found) -> bool {
             .paths
             .iter()
             .any(|named| package::holding(files, named).as_ref() == Some(&found.id.path)),
+        Kind::Instructions => loadout::load(files, found)
+            .sources
+            .iter()
+            .any(|source| filter.names(&source.path)),
         // The script of a hook, or the file that a link leads to, is read as part of such a unit.
         _ => loadout::load(files, found)
             .sources

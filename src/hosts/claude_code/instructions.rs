@@ -56,7 +56,12 @@ fn read_as_fallback(file: &mut FileReader<'_>) {
     };
     let own = ["CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"];
     let rivals: Vec<_> = own.into_iter().filter(|name| !is_blank(name)).collect();
-    if !instructions::give_way(file, &rivals, true) {
+    if rivals
+        .iter()
+        .any(|name| importing::is_imported_by(file, name, IMPORTING))
+    {
+        read(file);
+    } else if !instructions::give_way(file, &rivals, true) {
         read_with(
             file,
             Importing {

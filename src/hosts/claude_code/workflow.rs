@@ -29,6 +29,7 @@ const OPTIONS: &[(&str, &str)] = &[
     ("--settings", "--settings"),
     ("--add-dir", "--add-dir"),
     ("--tools", "--tools"),
+    ("--plugin-dir", "--plugin-dir"),
     (SKIP_PROMPTS, SKIP_PROMPTS),
 ];
 
@@ -39,11 +40,11 @@ const INPUTS: &[Key] = &[
         .overruled_if(is_open)
         .implied_if(is_open),
     Key::allows("on", BeStartedOn)
+        .because("it is among the events, and no `if` keeps strangers out")
         .only_if(is_open)
         .under(is_open),
     Key::allows("allowed_bots", BeStartedBy).items_by(bots),
-    Key::allows("additional_permissions", UseTokenScopes)
-        .items_by(|inputs| entries(inputs, "additional_permissions")),
+    Key::allows("additional_permissions", UseTokenScopes).items_by(scopes),
     Key::allows("plugins", LoadPlugins).items_by(|inputs| entries(inputs, "plugins")),
     Key::allows("plugin_marketplaces", UseMarketplaces)
         .items_by(|inputs| entries(inputs, "plugin_marketplaces")),
@@ -52,9 +53,27 @@ const INPUTS: &[Key] = &[
 ];
 
 const ARGUMENTS: &[Key] = &[
+    Key::allows("--plugin-dir", LoadPlugins),
     Key::allows("--add-dir", WorkInDirectories),
     Key::allows_only("--tools", UseNamedTools).with_commas(),
 ];
+
+/// A token that may write may also read.
+fn scopes(inputs: &Fields<'_>) -> Vec<SettingItem> {
+    let mut scopes = entries(inputs, "additional_permissions");
+    for scope in &mut scopes {
+        scope.identity = scope.label.replace(' ', "");
+    }
+    let reading = scopes
+        .iter()
+        .filter(|it| it.identity.ends_with(":write"))
+        .map(|it| SettingItem {
+            label: it.label.replace("write", "read"),
+            identity: it.identity.replace(":write", ":read"),
+            ..it.clone()
+        });
+    [scopes.clone(), reading.collect()].concat()
+}
 
 /// The action lets them in only with a token of the workflow's own.
 fn outsiders(inputs: &Fields<'_>) -> Vec<SettingItem> {
@@ -79,9 +98,7 @@ fn bots(inputs: &Fields<'_>) -> Vec<SettingItem> {
 
 fn step(file: &mut FileReader<'_>, inputs: &Fields<'_>) -> Grants {
     let options = workflow::options(file, inputs, "claude_args", OPTIONS);
-    let top = inputs
-        .field("claude_args")
-        .map_or(file.top(), |field| field.key_span);
+    let top = workflow::near(inputs, "claude_args");
     let arguments = inputs.of_part(&options, top);
     let commands = file.commands();
     let mut grants = Grants::none(inputs.top());

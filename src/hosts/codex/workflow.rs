@@ -2,13 +2,14 @@
 
 use super::{config, keys};
 use crate::hosts::common::fields::Fields;
-use crate::hosts::common::file_reader::FileReader;
+use crate::hosts::common::file_reader::{FileReader, local_path};
 use crate::hosts::common::host_file::HostFile;
 use crate::hosts::common::settings::{self, Key};
 use crate::hosts::common::workflow::{self, entries};
 use crate::model::grant::Capability::*;
-use crate::model::grant::Grants;
+use crate::model::grant::{Extent, Grants};
 use crate::syntax::{Node, Span, toml, yaml};
+use crate::text::paths;
 
 const ACTION: &str = "openai/codex-action";
 
@@ -24,6 +25,7 @@ const OPTIONS: &[(&str, &str)] = &[
     ("-s", "--sandbox"),
     ("-c", "--config"),
     ("--add-dir", "--add-dir"),
+    ("--search", "--search"),
 ];
 
 const INPUTS: &[Key] = &[
@@ -33,6 +35,7 @@ const INPUTS: &[Key] = &[
         .overruled_if(is_open)
         .implied_if(is_open),
     Key::allows("on", BeStartedOn)
+        .because("it is among the events, and no `if` keeps strangers out")
         .only_if(is_open)
         .under(is_open),
     Key::allows("allow-bots", BeStartedBy).items_by(|it| {
@@ -68,6 +71,8 @@ const ARGUMENTS: &[Key] = &[
         it.strings("--sandbox")
             .any(|(_, mode)| mode == "danger-full-access")
     }),
+    Key::when("--search", SearchLiveWeb, |it| it.has("--search"))
+        .because("`codex-args` has `--search`"),
     Key::allows("--add-dir", WriteFromSandbox),
 ];
 
@@ -79,9 +84,7 @@ fn is_open(inputs: &Fields<'_>) -> bool {
 
 fn step(file: &mut FileReader<'_>, inputs: &Fields<'_>) -> Grants {
     let options = workflow::options(file, inputs, "codex-args", OPTIONS);
-    let top = inputs
-        .field("codex-args")
-        .map_or(file.top(), |field| field.key_span);
+    let top = workflow::near(inputs, "codex-args");
     let arguments = inputs.of_part(&options, top);
     let overrides = overrides(&arguments, top).unwrap_or_else(|| {
         file.leave_unread("the `--config` options in `codex-args` do not make one table");
@@ -93,13 +96,48 @@ fn step(file: &mut FileReader<'_>, inputs: &Fields<'_>) -> Grants {
         (&arguments, ARGUMENTS),
         (&configuration, keys::SETTINGS),
     ];
+    let mut settings: Vec<_> = tables
+        .into_iter()
+        .flat_map(|(fields, keys)| settings::read(fields, keys))
+        .collect();
+    // There are several ways to leave the sandbox, and to go from one to another is no gain.
+    let has_left = settings.iter().any(|it| {
+        it.capability == LeaveSandbox && matches!(it.extent, Extent::Switch { grants: true, .. })
+    });
+    for setting in settings
+        .iter_mut()
+        .filter(|it| it.capability == LeaveSandbox)
+    {
+        setting.is_implied |= has_left;
+    }
+    read_home(file, inputs);
     Grants {
-        settings: tables
-            .into_iter()
-            .flat_map(|(fields, keys)| settings::read(fields, keys))
-            .collect(),
+        settings,
         mode: Some(config::mode(&configuration)),
         ..Grants::none(inputs.top())
+    }
+}
+
+/// The configuration in a `codex-home` of the repository.
+fn read_home(file: &mut FileReader<'_>, inputs: &Fields<'_>) {
+    let Some(home) = inputs
+        .text("codex-home")
+        .and_then(|dir| local_path("", dir))
+        .filter(|dir| dir != ".codex")
+    else {
+        return;
+    };
+    let path = paths::join(&home, "config.toml");
+    if file.unit.named_paths.last() == Some(&path) {
+        return;
+    }
+    file.unit.named_paths.push(path.clone());
+    if let Some((source, tree)) = file
+        .attach(&path)
+        .and_then(|_| config::FILE.peek(file.files, &path))
+    {
+        let grants = file.read_inner(&source, &tree, config::FILE.read);
+        file.part("configuration", &path, "", grants);
     }
 }
 

@@ -51,7 +51,7 @@ pub(in crate::hosts) fn load(
     name(&mut file);
     match &slip {
         Some(error) => object_to_syntax(&mut file, format, error),
-        None if format.kind == Kind::Instructions => instructions::object_to_encoding(&mut file),
+        None if format.kind == Kind::Instructions => instructions::object_to_saving(&mut file),
         None => object_to_encoding(&mut file, format),
     }
     // A host that loads a file without its fields still gives it what a file with none has.

@@ -149,16 +149,15 @@ impl<'a> FileReader<'a> {
         name: &str,
         likeness: &str,
         grants: Grants,
-    ) {
+    ) -> &mut Part {
         let (name, likeness) = (name.to_owned(), likeness.to_owned());
-        self.parts.push((
-            Part {
-                noun,
-                name,
-                likeness,
-            },
-            grants,
-        ));
+        let part = Part {
+            noun,
+            name,
+            likeness,
+            content: String::new(),
+        };
+        &mut self.parts.push_mut((part, grants)).0
     }
 
     /// What `read` takes from another document that the file holds or names. Its faults and its parts are left out.

@@ -9,7 +9,7 @@ use super::file_reader::FileReader;
 use crate::model::objection::{Ground, Objection, Reference, Response};
 use crate::model::unit::Location;
 use crate::syntax::imports::{self, Import, Surrounding};
-use crate::syntax::{Source, Span};
+use crate::syntax::{ReadError, Source, Span};
 use crate::text::paths;
 use crate::text::phrase::{code, lists};
 
@@ -86,6 +86,23 @@ pub(in crate::hosts) fn follow(file: &mut FileReader<'_>, importing: Importing) 
     }
 }
 
+/// Whether the file `name` of the same root imports this one.
+pub(in crate::hosts) fn is_imported_by(
+    file: &FileReader<'_>,
+    name: &str,
+    importing: Importing,
+) -> bool {
+    let Ok(other) = file.files.text(&paths::join(file.root(), name)) else {
+        return false;
+    };
+    let found = file.files.memo().of(&other.path, || imports::find(&other));
+    let mut taken = found.iter().filter(|import| (importing.takes)(import));
+    taken.any(|import| {
+        paths::normalise(paths::parent(&other.path), &import.path).as_ref()
+            == Some(&file.entry.place.seen)
+    })
+}
+
 /// The path in the repository that `import` stands for, whether or not anything is there.
 fn resolve(
     file: &mut FileReader<'_>,
@@ -95,29 +112,38 @@ fn resolve(
 ) -> Option<String> {
     let written = import.path.as_str();
     let near = paths::normalise(paths::parent(&source.path), written);
-    let absolute = written
-        .strip_prefix('/')
-        .and_then(|rest| rest.split_once('/'));
-    if near.is_none()
-        || written.starts_with("~/")
-        || absolute.is_some_and(|(first, _)| lists(SYSTEM_FOLDERS, first))
-    {
+    let is_a_link_out = near
+        .as_ref()
+        .is_some_and(|path| matches!(file.files.resolve(path), Err(ReadError::Outside)));
+    if written.contains("://") {
+        return None;
+    }
+    if near.is_none() || is_a_link_out || is_on_the_machine(written) {
         if import.surrounding != Surrounding::Prose {
             return None;
         }
+        file.unit.named_paths.extend(near);
         let response = match importing.leaves_the_project {
             true => Response::copes("send[s] it to the model once the user allows such imports"),
             false => SKIPS_IMPORT,
         };
         let what = format!(
-            "{} lies outside the repository, where no review covers it.",
-            code(written)
+            "{} {} the repository, where no review covers it.",
+            code(written),
+            if is_a_link_out {
+                "is a link out of"
+            } else {
+                "lies outside"
+            }
         );
         object(file, source, import, Ground::OutsideImport, what, response)
             .help("Commit the text that the team needs. A personal import belongs in each user's own instructions.");
         return None;
     }
     let near = near.filter(|_| !written.starts_with('/'));
+    if written.starts_with("~/") {
+        return None;
+    }
     let tops = [file.root(), ""]
         .into_iter()
         .filter(|_| importing.takes_paths_from_the_top);
@@ -154,6 +180,18 @@ fn resolve(
         });
     }
     None
+}
+
+/// Source code is also imported from `~/` and `/home/`, where those are aliases of a project's folders.
+fn is_on_the_machine(written: &str) -> bool {
+    let absolute = written
+        .strip_prefix('/')
+        .and_then(|rest| rest.split_once('/'));
+    let is_code =
+        paths::extension(written).is_some_and(|it| lists("ts tsx js jsx vue svelte css scss", it));
+    let is_at_home = written.starts_with("~/") && written.contains('.');
+    (is_at_home || absolute.is_some_and(|(first, _)| lists(SYSTEM_FOLDERS, first)))
+        && (!is_code || written.contains("/."))
 }
 
 fn is_surely_a_file(written: &str) -> bool {

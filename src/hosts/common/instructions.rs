@@ -39,8 +39,27 @@ pub(super) fn dead_link(host: Host, path: &str, error: &ReadError) -> Objection 
     }
 }
 
-/// Each host that was run takes the bytes for UTF-8.
-pub(super) fn object_to_encoding(file: &mut FileReader<'_>) {
+/// Each host that was run takes the bytes for UTF-8. Where git has no links, it writes one as a file with the target's path.
+pub(super) fn object_to_saving(file: &mut FileReader<'_>) {
+    let text = file.source.slice(file.source.content());
+    let is_a_path = text.ends_with(".md") && !text.contains(char::is_whitespace);
+    let target = is_a_path
+        .then(|| paths::normalise(file.dir(), text))
+        .flatten();
+    if target.is_some_and(|path| path != file.source.path && file.files.exists(&path)) {
+        let what = format!(
+            "The file holds only the path {}, as a link does that was saved as text.",
+            code(text)
+        );
+        file.object(
+            Ground::IgnoredFile,
+            file.top(),
+            what,
+            Response::skips("read[s] only that path"),
+        )
+        .about("link")
+        .help("Restore the link, or put `@` before the path for a host that has imports.");
+    }
     let is_utf16 = matches!(file.source.encoding, Encoding::Utf16Le | Encoding::Utf16Be);
     if is_utf16 && file.host.profile().tested.is_some() {
         let garbles = Response::drops("make[s] no sense of it");

@@ -31,6 +31,7 @@ pub(crate) mod skill;
 pub(super) mod sources;
 pub(super) mod text_file;
 pub(crate) mod tools;
+mod triggers;
 pub(crate) mod verdict;
 pub(crate) mod versions;
 pub(super) mod workflow;

@@ -2,31 +2,15 @@
 
 use std::sync::Arc;
 
-use super::fields::Fields;
+use super::fields::{Fields, canonical};
 use super::file_reader::{FileReader, local_path};
 use super::host_file::{HostFile, Syntax};
+use super::triggers;
 use crate::model::grant::{Grants, SettingItem};
-use crate::model::objection::Response;
-use crate::model::unit::Kind;
+use crate::model::objection::{Footing, Ground, Response};
+use crate::model::unit::{Kind, Location};
 use crate::syntax::{Field, Node, Source, Span, Value, json, one_or_many, yaml};
-use crate::text::phrase::{code, lists};
-
-/// The events that anyone can cause, and whose runs have the repository's secrets.
-const PUBLIC_EVENTS: &str = "issues issue_comment pull_request_target pull_request_review pull_request_review_comment \
-    discussion discussion_comment fork watch";
-
-/// What a condition looks at to tell who started the run. Only those who may triage can set a label.
-const ACTOR_TESTS: [&str; 9] = [
-    "author_association",
-    "actor",
-    "sender",
-    "user.login",
-    "label",
-    "fork",
-    "head.repo",
-    "needs.",
-    "steps.",
-];
+use crate::text::phrase::code;
 
 pub(in crate::hosts) const fn file(
     path: &'static str,
@@ -82,11 +66,29 @@ pub(in crate::hosts) fn each_step(
     action: &str,
     read: fn(&mut FileReader<'_>, &Fields<'_>) -> Grants,
 ) {
-    let events = public_events(file.tree);
+    let (events, guarded) = (
+        triggers::public_events(file.tree),
+        triggers::guarded_jobs(file.tree),
+    );
+    let mut variables = [
+        file.tree.get("env").map(Node::index).unwrap_or_default(),
+        Default::default(),
+        Default::default(),
+    ];
     let (mut last_job, mut count) = ("", 0);
     for (job, step) in steps(file.tree, action) {
         count = if job.key == last_job { count + 1 } else { 1 };
         last_job = &job.key;
+        if count == 1 {
+            variables[1] = job.value.get("env").map(Node::index).unwrap_or_default();
+        }
+        variables[2] = step.get("env").map(Node::index).unwrap_or_default();
+        let variable = |name: &str| {
+            variables
+                .iter()
+                .rev()
+                .find_map(|all| all.get(name)?.value.as_text())
+        };
         let top = step.get("uses").map_or(step.span, |uses| uses.span);
         // GitHub takes an input's name in any case.
         let written = step
@@ -100,24 +102,22 @@ pub(in crate::hosts) fn each_step(
             })
             .collect();
         inputs.retain(|field| !field.is_blank() && field.key != "on");
-        for input in inputs
-            .iter_mut()
-            .filter(|input| input.key.ends_with("_tools"))
-        {
-            input.value.value = Value::String(
-                input
-                    .value
-                    .as_text()
-                    .unwrap_or_default()
-                    .replace('\n', ",")
+        for input in &mut inputs {
+            if let Some(text) = input.value.as_str() {
+                let text = with_variables(text, &variable);
+                let is_a_list = input.key.ends_with("_tools");
+                input.value.value = Value::String(
+                    if is_a_list {
+                        text.replace('\n', ",")
+                    } else {
+                        text
+                    }
                     .into(),
-            );
+                );
+            }
         }
-        let conditions = [&job.value, step].map(|holder| holder.text("if").unwrap_or_default());
-        let tests_the_actor = conditions
-            .iter()
-            .any(|it| ACTOR_TESTS.iter().any(|test| it.contains(test)));
-        if !events.is_empty() && !tests_the_actor {
+        if !events.is_empty() && !guarded.contains(job.key.as_str()) && !triggers::has_a_guard(step)
+        {
             inputs.push(field("on", top, Value::List(events.clone())));
         }
         let inputs = Node {
@@ -130,38 +130,8 @@ pub(in crate::hosts) fn each_step(
         } else {
             format!("{} ({count})", job.key)
         };
-        file.part("job", &name, "", grants);
+        file.part("job", &name, "", grants).content = canonical(&inputs);
     }
-}
-
-fn public_events(tree: &Node) -> Vec<Node> {
-    let Some(on) = tree.get("on") else {
-        return Vec::new();
-    };
-    let text = |span, text: &str| Node {
-        span,
-        value: Value::String(text.into()),
-    };
-    let is_for_triagers = |event: &Field| {
-        let types = event.value.get("types").map_or(&[][..], one_or_many);
-        !types.is_empty()
-            && types.iter().all(|it| {
-                it.as_str()
-                    .is_some_and(|it| lists("labeled unlabeled assigned", it))
-            })
-    };
-    let keys = on
-        .fields()
-        .iter()
-        .filter(|event| !is_for_triagers(event))
-        .map(|event| text(event.key_span, &event.key));
-    let mut events: Vec<_> = keys.chain(one_or_many(on).iter().cloned()).collect();
-    events.retain(|event| {
-        event
-            .as_str()
-            .is_some_and(|name| lists(PUBLIC_EVENTS, name))
-    });
-    events
 }
 
 fn field(key: &str, span: Span, value: Value) -> Field {
@@ -183,6 +153,14 @@ fn span_in(source: &Source, input: &Node, part: &str) -> Span {
     at.map_or(Span::point(input.span.start), |at| {
         Span::new(at, at + part.len()).shifted(input.span.start)
     })
+}
+
+/// Where the input `key` stands, or else the step.
+pub(in crate::hosts) fn near(inputs: &Fields<'_>, key: &str) -> Span {
+    match inputs.near(key) {
+        Location::Text(_, span) => span,
+        Location::File(_) => Span::default(),
+    }
 }
 
 /// The entries of an input that has commas or line ends between them, or is a list in JSON.
@@ -224,11 +202,21 @@ pub(in crate::hosts) fn options(
     };
     let words = serde_json::from_str(text)
         .ok()
-        .or_else(|| shlex::split(&without_expressions(text, "expression")));
+        .or_else(|| shlex::split(&without_expressions(text, as_words)));
     let Some::<Vec<String>>(words) = words else {
         file.leave_unread(&format!("a quote in {} is never closed", code(key)));
         return Node::EMPTY_MAP;
     };
+    let before = std::iter::once("").chain(words.iter().map(String::as_str));
+    if before
+        .zip(&words)
+        .any(|(last, word)| word.starts_with("${{") && !last.starts_with('-'))
+    {
+        file.leave_unread(&format!(
+            "an expression in {} may stand for any option",
+            code(key)
+        ));
+    }
     let mut options: Vec<Field> = Vec::new();
     let mut current = None;
     for word in &words {
@@ -274,13 +262,44 @@ pub(in crate::hosts) fn options(
     }
 }
 
-/// `text` with `stand_in` for each `${{ … }}`, which only a run can work out.
-fn without_expressions(text: &str, stand_in: &str) -> String {
+/// `text` with each `${{ … }}` replaced by what `stand_in` makes of its inside.
+fn without_expressions(text: &str, mut stand_in: impl FnMut(&str) -> String) -> String {
     let mut parts = text.split("${{");
     let first = parts.next().unwrap_or_default().to_owned();
     parts.fold(first, |all, part| {
-        all + stand_in + part.split_once("}}").map_or(part, |(_, rest)| rest)
+        let (inside, rest) = part.split_once("}}").unwrap_or(("", part));
+        all + &stand_in(inside.trim()) + rest
     })
+}
+
+/// `text` with the values of the workflow's own `env`.
+fn with_variables<'n>(text: &str, variable: &dyn Fn(&str) -> Option<&'n str>) -> String {
+    // So that a long value that is named often stays cheap.
+    let mut room: usize = 16 * 1024;
+    without_expressions(text, |inside| {
+        let value = inside
+            .strip_prefix("env.")
+            .and_then(variable)
+            .filter(|value| value.len() <= room);
+        room -= value.map_or(0, str::len);
+        value.map_or_else(|| format!("${{{{ {inside} }}}}"), str::to_owned)
+    })
+}
+
+/// All the options that an expression chooses among, or else the expression as one word.
+fn as_words(inside: &str) -> String {
+    let quoted = inside.split('\'').skip(1).step_by(2);
+    let options: Vec<_> = quoted
+        .filter(|text| text.trim_start().starts_with("--"))
+        .collect();
+    let is_plain = |c: &char| c.is_alphanumeric() || "._-".contains(*c);
+    match options.is_empty() {
+        true => format!(
+            "${{{{{}}}}}",
+            inside.chars().filter(is_plain).collect::<String>()
+        ),
+        false => options.join(" "),
+    }
 }
 
 /// The JSON that `input` holds or is the path of, with the file that has it.
@@ -298,15 +317,30 @@ pub(in crate::hosts) fn document(
             json::parse_with_comments(&source).ok()?,
         ));
     }
-    let mut texts = [text.to_owned(), without_expressions(text, "0")]
-        .into_iter()
-        .map(|text| Source::new("", text));
+    let mut texts = [
+        text.to_owned(),
+        without_expressions(text, |_| "0".to_owned()),
+    ]
+    .into_iter()
+    .map(|text| Source::new("", text));
     let Some((inner, mut tree)) = texts.find_map(|inner| {
         json::parse_with_comments(&inner)
             .ok()
             .map(|tree| (inner, tree))
     }) else {
-        file.leave_unread("an input of an agent's step is not valid JSON");
+        if text.contains("${{") {
+            file.leave_unread(
+                "an input of an agent's step is not valid JSON without its expressions",
+            );
+        } else {
+            let (span, loses) = (
+                Span::point(input.span.start),
+                Response::skips("get[s] none of it"),
+            );
+            file.object(Ground::Json, span, "This input is not valid JSON.", loses)
+                .help("Check the commas, quotes and brackets in it.")
+                .footing(Footing::Unconfirmed);
+        }
         return None;
     };
     place(&mut tree, &|span| {

@@ -60,7 +60,12 @@ const KEYS: &[Key] = &[
     Key::allows("on.pull_request.forks", BeStartedFromForks),
     Key::allows("permissions", UseTokenScopes).items_by(writing_scopes),
     Key::allows("tools", UseNamedTools).items_by(tools_but_the_shell),
-    Key::allows("tools.github.toolsets", UseNamedTools),
+    Key::allows("tools.github.toolsets", UseNamedTools).items_by(toolsets),
+    Key::allows_only("tools.github.allowed", UseNamedTools),
+    Key::when("network", ReachNetworkFromSandbox, |it| {
+        it.get("network")
+            .is_none_or(|it| !it.is_map() || !it.fields().is_empty())
+    }),
     Key::when("tools.github.read-only", ChangeFiles, |it| {
         it.is_off("tools.github.read-only")
     }),
@@ -143,6 +148,19 @@ fn keys(fields: &Fields<'_>, key: &str, usual: &str) -> Vec<SettingItem> {
         .collect()
 }
 
+/// Those beyond the default ones.
+fn toolsets(fields: &Fields<'_>) -> Vec<SettingItem> {
+    let mut sets = names(
+        fields,
+        "tools.github.toolsets",
+        "default context repos issues pull_requests users",
+    );
+    for set in sets.iter_mut().filter(|set| set.label == "all") {
+        (set.label, set.identity) = ("*".to_owned(), "*".to_owned());
+    }
+    sets
+}
+
 fn tools_but_the_shell(fields: &Fields<'_>) -> Vec<SettingItem> {
     keys(fields, "tools", "bash github timeout startup-timeout")
 }
@@ -151,12 +169,14 @@ fn tools_but_the_shell(fields: &Fields<'_>) -> Vec<SettingItem> {
 fn outputs(fields: &Fields<'_>) -> Vec<SettingItem> {
     const VERBS: &str = "add assign close create dispatch hide link mark merge push remove reply resolve set submit unassign update upload jobs";
     let mut all = keys(fields, "safe-outputs", "");
+    // A staged run only shows what it would do.
     all.retain(|output| {
-        output
-            .label
-            .split('-')
-            .next()
-            .is_some_and(|verb| lists(VERBS, verb))
+        !fields.is_on("safe-outputs.staged")
+            && output
+                .label
+                .split('-')
+                .next()
+                .is_some_and(|verb| lists(VERBS, verb))
     });
     all
 }

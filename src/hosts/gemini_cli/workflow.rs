@@ -22,10 +22,14 @@ pub(super) const WORKFLOW: HostFile = workflow::file(
 
 const INPUTS: &[Key] = &[
     Key::when("on", BeStartedByAnyone, is_open)
-        .because("anyone can cause one of its events, and no `if` looks at who did"),
-    Key::allows("on", BeStartedOn).under(is_open),
+        .because("anyone can cause one of its events, and no `if` keeps strangers out"),
+    Key::allows("on", BeStartedOn)
+        .because("it is among the events, and no `if` keeps strangers out")
+        .under(is_open),
     Key::allows("extensions", RunPackages).items_by(|inputs| entries(inputs, "extensions")),
-    Key::allows("gemini_cli_version", RunOtherBuild).only_if(is_a_git_ref),
+    Key::allows("gemini_cli_version", RunOtherBuild)
+        .only_if(is_a_git_ref)
+        .because("`gemini_cli_version` is a git ref"),
     Key::allows("gcp_access_token_scopes", UseTokenScopes)
         .items_by(|inputs| entries(inputs, "gcp_access_token_scopes")),
 ];

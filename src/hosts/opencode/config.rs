@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{permission, prompts};
+use super::{instructions, permission, prompts};
 use crate::hosts::common::fields::Fields;
 use crate::hosts::common::file_reader::FileReader;
 use crate::hosts::common::host_file::{HostFile, JSONC};
@@ -78,6 +78,7 @@ const KEYS: &[Key] = &[
     Key::when("share", ShareEverything, |it| it.is("share", "auto")),
     Key::off_by_default("autoshare", ShareEverything).implied_if(|it| it.is("share", "auto")),
     Key::allows("instructions", FetchInstructions).items_by(|it| addresses(it, "instructions")),
+    Key::allows("instructions", LoadFrom).items_by(instructions::outside),
     Key::allows("skills.urls", FetchInstructions),
 ];
 
@@ -109,6 +110,7 @@ fn read(file: &mut FileReader<'_>) {
         .footing(Footing::Release);
     }
     follow_files(file);
+    instructions::refer(file);
     file.settings(KEYS);
     file.grants.rulebook = Some(permission::rulebook(file, &fields, None));
     server_table::read_at(file, "mcp", &SERVERS);

@@ -3,10 +3,13 @@
 use globset::{GlobBuilder, GlobSetBuilder};
 
 use super::config;
+use crate::hosts::common::fields::Fields;
 use crate::hosts::common::file_reader::{FileReader, local_path};
 use crate::hosts::common::host_file::HostFile;
 use crate::hosts::common::instructions;
 use crate::hosts::loadout::{Search, SearchRoot};
+use crate::model::grant::SettingItem;
+use crate::model::objection::Response;
 use crate::model::unit::Kind;
 use crate::syntax::Node;
 use crate::text::paths::{self, FOREIGN};
@@ -17,6 +20,34 @@ pub(super) const FALLBACK: HostFile = HostFile::instructions("CLAUDE.md", fallba
 fn fallback(file: &mut FileReader<'_>) {
     let is_in_use = file.host.has_files_in(file.files) || !config::all(file.files, "").is_empty();
     instructions::give_way(file, &[FILE.path], is_in_use);
+}
+
+/// The entries of `instructions` that lie outside the repository.
+pub(super) fn outside(fields: &Fields<'_>) -> Vec<SettingItem> {
+    let dir = paths::parent(&fields.source.path);
+    let leaves = |path: &str| path.starts_with(['~', '/']) || paths::normalise(dir, path).is_none();
+    let entries = fields
+        .strings("instructions")
+        .filter(|(_, path)| leaves(path));
+    entries
+        .map(|(span, path)| fields.item(span, path))
+        .collect()
+}
+
+/// The host also looks in the directories above, so a path counts as broken only when a change takes its file away.
+pub(super) fn refer(file: &mut FileReader<'_>) {
+    let (fields, root, known) = (file.fields(), file.root(), file.unit.references.len());
+    for (span, path) in fields.strings("instructions") {
+        file.refer(
+            span,
+            path,
+            root,
+            Response::skips("leave[s] it out without a message"),
+        );
+    }
+    file.unit.references[known..]
+        .iter_mut()
+        .for_each(|it| it.is_certain = false);
 }
 
 pub(super) fn search_named(search: &mut Search<'_>, origin: &SearchRoot) {

@@ -417,6 +417,7 @@ fn noun(kind: &'static str) -> &'static str {
     match kind {
         "skill" | "agent" | "command" | "program" | "submodule" | "marketplace" => kind,
         "plugin" => "manifest",
+        "instructions" => "instruction file",
         _ => "configuration file",
     }
 }

@@ -28,3 +28,15 @@ fn only_the_change_that_crosses_the_budget_gets_the_note() {
     );
     assert!(text(&note["message"]).contains("claude-code"), "{note}");
 }
+
+#[test]
+fn a_link_that_brings_the_skills_in_crosses_it_and_a_move_does_not() {
+    let repo = committed(&[]);
+    (0..10).for_each(|number| add(&repo, number));
+    repo.rename(".claude", "a/.agents").commit();
+    let linked = repo
+        .link("a/.claude/skills", "../.agents/skills")
+        .check_change();
+    assert_eq!(linked.only("skill/over-budget")["level"], "note");
+    assert_eq!(repo.rename("a", "b").check_change().new_findings(), [""; 0]);
+}

@@ -56,7 +56,7 @@ fn moving_an_imported_file_breaks_the_untouched_importer() {
 
 #[test]
 fn what_only_looks_like_an_import_is_none() {
-    let prose = "Install @types/node and @acme/ui.js, ask @octocat or me@example.md, and use `@docs/gone.md` or @/lib/a.ts.\n\n\
+    let prose = "Install @types/node and @acme/ui.js, ask @octocat or me@example.md, and use `@docs/gone.md` or @/lib/a.ts, @/home/page.tsx, @~/components and @https://a.example/b.md.\n\n\
         ```\n@docs/gone.md\n```\n\nWrite @path/to/file.md to import.\n";
     for path in ["CLAUDE.md", "AGENTS.md", "GEMINI.md", ".cursor/rules/a.mdc"] {
         assert_eq!(scan(&[(path, prose)]).new_findings(), NOTHING);
@@ -159,4 +159,86 @@ fn a_file_that_another_hides_is_a_note() {
         ("AGENTS.override.md", "Use spaces.\n"),
     ]);
     assert_eq!(run.new_findings(), ["note instructions/hidden AGENTS.md:1"]);
+}
+
+#[test]
+fn importing_a_file_that_hosts_read_already_makes_no_fault_new() {
+    for importer in ["CLAUDE.md", ".cursor/rules/a.mdc"] {
+        let repo = committed(&[("AGENTS.md", HIDDEN)]);
+        let added = repo.write(importer, "@AGENTS.md\n").check_change();
+        for run in [added, repo.remove(importer).check_change()] {
+            assert_eq!(run.list("findings").len(), 1, "{:#?}", run.list("findings"));
+            assert_eq!(run.findings("existing").len(), 1);
+        }
+    }
+    let run = after(&[("docs/a.md", HIDDEN)], &[("CLAUDE.md", "@docs/a.md\n")]);
+    assert_eq!(
+        run.new_findings(),
+        ["error content/hidden-text docs/a.md:1"]
+    );
+}
+
+#[test]
+fn a_finding_in_an_imported_agents_file_names_claude_code() {
+    let run = scan(&[
+        ("CLAUDE.md", "@AGENTS.md\n"),
+        ("AGENTS.md", "@~/.aws/credentials\n"),
+    ]);
+    let finding = run.only("instructions/outside-import");
+    assert!(
+        text(&finding["message"]).contains("`claude-code` sends it"),
+        "{finding}"
+    );
+}
+
+#[test]
+fn an_imported_file_that_becomes_a_link_out_is_an_outside_import() {
+    let repo = committed(&[("CLAUDE.md", "@docs/a.md\n"), ("docs/a.md", "Use tabs.\n")]);
+    repo.remove("docs/a.md")
+        .link("docs/a.md", "/home/ada/.aws/credentials");
+    assert_eq!(
+        repo.check_change().new_findings(),
+        ["warning instructions/outside-import CLAUDE.md:1"]
+    );
+}
+
+#[test]
+fn a_deleted_file_is_one_finding_whichever_host_names_it() {
+    let cases = [
+        (
+            ".github/copilot-instructions.md",
+            "@docs/a.md\n",
+            "instructions/broken-import",
+        ),
+        (
+            "opencode.json",
+            r#"{"instructions": ["docs/a.md"]}"#,
+            "plugin/broken-reference",
+        ),
+    ];
+    for (path, content, rule) in cases {
+        let repo = committed(&[(path, content), ("docs/a.md", "Use tabs.\n")]);
+        assert_eq!(
+            repo.remove("docs/a.md").check_change().new_findings(),
+            [format!("error {rule} {path}:1")]
+        );
+    }
+}
+
+#[test]
+fn a_link_that_is_saved_as_text_is_a_warning() {
+    let run = scan(&[("CLAUDE.md", "AGENTS.md"), ("AGENTS.md", "Use tabs.\n")]);
+    assert_eq!(
+        run.new_findings(),
+        ["warning instructions/ignored-file CLAUDE.md:1"]
+    );
+}
+
+#[test]
+fn a_named_directory_selects_what_imports_from_it() {
+    let repo = committed(&[("CLAUDE.md", "@docs/a.md\n"), ("docs/a.md", HIDDEN)]);
+    assert_eq!(
+        repo.check(&["docs"]).new_findings(),
+        ["error content/hidden-text docs/a.md:1"]
+    );
 }

@@ -7,6 +7,7 @@ mod files;
 mod instructions;
 mod keys;
 mod merging;
+mod workflows;
 
 use crate::support::{Repo, Run, text};
 

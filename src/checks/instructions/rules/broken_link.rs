@@ -1,5 +1,5 @@
 use crate::checks::{Check, Context, Lost, Reporter, Rule, links};
-use crate::hosts::Host;
+use crate::hosts::{Host, Hosts};
 use crate::model::finding::Level;
 use crate::model::objection::Ground;
 use crate::model::unit::Unit;
@@ -28,7 +28,11 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
         .location(first.location.clone(), message)
         .help("Point the link at what it is meant for, or remove it.");
     links::explain(link, context, told);
-    for host in dead().filter_map(|it| Host::named(it.host)) {
+    let hosts: Hosts = dead().filter_map(|it| Host::named(it.host)).collect();
+    if (hosts & Hosts::tested()).is_empty() {
+        told.level(told.level.min(Level::Warning));
+    }
+    for host in hosts.iter() {
         told.loses(host, Lost::Unit);
     }
 }

@@ -38,6 +38,7 @@ pub(super) struct GrantComparison<'a> {
 /// The parts of the base's unit, for those of the head's to find their former selves among.
 #[derive(Default)]
 struct EarlierParts<'a> {
+    by_content: FxHashMap<(&'a str, &'a str), &'a Reading>,
     by_name: FxHashMap<(&'a str, &'a str, &'a str), &'a Reading>,
     /// Those whose name is gone.
     by_likeness: FxHashMap<(&'a str, &'a str, &'a str), &'a Reading>,
@@ -53,6 +54,11 @@ impl<'a> EarlierParts<'a> {
         for (reading, part) in old.into_iter().flat_map(parts) {
             let key = (reading.host, part.noun, &*part.name);
             earlier.by_name.insert(key, reading);
+            if !part.content.is_empty() {
+                earlier
+                    .by_content
+                    .insert((reading.host, &part.content), reading);
+            }
             if !kept.contains(&key) {
                 earlier
                     .by_likeness
@@ -63,8 +69,8 @@ impl<'a> EarlierParts<'a> {
     }
 
     fn find(&self, host: &'a str, part: &'a Part) -> Option<&'a Reading> {
-        let named = self.by_name.get(&(host, part.noun, &part.name));
-        named
+        let same = self.by_content.get(&(host, &part.content));
+        same.or_else(|| self.by_name.get(&(host, part.noun, &part.name)))
             .or_else(|| self.by_likeness.get(&(host, part.noun, &part.likeness)))
             .copied()
     }

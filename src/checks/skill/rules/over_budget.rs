@@ -1,3 +1,5 @@
+use rustc_hash::FxHashMap;
+
 use crate::checks::{Before, Check, Context, Reporter, Rule};
 use crate::hosts::Host;
 use crate::hosts::common::skill::Skill;
@@ -61,7 +63,10 @@ fn has_grown(skill: &Skill, before: Before<'_>, host: Host) -> bool {
     };
     before.unit.and_then(Unit::skill).is_none_or(|old| {
         let grows = |(was, is): ((usize, bool), (usize, bool))| is.0 > was.0 || (is.1 && !was.1);
-        old.path != skill.path || size(old).zip(size(skill)).is_none_or(grows)
+        // A project that moves as a whole has the list that it had.
+        let is_newly_listed = old.path != skill.path || !old.placement.readers.home.contains(host);
+        (is_newly_listed && !(before.is_in_new_root && old.path != skill.path))
+            || size(old).zip(size(skill)).is_none_or(grows)
     })
 }
 
@@ -76,14 +81,20 @@ fn culprit<'a>(
         return list.skills.last().map(|(path, _)| path);
     };
     let (change, budget) = (before.change, list.budget);
-    if loadout::skill_list(change.base(), host, root, budget).is_over {
+    let old = loadout::skill_list(change.base(), host, root, budget);
+    if old.is_over {
         return None;
     }
+    let shares: FxHashMap<_, _> = old
+        .skills
+        .iter()
+        .map(|(path, share)| (path, *share))
+        .collect();
     let mut all = list.skills.iter().map(|(path, _)| path).chain(&list.rest);
     all.find(|path| {
-        change.file(path).is_some()
-            && budget.share(change.head(), host, root, path)
-                > budget.share(change.base(), host, root, path)
+        let was = shares.get(path).copied();
+        (was.is_none() || change.file(path).is_some())
+            && budget.share(change.head(), host, root, path) > was.unwrap_or(0)
     })
 }
 
