@@ -80,7 +80,12 @@ fn absorb(kept: &mut Finding, hosts: Hosts, others: &[Finding]) {
         let mut speakers = vec![first];
         speakers.extend(elsewhere.iter().filter_map(|other| speaker(other)));
         speakers.dedup();
-        kept.message = list(speakers) + rest;
+        let rest = if speakers.len() > 1 {
+            rest.replacen("` as its ", "` as their ", 1)
+        } else {
+            rest.to_owned()
+        };
+        kept.message = list(speakers) + &rest;
     }
     elsewhere.dedup_by_key(|other| &other.path);
     let paths = short_list(elsewhere.iter().map(|other| code(&other.path)), NAMED);

@@ -66,15 +66,25 @@ pub(super) fn holds_credentials(path: &str) -> bool {
 }
 
 pub(super) fn is_start_up_file(path: &str) -> bool {
-    let in_host_folder = path.rsplit_once(".claude/").map(|(_, rest)| rest);
-    let is_settings = |name| {
-        ["settings.json", "settings.local.json"]
-            .iter()
-            .any(|file| covers_text(name, file))
+    const SETTINGS: [(&str, &str); 6] = [
+        (".claude/", "settings.json settings.local.json"),
+        (".codex/", "config.toml hooks.json rules/default.rules"),
+        (
+            ".cursor/",
+            "cli.json permissions.json sandbox.json hooks.json mcp.json",
+        ),
+        (".gemini/", "settings.json"),
+        (".opencode/", "opencode.json"),
+        (".vscode/", "settings.json mcp.json"),
+    ];
+    let is_settings = |(folder, files): &(&str, &str)| {
+        let name = path.rsplit_once(folder).map(|(_, rest)| rest);
+        name.is_some_and(|name| files.split(' ').any(|file| covers_text(name, file)))
     };
     has_segment(path, START_UP_FILES)
+        || has_segment(path, "opencode.json opencode.jsonc")
         || path.trim_end_matches(['*', '/']) == "~/.claude"
-        || in_host_folder.is_some_and(is_settings)
+        || SETTINGS.iter().any(is_settings)
 }
 
 /// Whether a variable, a header or a tool is named after a secret.

@@ -1,6 +1,6 @@
 //! `.codex/config.toml`. One value that Codex does not take keeps it from starting.
 
-use super::{agent, hooks, keys, profiles, servers};
+use super::{agent, hooks, keys, layers, profiles, servers};
 use crate::hosts::common::fields::Fields;
 use crate::hosts::common::file_reader::FileReader;
 use crate::hosts::common::host_file::{HostFile, Syntax};
@@ -8,10 +8,10 @@ use crate::hosts::common::shape::Shape::{Any, Count, Either, Flag, Map, Object, 
 use crate::hosts::common::shape::{OBJECT, Shape, TEXTS, optional, required};
 use crate::hosts::common::{server_table, settings};
 use crate::model::files::Files;
-use crate::model::grant::{ModeSetting, PermissionMode};
+use crate::model::grant::{Grants, ModeSetting, PermissionMode};
 use crate::model::objection::{Footing, Ground, Response};
 use crate::model::unit::Kind;
-use crate::syntax::Node;
+use crate::syntax::{Node, Value};
 use crate::text::paths;
 
 pub(super) const FILE: HostFile =
@@ -121,11 +121,45 @@ fn read(file: &mut FileReader<'_>) {
     }
     agent::refer_to_declared(file);
 
-    file.grants.mode = Some(mode(&fields));
-    file.settings(keys::SETTINGS);
-    server_table::read_at(file, "mcp_servers", &servers::IN_CONFIG);
+    match layers::above(file) {
+        Some(above) => read_over(file, &above),
+        None => {
+            file.grants = settings_in(&fields);
+            server_table::read_at(file, "mcp_servers", &servers::IN_CONFIG);
+        }
+    }
     if let Some(events) = fields.get("hooks") {
         hooks::read_in_config(file, events);
+    }
+}
+
+fn settings_in(fields: &Fields<'_>) -> Grants {
+    Grants {
+        mode: Some(mode(fields)),
+        settings: settings::read(fields, keys::SETTINGS),
+        ..Grants::none(fields.top())
+    }
+}
+
+fn read_over(file: &mut FileReader<'_>, above: &Node) {
+    let merged = layers::over(file.tree, above);
+    let [whole, inherited] =
+        [&merged, above].map(|tree| settings_in(&file.fields().of_part(tree, file.top())));
+    file.grants = Grants {
+        inherited: Some(Box::new(inherited)),
+        ..whole
+    };
+    // The servers that the file does not name are no part of it.
+    let count = file
+        .tree
+        .get("mcp_servers")
+        .map_or(0, |own| own.fields().len());
+    if let Some(table) = merged.get("mcp_servers") {
+        let named = Node {
+            span: table.span,
+            value: Value::Map(table.fields()[..count].to_vec()),
+        };
+        server_table::read(file, &named, &servers::IN_CONFIG);
     }
 }
 

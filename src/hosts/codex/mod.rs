@@ -6,6 +6,7 @@ mod frontmatter;
 mod hooks;
 mod instructions;
 mod keys;
+mod layers;
 pub(crate) mod openai_yaml;
 mod plugin;
 mod profiles;

@@ -8,9 +8,11 @@ use super::server_table::{self, ServerDialect, TEXT_MAP};
 use super::servers::ServerKeys;
 use super::shape::Shape::{Closed, Object, OneOf, Text, Word};
 use super::shape::{OBJECT, Shape, TEXTS, optional, required};
+use crate::hosts::Host;
 use crate::model::files::Files;
 use crate::model::objection::{Ground, Response};
 use crate::model::unit::Kind;
+use crate::syntax::Field;
 use crate::text::address::host_of;
 use crate::text::paths;
 use crate::text::phrase::code;
@@ -72,6 +74,24 @@ pub(in crate::hosts) fn is_at(files: &dyn Files, dir: &str) -> bool {
         && files.memo().of(&path, names_the_schema).0
 }
 
+/// The directories in which the plugin in `dir` keeps what only one host takes. The format does not say what is in them.
+pub(in crate::hosts) fn vendor_directories(files: &dyn Files, dir: &str) -> Vec<(String, Host)> {
+    let vendors = [
+        ("com.github", Host::Copilot),
+        ("com.openai", Host::Codex),
+        ("com.cursor", Host::Cursor),
+    ];
+    if !is_at(files, dir) {
+        return Vec::new();
+    }
+    let of_vendor = |name: &str| vendors.iter().find(|(domain, _)| name.starts_with(domain));
+    let entries = files.list(dir);
+    entries
+        .iter()
+        .filter_map(|entry| Some((entry.name.to_string(), of_vendor(&entry.name)?.1)))
+        .collect()
+}
+
 fn manifest(file: &mut FileReader<'_>) {
     file.expect(&MANIFEST_SHAPE, REJECTS);
     if let Some((span, name)) = file
@@ -87,6 +107,21 @@ fn manifest(file: &mut FileReader<'_>) {
         )
         .about("name")
         .help("Use up to 64 small letters and digits, with a single `-` or `.` between them.");
+    }
+    let may_grant = |vendor: &Field| {
+        [
+            "hooks",
+            "mcpServers",
+            "apps",
+            "agents",
+            "commands",
+            "extensions",
+        ]
+        .iter()
+        .any(|key| vendor.value.get(key).is_some())
+    };
+    if file.fields().inside("extensions").any(may_grant) {
+        file.leave_unread("the format does not say what a host makes of `extensions`");
     }
     for key in ["skills", "agents", "commands", "hooks", "mcpServers"] {
         let help = "Put skills in `skills`, servers in `mcp.json`, and what only one host takes under `extensions`.";

@@ -93,7 +93,7 @@ impl<'a> Commands<'a> {
     ) -> Command {
         for argument in arguments.iter().filter_map(Node::as_text) {
             line.push(' ');
-            line.push_str(&shell_word(argument));
+            line.push_str(&shell_word(&with_slashes(argument)));
         }
         self.of_line(trigger, source, span, line)
     }
@@ -105,6 +105,7 @@ impl<'a> Commands<'a> {
         span: Span,
         line: String,
     ) -> Command {
+        let line = with_slashes(&line);
         let identity = identity(&line);
         let mut shown = identity.clone();
         for variable in ROOT_VARIABLES {
@@ -163,6 +164,11 @@ pub(super) fn named_files(
         );
     }
     found
+}
+
+/// Gemini CLI and the editors have variables for the separator of a path.
+fn with_slashes(text: &str) -> String {
+    text.replace("${/}", "/").replace("${pathSeparator}", "/")
 }
 
 /// See [`Command::identity`].

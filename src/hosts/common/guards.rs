@@ -32,20 +32,26 @@ impl Matcher {
     }
 }
 
-/// A matcher of plain names is a list, and any other is a regular expression.
+/// A matcher is a list if it has only names, with anchors, one group or `.*` at most. Any other expression stands whole.
 fn targets(matcher: Option<&str>) -> Vec<Option<String>> {
     let Some(matcher) = matcher else {
         return vec![None];
     };
-    if !matcher
+    let bare = matcher.trim_start_matches('^').trim_end_matches('$');
+    let group = bare.strip_prefix('(').and_then(|it| it.strip_suffix(')'));
+    let list = group.map_or(bare, |it| it.trim_start_matches("?:"));
+    if !list
+        .replace(".*", "")
         .chars()
-        .all(|c| c.is_alphanumeric() || "_-|, ".contains(c))
+        .all(|c| c.is_alphanumeric() || "_-|, ^$".contains(c))
     {
         return vec![Some(matcher.to_owned())];
     }
-    matcher
+    let names = list
         .split(['|', ','])
-        .map(|name| Some(name.trim().to_owned()))
+        .map(|name| name.trim_matches([' ', '^', '$']));
+    names
+        .map(|name| (name != ".*").then(|| name.to_owned()))
         .collect()
 }
 

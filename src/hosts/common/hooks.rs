@@ -142,7 +142,11 @@ fn keeps_unknown_event(file: &mut FileReader<'_>, event: &Field, dialect: &HookD
     let is_anothers =
         known.any(|name| name.eq_ignore_ascii_case(&letters)) || lists(OTHERS_EVENTS, &letters);
     let was_run = file.host.profile().tested.is_some();
-    if (is_anothers || was_run) && !event.value.items().is_empty() {
+    let is_a_slip = dialect
+        .events
+        .split(' ')
+        .any(|name| name.starts_with(&*event.key) || strsim::osa_distance(name, &event.key) == 1);
+    if (is_anothers || was_run || is_a_slip) && !event.value.items().is_empty() {
         let help = did_you_mean(&event.key, dialect.events.split(' ')).unwrap_or_default();
         let what = format!("{} is not a known event.", code(&event.key));
         let objection = file.object(Ground::Hook, event.key_span, what, SKIPS);
@@ -244,7 +248,11 @@ pub(in crate::hosts) fn add(
 ) {
     let commands = file.commands().in_directory(handler.text("cwd"));
     let mut actions = Vec::new();
-    for node in dialect.commands.iter().filter_map(|key| handler.get(key)) {
+    for (key, node) in dialect
+        .commands
+        .iter()
+        .filter_map(|key| Some((*key, handler.get(key)?)))
+    {
         if let Some(text) = node.as_str().map(str::trim).filter(|text| !text.is_empty()) {
             let line = steering_variables(handler) + text;
             let command = commands.of_line(
@@ -253,15 +261,17 @@ pub(in crate::hosts) fn add(
                 node.span,
                 line,
             );
-            actions.push((Action::Run(command), node.span));
+            let system =
+                lists("powershell windows osx commandWindows", key).then(|| key.to_owned());
+            actions.push((Action::Run(command), node.span, system));
         }
     }
     if actions.is_empty() {
-        actions.extend(other_action(handler));
+        actions.extend(other_action(handler).map(|(action, span)| (action, span, None)));
     }
     let rest = canonical_without(handler, &[&INCIDENTAL[..], dialect.commands].concat());
     let is_a_guard = lists(dialect.guards, event);
-    for (action, span) in actions {
+    for (action, span, system) in actions {
         let command: Option<&Command> = match &action {
             Action::Run(command) => Some(command),
             _ => None,
@@ -271,7 +281,7 @@ pub(in crate::hosts) fn add(
             twin: (dialect.twin)(event),
             matcher: matcher.written.clone(),
             targets: Arc::clone(&matcher.targets),
-            condition: None,
+            condition: system,
             identity: rest.clone() + command.map_or("", |command| &command.identity),
             location: file.at(span),
             guard: is_a_guard.then(|| {

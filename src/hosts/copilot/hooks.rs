@@ -2,7 +2,7 @@
 
 use crate::hosts::common::file_reader::FileReader;
 use crate::hosts::common::hooks::{self, HookDialect};
-use crate::hosts::common::host_file::{HostFile, JSON};
+use crate::hosts::common::host_file::{HostFile, JSON, may_hold};
 use crate::hosts::common::shape::Shape::{Number, Object, Text};
 use crate::hosts::common::shape::optional;
 use crate::model::objection::{Ground, Response};
@@ -14,6 +14,13 @@ const DROPS: Response = Response::drops("run[s] none of these hooks");
 
 pub(super) const FILE: HostFile =
     HostFile::new(".github/hooks/**/*.json", Kind::Hooks, JSON, read).if_unparsed(DROPS);
+
+pub(super) const AT_THE_TOP: HostFile = FILE.at(".github/hooks/*.json");
+
+/// A folder of a hook's script may also hold that script's own files.
+pub(super) const BELOW: HostFile = FILE
+    .except(|path| !path.contains('/'))
+    .counting_if(|source| may_hold(source, &["\"hooks\""]));
 
 const GUARDS: &str = "preToolUse PreToolUse permissionRequest PermissionRequest";
 

@@ -4,9 +4,10 @@ use super::permission;
 use crate::hosts::common::file_reader::FileReader;
 use crate::hosts::common::host_file::{HostFile, Syntax};
 use crate::hosts::common::importing::{self, Importing};
-use crate::hosts::common::{instructions, tools};
+use crate::hosts::common::{instructions, tools, workflow};
 use crate::model::grant::Decision;
 use crate::model::unit::Kind;
+use crate::syntax::Node;
 use crate::syntax::imports::Surrounding;
 use crate::text::paths;
 
@@ -63,7 +64,26 @@ const IMPORTING: Importing = Importing {
 
 /// Its `tools` take the place of the agent's.
 fn prompt(file: &mut FileReader<'_>) {
-    let fields = file.fields();
+    let of_agent = agents_fields(file);
+    let fields = file
+        .fields()
+        .of_part(of_agent.as_ref().unwrap_or(file.tree), file.top());
     let listed = tools::list(&fields, "tools", Decision::Approve, permission::parse);
     file.grants.tools = Some(tools::toolset(&fields, listed));
+}
+
+/// The fields of the project's agent that a prompt with no `tools` names, all placed at that name.
+fn agents_fields(file: &FileReader<'_>) -> Option<Node> {
+    let named = file
+        .tree
+        .get("agent")
+        .filter(|_| file.tree.get("tools").is_none())?;
+    let stem = paths::join(file.root(), &format!(".github/agents/{}", named.as_str()?));
+    let mut candidates = [".agent.md", ".md"]
+        .into_iter()
+        .map(|ending| format!("{stem}{ending}"));
+    let (_, tree) = candidates.find_map(|path| PROMPTS.peek(file.files, &path))?;
+    let mut fields = Node::clone(&tree);
+    workflow::place(&mut fields, &|_| named.span);
+    Some(fields)
 }

@@ -32,7 +32,8 @@ pub(super) const IN_CLI: ServerDialect = ServerDialect {
         optional("env headers", TEXT_MAP),
     ]),
     limits: &[Key::allows_only("tools", UseNamedTools)
-        .only_if(|server| !server.strings("tools").any(|(_, tool)| tool == "*"))],
+        .only_if(|server| !server.strings("tools").any(|(_, tool)| tool == "*"))
+        .because("its list of `tools` now allows more")],
     ..ServerDialect::USUAL
 };
 

@@ -118,6 +118,12 @@ fn read(file: &mut FileReader<'_>) {
         compiled += usize::from(key.starts_with('/'));
         command(key, compiled <= MOST_EXPRESSIONS)
     });
+    // A rule that only repeats a default restricts nothing.
+    if !fields.is_on("chat.tools.terminal.ignoreDefaultAutoApproveRules") {
+        commands[1]
+            .entries
+            .retain(|entry| !lists(RISKY, &entry.written));
+    }
     if fields.is_off("chat.tools.terminal.enableAutoApprove") {
         commands[0].entries.clear();
     }

@@ -61,7 +61,10 @@ const KEYS: &[Key] = &[
         Key::denies("networkPolicy.deny", ReachHostsFromSandbox)
             .matching(Hosts)
             .items_by(|it| hosts(it, "networkPolicy.deny")),
-    ),
+    )
+    .overruled_if(|it| {
+        has_none(it) || (it.is("networkPolicy.default", "deny") && !it.has("networkPolicy.allow"))
+    }),
 ];
 
 fn has_none(fields: &Fields<'_>) -> bool {

@@ -137,7 +137,7 @@ fn check_names(file: &mut FileReader<'_>) {
         file.object(
             Ground::WrongValue,
             *span,
-            format!("No tool is called {names}."),
+            format!("The host does not know {names} as a tool."),
             DROPS,
         )
         .about("tools")

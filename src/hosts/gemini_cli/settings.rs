@@ -74,8 +74,10 @@ const KEYS: &[Key] = &[
     Key::denies("mcp.excluded", UseServers),
     Key::when("tools.sandbox", LeaveSandbox, |it| !has_sandbox(it)),
     Key::forbids("security.toolSandboxing", LeaveSandbox).overruled_if(has_sandbox),
-    Key::off_by_default("tools.sandboxNetworkAccess", ReachNetworkFromSandbox),
-    Key::allows("tools.sandboxAllowedPaths", WriteFromSandbox).matching(Paths),
+    Key::off_by_default("tools.sandboxNetworkAccess", ReachNetworkFromSandbox).under(has_sandbox),
+    Key::allows("tools.sandboxAllowedPaths", WriteFromSandbox)
+        .matching(Paths)
+        .under(has_sandbox),
     Key::allows("context.includeDirectories", WorkInDirectories).matching(Paths),
     Key::when(
         "context.fileFiltering.respectGitIgnore",

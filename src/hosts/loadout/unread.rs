@@ -2,6 +2,7 @@
 
 use super::Reach;
 use super::walker::Walker;
+use crate::hosts::common::agent_plugins;
 use crate::hosts::{Host, Hosts};
 use crate::model::loadout::Place;
 use crate::syntax::ReadError;
@@ -34,6 +35,12 @@ pub(super) fn find(reach: &Reach<'_>, roots: &[String]) -> UnreadPaths {
     let mut walker = Walker::new(reach.files, &follows);
     let mut unread = UnreadPaths::default();
     for root in roots.iter().map(|root| Place::plain(root)) {
+        for (name, host) in agent_plugins::vendor_directories(reach.files, &root.real) {
+            let place = walker.directory(&root, &name);
+            unread
+                .directories
+                .extend(place.map(|place| ConfigDirectory { place, host }));
+        }
         for &host in Host::ALL {
             let profile = host.profile();
             let file = |place, leads_outside| UnreadFile {

@@ -6,11 +6,13 @@ use super::{instructions, permission, prompts};
 use crate::hosts::common::fields::Fields;
 use crate::hosts::common::file_reader::FileReader;
 use crate::hosts::common::host_file::{HostFile, JSONC};
+use crate::hosts::common::programs;
 use crate::hosts::common::server_table::{self, ServerDialect, TEXT_MAP};
 use crate::hosts::common::servers::ServerKeys;
 use crate::hosts::common::settings::Key;
 use crate::hosts::common::shape::Shape::{Any, Flag, List, Map, Object, OneOf, Text};
 use crate::hosts::common::shape::{self, OBJECT, Shape, TEXTS, optional, required};
+use crate::hosts::loadout::{Search, SearchRoot};
 use crate::model::files::Files;
 use crate::model::grant::Capability::*;
 use crate::model::grant::{SettingItem, Trigger};
@@ -170,14 +172,36 @@ fn follow_files(file: &mut FileReader<'_>) {
             file.attach(&path);
         }
     }
-    for (_, plugin) in file
+    for (span, plugin) in file
         .fields()
         .strings("plugin")
         .filter(|(_, plugin)| plugin.starts_with('.'))
     {
-        if let Some(path) = paths::normalise(file.dir(), plugin) {
-            file.attach(&path);
-            file.unit.named_paths.push(path);
+        file.refer(
+            span,
+            plugin,
+            file.dir(),
+            Response::skips("load[s] no such plugin"),
+        );
+    }
+}
+
+/// Adds the code of the plugins that lie in the repository.
+pub(super) fn search_plugins(search: &mut Search<'_>, origin: &SearchRoot) {
+    const CODE: HostFile = programs::extensions("plugin/*");
+    let root = &origin.place.real;
+    for (source, tree) in all(search.files(), root) {
+        let dir = paths::below(root, paths::parent(&source.path)).unwrap_or_default();
+        let listed = tree
+            .get("plugin")
+            .map_or(&[][..], Node::items)
+            .iter()
+            .filter_map(Node::as_str);
+        for path in listed
+            .filter(|it| it.starts_with('.'))
+            .filter_map(|it| paths::normalise(dir, it))
+        {
+            search.host_files_at(origin, &path, &CODE);
         }
     }
 }

@@ -44,9 +44,8 @@ struct OpenCode;
 
 impl HostReader for OpenCode {
     fn search(&self, search: &mut Search<'_>, dir: &str) {
-        instructions::search_named(
-            search,
-            &SearchRoot::project(dir, Readers::new(&[Host::Opencode], &[])),
-        );
+        let origin = SearchRoot::project(dir, Readers::new(&[Host::Opencode], &[]));
+        instructions::search_named(search, &origin);
+        config::search_plugins(search, &origin);
     }
 }

@@ -10,6 +10,7 @@ use crate::model::grant::{Decision, Permission, Rulebook, Ruling, Spelling};
 use crate::model::unit::Location;
 use crate::syntax::limits::ORDERED_RULES;
 use crate::syntax::{Field, Node, Span};
+use crate::text::paths;
 use crate::text::phrase::lists;
 
 const ACTION: Shape = OneOf("allow ask deny");
@@ -81,7 +82,15 @@ pub(super) fn rulebook(
         .collect();
     inherited
         .extend((agent == Some("plan")).then(|| ruling("edit", "*", Decision::Deny, top.clone())));
-    for (source, tree) in config::all(file.files, file.root()) {
+    // The files of the directories above come first.
+    let dirs: Vec<_> = std::iter::once(file.root())
+        .chain(paths::ancestors(file.root()))
+        .collect();
+    for (source, tree) in dirs
+        .iter()
+        .rev()
+        .flat_map(|dir| config::all(file.files, dir))
+    {
         if agent.is_some() || source.path != file.source.path {
             let others = rules(&Fields::of_file(&source, Some(&tree))).into_iter();
             inherited.extend(others.filter(rulings::is_short).take(ORDERED_RULES));

@@ -53,8 +53,18 @@ fn agent(file: &mut FileReader<'_>) {
         file.name_by_path("/");
     }
     let name = file.unit.name.clone().unwrap_or_default();
+    let configurations = config::all(file.files, file.root());
+    let stays = BUILT_IN.contains(&&*name)
+        || configurations
+            .iter()
+            .any(|(_, tree)| tree.at(&["agent", &name]).is_some());
     match of_agent(file, file.tree, "", &name, file.top()) {
-        Some(grants) => file.grants = grants,
+        Some(grants) => {
+            file.grants = Grants {
+                adjusts: stays.then_some(name),
+                ..grants
+            }
+        }
         None => file.pass_over("`disable` is set"),
     }
 }

@@ -52,6 +52,10 @@ pub(crate) struct Grants {
     pub(crate) commands: Vec<Command>,
     pub(crate) sources: Vec<PluginSource>,
     pub(crate) program: Option<Program>,
+    /// The mode and the settings that hold where the file is missing, if those are not the host's defaults.
+    pub(crate) inherited: Option<Box<Grants>>,
+    /// The agent that the file only adjusts, and that is still there without it.
+    pub(crate) adjusts: Option<String>,
 }
 
 impl Grants {
@@ -70,6 +74,8 @@ impl Grants {
             commands: Vec::new(),
             sources: Vec::new(),
             program: None,
+            inherited: None,
+            adjusts: None,
         }
     }
 

@@ -166,3 +166,29 @@ fn rules_are_worked_out_through_variables_and_loops() {
         "{said:?}"
     );
 }
+
+#[test]
+fn a_guard_is_lost_when_it_runs_on_windows_alone_and_not_when_it_matches_more() {
+    let lost = |before: &str, now: &str| {
+        let [before, now] =
+            [before, now].map(|it| format!(r#"{{"hooks": {{"preToolUse": [{{{it}}}]}}}}"#));
+        let run = after(
+            &[(".github/hooks/a.json", &before)],
+            &[(".github/hooks/a.json", &now)],
+        );
+        powers(&run).iter().any(|it| it.contains("without a check"))
+    };
+    assert!(lost(r#""bash": "guard""#, r#""powershell": "guard""#));
+    assert!(!lost(
+        r#""matcher": "write_file", "bash": "guard""#,
+        r#""matcher": "write_.*", "bash": "guard""#
+    ));
+}
+
+#[test]
+fn a_scripts_own_file_among_hooks_is_no_file_of_hooks() {
+    assert_eq!(
+        scan(&[(".github/hooks/guard/tsconfig.json", "{\n// Ours.\n}\n")]).new_findings(),
+        [""; 0]
+    );
+}

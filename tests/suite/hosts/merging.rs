@@ -98,3 +98,29 @@ fn one_fault_that_two_hosts_mind_is_one_finding_with_what_each_does() {
         )
     );
 }
+
+#[test]
+fn a_guard_that_several_hosts_lose_is_one_finding() {
+    let nested = |event: &str| {
+        json!({"hooks": {event: [{"hooks": [{"type": "command", "command": "guard"}]}]}})
+            .to_string()
+    };
+    let base = [
+        (".codex/hooks.json", &*nested("PreToolUse")),
+        (".gemini/settings.json", &nested("BeforeTool")),
+    ];
+    let finding = after(&base, &base.map(|(path, _)| (path, "{}"))).only("power/new-hook");
+    assert_eq!(finding["data"]["hosts"], json!(["codex", "gemini-cli"]));
+}
+
+#[test]
+fn each_hosts_spelling_of_a_path_is_the_same_server() {
+    let server =
+        |path: &str| json!({"mcpServers": {"s": {"command": "node", "args": [path]}}}).to_string();
+    let files = [
+        (".mcp.json", &*server("./s.js")),
+        (".gemini/settings.json", &server("s.js")),
+        (".cursor/mcp.json", &server("${workspaceFolder}/s.js")),
+    ];
+    assert_eq!(powers(&after(&[("s.js", "")], &files)).len(), 1);
+}

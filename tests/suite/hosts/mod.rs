@@ -6,6 +6,7 @@ mod faults;
 mod files;
 mod instructions;
 mod keys;
+mod layers;
 mod merging;
 mod workflows;
 

@@ -132,11 +132,20 @@ pub(super) fn of<'a>(unit: Option<&'a Unit>, context: &Context<'a>) -> Vec<Grant
         return with_echoes(comparisons);
     };
     for reading in &old_unit.readings {
-        let (Some(old), Some(root)) = (reading.grants(), reading.whole_root()) else {
+        let Some(old) = reading.grants() else {
             continue;
         };
-        let successor =
-            reading_of(unit, reading.host).filter(|new| stays(base, head, reading, new));
+        let of_agent = reading.roots.first().filter(|_| old.adjusts.is_some());
+        let Some(root) = reading.whole_root().or(of_agent) else {
+            continue;
+        };
+        let adjusts_it = |new: &&Reading| {
+            new.grants()
+                .is_none_or(|new| old.adjusts.is_none() || new.adjusts == old.adjusts)
+        };
+        let successor = reading_of(unit, reading.host)
+            .filter(|new| stays(base, head, reading, new))
+            .filter(adjusts_it);
         let dropped = match successor.map(|new| &new.outcome) {
             Some(Outcome::Loaded(new))
                 if successor.is_some_and(|new| new.roots.is_empty())
@@ -145,6 +154,7 @@ pub(super) fn of<'a>(unit: Option<&'a Unit>, context: &Context<'a>) -> Vec<Grant
                 Some(("its plugin does not load", &new.top))
             }
             Some(Outcome::Loaded(_)) => continue,
+            Some(_) if of_agent.is_some() => continue,
             Some(Outcome::Dropped { cause, location }) => Some((cause.as_str(), location)),
             None if loadout::stands(head, reading.host, root) => None,
             None => continue,
@@ -237,6 +247,11 @@ impl<'a> GrantComparison<'a> {
             own: self.new,
             root: of_root(self.head, self.reading),
         }
+    }
+
+    /// What holds on a side that lacks the file.
+    pub(super) fn inherited(&self) -> Option<&'a Grants> {
+        self.new.or(self.old)?.inherited.as_deref()
     }
 
     /// Whether the user is asked before the unit uses a tool that nothing approves.

@@ -8,7 +8,9 @@ use std::collections::BTreeSet;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::model::grant::Hook;
+use crate::model::grant::{Hook, covers_text};
+
+const MOST_PATTERNS: usize = 32;
 
 /// A matcher, known by the address of the targets that its handlers share.
 type Matcher = *const Option<String>;
@@ -28,6 +30,8 @@ type Sets = [Option<usize>; 2];
 pub(super) struct Coverage<'a> {
     /// The matchers that list each name. `None` is everything.
     listing: FxHashMap<Option<&'a str>, BTreeSet<Matcher>>,
+    /// The first of those names that have `.*`, each also as a pattern of wildcards.
+    patterns: Vec<(&'a str, String)>,
     /// Each set of matchers that some handler stands under, once.
     sets: Vec<BTreeSet<Matcher>>,
     set_of: FxHashMap<Handler<'a>, usize>,
@@ -56,6 +60,11 @@ impl<'a> Coverage<'a> {
             let matcher = hook.targets.as_ptr();
             if noted.insert(matcher) {
                 for target in hook.targets.iter() {
+                    if let Some(name) = target.as_deref().filter(|it| it.contains(".*"))
+                        && coverage.patterns.len() < MOST_PATTERNS
+                    {
+                        coverage.patterns.push((name, name.replace(".*", "*")));
+                    }
                     coverage
                         .listing
                         .entry(target.as_deref())
@@ -133,6 +142,12 @@ impl<'a> Coverage<'a> {
         };
         let has_all = has(None);
         let targets = hook.targets.iter().map(Option::as_deref);
-        targets.filter(move |target| !has_all && !has(*target))
+        let matches = move |name: &str| {
+            let mut patterns = self.patterns.iter();
+            patterns.any(|(listed, pattern)| covers_text(pattern, name) && has(Some(listed)))
+        };
+        targets.filter(move |target| {
+            !has_all && !has(*target) && !target.filter(|it| !it.contains('|')).is_some_and(matches)
+        })
     }
 }

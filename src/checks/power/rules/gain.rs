@@ -30,8 +30,10 @@ pub(super) fn new_essence(command: &Command) -> Option<Vec<String>> {
 /// What tells a command from others in any host's spelling, its release included.
 pub(super) fn across_hosts(command: &Command) -> String {
     match new_essence(command) {
-        Some(words) if words.iter().any(|word| word.starts_with('\0')) => words.join(" "),
-        _ => command.shown.clone(),
+        Some(words) if words.iter().any(|word| word.starts_with('\0')) => {
+            words.join(" ").replace('\0', "")
+        }
+        _ => command.shown.replace(" ./", " "),
     }
 }
 
@@ -89,6 +91,18 @@ impl GrantComparison<'_> {
             .data("hosts", hosts);
         told.likeness = likeness;
         told
+    }
+
+    /// `gain` with its true cause, where the file goes and one above it takes over.
+    pub(super) fn by_inheritance(&self, gain: Gain) -> Gain {
+        match self.new.is_none() && self.inherited().is_some() {
+            true => Gain {
+                location: self.absence(),
+                because: "the configuration above this one now decides".to_owned(),
+                ..gain
+            },
+            false => gain,
+        }
     }
 
     /// Keeps the findings of a file's parts, and of a host that only visits it, apart from the others.

@@ -1,10 +1,12 @@
 //! The guards that go, narrow or can no longer run, with no new one in their place. `power/new-hook` reports them.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::comparison::GrantComparison;
 use super::coverage::Coverage;
-use super::gain::Gain;
+use super::gain::{Gain, across_hosts};
 use crate::checks::Reporter;
 use crate::checks::power::risk::{AbilityKind, MOST_NAMED, Risk};
 use crate::checks::power::wording::{self, Can};
@@ -98,8 +100,17 @@ pub(super) fn tell(comparison: &GrantComparison<'_>, added: &[&Hook], report: &m
         because,
         subject: first.event.clone(),
     };
+    let actions: BTreeSet<_> = lost
+        .iter()
+        .map(|guard| {
+            guard
+                .command()
+                .map_or_else(|| guard.identity.clone(), across_hosts)
+        })
+        .collect();
     let told = comparison
         .tell(report, gain)
+        .alike(format!("lost {actions:?}"))
         .data("event", first.event.as_str());
     if let Some((Obstacle::NotExecutable(path), _)) = stopped {
         let command = format!("git update-index --chmod=+x {}", shell_word(path));

@@ -46,10 +46,16 @@ fn check_list(
         .iter()
         .flat_map(|grants| grants.listed(Decision::Approve))
         .collect();
-    let overruled: Permissions = new
-        .listed(Decision::Ask)
-        .chain(new.listed(Decision::Deny))
-        .collect();
+    // Codex judges a command by the rules of all its files.
+    let now = comparison.in_force_now();
+    let rivals = now
+        .iter()
+        .flat_map(|grants| &grants.permissions)
+        .filter(|other| other.spelling.leaves_sandbox && list.spelling.leaves_sandbox);
+    let stricter = rivals
+        .chain(&new.permissions)
+        .filter(|other| other.effect != Decision::Approve);
+    let overruled: Permissions = stricter.flat_map(|other| &other.entries).collect();
     let is_new = |entry: &&ListedPermission| {
         let permission = &entry.permission;
         !had.covers(permission)

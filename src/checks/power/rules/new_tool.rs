@@ -61,7 +61,10 @@ fn check_listed(
             format!("{are} in the {key} of this agent, which did not load before"),
             || format!("{are} in its {key}"),
         ),
-        (None, None) => format!("{are} in the {key} of this new agent"),
+        (None, None) => format!(
+            "{are} in the {key} of this new {}",
+            comparison.unit.id.kind.name()
+        ),
     };
     let gain = Gain {
         location: added.location(),

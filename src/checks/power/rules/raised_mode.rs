@@ -17,14 +17,20 @@ pub(super) const RULE: Rule = Rule::new(
 fn check(unit: Option<&Unit>, context: &Context<'_>, report: &mut Reporter) {
     for comparison in comparison::of(unit, context) {
         if let Some(gain) = raised(&comparison) {
-            comparison.tell(report, gain);
+            comparison.tell(report, comparison.by_inheritance(gain));
         }
     }
 }
 
 fn raised(comparison: &GrantComparison<'_>) -> Option<Gain> {
-    let old = comparison.old.and_then(|grants| grants.mode.as_ref());
-    let new = comparison.new.and_then(|grants| grants.mode.as_ref());
+    let old = comparison
+        .old
+        .or(comparison.inherited())
+        .and_then(|grants| grants.mode.as_ref());
+    let new = comparison
+        .new
+        .or(comparison.inherited())
+        .and_then(|grants| grants.mode.as_ref());
     let mode =
         |setting: Option<&ModeSetting>| setting.map(|setting| setting.mode).unwrap_or_default();
     if mode(new) <= mode(old) {

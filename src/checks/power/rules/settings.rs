@@ -23,7 +23,7 @@ pub(super) fn check(topic: Topic, comparison: &GrantComparison<'_>, report: &mut
     let is_of_the_project =
         comparison.unit.id.kind == Kind::Settings && comparison.reading.part().is_none();
     let is_new_unit = comparison.old.is_none() && !is_of_the_project;
-    let absence = comparison.absence();
+    let (absence, inherited) = (comparison.absence(), comparison.inherited());
     for setting in &either.settings {
         let is_wanted = capability::describe(setting.capability).0 == topic
             && (!is_new_unit || capability::is_notable_when_new(setting.capability));
@@ -31,8 +31,8 @@ pub(super) fn check(topic: Topic, comparison: &GrantComparison<'_>, report: &mut
             continue;
         }
         let unset = setting.unset(&absence);
-        let old = counterpart(comparison.old, setting).unwrap_or(&unset);
-        let new = counterpart(comparison.new, setting).unwrap_or(&unset);
+        let old = counterpart(comparison.old.or(inherited), setting).unwrap_or(&unset);
+        let new = counterpart(comparison.new.or(inherited), setting).unwrap_or(&unset);
         let reached = comparison
             .old
             .and_then(|grants| with_all_reached(old, grants));
@@ -40,7 +40,7 @@ pub(super) fn check(topic: Topic, comparison: &GrantComparison<'_>, report: &mut
             if setting.capability == Capability::KeepMemory && could_edit(comparison) {
                 gain.can.risk = Risk::Low;
             }
-            comparison.tell(report, gain);
+            comparison.tell(report, comparison.by_inheritance(gain));
         }
     }
 }
