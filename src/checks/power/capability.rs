@@ -155,7 +155,7 @@ pub(super) fn describe(capability: Capability) -> (Topic, &'static str) {
         StartServers => (Server, "start {} without asking"),
         UseServers => (Server, "use {} as an MCP server"),
         UseRemoteAgent => (Server, "hand its task to the agent at {}"),
-        UseApps => (Server, "use the connected app {}"),
+        UseApps => (Server, "use the user's connection to {}"),
 
         InstallDependencies => (Source, "install {} along with itself"),
         DependOnMarketplaces => (Source, "pull in plugins from {}"),

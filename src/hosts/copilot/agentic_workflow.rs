@@ -9,13 +9,14 @@ use crate::hosts::common::{servers, tools, workflow};
 use crate::model::grant::Capability::*;
 use crate::model::grant::Matching::Hosts;
 use crate::model::grant::{
-    Decision, Permission, PermissionList, ServerKind, SettingItem, Spelling,
+    Decision, Extent, Permission, PermissionList, ServerKind, SettingItem, Spelling,
 };
 use crate::model::objection::Response;
 use crate::model::unit::Kind;
 use crate::syntax::frontmatter::{Closing, Delimiters, Opening};
 use crate::syntax::yaml::Dialect;
 use crate::syntax::{Node, one_or_many};
+use crate::text::paths;
 use crate::text::phrase::lists;
 
 const DELIMITERS: Delimiters = Delimiters {
@@ -85,6 +86,7 @@ const KEYS: &[Key] = &[
 fn read(file: &mut FileReader<'_>) {
     let fields = file.fields();
     file.settings(KEYS);
+    forget_prose(file);
     let mut entries = Vec::new();
     if let Some(shell) = file.tree.get("tools").and_then(|tools| tools.field("bash")) {
         // With no value it has a few commands that only read.
@@ -111,6 +113,31 @@ fn read(file: &mut FileReader<'_>) {
     });
     if let Some(table) = fields.get("mcp-servers") {
         file.grants.servers = servers::read(file.source, table, ServerKind::Mcp, &file.commands());
+    }
+}
+
+/// An import from the repository that declares nothing is only more of the prompt.
+fn forget_prose(file: &mut FileReader<'_>) {
+    const DECLARING: &str = "tools mcp-servers mcp-scripts network safe-outputs steps jobs permissions imports skills engine services";
+    let (files, dir) = (file.files, file.dir());
+    let is_prose = |item: &SettingItem| {
+        let found = paths::normalise(dir, &item.label).and_then(|path| FILE.peek(files, &path));
+        found.is_some_and(|(_, tree)| {
+            !tree
+                .fields()
+                .iter()
+                .any(|field| lists(DECLARING, &field.key))
+        })
+    };
+    for setting in file
+        .grants
+        .settings
+        .iter_mut()
+        .filter(|it| it.key == "imports")
+    {
+        if let Extent::Allows(items) = &mut setting.extent {
+            items.retain(|item| !is_prose(item));
+        }
     }
 }
 

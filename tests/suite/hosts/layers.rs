@@ -154,3 +154,39 @@ fn what_a_plugin_keeps_for_one_vendor_is_a_gap() {
         hooks
     );
 }
+
+#[test]
+fn the_same_script_from_the_top_or_behind_a_test_is_a_note() {
+    let hooks = |command: &str| {
+        serde_json::json!({"hooks": {"Stop": [{"hooks": [{"type": "command", "command": command}]}]}}).to_string()
+    };
+    let base = [
+        (".codex/hooks.json", &*hooks("node t/a.js")),
+        ("t/a.js", ""),
+    ];
+    let levels = [
+        (r#"node "$(git rev-parse --show-toplevel)/t/a.js""#, "note"),
+        ("[ ! -f t/a.js ] || node t/a.js", "note"),
+        ("[ -f no/such ] && node t/a.js", "warning"),
+        ("[ ! -f $(id) ] || node t/a.js", "warning"),
+    ];
+    for (command, level) in levels {
+        assert_eq!(
+            after(&base, &[(base[0].0, &hooks(command))]).only("power/new-hook")["level"],
+            level,
+            "{command}"
+        );
+    }
+}
+
+#[test]
+fn a_plugins_own_app_is_a_note_and_another_is_a_warning() {
+    let base = [(".codex-plugin/plugin.json", r#"{"name": "p"}"#)];
+    for (app, level) in [("p", "note"), ("github", "warning")] {
+        let apps = format!(r#"{{"apps": {{"{app}": {{"id": "a"}}}}}}"#);
+        assert_eq!(
+            after(&base, &[(".app.json", &apps)]).only("power/new-server")["level"],
+            level
+        );
+    }
+}

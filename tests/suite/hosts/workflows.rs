@@ -133,3 +133,16 @@ fn the_configuration_in_a_steps_home_is_compared() {
         ["warning power/new-access ci/config.toml:1"]
     );
 }
+
+#[test]
+fn an_import_of_an_agentic_workflow_is_a_gain_only_if_it_declares_something() {
+    let (path, shared) = (".github/workflows/a.md", ".github/workflows/shared/b.md");
+    for (imported, count) in [("Be brief.\n", 0), ("---\ntools: {bash: true}\n---\n", 1)] {
+        let base = [(path, "---\non: push\n---\n"), (shared, imported)];
+        let run = after(
+            &base,
+            &[(path, "---\non: push\nimports: [shared/b.md]\n---\n")],
+        );
+        assert_eq!(powers(&run).len(), count, "{imported}");
+    }
+}

@@ -30,7 +30,7 @@ pub(in crate::checks::power) fn essence(
     command: &Command,
     moved: &dyn Fn(&str) -> Option<String>,
 ) -> Option<Vec<String>> {
-    let mut line = command.line.trim();
+    let mut line = after_test(command.line.trim());
     while let Some(rest) = IDLE_ENDINGS
         .iter()
         .find_map(|ending| line.strip_suffix(ending))
@@ -100,8 +100,35 @@ fn interprets(program: &str, script: &str) -> bool {
 }
 
 /// The path that `word` gives from one of the host's variables, or from the working directory.
+/// `line` without a test at its start of whether a file that it names is there.
+fn after_test(line: &str) -> &str {
+    let tests = [
+        ("[ ! -f ", " ] || "),
+        ("[ -f ", " ] && "),
+        ("[ -x ", " ] && "),
+        ("test -f ", " && "),
+    ];
+    let split = |(opening, closing): &(&str, &str)| line.strip_prefix(opening)?.split_once(closing);
+    let is_a_path = |text: &str| {
+        text.contains('/') && !text.contains(['(', '`', ';', '|', '&', '<', '>', '\n'])
+    };
+    tests
+        .iter()
+        .find_map(split)
+        .filter(|(tested, rest)| is_a_path(tested) && rest.split(' ').any(|word| word == *tested))
+        .map_or(line, |(_, rest)| rest)
+}
+
 fn in_repository(word: &Word, environment: &Environment) -> Option<String> {
-    if word.is_literal() {
+    if let Some(rest) = word
+        .text
+        .strip_prefix("$(git rev-parse --show-toplevel)/")
+        .filter(|_| !word.is_literal())
+    {
+        return (!rest.contains(['$', '`'])).then(|| paths::normalise("", rest))?;
+    }
+    // A host fills in its variables in a server's arguments, which are quoted here.
+    if word.is_literal() && !word.text.starts_with("${") {
         let is_path = word.text.contains('/')
             && !word.text.starts_with(['/', '~', '-', '@'])
             && !word.text.contains([':', '@']);

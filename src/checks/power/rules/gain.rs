@@ -29,12 +29,17 @@ pub(super) fn new_essence(command: &Command) -> Option<Vec<String>> {
 
 /// What tells a command from others in any host's spelling, its release included.
 pub(super) fn across_hosts(command: &Command) -> String {
-    match new_essence(command) {
-        Some(words) if words.iter().any(|word| word.starts_with('\0')) => {
-            words.join(" ").replace('\0', "")
-        }
-        _ => command.shown.replace(" ./", " "),
-    }
+    let Some(words) = new_essence(command) else {
+        return command.shown.clone();
+    };
+    let words = words
+        .iter()
+        .map(|word| word.trim_start_matches('\0').trim_start_matches("./"));
+    let releases = command
+        .shown
+        .split(' ')
+        .filter(|word| word.contains(['@', '=', ':']) && !word.contains('$'));
+    words.chain(releases).collect::<Vec<_>>().join(" ")
 }
 
 /// What a sentence calls the holder of a power, and what a table does.

@@ -10,6 +10,7 @@ use crate::checks::power::risk::{self, Risk};
 use crate::checks::power::tools;
 use crate::checks::power::wording::Can;
 use crate::model::grant::{Capability, Extent, Grants, Setting, SettingItem, Written};
+use crate::model::loadout::Holder;
 use crate::model::unit::Kind;
 use crate::text::mask;
 use crate::text::phrase::{code, short_list};
@@ -38,6 +39,12 @@ pub(super) fn check(topic: Topic, comparison: &GrantComparison<'_>, report: &mut
             .and_then(|grants| with_all_reached(old, grants));
         if let Some(mut gain) = widening(reached.as_ref().unwrap_or(old), new) {
             if setting.capability == Capability::KeepMemory && could_edit(comparison) {
+                gain.can.risk = Risk::Low;
+            }
+            // That is what the plugin is, and each user still has to connect the app.
+            let is_its_own = |app: &String| matches!(&comparison.reading.holder, Holder::Plugin(Some(name)) if name == app);
+            if setting.capability == Capability::UseApps && gain.can.targets.iter().all(is_its_own)
+            {
                 gain.can.risk = Risk::Low;
             }
             comparison.tell(report, comparison.by_inheritance(gain));
