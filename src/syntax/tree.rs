@@ -201,6 +201,23 @@ impl Node {
             })
             .or_else(|| self.items().iter().find_map(Self::repeated_key))
     }
+
+    /// Gives each span another place, for a tree that is read as a part of another file.
+    pub(crate) fn place(&mut self, in_file: &dyn Fn(Span) -> Span) {
+        self.span = in_file(self.span);
+        match &mut self.value {
+            Value::List(items) => items.iter_mut().for_each(|item| item.place(in_file)),
+            Value::Map(fields) => {
+                for field in fields {
+                    field.key_span = in_file(field.key_span);
+                    field.value.place(in_file);
+                    // The same text may stand earlier in the input, and a value never comes before its key.
+                    field.value.span = field.value.span.max(field.key_span);
+                }
+            }
+            _ => {}
+        }
+    }
 }
 
 /// The items of a list, or else the value itself.

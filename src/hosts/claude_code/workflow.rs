@@ -6,7 +6,8 @@ use crate::hosts::common::file_reader::FileReader;
 use crate::hosts::common::host_file::HostFile;
 use crate::hosts::common::servers;
 use crate::hosts::common::settings::{self, Key};
-use crate::hosts::common::workflow::{self, entries};
+use crate::hosts::common::step_inputs::{self, entries};
+use crate::hosts::common::workflow;
 use crate::model::grant::Capability::*;
 use crate::model::grant::{Decision, Grants, ModeSetting, PermissionMode, ServerKind, SettingItem};
 use crate::syntax::one_or_many;
@@ -97,8 +98,8 @@ fn bots(inputs: &Fields<'_>) -> Vec<SettingItem> {
 }
 
 fn step(file: &mut FileReader<'_>, inputs: &Fields<'_>) -> Grants {
-    let options = workflow::options(file, inputs, "claude_args", OPTIONS);
-    let top = workflow::near(inputs, "claude_args");
+    let options = step_inputs::options(file, inputs, "claude_args", OPTIONS);
+    let top = step_inputs::near(inputs, "claude_args");
     let arguments = inputs.of_part(&options, top);
     let commands = file.commands();
     let mut grants = Grants::none(inputs.top());
@@ -107,7 +108,7 @@ fn step(file: &mut FileReader<'_>, inputs: &Fields<'_>) -> Grants {
     let document = inputs
         .get("settings")
         .or(arguments.get("--settings"))
-        .and_then(|input| workflow::document(file, input));
+        .and_then(|input| step_inputs::document(file, input));
     let own = document.as_ref().map_or(inputs.unset(), |(source, tree)| {
         Fields::of_file(source, Some(tree))
     });
@@ -123,7 +124,7 @@ fn step(file: &mut FileReader<'_>, inputs: &Fields<'_>) -> Grants {
         .into_iter()
         .chain(arguments.get("--mcp-config"));
     for input in configurations.flat_map(one_or_many) {
-        if let Some((source, tree)) = workflow::document(file, input)
+        if let Some((source, tree)) = step_inputs::document(file, input)
             && let Some(table) = tree.get("mcpServers")
         {
             grants

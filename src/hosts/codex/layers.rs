@@ -2,7 +2,6 @@
 
 use super::config;
 use crate::hosts::common::file_reader::FileReader;
-use crate::hosts::common::workflow;
 use crate::syntax::{Field, Node, Value};
 use crate::text::paths;
 
@@ -14,7 +13,7 @@ pub(super) fn above(file: &FileReader<'_>) -> Option<Node> {
     let mut all = trees.fold(None, |near, (_, far)| {
         Some(near.map_or_else(|| Node::clone(&far), |near| over(&near, &far)))
     })?;
-    workflow::place(&mut all, &|_| file.top());
+    all.place(&|_| file.top());
     Some(all)
 }
 

@@ -5,7 +5,8 @@ use crate::hosts::common::fields::Fields;
 use crate::hosts::common::file_reader::{FileReader, local_path};
 use crate::hosts::common::host_file::HostFile;
 use crate::hosts::common::settings::{self, Key};
-use crate::hosts::common::workflow::{self, entries};
+use crate::hosts::common::step_inputs::{self, entries};
+use crate::hosts::common::workflow;
 use crate::model::grant::Capability::*;
 use crate::model::grant::{Extent, Grants};
 use crate::syntax::{Node, Span, toml, yaml};
@@ -83,8 +84,8 @@ fn is_open(inputs: &Fields<'_>) -> bool {
 }
 
 fn step(file: &mut FileReader<'_>, inputs: &Fields<'_>) -> Grants {
-    let options = workflow::options(file, inputs, "codex-args", OPTIONS);
-    let top = workflow::near(inputs, "codex-args");
+    let options = step_inputs::options(file, inputs, "codex-args", OPTIONS);
+    let top = step_inputs::near(inputs, "codex-args");
     let arguments = inputs.of_part(&options, top);
     let overrides = overrides(&arguments, top).unwrap_or_else(|| {
         file.leave_unread("the `--config` options in `codex-args` do not make one table");

@@ -29,6 +29,7 @@ pub(super) mod settings;
 pub(crate) mod shape;
 pub(crate) mod skill;
 pub(super) mod sources;
+pub(super) mod step_inputs;
 pub(super) mod text_file;
 pub(crate) mod tools;
 mod triggers;

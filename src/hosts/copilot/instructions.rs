@@ -4,7 +4,7 @@ use super::permission;
 use crate::hosts::common::file_reader::FileReader;
 use crate::hosts::common::host_file::{HostFile, Syntax};
 use crate::hosts::common::importing::{self, Importing};
-use crate::hosts::common::{instructions, tools, workflow};
+use crate::hosts::common::{instructions, tools};
 use crate::model::grant::Decision;
 use crate::model::unit::Kind;
 use crate::syntax::Node;
@@ -84,6 +84,6 @@ fn agents_fields(file: &FileReader<'_>) -> Option<Node> {
         .map(|ending| format!("{stem}{ending}"));
     let (_, tree) = candidates.find_map(|path| PROMPTS.peek(file.files, &path))?;
     let mut fields = Node::clone(&tree);
-    workflow::place(&mut fields, &|_| named.span);
+    fields.place(&|_| named.span);
     Some(fields)
 }

@@ -6,8 +6,9 @@ use crate::hosts::common::fields::Fields;
 use crate::hosts::common::file_reader::FileReader;
 use crate::hosts::common::host_file::HostFile;
 use crate::hosts::common::settings::{self as keys, Key};
+use crate::hosts::common::step_inputs::{self, entries};
 use crate::hosts::common::tools;
-use crate::hosts::common::workflow::{self, entries};
+use crate::hosts::common::workflow;
 use crate::model::grant::Capability::*;
 use crate::model::grant::{Decision, Extent, Grants, Setting};
 use crate::syntax::Node;
@@ -56,7 +57,7 @@ fn is_a_git_ref(inputs: &Fields<'_>) -> bool {
 fn step(file: &mut FileReader<'_>, inputs: &Fields<'_>) -> Grants {
     let document = inputs
         .get("settings")
-        .and_then(|input| workflow::document(file, input));
+        .and_then(|input| step_inputs::document(file, input));
     let (source, tree) = document.unwrap_or_else(|| (file.source.clone(), Node::EMPTY_MAP));
     let mut grants = file.read_inner(&source, &tree, settings::add_grants);
     grants.top = inputs.top();
