@@ -42,7 +42,8 @@ pub(super) fn dead_link(host: Host, path: &str, error: &ReadError) -> Objection 
 /// Each host that was run takes the bytes for UTF-8. Where git has no links, it writes one as a file with the target's path.
 pub(super) fn object_to_saving(file: &mut FileReader<'_>) {
     let text = file.source.slice(file.source.content());
-    let is_a_path = text.ends_with(".md") && !text.contains(char::is_whitespace);
+    let is_a_path =
+        text.ends_with(".md") && !text.contains(char::is_whitespace) && !is_in_a_skill(file);
     let target = is_a_path
         .then(|| paths::normalise(file.dir(), text))
         .flatten();

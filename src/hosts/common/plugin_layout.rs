@@ -281,6 +281,12 @@ pub(crate) fn name(files: &dyn Files, host: Host, dir: &str) -> Option<String> {
     (!name.is_empty()).then_some(name)
 }
 
+/// Has the snapshot remember what a search asks about the plugin in `dir`.
+pub(in crate::hosts) fn read_ahead(files: &dyn Files, host: Host, dir: &str) {
+    takes_default_skills(files, host, dir);
+    is_refused(files, host, dir);
+}
+
 /// Whether `host` loads nothing of the plugin in `dir`, for a fault of its manifest.
 pub(in crate::hosts) fn is_refused(files: &dyn Files, host: Host, dir: &str) -> bool {
     struct IsRefused(bool);

@@ -24,6 +24,8 @@ mod walker;
 
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
 pub(crate) use self::budget::{Budget, SkillList, skill_list};
 pub(in crate::hosts) use self::descent::Step;
 pub(crate) use self::descent::{Miss, Missed};
@@ -57,8 +59,22 @@ impl Loadouts {
         let starts = roots::find(reach);
         let follows = |place: &_| reach.follows(place);
         let mut search = Search::new(reach.files, &follows);
-        for dir in &starts.roots {
-            search.start_from(dir);
+        // The search goes root by root, so what it needs of each plugin's manifest is read beforehand, in parallel.
+        let of_plugin = |dir: &String| {
+            let hosts = plugin_hosts(reach.files, dir);
+            hosts
+                .iter()
+                .for_each(|host| plugin_layout::read_ahead(reach.files, host, dir));
+            hosts
+        };
+        let plugins: Vec<_> = starts
+            .roots
+            .par_iter()
+            .with_min_len(16)
+            .map(of_plugin)
+            .collect();
+        for (dir, hosts) in starts.roots.iter().zip(plugins) {
+            search.start_from(dir, hosts);
         }
         // People work among the tests, so instructions there are real, while configuration there is a fixture.
         for (dir, &host) in starts

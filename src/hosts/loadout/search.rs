@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use super::descent::{Seekers, Step};
 use super::unread::UnreadFile;
 use super::walker::{DeadEnd, Walker};
-use super::{LoadoutEntry, Position, plugin_hosts, roots};
+use super::{LoadoutEntry, Position, roots};
 use crate::hosts::common::host_file::HostFile;
 use crate::hosts::common::skill::ENTRY_FILE;
 use crate::hosts::common::{package, plugin_layout};
@@ -115,12 +115,11 @@ impl<'a> Search<'a> {
         self.walker.files
     }
 
-    /// Adds what each host loads when it starts in `dir`, or has `dir` as a plugin.
-    pub(super) fn start_from(&mut self, dir: &str) {
+    /// Adds what each host loads when it starts in `dir`, and what `hosts` load from it as a plugin.
+    pub(super) fn start_from(&mut self, dir: &str, hosts: Hosts) {
         for &host in Host::ALL {
             self.project(host, dir);
         }
-        let hosts = plugin_hosts(self.files(), dir);
         for host in hosts.iter() {
             plugin_layout::search(self, host, &Place::plain(dir));
         }
