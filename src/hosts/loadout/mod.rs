@@ -118,12 +118,14 @@ impl Loadouts {
 
 /// The hosts that have a plugin in `dir`.
 pub(crate) fn plugin_hosts(files: &dyn Files, dir: &str) -> Hosts {
+    // A folder of manifests that has only a marketplace makes no plugin of its directory.
+    let marks_one = |marker: &&str| {
+        let holds = |name| files.has(dir, &paths::join(marker, name));
+        files.has(dir, marker) && (holds("plugin.json") || !holds("marketplace.json"))
+    };
     let has_plugin = |host: &Host| {
         let profile = host.profile();
-        profile
-            .plugin_markers
-            .iter()
-            .any(|marker| files.has(dir, marker))
+        profile.plugin_markers.iter().any(marks_one)
             || profile.reader.has_plugin(files, dir)
             || (profile.takes_agent_plugins && agent_plugins::is_at(files, dir))
             || profile

@@ -56,6 +56,7 @@ fn the_seven_repositories_have_only_their_known_skill_faults() {
     known.extend([
         "skill/name-mismatch writing-rules",
         "skill/long-description claude-api",
+        "skill/over-budget typing-exclusion-worker",
     ]);
     known.extend(["skill/broken-reference excalidraw-diagram-generator"; 3]);
     known.extend(["skill/broken-reference gdpr-compliant"; 4]);

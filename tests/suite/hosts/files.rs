@@ -148,3 +148,16 @@ fn lose_object(repo: &Repo, path: &str) {
     let (folder, name) = id.trim().split_at(2);
     repo.remove(&format!(".git/objects/{folder}/{name}"));
 }
+
+#[test]
+fn a_marketplace_makes_a_plugin_of_its_own_directory_only_by_listing_it() {
+    let hooks = r#"{"version": 1, "hooks": {"stop": [{"command": "make"}]}}"#;
+    for (entries, count) in [("", 0), (r#"{"name": "p", "source": "./"}"#, 1)] {
+        let listing = format!(r#"{{"name": "m", "plugins": [{entries}]}}"#);
+        let run = after(
+            &[(".cursor-plugin/marketplace.json", &listing)],
+            &[("hooks/hooks.json", hooks)],
+        );
+        assert_eq!(run.new_findings().len(), count, "{entries}");
+    }
+}
