@@ -134,7 +134,7 @@ fn level(objection: &Objection, claims: Claims, context: &Context<'_>) -> Level 
     let Some(host) = Host::named(objection.host) else {
         return Level::Note;
     };
-    let was_run = Hosts::tested().contains(host);
+    let was_run = host.is_tested();
     let is_of_instructions = matches!(
         objection.ground,
         Ground::Cut | Ground::OutsideImport | Ground::DeepImport | Ground::IgnoredFile
@@ -181,7 +181,7 @@ fn responses(group: &[&Objection]) -> String {
 
 fn name(objection: &Objection) -> String {
     match Host::named(objection.host) {
-        Some(host) if !Hosts::tested().contains(host) => host.with_standing(),
+        Some(host) if !host.is_tested() => host.with_standing(),
         Some(host) if objection.footing == Footing::Release => host.with_version(),
         _ => code(objection.host),
     }

@@ -113,7 +113,7 @@ fn probes(files: &dyn Files, named: &str) -> Vec<String> {
 
 /// Where git would see a write to `path`, which may not exist yet.
 fn through_links(files: &dyn Files, path: &str) -> String {
-    let mut starts = std::iter::once(path).chain(paths::ancestors(path));
+    let mut starts = paths::upwards(path);
     let real = starts.find_map(|start| {
         let rest = paths::below(start, path).unwrap_or_default();
         paths::normalise(&files.resolve(start).ok()?.path, rest)

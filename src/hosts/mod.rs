@@ -97,6 +97,11 @@ impl Host {
         }
     }
 
+    /// Whether the conformance suite runs it.
+    pub(crate) fn is_tested(self) -> bool {
+        self.profile().tested.is_some()
+    }
+
     /// Its name as code, marked if the conformance suite did not run it.
     pub(crate) fn with_standing(self) -> String {
         match self.profile().tested {

@@ -216,8 +216,7 @@ impl Ignores {
             .by_directory
             .read()
             .unwrap_or_else(PoisonError::into_inner);
-        let nearest_first: Vec<_> = std::iter::once(dir)
-            .chain(paths::ancestors(dir))
+        let nearest_first: Vec<_> = paths::upwards(dir)
             .filter_map(|above| Some((above, Arc::clone(known.get(above)?))))
             .collect();
         move |item| {

@@ -86,6 +86,11 @@ pub(crate) fn ancestors(path: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(path), |path| (!path.is_empty()).then(|| parent(path))).skip(1)
 }
 
+/// `dir` itself, and then its [`ancestors`].
+pub(crate) fn upwards(dir: &str) -> impl Iterator<Item = &str> {
+    std::iter::once(dir).chain(ancestors(dir))
+}
+
 /// How a file in `dir` would write `path`.
 pub(crate) fn relative(dir: &str, path: &str) -> String {
     match below(dir, path) {

@@ -79,12 +79,8 @@ impl Effect {
     }
 
     fn clause(&self, hosts: Hosts) -> String {
-        let (run, not_run): (Vec<_>, Vec<_>) = hosts
-            .iter()
-            .partition(|&host| Hosts::tested().contains(host));
-        let marked = not_run
-            .iter()
-            .map(|host| format!("{} (not run)", phrase::code(host.name())));
+        let (run, not_run): (Vec<_>, Vec<_>) = hosts.iter().partition(|&host| host.is_tested());
+        let marked = not_run.iter().map(|host| host.with_standing());
         let names: Vec<_> = run
             .iter()
             .map(|host| phrase::code(host.name()))

@@ -3,8 +3,8 @@
 use std::fmt::Write;
 
 use super::NOTICE;
+use crate::hosts::Host;
 use crate::hosts::coverage::CoveredPath;
-use crate::hosts::{Host, Hosts};
 use crate::model::unit::Kind;
 
 const COLUMNS: [(&str, &[Kind]); 9] = [
@@ -64,7 +64,7 @@ fn overview() -> String {
     for host in Host::ALL {
         let paths = host.covered_paths();
         let read = COLUMNS.map(|(_, kinds)| paths.iter().any(|path| is_for(path, kinds)));
-        let marks = read.into_iter().chain([Hosts::tested().contains(*host)]);
+        let marks = read.into_iter().chain([host.is_tested()]);
         let cells: String = marks.map(|has| if has { " ✓ |" } else { " |" }).collect();
         let _ = writeln!(table, "| {} |{cells}", title(*host));
     }

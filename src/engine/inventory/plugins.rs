@@ -88,7 +88,7 @@ fn manifests(files: &dyn Files, roots: &BTreeSet<&Root>) -> Vec<Found> {
     let mut wanted = BTreeSet::new();
     for root in roots {
         wanted.extend(deciding.iter().map(|file| paths::join(&root.path, file)));
-        let dirs = std::iter::once(root.path.as_str()).chain(paths::ancestors(&root.path));
+        let dirs = paths::upwards(&root.path);
         wanted.extend(dirs.map(|dir| paths::join(dir, MARKETPLACE_FILE)));
     }
     let wanted: Vec<_> = wanted

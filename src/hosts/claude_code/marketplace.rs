@@ -129,15 +129,13 @@ pub(super) fn listing<'a>(
     files: &'a dyn Files,
     dir: &'a str,
 ) -> impl Iterator<Item = (Arc<Catalogue>, &'a str)> {
-    std::iter::once(dir)
-        .chain(paths::ancestors(dir))
-        .filter_map(move |root| {
-            let (catalogue, relative) = (Catalogue::of(files, root)?, paths::below(root, dir)?);
-            catalogue
-                .plugins
-                .contains_key(relative)
-                .then_some((catalogue, relative))
-        })
+    paths::upwards(dir).filter_map(move |root| {
+        let (catalogue, relative) = (Catalogue::of(files, root)?, paths::below(root, dir)?);
+        catalogue
+            .plugins
+            .contains_key(relative)
+            .then_some((catalogue, relative))
+    })
 }
 
 pub(super) fn lists(files: &dyn Files, dir: &str) -> bool {

@@ -48,11 +48,7 @@ const TABLES: Shape = Object(&[optional("tools skills hooks mcp_servers", Object
 
 /// Each agent that the project's configuration declares: its name, and the path of its file from the root.
 fn declared(files: &dyn Files, root: &str) -> Vec<(String, String)> {
-    let Some((_, tree)) = files
-        .has(root, config::FILE.path)
-        .then(|| config::FILE.peek(files, &paths::join(root, config::FILE.path)))
-        .flatten()
-    else {
+    let Some((_, tree)) = config::FILE.peek_in(files, root) else {
         return Vec::new();
     };
     let agents = tree

@@ -180,11 +180,5 @@ pub(super) fn mode(fields: &Fields<'_>) -> ModeSetting {
 
 /// The value below `keys` in the nearest configuration at or above `dir` that has one.
 pub(super) fn nearest(files: &dyn Files, dir: &str, keys: &[&str]) -> Option<Node> {
-    let mut dirs = std::iter::once(dir).chain(paths::ancestors(dir));
-    dirs.find_map(|dir| {
-        let (_, tree) = files
-            .has(dir, FILE.path)
-            .then(|| FILE.peek(files, &paths::join(dir, FILE.path)))??;
-        tree.at(keys).cloned()
-    })
+    paths::upwards(dir).find_map(|dir| FILE.peek_in(files, dir)?.1.at(keys).cloned())
 }

@@ -79,9 +79,7 @@ fn read(file: &mut FileReader<'_>) {
     else {
         return;
     };
-    let configurations = std::iter::once(dir)
-        .chain(paths::ancestors(dir))
-        .map(|dir| paths::join(dir, config::FILE.path));
+    let configurations = paths::upwards(dir).map(|dir| paths::join(dir, config::FILE.path));
     file.unit.named_paths.extend(
         above
             .into_iter()

@@ -7,9 +7,8 @@ use crate::text::paths;
 
 /// What the files above this one make together, all placed at its top. `None` if there are none.
 pub(super) fn above(file: &FileReader<'_>) -> Option<Node> {
-    let dirs = paths::ancestors(file.root()).filter(|dir| file.files.has(dir, config::FILE.path));
     let trees =
-        dirs.filter_map(|dir| config::FILE.peek(file.files, &paths::join(dir, config::FILE.path)));
+        paths::ancestors(file.root()).filter_map(|dir| config::FILE.peek_in(file.files, dir));
     let mut all = trees.fold(None, |near, (_, far)| {
         Some(near.map_or_else(|| Node::clone(&far), |near| over(&near, &far)))
     })?;

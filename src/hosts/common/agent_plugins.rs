@@ -10,12 +10,11 @@ use super::shape::Shape::{Closed, Object, OneOf, Text, Word};
 use super::shape::{OBJECT, Shape, TEXTS, optional, required};
 use crate::hosts::Host;
 use crate::model::files::Files;
-use crate::model::objection::{Ground, Response};
+use crate::model::objection::Response;
 use crate::model::unit::Kind;
 use crate::syntax::Field;
 use crate::text::address::host_of;
 use crate::text::paths;
-use crate::text::phrase::code;
 
 const REJECTS: Response = Response::drops("reject[s] the plugin");
 const NO_SERVERS: Response = Response::drops("start[s] none of the plugin's servers");
@@ -94,20 +93,12 @@ pub(in crate::hosts) fn vendor_directories(files: &dyn Files, dir: &str) -> Vec<
 
 fn manifest(file: &mut FileReader<'_>) {
     file.expect(&MANIFEST_SHAPE, REJECTS);
-    if let Some((span, name)) = file
-        .fields()
-        .strings("name")
-        .find(|(_, name)| !name.is_empty() && !is_a_name(name))
-    {
-        file.object(
-            Ground::Name,
-            span,
-            format!("{} is not a name that the format takes.", code(name)),
-            REJECTS,
-        )
-        .about("name")
-        .help("Use up to 64 small letters and digits, with a single `-` or `.` between them.");
-    }
+    file.check_name(
+        |name| !name.is_empty() && !is_a_name(name),
+        "is not a name that the format takes",
+        REJECTS,
+        "Use up to 64 small letters and digits, with a single `-` or `.` between them.",
+    );
     let may_grant = |vendor: &Field| {
         [
             "hooks",

@@ -73,12 +73,10 @@ fn listed(files: &dyn Files, format: &HostFile, dir: &str) -> Option<Arc<Listed>
 
 /// Whether a marketplace of `format` at or above `dir` lists it.
 pub(in crate::hosts) fn lists(files: &dyn Files, format: &HostFile, dir: &str) -> bool {
-    std::iter::once(dir)
-        .chain(paths::ancestors(dir))
-        .any(|root| {
-            let listed = listed(files, format, root).zip(paths::below(root, dir));
-            listed.is_some_and(|(listed, relative)| listed.0.contains(relative))
-        })
+    paths::upwards(dir).any(|root| {
+        let listed = listed(files, format, root).zip(paths::below(root, dir));
+        listed.is_some_and(|(listed, relative)| listed.0.contains(relative))
+    })
 }
 
 /// Adds the plugins that the project's marketplace lists.

@@ -286,6 +286,30 @@ impl<'a> FileReader<'a> {
         })
     }
 
+    /// Objects to a `name` that `is_refused`. `why` follows the name in a sentence.
+    pub(in crate::hosts) fn check_name(
+        &mut self,
+        is_refused: impl Fn(&str) -> bool,
+        why: &str,
+        response: Response,
+        help: &str,
+    ) {
+        if let Some((span, name)) = self
+            .fields()
+            .strings("name")
+            .find(|(_, name)| is_refused(name))
+        {
+            self.object(
+                Ground::Name,
+                span,
+                format!("{} {why}.", code(name)),
+                response,
+            )
+            .about("name")
+            .help(help);
+        }
+    }
+
     /// Says that the host ignores `key`, if that is set. `why` follows the key in a sentence.
     pub(in crate::hosts) fn ignore(&mut self, key: &str, why: &str, help: &str) {
         if let Some(field) = self.fields().with_dotted_keys().field(key) {
@@ -369,7 +393,7 @@ impl<'a> FileReader<'a> {
 
     /// Whether the host surely does without what `objection` is about. A doubt keeps its grants in sight.
     pub(super) fn is_sure_of(&self, objection: &Objection) -> bool {
-        self.host.profile().tested.is_some()
+        self.host.is_tested()
             && objection.footing != Footing::Unconfirmed
             && objection.response.stake != Stake::Start
     }

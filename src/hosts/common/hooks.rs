@@ -141,7 +141,7 @@ fn keeps_unknown_event(file: &mut FileReader<'_>, event: &Field, dialect: &HookD
         .chain(claude_code::hooks::EVENTS.iter().copied());
     let is_anothers =
         known.any(|name| name.eq_ignore_ascii_case(&letters)) || lists(OTHERS_EVENTS, &letters);
-    let was_run = file.host.profile().tested.is_some();
+    let was_run = file.host.is_tested();
     let is_a_slip = dialect
         .events
         .split(' ')

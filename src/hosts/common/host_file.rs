@@ -9,6 +9,7 @@ use crate::model::unit::Kind;
 use crate::syntax::frontmatter::{Block, Delimiters, Frontmatter, Parsed};
 use crate::syntax::json::{self, Leniency};
 use crate::syntax::{Node, Source, Span, SyntaxError, dotenv, limits, toml, yaml};
+use crate::text::paths;
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct HostFile {
@@ -193,6 +194,17 @@ impl HostFile {
             }))
         });
         peeked.0.clone()
+    }
+
+    /// The same for the file of this row in the project or the plugin in `dir`.
+    pub(in crate::hosts) fn peek_in(
+        &self,
+        files: &dyn Files,
+        dir: &str,
+    ) -> Option<(Arc<Source>, Arc<Node>)> {
+        files
+            .has(dir, self.path)
+            .then(|| self.peek(files, &paths::join(dir, self.path)))?
     }
 }
 

@@ -62,7 +62,7 @@ pub(super) fn object_to_saving(file: &mut FileReader<'_>) {
         .help("Restore the link, or put `@` before the path for a host that has imports.");
     }
     let is_utf16 = matches!(file.source.encoding, Encoding::Utf16Le | Encoding::Utf16Be);
-    if is_utf16 && file.host.profile().tested.is_some() {
+    if is_utf16 && file.host.is_tested() {
         let garbles = Response::drops("make[s] no sense of it");
         file.object(
             Ground::IgnoredFile,

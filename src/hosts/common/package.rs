@@ -21,7 +21,7 @@ pub(crate) fn is_inside_one(files: &dyn Files, path: &str) -> bool {
 
 /// Whether the directory `dir` is a sample folder of some skill, or lies in one.
 pub(crate) fn is_sample(files: &dyn Files, dir: &str) -> bool {
-    let mut folders = std::iter::once(dir).chain(paths::ancestors(dir));
+    let mut folders = paths::upwards(dir);
     folders.any(|folder| {
         SAMPLE_FOLDERS.contains(&paths::name(folder)) && holding(files, folder).is_some()
     })

@@ -111,7 +111,7 @@ fn plugin_root(files: &dyn Files, dir: &str, entries: &[LoadoutEntry]) -> Option
     if let Some(entry) = nearest {
         return Some(entry.root.path.clone());
     }
-    let mut above = std::iter::once(dir).chain(paths::ancestors(dir));
+    let mut above = paths::upwards(dir);
     let marked =
         above.find(|root| files.has(root, MARKETPLACE_FILE) || loadout::is_plugin(files, root))?;
     // A plugin needs no manifest, so below a marketplace a directory that holds `skills` is one too.

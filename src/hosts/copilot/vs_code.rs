@@ -247,11 +247,7 @@ fn further_places(fields: &Fields<'_>, key: &str) -> Vec<SettingItem> {
 /// Adds what lies in the further places that the settings name. Skills and agents are found by their names anyway.
 pub(super) fn search_named(search: &mut Search<'_>, origin: &SearchRoot) {
     let (files, dir) = (search.files(), &origin.place.real);
-    let Some((source, tree)) = files
-        .has(dir, SETTINGS.path)
-        .then(|| SETTINGS.peek(files, &paths::join(dir, SETTINGS.path)))
-        .flatten()
-    else {
+    let Some((source, tree)) = SETTINGS.peek_in(files, dir) else {
         return;
     };
     let fields = Fields::of_file(&source, Some::<&Node>(&tree)).with_dotted_keys();

@@ -9,10 +9,10 @@ use crate::hosts::common::plugin_layout::{self, Component, PluginLayout};
 use crate::hosts::common::server_table::{self, ServerDialect};
 use crate::hosts::common::shape::Shape::{Any, List, Object, Word};
 use crate::hosts::common::shape::{Shape, required};
-use crate::model::objection::{Ground, Response};
+use crate::model::objection::Response;
 use crate::model::unit::Kind;
 use crate::text::paths;
-use crate::text::phrase::{code, lists};
+use crate::text::phrase::lists;
 
 const DROPS: Response = Response::drops("drop[s] the plugin");
 const REJECTS: Response = Response::drops("reject[s] the marketplace");
@@ -68,20 +68,12 @@ const MARKETPLACE_SHAPE: Shape = Object(&[
 fn manifest(file: &mut FileReader<'_>) {
     file.expect(&MANIFEST_SHAPE, DROPS);
     let is_refused = |c: char| c.is_uppercase() || c.is_whitespace();
-    if let Some((span, name)) = file
-        .fields()
-        .strings("name")
-        .find(|(_, name)| name.trim().contains(is_refused))
-    {
-        file.object(
-            Ground::Name,
-            span,
-            format!("{} has a capital or a space.", code(name)),
-            DROPS,
-        )
-        .about("name")
-        .help("Use small letters, digits and `-`. `displayName` can have the rest.");
-    }
+    file.check_name(
+        |name| name.trim().contains(is_refused),
+        "has a capital or a space",
+        DROPS,
+        "Use small letters, digits and `-`. `displayName` can have the rest.",
+    );
     plugin_layout::check_paths(file, &LAYOUT);
     for node in plugin_layout::inline(file, "hooks") {
         hooks::read_in_plugin(file, node.get("hooks").unwrap_or(node));

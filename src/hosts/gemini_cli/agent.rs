@@ -115,19 +115,12 @@ fn read(file: &mut FileReader<'_>) {
 fn check_names(file: &mut FileReader<'_>) {
     let fields = file.fields();
     let is_taken = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || "_-".contains(c);
-    if let Some((span, name)) = fields
-        .strings("name")
-        .find(|(_, name)| !name.chars().all(is_taken))
-    {
-        file.object(
-            Ground::Name,
-            span,
-            format!("{} is not a name for an agent.", code(name)),
-            DROPS,
-        )
-        .about("name")
-        .help("Use only small letters, digits, `-` and `_`.");
-    }
+    file.check_name(
+        |name| !name.chars().all(is_taken),
+        "is not a name for an agent",
+        DROPS,
+        "Use only small letters, digits, `-` and `_`.",
+    );
     let unknown: Vec<_> = fields
         .strings("tools")
         .filter(|(_, name)| !permission::is_for_agents(name))

@@ -11,10 +11,9 @@ use crate::hosts::common::shape::{Shape, required};
 use crate::hosts::common::tools;
 use crate::model::grant::Capability::{ReceiveVariables, UpdateFrom};
 use crate::model::grant::Decision;
-use crate::model::objection::{Ground, Response};
+use crate::model::objection::Response;
 use crate::model::unit::Kind;
 use crate::syntax::Node;
-use crate::text::phrase::code;
 
 const DROPS: Response = Response::drops("drop[s] the extension");
 
@@ -64,19 +63,12 @@ fn read(file: &mut FileReader<'_>) {
     let fields = file.fields();
     file.expect(&SHAPE, DROPS);
     let is_taken = |c: char| c.is_ascii_alphanumeric() || c == '-';
-    if let Some((span, name)) = fields
-        .strings("name")
-        .find(|(_, name)| !name.chars().all(is_taken))
-    {
-        file.object(
-            Ground::Name,
-            span,
-            format!("{} is not a name for an extension.", code(name)),
-            DROPS,
-        )
-        .about("name")
-        .help("Use only letters, digits and `-`.");
-    }
+    file.check_name(
+        |name| !name.chars().all(is_taken),
+        "is not a name for an extension",
+        DROPS,
+        "Use only letters, digits and `-`.",
+    );
     for (span, written) in fields.strings("contextFileName") {
         file.refer(
             span,

@@ -20,7 +20,7 @@ const IMPORTING: Importing = Importing {
 
 pub(super) fn search_named(search: &mut Search<'_>, origin: &SearchRoot) {
     let dir = origin.place.real.as_str();
-    let mut dirs = std::iter::once(dir).chain(paths::ancestors(dir));
+    let mut dirs = paths::upwards(dir);
     let Some(settings) = dirs.find_map(|dir| settings::of(search.files(), dir)) else {
         return;
     };

@@ -20,7 +20,6 @@ use crate::model::objection::{Ground, Response};
 use crate::model::unit::Kind;
 use crate::syntax::Node;
 use crate::syntax::json::Leniency;
-use crate::text::paths;
 
 pub(super) const FILE: HostFile = HostFile::new(
     ".gemini/settings.json",
@@ -134,9 +133,7 @@ fn variables(text: &str) -> Vec<&str> {
 
 /// The settings of the project in `dir`.
 pub(super) fn of(files: &dyn Files, dir: &str) -> Option<Arc<Node>> {
-    files
-        .has(dir, FILE.path)
-        .then(|| Some(FILE.peek(files, &paths::join(dir, FILE.path))?.1))?
+    Some(FILE.peek_in(files, dir)?.1)
 }
 
 fn read(file: &mut FileReader<'_>) {

@@ -128,7 +128,7 @@ impl<'a> Reach<'a> {
 
     /// Whether nobody would start a host in `dir`: it lies under a default exclude, or among a skill's samples.
     pub(super) fn is_dormant(&self, dir: &str) -> bool {
-        let mut folders = std::iter::once(dir).chain(paths::ancestors(dir));
+        let mut folders = paths::upwards(dir);
         let is_excluded = folders.any(|folder| {
             let name = paths::name(folder);
             (FOREIGN.contains(&name) || TESTS.contains(&name))

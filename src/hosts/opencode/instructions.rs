@@ -68,7 +68,7 @@ pub(super) fn search_named(search: &mut Search<'_>, origin: &SearchRoot) {
                 && let Ok(glob) = GlobBuilder::new(written).literal_separator(true).build()
             {
                 let fixed = paths::parent(written.split(['*', '{']).next().unwrap_or_default());
-                let mut shared = std::iter::once(fixed).chain(paths::ancestors(fixed));
+                let mut shared = paths::upwards(fixed);
                 let shared =
                     shared.find(|dir| top.as_ref().is_none_or(|top| paths::within(dir, top)));
                 top = shared.map(str::to_owned);

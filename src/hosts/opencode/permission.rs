@@ -83,9 +83,7 @@ pub(super) fn rulebook(
     inherited
         .extend((agent == Some("plan")).then(|| ruling("edit", "*", Decision::Deny, top.clone())));
     // The files of the directories above come first.
-    let dirs: Vec<_> = std::iter::once(file.root())
-        .chain(paths::ancestors(file.root()))
-        .collect();
+    let dirs: Vec<_> = paths::upwards(file.root()).collect();
     for (source, tree) in dirs
         .iter()
         .rev()

@@ -5,7 +5,6 @@ use rustc_hash::FxHashSet;
 use super::own_file;
 use crate::checks::{Check, Context, Lost, Reporter, Rule, references};
 use crate::hosts::Host::{self, ClaudeCode};
-use crate::hosts::Hosts;
 use crate::hosts::claude_code::json_files::JsonFile;
 use crate::hosts::claude_code::plugins;
 use crate::model::files::ReadError;
@@ -171,7 +170,7 @@ impl WrittenPath<'_> {
             .before
             .map(|before| before.change)
             .filter(|change| change.base().exists(self.target));
-        let if_lost = if Hosts::tested().contains(self.host) {
+        let if_lost = if self.host.is_tested() {
             Level::Error
         } else {
             Level::Warning

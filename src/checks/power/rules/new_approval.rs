@@ -1,4 +1,4 @@
-use super::comparison::{self, GrantComparison};
+use super::comparison::{self, GrantComparison, InForce};
 use super::gain::Gain;
 use super::{rulebooks, settings};
 use crate::checks::power::ability;
@@ -47,11 +47,15 @@ fn check_list(
         .flat_map(|grants| grants.listed(Decision::Approve))
         .collect();
     // Codex judges a command by the rules of all its files.
-    let now = comparison.in_force_now();
+    let now = list
+        .spelling
+        .leaves_sandbox
+        .then(|| comparison.in_force_now());
     let rivals = now
         .iter()
+        .flat_map(InForce::iter)
         .flat_map(|grants| &grants.permissions)
-        .filter(|other| other.spelling.leaves_sandbox && list.spelling.leaves_sandbox);
+        .filter(|other| other.spelling.leaves_sandbox);
     let stricter = rivals
         .chain(&new.permissions)
         .filter(|other| other.effect != Decision::Approve);

@@ -21,7 +21,7 @@ pub(crate) fn parse(source: &Arc<Source>) -> Result<Lock, SyntaxError> {
     // A key is an install path such as `parent/@scope/child`.
     let find = |from: &str, name: &str| {
         let from = if from.len() > LONGEST_PATH { "" } else { from };
-        let dirs = std::iter::once(from).chain(paths::ancestors(from));
+        let dirs = paths::upwards(from);
         let mut dirs = dirs.filter(|dir| !paths::name(dir).starts_with('@'));
         dirs.find_map(|dir| installed.get(paths::join(dir, name).as_str()).copied())
     };

@@ -86,13 +86,11 @@ fn needed(installed: &FxHashMap<String, usize>, path: &str, entry: &Node) -> Vec
 pub(crate) fn find(installed: &FxHashMap<String, usize>, from: &str, name: &str) -> Option<usize> {
     let mut key = String::new();
     let from = if from.len() > LONGEST_PATH { "" } else { from };
-    std::iter::once(from)
-        .chain(paths::ancestors(from))
-        .find_map(|dir| {
-            key.clear();
-            key.extend([dir, if dir.is_empty() { "" } else { "/" }, MODULES, name]);
-            installed.get(&key).copied()
-        })
+    paths::upwards(from).find_map(|dir| {
+        key.clear();
+        key.extend([dir, if dir.is_empty() { "" } else { "/" }, MODULES, name]);
+        installed.get(&key).copied()
+    })
 }
 
 /// Gives each entry of version 1's tree the install path that later versions write.

@@ -186,9 +186,7 @@ impl<'a> Losses<'a> {
     }
 
     fn plugin_holding<'p>(&self, path: &'p str) -> Option<&'p str> {
-        std::iter::once(path)
-            .chain(paths::ancestors(path))
-            .find(|dir| loadout::is_plugin(self.change.head(), dir))
+        paths::upwards(path).find(|dir| loadout::is_plugin(self.change.head(), dir))
     }
 
     fn message(
