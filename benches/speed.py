@@ -140,17 +140,23 @@ def at_scale(skillwire: str, scratch: Path) -> None:
     row("5,000 of them changed, half renamed", change, f"{ratio:.2f} times the full scan", "1 time", ratio <= 1)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+def offline_arguments(usage: str | None) -> tuple[str, str, Path]:
+    """The two programs and the repository. It starts the script again with no network, and prints the table's head."""
+    parser = argparse.ArgumentParser(description=usage, formatter_class=argparse.RawDescriptionHelpFormatter)
     for name in ("skillwire", "agnix", "repository"):
         parser.add_argument(name, type=lambda path: Path(path).resolve(strict=True))
     arguments = parser.parse_args()
     if "BENCHMARK_IS_OFFLINE" not in os.environ:
         os.execvpe("unshare", ["unshare", "-n", sys.executable, *sys.argv], {**os.environ, "BENCHMARK_IS_OFFLINE": "1"})
     print("| Work | Time, peak memory | Compared | Target |\n|---|---|---|---|")
+    return str(arguments.skillwire), str(arguments.agnix), arguments.repository
+
+
+def main() -> None:
+    skillwire, agnix, source = offline_arguments(__doc__)
     with tempfile.TemporaryDirectory() as scratch:
-        beside_agnix(str(arguments.skillwire), str(arguments.agnix), arguments.repository, Path(scratch))
-        at_scale(str(arguments.skillwire), Path(scratch))
+        beside_agnix(skillwire, agnix, source, Path(scratch))
+        at_scale(skillwire, Path(scratch))
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@ use super::brain_first;
 use super::deps::DependencyFacts;
 use super::drift::Drift;
 use super::settings::Config;
+use super::stale::Staleness;
 use super::tripwire::Tripwires;
 
 /// What is known about one unit on one side of the change.
@@ -20,6 +21,7 @@ pub(crate) struct Facts {
 pub(crate) struct RunFacts {
     pub(crate) tripwires: Tripwires,
     pub(crate) gate: GateFacts,
+    pub(crate) stale: Staleness,
 }
 
 /// How the check of a change is set up.

@@ -19,6 +19,8 @@ pub(crate) struct Settings {
     /// Checkouts of pinned sources: `owner/name` or a URL, and the directory.
     pub(crate) sources: Vec<(String, PathBuf)>,
     pub(crate) allow_workspace_drift: bool,
+    /// Whether to list a source's tags, and to read all its code for what a skill names. `drift` and `test` do.
+    pub(crate) surveys_sources: bool,
     /// The repository of the job, for a pinned commit that its checkout lacks.
     pub(crate) home: Option<Remote>,
     /// Where a pin's `owner/name` is.
@@ -26,6 +28,15 @@ pub(crate) struct Settings {
     pub(crate) advisory_db: Option<PathBuf>,
     pub(crate) gate: tripwire::Gate,
     pub(crate) audit: deps::AuditSettings,
+}
+
+impl Settings {
+    pub(crate) fn surveying(self) -> Self {
+        Self {
+            surveys_sources: true,
+            ..self
+        }
+    }
 }
 
 /// The look-ups of one run. Units ask from several threads at once.

@@ -25,25 +25,28 @@ pub(crate) mod prose;
 mod references;
 mod reported;
 mod reporter;
+mod respelling;
 mod rule;
 pub(crate) mod script;
 pub(crate) mod settings;
 pub(crate) mod skill;
+pub(crate) mod stale;
 pub(crate) mod tripwire;
 
 pub(crate) use self::context::{Before, Context, RunContext};
 pub(crate) use self::loss::{Loss, Lost};
 pub(crate) use self::reported::{Hold, Mark, Reported};
-pub(crate) use self::reporter::{Diagnostic, Fix, Reporter};
+pub(crate) use self::reporter::{Diagnostic, Fix, ForeignEdit, Reporter};
 pub(crate) use self::rule::{Check, Rule};
 use crate::model::report::UnitReport;
 use crate::model::unit::Unit;
 
-const FAMILIES: [&[&Rule]; 13] = [
+const FAMILIES: [&[&Rule]; 14] = [
     skill::RULES,
     agent::RULES,
     plugin::RULES,
     instructions::RULES,
+    stale::RULES,
     power::RULES,
     content::RULES,
     drift::RULES,

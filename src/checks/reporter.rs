@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 
 use super::{Hold, Loss, Lost, Reported, Rule};
 use crate::hosts::{Host, Hosts};
-use crate::model::finding::{Level, Likeness};
+use crate::model::finding::{Level, Likeness, Line};
 use crate::model::gap::Gap;
 use crate::model::unit::Location;
 use crate::syntax::{Source, Span};
@@ -37,15 +37,26 @@ pub(crate) struct Diagnostic {
     /// What hosts do without because of it.
     pub(crate) losses: Vec<Loss>,
     pub(crate) likeness: Option<Likeness>,
+    pub(crate) places: Vec<Line>,
 }
 
-/// Edits to the file that a diagnostic is in.
+/// Edits to the file that a diagnostic is in, or to others.
 #[derive(Debug, Clone)]
 pub(crate) struct Fix {
     pub(crate) title: String,
     pub(crate) safe: bool,
     pub(crate) edits: Vec<(Span, String)>,
     pub(crate) rename_to: Option<String>,
+    pub(crate) elsewhere: Vec<ForeignEdit>,
+    /// Whether it mends only some of the diagnostic's places.
+    pub(crate) is_partial: bool,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct ForeignEdit {
+    pub(crate) source: Arc<Source>,
+    pub(crate) span: Span,
+    pub(crate) text: String,
 }
 
 impl Reporter {
@@ -98,6 +109,7 @@ impl Reporter {
             shows_line: true,
             losses: Vec::new(),
             likeness: None,
+            places: Vec::new(),
         })
     }
 
@@ -190,14 +202,21 @@ impl Diagnostic {
 }
 
 impl Fix {
-    /// The one plain remedy, which `--fix` applies.
-    pub(crate) fn safe(title: impl Into<String>, span: Span, text: impl Into<String>) -> Self {
+    /// A safe fix that has no edit yet.
+    pub(crate) fn titled(title: impl Into<String>) -> Self {
         Self {
             title: title.into(),
             safe: true,
-            edits: vec![(span, text.into())],
+            edits: Vec::new(),
             rename_to: None,
+            elsewhere: Vec::new(),
+            is_partial: false,
         }
+    }
+
+    /// The one plain remedy, which `--fix` applies.
+    pub(crate) fn safe(title: impl Into<String>, span: Span, text: impl Into<String>) -> Self {
+        Self::titled(title).and(span, text)
     }
 
     /// A likely remedy, which a person has to accept.
@@ -210,10 +229,8 @@ impl Fix {
 
     pub(crate) fn rename(title: impl Into<String>, path: String) -> Self {
         Self {
-            title: title.into(),
-            safe: true,
-            edits: Vec::new(),
             rename_to: Some(path),
+            ..Self::titled(title)
         }
     }
 

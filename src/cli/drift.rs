@@ -36,7 +36,10 @@ pub(super) fn run(args: &Args, global: &Global) -> Result<u8> {
         skills: &args.skills,
         head: args.head.as_deref(),
         config: config.as_deref(),
-        lookups: args.lookups.settings(global, &workspace, false)?,
+        lookups: args
+            .lookups
+            .settings(global, &workspace, false)?
+            .surveying(),
         fail_on: args.reporting.fail_on,
     };
     args.reporting

@@ -189,6 +189,7 @@ impl Lookups {
             github,
             sources: arguments.map(source).collect::<Result<_>>()?,
             audit: self.services.settings(),
+            surveys_sources: false,
             allow_workspace_drift: self.allow_workspace_drift,
             home: None,
             advisory_db: self

@@ -55,7 +55,10 @@ pub(super) fn run(args: &Args, global: &Global) -> Result<u8> {
         threshold: args.threshold,
         report: args.report,
         config: config.as_deref(),
-        lookups: args.lookups.settings(global, &workspace, false)?,
+        lookups: args
+            .lookups
+            .settings(global, &workspace, false)?
+            .surveying(),
     };
     let (result, mask) = test::test(&workspace, &request)?;
     let render = if global.format == Format::Markdown {

@@ -30,7 +30,7 @@ pub(crate) fn pin(workspace: &Workspace, request: &PinRequest<'_>) -> Result<(Pi
         workspace,
         &tree,
         &lookup,
-        skill,
+        (&unit, skill),
         &dir,
         request,
         &PinSkills {

@@ -64,7 +64,7 @@ pub(crate) fn test(workspace: &Workspace, request: &Request<'_>) -> Result<(Skil
         ..Pinning::read(&tree, skill)
     };
     let lookup = Lookup::new(&request.lookups, &config, &tree, None);
-    let examined = lookup.examine(pinning, &tree);
+    let examined = lookup.examine(&unit, pinning, &tree);
     lookup.warn_of_unused_sources();
     let machine = Snapshot::unfiltered(workspace.root.clone());
     result.sources.extend(examined.provenance());

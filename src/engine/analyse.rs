@@ -6,6 +6,7 @@ use super::compare::Comparison;
 use super::scope;
 use crate::checks::lookup::{self, Lookup};
 use crate::checks::settings::Config;
+use crate::checks::stale::Survey;
 use crate::checks::{self, RunContext};
 use crate::hosts::loadout::Filter;
 use crate::model::approvals::Approvals;
@@ -116,17 +117,30 @@ pub(crate) fn analyse_with(
         kinds,
     };
     let is_home = |named: &_| lookup.is_home(named);
-    let scope::InScope { units, gaps } = change.map_or_else(
+    let scope::InScope { units, gaps, met } = change.map_or_else(
         || scope::everything(head, &filter),
         |change| scope::changed(change, &filter, &is_home),
     );
     log::detail(format!("{} in scope", phrase::count(units.len(), "unit")));
 
-    let gathered = if kinds.is_empty() {
+    let mut gathered = if kinds.is_empty() {
         lookup.about_the_run()
     } else {
         Default::default()
     };
+    if let Some(change) = change.filter(|_| kinds.is_empty()) {
+        let survey = Survey {
+            change,
+            base: &met.base,
+            head: &met.head,
+            is_pinned_here: &|found| met.pinned_here.contains(&found.id),
+            filter: &filter,
+            config,
+        };
+        gathered.facts.stale = survey.staleness();
+        gathered.gaps.extend(gathered.facts.stale.gap.take());
+    }
+    drop(met);
     let run = RunContext {
         head,
         change: change.map(|change| change as &dyn Changes),

@@ -8,7 +8,7 @@ use crate::checks::content;
 use crate::model::error::{Error, Result};
 use crate::model::files::Files;
 use crate::model::finding::{Finding, Status};
-use crate::model::fix::Fix;
+use crate::model::fix::Edit;
 use crate::model::report::Report;
 use crate::repo::{Editable, NotEditable, Overlay, Snapshot, line_map};
 use crate::syntax::Span;
@@ -26,19 +26,37 @@ pub(crate) struct Plan {
     renames: BTreeMap<String, String>,
     /// What each file held, by its old path.
     originals: BTreeMap<String, Vec<u8>>,
-    applied: usize,
+    /// The fingerprints of the findings whose fixes are in.
+    applied: BTreeSet<String>,
     report: Report,
 }
 
+/// What a safe fix does to one file.
 struct SafeFix<'a> {
     finding: &'a Finding,
-    fix: &'a Fix,
+    path: &'a str,
+    made_for: u64,
+    edits: Vec<&'a Edit>,
+    rename_to: Option<&'a str>,
 }
 
 impl<'a> SafeFix<'a> {
-    fn of(finding: &'a Finding) -> Option<Self> {
-        let fix = finding.fix.as_ref()?;
-        fix.safe.then_some(Self { finding, fix })
+    fn of(finding: &'a Finding) -> Vec<Self> {
+        let Some(fix) = finding.fix.as_ref().filter(|fix| fix.safe) else {
+            return Vec::new();
+        };
+        let mut edits: BTreeMap<&str, Vec<_>> = BTreeMap::new();
+        for edit in &fix.edits {
+            edits.entry(&edit.path).or_default().push(edit);
+        }
+        let part = |(path, &made_for): (&'a String, &u64)| Self {
+            finding,
+            path,
+            made_for,
+            edits: edits.remove(path.as_str()).unwrap_or_default(),
+            rename_to: fix.rename_to.as_deref().filter(|_| *path == finding.path),
+        };
+        fix.made_for.iter().map(part).collect()
     }
 }
 
@@ -51,12 +69,23 @@ struct Step<'a> {
     bytes: Vec<u8>,
 }
 
+impl Step<'_> {
+    /// Whether it may be what added a finding in one of `places`.
+    fn is_in(&self, places: &BTreeSet<&str>) -> bool {
+        let first = self.findings[0];
+        match first.path == self.from {
+            true => places.contains(place(first)),
+            false => paths::ancestors(self.from).any(|dir| places.contains(dir)),
+        }
+    }
+}
+
 pub(crate) fn plan(revisions: &Revisions, analysis: &Analysis<'_>, report: Report) -> Result<Plan> {
     let mut plan = Plan {
         overlay: Overlay::new(),
         renames: BTreeMap::new(),
         originals: BTreeMap::new(),
-        applied: 0,
+        applied: BTreeSet::new(),
         report,
     };
     let (mut refused, mut one_at_a_time) = (BTreeSet::new(), BTreeSet::new());
@@ -77,10 +106,7 @@ pub(crate) fn plan(revisions: &Revisions, analysis: &Analysis<'_>, report: Repor
         }
         let report = analyse(&revisions.overlaid(overlay.clone()), analysis)?;
         let worse = worsened(&plan.report, &report);
-        let harmful: Vec<_> = steps
-            .iter()
-            .filter(|step| worse.contains(place(step.findings[0])))
-            .collect();
+        let harmful: Vec<_> = steps.iter().filter(|step| step.is_in(&worse)).collect();
         for step in &harmful {
             if let [only] = step.findings[..] {
                 log::info(format!(
@@ -93,7 +119,9 @@ pub(crate) fn plan(revisions: &Revisions, analysis: &Analysis<'_>, report: Repor
             one_at_a_time.insert(step.from.to_owned());
         }
         if harmful.is_empty() {
-            plan.applied += steps.iter().map(|step| step.findings.len()).sum::<usize>();
+            let fixed = steps.iter().flat_map(|step| &step.findings);
+            plan.applied
+                .extend(fixed.map(|finding| finding.fingerprint.clone()));
             let moved = steps.iter().filter(|step| step.to != step.from);
             plan.renames
                 .extend(moved.map(|step| (step.to.to_owned(), step.from.to_owned())));
@@ -114,14 +142,15 @@ fn steps<'a>(
     refused: &BTreeSet<String>,
     one_at_a_time: &BTreeSet<String>,
 ) -> Vec<Step<'a>> {
-    let fixable: Vec<_> = report
+    let mut fixable: Vec<_> = report
         .with_status(Status::New)
         .filter(|finding| !refused.contains(&finding.fingerprint))
-        .filter_map(SafeFix::of)
+        .flat_map(SafeFix::of)
         .collect();
+    fixable.sort_by_key(|fix| fix.path);
     let mut steps = Vec::new();
-    for mut fixes in fixable.chunk_by(|a, b| a.finding.path == b.finding.path) {
-        if one_at_a_time.contains(&fixes[0].finding.path) {
+    for mut fixes in fixable.chunk_by(|a, b| a.path == b.path) {
+        if one_at_a_time.contains(fixes[0].path) {
             fixes = &fixes[..1];
         }
         steps.extend(step(head, fixes));
@@ -131,7 +160,7 @@ fn steps<'a>(
 
 /// The file that `fixes` are for. If it cannot take them, the log says why.
 fn open(head: &Snapshot, fixes: &[SafeFix<'_>]) -> Option<Editable> {
-    let path = &fixes[0].finding.path;
+    let path = fixes[0].path;
     let name = code(path);
     if path.contains(char::REPLACEMENT_CHARACTER) {
         log::warn_once(format!(
@@ -140,8 +169,8 @@ fn open(head: &Snapshot, fixes: &[SafeFix<'_>]) -> Option<Editable> {
         return None;
     }
     // Two units may each have read the file, at different moments.
-    let made_for = fixes[0].fix.made_for;
-    let file = if fixes.iter().all(|one| one.fix.made_for == made_for) {
+    let made_for = fixes[0].made_for;
+    let file = if fixes.iter().all(|one| one.made_for == made_for) {
         head.editable(path, made_for)
     } else {
         Err(NotEditable::Changed)
@@ -161,7 +190,7 @@ fn open(head: &Snapshot, fixes: &[SafeFix<'_>]) -> Option<Editable> {
 
 /// Applies the fixes of one file that keep clear of each other.
 fn step<'a>(head: &Snapshot, fixes: &[SafeFix<'a>]) -> Option<Step<'a>> {
-    let from = fixes[0].finding.path.as_str();
+    let from = fixes[0].path;
     let Editable {
         source,
         bytes: before,
@@ -174,7 +203,7 @@ fn step<'a>(head: &Snapshot, fixes: &[SafeFix<'a>]) -> Option<Step<'a>> {
         bytes: Vec::new(),
     };
     let mut edits: BTreeMap<Span, &str> = BTreeMap::new();
-    for &SafeFix { finding, fix } in fixes {
+    for fix in fixes {
         let own: Vec<_> = fix
             .edits
             .iter()
@@ -186,8 +215,8 @@ fn step<'a>(head: &Snapshot, fixes: &[SafeFix<'a>]) -> Option<Step<'a>> {
         };
         if own.iter().all(|(span, _)| is_clear(span)) {
             edits.extend(own);
-            step.findings.push(finding);
-            step.to = fix.rename_to.as_deref().unwrap_or(step.to);
+            step.findings.push(fix.finding);
+            step.to = fix.rename_to.unwrap_or(step.to);
         }
     }
     step.bytes =
@@ -275,7 +304,7 @@ impl Plan {
     fn extent(&self) -> String {
         format!(
             "{} in {}",
-            count(self.applied, "finding"),
+            count(self.applied.len(), "finding"),
             count(self.files().count(), "file")
         )
     }

@@ -211,16 +211,25 @@ impl Publisher<'_> {
             pull,
             reader: &reader,
         };
-        match plan
-            .changes
-            .iter()
-            .try_for_each(|change| writer.change(change))
-            .and_then(|()| writer.review(&plan.posts))
-        {
-            Ok(()) => self
-                .delivered
-                .inline
-                .extend(plan.posts.into_iter().map(|post| post.fingerprint)),
+        let (on_lines, on_files): (Vec<_>, Vec<_>) = plan
+            .posts
+            .into_iter()
+            .partition(|post| post.lines.is_some());
+        let inline = &mut self.delivered.inline;
+        let mut write = || -> Result<(), ApiError> {
+            for change in &plan.changes {
+                writer.change(change)?;
+            }
+            writer.review(&on_lines)?;
+            inline.extend(on_lines.iter().map(|post| post.fingerprint.clone()));
+            for post in &on_files {
+                writer.file_comment(post)?;
+                inline.extend([post.fingerprint.clone()]);
+            }
+            Ok(())
+        };
+        match write() {
+            Ok(()) => {}
             Err(error) if error.is_refusal() => return Err(error.into()),
             Err(error) => self.warn(format!("cannot write the review comments: {error}")),
         }

@@ -26,7 +26,7 @@ impl Diff {
         #[derive(Deserialize)]
         struct File {
             filename: String,
-            /// Absent for a file that is large or reads as binary.
+            /// Absent for a file that is large, reads as binary, or is only renamed.
             patch: Option<String>,
         }
         if paths.is_empty() {
@@ -37,8 +37,8 @@ impl Diff {
         let files = api.list_until(&route, |files| {
             files.iter().filter(wanted).count() == paths.len()
         })?;
-        Ok(Self::of(files.iter().filter(wanted).filter_map(|file| {
-            Some((&*file.filename, file.patch.as_deref()?))
+        Ok(Self::of(files.iter().filter(wanted).map(|file| {
+            (&*file.filename, file.patch.as_deref().unwrap_or_default())
         })))
     }
 
@@ -49,6 +49,10 @@ impl Diff {
                 .map(|(path, patch)| (path.to_owned(), Lines::of(patch)))
                 .collect(),
         }
+    }
+
+    pub(super) fn has(&self, path: &str) -> bool {
+        self.files.contains_key(path)
     }
 
     /// Whether one hunk shows all of `lines`.

@@ -15,6 +15,8 @@ use crate::text::digest::short;
 
 /// The most comments that stand open on one pull request.
 const MOST_OPEN: usize = 30;
+/// The most comments on whole files that one run posts. Each is a request and a notification of its own.
+const MOST_ON_FILES: usize = 10;
 
 /// The families whose findings an outage can hide.
 const LOOKED_UP: [&str; 3] = ["deps", "drift", "tripwire"];
@@ -49,7 +51,8 @@ pub(super) enum Change {
 pub(super) struct Post {
     pub(super) fingerprint: String,
     pub(super) path: String,
-    pub(super) lines: RangeInclusive<usize>,
+    /// `None` for a comment on the whole file.
+    pub(super) lines: Option<RangeInclusive<usize>>,
     pub(super) body: String,
 }
 
@@ -88,6 +91,12 @@ impl PlanInput<'_> {
             finding.family() != "script"
                 || raised.insert((finding.rule, &finding.path))
                 || matches!(claim, Claim::Keep(thread) if thread.open)
+        });
+        let mut on_files = 0;
+        claims.retain(|(_, claim)| {
+            let is_on_a_file = matches!(claim, Claim::Post(Post { lines: None, .. }));
+            on_files += usize::from(is_on_a_file);
+            !is_on_a_file || on_files <= MOST_ON_FILES
         });
         let mut staying: HashSet<u64> = threads
             .values()
@@ -147,12 +156,14 @@ impl PlanInput<'_> {
             .as_ref()
             .filter(|fix| self.diff.shows(&finding.path, &span(fix)));
         let own = finding.region.line..=finding.region.end_line;
-        Some(Post {
-            lines: suggestion.map(span).or_else(|| {
-                self.diff
-                    .first_shown(&finding.path, &own)
-                    .map(|line| line..=line)
-            })?,
+        let shown = || self.diff.first_shown(&finding.path, &own);
+        let lines = suggestion
+            .map(span)
+            .or_else(|| shown().map(|line| line..=line));
+        // A file that is deleted or only moved has no line to stand on, and it is where the author looks.
+        let is_about_the_file = !finding.places.is_empty() && self.diff.has(&finding.path);
+        (lines.is_some() || is_about_the_file).then(|| Post {
+            lines,
             fingerprint: finding.fingerprint.clone(),
             path: finding.path.clone(),
             body: self.body(finding, suggestion),

@@ -27,7 +27,7 @@ impl Writer<'_> {
         }
     }
 
-    /// Posts all of `posts` as one review, so that people get one notification.
+    /// Posts all of `posts`, which stand on lines, as one review, so that people get one notification.
     pub(super) fn review(&self, posts: &[Post]) -> Result<(), ApiError> {
         let Some(first) = posts.first() else {
             return Ok(());
@@ -39,21 +39,28 @@ impl Writer<'_> {
             "body": format!("skillwire reviewed {}.", short(&self.pull.head)),
             "comments": posts.iter().map(comment).collect::<Vec<_>>(),
         });
+        self.create("reviews", &review, first)
+    }
+
+    /// A review cannot hold a comment on a whole file.
+    pub(super) fn file_comment(&self, post: &Post) -> Result<(), ApiError> {
+        let mut comment = comment(post);
+        comment["commit_id"] = json!(self.pull.head);
+        self.create("comments", &comment, post)
+    }
+
+    /// If no answer comes, `first` tells whether the request landed.
+    fn create(&self, collection: &str, body: &Value, first: &Post) -> Result<(), ApiError> {
         let landed = |_: &ApiError| {
             let threads = self.reader.threads()?.threads;
             Ok(threads
                 .iter()
                 .any(|thread| thread.open && thread.fingerprint == first.fingerprint))
         };
-        self.api
-            .create(
-                &self
-                    .api
-                    .route(format!("pulls/{}/reviews", self.pull.number)),
-                &review,
-                landed,
-            )
-            .map(drop)
+        let route = self
+            .api
+            .route(format!("pulls/{}/{collection}", self.pull.number));
+        self.api.create(&route, body, landed).map(drop)
     }
 
     /// Leaves one summary with `body`, given those that are there.
@@ -90,10 +97,15 @@ impl Writer<'_> {
 }
 
 fn comment(post: &Post) -> Value {
-    let mut comment =
-        json!({"path": post.path, "body": post.body, "line": post.lines.end(), "side": "RIGHT"});
-    if post.lines.start() < post.lines.end() {
-        comment["start_line"] = json!(post.lines.start());
+    let mut comment = json!({"path": post.path, "body": post.body});
+    let Some(lines) = &post.lines else {
+        comment["subject_type"] = json!("file");
+        return comment;
+    };
+    comment["line"] = json!(lines.end());
+    comment["side"] = json!("RIGHT");
+    if lines.start() < lines.end() {
+        comment["start_line"] = json!(lines.start());
         comment["start_side"] = json!("RIGHT");
     }
     comment

@@ -21,7 +21,8 @@ pub(super) struct Thread {
     pub(super) fingerprint: String,
     pub(super) open: bool,
     pub(super) body: String,
-    /// Where it stands now. `None` once its lines are edited: GitHub then takes it off the diff.
+    /// Where it stands now. `None` once its lines are edited: GitHub then takes it off the diff. One on
+    /// a whole file counts as on its first line.
     pub(super) lines: Option<RangeInclusive<usize>>,
     pub(super) has_replies: bool,
 }
@@ -44,6 +45,7 @@ struct Comment {
     in_reply_to_id: Option<u64>,
     start_line: Option<usize>,
     line: Option<usize>,
+    subject_type: Option<String>,
 }
 
 /// Reads our comments on one pull request.
@@ -96,15 +98,15 @@ impl<'a> Reader<'a> {
             if !in_category {
                 own_comments.open_elsewhere += usize::from(open);
             } else if comment.in_reply_to_id.is_none() {
+                let is_on_file = comment.subject_type.as_deref() == Some("file");
+                let line = comment.line.or(is_on_file.then_some(1));
                 own_comments.threads.push(Thread {
                     id: comment.id,
                     family,
                     fingerprint,
                     open,
                     body: comment.body.unwrap_or_default(),
-                    lines: comment
-                        .line
-                        .map(|line| comment.start_line.unwrap_or(line)..=line),
+                    lines: line.map(|line| comment.start_line.unwrap_or(line)..=line),
                     has_replies: answered.contains(&comment.id),
                 });
             }

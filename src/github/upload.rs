@@ -279,6 +279,7 @@ mod tests {
             excerpt: None,
             suggestion: None,
             likeness: None,
+            places: Vec::new(),
         }
     }
 

@@ -38,6 +38,11 @@ pub(crate) trait Files: Sync {
     /// The content of the file, or the target of the link, at exactly `path`.
     fn raw(&self, path: &str, limit: u64) -> Result<Vec<u8>, ReadError>;
 
+    /// [`Files::raw`] for a file that is only searched. If a partial clone lacks it, the run goes on.
+    fn raw_if_present(&self, path: &str, limit: u64) -> Result<Vec<u8>, ReadError> {
+        self.raw(path, limit)
+    }
+
     /// The commit of the submodule at exactly `path`.
     fn submodule(&self, _path: &str) -> Option<String> {
         None

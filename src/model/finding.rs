@@ -82,7 +82,20 @@ pub(crate) struct Finding {
     pub(crate) suggestion: Option<Suggestion>,
     #[serde(skip)]
     pub(crate) likeness: Option<Likeness>,
+    /// Where its effect shows, if that is elsewhere than its cause.
+    #[serde(skip)]
+    pub(crate) places: Vec<Line>,
 }
+
+/// A line of a file of the head.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Line {
+    pub(crate) path: String,
+    pub(crate) number: usize,
+}
+
+/// How many of a finding's places its message names.
+pub(crate) const PLACES_IN_MESSAGE: usize = 3;
 
 /// What a gain has in common with the same gain for another host, so that the two are told as one.
 #[derive(Debug, Clone, PartialEq, Eq)]

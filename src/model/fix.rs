@@ -1,5 +1,7 @@
 //! The edits that clear a finding.
 
+use std::collections::BTreeMap;
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -11,12 +13,16 @@ pub(crate) struct Fix {
     pub(crate) title: String,
     /// Whether `--fix` applies it. Other fixes need a person's judgement, and are only suggested.
     pub(crate) safe: bool,
+    /// They are in the finding's file, but for those of a `stale/` finding, which are at its places.
     pub(crate) edits: Vec<Edit>,
     /// A new path for the finding's file.
     pub(crate) rename_to: Option<String>,
-    /// The checksum of the text that its edits count their lines in.
+    /// For each file that it edits or renames, the checksum of the text that its edits count their lines in.
     #[serde(skip)]
-    pub(crate) made_for: u64,
+    pub(crate) made_for: BTreeMap<String, u64>,
+    /// Whether it mends only some of the finding's places.
+    #[serde(skip)]
+    pub(crate) is_partial: bool,
 }
 
 /// Text that replaces a region.

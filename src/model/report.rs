@@ -241,6 +241,13 @@ impl Report {
             .sort_by(|a, b| (&a.name, b.error.is_some(), b).cmp(&(&b.name, a.error.is_some(), a)));
         self.sources.dedup_by(|a, b| a.name == b.name);
         sort_unique(&mut self.added_suppressions);
+        // A comment that does nothing for its unit may silence a finding that belongs to none.
+        self.added_suppressions.dedup_by(|later, kept| {
+            let is_same =
+                (&later.path, later.line, &later.rule) == (&kept.path, kept.line, &kept.rule);
+            kept.honoured |= is_same && later.honoured;
+            is_same
+        });
         self.summary = Summary {
             new: self.total(Status::New, |_| true),
             existing: self.total(Status::Existing, |_| true),

@@ -43,6 +43,19 @@ impl Change {
         Self::of_paths(base, head, changed)
     }
 
+    /// The same where `head` may be a working tree, whose files have no id until they are read.
+    pub(crate) fn by_content(base: Snapshot, head: Snapshot) -> Self {
+        let Self {
+            base, head, files, ..
+        } = Self::between(base, head);
+        let differing = files
+            .into_iter()
+            .map(|file| file.path)
+            .filter(|path| base.oid(path) != head.oid(path));
+        let differing = differing.collect();
+        Self::of_paths(base, head, differing)
+    }
+
     pub(super) fn of_paths(base: Snapshot, head: Snapshot, mut changed: Vec<String>) -> Self {
         changed.sort();
         changed.dedup();

@@ -1,9 +1,10 @@
 //! Another repository on this machine, of which only commits, refs and remotes are read.
 
+use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use git2::{ErrorCode, Repository, RepositoryOpenFlags};
+use git2::{ErrorCode, Oid, Repository, RepositoryOpenFlags};
 
 use super::Objects;
 
@@ -37,6 +38,32 @@ impl Checkout {
                 .id()
                 .to_string(),
         )
+    }
+
+    /// The full id of each tag's commit, by the tag's name.
+    pub(crate) fn tags(&self) -> BTreeMap<String, String> {
+        let mut names = Vec::new();
+        let _ = self.repository.tag_foreach(|_, name| {
+            names.push(String::from_utf8_lossy(name).into_owned());
+            true
+        });
+        let tag = |name: &String| {
+            Some((
+                name.strip_prefix("refs/tags/")?.to_owned(),
+                self.resolve(name)?,
+            ))
+        };
+        names.iter().filter_map(tag).collect()
+    }
+
+    /// Both are full ids.
+    pub(crate) fn descends(&self, commit: &str, ancestor: &str) -> bool {
+        let ids = Oid::from_str(commit).ok().zip(Oid::from_str(ancestor).ok());
+        ids.is_some_and(|(commit, ancestor)| {
+            self.repository
+                .graph_descendant_of(commit, ancestor)
+                .unwrap_or(false)
+        })
     }
 
     pub(crate) fn objects(&self) -> Option<Objects> {

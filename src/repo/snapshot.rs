@@ -287,6 +287,14 @@ impl Files for Snapshot {
             .unwrap_or_default()
     }
 
+    fn raw_if_present(&self, path: &str, limit: u64) -> Result<Vec<u8>, ReadError> {
+        let file = self.item(path).filter(|item| item.kind == EntryKind::File);
+        match file.and_then(|item| item.stored).zip(self.objects()) {
+            Some((stored, objects)) => objects.with_own_errors().blob(stored.id, limit),
+            None => self.raw(path, limit),
+        }
+    }
+
     fn raw(&self, path: &str, limit: u64) -> Result<Vec<u8>, ReadError> {
         let item = self.item(path).ok_or(ReadError::Missing)?;
         match (item.kind, item.stored, &self.0.store) {

@@ -58,6 +58,7 @@ fn finding(path: &str, message: &str) -> Finding {
         excerpt: None,
         suggestion: None,
         likeness: None,
+        places: Vec::new(),
     }
 }
 
@@ -86,7 +87,8 @@ fn hostile_report() -> impl Strategy<Value = Report> {
                 safe: true,
                 edits: Vec::new(),
                 rename_to: None,
-                made_for: 0,
+                made_for: Default::default(),
+                is_partial: false,
             }),
             excerpt: Some(Excerpt {
                 text,

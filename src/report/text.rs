@@ -88,8 +88,17 @@ fn diagnostic(group: &Group, options: &Options) -> String {
                 .message(remedy(&fix.title, finding)),
         );
     }
-    if !group.others.is_empty() {
-        block = block.element(Label::NOTE.message(other_places(&group.others, options)));
+    let further = wording::further_places(finding).iter();
+    let further: Vec<_> = further.map(|it| (&*it.path, it.number)).collect();
+    let others: Vec<_> = group
+        .others
+        .iter()
+        .map(|it| (&*it.path, it.region.line))
+        .collect();
+    for (lead, places) in [("also in", further), ("the same in", others)] {
+        if !places.is_empty() {
+            block = block.element(Label::NOTE.message(other_places(lead, &places, options)));
+        }
     }
     let renderer = if options.color {
         Renderer::styled()
@@ -139,18 +148,15 @@ fn remedy(title: &str, finding: &Finding) -> String {
         })
 }
 
-fn other_places(others: &[&Finding], options: &Options) -> String {
+/// Each of `others` is a path and a line.
+fn other_places(lead: &str, others: &[(&str, usize)], options: &Options) -> String {
     let most = if options.limit.is_some() {
         PLACES
     } else {
         usize::MAX
     };
-    let mut lines = vec![format!(
-        "the same in {}:",
-        count(others.len(), "more place")
-    )];
-    let place =
-        |finding: &&Finding| format!("- {}:{}", log_text(&finding.path), finding.region.line);
+    let mut lines = vec![format!("{lead} {}:", count(others.len(), "more place"))];
+    let place = |(path, line): &(&str, usize)| format!("- {}:{line}", log_text(path));
     lines.extend(others.iter().take(most).map(place));
     lines.extend(more(others.len(), most));
     lines.join("\n")

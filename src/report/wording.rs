@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::model::finding::{Finding, Level, Status};
+use crate::model::finding::{Finding, Level, Line, PLACES_IN_MESSAGE, Status};
 use crate::model::report::{Mode, Report, Selection};
 use crate::text::phrase::{code, count, list, sentence, shell_word};
 
@@ -93,11 +93,22 @@ pub(super) fn not_new(report: &Report) -> Option<String> {
 
 /// How many findings `--fix` clears.
 pub(super) fn fixable(report: &Report) -> Option<String> {
-    let safe = report
+    let fixes = report
         .with_status(Status::New)
-        .filter(|f| f.fix.as_ref().is_some_and(|fix| fix.safe))
-        .count();
-    (safe > 0).then(|| format!("{} clears {}.", fix_command(report), count(safe, "finding")))
+        .filter_map(|f| f.fix.as_ref());
+    let (partial, whole): (Vec<_>, Vec<_>) =
+        fixes.filter(|fix| fix.safe).partition(|fix| fix.is_partial);
+    let effects = [("clears", whole.len()), ("mends part of", partial.len())]
+        .into_iter()
+        .filter(|(_, number)| *number > 0)
+        .map(|(effect, number)| format!("{effect} {}", count(number, "finding")));
+    let effects = list(effects);
+    (!effects.is_empty()).then(|| format!("{} {effects}.", fix_command(report)))
+}
+
+/// The places of `finding` that its message only counts.
+pub(super) fn further_places(finding: &Finding) -> &[Line] {
+    finding.places.get(PLACES_IN_MESSAGE..).unwrap_or_default()
 }
 
 /// What applies the safe fixes of `report` and no others. A fix that follows a rename exists only in a diff.

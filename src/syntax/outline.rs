@@ -73,6 +73,10 @@ impl Outline {
         outline
     }
 
+    pub(crate) fn blocks(&self) -> &[Block] {
+        &self.blocks
+    }
+
     pub(crate) fn block_at(&self, offset: usize) -> Option<&Block> {
         holding(&self.blocks, offset, |block| block.span)
     }

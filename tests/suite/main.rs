@@ -24,4 +24,5 @@ mod released;
 mod reports;
 mod rule_pages;
 mod skill_locks;
+mod stale;
 mod support;

@@ -98,6 +98,7 @@ fn lay_out(repo: &Repo, section: &str, base: &str, arguments: &mut Vec<String>) 
             ["", path, " is deleted."] => drop(repo.remove(path)),
             ["", path, " links to ", target, "."] => drop(repo.link(path, target)),
             ["", path, " is a submodule at ", commit, "."] => drop(repo.submodule(path, commit)),
+            ["In a full scan:"] => arguments.clear(),
             ["With ", flags, _] => arguments.extend(flags.split(' ').map(str::to_owned)),
             _ => {}
         }

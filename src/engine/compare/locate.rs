@@ -1,5 +1,6 @@
 //! From a rule's spans to a finding's lines, excerpt, suggestion and fingerprint.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -66,15 +67,16 @@ impl<'a> Locator<'a> {
             fix,
             shows_line,
             likeness,
+            places,
             ..
         } = found;
         let text = match &location {
             Location::Text(source, span) => Some((source, *span)),
             Location::File(_) => None,
         };
+        let own = text.map(|(source, _)| &**source);
         let fix = fix
-            .filter(|_| status != Status::Fixed)
-            .zip(text.map(|(source, _)| source));
+            .filter(|fix| status != Status::Fixed && (own.is_some() || !fix.elsewhere.is_empty()));
         let mut finding = Finding {
             rule: rule.id,
             level,
@@ -87,6 +89,7 @@ impl<'a> Locator<'a> {
             help,
             data,
             likeness,
+            places,
             excerpt: text
                 .map(|(source, span)| self.excerpt(source, span, level))
                 .map(|excerpt| match shows_line {
@@ -97,10 +100,8 @@ impl<'a> Locator<'a> {
                         ..excerpt
                     },
                 }),
-            suggestion: fix
-                .as_ref()
-                .and_then(|(fix, source)| suggestion(source, fix)),
-            fix: fix.map(|(fix, source)| placed(source, fix)),
+            suggestion: fix.as_ref().and_then(|fix| suggestion(own?, fix)),
+            fix: fix.map(|fix| placed(own, fix)),
         };
         redact::finding(&self.mask, &mut finding);
         finding
@@ -147,18 +148,36 @@ impl<'a> Locator<'a> {
     }
 }
 
-fn placed(source: &Source, fix: Fix) -> fix::Fix {
-    let edit = |(span, text)| Edit {
-        path: source.path.clone(),
-        region: source.region(span),
-        text,
+/// `own` is the text of the finding's file.
+fn placed(own: Option<&Source>, fix: Fix) -> fix::Fix {
+    let mut made_for = BTreeMap::new();
+    let mut place = |source: &Source, span, text| {
+        made_for
+            .entry(source.path.clone())
+            .or_insert_with(|| source.checksum());
+        Edit {
+            path: source.path.clone(),
+            region: source.region(span),
+            text,
+        }
     };
+    let mut edits = Vec::new();
+    for (span, text) in fix.edits {
+        edits.extend(own.map(|own| place(own, span, text)));
+    }
+    for edit in fix.elsewhere {
+        edits.push(place(&edit.source, edit.span, edit.text));
+    }
+    if let Some(own) = own.filter(|_| fix.rename_to.is_some()) {
+        made_for.insert(own.path.clone(), own.checksum());
+    }
     fix::Fix {
         title: fix.title,
         safe: fix.safe,
-        edits: fix.edits.into_iter().map(edit).collect(),
+        edits,
         rename_to: fix.rename_to,
-        made_for: source.checksum(),
+        made_for,
+        is_partial: fix.is_partial,
     }
 }
 

@@ -28,12 +28,20 @@ use crate::syntax::frontmatter::Frontmatter;
 use crate::syntax::mentions::Depth;
 use crate::text::{paths, uri};
 
-/// Those of the head's units, other than `in_scope`, that the change affects.
+/// What a look at the untouched units shows.
+#[derive(Default)]
+pub(super) struct Dependents {
+    pub(super) affected: BTreeSet<UnitId>,
+    /// The skills that are pinned to this repository, if the change is more than an edit of text.
+    pub(super) pinned_here: BTreeSet<UnitId>,
+}
+
+/// Looks at the head's units other than `in_scope`.
 pub(super) fn among(
     head: &FoundUnits<'_>,
     touched: &Touched<'_>,
     in_scope: &BTreeSet<UnitId>,
-) -> BTreeSet<UnitId> {
+) -> Dependents {
     // What went with its directory is found by the name of that directory.
     let is_telling = |path: &&str| !touched.gone.contains(paths::parent(path));
     let facts = ChangeFacts {
@@ -57,10 +65,23 @@ pub(super) fn among(
         .units
         .par_iter()
         .filter(|found| !in_scope.contains(&found.id));
-    untouched
-        .filter(|found| facts.is_affected(found))
-        .map(|found| found.id.clone())
-        .collect()
+    let judged = untouched.map(|found| {
+        let unit = Untouched::new(facts.head, &found.id);
+        let pinning = facts.pinning(found, &unit);
+        let is_touched = |it: &Pinning| it.is_touched_by(touched.change, touched.is_home);
+        let is_affected =
+            pinning.as_ref().is_some_and(is_touched) || facts.is_affected(found, &unit);
+        let is_pinned_here = pinning.is_some_and(|it| it.is_at_home(touched.is_home));
+        (
+            is_affected.then(|| found.id.clone()),
+            is_pinned_here.then(|| found.id.clone()),
+        )
+    });
+    let (affected, pinned_here): (Vec<_>, Vec<_>) = judged.unzip();
+    Dependents {
+        affected: affected.into_iter().flatten().collect(),
+        pinned_here: pinned_here.into_iter().flatten().collect(),
+    }
 }
 
 /// What the change did, in the forms that the tests need.
@@ -80,18 +101,17 @@ struct ChangeFacts<'a> {
 }
 
 impl ChangeFacts<'_> {
-    fn is_affected(&self, found: &Found) -> bool {
-        let unit = Untouched::new(self.head, &found.id);
+    fn is_affected(&self, found: &Found, unit: &Untouched<'_>) -> bool {
         match found.id.kind {
             Kind::Submodule => self.redeclared.contains(&found.id.path),
             _ if self.is_link_to_a_change(&found.id.path) => true,
             Kind::Program => false,
-            Kind::Skill => self.affects_prompt(found, &unit) || self.affects_bundle(found, &unit),
+            Kind::Skill => self.affects_prompt(found, unit) || self.affects_bundle(found, unit),
             Kind::Agent | Kind::Command if found.entries.iter().all(is_markdown_prompt) => {
-                self.affects_prompt(found, &unit)
+                self.affects_prompt(found, unit)
             }
             Kind::Agent | Kind::Command => {
-                self.affects_prompt(found, &unit) || self.reaches_a_change(&self.load(found))
+                self.affects_prompt(found, unit) || self.reaches_a_change(&self.load(found))
             }
             Kind::Instructions => {
                 let unit = self.load(found);
@@ -219,9 +239,7 @@ impl ChangeFacts<'_> {
             return false;
         }
         let bundle = bundle::list(self.head, &found.id.path, found.is_installed());
-        self.links_to_a_change(found, &bundle)
-            || (self.moves_files() && self.has_touched_source(found, unit))
-            || self.skill_loses_a_file(found, unit, &bundle)
+        self.links_to_a_change(found, &bundle) || self.skill_loses_a_file(found, unit, &bundle)
     }
 
     fn links_to_a_change(&self, found: &Found, bundle: &Bundle) -> bool {
@@ -242,18 +260,19 @@ impl ChangeFacts<'_> {
                     .any(|source| change.file(&source.path).is_some()))
     }
 
-    /// Whether the skill is pinned to this repository, and the change edits what it cites.
-    fn has_touched_source(&self, found: &Found, unit: &Untouched<'_>) -> bool {
+    /// What a skill records of its source, if the change can be one to that source.
+    fn pinning(&self, found: &Found, unit: &Untouched<'_>) -> Option<Pinning> {
+        let is_there = found.entries.iter().all(|entry| entry.dead_end.is_none());
+        if found.id.kind != Kind::Skill || !is_there || !self.moves_files() {
+            return None;
+        }
         let dir = paths::parent(&found.id.path);
         let pins_itself =
             || !self.edits_only_settings && unit.entry().is_some_and(drift::may_pin_itself);
         if !drift::has_files_of_a_pin(self.head, dir) && !pins_itself() {
-            return false;
+            return None;
         }
-        let unit = self.load(found);
-        let pinning = unit.skill().and_then(|skill| Pinning::of(self.head, skill));
-        pinning
-            .is_some_and(|pinning| pinning.is_touched_by(self.touched.change, self.touched.is_home))
+        Pinning::of(self.head, self.load(found).skill()?)
     }
 
     fn skill_loses_a_file(&self, found: &Found, unit: &Untouched<'_>, bundle: &Bundle) -> bool {

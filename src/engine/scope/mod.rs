@@ -24,6 +24,7 @@ use rayon::prelude::*;
 
 use self::found_units::FoundUnits;
 use self::shared_base::SharedBase;
+use crate::checks::drift::Pinning;
 use crate::checks::finder::IsHome;
 use crate::hosts::loadout::{self, Filter, Found, Loadouts, Reach};
 use crate::model::change::Changes;
@@ -37,6 +38,24 @@ use crate::model::unit::{Kind, Unit, UnitId};
 pub(crate) struct InScope {
     pub(crate) units: Vec<Selected>,
     pub(crate) gaps: Vec<Gap>,
+    pub(crate) met: Met,
+}
+
+/// The hosts' units that a diff came across, in scope or not. Any of them may name what the change took away.
+#[derive(Default)]
+pub(crate) struct Met {
+    /// Empty if the change cannot have taken a unit or its name.
+    pub(crate) base: Vec<Found>,
+    pub(crate) head: Vec<Found>,
+    /// The skills whose pin is a commit of this repository.
+    pub(crate) pinned_here: BTreeSet<UnitId>,
+}
+
+/// The scope of a diff.
+struct Paired {
+    pairs: Vec<Pair>,
+    gaps: Vec<Gap>,
+    met: Met,
 }
 
 /// A unit in scope.
@@ -75,6 +94,7 @@ pub(crate) fn everything(files: &dyn Files, filter: &Filter<'_>) -> InScope {
     InScope {
         units: units.into_iter().map(Selected::Unloaded).collect(),
         gaps,
+        met: Met::default(),
     }
 }
 
@@ -88,24 +108,19 @@ pub(super) fn with_entries<'a>(loadouts: &'a Loadouts, reach: &Reach<'_>) -> Vec
 
 /// The units that `change` edits, and the untouched ones that depend on what it edits.
 pub(crate) fn changed(change: &dyn Changes, filter: &Filter<'_>, is_home: IsHome<'_>) -> InScope {
-    let (pairs, gaps) = match prose::pairs(change, filter, is_home) {
-        Some(pairs) => (pairs, Vec::new()),
-        None => in_whole_tree(change, filter, is_home),
-    };
+    let Paired { pairs, gaps, met } = prose::pairs(change, filter, is_home)
+        .unwrap_or_else(|| in_whole_tree(change, filter, is_home));
     InScope {
         units: pairs
             .into_iter()
             .map(|pair| Selected::Loaded(Arc::new(pair)))
             .collect(),
         gaps,
+        met,
     }
 }
 
-fn in_whole_tree(
-    change: &dyn Changes,
-    filter: &Filter<'_>,
-    is_home: IsHome<'_>,
-) -> (Vec<Pair>, Vec<Gap>) {
+fn in_whole_tree(change: &dyn Changes, filter: &Filter<'_>, is_home: IsHome<'_>) -> Paired {
     let shared_base = SharedBase::new(change);
     let head = FoundUnits::find(Reach {
         base: Some(change.base()),
@@ -130,7 +145,18 @@ fn in_whole_tree(
     history::add(change.base(), &base, &head, &mut pairs);
 
     let touched = touched::by(change, &pairs, is_home);
-    let mut affected = affected::among(&head, &touched, &in_scope);
+    let affected::Dependents {
+        mut affected,
+        mut pinned_here,
+    } = affected::among(&head, &touched, &in_scope);
+    let is_pinned_here = |unit: &&Unit| {
+        let pinning = unit
+            .skill()
+            .and_then(|skill| Pinning::of(change.head(), skill));
+        pinning.is_some_and(|pinning| pinning.is_at_home(is_home))
+    };
+    let edited = pairs.iter().filter_map(|pair| pair.head.as_ref());
+    pinned_here.extend(edited.filter(is_pinned_here).map(|unit| unit.id.clone()));
     affected.extend(families::affected(&head, &touched));
     affected.retain(|id| !in_scope.contains(id));
     let unchanged: Vec<_> = affected
@@ -139,7 +165,12 @@ fn in_whole_tree(
         .collect();
     pairs.extend(unchanged);
     let gaps = unread::in_change(change, [&base, &head], &pairs);
-    (pairs, gaps)
+    let met = Met {
+        base: base.loadouts.units,
+        head: head.loadouts.units,
+        pinned_here,
+    };
+    Paired { pairs, gaps, met }
 }
 
 fn affected_pair(

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::found_units::FoundUnits;
-use super::{families, load, touched};
+use super::{Met, Paired, families, load, touched};
 use crate::checks::finder::IsHome;
 use crate::hosts::claude_code;
 use crate::hosts::common::skill::is_markdown;
@@ -29,7 +29,7 @@ pub(super) fn pairs(
     change: &dyn Changes,
     filter: &Filter<'_>,
     is_home: IsHome<'_>,
-) -> Option<Vec<Pair>> {
+) -> Option<Paired> {
     let is_edited_markdown = |file: &ChangedFile| {
         file.before == Some(EntryKind::File) && file.after == file.before && is_markdown(&file.path)
     };
@@ -93,7 +93,15 @@ pub(super) fn pairs(
             .into_iter()
             .map(|id| both_sides(&Found::outside_loadouts(id), Why::Affected)),
     );
-    Some(pairs)
+    let met = Met {
+        head: side.loadouts.units,
+        ..Met::default()
+    };
+    Some(Paired {
+        pairs,
+        gaps: Vec::new(),
+        met,
+    })
 }
 
 /// All of a Markdown file but its prose.

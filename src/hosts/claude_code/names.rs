@@ -78,8 +78,8 @@ fn local_name<'a>(files: &dyn Files, root: &Root, name: &'a str) -> Option<&'a s
     (root.is_plugin && plugins::name(files, &root.path)? == plugin).then_some(rest)
 }
 
-/// The agents or the skills that the host loads from `root`.
-fn loaded(files: &dyn Files, root: &Root, kind: Kind) -> Arc<Vec<LoadoutEntry>> {
+/// The agents or the skills that the host loads from `root`, or the commands of a plugin.
+pub(crate) fn loaded(files: &dyn Files, root: &Root, kind: Kind) -> Arc<Vec<LoadoutEntry>> {
     let key = format!("{} {} {}", kind.name(), root.is_plugin, root.path);
     files.memo().of(&key, || {
         let mut found = Search::new(files, &|_| true);
@@ -99,7 +99,7 @@ fn loaded(files: &dyn Files, root: &Root, kind: Kind) -> Arc<Vec<LoadoutEntry>> 
         }
         let (mut entries, _) = found.finish();
         entries.retain(|entry| {
-            let is_loaded = kind == Kind::Agent || entry.readers.all.contains(Host::ClaudeCode);
+            let is_loaded = kind != Kind::Skill || entry.readers.all.contains(Host::ClaudeCode);
             entry.kind == kind && entry.dead_end.is_none() && is_loaded
         });
         entries
@@ -111,7 +111,7 @@ pub(super) fn in_plugin(found: &mut Search<'_>, dir: &str, kind: Kind) {
     let origin = SearchRoot::plugin(Place::plain(dir), search::READERS);
     let own = Components::of_plugin(files, dir);
     let mut add = |listed: &Components| match kind {
-        Kind::Agent => search::prompts(found, &origin, kind, &own, listed),
+        Kind::Agent | Kind::Command => search::prompts(found, &origin, kind, &own, listed),
         _ => search::skills(found, &origin, &own, listed),
     };
     add(&Components::default());

@@ -195,17 +195,21 @@ impl Agent {
 
     /// The paths in its body that a variable ties to its root.
     pub(crate) fn mentions(&self) -> Vec<Mention> {
-        if self.location.dialect == Dialect::CopilotAgent || !self.entry.text.contains("CLAUDE_") {
+        if !self.entry.text.contains("CLAUDE_") {
             return Vec::new();
         }
+        let mut found = mentions::find(&self.entry, self.frontmatter.body, Depth::Certain);
+        found.retain(|mention| self.is_tied_to_its_root(mention));
+        found
+    }
+
+    pub(crate) fn is_tied_to_its_root(&self, mention: &Mention) -> bool {
         let anchor = if self.location.root.is_plugin {
             Anchor::Plugin
         } else {
             Anchor::Project
         };
-        let mut found = mentions::find(&self.entry, self.frontmatter.body, Depth::Certain);
-        found.retain(|mention| mention.anchor == Some(anchor));
-        found
+        self.location.dialect != Dialect::CopilotAgent && mention.anchor == Some(anchor)
     }
 
     pub(crate) fn file_stem(&self) -> &str {

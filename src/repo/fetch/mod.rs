@@ -6,6 +6,7 @@ mod git;
 mod seal;
 mod wire;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{fmt, fs, io};
@@ -277,17 +278,33 @@ impl Store {
         remote: &Remote,
         name: &str,
     ) -> Result<Option<String>, FetchError> {
+        Ok(self.refs(remote, name)?.remove(name))
+    }
+
+    /// The commit of each ref that is `name`, or that starts as `name` does before its `*`.
+    pub(crate) fn refs(
+        &self,
+        remote: &Remote,
+        name: &str,
+    ) -> Result<BTreeMap<String, String>, FetchError> {
         let listing = remote.with_either_suffix(|remote| {
-            git::list(self, remote, name).unwrap_or_else(|git::NoProgram| wire::list(remote, name))
+            git::list(self, remote, name)
+                .unwrap_or_else(|git::NoProgram| wire::list(remote, name.trim_end_matches('*')))
         })?;
-        let find = |name: &str| {
-            let mut refs = listing
-                .lines()
-                .filter_map(|line| line.split_once(['\t', ' ']));
-            refs.find(|&(id, listed)| listed == name && is_commit_id(id))
-                .map(|(id, _)| id.to_owned())
-        };
-        Ok(find(&format!("{name}^{{}}")).or_else(|| find(name)))
+        let mut refs = BTreeMap::new();
+        let lines = listing
+            .lines()
+            .filter_map(|line| line.split_once(['\t', ' ']));
+        for (id, listed) in lines.filter(|(id, _)| is_commit_id(id)) {
+            match listed.strip_suffix("^{}") {
+                Some(tag) => drop(refs.insert(tag.to_owned(), id.to_owned())),
+                None => drop(
+                    refs.entry(listed.to_owned())
+                        .or_insert_with(|| id.to_owned()),
+                ),
+            }
+        }
+        Ok(refs)
     }
 }
 

@@ -14,7 +14,7 @@ use serde_sarif::sarif::{
 use self::rules::{AlertRule, RuleTable};
 use super::{DEFAULT_CATEGORY, wording};
 use crate::model::describe;
-use crate::model::finding::{Finding, Level, Status};
+use crate::model::finding::{Finding, Level, Line, Status};
 use crate::model::gap::Gap;
 use crate::model::report::{Mode, Report};
 use crate::text::markdown::spans::{self, Span};
@@ -24,6 +24,8 @@ const SCHEMA: &str = "https://json.schemastore.org/sarif-2.1.0.json";
 
 /// Gaps are context here; the other formats list them all.
 const MOST_GAPS: usize = 100;
+/// Code scanning shows no more locations of one result.
+const MOST_RELATED: usize = 100;
 
 /// The findings that SARIF holds, worst first.
 ///
@@ -128,6 +130,11 @@ fn result(finding: &Finding, rule_id: &str, rule_index: Option<usize>) -> sarif:
         ))
         .build();
     result.rule_index = rule_index.map(number);
+    let places = finding.places.iter().take(MOST_RELATED).enumerate();
+    let related: Vec<_> = places
+        .map(|(id, place)| related_location(id, place))
+        .collect();
+    result.related_locations = (!related.is_empty()).then_some(related);
     result
 }
 
@@ -147,9 +154,19 @@ fn location(finding: &Finding) -> Location {
         .end_line(line)
         .end_column(number(columns.end).max(column))
         .build();
-    let file = ArtifactLocation::builder()
-        .uri(uri::encode(&finding.path))
-        .build();
+    location_in(&finding.path, region)
+}
+
+fn related_location(id: usize, place: &Line) -> Location {
+    let region = Region::builder().start_line(number(place.number)).build();
+    Location {
+        id: Some(number(id + 1)),
+        ..location_in(&place.path, region)
+    }
+}
+
+fn location_in(path: &str, region: Region) -> Location {
+    let file = ArtifactLocation::builder().uri(uri::encode(path)).build();
     let physical = PhysicalLocation::builder()
         .artifact_location(file)
         .region(region)

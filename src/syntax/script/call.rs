@@ -83,6 +83,11 @@ impl<'a> Call<'a> {
         })
     }
 
+    /// Whether the file itself defines what is called.
+    pub(crate) fn is_own(&self) -> bool {
+        self.name.starts_with(super::names::OWN)
+    }
+
     /// The value of a Python keyword argument.
     pub(crate) fn keyword(&self, name: &str) -> Option<Syntax<'a>> {
         let named =

@@ -14,6 +14,7 @@ use ast_grep_language::SupportLang;
 pub(crate) use self::call::Call;
 pub(crate) use self::language::Language;
 use self::names::Names;
+pub(crate) use self::names::required_module;
 use super::{Source, Span};
 
 pub(crate) type Syntax<'a> = ast_grep_core::Node<'a, StrDoc<SupportLang>>;
@@ -89,12 +90,20 @@ impl Script {
         matches!(self.tree.get(), Some(None)) || self.too_deep.load(Ordering::Relaxed)
     }
 
+    /// Whether some of the code could not be parsed, so that what a walk misses may still be there.
+    pub(crate) fn has_errors(&self) -> bool {
+        self.tree().is_none_or(|tree| {
+            let root = tree.root();
+            // A line that is blanked to get past an error is one too.
+            let (parsed, written) = (root.get_doc().src.bytes(), self.source.text.bytes());
+            root.get_inner_node().has_error()
+                || parsed.zip(written).any(|(a, b)| a == b' ' && b != b' ')
+        })
+    }
+
     /// Visits the named nodes in the file's order. `visit` says whether to enter the node.
     pub(crate) fn walk<'a>(&'a self, mut visit: impl FnMut(&Syntax<'a>) -> bool) {
-        let Some(tree) = self
-            .tree
-            .get_or_init(|| parse::tree(&self.source.text, self.language))
-        else {
+        let Some(tree) = self.tree() else {
             return;
         };
         let mut ahead = vec![(tree.root(), 0)];
@@ -148,6 +157,16 @@ impl Script {
     /// Whether the code imports `module`, or something from it.
     pub(crate) fn imports(&self, module: &str) -> bool {
         self.mentions(&[module]) && self.names().imports(module)
+    }
+
+    /// A dotted name with its module in the place of its first part, if the file imports that.
+    pub(crate) fn origin_of(&self, dotted: &str) -> Option<String> {
+        self.names().imported(dotted)
+    }
+
+    fn tree(&self) -> Option<&parse::Tree> {
+        let parse = || parse::tree(&self.source.text, self.language);
+        self.tree.get_or_init(parse).as_ref()
     }
 
     fn offsets<'a>(&'a self, text: &'a str) -> impl Iterator<Item = usize> {

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::{Language, Script, Syntax, field_text, name, string, text};
 
 /// The origin of a name that the file defines itself.
-const OWN: &str = "<own>";
+pub(super) const OWN: &str = "<own>";
 /// Longer than any module path that matters, so that resolving a name costs a bounded copy.
 const ORIGIN_BYTES: usize = 200;
 
@@ -36,6 +36,11 @@ impl Names {
             &dotted[first.len()..],
         ]
         .concat()
+    }
+
+    pub(super) fn imported(&self, dotted: &str) -> Option<String> {
+        let origin = self.0.get(dotted.split('.').next()?)?;
+        (!origin.starts_with(OWN)).then(|| self.resolve(dotted))
     }
 
     pub(super) fn imports(&self, module: &str) -> bool {
@@ -160,7 +165,7 @@ impl Names {
 }
 
 /// The module in `require("m")`, `await import("m")`, and those with `.default` or a factory call after them.
-fn required_module<'a>(value: &Syntax<'a>) -> Option<&'a str> {
+pub(crate) fn required_module<'a>(value: &Syntax<'a>) -> Option<&'a str> {
     let inner = |node: &Syntax<'a>| match &*node.kind() {
         "await_expression" | "parenthesized_expression" => node.named_children().next(),
         "member_expression" if field_text(node, "property") == "default" => node.field("object"),

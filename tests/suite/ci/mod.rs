@@ -12,6 +12,7 @@ mod network;
 mod page;
 mod pull_request;
 mod severity;
+mod stale;
 mod text;
 mod uploads;
 

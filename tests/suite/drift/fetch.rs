@@ -303,3 +303,18 @@ fn from_an_enterprise_server_no_source_token_goes_to_github_com() {
         );
     }
 }
+
+#[test]
+#[ignore = "needs openssl"]
+fn a_fetched_source_tells_of_a_newer_tag_and_the_cache_keeps_it() {
+    let hosted = Hosted::new(|_| None);
+    let source = &hosted.pinned.source;
+    source.git(&["tag", "v1.0.0", &hosted.pinned.pin]);
+    source.git(&["tag", "-a", "-m", "Next", "v1.1.0"]);
+    for network in ["--online", "--offline"] {
+        assert_eq!(
+            drift(&hosted.run(&["drift", network]))["pins"][0]["newer_tag"],
+            "v1.1.0"
+        );
+    }
+}

@@ -6,6 +6,7 @@ mod forged;
 mod guard;
 mod hints;
 mod layout;
+mod mentions;
 mod own_repository;
 mod pin;
 mod property;

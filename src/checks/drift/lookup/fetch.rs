@@ -50,6 +50,7 @@ pub(super) struct Mirror {
 struct State {
     store: Option<Store>,
     refs: BTreeMap<String, Result<Option<ResolvedRef>, NotFetched>>,
+    tags: Option<Result<BTreeMap<String, String>, FetchError>>,
     failed: BTreeMap<String, FetchError>,
     /// A failure that any other request would meet too.
     broken: Option<FetchError>,
@@ -183,6 +184,33 @@ impl Mirror {
             .iter()
             .filter_map(|name| self.resolve(name).transpose());
         Ok(found.next().transpose()?.map(|dated| dated.commit))
+    }
+
+    /// The commit of each tag, by its name. Offline, they are those of the last run that asked.
+    pub(super) fn tags(&self) -> Result<BTreeMap<String, String>, FetchError> {
+        let key = format!("{}\ntags", self.key);
+        if !self.may_fetch {
+            return Ok(self
+                .cache
+                .get(AREA, &key)
+                .map(|entry| entry.value)
+                .unwrap_or_default());
+        }
+        let mut state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = state.tags.clone().or(state.broken.clone().map(Err)) {
+            return known;
+        }
+        let refs = self.store(&mut state)?.refs(&self.remote, "refs/tags/*");
+        let tags = refs.map(|refs| {
+            let tag = |(name, id): (String, String)| {
+                Some((name.strip_prefix("refs/tags/")?.to_owned(), id))
+            };
+            refs.into_iter().filter_map(tag).collect()
+        });
+        if let Ok(tags) = &tags {
+            self.cache.put(AREA, &key, tags);
+        }
+        state.tags.insert(tags).clone()
     }
 
     /// `id` is a full one.

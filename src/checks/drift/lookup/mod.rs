@@ -4,19 +4,23 @@ mod copies;
 mod fetch;
 mod follow;
 mod lines;
+mod mentions;
 mod search;
 mod source;
+mod tags;
 mod unused;
 
 use std::sync::OnceLock;
 
 pub(crate) use self::copies::stale as stale_copies;
 pub(crate) use self::follow::{content_id, follow};
+pub(crate) use self::mentions::PinnedSkill;
 pub(crate) use self::source::OpenedSource;
 use super::formats::pin::{Citation, Pin, Repository, same_commit};
 use super::pinned::{Drift, Fate, Followed, Guard, Origin, Pinning};
 use crate::checks::lookup::{Gathered, Lookup};
 use crate::model::gap::{Gap, Provenance};
+use crate::model::memo::Memo;
 use crate::model::pair::Pair;
 use crate::model::unit::Unit;
 use crate::repo::Snapshot;
@@ -29,6 +33,7 @@ pub(crate) struct Shared {
     fetches: fetch::Fetches,
     home_names: OnceLock<Vec<Repository>>,
     named: unused::Named,
+    changes: Memo,
 }
 
 /// One skill, held against its sources.
@@ -48,7 +53,8 @@ impl Examined {
 
 pub(crate) fn gather(lookup: &Lookup<'_>, pair: &Pair, gathered: &mut Gathered) {
     let examine = |unit: &Option<Unit>, side: &Snapshot| {
-        Some(lookup.examine(Pinning::of(side, unit.as_ref()?.skill()?)?, side))
+        let unit = unit.as_ref()?;
+        Some(lookup.examine(unit, Pinning::of(side, unit.skill()?)?, side))
     };
     if pair.head.is_none() {
         return;
@@ -74,7 +80,7 @@ pub(crate) fn gather(lookup: &Lookup<'_>, pair: &Pair, gathered: &mut Gathered) 
 }
 
 impl Lookup<'_> {
-    pub(crate) fn examine(&self, pinning: Pinning, side: &Snapshot) -> Examined {
+    pub(crate) fn examine(&self, unit: &Unit, pinning: Pinning, side: &Snapshot) -> Examined {
         self.note_pins(&pinning, side);
         let mut opened: Vec<_> = pinning
             .pins
@@ -89,6 +95,7 @@ impl Lookup<'_> {
                 .as_ref()
                 .and_then(Snapshot::commit)
                 .map(str::to_owned);
+            source.compared.newer_tag = None;
             source.compared.is_at_pin = Err("another version is the active one");
         }
         let followed = follow(&pinning, &opened);
@@ -102,7 +109,16 @@ impl Lookup<'_> {
             guarded.map(|(_, source)| &source.compared),
             self.settings.allow_workspace_drift,
         );
-        let gaps = gaps(&pinning, &opened, &followed);
+        let mut gaps = gaps(&pinning, &opened, &followed);
+        let mentions = self.mentions(
+            PinnedSkill {
+                unit,
+                side,
+                pinning: &pinning,
+            },
+            &opened,
+            &mut gaps,
+        );
         let sources = opened
             .iter()
             .map(|source| source.compared.clone())
@@ -114,6 +130,7 @@ impl Lookup<'_> {
             followed,
             stale_copies,
             across_move: Vec::new(),
+            mentions,
         };
         Examined {
             drift,

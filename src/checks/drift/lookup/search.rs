@@ -41,7 +41,7 @@ impl Search<'_> {
             opened.gap = Some(Gap::lasting("unknown-commit", reason.to_owned()).command(command));
             return opened;
         }
-        let home = (!self.pin.is_id())
+        let home = (!self.pin.is_id() || self.lookup.settings.surveys_sources)
             .then(|| Checkout::open(&self.lookup.settings.root).ok().flatten())
             .flatten();
         let is_at_hand = |(path, id): (&String, &String)| {
@@ -69,6 +69,7 @@ impl Search<'_> {
             ".",
         );
         opened.then = opened.keep(then);
+        opened.compared.newer_tag = self.newer_tag_in(home.as_ref(), opened.then.as_ref());
         opened
     }
 
@@ -161,6 +162,7 @@ impl Search<'_> {
         } else if !self.pin.commit.is_empty() {
             opened.then = opened.keep(self.at_pin(objects, checkout, &remote, shown));
         }
+        opened.compared.newer_tag = self.newer_tag_in(checkout, opened.then.as_ref());
         // A branch has moved on by the time that it would be the remedy.
         let leads_back = |name: &&str| {
             checkout
@@ -222,6 +224,7 @@ impl Search<'_> {
                 .map_err(|not_fetched| self.missing_commit(&self.pin.commit, not_fetched, ""));
             opened.then = opened.keep(then);
         }
+        opened.compared.newer_tag = self.newer_tag_at(&mirror, opened.then.as_ref());
         OpenedSource {
             now: Some(tip),
             provenance: Some(provenance),

@@ -41,6 +41,7 @@ impl OpenedSource {
             head,
             is_at_pin,
             way_back: String::new(),
+            newer_tag: None,
         };
         Self {
             compared,

@@ -11,7 +11,8 @@ use globset::{GlobBuilder, GlobMatcher};
 
 use self::layout::{Layout, METADATA};
 pub(crate) use self::outcome::{
-    Compared, Destination, Drift, Edited, Fate, Followed, Guard, Origin, Stale, Tally,
+    Compared, Destination, Drift, Edited, Fate, Followed, Guard, LineTally, Mentions, Origin,
+    Stale, Tally,
 };
 use super::formats::pin::provenance::{Copied, Local, Provenance};
 use super::formats::pin::{
@@ -170,6 +171,13 @@ impl Pinning {
         self.pins.iter().filter(|pin| !pin.in_map)
     }
 
+    /// Whether what its text names has to stand in for citations. `source_paths` say nothing of that text.
+    pub(crate) fn cites_no_line(&self) -> bool {
+        self.citations
+            .iter()
+            .all(|citation| citation.form == pin::Form::Watched)
+    }
+
     pub(crate) fn text(&self, key: &str) -> Option<&str> {
         self.home.as_ref()?.text(key)
     }
@@ -264,6 +272,14 @@ impl Pinning {
                 .iter()
                 .any(|pin| pin.repository.as_ref().is_none_or(is_home))
                 && cited.into_iter().any(edits))
+    }
+
+    /// Whether it describes today's code of the repository that `is_home` tells from others.
+    pub(crate) fn is_at_home(&self, is_home: &dyn Fn(&Repository) -> bool) -> bool {
+        !self.is_superseded
+            && self
+                .own_pins()
+                .any(|pin| pin.repository.as_ref().is_none_or(is_home))
     }
 
     /// The path and the address of the submodule that holds the source of `pin`.

@@ -1,9 +1,12 @@
 //! What a look at the source found: the guard's answer, and the fate of each citation.
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 
 use super::Pinning;
 use crate::checks::drift::formats::pin::{Citation, Lines, Pin, citation};
+use crate::checks::stale::StaleMention;
 use crate::model::unit::Location;
 
 /// The facts about one pinned skill on one side of the change.
@@ -18,6 +21,46 @@ pub(crate) struct Drift {
     pub(crate) stale_copies: Vec<Stale>,
     /// When the change moves the pin: the base's citations, followed from the old commit to the new.
     pub(crate) across_move: Vec<Followed>,
+    /// Set for a skill that cites no line, if its source is at hand.
+    pub(crate) mentions: Option<Mentions>,
+}
+
+/// The paths, symbols and imports of its source that a skill names.
+#[derive(Debug, Default)]
+pub(crate) struct Mentions {
+    /// Those that went since the pin, each with the index of that pin.
+    pub(crate) stale: Vec<(usize, StaleMention)>,
+    /// All that the pin has. `None` unless the command surveys sources.
+    pub(crate) watched: Option<Vec<StaleMention>>,
+}
+
+impl Mentions {
+    /// How many of the skill's lines name the source, and how many of those hold.
+    pub(crate) fn lines(&self) -> Option<LineTally> {
+        let line = |mention: &StaleMention| (mention.page.path.clone(), mention.line());
+        let stale: BTreeSet<_> = self
+            .stale
+            .iter()
+            .map(|(_, mention)| line(mention))
+            .collect();
+        let all: BTreeSet<_> = self
+            .watched
+            .as_ref()?
+            .iter()
+            .map(line)
+            .chain(stale.clone())
+            .collect();
+        Some(LineTally {
+            all: all.len(),
+            holding: all.len() - stale.len(),
+        })
+    }
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct LineTally {
+    pub(crate) all: usize,
+    pub(crate) holding: usize,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -40,6 +83,7 @@ pub(crate) struct Compared {
     pub(crate) is_at_pin: Result<bool, &'static str>,
     /// What to check out to be at the pin.
     pub(crate) way_back: String,
+    pub(crate) newer_tag: Option<String>,
 }
 
 /// Where a source was found.

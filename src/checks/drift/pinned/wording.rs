@@ -6,6 +6,8 @@ use serde_json::{Value, json};
 
 use super::{Compared, Drift, Edited, Fate, Followed, Origin, Tally};
 use crate::checks::drift::formats::pin::{self, Citation, Form, Pin};
+use crate::checks::drift::report::pin::Watched;
+use crate::checks::stale::{Kind, StaleMention};
 use crate::text::digest::short;
 use crate::text::phrase::{code, list, shell_word};
 
@@ -49,12 +51,16 @@ impl Drift {
                 Origin::Nowhere => None,
             };
             let repository = pin.repository.as_ref().map(|one| one.name());
-            json!({"repository": repository, "commit": pin.commit, "file": pin.file.path, "source": from, "compared": source.head})
+            json!({"repository": repository, "commit": pin.commit, "file": pin.file.path, "source": from, "compared": source.head, "newer_tag": source.newer_tag})
         };
         json!({
             "guard": self.guard,
             "citations": tally,
             "unchecked": self.followed.len() - tally.checked(),
+            "mentions": self.mentions.as_ref().map(|mentions| json!({
+                "stale": mentions.stale.iter().map(|(_, it)| (&it.page.path, it.line())).collect::<BTreeSet<_>>().len(),
+                "holding": mentions.lines().map(|lines| lines.holding),
+            })),
             "guard_detail": self.guard_line(),
             "pins": self.pinning.pins.iter().zip(&self.sources).map(pin).collect::<Vec<_>>(),
             "found": {
@@ -215,4 +221,39 @@ pub(crate) fn details<'a>(citations: impl Iterator<Item = (&'a Citation, &'a Fol
     citations
         .map(|(citation, one)| detail(citation, &one.fate))
         .collect()
+}
+
+/// "the export `a` of `b` is gone"
+pub(crate) fn loss(mention: &StaleMention) -> String {
+    let it = mention.loss.described();
+    match mention.loss.successor() {
+        Some(new) => format!("{it} is now {}", code(new)),
+        None => format!("{it} is gone"),
+    }
+}
+
+/// A sentence for each thing that went, at the first place that names it.
+pub(crate) fn losses<'a>(mentions: impl Iterator<Item = &'a StaleMention>) -> Vec<String> {
+    let mut told = BTreeSet::new();
+    let first = mentions.filter(|mention| told.insert(mention.loss.described()));
+    first
+        .map(|it| format!("{}:{}: {}.", it.page.path, it.line(), loss(it)))
+        .collect()
+}
+
+/// The names among `mentions`, for each kind that a pin watches.
+pub(crate) fn watched(mentions: &[StaleMention]) -> Watched {
+    let of = |kind| {
+        let names = mentions
+            .iter()
+            .filter(|it| it.loss.kind == kind)
+            .map(|it| it.loss.name.clone());
+        names.collect()
+    };
+    Watched {
+        paths: of(Kind::Path),
+        symbols: of(Kind::Symbol),
+        modules: of(Kind::Import),
+        ..Watched::default()
+    }
 }

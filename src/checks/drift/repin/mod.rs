@@ -1,6 +1,7 @@
 //! The work of `skillwire pin`: writes a pin, or moves one together with its citations.
 
 mod draft;
+mod mentions;
 mod shared;
 mod target;
 
@@ -10,9 +11,9 @@ use std::sync::Arc;
 
 use self::draft::Draft;
 use super::formats::pin::{self, Citation, Form, Pin, Repository, edit};
-use super::lookup::{self as sources, OpenedSource};
+use super::lookup::{self as sources, OpenedSource, PinnedSkill};
 use super::pinned::{Fate, Followed, Origin, Pinning, Stale, Tally, wording};
-use super::report::pin::{Move, PinStatus, Pinned};
+use super::report::pin::{Move, PinStatus, Pinned, Watched};
 use crate::checks::lookup::{self, Lookup};
 use crate::hosts::common::skill::Skill;
 use crate::model::error::{Error, Result};
@@ -48,7 +49,7 @@ pub(crate) fn move_pin(
     workspace: &Workspace,
     tree: &Snapshot,
     lookup: &Lookup<'_>,
-    skill: &Skill,
+    (unit, skill): (&Unit, &Skill),
     dir: &str,
     request: &Request<'_>,
     skills: &Skills<'_>,
@@ -84,6 +85,13 @@ pub(crate) fn move_pin(
 
     let (commits, blobs) = commits(workspace, &pinning, &opened, &followed, tree, request)?;
     let mut outcome = outcome(&pinning, &followed, &stale, &commits);
+    let pinned = PinnedSkill {
+        unit,
+        side: tree,
+        pinning: &pinning,
+    };
+    let (stale_mentions, watches) = mentions::across(workspace, lookup, pinned, &opened, &commits)?;
+    outcome.to_check.extend(stale_mentions);
     if !outcome.to_check.is_empty() && !request.accept_changed {
         return Ok(outcome);
     }
@@ -107,6 +115,7 @@ pub(crate) fn move_pin(
     if !outcome.shared.is_empty() {
         return Ok(outcome);
     }
+    outcome.watches = watches;
     outcome.files = edited;
     outcome.records_blobs = !blobs.is_empty();
     outcome.status = if overlay.is_empty() {
@@ -404,6 +413,7 @@ fn outcome(
         records_blobs: false,
         counts: Tally::of(followed),
         citations: wording::details(all().filter(|(_, one)| !matches!(one.fate, Fate::Same))),
+        watches: Watched::default(),
         to_check,
         left_as_written: told(&|fate| {
             !matches!(fate, Fate::Same) && draft::destination(fate).is_none()

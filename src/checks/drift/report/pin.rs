@@ -1,11 +1,13 @@
 //! What `skillwire pin` did.
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 use serde_json::Value;
 
 use crate::checks::drift::pinned::Tally;
 use crate::text::inert::log_text;
-use crate::text::phrase::count;
+use crate::text::phrase::{code, count, list, short_list};
 
 /// The result of `skillwire pin`.
 #[derive(Debug, Serialize)]
@@ -19,6 +21,8 @@ pub(crate) struct Pinned {
     pub(crate) counts: Tally,
     /// Those that are not the same.
     pub(crate) citations: Value,
+    /// What the new pin watches. Empty if it stopped.
+    pub(crate) watches: Watched,
     /// A sentence for each change that the author must have checked.
     pub(crate) to_check: Vec<String>,
     /// A sentence for each citation that has no place to move to.
@@ -27,6 +31,40 @@ pub(crate) struct Pinned {
     pub(crate) shared: Vec<SharedFile>,
     pub(crate) files: Vec<String>,
     pub(crate) diff: Option<String>,
+}
+
+/// A skill's citations, or else what its text names of the source.
+#[derive(Debug, Default, Serialize)]
+pub(crate) struct Watched {
+    pub(crate) citations: usize,
+    pub(crate) paths: BTreeSet<String>,
+    pub(crate) symbols: BTreeSet<String>,
+    pub(crate) modules: BTreeSet<String>,
+}
+
+impl Watched {
+    fn sentence(&self) -> String {
+        let named = [
+            ("path", &self.paths),
+            ("symbol", &self.symbols),
+            ("imported module", &self.modules),
+        ];
+        let named = named
+            .into_iter()
+            .filter(|(_, names)| !names.is_empty())
+            .map(|(noun, names)| {
+                format!(
+                    "{} ({})",
+                    count(names.len(), noun),
+                    short_list(names.iter().map(|it| code(it)), 3)
+                )
+            });
+        let cited = (self.citations > 0).then(|| count(self.citations, "citation"));
+        match list(cited.into_iter().chain(named)) {
+            all if all.is_empty() => "The pin watches nothing yet: the skill names no path, symbol or import of its source. Name some in code spans or examples, or cite lines as `[SRC:path:L8]`.".to_owned(),
+            all => format!("The pin watches {all}."),
+        }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -83,7 +121,10 @@ impl Pinned {
                 &format!("The source of {skill} changed where the skill cites it:"),
                 &self.to_check,
             ));
-            lines.push("Nothing was written. Check what the skill says of these, leave their line numbers as they are, and run this again with --accept-changed.".to_owned());
+            lines.push(match self.counts.checked() {
+                0 => "Nothing was written. Update the skill and run this again, or pass --accept-changed if it is right as it is.",
+                _ => "Nothing was written. Check what the skill says of these, leave their line numbers as they are, and run this again with --accept-changed.",
+            }.to_owned());
         } else {
             let verb = match self.status {
                 PinStatus::Written => "Pinned",
@@ -112,10 +153,12 @@ impl Pinned {
                 changed,
                 ..
             } = self.counts;
-            lines.push(format!(
-                "Citations: {same} same, {moved} moved, {changed} changed and accepted. {} edited.",
-                count(self.files.len(), "file")
-            ));
+            let edited = format!("{} edited.", count(self.files.len(), "file"));
+            lines.push(match self.watches.citations {
+                0 => edited,
+                _ => format!("Citations: {same} same, {moved} moved, {changed} changed and accepted. {edited}"),
+            });
+            lines.push(self.watches.sentence());
             lines.extend(self.records_blobs.then(|| {
                 "The ids of the cited files are recorded too, since a squash merge may drop that commit."
                     .to_owned()

@@ -3,22 +3,24 @@
 use serde_json::Value;
 
 use crate::model::report::Report;
-use crate::text::markdown::escape::code;
+use crate::text::markdown::escape::{code, inline};
 use crate::text::markdown::link;
 use crate::text::markdown::section::Section;
+use crate::text::phrase;
 
 /// One pinned skill of a report.
 pub(crate) struct Row<'a> {
     pub(crate) path: &'a str,
     pub(crate) guard: &'a str,
-    pub(crate) citations: String,
+    /// What became of its citations or its mentions, and any newer tag.
+    pub(crate) state: String,
 }
 
 impl Row<'_> {
     pub(crate) fn line(&self) -> String {
         format!(
             "{}: guard {}; citations: {}",
-            self.path, self.guard, self.citations
+            self.path, self.guard, self.state
         )
     }
 }
@@ -29,7 +31,15 @@ pub(crate) fn rows(report: &Report) -> Vec<Row<'_>> {
         Some(Row {
             path: &unit.path,
             guard: drift["guard_detail"].as_str()?,
-            citations: citations(drift),
+            state: [
+                Some(citations(drift)),
+                mentions(drift).map(|it| format!("mentions: {it}")),
+                newer_tags(drift).map(|it| format!("newer tag: {it}")),
+            ]
+            .into_iter()
+            .flatten()
+            .collect::<Vec<_>>()
+            .join("; "),
         })
     });
     rows.collect()
@@ -53,6 +63,24 @@ pub(crate) fn citations(drift: &Value) -> String {
     }
 }
 
+/// "7 holding, 1 stale", of a unit's `drift`.
+pub(crate) fn mentions(drift: &Value) -> Option<String> {
+    let stale = drift["mentions"]["stale"].as_u64()?;
+    Some(match drift["mentions"]["holding"].as_u64() {
+        Some(0) if stale == 0 => "none, so the pin watches nothing".to_owned(),
+        Some(holding) => format!("{holding} holding, {stale} stale"),
+        None => format!("{stale} stale"),
+    })
+}
+
+pub(crate) fn newer_tags(drift: &Value) -> Option<String> {
+    let tags = drift["pins"]
+        .as_array()?
+        .iter()
+        .filter_map(|pin| pin["newer_tag"].as_str());
+    Some(phrase::list(tags.map(phrase::code))).filter(|listed| !listed.is_empty())
+}
+
 /// The section of the summary.
 pub(crate) fn table(report: &Report, blob_url: Option<&str>) -> Section {
     let rows = rows(report).into_iter();
@@ -60,7 +88,7 @@ pub(crate) fn table(report: &Report, blob_url: Option<&str>) -> Section {
         [
             link::file(blob_url, row.path, None),
             code(row.guard),
-            row.citations,
+            inline(&row.state),
         ]
     });
     Section::table("Pinned skills", ["Skill", "Guard", "Citations"], cells)

@@ -117,6 +117,11 @@ fn sections(result: &SkillTest) -> Vec<(&'static str, Vec<String>)> {
                 .and_then(|drift| word(&drift["guard_detail"])),
         ),
         ("citations", result.drift.as_ref().map(pinned::citations)),
+        ("mentions", result.drift.as_ref().and_then(pinned::mentions)),
+        (
+            "newer tag",
+            result.drift.as_ref().and_then(pinned::newer_tags),
+        ),
         ("tier", result.tier.map(str::to_owned)),
         ("mode", result.mode.map(str::to_owned)),
         (

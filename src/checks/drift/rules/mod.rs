@@ -12,6 +12,7 @@ pub(crate) const RULES: &[&Rule] = &[
     &pinned::moved_citation::RULE,
     &pinned::invalid_citation::RULE,
     &pinned::changed_copy::RULE,
+    &pinned::stale_mention::RULE,
     &pinned::moved_pin::RULE,
     &pinned::removed_pin::RULE,
     &pinned::invalid_pin::RULE,

@@ -13,7 +13,7 @@ use self::coverage::{Exports, Words};
 use self::frontmatter::Validation;
 use self::total::{Category, Measure};
 pub(crate) use self::total::{Percent, Verdict};
-use super::pinned::{Drift, Fate, Guard, Tally, wording};
+use super::pinned::{Drift, Fate, Guard, LineTally, Pinning, Tally, wording};
 use crate::hosts::common::skill::Skill;
 use crate::model::files::Files;
 use crate::model::gap::{Gap, Provenance};
@@ -159,13 +159,15 @@ impl SkillTest {
             }
         };
         let (tier, tier_note) = tier::find(machine, pinning);
+        let tier_note = tier_note.filter(|_| is_generated(pinning));
         self.findings
             .extend(tier_note.map(|note| Remark::new(Severity::Note, note)));
         let is_stack = self.choose_mode(drift);
         let exports = Exports::of(pinning);
         let confidence = confidence(skill, drift, &exports);
         (self.tier, self.analysis_confidence) = (Some(tier), Some(confidence));
-        if exports.kinds.is_empty() && confidence != DOCS_ONLY && pinning.metadata.is_some() {
+        let has_nothing_to_score = exports.kinds.is_empty() && named_lines(drift).is_none();
+        if has_nothing_to_score && confidence != DOCS_ONLY && pinning.metadata.is_some() {
             let reason = "Neither `metadata.json` nor a provenance map lists an export, so there is nothing to score. List them in `exports`.";
             return self.halted("halted-for-no-exports", reason);
         }
@@ -177,7 +179,7 @@ impl SkillTest {
             _ => Some("the source is not at hand"),
         };
         let measures = self.measure(files, skill, drift, &exports, unsound);
-        self.judge(measures, is_stack, drift.guard);
+        self.judge(measures, is_stack, drift);
         self
     }
 
@@ -185,7 +187,7 @@ impl SkillTest {
     fn choose_mode(&mut self, drift: &Drift) -> bool {
         let metadata = drift.pinning.metadata.as_ref();
         let kind = metadata.and_then(|metadata| metadata.text("skill_type"));
-        if metadata.is_none() {
+        if metadata.is_none() && is_generated(&drift.pinning) {
             let severity = if drift.pinning.lacks_metadata {
                 Severity::Medium
             } else {
@@ -196,7 +198,8 @@ impl SkillTest {
                 "There is no `metadata.json`, so what needs it is skipped.",
             ));
         }
-        if !matches!(kind, Some("stack" | "single" | "individual")) {
+        if is_generated(&drift.pinning) && !matches!(kind, Some("stack" | "single" | "individual"))
+        {
             self.findings.push(Remark::new(
                 Severity::Note,
                 "`skill_type` is missing or unclear, so the mode defaulted to naive.",
@@ -262,18 +265,40 @@ impl SkillTest {
             Err("naive mode does not score it")
         };
         let sound = |measure: Measure| unsound.map_or(measure, Err);
+        let stale = drift
+            .mentions
+            .iter()
+            .flat_map(|it| &it.stale)
+            .map(|(_, mention)| mention);
+        remarks.extend(
+            wording::losses(stale)
+                .into_iter()
+                .map(|it| Remark::new(Severity::High, it)),
+        );
+        let mentions = named_lines(drift).and_then(|LineTally { all, holding }| {
+            Some((
+                Percent::share(holding, all)?,
+                format!("{holding} of {all} lines that name the source hold"),
+            ))
+        });
         [
             named,
-            sound(signatures.ok_or("the skill cites no source")),
+            mentions.map_or_else(|| sound(signatures.ok_or("the skill cites no source")), Ok),
             sound(types),
             coherence,
             Err("it needs an outside validator"),
         ]
     }
 
-    fn judge(&mut self, measures: [Measure; 5], is_stack: bool, guard: Guard) {
+    fn judge(&mut self, measures: [Measure; 5], is_stack: bool, drift: &Drift) {
         let (categories, mut total) = total::weigh(measures, is_stack);
-        let floor = total::below_floor(&categories, self.tier == Some(tier::QUICK));
+        let floor = match named_lines(drift) {
+            Some(_) => None,
+            None => why_unwatched(drift).or(total::below_floor(
+                &categories,
+                self.tier == Some(tier::QUICK),
+            )),
+        };
         self.findings
             .extend(floor.map(|reason| Remark::new(Severity::Info, reason)));
         if self.analysis_confidence == Some(DOCS_ONLY) && total >= self.threshold {
@@ -281,7 +306,14 @@ impl SkillTest {
             let reason = "A skill that is written from documentation alone cannot pass without an outside validator, so its score is capped.";
             self.findings.push(Remark::new(Severity::Info, reason));
         }
-        self.verdict = match guard {
+        if named_lines(drift).is_some_and(|lines| lines.holding < lines.all)
+            && total >= self.threshold
+        {
+            total = self.threshold.less(1);
+            let reason = "A skill that names what its source no longer has cannot pass, so its score is capped.";
+            self.findings.push(Remark::new(Severity::Info, reason));
+        }
+        self.verdict = match drift.guard {
             _ if floor.is_some() => Verdict::Inconclusive,
             _ if total < self.threshold => Verdict::Fail,
             Guard::Overridden => Verdict::PassWithDrift,
@@ -304,6 +336,34 @@ const FULL: &str = "full";
 const FROM_MAP: &str = "provenance-map";
 const DOCS_ONLY: &str = "docs-only";
 
+/// Whether a generator such as Skill Forge made the skill, so that its author knows that tool's files.
+fn is_generated(pinning: &Pinning) -> bool {
+    pinning.metadata.is_some() || pinning.provenance.is_some() || pinning.lacks_metadata
+}
+
+/// The lines that name the source, if they stand in for citations and there is one.
+fn named_lines(drift: &Drift) -> Option<LineTally> {
+    drift
+        .mentions
+        .as_ref()?
+        .lines()
+        .filter(|lines| lines.all > 0)
+}
+
+/// Why a skill that a person wrote has no verdict.
+fn why_unwatched(drift: &Drift) -> Option<&'static str> {
+    let reason = if drift.pinning.pins.is_empty() {
+        "The skill has no pin, so there is no source to hold it against. Run `skillwire pin`."
+    } else if !drift.pinning.cites_no_line() {
+        "The skill lists no exports, so its citations alone are too little for a verdict. Use `skillwire drift`."
+    } else if drift.mentions.is_none() {
+        "The source is not at hand, so nothing that the skill names was checked."
+    } else {
+        "The skill names no path, symbol or import of its source, so there is nothing to check."
+    };
+    (!is_generated(&drift.pinning)).then_some(reason)
+}
+
 /// The best evidence that there is of the source.
 fn confidence(skill: &Skill, drift: &Drift, exports: &Exports<'_>) -> &'static str {
     let has_source = match drift.followed.is_empty() {
@@ -313,7 +373,10 @@ fn confidence(skill: &Skill, drift: &Drift, exports: &Exports<'_>) -> &'static s
             .iter()
             .any(|one| matches!(one.fate, Fate::Unchecked)),
     };
-    if drift.followed.is_empty() && skill.documents().any(|file| file.text.contains("[EXT:")) {
+    if named_lines(drift).is_some() {
+        FULL
+    } else if drift.followed.is_empty() && skill.documents().any(|file| file.text.contains("[EXT:"))
+    {
         DOCS_ONLY
     } else if has_source {
         FULL

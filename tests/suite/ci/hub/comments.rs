@@ -18,6 +18,7 @@ pub(crate) struct Comment {
     /// It follows its line through pushes, and is `None` once that is edited.
     pub(crate) line: Option<usize>,
     pub(crate) reply_to: Option<u64>,
+    pub(crate) is_on_file: bool,
 }
 
 impl From<&Comment> for Value {
@@ -30,9 +31,11 @@ impl From<&Comment> for Value {
             start_line,
             line,
             reply_to,
+            is_on_file,
         } = comment;
         json!({"id": id, "user": {"login": author}, "body": body, "path": path,
-               "start_line": start_line, "line": line, "in_reply_to_id": reply_to})
+               "start_line": start_line, "line": line, "in_reply_to_id": reply_to,
+               "subject_type": if *is_on_file { "file" } else { "line" }})
     }
 }
 
@@ -119,6 +122,24 @@ impl State {
             .for_each(|comment| self.add_inline(comment));
         self.reviews.push(review);
         Response::json(200, &json!({"id": self.next_id()}))
+    }
+
+    pub(super) fn comment_on_file(&mut self, draft: &Value) -> Response {
+        let files = self.origin.files(&self.head);
+        let is_in_pull = files.iter().any(|file| file["filename"] == draft["path"]);
+        let is_whole = draft["subject_type"] == "file" && draft["line"].is_null();
+        if !is_in_pull || !is_whole || draft["commit_id"] != *self.head || !is_body(&draft["body"])
+        {
+            return invalid("The comment is not valid");
+        }
+        self.add_inline(Comment {
+            author: self.viewer.clone(),
+            body: body(draft),
+            path: draft["path"].as_str().unwrap().to_owned(),
+            is_on_file: true,
+            ..Comment::default()
+        });
+        Response::json(201, &self.inline.last().unwrap().into())
     }
 
     fn anchored(&self, draft: &Value, files: &[Value]) -> Option<Comment> {

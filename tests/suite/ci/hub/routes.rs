@@ -106,6 +106,7 @@ impl State {
             }
             ("GET", ["pulls", n, "reviews"]) if ours(n) => page(request, self.listed_reviews()),
             ("POST", ["pulls", n, "reviews"]) if ours(n) => self.review(request.json()),
+            ("POST", ["pulls", n, "comments"]) if ours(n) => self.comment_on_file(&request.json()),
             ("GET", ["pulls", n, "comments"]) if ours(n) => {
                 page(request, self.inline.iter().map(Into::into).collect())
             }

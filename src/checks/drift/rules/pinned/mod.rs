@@ -9,6 +9,7 @@ pub(crate) mod missing_metadata;
 pub(crate) mod moved_citation;
 pub(crate) mod moved_pin;
 pub(crate) mod removed_pin;
+pub(crate) mod stale_mention;
 pub(crate) mod workspace_mismatch;
 
 use std::collections::BTreeSet;

@@ -1,0 +1,240 @@
+//! One file of instructions, and which parts of it speak of the present.
+
+use std::cell::OnceCell;
+use std::sync::Arc;
+
+use super::formats::definitions;
+use super::loss::{Loss, StaleMention};
+use super::owner::Owner;
+use crate::hosts::common::skill::is_markdown;
+use crate::model::unit::{Kind, Unit};
+use crate::syntax::frontmatter::Frontmatter;
+use crate::syntax::mentions::{Anchor, Form, Mention};
+use crate::syntax::outline::{BlockKind, Outline};
+use crate::syntax::{Source, Span, limits};
+use crate::text::paths;
+use crate::text::phrase::lists;
+
+/// Folders and pages that record the past, plan the future, or are for another project.
+const RECORDS: &str = "_archive _archived adr adrs archive archived archives changelog changelogs changes decisions \
+    deprecated history plans release-notes template templates third-party third_party";
+/// Near one of these, a name is given as one that is no more.
+const ENDINGS: [&str; 8] = [
+    "deprecated",
+    "formerly",
+    "no longer",
+    "previously",
+    "removed",
+    "renamed",
+    "replaced by",
+    "used to be",
+];
+/// How near, in bytes.
+const ENDING_REACH: usize = 90;
+/// What the title of a section about the past has in it.
+const PAST_TITLES: [&str; 14] = [
+    "breaking change",
+    "change log",
+    "changelog",
+    "deprecat",
+    "migrating",
+    "migration guide",
+    "migration note",
+    "migration from",
+    "release notes",
+    "removed",
+    "revision history",
+    "upgrading",
+    "version history",
+    "what's new",
+];
+
+pub(crate) struct Page<'a> {
+    pub(super) source: &'a Arc<Source>,
+    pub(super) owner: &'a Owner,
+    /// The directory that its links start from. `None` if it lies in another repository than what it describes.
+    pub(super) dir: Option<&'a str>,
+    pub(super) frontmatter: Option<Span>,
+    /// Its Markdown, as far as that is read.
+    pub(super) body: Span,
+    outline: OnceCell<Outline>,
+}
+
+/// What stands in a code span or a code block.
+pub(crate) struct Code<'a> {
+    pub(super) span: Span,
+    /// `None` for a code span.
+    pub(super) language: Option<&'a str>,
+}
+
+impl<'a> Page<'a> {
+    pub(super) fn new(source: &'a Arc<Source>, owner: &'a Owner) -> Self {
+        let Frontmatter { inside, body, .. } = Frontmatter::parse(source);
+        let end = source
+            .text
+            .floor_char_boundary(body.start + limits::PAGE_BYTES);
+        Self {
+            source,
+            owner,
+            dir: Some(paths::parent(&source.path)),
+            frontmatter: inside,
+            body: Span::new(body.start, body.end.min(end)),
+            outline: OnceCell::new(),
+        }
+    }
+
+    pub(super) fn outline(&self) -> &Outline {
+        self.outline
+            .get_or_init(|| Outline::of(self.source, self.body))
+    }
+
+    /// The code spans, and then the code blocks.
+    pub(super) fn code(&self) -> impl Iterator<Item = Code<'_>> {
+        let blocks = self.outline().blocks().iter().filter_map(|block| {
+            let BlockKind::Code(language) = &block.kind else {
+                return None;
+            };
+            let text = self.source.slice(block.span);
+            let inside = match text.starts_with(['`', '~']) {
+                true => text
+                    .split_once('\n')?
+                    .1
+                    .trim_end()
+                    .trim_end_matches(['`', '~']),
+                false => text,
+            };
+            Some(Code {
+                span: Span::of(inside, &self.source.text),
+                language: Some(language.as_str()),
+            })
+        });
+        let spans = self.code_spans().map(|span| Code {
+            span,
+            language: None,
+        });
+        spans.chain(blocks)
+    }
+
+    /// Without their backticks.
+    pub(super) fn code_spans(&self) -> impl Iterator<Item = Span> {
+        let inside = |span: &Span| {
+            Span::of(
+                self.source.slice(*span).trim_matches('`').trim(),
+                &self.source.text,
+            )
+        };
+        self.outline().code_spans_in(self.body).iter().map(inside)
+    }
+
+    /// The language of the code block that holds `offset`.
+    pub(super) fn language_at(&self, offset: usize) -> Option<&str> {
+        match &self.outline().block_at(offset)?.kind {
+            BlockKind::Code(language) => Some(language),
+            _ => None,
+        }
+    }
+
+    /// The directories that `mention` may start from, nearest first.
+    pub(super) fn starts(&self, mention: &Mention) -> Vec<&'a str> {
+        let Owner {
+            skill,
+            plugin,
+            project,
+            ..
+        } = self.owner;
+        let (skill, plugin) = (skill.as_deref(), plugin.as_deref());
+        match mention.anchor {
+            Some(Anchor::Skill | Anchor::Supposed) => skill.into_iter().collect(),
+            Some(Anchor::Installed) => skill.map(paths::parent).into_iter().collect(),
+            Some(Anchor::Plugin) => plugin.into_iter().collect(),
+            Some(Anchor::Project) => vec![project],
+            None => self
+                .dir
+                .into_iter()
+                .chain(skill)
+                .chain(plugin)
+                .chain([project, ""])
+                .collect(),
+        }
+    }
+
+    /// Whether a path that `mention` finds from `start` is the one that it means.
+    pub(super) fn means(&self, mention: &Mention, start: &str) -> bool {
+        let is_tied =
+            mention.form == Form::Link || mention.anchor.is_some_and(|it| it != Anchor::Project);
+        self.owner.is_local || is_tied || !start.is_empty()
+    }
+
+    /// Whether the words at `span` are about what was, or belong to a sample page.
+    pub(super) fn is_not_meant(&self, span: Span) -> bool {
+        let text = &self.source.text;
+        let before =
+            &text[text.ceil_char_boundary(span.start.saturating_sub(ENDING_REACH))..span.start];
+        let after = &text[span.end..text.floor_char_boundary(span.end + ENDING_REACH)];
+        let tells_of_an_end = |near: &str| {
+            let words: Vec<_> = definitions::words(near).collect();
+            let words = format!(" {} ", words.join(" ").to_lowercase());
+            ENDINGS
+                .iter()
+                .any(|ending| words.contains(&format!(" {ending} ")))
+        };
+        let is_about_the_past = |title: Span| {
+            let title = self.source.slice(title).trim();
+            let title = title[..title.floor_char_boundary(200)].to_lowercase();
+            !title.starts_with("# ")
+                && (title.ends_with("# history") || PAST_TITLES.iter().any(|it| title.contains(it)))
+        };
+        let block = self.outline().block_at(span.start);
+        tells_of_an_end(before)
+            || tells_of_an_end(after)
+            || self
+                .language_at(span.start)
+                .is_some_and(|it| lists("diff markdown md mdx", it))
+            || block.is_some_and(|block| self.outline().headings(block).any(is_about_the_past))
+    }
+
+    /// The mention at `span`, which is rewritten to the name that the loss has now.
+    pub(super) fn stale(&self, loss: &Arc<Loss>, span: Span, claim: &str) -> StaleMention {
+        let block = self.outline().block_at(span.start);
+        let block = block.filter(|block| matches!(block.kind, BlockKind::Code(_)));
+        StaleMention {
+            loss: Arc::clone(loss),
+            page: Arc::clone(self.source),
+            span,
+            block: block.map(|block| block.span.start),
+            claim: claim.to_owned(),
+            rewrite: loss.removal.successor.clone(),
+        }
+    }
+}
+
+/// The files of `unit` that instruct a model, without the records and samples among them.
+pub(super) fn texts(unit: &Unit) -> impl Iterator<Item = &Arc<Source>> {
+    let all: Vec<_> = match unit.skill() {
+        Some(skill) if skill.is_exhibit() => Vec::new(),
+        Some(skill) => skill.documents().collect(),
+        None => {
+            let imports = unit.sources.iter().skip(1);
+            let imports =
+                imports.filter(|it| unit.id.kind == Kind::Instructions && is_markdown(&it.path));
+            unit.sources.first().into_iter().chain(imports).collect()
+        }
+    };
+    let entry = all.first().map(|entry| &entry.path);
+    all.into_iter()
+        .filter(move |source| !is_a_record(unit, &source.path, Some(&source.path) == entry))
+}
+
+/// A skill or a command may well be called `changelog`, so a unit's own name says nothing.
+fn is_a_record(unit: &Unit, path: &str, is_entry: bool) -> bool {
+    let own = unit.skill().map(|skill| skill.dir());
+    let is_such =
+        |name: &str| lists(RECORDS, &name.to_lowercase()) || paths::FOREIGN.contains(&name);
+    let is_a_sample = |dir: &str| {
+        own.is_some_and(|own| paths::within(own, dir)) && lists("assets examples", paths::name(dir))
+    };
+    let mut folders = paths::ancestors(path).filter(|dir| Some(*dir) != own);
+    let stem = paths::stem_and_extension(path).0;
+    folders.any(|dir| is_such(paths::name(dir)) || is_a_sample(dir))
+        || !is_entry && (is_such(stem) || stem.to_lowercase().contains("template"))
+}
