@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::drift::Repository;
+use super::kept_texts;
 use crate::model::change::Changes;
 use crate::model::files::{EntryKind, Files};
 use crate::model::pair::Pair;
@@ -30,7 +31,7 @@ impl<'a> Untouched<'a> {
     /// Its entry file. All who ask share one reading, which is most of what such a unit costs.
     pub(crate) fn entry(&self) -> Option<&Source> {
         self.entry
-            .get_or_init(|| self.head.text(&self.id.path).ok())
+            .get_or_init(|| kept_texts::read(self.head, &self.id.path))
             .as_deref()
     }
 }

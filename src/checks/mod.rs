@@ -14,6 +14,7 @@ pub(crate) mod gate;
 mod ignored;
 pub(crate) mod input;
 pub(crate) mod instructions;
+pub(crate) mod kept_texts;
 mod links;
 pub(crate) mod lookup;
 mod loss;

@@ -7,6 +7,7 @@ mod editable;
 pub(crate) mod fetch;
 #[cfg(any(fuzzing, test))]
 pub(crate) mod fuzz;
+mod handles;
 mod index_file;
 mod lines;
 mod listing;

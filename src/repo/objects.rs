@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use git2::{ErrorCode, ObjectType, Odb, Oid};
 
+use super::handles::Handles;
 use super::listing::{Item, Listing};
 use super::snapshot::Snapshot;
 use crate::model::error::{Error, Result};
@@ -18,7 +19,7 @@ use crate::text::paths;
 pub(crate) struct Objects(Arc<Shared>);
 
 struct Shared {
-    odb: Arc<Odb<'static>>,
+    handles: Arc<Handles>,
     unreadable: Mutex<BTreeSet<Oid>>,
 }
 
@@ -34,9 +35,10 @@ impl Objects {
         git2::opts::strict_hash_verification(false);
         // A snapshot keeps the trees that it reads, so libgit2's copy would only cost memory and a lock.
         git2::opts::enable_caching(false);
-        let odb = Odb::new().map_err(|error| Error::Analysis(error.message().to_owned()))?;
+        let handles =
+            Handles::new().map_err(|error| Error::Analysis(error.message().to_owned()))?;
         let objects = Self(Arc::new(Shared {
-            odb: Arc::new(odb),
+            handles: Arc::new(handles),
             unreadable: Mutex::default(),
         }));
         for directory in directories {
@@ -46,7 +48,7 @@ impl Objects {
     }
 
     pub(crate) fn add(&self, directory: &Path) -> Result<()> {
-        self.0.odb.add_disk_alternate(&directory.to_string_lossy()).map_err(|error| {
+        self.0.handles.add(&directory.to_string_lossy()).map_err(|error| {
             let (directory, cause) = (directory.display(), error.message());
             Error::Analysis(format!(
                 "cannot read the git objects in {directory}: {cause}. Clone the repository again."
@@ -67,7 +69,7 @@ impl Objects {
     /// The same objects, for a reader whose missing ones must not end the run.
     pub(crate) fn with_own_errors(&self) -> Self {
         Self(Arc::new(Shared {
-            odb: Arc::clone(&self.0.odb),
+            handles: Arc::clone(&self.0.handles),
             unreadable: Mutex::default(),
         }))
     }
@@ -79,7 +81,7 @@ impl Objects {
             .ok()
             .filter(|_| prefix.len() >= SHORTEST)
             .ok_or(Unresolved::Absent)?;
-        match self.0.odb.exists_prefix(short, prefix.len()) {
+        match self.odb().exists_prefix(short, prefix.len()) {
             Ok(id) => self
                 .snapshot(&id.to_string())
                 .map_err(|_| Unresolved::Absent),
@@ -89,14 +91,13 @@ impl Objects {
     }
 
     pub(crate) fn has(&self, id: &str) -> bool {
-        Oid::from_str(id).is_ok_and(|id| self.0.odb.exists(id))
+        Oid::from_str(id).is_ok_and(|id| self.odb().exists(id))
     }
 
     /// A blob that no tree vouches for, so that its absence is no damage.
     pub(crate) fn blob_if_present(&self, id: &str, limit: u64) -> Option<Vec<u8>> {
         let id = Oid::from_str(id).ok()?;
-        self.0
-            .odb
+        self.odb()
             .read_header(id)
             .ok()
             .filter(|&(_, kind)| kind == ObjectType::Blob)?;
@@ -106,7 +107,7 @@ impl Objects {
     /// The values of one header of a commit, such as `parent`, which a shallow clone still has.
     pub(crate) fn headers(&self, commit: &str, name: &str) -> Result<Vec<String>> {
         let object = Oid::from_str(commit)
-            .and_then(|id| self.0.odb.read(id))
+            .and_then(|id| self.odb().read(id))
             .ok();
         let object = object
             .filter(|object| object.kind() == ObjectType::Commit)
@@ -144,16 +145,15 @@ impl Objects {
             self.note_unreadable(id);
             ReadError::Io(error.message().to_owned())
         };
-        if self.0.odb.read_header(id).map_err(lost)?.0 as u64 > limit {
+        if self.odb().read_header(id).map_err(lost)?.0 as u64 > limit {
             return Err(ReadError::TooLarge { limit });
         }
-        Ok(self.0.odb.read(id).map_err(lost)?.data().to_vec())
+        Ok(self.odb().read(id).map_err(lost)?.data().to_vec())
     }
 
     pub(super) fn tree(&self, id: Oid) -> Listing {
         let items = self
-            .0
-            .odb
+            .odb()
             .read(id)
             .ok()
             .and_then(|tree| tree_items(tree.data()));
@@ -161,6 +161,10 @@ impl Objects {
             self.note_unreadable(id);
             Vec::new()
         }))
+    }
+
+    fn odb(&self) -> &Odb<'static> {
+        self.0.handles.own()
     }
 
     fn note_unreadable(&self, id: Oid) {

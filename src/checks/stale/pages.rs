@@ -9,6 +9,7 @@ use super::owner::Owner;
 use super::page::{self, Page};
 use super::searches::{Claimed, Keyed};
 use super::trees::{Side, Trees};
+use crate::checks::kept_texts;
 use crate::checks::prose::is_script;
 use crate::hosts::common::references::Origins;
 use crate::hosts::common::skill::is_markdown;
@@ -81,7 +82,8 @@ impl Shelf<'_> {
 
 /// Whether the unit may have a page for which `is_wanted` holds. This spares most units a full reading.
 fn has_a_text(files: &dyn Files, found: &Found, is_wanted: impl Fn(&str) -> bool) -> bool {
-    let has_it = |path: &str| files.text(path).is_ok_and(|source| is_wanted(&source.text));
+    let has_it =
+        |path: &str| kept_texts::take(files, path).is_some_and(|source| is_wanted(&source.text));
     match found.id.kind {
         // Only reading it tells what it imports.
         Kind::Instructions => true,

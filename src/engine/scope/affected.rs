@@ -13,6 +13,7 @@ use super::found_units::FoundUnits;
 use super::{submodule, touched};
 use crate::checks::drift::{self, Pinning};
 use crate::checks::finder::{Touched, Untouched};
+use crate::checks::kept_texts;
 use crate::hosts::claude_code::json_files::PLUGIN_FILE;
 use crate::hosts::common::bundle::{self, Bundle};
 use crate::hosts::common::references::{self, Origins};
@@ -281,7 +282,7 @@ impl ChangeFacts<'_> {
         };
         let has_a_name = |document: &Source| has_whole_name(names, &document.text);
         let others = bundle.files.iter().filter(|file| is_markdown(&file.real));
-        let mut others = others.filter_map(|file| self.head.text(&file.real).ok());
+        let mut others = others.filter_map(|file| kept_texts::read(self.head, &file.real));
         if !unit.entry().is_some_and(has_a_name) && !others.any(|document| has_a_name(&document)) {
             return false;
         }

@@ -26,7 +26,10 @@ pub(super) struct FoundUnits<'a> {
 
 impl<'a> FoundUnits<'a> {
     pub(super) fn find(reach: Reach<'a>) -> Self {
-        let mut loadouts = Loadouts::find(&reach);
+        Self::of(reach, Loadouts::find(&reach))
+    }
+
+    pub(super) fn of(reach: Reach<'a>, mut loadouts: Loadouts) -> Self {
         let mut reached = FxHashSet::default();
         for found in &loadouts.units {
             if reach.hiding(&found.id.path, true).next().is_none() {

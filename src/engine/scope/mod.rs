@@ -16,6 +16,7 @@ mod shared_base;
 mod submodule;
 mod touched;
 mod unread;
+mod watched_head;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -24,6 +25,7 @@ use rayon::prelude::*;
 
 use self::found_units::FoundUnits;
 use self::shared_base::SharedBase;
+use self::watched_head::WatchedHead;
 use crate::checks::drift::Pinning;
 use crate::checks::finder::IsHome;
 use crate::hosts::loadout::{self, Filter, Found, Loadouts, Reach};
@@ -122,11 +124,7 @@ pub(crate) fn changed(change: &dyn Changes, filter: &Filter<'_>, is_home: IsHome
 
 fn in_whole_tree(change: &dyn Changes, filter: &Filter<'_>, is_home: IsHome<'_>) -> Paired {
     let shared_base = SharedBase::new(change);
-    let head = FoundUnits::find(Reach {
-        base: Some(change.base()),
-        ..Reach::whole(change.head(), filter)
-    });
-    let base = FoundUnits::find(Reach::whole(&shared_base, filter));
+    let (base, head) = on_both_sides(change, &shared_base, filter);
 
     // A unit that either side puts in scope is read on both, so that it pairs with itself.
     let edited: BTreeSet<UnitId> = [&base, &head]
@@ -171,6 +169,30 @@ fn in_whole_tree(change: &dyn Changes, filter: &Filter<'_>, is_home: IsHome<'_>)
         pinned_here,
     };
     Paired { pairs, gaps, met }
+}
+
+fn on_both_sides<'a>(
+    change: &'a dyn Changes,
+    shared_base: &'a SharedBase<'_>,
+    filter: &'a Filter<'_>,
+) -> (FoundUnits<'a>, FoundUnits<'a>) {
+    let of_base = Reach::whole(shared_base, filter);
+    let of_head = Reach {
+        base: Some(change.base()),
+        ..Reach::whole(change.head(), filter)
+    };
+    let Some(watched) = WatchedHead::new(change) else {
+        return rayon::join(|| FoundUnits::find(of_base), || FoundUnits::find(of_head));
+    };
+    let head = Loadouts::find(&Reach {
+        files: &watched,
+        ..of_head
+    });
+    let base = match watched.has_met_a_change() {
+        true => Loadouts::find(&of_base),
+        false => head.clone(),
+    };
+    (FoundUnits::of(of_base, base), FoundUnits::of(of_head, head))
 }
 
 fn affected_pair(

@@ -1,5 +1,5 @@
-//! The base of a change for a second walk of the whole tree. Where nothing changed it answers from the head,
-//! whose directories the first walk has already read.
+//! The base of a change for its own walk of the whole tree. Where nothing changed it answers from the head,
+//! so that the two walks share those directories.
 
 use std::sync::Arc;
 

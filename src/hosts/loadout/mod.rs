@@ -45,6 +45,7 @@ use crate::model::unit::{Kind, UnitId};
 use crate::text::paths;
 
 /// Every host's loadouts on one side of a change, unit by unit.
+#[derive(Clone)]
 pub(crate) struct Loadouts {
     /// Sorted by id.
     pub(crate) units: Vec<Found>,

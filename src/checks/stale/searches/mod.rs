@@ -9,7 +9,7 @@ mod scope;
 mod symbol;
 mod task;
 
-use aho_corasick::AhoCorasick;
+use aho_corasick::{AhoCorasick, MatchKind};
 
 use super::loss::{Kind, StaleMention};
 use super::owner::Owner;
@@ -46,8 +46,12 @@ impl<'a> Keyed<'a> {
         if keywords.is_empty() {
             return None;
         }
+        // This kind of match lets the crate use its fastest search.
+        let keywords = AhoCorasick::builder()
+            .match_kind(MatchKind::LeftmostFirst)
+            .build(keywords);
         Some(Self {
-            keywords: AhoCorasick::new(keywords).ok()?,
+            keywords: keywords.ok()?,
             search: Box::new(search),
         })
     }
