@@ -44,7 +44,11 @@ def with_code_change(source: Path, repository: Path, files: dict[str, str | None
 def module(number: int) -> str:
     """About 4 kB of Python."""
     steps = range(number * 40, number * 40 + 40)
-    return "".join(f"def run_step_{step}(value, scale={step % 97}):\n    return [part * scale for part in value if part > {step}]\n\n\n" for step in steps)
+    return "".join(
+        f"def run_step_{step}(value, scale={step % 97}):\n"
+        f"    return [part * scale for part in value if part > {step}]\n\n\n"
+        for step in steps
+    )
 
 
 def large(repository: Path, named: str) -> Path:
@@ -72,7 +76,7 @@ def beside_agnix(skillwire: str, agnix: str, source: Path, scratch: Path) -> boo
     peer, *costs = measure([Job([agnix, "."], clones[0]), *(Job([skillwire, *DIFF], clone) for clone in clones)], 21)
     print(f"| agnix, full scan | {peer} | | |")
     ratios = [peer.seconds / cost.seconds for cost in costs]
-    for work, cost, ratio in zip(changes, costs, ratios):
+    for work, cost, ratio in zip(changes, costs, ratios, strict=True):
         row(work, cost, f"{ratio:.1f} times faster than agnix", "5 times", ratio >= 5)
     return min(ratios) >= 5
 

@@ -59,7 +59,18 @@ CONFIGURATION: dict[str, list[tuple[str, str, Any]]] = {
     ],
 }
 
-KINDS = [*MARKDOWN, *CONFIGURATION, *PARTS]
+# A plugin whose parts are called by name. `skill` writes a frontmatter that suits an agent too.
+CALLED = {
+    ".claude-plugin/plugin.json": json.dumps(MANIFEST),
+    "agents/checker.md": skill("checker"),
+    "agents/other-file.md": skill("other-name"),
+    "agents/team/lead.md": skill("lead"),
+    "commands/team/sync.md": "Sync.\n",
+    "skills/s/SKILL.md": skill("s"),
+    "skills/other-directory/SKILL.md": skill("other-skill"),
+}
+
+KINDS = [*MARKDOWN, *CONFIGURATION, *PARTS, "calls"]
 
 
 def load(kind: str) -> list[Case]:
@@ -67,6 +78,8 @@ def load(kind: str) -> list[Case]:
 
 
 def expand(kind: str, entries: dict[str, Entry]) -> list[Case]:
+    if kind == "calls":
+        return [Case(name, CALLED | {"commands/go.md": it["call"]}, it.get("fault")) for name, it in entries.items()]
     make = markdown if kind in MARKDOWN else repository if kind in PARTS else configuration
     return [Case(name, make(kind, name, entry), entry.get("fault")) for name, entry in entries.items()]
 

@@ -92,6 +92,10 @@ def marketplace(answer: Any, _row: dict[str, Any], _name: str) -> str:
     return validated(outcomes[len(answer["components"])], answer)
 
 
+def call(answer: Any, _row: dict[str, Any], _name: str) -> str:
+    return "runs it" if answer["found"] else "**finds none**"
+
+
 def repository(answer: Any, _row: dict[str, Any], name: str) -> str:
     """The first word of a case's name says what it is about."""
     if not answer["starts"]:
@@ -129,6 +133,7 @@ SECTIONS: list[tuple[str, str, str, Cell]] = [
     ("settings", "Claude Code's settings and `.mcp.json`", "", settings),
     ("plugins", "Claude Code's plugins", "A path that is missing or refused alone loses only what it names.\n", plugin),
     ("marketplaces", "Claude Code's marketplaces", "", marketplace),
+    ("calls", "Calls by name in Claude Code's plugins", "", call),
     ("codex", "Codex's configuration", "The project is trusted, and what starts or not is `codex exec`.\n", repository),
     ("copilot", "Copilot's configuration", "The project is trusted.\n", repository),
     ("gemini-cli", "Gemini CLI's configuration", "The project is trusted, and its agents are approved.\n", repository),

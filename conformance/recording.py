@@ -54,6 +54,7 @@ QUESTIONS: dict[str, dict[str, Ask]] = {
     "settings": {"claude-code": partial(claude_configuration.each, ask=claude_configuration.settings)},
     "plugins": {"claude-code": partial(claude_configuration.each, ask=claude_configuration.plugin)},
     "marketplaces": {"claude-code": partial(claude_configuration.each, ask=claude_configuration.marketplace)},
+    "calls": {"claude-code": partial(claude_configuration.each, ask=claude_configuration.call)},
     "codex": {"codex": partial(repository.each, ask=codex.configuration)},
     "copilot": {"copilot": partial(repository.each, ask=copilot.configuration)},
     "gemini-cli": {"gemini-cli": partial(repository.each, ask=gemini_cli.configuration)},

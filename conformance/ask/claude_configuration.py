@@ -12,7 +12,7 @@ from ..cases import Case
 from ..install import Host
 from ..model import Json
 from ..sandbox import Sandbox, sandbox, write
-from . import Answers
+from . import Answers, claude_prompts
 from .claude_session import Session, start
 
 
@@ -59,6 +59,21 @@ def plugin(box: Sandbox, case: Case) -> Json:
     write(box.project / "p", case.files)
     session = use_a_tool(box, "--plugin-dir", "p")
     return {"components": components(session), **running(box, session), "invalid": validate(box, "p")}
+
+
+def call(box: Sandbox, case: Case) -> Json:
+    """Whether the host knows the agent or the skill that the plugin's command `go` names."""
+    write(box.project / "p", case.files)
+    written = case.files["commands/go.md"]
+    if written.startswith("Skill("):
+        made: Json = {"name": "Skill", "input": {"skill": written.removeprefix("Skill(").removesuffix(")")}}
+    else:
+        made = claude_prompts.call(written.removeprefix("subagent_type: "))
+    requests = start(box, "--plugin-dir", "p", calls=[made]).requests
+    contents = [message["content"] for request in requests for message in request["messages"]]
+    parts = (part for content in contents if isinstance(content, list) for part in content)
+    result = next(part for part in parts if part["type"] == "tool_result")
+    return {"found": not result.get("is_error", False)}
 
 
 def marketplace(box: Sandbox, case: Case) -> Json:

@@ -9,6 +9,7 @@ mod pins;
 mod policies;
 mod protocols;
 mod scripts;
+mod stale;
 #[cfg(test)]
 mod tests;
 mod trees;
@@ -25,6 +26,7 @@ pub use self::pins::pins;
 pub use self::policies::policies;
 pub use self::protocols::protocols;
 pub use self::scripts::scripts;
+pub use self::stale::stale;
 pub use self::trees::trees;
 pub use self::versions::versions;
 use crate::model::unit::Location;

@@ -5,11 +5,12 @@ use super::*;
 
 type Target = fn(&[u8]);
 
-const TARGETS: [(&str, Target); 11] = [
+const TARGETS: [(&str, Target); 12] = [
     ("analysis", analysis),
     ("content", content),
     ("dependencies", dependencies),
     ("hosts", hosts),
+    ("stale", stale),
     ("markdown", markdown),
     ("pins", pins),
     ("policies", policies),

@@ -26,3 +26,4 @@ mod rule_pages;
 mod skill_locks;
 mod stale;
 mod support;
+mod walkthroughs;

@@ -9,6 +9,7 @@ mod formats;
 pub(crate) mod fuzz;
 mod groups;
 mod loss;
+mod naming;
 mod owner;
 mod page;
 mod pages;

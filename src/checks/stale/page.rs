@@ -193,6 +193,23 @@ impl<'a> Page<'a> {
             || block.is_some_and(|block| self.outline().headings(block).any(is_about_the_past))
     }
 
+    /// Whether `word` stands shortly before `span` or in a heading above it, in any case.
+    pub(super) fn leads_in_with(&self, span: Span, word: &str) -> bool {
+        const REACH: usize = 400;
+        let text = &self.source.text;
+        let near = |end: usize, start: usize| {
+            &text[text.ceil_char_boundary(start.max(end.saturating_sub(REACH)))..end]
+        };
+        let block = self.outline().block_at(span.start);
+        let headings = block
+            .into_iter()
+            .flat_map(|block| self.outline().headings(block));
+        let mut texts = headings
+            .map(|it| near(it.end, it.start))
+            .chain([near(span.start, 0)]);
+        texts.any(|it| it.to_lowercase().contains(&word.to_lowercase()))
+    }
+
     /// The mention at `span`, which is rewritten to the name that the loss has now.
     pub(super) fn stale(&self, loss: &Arc<Loss>, span: Span, claim: &str) -> StaleMention {
         let block = self.outline().block_at(span.start);

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::searches::name::Named;
+use super::naming::Named;
 use crate::hosts::Host;
 use crate::hosts::claude_code::{names, plugins};
 use crate::hosts::loadout;
@@ -39,11 +39,10 @@ pub(super) fn all(files: &dyn Files, root: &Root, kind: Kind) -> Arc<BTreeSet<St
     )
 }
 
-/// Whether one of its units is called `name`. Mostly the name of a file says so, and none is read.
+/// Whether one of its units is called `name`. Mostly the name of a file says so, and no skill is read.
 pub(super) fn has(files: &dyn Files, root: &Root, name: &str) -> bool {
     let usual = [
         format!("skills/{name}/SKILL.md"),
-        format!("agents/{name}.md"),
         format!("commands/{name}.md"),
     ];
     usual.iter().any(|path| files.has(&root.path, path))

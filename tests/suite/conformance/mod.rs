@@ -1,5 +1,6 @@
 //! Holds skillwire to what the real hosts answered. `conformance/` has the recordings, and no host is needed here.
 
+mod calls;
 mod configuration;
 mod other_hosts;
 mod prompts;
@@ -25,6 +26,7 @@ fn differences(recording: &Recording) -> Vec<Difference> {
         "codex" | "copilot" | "gemini-cli" | "opencode" | "instructions" => {
             other_hosts::differences(recording)
         }
+        "calls" => calls::differences(recording),
         _ => prompts::differences(recording),
     }
 }
@@ -99,6 +101,11 @@ fn plugins_load_as_recorded() {
 #[test]
 fn marketplaces_install_as_recorded() {
     assert_agrees("marketplaces");
+}
+
+#[test]
+fn calls_find_their_target_as_recorded() {
+    assert_agrees("calls");
 }
 
 #[test]

@@ -190,3 +190,16 @@ fn the_own_agent_needs_its_prefix() {
         NOTHING
     );
 }
+
+#[test]
+fn an_agent_is_dispatched_by_its_name_and_not_by_its_file() {
+    let (base, head) = ([MANIFEST, (AGENT, &agent("fact-checker"))], agent("facts"));
+    let page = "Use subagent_type: docs:fact-checker.";
+    assert_told_apart(
+        COMMAND,
+        &[page],
+        &["Ask the fact-checker agent."],
+        &base,
+        &[(AGENT, &head)],
+    );
+}

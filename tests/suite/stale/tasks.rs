@@ -35,6 +35,7 @@ fn in_a_workspace_only_a_command_that_surely_runs_at_the_root_is_stale() {
         "`pnpm --filter web check:all`",
         "`pnpm -C web run check:all`",
         "`pnpm -r check:all`",
+        "Run from `web/`:\n\n```sh\nnpm run check:all\n```",
     ];
     assert_told_apart(
         "AGENTS.md",

@@ -159,7 +159,6 @@ impl SkillTest {
             }
         };
         let (tier, tier_note) = tier::find(machine, pinning);
-        let tier_note = tier_note.filter(|_| is_generated(pinning));
         self.findings
             .extend(tier_note.map(|note| Remark::new(Severity::Note, note)));
         let is_stack = self.choose_mode(drift);
@@ -179,6 +178,9 @@ impl SkillTest {
             _ => Some("the source is not at hand"),
         };
         let measures = self.measure(files, skill, drift, &exports, unsound);
+        // The notes are about a generator's files and conventions.
+        self.findings
+            .retain(|remark| remark.severity != Severity::Note || is_generated(pinning));
         self.judge(measures, is_stack, drift);
         self
     }
@@ -187,7 +189,7 @@ impl SkillTest {
     fn choose_mode(&mut self, drift: &Drift) -> bool {
         let metadata = drift.pinning.metadata.as_ref();
         let kind = metadata.and_then(|metadata| metadata.text("skill_type"));
-        if metadata.is_none() && is_generated(&drift.pinning) {
+        if metadata.is_none() {
             let severity = if drift.pinning.lacks_metadata {
                 Severity::Medium
             } else {
@@ -198,8 +200,7 @@ impl SkillTest {
                 "There is no `metadata.json`, so what needs it is skipped.",
             ));
         }
-        if is_generated(&drift.pinning) && !matches!(kind, Some("stack" | "single" | "individual"))
-        {
+        if !matches!(kind, Some("stack" | "single" | "individual")) {
             self.findings.push(Remark::new(
                 Severity::Note,
                 "`skill_type` is missing or unclear, so the mode defaulted to naive.",

@@ -9,10 +9,10 @@ const NAME_BYTES: usize = 200;
 const QUOTES: [char; 8] = ['`', '"', '\'', '*', '\\', '“', '”', ' '];
 
 /// The commands and agents that hosts come with. Such a name still works when a file of that name goes.
-const BUILT_IN: &str = "add-dir agents batch bug build clear compact config context cost debug diff doctor exit \
+const BUILT_IN: &str = "add-dir agents batch bug build claude clear code-review compact config context cost debug diff doctor exit \
     explore export feedback fork general general-purpose help hooks init login logout loop mcp memory model new \
     permissions plan plugin pr-comments release-notes rename resume review rewind sandbox schedule security-review \
-    settings share simplify skills stats status statusline statusline-setup tasks theme todos undo upgrade usage";
+    settings share simplify skills stats status statusline statusline-setup tasks theme todos undo upgrade usage verify";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Form {

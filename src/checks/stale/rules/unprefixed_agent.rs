@@ -1,15 +1,15 @@
+use rustc_hash::FxHashMap;
+
 use crate::checks::stale::formats::invocations::{self, Form};
 use crate::checks::stale::owner::Owner;
 use crate::checks::stale::page::{self, Page};
 use crate::checks::stale::plugin_names;
 use crate::checks::{Check, Context, Fix, Reporter, Rule};
-use crate::hosts::claude_code::names;
 use crate::hosts::{Host, Hosts};
 use crate::model::finding::Level;
 use crate::model::loadout::Root;
 use crate::model::unit::{Kind, Unit};
 use crate::syntax::Span;
-use crate::text::paths;
 use crate::text::phrase::code;
 
 pub(super) const RULE: Rule = Rule::new(
@@ -29,7 +29,11 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
     for source in page::texts(unit).filter(|source| source.text.contains("subagent_type")) {
         let page = Page::new(source, &owner);
         let agents = plugin_names::all(files, root, Kind::Agent);
-        let is_own = |name: &str| agents.contains(name) && !invocations::is_built_in(name);
+        let full_names: FxHashMap<_, _> = agents
+            .iter()
+            .map(|name| (name.rsplit(':').next().unwrap_or(name), name))
+            .collect();
+        let is_own = |name: &str| full_names.contains_key(name) && !invocations::is_built_in(name);
         for called in invocations::find(source, Span::new(0, page.body.end), is_own) {
             // A project that has the agent too may be where the plugin's files are meant to be copied.
             let is_a_projects = || {
@@ -39,15 +43,7 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
             if called.form != Form::Dispatch || page.is_not_meant(called.span) || is_a_projects() {
                 continue;
             }
-            let Some(agent) = names::agent_named(files, root, called.name) else {
-                continue;
-            };
-            let folder =
-                paths::below(&agent.location.scope, paths::parent(&agent.path)).unwrap_or_default();
-            let right = format!(
-                "{plugin}:{}",
-                paths::join(folder, called.name).replace('/', ":")
-            );
+            let right = format!("{plugin}:{}", full_names[called.name]);
             let message = format!(
                 "Claude Code knows this plugin's agent only as {}, so a call for {} finds none.",
                 code(&right),

@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Claimed, Search};
 use crate::checks::stale::formats::invocations::{self, Form, Invocation};
 use crate::checks::stale::loss::{Kind, Loss, Rewrite, StaleMention};
+use crate::checks::stale::naming::{Name, Named, declared_name};
 use crate::checks::stale::owner::Owner;
 use crate::checks::stale::page::Page;
 use crate::checks::stale::removal::Removal;
@@ -15,11 +16,9 @@ use crate::checks::stale::trees::{Side, Trees};
 use crate::hosts::claude_code::json_files::PLUGIN_FILE;
 use crate::hosts::claude_code::plugins;
 use crate::hosts::loadout::{Filter, Found, LoadoutEntry, Loadouts, Reach};
-use crate::model::files::Files;
 use crate::model::unit::Kind as UnitKind;
-use crate::syntax::frontmatter::Frontmatter;
 use crate::syntax::patterns::Patterns;
-use crate::syntax::{Source, Span, json};
+use crate::syntax::{Span, json};
 use crate::text::paths;
 
 const NAMED_KINDS: [UnitKind; 3] = [UnitKind::Skill, UnitKind::Agent, UnitKind::Command];
@@ -35,70 +34,13 @@ const NOT_CALLS: [&str; 8] = [
     "plugin install",
 ];
 
-/// What one skill, agent or command can be called.
-pub(crate) struct Named {
-    /// Without its plugin's prefix. The first is the one that a host gives it.
-    pub(crate) own: Vec<String>,
-    prefix: Option<String>,
-}
-
-impl Named {
-    pub(crate) fn of(files: &dyn Files, entry: &LoadoutEntry) -> Self {
-        let seen = &entry.place.seen;
-        let source = files.text(&entry.place.real).ok();
-        let declared = source
-            .as_deref()
-            .and_then(|source| Some(source.slice(declared_name(source)?)));
-        let stem = paths::stem_and_extension(seen).0;
-        let stem = stem.trim_end_matches(".agent").trim_end_matches(".prompt");
-        let folder = paths::below(&entry.scope, paths::parent(seen)).unwrap_or_default();
-        let grouped = |name: &str| paths::join(folder, name).replace('/', ":");
-        let own = match entry.kind {
-            UnitKind::Skill => vec![paths::name(paths::parent(seen)).to_owned()],
-            UnitKind::Agent => vec![
-                declared.unwrap_or(stem).to_owned(),
-                grouped(declared.unwrap_or(stem)),
-                grouped(stem),
-                stem.to_owned(),
-            ],
-            _ => vec![grouped(stem), stem.to_owned()],
-        };
-        let own = own.into_iter().chain(declared.map(str::to_owned));
-        let root = Some(&entry.root).filter(|root| root.is_plugin);
-        Self {
-            own: own.filter(|name| !name.is_empty()).collect(),
-            prefix: root.and_then(|root| plugins::name(files, &root.path)),
-        }
-    }
-
-    fn with_prefix(&self, name: &str) -> String {
-        self.prefix
-            .as_ref()
-            .map_or(name.to_owned(), |prefix| format!("{prefix}:{name}"))
-    }
-
-    fn all(&self) -> impl Iterator<Item = String> {
-        self.own
-            .iter()
-            .flat_map(|name| [name.clone(), self.with_prefix(name)])
-    }
-}
-
-/// Where the frontmatter has its `name`, without quotes.
-fn declared_name(source: &Source) -> Option<Span> {
-    let frontmatter = Frontmatter::parse(source);
-    let written = source.slice(frontmatter.get("name")?.span);
-    Some(Span::of(
-        written.trim_matches(['"', '\'']).trim(),
-        &source.text,
-    ))
-}
-
 pub(super) struct Names<'a> {
     trees: &'a Trees<'a>,
     head: &'a [Found],
     /// The base's entries that lose each name.
-    lost: FxHashMap<String, Vec<&'a LoadoutEntry>>,
+    lost: FxHashMap<Name, Vec<&'a LoadoutEntry>>,
+    /// Those names as they are written.
+    words: FxHashSet<String>,
 }
 
 impl<'a> Names<'a> {
@@ -107,12 +49,14 @@ impl<'a> Names<'a> {
             trees,
             head,
             lost: FxHashMap::default(),
+            words: FxHashSet::default(),
         };
         let units = base
             .par_iter()
             .filter(|found| NAMED_KINDS.contains(&found.id.kind) && !found.is_sample);
         let lost: Vec<_> = units.flat_map_iter(|found| names.lost_by(found)).collect();
         for (name, entry) in lost {
+            names.words.insert(name.text().to_owned());
             names.lost.entry(name).or_default().push(entry);
         }
         names
@@ -127,7 +71,7 @@ impl<'a> Names<'a> {
             .flat_map(|found| &found.entries)
     }
 
-    fn lost_by(&self, found: &'a Found) -> Vec<(String, &'a LoadoutEntry)> {
+    fn lost_by(&self, found: &'a Found) -> Vec<(Name, &'a LoadoutEntry)> {
         let change = self.trees.change;
         let has_another_manifest = |entry: &LoadoutEntry| {
             entry.root.is_plugin
@@ -145,11 +89,11 @@ impl<'a> Names<'a> {
         }
         let now = distinct(self.entries_at(&found.id.path));
         let kept: FxHashSet<_> = now
-            .flat_map(|entry| Named::of(change.head(), entry).all().collect::<Vec<_>>())
+            .flat_map(|entry| Named::of(change.head(), entry).all())
             .collect();
         let mut lost = Vec::new();
         for entry in distinct(found.entries.iter()) {
-            let names: FxHashSet<_> = Named::of(change.base(), entry).all().collect();
+            let names: FxHashSet<_> = Named::of(change.base(), entry).all().into_iter().collect();
             lost.extend(
                 names
                     .into_iter()
@@ -172,16 +116,15 @@ impl<'a> Names<'a> {
             .successor(path)
             .and_then(|path| self.entries_at(path).max_by_key(|it| it.root == entry.root));
         let new = successor.map(|entry| Named::of(head, entry));
-        let first = |named: &Named| named.own.first().cloned().unwrap_or_default();
-        let has_prefix = !old.own.iter().any(|own| own == called.name);
         let rewrite = new.as_ref().zip(successor).map(|(new, successor)| Rewrite {
-            text: if has_prefix {
-                new.with_prefix(&first(new))
+            text: if old.is_bare(called.name) {
+                new.usual().to_owned()
             } else {
-                first(new)
+                new.in_full()
             },
             is_certain: successor.kind == entry.kind
-                && first(new)
+                && new
+                    .usual()
                     .chars()
                     .all(|c| c.is_alphanumeric() || "_-:.".contains(c)),
         });
@@ -193,15 +136,14 @@ impl<'a> Names<'a> {
                     .as_ref()
                     .zip(rewrite.as_ref())
                     .map(|(new, rewrite)| Rewrite {
-                        text: new.with_prefix(&first(new)),
+                        text: new.in_full(),
                         ..*rewrite
                     });
                 let removal = Removal {
                     successor,
                     ..self.removal(entry)
                 };
-                Loss::new(Kind::Name, &old.with_prefix(&first(&old)), removal)
-                    .of(entry.kind.name(), None)
+                Loss::new(Kind::Name, &old.in_full(), removal).of(entry.kind.name(), None)
             }
         };
         page.stale(&Arc::new(loss), called.span, "still calls for it")
@@ -244,9 +186,13 @@ impl<'a> Names<'a> {
         let name = manifest
             .slice(json::parse(&manifest).ok()?.get("name")?.span)
             .trim_matches('"');
-        let removal = self
+        let mut removal = self
             .trees
             .removal_of_name(&manifest, Span::of(name, &manifest.text));
+        removal.successor = plugins::name(self.trees.change.head(), root).map(|text| Rewrite {
+            text,
+            is_certain: true,
+        });
         Some(Loss::new(Kind::Name, name, removal).of("plugin", None))
     }
 
@@ -297,7 +243,7 @@ pub(crate) fn is_a_call(page: &Page<'_>, called: Invocation<'_>) -> bool {
 
 impl Search for Names<'_> {
     fn keywords(&self) -> Vec<String> {
-        self.lost.keys().cloned().collect()
+        self.words.iter().cloned().collect()
     }
 
     fn concerns(&self, _: &Owner) -> bool {
@@ -305,13 +251,16 @@ impl Search for Names<'_> {
     }
 
     fn find(&self, page: &Page<'_>, _: Claimed<'_>) -> Vec<StaleMention> {
-        let is_lost = |name: &str| self.lost.contains_key(name) && !invocations::is_built_in(name);
+        let is_lost = |name: &str| self.words.contains(name) && !invocations::is_built_in(name);
         let mut mentions = Vec::new();
         for called in invocations::find(page.source, Span::new(0, page.body.end), is_lost) {
             let is_in_plugin = |entry: &&&LoadoutEntry| {
                 entry.root.is_plugin && page.owner.plugin.as_ref() == Some(&entry.root.path)
             };
-            let entries = &self.lost[called.name];
+            let entries = self
+                .lost
+                .get(&Name::of(called))
+                .map_or(&[][..], Vec::as_slice);
             let is_particular = page.owner.is_local || called.name.contains(['-', '_', ':']);
             let entry = entries
                 .iter()
@@ -344,8 +293,12 @@ impl Search for Names<'_> {
         let entries = units
             .par_iter()
             .flat_map_iter(|found| distinct(found.entries.iter()));
-        let names = entries.flat_map_iter(|entry| Named::of(head, entry).all().collect::<Vec<_>>());
+        let names = entries.flat_map_iter(|entry| Named::of(head, entry).all());
         let kept: FxHashSet<_> = names.filter(|name| self.lost.contains_key(name)).collect();
-        mentions.retain(|it| it.loss.kind != Kind::Name || !kept.contains(it.page.slice(it.span)));
+        let is_kept = |it: &StaleMention| {
+            invocations::find(&it.page, it.span, |_| true)
+                .any(|called| kept.contains(&Name::of(called)))
+        };
+        mentions.retain(|it| it.loss.kind != Kind::Name || !is_kept(it));
     }
 }

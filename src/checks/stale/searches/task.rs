@@ -103,8 +103,15 @@ impl<'a> Tasks<'a> {
         let takes_from_others = all.iter().any(|(path, it)| {
             is_at_the_top(path) && Option::as_ref(it).is_none_or(|it| it.is_open)
         });
-        let may_run_elsewhere =
-            follows_a_cd || run.is_directed || takes_from_others || all.iter().any(is_nearer);
+        let is_named = |path: &&str| {
+            !is_at_the_top(path)
+                && page.leads_in_with(run.task.span, paths::name(paths::parent(path)))
+        };
+        let may_run_elsewhere = answering.iter().any(is_named)
+            || follows_a_cd
+            || run.is_directed
+            || takes_from_others
+            || all.iter().any(is_nearer);
         at_the_top.filter(|_| !may_run_elsewhere && !answering.iter().any(is_at_the_top))
     }
 

@@ -1,0 +1,64 @@
+//! The manual's walk-throughs, followed as a reader would.
+//!
+//! A line of `` `path`: `` and a code block is a file. A `console` block has commands with their output, in which `…` stands
+//! for any text.
+
+use std::path::Path;
+
+use regex::Regex;
+
+use crate::support::{Repo, Run};
+
+/// Gives the number of commands that it ran.
+fn follow(page: &str) -> usize {
+    let repo = Repo::without_git();
+    let (mut lines, mut commands) = (page.lines(), 0);
+    let mut file = None;
+    while let Some(line) = lines.next() {
+        let language = line.trim_start_matches('`');
+        let fence = &line[..line.len() - language.len()];
+        if fence.len() < 3 {
+            file = line
+                .strip_prefix('`')
+                .and_then(|it| it.strip_suffix("`:"))
+                .or(file.filter(|_| line.is_empty()));
+            continue;
+        }
+        let block: String = lines
+            .by_ref()
+            .take_while(|line| *line != fence)
+            .map(|line| format!("{line}\n"))
+            .collect();
+        if let Some(path) = file.take() {
+            repo.write(path, block);
+        } else if language == "console" {
+            for step in format!("\n{block}").split("\n$ ").skip(1) {
+                let (command, shown) = step.split_once('\n').unwrap_or((step, ""));
+                assert_prints(&repo, command, shown);
+                commands += 1;
+            }
+        }
+    }
+    commands
+}
+
+fn assert_prints(repo: &Repo, command: &str, shown: &str) {
+    let binaries = Path::new(env!("CARGO_BIN_EXE_skillwire")).parent().unwrap();
+    let script = format!("PATH=\"$1:$PATH\"; exec 2>&1; {command}");
+    let run = Run::of(
+        repo.isolated("sh")
+            .args(["-c", &script, "sh"])
+            .arg(binaries),
+    );
+    let pattern = format!("(?s)^{}$", regex::escape(shown.trim()).replace('…', ".*"));
+    assert!(
+        Regex::new(&pattern).unwrap().is_match(run.stdout.trim()),
+        "$ {command}\n{}",
+        run.stdout
+    );
+}
+
+#[test]
+fn a_library_goes_from_no_set_up_to_a_pin() {
+    assert_eq!(follow(include_str!("../../docs/library.md")), 16);
+}
