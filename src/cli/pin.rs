@@ -15,7 +15,7 @@ Examples:
   skillwire pin sdk --online --to v2.0.0 --format json  Move to a release
 
 Exit codes:
-  0 pinned, 1 stopped at a changed citation, 2 bad usage, 3 the source cannot be read";
+  0 pinned, 1 stopped at a changed citation or a stale mention, 2 bad usage, 3 the source cannot be read";
 
 /// Write a skill's pin, or move it together with its citations
 #[derive(Debug, clap::Args)]
@@ -37,7 +37,7 @@ pub(super) struct Args {
     #[arg(long, env = "SKILLWIRE_BASE", value_name = "REV")]
     base: Option<String>,
 
-    /// Move the pin although cited lines changed, because you have checked what the skill says of them
+    /// Move the pin although what the skill cites or names has changed, because you have checked it
     #[arg(long, env = "SKILLWIRE_ACCEPT_CHANGED")]
     accept_changed: bool,
 

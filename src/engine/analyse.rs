@@ -133,7 +133,7 @@ pub(crate) fn analyse_with(
             change,
             base: &met.base,
             head: &met.head,
-            is_pinned_here: &|found| met.pinned_here.contains(&found.id),
+            pinned_here: &met.pinned_here,
             filter: &filter,
             config,
         };

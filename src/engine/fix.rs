@@ -114,7 +114,7 @@ pub(crate) fn plan(revisions: &Revisions, analysis: &Analysis<'_>, report: Repor
                     only.rule,
                     code(step.from)
                 ));
-                refused.insert(only.fingerprint.clone());
+                refused.insert((only.fingerprint.clone(), step.from.to_owned()));
             }
             one_at_a_time.insert(step.from.to_owned());
         }
@@ -139,13 +139,13 @@ pub(crate) fn plan(revisions: &Revisions, analysis: &Analysis<'_>, report: Repor
 fn steps<'a>(
     head: &Snapshot,
     report: &'a Report,
-    refused: &BTreeSet<String>,
+    refused: &BTreeSet<(String, String)>,
     one_at_a_time: &BTreeSet<String>,
 ) -> Vec<Step<'a>> {
     let mut fixable: Vec<_> = report
         .with_status(Status::New)
-        .filter(|finding| !refused.contains(&finding.fingerprint))
         .flat_map(SafeFix::of)
+        .filter(|fix| !refused.contains(&(fix.finding.fingerprint.clone(), fix.path.to_owned())))
         .collect();
     fixable.sort_by_key(|fix| fix.path);
     let mut steps = Vec::new();

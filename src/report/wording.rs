@@ -64,6 +64,9 @@ pub(super) fn coverage(report: &Report) -> String {
         _ => count(number, kind),
     }));
     match (report.scope.mode, units.is_empty()) {
+        (Mode::Diff, true) if report.findings.iter().any(|it| it.family() == "stale") => {
+            "The change itself edits no skill or instruction file.".to_owned()
+        }
         (Mode::Diff, true) => "The change touches no skill, agent, plugin or manifest.".to_owned(),
         (Mode::Diff, false) => format!("Checked {units} that the change touches."),
         (Mode::Full, true) if report.is_pinned_only => {

@@ -1,19 +1,19 @@
 //! From a change to its stale mentions, in one group for each cause.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use rustc_hash::FxHashMap;
-
+use super::comments::Comments;
 use super::loss::{Kind, StaleMention};
 use super::pages::Shelf;
 use super::rules;
 use super::searches;
 use super::trees::Trees;
-use crate::checks::settings::{Config, selects};
+use crate::checks::settings::Config;
 use crate::hosts::loadout::{Filter, Found};
 use crate::model::change::Changes;
 use crate::model::gap::Gap;
-use crate::syntax::suppression::{self, Suppression};
+use crate::model::unit::UnitId;
 
 /// What the search needs of a run.
 pub(crate) struct Survey<'a> {
@@ -21,8 +21,8 @@ pub(crate) struct Survey<'a> {
     /// The hosts' units on each side, as far as the run has found them.
     pub(crate) base: &'a [Found],
     pub(crate) head: &'a [Found],
-    /// Whether a skill is pinned to this repository, and so describes it wherever it is installed.
-    pub(crate) is_pinned_here: &'a (dyn Fn(&Found) -> bool + Sync),
+    /// The skills that are pinned to this repository, and so describe it, each with the directory that it is about.
+    pub(crate) pinned_here: &'a BTreeMap<UnitId, String>,
     pub(crate) filter: &'a Filter<'a>,
     pub(crate) config: &'a Config,
 }
@@ -53,7 +53,7 @@ impl Survey<'_> {
             let shelf = Shelf {
                 units: if searches.is_empty() { &[] } else { self.head },
                 filter: self.filter,
-                is_pinned_here: self.is_pinned_here,
+                pinned_here: self.pinned_here,
             };
             searches::confirmed(&searches, shelf.search(&trees, &searches))
         };
@@ -66,7 +66,7 @@ impl Survey<'_> {
         }
         let mut silencer = Silencer {
             config: self.config,
-            comments: FxHashMap::default(),
+            comments: Comments::default(),
         };
         Staleness {
             groups: by_cause
@@ -81,13 +81,22 @@ impl Survey<'_> {
 
 struct Silencer<'a> {
     config: &'a Config,
-    comments: FxHashMap<String, Vec<Suppression>>,
+    comments: Comments,
 }
 
 impl Silencer<'_> {
     /// The group of one cause, and one more for each mention that is silenced.
     fn split(&mut self, mut mentions: Vec<StaleMention>) -> Vec<Group> {
-        let lead = |mentions: &[StaleMention]| mentions.iter().map(|it| it.loss.kind).min();
+        let config = self.config;
+        let rank = |kind: &Kind| {
+            let rule = rules::of(*kind);
+            (
+                Reverse(config.rules.of(rule.id).flatten().unwrap_or(rule.level)),
+                *kind,
+            )
+        };
+        let lead =
+            |mentions: &[StaleMention]| mentions.iter().map(|it| it.loss.kind).min_by_key(rank);
         let mut groups = Vec::new();
         // A comment may name the mention's own rule or its finding's, which changes as others are silenced.
         while let Some(kind) = lead(&mentions) {
@@ -128,18 +137,6 @@ impl Silencer<'_> {
         {
             return Some(mention.span.start);
         }
-        let comments = self
-            .comments
-            .entry(page.path.clone())
-            .or_insert_with(|| suppression::find(page));
-        [mention.span.start]
-            .into_iter()
-            .chain(mention.block)
-            .find(|&offset| {
-                let line = page.line_of(offset);
-                let from = &comments[comments.partition_point(|comment| comment.target < line)..];
-                let mut above = from.iter().take_while(|comment| comment.target == line);
-                above.any(|comment| selects(&comment.rule, rule))
-            })
+        self.comments.silenced_at(rule, mention)
     }
 }

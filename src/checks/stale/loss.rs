@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::removal::Removal;
 use crate::syntax::{Source, Span};
 
-/// Where one cause takes several kinds of thing, its finding is of the kind that comes first.
+/// Where one cause takes several kinds of thing, its finding is of the gravest, and among those of the first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Kind {
     Name,
@@ -33,7 +33,7 @@ pub(crate) struct StaleMention {
     pub(crate) loss: Arc<Loss>,
     pub(crate) page: Arc<Source>,
     pub(crate) span: Span,
-    /// Where its code block starts, if it is in one. A comment above the block silences it too.
+    /// Where its code block or its table starts, if it is in one. A comment above that silences it too.
     pub(super) block: Option<usize>,
     /// The rest of a sentence that starts with its place: "still imports it".
     pub(super) claim: String,

@@ -4,6 +4,7 @@
 //! most changes end there. Only then does `pages` read the instructions, and hand a search those that hold one of its
 //! keywords. `groups` gives each cause one finding, on the line that took the thing away.
 
+mod comments;
 mod formats;
 #[cfg(any(fuzzing, test))]
 pub(crate) mod fuzz;
@@ -21,6 +22,7 @@ mod searches;
 mod trees;
 mod wording;
 
+pub(crate) use self::comments::Comments;
 pub(crate) use self::groups::{Staleness, Survey};
 pub(crate) use self::loss::{Kind, StaleMention};
 pub(crate) use self::pinned::in_source;

@@ -15,11 +15,14 @@ pub(super) struct Named {
     /// Others that a sentence may know it by, such as that of an agent's file.
     informal: Vec<String>,
     prefix: Option<String>,
+    is_an_agent: bool,
 }
 
 /// A name, with how exact it has to be.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(super) enum Name {
+    /// Only an agent answers to it.
+    Dispatched(String),
     /// It goes to a host as it is written.
     Called(String),
     /// A model reads it, and finds what is meant.
@@ -28,14 +31,16 @@ pub(super) enum Name {
 
 impl Name {
     pub(super) fn of(called: Invocation<'_>) -> Self {
-        match called.form == Form::Dispatch || called.name.contains(':') {
-            true => Self::Called(called.name.to_owned()),
-            false => Self::Spoken(called.name.to_owned()),
+        let name = called.name.to_owned();
+        match called.form {
+            Form::Dispatch => Self::Dispatched(name),
+            _ if name.contains(':') => Self::Called(name),
+            _ => Self::Spoken(name),
         }
     }
 
     pub(super) fn text(&self) -> &str {
-        let (Self::Called(text) | Self::Spoken(text)) = self;
+        let (Self::Dispatched(text) | Self::Called(text) | Self::Spoken(text)) = self;
         text
     }
 }
@@ -71,6 +76,7 @@ impl Named {
         Self {
             own: own.into_iter().filter(|name| !name.is_empty()).collect(),
             informal: informal.into_iter().map(str::to_owned).collect(),
+            is_an_agent: entry.kind == Kind::Agent,
             prefix: root
                 .is_plugin
                 .then(|| plugins::name(files, &root.path))
@@ -105,15 +111,13 @@ impl Named {
             .own
             .iter()
             .flat_map(|name| [name.clone(), self.with_prefix(name)]);
-        let callable: Vec<_> = own.collect();
-        let loose = callable
-            .iter()
-            .cloned()
-            .chain(self.informal)
-            .map(Name::Spoken);
-        loose
-            .chain(callable.iter().map(|name| Name::Called(name.clone())))
-            .collect()
+        let mut all = Vec::new();
+        for name in own {
+            all.extend(self.is_an_agent.then(|| Name::Dispatched(name.clone())));
+            all.extend([Name::Called(name.clone()), Name::Spoken(name)]);
+        }
+        all.extend(self.informal.into_iter().map(Name::Spoken));
+        all
     }
 }
 

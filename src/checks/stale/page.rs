@@ -19,7 +19,10 @@ use crate::text::phrase::lists;
 const RECORDS: &str = "_archive _archived adr adrs archive archived archives changelog changelogs changes decisions \
     deprecated history plans release-notes template templates third-party third_party";
 /// Near one of these, a name is given as one that is no more.
-const ENDINGS: [&str; 8] = [
+const ENDINGS: [&str; 11] = [
+    "moved",
+    "anymore",
+    "does not exist",
     "deprecated",
     "formerly",
     "no longer",
@@ -29,7 +32,9 @@ const ENDINGS: [&str; 8] = [
     "replaced by",
     "used to be",
 ];
-/// How near, in bytes.
+/// How much of a mention's line is read on each side, in bytes.
+const LINE_REACH: usize = 200;
+/// How near an ending has to be, in bytes.
 const ENDING_REACH: usize = 90;
 /// What the title of a section about the past has in it.
 const PAST_TITLES: [&str; 14] = [
@@ -54,6 +59,8 @@ pub(crate) struct Page<'a> {
     pub(super) owner: &'a Owner,
     /// The directory that its links start from. `None` if it lies in another repository than what it describes.
     pub(super) dir: Option<&'a str>,
+    /// Where its own repository has that other one, as a submodule or a clone.
+    pub(super) mount: Option<&'a str>,
     pub(super) frontmatter: Option<Span>,
     /// Its Markdown, as far as that is read.
     pub(super) body: Span,
@@ -77,6 +84,7 @@ impl<'a> Page<'a> {
             source,
             owner,
             dir: Some(paths::parent(&source.path)),
+            mount: None,
             frontmatter: inside,
             body: Span::new(body.start, body.end.min(end)),
             outline: OnceCell::new(),
@@ -168,9 +176,18 @@ impl<'a> Page<'a> {
     /// Whether the words at `span` are about what was, or belong to a sample page.
     pub(super) fn is_not_meant(&self, span: Span) -> bool {
         let text = &self.source.text;
-        let before =
-            &text[text.ceil_char_boundary(span.start.saturating_sub(ENDING_REACH))..span.start];
-        let after = &text[span.end..text.floor_char_boundary(span.end + ENDING_REACH)];
+        let block = self.outline().block_at(span.start);
+        // The items of a list have their lead-in in common, and nothing else.
+        let item = block.filter(|block| block.kind == BlockKind::Item);
+        let bounds = item.map_or(Span::new(0, text.len()), |item| item.span);
+        let end_of = |within: Span| {
+            &text[text.ceil_char_boundary(within.start.max(within.end.saturating_sub(ENDING_REACH)))
+                ..within.end]
+        };
+        let before = end_of(Span::new(bounds.start, span.start));
+        let after = &text[span.end
+            ..text.floor_char_boundary(bounds.end.min(span.end + ENDING_REACH).max(span.end))];
+        let lead_in = item.and_then(|item| item.lead_in).map_or("", end_of);
         let tells_of_an_end = |near: &str| {
             let words: Vec<_> = definitions::words(near).collect();
             let words = format!(" {} ", words.join(" ").to_lowercase());
@@ -184,13 +201,51 @@ impl<'a> Page<'a> {
             !title.starts_with("# ")
                 && (title.ends_with("# history") || PAST_TITLES.iter().any(|it| title.contains(it)))
         };
-        let block = self.outline().block_at(span.start);
-        tells_of_an_end(before)
-            || tells_of_an_end(after)
+        [before, after, lead_in].into_iter().any(tells_of_an_end)
             || self
                 .language_at(span.start)
                 .is_some_and(|it| lists("diff markdown md mdx", it))
             || block.is_some_and(|block| self.outline().headings(block).any(is_about_the_past))
+    }
+
+    /// The end of what stands before `span` on its line.
+    pub(super) fn before(&self, span: Span) -> &'a str {
+        let near = self
+            .source
+            .text
+            .ceil_char_boundary(span.start.saturating_sub(LINE_REACH));
+        self.source.slice(Span::new(
+            self.source.line_at(span.start).start.max(near),
+            span.start,
+        ))
+    }
+
+    /// The start of what follows `span` on its line.
+    pub(super) fn after(&self, span: Span) -> &'a str {
+        let near = self.source.text.floor_char_boundary(span.end + LINE_REACH);
+        self.source.slice(Span::new(
+            span.end,
+            self.source.line_at(span.end).end.min(near).max(span.end),
+        ))
+    }
+
+    /// Whether its line has the new name too, as in "use `new`, and not `old`".
+    pub(super) fn contrasts(&self, mention: &StaleMention) -> bool {
+        let names = mention
+            .rewrite
+            .iter()
+            .map(|it| it.text.as_str())
+            .chain(mention.loss.successor());
+        let near = [self.before(mention.span), self.after(mention.span)];
+        let is_prose = self.language_at(mention.span.start).is_none();
+        let mut spans = names.flat_map(|name| {
+            [
+                format!("`{name}`"),
+                format!("`{name}("),
+                format!("`/{name}`"),
+            ]
+        });
+        is_prose && spans.any(|span| near.iter().any(|text| text.contains(&span)))
     }
 
     /// Whether `word` stands shortly before `span` or in a heading above it, in any case.
@@ -213,12 +268,16 @@ impl<'a> Page<'a> {
     /// The mention at `span`, which is rewritten to the name that the loss has now.
     pub(super) fn stale(&self, loss: &Arc<Loss>, span: Span, claim: &str) -> StaleMention {
         let block = self.outline().block_at(span.start);
-        let block = block.filter(|block| matches!(block.kind, BlockKind::Code(_)));
+        let block = block.and_then(|block| match block.kind {
+            BlockKind::Code(_) => Some(block.span.start),
+            BlockKind::Cell { head } => Some(head.unwrap_or(block.span).start),
+            _ => None,
+        });
         StaleMention {
             loss: Arc::clone(loss),
             page: Arc::clone(self.source),
             span,
-            block: block.map(|block| block.span.start),
+            block,
             claim: claim.to_owned(),
             rewrite: loss.removal.successor.clone(),
         }

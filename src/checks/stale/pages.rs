@@ -1,5 +1,6 @@
 //! Going through the instructions of a tree, and opening as few as the searches allow.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -16,7 +17,7 @@ use crate::hosts::common::skill::is_markdown;
 use crate::hosts::common::{bundle, package};
 use crate::hosts::loadout::{self, Filter, Found};
 use crate::model::files::Files;
-use crate::model::unit::{Kind, Location, Unit};
+use crate::model::unit::{Kind, Location, Unit, UnitId};
 use crate::syntax::Source;
 use crate::syntax::mentions::Mention;
 use crate::text::paths;
@@ -25,7 +26,7 @@ use crate::text::paths;
 pub(super) struct Shelf<'a> {
     pub(super) units: &'a [Found],
     pub(super) filter: &'a Filter<'a>,
-    pub(super) is_pinned_here: &'a (dyn Fn(&Found) -> bool + Sync),
+    pub(super) pinned_here: &'a BTreeMap<UnitId, String>,
 }
 
 impl Shelf<'_> {
@@ -42,7 +43,9 @@ impl Shelf<'_> {
     ) -> Option<Vec<StaleMention>> {
         let head = trees.files(Side::Head);
         let mut owner = Owner::of(head, found)?;
-        owner.is_local |= (self.is_pinned_here)(found);
+        if let Some(root) = self.pinned_here.get(&found.id) {
+            (owner.is_local, owner.project) = (true, root.clone());
+        }
         let searches: Vec<_> = searches
             .iter()
             .filter(|it| it.search.concerns(&owner))

@@ -1,8 +1,10 @@
 //! A pinned skill against its source: the paths, symbols and imports that went between two commits of that.
 
+use super::comments::Comments;
 use super::loss::StaleMention;
 use super::owner::Owner;
 use super::page::{self, Page};
+use super::rules;
 use super::searches::{self, Claimed};
 use super::trees::Trees;
 use crate::hosts::common::references::Origins;
@@ -36,6 +38,7 @@ pub(crate) fn in_source(
     for text in page::texts(unit) {
         let mut page = Page::new(text, &owner);
         page.dir = None;
+        page.mount = Some(root).filter(|root| source.base().kind(root).is_none());
         let origins = Origins::of(skill, &text.path);
         let is_the_skills: Claimed<'_> = &|mention| {
             let mut starts = origins.for_mention(mention).into_iter().take(2).flatten();
@@ -49,7 +52,13 @@ pub(crate) fn in_source(
                 .flat_map(|search| search.find(&page, is_the_skills)),
         );
     }
-    let mentions = searches::confirmed(&searches, mentions);
+    let mut mentions = searches::confirmed(&searches, mentions);
+    let mut comments = Comments::default();
+    mentions.retain(|it| {
+        comments
+            .silenced_at(rules::of(it.loss.kind).id, it)
+            .is_none()
+    });
     drop(searches);
     (mentions, trees.gap())
 }

@@ -44,8 +44,9 @@ impl Trees<'_> {
                 cause,
                 location: Location::File(change.renamed_to(file).unwrap_or(file).to_owned()),
                 successor: successor.map(|text| Rewrite {
+                    // A directory that is emptied into another is not that one.
+                    is_certain: change.base().kind(&text).is_none(),
                     text,
-                    is_certain: true,
                 }),
             }
         });
@@ -66,7 +67,16 @@ impl Trees<'_> {
         let moved = files
             .iter()
             .filter(|file| self.change.renamed_to(&file.path).is_some());
-        let has_moved = files.is_empty() || moved.count() * 2 > files.len();
+        // One empty `__init__.py` is like any other.
+        let is_empty = |file: &str| self.change.base().raw_if_present(file, 0).is_ok();
+        let has_moved = match files {
+            [] => {
+                !is_empty(path)
+                    || self.is_gone(paths::parent(path))
+                        && self.moved_to(paths::parent(path)).is_some()
+            }
+            _ => moved.count() * 2 > files.len() && !files.iter().all(|file| is_empty(&file.path)),
+        };
         self.change.moved_to(path).filter(|_| has_moved)
     }
 
@@ -103,8 +113,12 @@ impl Trees<'_> {
             Span::of(new.slice(new.line(line.min(last))).trim(), &new.text)
         };
         let at = replacement.as_ref().map_or_else(nearest, |(at, _)| *at);
+        // All that one stretch of deleted lines takes is one removal.
+        let first = hunk.filter(|hunk| replacement.is_none() && hunk.old.contains(&number));
+        let what = first.map_or(span, |hunk| old.line(hunk.old.start));
+        let what = old.slice(what).trim();
         Removal {
-            cause: format!("{}#{}", old.path, old.slice(span)),
+            cause: format!("{}#{}", old.path, &what[..what.floor_char_boundary(200)]),
             location: Location::Text(Arc::clone(new), at),
             successor: replacement.map(|(_, successor)| successor),
         }

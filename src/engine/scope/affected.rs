@@ -3,7 +3,7 @@
 //! Every unit is asked, so each test starts with what is cheapest: the change alone, then the listings, then a
 //! look at the entry file's text. A unit is read in full only when those leave a doubt.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use aho_corasick::AhoCorasick;
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
@@ -34,7 +34,7 @@ use crate::text::{paths, uri};
 pub(super) struct Dependents {
     pub(super) affected: BTreeSet<UnitId>,
     /// The skills that are pinned to this repository, if the change is more than an edit of text.
-    pub(super) pinned_here: BTreeSet<UnitId>,
+    pub(super) pinned_here: BTreeMap<UnitId, String>,
 }
 
 /// Looks at the head's units other than `in_scope`.
@@ -72,10 +72,10 @@ pub(super) fn among(
         let is_touched = |it: &Pinning| it.is_touched_by(touched.change, touched.is_home);
         let is_affected =
             pinning.as_ref().is_some_and(is_touched) || facts.is_affected(found, &unit);
-        let is_pinned_here = pinning.is_some_and(|it| it.is_at_home(touched.is_home));
+        let root = pinning.and_then(|it| it.root_at_home(touched.is_home));
         (
             is_affected.then(|| found.id.clone()),
-            is_pinned_here.then(|| found.id.clone()),
+            root.map(|root| (found.id.clone(), root)),
         )
     });
     let (affected, pinned_here): (Vec<_>, Vec<_>) = judged.unzip();

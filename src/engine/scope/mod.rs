@@ -18,7 +18,7 @@ mod touched;
 mod unread;
 mod watched_head;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -49,8 +49,8 @@ pub(crate) struct Met {
     /// Empty if the change cannot have taken a unit or its name.
     pub(crate) base: Vec<Found>,
     pub(crate) head: Vec<Found>,
-    /// The skills whose pin is a commit of this repository.
-    pub(crate) pinned_here: BTreeSet<UnitId>,
+    /// The skills whose pin is a commit of this repository, each with the directory that it is about.
+    pub(crate) pinned_here: BTreeMap<UnitId, String>,
 }
 
 /// The scope of a diff.
@@ -147,14 +147,11 @@ fn in_whole_tree(change: &dyn Changes, filter: &Filter<'_>, is_home: IsHome<'_>)
         mut affected,
         mut pinned_here,
     } = affected::among(&head, &touched, &in_scope);
-    let is_pinned_here = |unit: &&Unit| {
-        let pinning = unit
-            .skill()
-            .and_then(|skill| Pinning::of(change.head(), skill));
-        pinning.is_some_and(|pinning| pinning.is_at_home(is_home))
+    let pinned = |unit: &Unit| {
+        let root = Pinning::of(change.head(), unit.skill()?)?.root_at_home(is_home)?;
+        Some((unit.id.clone(), root))
     };
-    let edited = pairs.iter().filter_map(|pair| pair.head.as_ref());
-    pinned_here.extend(edited.filter(is_pinned_here).map(|unit| unit.id.clone()));
+    pinned_here.extend(pairs.iter().filter_map(|pair| pinned(pair.head.as_ref()?)));
     affected.extend(families::affected(&head, &touched));
     affected.retain(|id| !in_scope.contains(id));
     let unchanged: Vec<_> = affected

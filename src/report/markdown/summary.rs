@@ -84,7 +84,11 @@ pub(crate) fn page(report: &Report, context: &Context) -> String {
     let groups = group::alike(&report.worst_first());
     let mut attempt = Context {
         max_bytes: usize::MAX,
-        places: groups.iter().map(Group::len).max().unwrap_or(PLACES),
+        places: groups
+            .iter()
+            .map(|group| group.len().max(group.first.places.len()))
+            .max()
+            .unwrap_or(PLACES),
         ..*context
     };
     loop {
@@ -166,20 +170,34 @@ fn entry(group: &Group, context: &Context) -> String {
     let (level, message) = (finding.level.name(), inline(&wording::with_help(finding)));
     let rule = format!("<sub>`{}`</sub>", finding.rule);
     if group.others.is_empty() {
-        return format!("**{level}** {}: {message} {rule}", place(finding));
+        let further = wording::further_places(finding);
+        let named = further
+            .iter()
+            .take(context.places)
+            .map(|it| context.place(&it.path, Some(it.number)));
+        let also = match further.len() {
+            0 => String::new(),
+            all => format!("\n  - Also {}", with_the_rest(named.collect(), all)),
+        };
+        return format!("**{level}** {}: {message} {rule}{also}", place(finding));
     }
     let all = std::iter::once(&finding).chain(&group.others);
-    let mut places: Vec<_> = all
+    let places: Vec<_> = all
         .take(context.places)
         .map(|finding| place(finding))
         .collect();
-    let unnamed = group.len() - places.len();
-    places.extend((unnamed > 0).then(|| format!("and {unnamed} more")));
     format!(
         "**{level}** in {} places: {message} {rule}\n  - {}",
         group.len(),
-        places.join(", ")
+        with_the_rest(places, group.len())
     )
+}
+
+/// `named`, and the number of the others among `all`.
+fn with_the_rest(mut named: Vec<String>, all: usize) -> String {
+    let unnamed = all - named.len();
+    named.extend((unnamed > 0).then(|| format!("and {unnamed} more")));
+    named.join(", ")
 }
 
 fn gaps(report: &Report, context: &Context) -> Section {

@@ -146,3 +146,82 @@ fn drift_mentions_the_newest_release_after_the_pin() {
     pinned.run(&["pin", "sdk"]);
     assert_eq!(newer("drift"), Value::Null);
 }
+
+#[test]
+fn the_pin_does_not_move_unasked_if_its_commit_is_missing() {
+    let (pinned, _) = pinned(BODY);
+    pinned.repo.edit(SKILL, &pinned.pin, &"1".repeat(40));
+    assert_eq!(pinned.run(&["pin", "sdk"]).code, 3);
+    assert_eq!(pinned.run(&["pin", "sdk", "--accept-changed"]).code, 0);
+}
+
+#[test]
+fn a_change_that_moves_the_pin_by_hand_is_told_what_it_passes() {
+    let (pinned, _) = pinned(BODY);
+    pinned.repo.commit();
+    let next = pinned
+        .source
+        .edit("kiln/__init__.py", "close_kiln", "shut_kiln")
+        .commit();
+    pinned.repo.edit(SKILL, &pinned.pin, &next);
+    let finding = pinned
+        .run(&["check", "--base", "HEAD"])
+        .only("drift/stale-mention");
+    assert_says(
+        &finding["message"],
+        &["moves the pin past", "`close_kiln` is now `shut_kiln`"],
+    );
+}
+
+#[test]
+fn a_comment_silences_its_own_line_alone() {
+    for rule in ["drift/stale-mention", "stale/symbol"] {
+        let (pinned, _) = pinned(&format!(
+            "<!-- skillwire: ignore[{rule}] kept -->\nCall `close_kiln`.\nCall `open_kiln`."
+        ));
+        pinned
+            .source
+            .edit("kiln/__init__.py", "close_kiln", "shut_kiln")
+            .commit();
+        assert_eq!(pinned.run(&["drift", ALLOW]).new_findings(), NONE);
+        assert_eq!(pinned.run(&["test", "sdk", ALLOW]).code, 0);
+        pinned
+            .source
+            .edit("kiln/__init__.py", "open_kiln", "light_kiln")
+            .commit();
+        assert_says(
+            &pinned.run(&["drift", ALLOW]).only("drift/stale-mention")["message"],
+            &["`open_kiln`"],
+        );
+    }
+}
+
+#[test]
+fn on_a_branch_pin_lists_what_the_merge_base_lacks() {
+    let repo = Repo::new();
+    repo.write("README.md", "A project.\n").commit();
+    repo.git(&["switch", "-c", "work"]);
+    repo.write("kiln/__init__.py", LIBRARY)
+        .write(SKILL, skill("sdk", "End with `close_kiln()`."))
+        .commit();
+    let printed = repo.run(&["pin", "sdk"]).stdout;
+    assert!(
+        printed.contains("does not watch `close_kiln` yet") && !printed.contains("names no path"),
+        "{printed}"
+    );
+}
+
+#[test]
+fn a_path_may_start_where_the_source_is_checked_out_and_a_wrong_import_is_not_watched() {
+    let (pinned, _) = pinned("See `lib/sdk/docs/firing.md`.\n\n`from kiln import never_there`");
+    pinned.repo.edit(
+        SKILL,
+        "  source_commit",
+        "  source_root: lib/sdk\n  source_commit",
+    );
+    let watches = pinned.run(&["pin", "sdk"]).json()["watches"].take();
+    assert_eq!(
+        [&watches["paths"], &watches["modules"]],
+        [&json!(["docs/firing.md"]), &json!([])]
+    );
+}

@@ -141,3 +141,27 @@ fn a_fix_that_mends_only_some_places_says_so() {
         ["This change removes `lib/b.ts`, but `AGENTS.md:2` still names it."]
     );
 }
+
+#[test]
+fn a_finding_takes_the_gravest_rule_of_its_places() {
+    let page = "See `kiln/__init__.py`.\n\n```python\nfrom kiln import fire\n```\n";
+    let base = [
+        ("AGENTS.md", page),
+        ("kiln/__init__.py", "def fire(): pass\n"),
+        ("skillwire.toml", "[rules]\n\"stale/import\" = \"error\"\n"),
+    ];
+    let run = changed(&base, &[("kiln", GONE)]).check_change();
+    assert_eq!(
+        run.new_findings(),
+        ["error stale/import kiln/__init__.py:1"]
+    );
+}
+
+#[test]
+fn the_summary_names_further_places() {
+    let repo = large_move();
+    let page = repo
+        .run(&["check", "--base", "HEAD", "--format", "markdown"])
+        .stdout;
+    assert!(page.contains("`.claude/rules/api.md:13`, and 187 more"), "{page}");
+}

@@ -145,3 +145,25 @@ fn a_plugins_script_counts_and_the_repositorys_own_program_does_not() {
         &head,
     );
 }
+
+#[test]
+fn a_flag_that_is_read_in_another_way_is_no_rename() {
+    let (old, page) = (
+        argparse("p.add_argument('--dry-run')\n\n\nif not a.dry_run: wipe()"),
+        skill("pdf", "Run `python scripts/fill.py --dry-run`."),
+    );
+    let is_safe = |new: &str| {
+        changed(&[(SCRIPT, &old), (PAGE, &page)], &[(SCRIPT, new)])
+            .check_change()
+            .only("stale/flag")["fix"]["safe"]
+            == true
+    };
+    assert!(is_safe(
+        &old.replace("dry-run", "preview")
+            .replace("dry_run", "preview")
+    ));
+    assert!(!is_safe(
+        &old.replace("dry-run", "apply")
+            .replace("not a.dry_run", "a.apply")
+    ));
+}

@@ -258,3 +258,27 @@ fn a_renamed_package_and_a_renamed_export_are_fixed() {
     package.commit();
     assert_eq!(fixed(&package, PAGE), page.replace("/kiln", "/oven"));
 }
+
+#[test]
+fn a_fix_leaves_the_example_working() {
+    let page = skill("acme", &python("import acme\nacme.open_kiln(1)"));
+    let repo = changed(&[LIBRARY, &[(PAGE, &page)]].concat(), &[]);
+    repo.rename("src/acme", "src/zen").commit();
+    assert!(fixed(&repo, PAGE).contains("import zen\nzen.open_kiln(1)"));
+
+    let renamed = FIRE.replace("fireKiln", "light");
+    let after = |code: &str| {
+        let page = skill(
+            "acme",
+            &format!("```ts\nimport {{ fireKiln }} from '@acme/kiln';\n{code}\n```"),
+        );
+        let repo = changed(
+            &[PACKAGE, &[(PAGE, &page)]].concat(),
+            &[("kiln/src/fire.ts", &renamed)],
+        );
+        repo.check(&["--base", "HEAD", "--fix"]);
+        repo.read(PAGE)
+    };
+    assert!(after("use({ fireKiln });").contains("use({ fireKiln: light });"));
+    assert!(after("const light = fireKiln();").contains("const light = fireKiln();"));
+}

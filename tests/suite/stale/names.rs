@@ -203,3 +203,49 @@ fn an_agent_is_dispatched_by_its_name_and_not_by_its_file() {
         &[(AGENT, &head)],
     );
 }
+
+#[test]
+fn a_route_or_a_path_is_no_command() {
+    let sound = [
+        "```js\napp.post(\"/deploy\", handler);\n```",
+        "Open the `/deploy` page.",
+        "It is mounted at `/deploy`.",
+        "Run `ls /deploy`.",
+        "| Route | Use |\n|---|---|\n| `/deploy` | Ships |",
+        "See `build`/deploy.",
+    ];
+    let path = ".claude/commands/deploy.md";
+    assert_told_apart(
+        "AGENTS.md",
+        &["Run `/deploy` last.", "```\n/deploy staging\n```"],
+        &sound,
+        &[(path, "Ship.\n")],
+        &[(path, GONE)],
+    );
+}
+
+#[test]
+fn an_agent_is_called_in_many_ways_and_no_command_stands_in_for_it() {
+    let stale = [
+        "Ask @agent-fact-checker.",
+        "Use Task(fact-checker).",
+        "Launch agent `fact-checker`.",
+        "With `subagent_type` set to `docs:fact-checker`.",
+    ];
+    let base = [MANIFEST, (AGENT, &agent("fact-checker"))];
+    assert_told_apart(COMMAND, &stale, &[], &base, &[(AGENT, GONE)]);
+    assert_told_apart(
+        COMMAND,
+        &stale[3..],
+        &stale[..3],
+        &base,
+        &[
+            (AGENT, GONE),
+            ("plugins/docs/commands/fact-checker.md", "Check.\n"),
+        ],
+    );
+    assert_eq!(
+        scanned("**REQUIRED SUB-SKILL:** Use docs:planning.").len(),
+        1
+    );
+}

@@ -86,6 +86,13 @@ fn the_words_around_a_path_say_whether_it_is_relied_on() {
         "```sh\nnode src/api/user-routes.ts\n```",
         "```ts\nimport { routes } from 'src/api/user-routes.ts';\n```",
         "```ts\n// src/api/user-routes.ts\nconst a = 1;\n```",
+        "- Read `src/api/user-routes.ts`.\n- Call nothing deprecated.",
+        "Add new routes to `src/api/user-routes.ts`.",
+        "Routes (e.g. login) are in `src/api/user-routes.ts`.",
+        "See `src/api/user-routes.ts::login`.",
+        "See `src/api/*.ts`.",
+        "See [routes](mdc:src/api/user-routes.ts).",
+        "See [routes](/src/api/user-routes.ts).",
         "## Database migrations\n\nRead `src/api/user-routes.ts`.",
     ];
     let sound = [
@@ -93,6 +100,7 @@ fn the_words_around_a_path_say_whether_it_is_relied_on() {
         "We no longer keep routes in `src/api/user-routes.ts`.",
         "Routes (formerly `src/api/user-routes.ts`) are generated.",
         "## Changelog\n\n- Split `src/api/user-routes.ts`.",
+        "These were removed:\n\n- `src/api/user-routes.ts`",
         "Write the result to `src/api/user-routes.ts`.",
         "Name it after its subject, for example `src/api/user-routes.ts`.",
         "Routes are usually in `src/api/user-routes.ts` or similar.",
@@ -307,4 +315,89 @@ fn a_lost_anchor_is_a_note_with_a_fix() {
         .len(),
         1
     );
+}
+
+#[test]
+fn a_submodule_that_goes_is_a_path_too() {
+    let repo = changed(&[("AGENTS.md", "Run `pip install -e tools/kiln`.\n")], &[]);
+    repo.submodule("tools/kiln", &"1".repeat(40)).commit();
+    repo.git(&["rm", "-q", "--cached", "tools/kiln"]);
+    assert_eq!(messages(&repo.check(&["--staged"])).len(), 1);
+}
+
+#[test]
+fn a_local_skills_path_from_the_root_is_fixed_with_the_rest() {
+    let (page, text) = (
+        ".claude/skills/api/SKILL.md",
+        skill("api", "Edit `src/api/user-routes.ts`."),
+    );
+    let repo = changed(&[BASE, &[(page, &text)]].concat(), MOVED);
+    repo.commit();
+    assert_eq!(fixed(&repo, page), text.replace("src/", "services/"));
+}
+
+#[test]
+fn a_line_that_tells_of_the_move_is_left_alone() {
+    let sound = [
+        "Routes moved from `src/api/user-routes.ts`.",
+        "Use `services/api/user-routes.ts`, not `src/api/user-routes.ts`.",
+    ];
+    assert_told_apart("AGENTS.md", &[], &sound, BASE, MOVED);
+}
+
+#[test]
+fn a_script_that_is_run_from_here_must_be_here() {
+    let (base, head) = (
+        [("setup.py", "setup()\n")],
+        [("setup.py", GONE), ("tools/setup.py", "setup()\n")],
+    );
+    assert_told_apart(
+        "AGENTS.md",
+        &["Run `./setup.py`.", "Run `python setup.py`."],
+        &["See `setup.py`."],
+        &base,
+        &head,
+    );
+}
+
+#[test]
+fn a_name_with_brackets_is_a_path_if_the_base_had_it() {
+    let path = "app/[id]/page.tsx";
+    assert!(goes_stale(
+        ("AGENTS.md", &format!("See `{path}`.\n")),
+        &[(path, "a\n"), ("app/b.ts", "b\n")],
+        &[(path, GONE)]
+    ));
+}
+
+#[test]
+fn a_fix_renames_a_links_text_and_leaves_what_is_not_certain() {
+    let command = "Routes: !`cat src/api/user-routes.ts`\n";
+    let base = [
+        BASE,
+        &[
+            (
+                "AGENTS.md",
+                "[`user-routes.ts`](src/api/user-routes.ts)\nNever edit `src/api/`.\n",
+            ),
+            (".claude/commands/go.md", command),
+        ],
+    ]
+    .concat();
+    let repo = changed(&base, &[DELETED[0], ("src/users.ts", ROUTES)]);
+    repo.check(&["--base", "HEAD", "--fix"]);
+    assert_eq!(
+        repo.read("AGENTS.md"),
+        "[`users.ts`](src/users.ts)\nNever edit `src/api/`.\n"
+    );
+    assert_eq!(repo.read(".claude/commands/go.md"), command);
+
+    let empty = said(
+        &[
+            ("AGENTS.md", "See `pkg/a/__init__.py`.\n"),
+            ("pkg/a/__init__.py", ""),
+        ],
+        &[("pkg", GONE), ("tests/__init__.py", "")],
+    );
+    assert!(empty[0].starts_with("This change removes"), "{empty:?}");
 }

@@ -143,3 +143,25 @@ fn make_and_just_are_read_with_their_other_ways_of_declaring() {
         "@lint-all dir=\".\":\n  ruff .\n"
     ));
 }
+
+#[test]
+fn a_script_that_takes_a_commands_name_gets_its_run() {
+    let repo = changed(
+        &[BASE[0], ("AGENTS.md", "Run `pnpm check:all`.\n")],
+        &[("package.json", &BASE[0].1.replace("check:all", "update"))],
+    );
+    repo.commit();
+    assert_eq!(fixed(&repo, "AGENTS.md"), "Run `pnpm run update`.\n");
+}
+
+#[test]
+fn one_stretch_of_deleted_lines_is_one_finding() {
+    let base = [
+        BASE[0],
+        ("AGENTS.md", "Run `npm test`.\nRun `npm run check:all`.\n"),
+    ];
+    assert_eq!(
+        said(&base, &[("package.json", "{\"scripts\": {\n}}\n")]).len(),
+        1
+    );
+}

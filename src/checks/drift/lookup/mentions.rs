@@ -1,9 +1,9 @@
 //! A skill that cites no line is held against its source by what its text names.
 
 use super::OpenedSource;
-use crate::checks::drift::pinned::{self, Mentions, Origin, Pinning};
+use crate::checks::drift::pinned::{Mentions, Origin, Pinning, STALE_MENTION};
 use crate::checks::lookup::Lookup;
-use crate::checks::stale::{self, StaleMention};
+use crate::checks::stale::{self, Comments, StaleMention};
 use crate::model::gap::Gap;
 use crate::model::unit::Unit;
 use crate::repo::{Change, Snapshot};
@@ -16,6 +16,14 @@ pub(crate) struct PinnedSkill<'a> {
     pub(crate) pinning: &'a Pinning,
 }
 
+/// What a skill names, and one commit has that a later one lacks.
+#[derive(Default)]
+pub(crate) struct Losses {
+    pub(crate) stale: Vec<StaleMention>,
+    /// As in [`Mentions`].
+    pub(crate) silenced: Vec<(usize, StaleMention)>,
+}
+
 impl Lookup<'_> {
     /// `None` if the skill has citations, or no source is at hand.
     pub(crate) fn mentions(
@@ -24,24 +32,23 @@ impl Lookup<'_> {
         opened: &[OpenedSource],
         gaps: &mut Vec<Gap>,
     ) -> Option<Mentions> {
-        let mut found: Option<Mentions> = None;
+        let (mut found, mut is_partial) = (None::<Mentions>, false);
         for (index, (pin, source)) in skill.pinning.pins.iter().zip(opened).enumerate() {
             // In a diff, the `stale/` rules say on the changed line what goes from this repository.
             let is_left_to_others = self.change.is_some() && source.compared.origin == Origin::Own;
-            let is_wanted = skill.pinning.cites_no_line() && !pin.in_map && !is_left_to_others;
-            let Some((then, now)) = source
-                .then
-                .as_ref()
-                .zip(source.now.as_ref())
-                .filter(|_| is_wanted)
-            else {
+            if !skill.pinning.cites_no_line() || pin.in_map || is_left_to_others {
+                continue;
+            }
+            let Some((then, now)) = source.then.as_ref().zip(source.now.as_ref()) else {
+                is_partial = true;
                 continue;
             };
             let mentions = found.get_or_insert_default();
-            let stale = self.lost_between(skill, then, now, gaps);
+            let Losses { stale, silenced } = self.lost_between(skill, then, now, gaps);
             mentions
                 .stale
                 .extend(stale.into_iter().map(|mention| (index, mention)));
+            mentions.silenced.extend(silenced);
             if self.settings.surveys_sources {
                 mentions
                     .watched
@@ -49,13 +56,16 @@ impl Lookup<'_> {
                     .extend(self.watched(skill, then));
             }
         }
-        found
+        found.map(|mentions| Mentions {
+            is_partial,
+            ..mentions
+        })
     }
 
     /// What the skill names of the tree `pinned`, which is what it would lose if all of that went.
     pub(crate) fn watched(&self, skill: PinnedSkill<'_>, pinned: &Snapshot) -> Vec<StaleMention> {
         let change = Change::between(pinned.clone(), Snapshot::empty());
-        stale::in_source(skill.side, skill.unit, &change, &root(skill.pinning)).0
+        stale::in_source(skill.side, skill.unit, &change, &skill.pinning.root()).0
     }
 
     pub(crate) fn lost_between(
@@ -64,19 +74,23 @@ impl Lookup<'_> {
         then: &Snapshot,
         now: &Snapshot,
         gaps: &mut Vec<Gap>,
-    ) -> Vec<StaleMention> {
+    ) -> Losses {
         // Many skills may describe one source at one commit.
         let key = format!("{:?}..{:?}", then.commit(), now.commit());
         let change = self
             .drift
             .changes
             .of(&key, || Change::by_content(then.clone(), now.clone()));
-        let (stale, gap) = stale::in_source(skill.side, skill.unit, &*change, &root(skill.pinning));
+        let (stale, gap) =
+            stale::in_source(skill.side, skill.unit, &*change, &skill.pinning.root());
         gaps.extend(gap.map(|gap| gap.at(&skill.pinning.skill)));
-        stale
+        let (mut comments, mut losses) = (Comments::default(), Losses::default());
+        for mention in stale {
+            match comments.silenced_at(STALE_MENTION, &mention) {
+                Some(at) => losses.silenced.push((at, mention)),
+                None => losses.stale.push(mention),
+            }
+        }
+        losses
     }
-}
-
-fn root(pinning: &Pinning) -> String {
-    pinning.roots().find_map(pinned::inside).unwrap_or_default()
 }

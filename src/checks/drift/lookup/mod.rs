@@ -19,6 +19,7 @@ pub(crate) use self::source::OpenedSource;
 use super::formats::pin::{Citation, Pin, Repository, same_commit};
 use super::pinned::{Drift, Fate, Followed, Guard, Origin, Pinning};
 use crate::checks::lookup::{Gathered, Lookup};
+use crate::checks::stale::StaleMention;
 use crate::model::gap::{Gap, Provenance};
 use crate::model::memo::Memo;
 use crate::model::pair::Pair;
@@ -65,6 +66,11 @@ pub(crate) fn gather(lookup: &Lookup<'_>, pair: &Pair, gathered: &mut Gathered) 
         .and_then(|change| examine(&pair.base, &change.base));
     if let Some((base, head)) = base.as_ref().zip(head.as_mut()) {
         head.drift.across_move = across_move(base, head);
+        head.drift.left_behind = pair
+            .head
+            .iter()
+            .flat_map(|unit| left_behind(lookup, unit, base, head))
+            .collect();
     }
     if let Some(head) = head {
         log::detail(format!(
@@ -130,6 +136,7 @@ impl Lookup<'_> {
             followed,
             stale_copies,
             across_move: Vec::new(),
+            left_behind: Vec::new(),
             mentions,
         };
         Examined {
@@ -250,4 +257,38 @@ fn across_move(base: &Examined, head: &Examined) -> Vec<Followed> {
             .map(retarget)
             .collect::<Vec<_>>(),
     )
+}
+
+/// What the head's skill still names of the commits that the base pinned, and its own pins lack.
+fn left_behind(
+    lookup: &Lookup<'_>,
+    unit: &Unit,
+    base: &Examined,
+    head: &Examined,
+) -> Vec<StaleMention> {
+    let pinning = &head.drift.pinning;
+    let skill = PinnedSkill {
+        unit,
+        side: lookup.head,
+        pinning,
+    };
+    let mut stale = Vec::new();
+    for (pin, source) in pinning
+        .pins
+        .iter()
+        .zip(&head.opened)
+        .filter(|_| pinning.cites_no_line())
+    {
+        let mut before = base.drift.pinning.pins.iter().zip(&base.opened);
+        let old = before
+            .find(|(old, _)| old.key() == pin.key())
+            .and_then(|(_, it)| it.then.as_ref());
+        if let Some((old, new)) = old
+            .zip(source.then.as_ref())
+            .filter(|(old, new)| old.commit() != new.commit())
+        {
+            stale.extend(lookup.lost_between(skill, old, new, &mut Vec::new()).stale);
+        }
+    }
+    stale
 }

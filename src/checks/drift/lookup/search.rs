@@ -118,7 +118,7 @@ impl Search<'_> {
         let mut opened = self.local(opened, checkout.as_ref(), path);
         if let Some(gap) = opened.gap.take_if(|_| checkout.is_none()) {
             let reason = format!(
-                "the submodule {} is not checked out, so no citation was followed",
+                "the submodule {} is not checked out, so the skill was not held against it",
                 code(path)
             );
             let command = format!("git submodule update --init -- {}", shell_word(path));
@@ -344,7 +344,7 @@ impl Search<'_> {
             ),
         };
         let reason = format!(
-            "the commit {} is not in {place}{cause}, so no citation was followed from it",
+            "the commit {} is not in {place}{cause}, so the skill was not held against it",
             code(commit)
         );
         let gap = Gap {

@@ -12,7 +12,7 @@ use globset::{GlobBuilder, GlobMatcher};
 use self::layout::{Layout, METADATA};
 pub(crate) use self::outcome::{
     Compared, Destination, Drift, Edited, Fate, Followed, Guard, LineTally, Mentions, Origin,
-    Stale, Tally,
+    STALE_MENTION, Stale, Tally,
 };
 use super::formats::pin::provenance::{Copied, Local, Provenance};
 use super::formats::pin::{
@@ -274,12 +274,15 @@ impl Pinning {
                 && cited.into_iter().any(edits))
     }
 
-    /// Whether it describes today's code of the repository that `is_home` tells from others.
-    pub(crate) fn is_at_home(&self, is_home: &dyn Fn(&Repository) -> bool) -> bool {
-        !self.is_superseded
-            && self
-                .own_pins()
-                .any(|pin| pin.repository.as_ref().is_none_or(is_home))
+    /// The directory of its source that it is about, which may be the top.
+    pub(crate) fn root(&self) -> String {
+        self.roots().find_map(inside).unwrap_or_default()
+    }
+
+    /// Its [`Pinning::root`], if it describes today's code of the repository that `is_home` tells from others.
+    pub(crate) fn root_at_home(&self, is_home: &dyn Fn(&Repository) -> bool) -> Option<String> {
+        let is_at_home = |pin: &Pin| pin.repository.as_ref().is_none_or(is_home);
+        (!self.is_superseded && self.own_pins().any(is_at_home)).then(|| self.root())
     }
 
     /// The path and the address of the submodule that holds the source of `pin`.

@@ -21,15 +21,24 @@ pub(crate) struct Drift {
     pub(crate) stale_copies: Vec<Stale>,
     /// When the change moves the pin: the base's citations, followed from the old commit to the new.
     pub(crate) across_move: Vec<Followed>,
+    /// When the change moves the pin of a skill that cites no line: what it names of the old commit, and the new one lacks.
+    pub(crate) left_behind: Vec<StaleMention>,
     /// Set for a skill that cites no line, if its source is at hand.
     pub(crate) mentions: Option<Mentions>,
 }
+
+/// The rule that reports [`Mentions`].
+pub(crate) const STALE_MENTION: &str = "drift/stale-mention";
 
 /// The paths, symbols and imports of its source that a skill names.
 #[derive(Debug, Default)]
 pub(crate) struct Mentions {
     /// Those that went since the pin, each with the index of that pin.
     pub(crate) stale: Vec<(usize, StaleMention)>,
+    /// Those that a comment accepts, each with an offset in the line below that comment.
+    pub(crate) silenced: Vec<(usize, StaleMention)>,
+    /// Whether one of a stack's sources is not at hand.
+    pub(crate) is_partial: bool,
     /// All that the pin has. `None` unless the command surveys sources.
     pub(crate) watched: Option<Vec<StaleMention>>,
 }

@@ -63,21 +63,23 @@ pub(crate) fn move_pin(
     let mut stale = sources::stale_copies(&pinning, &opened, tree);
     stale.retain(|stale| stale.in_source);
     tree.intact()?;
-    let is_unchecked = pinning
-        .citations
-        .iter()
-        .zip(&followed)
-        .any(|(citation, one)| {
-            matches!(one.fate, Fate::Unchecked)
-                && !sources::is_unrecorded(&pinning, &opened, citation, one)
-        });
+    let has_lost_its_pin = pinning.cites_no_line() && opened.iter().any(|it| it.then.is_none());
+    let is_unchecked = has_lost_its_pin
+        || pinning
+            .citations
+            .iter()
+            .zip(&followed)
+            .any(|(citation, one)| {
+                matches!(one.fate, Fate::Unchecked)
+                    && !sources::is_unrecorded(&pinning, &opened, citation, one)
+            });
     if let Some(gap) = sources::gaps(&pinning, &opened, &followed)
         .first()
         .filter(|_| is_unchecked && !request.accept_changed)
     {
         return Err(target::unavailable(
             gap,
-            "Get the old commit, or correct the citations yourself and pass --accept-changed.",
+            "Get the old commit, or check the skill yourself and pass --accept-changed.",
         ));
     }
 

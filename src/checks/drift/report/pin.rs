@@ -40,10 +40,12 @@ pub(crate) struct Watched {
     pub(crate) paths: BTreeSet<String>,
     pub(crate) symbols: BTreeSet<String>,
     pub(crate) modules: BTreeSet<String>,
+    /// What it names of this repository that is newer than the commit which it can safely pin.
+    pub(crate) unmerged: BTreeSet<String>,
 }
 
 impl Watched {
-    fn sentence(&self) -> String {
+    fn sentences(&self) -> Vec<String> {
         let named = [
             ("path", &self.paths),
             ("symbol", &self.symbols),
@@ -60,10 +62,17 @@ impl Watched {
                 )
             });
         let cited = (self.citations > 0).then(|| count(self.citations, "citation"));
-        match list(cited.into_iter().chain(named)) {
-            all if all.is_empty() => "The pin watches nothing yet: the skill names no path, symbol or import of its source. Name some in code spans or examples, or cite lines as `[SRC:path:L8]`.".to_owned(),
-            all => format!("The pin watches {all}."),
+        let watched = Some(list(cited.into_iter().chain(named))).filter(|all| !all.is_empty());
+        let mut sentences = Vec::from_iter(watched.map(|all| format!("The pin watches {all}.")));
+        if !self.unmerged.is_empty() {
+            sentences.push(format!(
+                "The pin does not watch {} yet, which the pinned commit lacks: a squash merge could drop a later one. Pin again once this work is merged.",
+                short_list(self.unmerged.iter().map(|it| code(it)), 5)
+            ));
+        } else if sentences.is_empty() {
+            sentences.push("The pin watches nothing yet: the skill names no path, symbol or import of its source. Name some in code spans or examples, or cite lines as `[SRC:path:L8]`.".to_owned());
         }
+        sentences
     }
 }
 
@@ -118,7 +127,7 @@ impl Pinned {
             lines.push("Nothing was written. Replace the link with a copy, so that each skill's line numbers can follow its own pin, and run this again.".to_owned());
         } else if self.status == PinStatus::Stopped {
             lines.extend(listed(
-                &format!("The source of {skill} changed where the skill cites it:"),
+                &format!("The source of {skill} changed where the skill relies on it:"),
                 &self.to_check,
             ));
             lines.push(match self.counts.checked() {
@@ -153,12 +162,17 @@ impl Pinned {
                 changed,
                 ..
             } = self.counts;
-            let edited = format!("{} edited.", count(self.files.len(), "file"));
+            let tense = if self.status == PinStatus::DryRun {
+                "to edit"
+            } else {
+                "edited"
+            };
+            let edited = format!("{} {tense}.", count(self.files.len(), "file"));
             lines.push(match self.watches.citations {
                 0 => edited,
                 _ => format!("Citations: {same} same, {moved} moved, {changed} changed and accepted. {edited}"),
             });
-            lines.push(self.watches.sentence());
+            lines.extend(self.watches.sentences());
             lines.extend(self.records_blobs.then(|| {
                 "The ids of the cited files are recorded too, since a squash merge may drop that commit."
                     .to_owned()

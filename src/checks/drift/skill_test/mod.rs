@@ -171,6 +171,9 @@ impl SkillTest {
             return self.halted("halted-for-no-exports", reason);
         }
         let unsound = match confidence {
+            _ if !is_generated(pinning) && pinning.cites_no_line() => {
+                Some("nothing that the skill names was checked")
+            }
             _ if is_stack => Some("a stack's own libraries answer for it"),
             _ if tier == tier::QUICK => Some("the Quick tier does not read signatures or types"),
             DOCS_ONLY => Some("the skill is written from documentation alone"),
@@ -344,11 +347,11 @@ fn is_generated(pinning: &Pinning) -> bool {
 
 /// The lines that name the source, if they stand in for citations and there is one.
 fn named_lines(drift: &Drift) -> Option<LineTally> {
-    drift
-        .mentions
-        .as_ref()?
+    let mentions = drift.mentions.as_ref()?;
+    // With a source missing, the lines can show a failure and no pass.
+    mentions
         .lines()
-        .filter(|lines| lines.all > 0)
+        .filter(|lines| lines.all > 0 && (!mentions.is_partial || lines.holding < lines.all))
 }
 
 /// Why a skill that a person wrote has no verdict.
@@ -357,8 +360,8 @@ fn why_unwatched(drift: &Drift) -> Option<&'static str> {
         "The skill has no pin, so there is no source to hold it against. Run `skillwire pin`."
     } else if !drift.pinning.cites_no_line() {
         "The skill lists no exports, so its citations alone are too little for a verdict. Use `skillwire drift`."
-    } else if drift.mentions.is_none() {
-        "The source is not at hand, so nothing that the skill names was checked."
+    } else if drift.mentions.as_ref().is_none_or(|it| it.is_partial) {
+        "A pinned commit is not at hand, so what the skill names was not all checked."
     } else {
         "The skill names no path, symbol or import of its source, so there is nothing to check."
     };

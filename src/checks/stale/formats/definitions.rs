@@ -50,10 +50,14 @@ pub(crate) fn is_compound(word: &str) -> bool {
 /// Where `source` defines a compound name.
 pub(crate) fn find(source: &Source) -> Vec<Span> {
     let mut found = Vec::new();
-    for (_, line) in source.lines() {
-        // Other ways of defining are told by the end of the line, which must be near.
-        let line = &line[..line.floor_char_boundary(400)];
-        let name = defined(line).filter(|name| is_compound(name));
+    // Some ways of defining are told by the end of the line, which must be near.
+    let lines: Vec<_> = source
+        .lines()
+        .map(|(_, line)| &line[..line.floor_char_boundary(400)])
+        .collect();
+    let is_go = source.path.ends_with(".go");
+    for (at, &line) in lines.iter().enumerate() {
+        let name = defined(line, &lines[at + 1..], is_go).filter(|name| is_compound(name));
         let is_live =
             |name: &&str| !is_in_comment(&source.path, &line[..Span::of(name, line).start]);
         found.extend(
@@ -64,10 +68,14 @@ pub(crate) fn find(source: &Source) -> Vec<Span> {
     found
 }
 
-fn defined(line: &str) -> Option<&str> {
+/// `later` are the lines that follow.
+fn defined<'a>(line: &'a str, later: &[&str], is_go: bool) -> Option<&'a str> {
+    if let Some(method) = after_receiver(line) {
+        return words(method).next();
+    }
     let mut previous = "";
     let mut is_published = !line.starts_with([' ', '\t']);
-    for word in words(without_receiver(line)) {
+    for word in words(line) {
         let span = Span::of(word, line);
         let (before, after) = (&line[..span.start], line[span.end..].trim_start());
         if before.contains(['=', '"', '\'', '`', '.', ',']) {
@@ -81,16 +89,17 @@ fn defined(line: &str) -> Option<&str> {
         if follows_a_keyword && !is_keyword && !line.trim_start().starts_with("import ") {
             return Some(word);
         }
-        let is_constant =
-            before.is_empty() || !word.contains(char::is_lowercase) && previous.is_empty();
+        let is_constant = before.is_empty()
+            || previous.is_empty()
+                && (!word.contains(char::is_lowercase)
+                    || is_go && word.starts_with(char::is_uppercase));
         let is_assigned = after.starts_with('=') && !after.starts_with("==")
             || after.starts_with(": ") && after.contains(" = ");
         if is_constant && is_assigned {
             return Some(word);
         }
         if after.starts_with('(') && !is_keyword {
-            let opens_a_body = after.trim_end().ends_with('{') && !after.contains("=>");
-            return (opens_a_body && !lists(CALLING, previous)).then_some(word);
+            return (opens_a_body(line, later) && !lists(CALLING, previous)).then_some(word);
         }
         is_published |= lists(PUBLISHING, word);
         previous = word;
@@ -98,12 +107,31 @@ fn defined(line: &str) -> Option<&str> {
     None
 }
 
-/// Go writes a method's receiver between the keyword and the name.
-fn without_receiver(line: &str) -> &str {
-    let method = line
+/// Whether the parameters that start on `line` are followed by a block, as a function's are and a call's are not.
+fn opens_a_body(line: &str, later: &[&str]) -> bool {
+    const MOST_PARAMETERS: usize = 20;
+    let opens = |line: &str| {
+        line.trim_end().ends_with('{') && !line.contains("=>") && !line.trim_end().ends_with("({")
+    };
+    let next = later.first().map_or("", |next| next.trim_start());
+    let indent = &line[..line.len() - line.trim_start().len()];
+    let closing = || {
+        later
+            .iter()
+            .take(MOST_PARAMETERS)
+            .find_map(|it| it.strip_prefix(indent)?.strip_prefix(')'))
+    };
+    opens(line)
+        || line.trim_end().ends_with(')') && (next.trim_end() == "{" || next.starts_with("throws "))
+        || line.trim_end().ends_with('(') && closing().is_some_and(opens)
+}
+
+/// What follows the receiver, which Go and Ruby write between the keyword and a method's name.
+fn after_receiver(line: &str) -> Option<&str> {
+    let in_go = line
         .strip_prefix("func (")
-        .and_then(|rest| rest.split_once(") "));
-    method.map_or(line, |(_, rest)| rest)
+        .and_then(|rest| Some(rest.split_once(") ")?.1));
+    in_go.or(line.trim_start().strip_prefix("def self."))
 }
 
 /// Whether what follows `before` on its line of the file at `path` is a comment.
@@ -156,6 +184,18 @@ mod tests {
             names("a.h", "#define MAX_HEAT 3\nvoid Kiln::fireUp(int a) {\n"),
             "MAX_HEAT fireUp"
         );
+        assert_eq!(
+            names(
+                "a.cs",
+                "  public void FireUp(int a)\n  {\n    coolDown(\n    );\n"
+            ),
+            "FireUp"
+        );
+        assert_eq!(
+            names("a.ts", "  fireUp(\n    a: A,\n  ): B {\n  coolDown({\n"),
+            "fireUp"
+        );
+        assert_eq!(names("a.go", "const (\n\tMaxHeat = 3\n)\n"), "MaxHeat");
         assert_eq!(names("a.sh", "fire_up() {\n"), "fire_up");
     }
 }

@@ -33,6 +33,8 @@ pub(crate) struct Use {
     pub(crate) module: Written,
     pub(crate) names: Vec<Written>,
     pub(crate) keyword: Option<Written>,
+    /// Whether its name is a key too, as in `{ name }`.
+    pub(crate) is_shorthand: bool,
 }
 
 /// One name that a statement imports.
@@ -189,6 +191,12 @@ impl Reader {
             return false;
         }
         match &*node.kind() {
+            "shorthand_property_identifier" => {
+                self.uses.extend(self.chain(node).map(|found| Use {
+                    is_shorthand: true,
+                    ..found
+                }));
+            }
             "identifier" | "type_identifier" | "attribute" | "member_expression" => {
                 if let Some(found) = self.chain(node) {
                     self.uses.push(found);
@@ -229,6 +237,7 @@ impl Reader {
             module,
             names: name.into_iter().collect(),
             keyword: None,
+            is_shorthand: false,
         };
         self.bound
             .extend(local.map(|local| (local.to_owned(), found.clone())));
@@ -263,7 +272,7 @@ impl Reader {
 
     fn import_in_python(&mut self, statement: &Syntax<'_>) {
         let from = statement.field("module_name").map(|from| self.word(&from));
-        if let Some(from) = &from {
+        if let Some(from) = from.as_ref().filter(|_| statement.field("name").is_none()) {
             self.add(None, from.clone(), None);
         }
         for item in statement.field_children("name") {
@@ -299,6 +308,8 @@ impl Reader {
         // Unless it has an alias, this is one more place that has the module's name for it.
         if let Some(last) = found.names.last_mut().filter(|last| last.text == local) {
             *last = self.word(&first);
+        } else if self.ecosystem == Ecosystem::Python && found.module.text == local {
+            found.module = self.word(&first);
         }
         found.names.extend(later.into_iter().rev());
         (found.names.len() <= MOST_NAMES).then_some(found)

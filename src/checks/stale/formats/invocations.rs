@@ -22,7 +22,7 @@ pub(crate) enum Form {
     SkillCall,
     /// `subagent_type: name`
     Dispatch,
-    /// "the name skill", or "the name agent".
+    /// "the name skill", "the agent `name`", `Task(name)` or `@agent-name`.
     Described,
     /// `plugin:name`, with nothing else to mark it.
     Qualified,
@@ -49,6 +49,11 @@ pub(crate) fn find<'a>(
     let words = source.slice(within).split(move |c| !is_in_name(c));
     let names = words.map(|word| {
         let word = word.strip_prefix("subagent_type:").unwrap_or(word);
+        let is_addressed = source.text[..Span::of(word, &source.text).start].ends_with('@');
+        let word = word
+            .strip_prefix("agent-")
+            .filter(|_| is_addressed)
+            .unwrap_or(word);
         word.trim_end_matches(['.', ':'])
     });
     names
@@ -83,13 +88,23 @@ fn form(before: &str, name: &str, after: &str) -> Option<Form> {
         .strip_suffix("skill")
         .or(key.strip_suffix("command"))
         .unwrap_or(lead);
-    if key.ends_with("subagent_type") && key.len() < lead.len() {
+    let is_set = key.len() < lead.len() || key.ends_with(" set to");
+    if is_set
+        && key
+            .trim_end_matches(" set to")
+            .trim_end_matches(QUOTES)
+            .ends_with("subagent_type")
+    {
         Some(Form::Dispatch)
     } else if call.trim_end_matches(['{', ' ', '"']).ends_with("Skill(") {
         Some(Form::SkillCall)
+    } else if before.ends_with("@agent-") {
+        Some(Form::Described)
     } else if before.ends_with(['@', '$']) {
         None
-    } else if name.contains(['-', ':']) && is_followed_by_its_kind(after) {
+    } else if name.contains(['-', ':'])
+        && (is_followed_by_its_kind(after) || follows_its_kind(before))
+    {
         Some(Form::Described)
     } else {
         name.contains(':').then_some(Form::Qualified)
@@ -106,8 +121,20 @@ fn starts_a_command(lead: &str) -> bool {
         || lead.ends_with(|c: char| c.is_whitespace() || "`\"'([|“".contains(c))
         || lead.ends_with("**");
     opens
-        && !lead.ends_with("](")
+        && !["](", "(\"", "('"].iter().any(|end| lead.ends_with(end))
+        && !lead
+            .strip_suffix('`')
+            .is_some_and(|it| it.ends_with(char::is_alphanumeric))
         && !last_word.is_some_and(|word| lists("DELETE GET PATCH POST PUT cd", word))
+}
+
+fn follows_its_kind(before: &str) -> bool {
+    let noun = before
+        .strip_suffix(" `")
+        .and_then(|lead| lead.rsplit(' ').next());
+    before.ends_with("Task(")
+        || before.ends_with("Agent(")
+        || noun.is_some_and(|noun| lists("agent skill subagent", noun))
 }
 
 fn is_followed_by_its_kind(after: &str) -> bool {

@@ -128,9 +128,31 @@ pub(crate) struct Run<'a> {
     pub(crate) task: &'a Word,
     /// Whether an option sends the command to other manifests than the nearest.
     pub(crate) is_directed: bool,
-    /// Whether the task stands where a command of the runner would, as in `npm test`.
-    pub(crate) needs_run: bool,
+    /// The package manager, if the task follows it with no `run` between.
+    shorthand_of: Option<&'a str>,
     may_be_a_program: bool,
+}
+
+impl Run<'_> {
+    /// What to write in the place of its task, so that it runs `name`.
+    pub(crate) fn spelling(&self, name: &str) -> String {
+        match self
+            .shorthand_of
+            .is_some_and(|program| !runs_unasked(program, name))
+        {
+            true => format!("run {name}"),
+            false => name.to_owned(),
+        }
+    }
+}
+
+/// Whether `program` takes `word` for a script with no `run` before it.
+fn runs_unasked(program: &str, word: &str) -> bool {
+    match program {
+        "npm" => matches!(word, "start" | "test"),
+        "bun" => !lists(OWN_COMMANDS, word) && word != "test",
+        _ => !lists(OWN_COMMANDS, word) || word == "build",
+    }
 }
 
 /// The tasks among `words`, which are a program and its arguments.
@@ -164,22 +186,17 @@ pub(crate) fn runs(words: &[Word]) -> Vec<Run<'_>> {
     }
     let first = operands.first().map_or("", |word| &word.text);
     let is_explicit = runner == Runner::Package && matches!(first, "run" | "run-script");
-    let is_implied = match program {
-        "npm" => matches!(first, "start" | "test"),
-        "bun" => !lists(OWN_COMMANDS, first) && first != "test",
-        _ => !lists(OWN_COMMANDS, first) || first == "build",
-    };
     let tasks = match runner {
         Runner::Make => &operands[..],
         Runner::Package if is_explicit => operands.get(1..2).unwrap_or_default(),
-        Runner::Package if !is_implied => &[],
+        Runner::Package if !runs_unasked(program, first) => &[],
         Runner::Package | Runner::Just => operands.get(..1).unwrap_or_default(),
     };
     let run = |&task| Run {
         runner,
         task,
         is_directed,
-        needs_run: program == "npm" && !is_explicit,
+        shorthand_of: (runner == Runner::Package && !is_explicit).then_some(program),
         may_be_a_program: program != "npm",
     };
     tasks.iter().map(run).collect()

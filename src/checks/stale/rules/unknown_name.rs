@@ -44,7 +44,13 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
                 .before
                 .is_some_and(|before| plugin_names::has(before.change.base(), root, name));
             // With nothing to mark it, `docs:build` may be a script, a label or a server's tool.
-            if called.form == Form::Qualified
+            let before = page.before(called.span).to_lowercase();
+            let is_ordered = ["use", "invoke"]
+                .iter()
+                .any(|verb| before.trim_end_matches([' ', '`', '*']).ends_with(verb));
+            let is_marked =
+                called.form != Form::Qualified || is_ordered && before.contains("skill");
+            if !is_marked
                 || was_taken
                 || !is_a_call(&page, called)
                 || page.is_not_meant(called.span)

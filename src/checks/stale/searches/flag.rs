@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Claimed, Search};
 use crate::checks::stale::formats::arguments::Parser;
-use crate::checks::stale::formats::commands;
+use crate::checks::stale::formats::{commands, definitions};
 use crate::checks::stale::loss::{Kind, Loss, StaleMention};
 use crate::checks::stale::owner::Owner;
 use crate::checks::stale::page::Page;
@@ -147,12 +147,24 @@ impl<'a> Flags<'a> {
             let keeps_its_sense = NEGATIONS
                 .iter()
                 .all(|word| name.contains(word) == successor.text.contains(word));
-            successor.is_certain &= keeps_its_sense && name.starts_with(&passed.flag);
+            successor.is_certain &= keeps_its_sense
+                && name.starts_with(&passed.flag)
+                && is_used_alike(&old.source, name, &new.source, &successor.text);
         }
         let loss =
             Loss::new(Kind::Flag, name, removal).of("flag", Some(paths::name(&passed.script)));
         Some(page.stale(&Arc::new(loss), passed.span, "still passes it"))
     }
+}
+
+/// Whether each line that reads the old flag's value reads the new one's in just that way. `--dry-run` may become `--apply`.
+fn is_used_alike(old: &Source, old_flag: &str, new: &Source, new_flag: &str) -> bool {
+    let [was, is] = [old_flag, new_flag].map(|flag| flag.trim_start_matches('-').replace('-', "_"));
+    let lines: FxHashSet<_> = new.text.lines().collect();
+    let mut uses = old.text.lines().filter(|line| {
+        !line.contains(old_flag) && definitions::words(line).any(|word| word == was)
+    });
+    uses.all(|line| lines.contains(line) || lines.contains(&*line.replace(&was, &is)))
 }
 
 impl Search for Flags<'_> {

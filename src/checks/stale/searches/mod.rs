@@ -18,6 +18,9 @@ use super::trees::Trees;
 use crate::hosts::loadout::Found;
 use crate::syntax::mentions::Mention;
 
+/// A longer line gets no fix, since placing an edit costs the length of its line.
+const REWRITTEN_LINE_BYTES: usize = 8192;
+
 /// Says that something other than these searches answers for a path.
 pub(super) type Claimed<'a> = &'a dyn Fn(&Mention) -> bool;
 
@@ -65,7 +68,13 @@ impl<'a> Keyed<'a> {
             return Vec::new();
         }
         let mut mentions = self.search.find(page, is_claimed);
-        mentions.retain(|mention| !page.is_not_meant(mention.span));
+        mentions.retain(|mention| !page.is_not_meant(mention.span) && !page.contrasts(mention));
+        for mention in &mut mentions {
+            let line = page.source.line_at(mention.span.start);
+            mention
+                .rewrite
+                .take_if(|_| line.range().len() > REWRITTEN_LINE_BYTES);
+        }
         mentions
     }
 }

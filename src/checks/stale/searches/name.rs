@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Claimed, Search};
+use crate::checks::stale::formats::definitions;
 use crate::checks::stale::formats::invocations::{self, Form, Invocation};
 use crate::checks::stale::loss::{Kind, Loss, Rewrite, StaleMention};
 use crate::checks::stale::naming::{Name, Named, declared_name};
@@ -17,9 +18,11 @@ use crate::hosts::claude_code::json_files::PLUGIN_FILE;
 use crate::hosts::claude_code::plugins;
 use crate::hosts::loadout::{Filter, Found, LoadoutEntry, Loadouts, Reach};
 use crate::model::unit::Kind as UnitKind;
+use crate::syntax::outline::BlockKind;
 use crate::syntax::patterns::Patterns;
 use crate::syntax::{Span, json};
 use crate::text::paths;
+use crate::text::phrase::lists;
 
 const NAMED_KINDS: [UnitKind; 3] = [UnitKind::Skill, UnitKind::Agent, UnitKind::Command];
 /// A line with one of these gives a name as a credit, or as something to fetch from elsewhere.
@@ -33,6 +36,10 @@ const NOT_CALLS: [&str; 8] = [
     "skill install",
     "plugin install",
 ];
+
+/// Words beside a `/name` that make it a place.
+const OF_ROUTES: &str =
+    "directory endpoint endpoints folder mounted navigate page path route routes served url visit";
 
 pub(super) struct Names<'a> {
     trees: &'a Trees<'a>,
@@ -117,7 +124,7 @@ impl<'a> Names<'a> {
             .and_then(|path| self.entries_at(path).max_by_key(|it| it.root == entry.root));
         let new = successor.map(|entry| Named::of(head, entry));
         let rewrite = new.as_ref().zip(successor).map(|(new, successor)| Rewrite {
-            text: if old.is_bare(called.name) {
+            text: if old.is_bare(called.name) && called.form != Form::Dispatch {
                 new.usual().to_owned()
             } else {
                 new.in_full()
@@ -227,18 +234,55 @@ fn distinct<'e>(
 
 /// Whether a name that is written in this way is one for the agent to call.
 pub(crate) fn is_a_call(page: &Page<'_>, called: Invocation<'_>) -> bool {
-    let (text, line) = (&page.source.text, page.source.line_at(called.span.start));
-    let start = text.ceil_char_boundary(line.start.max(called.span.start.saturating_sub(200)));
-    let near = text[start..text.floor_char_boundary(line.end.min(called.span.end + 200))]
-        .replace(called.name, "")
-        .to_lowercase();
+    let before = page.before(called.span);
+    let near = [before, page.after(called.span)].join(" ").to_lowercase();
     // `agent/broken-reference` reads the names that are fields of the frontmatter.
     let is_a_field = called.form == Form::Qualified && called.span.start < page.body.start;
     let is_a_task = called.form == Form::Qualified
         && ["run ", "pnpm ", "yarn ", "rake "]
             .iter()
-            .any(|runner| text[start..called.span.start].ends_with(runner));
-    !is_a_field && !is_a_task && !NOT_CALLS.iter().any(|cue| near.contains(cue))
+            .any(|runner| before.ends_with(runner));
+    !is_a_field
+        && !is_a_task
+        && !is_a_route(page, called)
+        && !NOT_CALLS.iter().any(|cue| near.contains(cue))
+}
+
+/// Whether a `/name` with no prefix is a path or the address of a page.
+fn is_a_route(page: &Page<'_>, called: Invocation<'_>) -> bool {
+    if called.form != Form::Slash || called.name.contains(':') {
+        return false;
+    }
+    let (at, outline) = (called.span.start, page.outline());
+    let lead = page.before(called.span).trim_end_matches('/');
+    let language = page.language_at(at);
+    let is_program =
+        language.is_some_and(|it| !lists(" bash console plaintext sh shell text txt zsh", it));
+    let command = lead
+        .rsplit('`')
+        .next()
+        .filter(|_| language.is_some() || outline.code_span_at(at).is_some());
+    let is_an_operand = command
+        .and_then(|it| it.split_whitespace().next())
+        .is_some_and(|it| lists("cat curl ls mkdir open rm", it));
+    let head = match outline.block_at(at).map(|block| &block.kind) {
+        Some(BlockKind::Cell { head: Some(head) }) => page.source.slice(*head),
+        _ => "",
+    };
+    let (before, after): (Vec<_>, Vec<_>) = (
+        definitions::words(lead).collect(),
+        definitions::words(page.after(called.span))
+            .take(1)
+            .collect(),
+    );
+    let mut neighbours = before
+        .iter()
+        .rev()
+        .take(2)
+        .chain(&after)
+        .copied()
+        .chain(definitions::words(head).take(2));
+    is_program || is_an_operand || neighbours.any(|word| lists(OF_ROUTES, &word.to_lowercase()))
 }
 
 impl Search for Names<'_> {

@@ -171,8 +171,8 @@ impl Search for Tasks<'_> {
                 let loss = Loss::new(Kind::Task, &run.task.text, removal)
                     .of(runner.noun(), Some(&source.path));
                 let mut mention = page.stale(&Arc::new(loss), run.task.span, "still runs it");
-                if let Some(rewrite) = mention.rewrite.as_mut().filter(|_| run.needs_run) {
-                    rewrite.text.insert_str(0, "run ");
+                if let Some(rewrite) = &mut mention.rewrite {
+                    rewrite.text = run.spelling(&rewrite.text);
                 }
                 mentions.push(mention);
             }

@@ -4,14 +4,16 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use crate::checks::drift::pinned::wording;
-use crate::checks::{Check, Context, Reporter, Rule};
+use crate::checks::drift::pinned::{STALE_MENTION, wording};
+use crate::checks::stale::StaleMention;
+use crate::checks::{Check, Context, Diagnostic, Reporter, Rule};
 use crate::hosts::common::skill::Skill;
 use crate::model::finding::Level;
+use crate::syntax::Span;
 use crate::text::phrase::{code, list, short_list};
 
 pub(crate) const RULE: Rule = Rule::new(
-    "drift/stale-mention",
+    STALE_MENTION,
     Level::Warning,
     include_str!("stale_mention.md"),
     Check::Skill(check),
@@ -24,35 +26,71 @@ fn check(_: &Skill, context: &Context<'_>, report: &mut Reporter) {
     let Some(drift) = context.facts.drift.as_deref() else {
         return;
     };
-    let stale = drift.mentions.as_ref().map_or(&[][..], |it| &it.stale);
-    let Some((_, first)) = stale.first() else {
+    let passed: Vec<_> = drift.left_behind.iter().collect();
+    if let Some(finding) = tell(
+        "This change moves the pin past what the skill still names",
+        &passed,
+        None,
+        report,
+    ) {
+        finding.subject("moved").help(
+            "Update the skill. Once this is merged, nothing can tell that those were ever there.",
+        );
+    }
+    let Some(mentions) = &drift.mentions else {
         return;
     };
-    let pins = stale
+    // The engine decides whether the comment counts.
+    for (at, mention) in &mentions.silenced {
+        let lead = "The skill names what has gone since its pin";
+        if let Some(finding) = tell(lead, &[mention], Some(Span::point(*at)), report) {
+            finding.subject(&mention.loss.name);
+        }
+    }
+
+    let pins = mentions
+        .stale
         .iter()
         .filter_map(|(pin, _)| drift.pinning.pins.get(*pin));
     let since: BTreeSet<_> = pins
         .map(|pin| format!("{} since the pin {}", pin.source_name(), pin.shown()))
         .collect();
-    let losses: BTreeSet<_> = stale.iter().map(|(_, it)| wording::loss(it)).collect();
+    let stale: Vec<_> = mentions.stale.iter().map(|(_, mention)| mention).collect();
     let before = super::before(context).and_then(|old| old.mentions.as_ref());
     let known: BTreeSet<_> = before
         .iter()
         .flat_map(|it| &it.stale)
         .map(|(_, it)| wording::loss(it))
         .collect();
-    let message = format!(
-        "The skill names what has gone from {}: {}.",
-        list(since),
-        short_list(&losses, SPELT_OUT)
-    );
+    let has_news =
+        context.before.is_some() && stale.iter().any(|it| !known.contains(&wording::loss(it)));
     let command = code(&format!("skillwire pin {}", drift.pinning.argument()));
-    report
-        .at(&first.page, first.span, message)
-        .help(format!("Update the skill, then run {command}."))
-        .data(
-            "places",
-            stale.iter().map(|(_, it)| it.to_json()).collect::<Value>(),
-        )
-        .always_new(context.before.is_some() && !losses.is_subset(&known));
+    if let Some(finding) = tell(
+        &format!("The skill names what has gone from {}", list(since)),
+        &stale,
+        None,
+        report,
+    ) {
+        finding
+            .help(format!("Update the skill, then run {command}."))
+            .always_new(has_news);
+    }
+}
+
+/// One finding for all of `mentions`, at the first unless `at` is given.
+fn tell<'r>(
+    lead: &str,
+    mentions: &[&StaleMention],
+    at: Option<Span>,
+    report: &'r mut Reporter,
+) -> Option<&'r mut Diagnostic> {
+    let first = mentions.first()?;
+    let losses: BTreeSet<_> = mentions.iter().map(|it| wording::loss(it)).collect();
+    let message = format!("{lead}: {}.", short_list(&losses, SPELT_OUT));
+    let places: Value = mentions.iter().map(|it| it.to_json()).collect();
+    Some(
+        report
+            .at(&first.page, at.unwrap_or(first.span), message)
+            .data("places", places),
+    )
 }

@@ -144,7 +144,8 @@ impl<'a> Losses<'a> {
             // A listing in a code block may be laid out by hand, or be relative to a line above.
             let is_listed = mention.form == Form::Fenced
                 && !matches!(intent, Intent::Needed | Intent::Consulted);
-            let is_sure = mention.form == Form::Link || (is_old_line && !is_outside && !is_listed);
+            let is_sure = mention.form == Form::Link
+                || (is_old_line && (!is_outside || page.is_for_this_project()) && !is_listed);
             respell::offer(page, finding, repeats, &right, is_sure && !leaves_plugin);
         }
         true
@@ -181,8 +182,7 @@ impl<'a> Losses<'a> {
 
     /// Whether a skill that is installed elsewhere names a place that this repository merely had as well.
     fn is_the_readers(&self, page: &Page<'_>, lost: &Lost) -> bool {
-        let is_for_this_project = page.skill.placement.seen_dir.starts_with('.');
-        !is_for_this_project && examples::is_conventional(&lost.target)
+        !page.is_for_this_project() && examples::is_conventional(&lost.target)
     }
 
     fn plugin_holding<'p>(&self, path: &'p str) -> Option<&'p str> {

@@ -144,6 +144,11 @@ impl Page<'_> {
         Passage::around(self.source, outline, mention)
     }
 
+    /// Whether a host loads the skill where it lies, so that the project is this repository.
+    fn is_for_this_project(&self) -> bool {
+        self.skill.placement.seen_dir.starts_with('.')
+    }
+
     /// A page that nothing leads the agent to, such as a README, tells it nothing.
     fn level(&self, intent: Intent, is_own: bool) -> Level {
         let is_read = || (self.is_named)() && !examples::is_sample_page(self.skill, self.source);

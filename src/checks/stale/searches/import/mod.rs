@@ -9,7 +9,7 @@ mod walk;
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::walk::{Packages, Step, Walk};
 use super::{Claimed, Search};
@@ -31,6 +31,9 @@ const MOST_COMPARED: usize = 16;
 /// Packages that any project may have, so that a shipped page means its user's.
 const COMMON_PACKAGES: &str = "agent agents api app apps backend client common config core frontend helpers lib main models \
     scripts server services settings shared src tests tools ui utils web";
+
+const EXPORT: &str = "export";
+const KEYWORD: &str = "keyword";
 
 pub(super) struct Imports<'a> {
     trees: &'a Trees<'a>,
@@ -59,7 +62,13 @@ impl<'a> Imports<'a> {
         [base, head]: &[Box<dyn Packages + 'a>; 2],
     ) -> Option<StaleMention> {
         let failed = Walk::of(&**head, used).failed?;
-        let before = Walk::of(&**base, used).held;
+        let Walk {
+            held: before,
+            failed: None,
+        } = Walk::of(&**base, used)
+        else {
+            return None;
+        };
         let trail = before.get(failed)?;
         if !self.is_the_pages(page.owner, used, before.first()?.last()?) {
             return None;
@@ -82,28 +91,48 @@ impl<'a> Imports<'a> {
             let holds = |packages: &dyn Packages| Walk::of(packages, &renamed).held.len();
             holds(&**head) >= before.len() && holds(&**base) <= failed
         });
-        let holder = || {
-            used.names
-                .get(failed.wrapping_sub(2))
-                .map_or(&used.module, |it| it)
-                .text
-                .as_str()
+        let rewrite = removal
+            .successor
+            .clone()
+            .filter(|_| page.source.slice(written.span) == written.text);
+        let rewrite = rewrite.map(|new| match used.is_shorthand && failed > 0 {
+            true => Rewrite {
+                text: format!("{}: {}", written.text, new.text),
+                ..new
+            },
+            false => new,
+        });
+        let holder = used
+            .part(failed.saturating_sub(1))
+            .map(|it| it.text.as_str());
+        let loss = if is_module {
+            // `from acme import core` and `import acme.core` lose one thing.
+            let above: String = (0..failed)
+                .filter_map(|at| used.part(at))
+                .map(|it| format!("{}.", it.text))
+                .collect();
+            removal
+                .successor
+                .iter_mut()
+                .for_each(|new| new.text.insert_str(0, &above));
+            Loss::new(Kind::Import, &(above + &written.text), removal).of("module", None)
+        } else {
+            let noun = if failed > used.names.len() {
+                KEYWORD
+            } else {
+                EXPORT
+            };
+            Loss::new(Kind::Import, &written.text, removal).of(noun, holder)
         };
-        let (noun, holder, claim) = match failed {
-            0 => ("module", None, "still imports it"),
-            _ if failed > used.names.len() => ("keyword", Some(holder()), "still passes it"),
-            _ => (
-                if is_module { "module" } else { "export" },
-                Some(holder()),
-                "still imports it",
-            ),
+        let claim = if failed > used.names.len() {
+            "still passes it"
+        } else {
+            "still imports it"
         };
-        let loss = Arc::new(Loss::new(Kind::Import, &written.text, removal).of(noun, holder));
-        let mut mention = page.stale(&loss, written.span, claim);
-        mention
-            .rewrite
-            .take_if(|_| page.source.slice(written.span) != written.text);
-        Some(mention)
+        Some(
+            page.stale(&Arc::new(loss), written.span, claim)
+                .rewritten(rewrite),
+        )
     }
 
     /// Whether the page means this package, and not one of its reader's that has the same name.
@@ -211,8 +240,35 @@ impl Search for Imports<'_> {
             }
             mentions.extend(uses.iter().filter_map(|used| self.judge(page, used, sides)));
         }
+        doubt_taken_names(page, &mut mentions);
         mentions.extend(in_code_spans(page, &mentions));
         mentions
+    }
+}
+
+/// A new name that an example already has for something else would clash with that.
+fn doubt_taken_names(page: &Page<'_>, mentions: &mut [StaleMention]) {
+    let blocks = page
+        .code()
+        .filter(|code| code.language.is_some() && !mentions.is_empty());
+    let code: Vec<_> = blocks.map(|code| page.source.slice(code.span)).collect();
+    let assigned = code
+        .iter()
+        .flat_map(|code| code.lines())
+        .filter_map(|line| definitions::words(line.split_once(" = ")?.0).last());
+    let assigned: FxHashSet<_> = assigned.collect();
+    for mention in mentions
+        .iter_mut()
+        .filter(|it| it.loss.noun != Some(KEYWORD))
+    {
+        let is_taken = mention
+            .loss
+            .successor()
+            .is_some_and(|new| assigned.contains(new));
+        mention
+            .rewrite
+            .iter_mut()
+            .for_each(|rewrite| rewrite.is_certain &= !is_taken);
     }
 }
 
@@ -225,7 +281,7 @@ fn in_code_spans(page: &Page<'_>, imported: &[StaleMention]) -> Vec<StaleMention
                 is_certain: true,
                 ..
             })
-        ) && it.loss.noun == Some("export")
+        ) && it.loss.noun == Some(EXPORT)
     };
     let renamed = imported
         .iter()

@@ -230,6 +230,7 @@ pub(super) fn dotted_modules(
             module: parts.next().unwrap_or_else(|| written(module)),
             names: parts.collect(),
             keyword: None,
+            is_shorthand: false,
         };
         // Unless it is run, the name may as well be an attribute of the package above.
         let is_run = text[..Span::of(word, text).start].ends_with("-m ");

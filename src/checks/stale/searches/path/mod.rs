@@ -1,18 +1,21 @@
 //! Paths that led to a file or a directory in the base, and lead nowhere now.
 
+mod context;
+mod written;
+
 use std::sync::{Arc, OnceLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Claimed, Search};
-use crate::checks::prose::{Intent, Passage};
+use crate::checks::prose::{Intent, Passage, is_script};
 use crate::checks::stale::formats::definitions;
 use crate::checks::stale::loss::{Kind, Loss, Rewrite, StaleMention};
 use crate::checks::stale::owner::Owner;
 use crate::checks::stale::page::Page;
 use crate::checks::stale::trees::{Side, Trees};
 use crate::checks::{ignored, respelling};
-use crate::hosts::common::references;
+use crate::model::change::ChangedFile;
 use crate::model::files::{EntryKind, ReadError};
 use crate::syntax::Span;
 use crate::syntax::mentions::{self, Depth, Form, Mention};
@@ -21,10 +24,6 @@ use crate::text::{paths, uri};
 
 /// Files that a run writes as often as a person does.
 const DATA: &str = "csv db json jsonl lock log sqlite txt";
-/// The blocks whose every path counts. In any other, only imports and comments do.
-const PLAIN_BLOCKS: &str = " ! bash console plaintext powershell sh shell text tree txt zsh";
-/// The last segments of paths that any project may have for its tools.
-const HOSTS_OWN: &str = "agents commands hooks instructions plugins prompts rules settings.json settings.local.json skills workflows";
 
 pub(super) struct Paths<'a> {
     trees: &'a Trees<'a>,
@@ -47,7 +46,14 @@ impl<'a> Paths<'a> {
     pub(super) fn new(trees: &'a Trees<'a>) -> Self {
         let mut gone: FxHashMap<_, Vec<_>> = FxHashMap::default();
         let mut seen = FxHashSet::default();
-        for file in trees.altered() {
+        let is_lost = |file: &&ChangedFile| file.before.is_some_and(|kind| kind != EntryKind::Link);
+        for file in trees
+            .change
+            .files()
+            .iter()
+            .filter(is_lost)
+            .map(|file| &file.path)
+        {
             for path in
                 paths::upwards(file).take_while(|path| seen.insert(*path) && trees.is_gone(path))
             {
@@ -84,6 +90,10 @@ impl<'a> Paths<'a> {
         'a: 'p,
     {
         let written = mention.path.trim_start_matches("./").trim_end_matches('/');
+        let written = page
+            .mount
+            .and_then(|dir| paths::below(dir, written))
+            .unwrap_or(written);
         let gone = self.gone.get(paths::name(written))?;
         let starts = page.starts(mention);
         let is_absent = |start: &&str| {
@@ -104,7 +114,8 @@ impl<'a> Paths<'a> {
             path.strip_suffix(written)
                 .is_some_and(|rest| rest.is_empty() || rest.ends_with('/'))
         };
-        let is_bare = !written.contains('/') && !is_tied;
+        let is_from_here = mention.path.starts_with("./") || context::is_run(page, mention);
+        let is_bare = !written.contains('/') && !is_tied && !is_from_here;
         if is_bare
             && (paths::extension(written).is_none()
                 || written.starts_with('.')
@@ -137,7 +148,10 @@ impl<'a> Paths<'a> {
         let stem = paths::stem_and_extension(written).0;
         let is_compound = stem.contains(['-', '_', '.']) || definitions::is_compound(stem);
         let is_telling = !is_bare || is_compound && (is_own || mention.form != Form::Word);
-        let counts = !is_tied && is_telling && (page.owner.is_local || is_own);
+        let counts = !is_tied
+            && (!is_from_here || written.contains('/'))
+            && is_telling
+            && (page.owner.is_local || is_own);
         (counts && !self.namesakes(paths::name(written)).any(ends_so)).then(|| Target {
             path: (*path).to_owned(),
             start: path[..path.len() - written.len()].trim_end_matches('/'),
@@ -154,7 +168,7 @@ impl<'a> Paths<'a> {
         target: &Target<'_>,
     ) -> bool {
         let is_own = page.owner.bundles(&target.path);
-        let intent = passage.intent_knowing(is_own);
+        let intent = passage.intent_knowing(is_own || page.owner.is_local);
         if intent == Intent::Record || ignored::by_git(self.trees.files(Side::Head), &target.path) {
             return false;
         }
@@ -163,16 +177,11 @@ impl<'a> Paths<'a> {
         }
         let is_file = self.trees.files(Side::Base).kind(&target.path) == Some(EntryKind::File);
         let is_data = is_file && paths::extension(&target.path).is_some_and(|it| lists(DATA, it));
-        let is_shown = matches!(intent, Intent::Output | Intent::Example)
-            || passage.is_a_usual_place()
-            || passage.is_superseded();
         let is_elsewhere =
             passage.follows_a_cd() && self.namesakes(paths::name(&target.path)).next().is_some();
-        !(is_conventional(&mention.path)
-            || is_data && !is_own
-            || is_shown
+        !(is_data && !is_own
             || is_elsewhere
-            || is_in_foreign_code(page, mention))
+            || context::is_only_shown(page, mention, passage, intent))
     }
 
     fn judge(
@@ -195,7 +204,9 @@ impl<'a> Paths<'a> {
             let is_listed =
                 mention.form == Form::Fenced && (target.is_suffix || passage.is_drawn());
             Some(Rewrite {
-                is_certain: !is_listed
+                is_certain: new.is_certain
+                    && !is_listed
+                    && !context::is_run_on_loading(page, mention)
                     && respelling::stays_a_path(&right, mention, passage.is_link_text()),
                 text: respelling::written_like(page.source, mention, &right),
             })
@@ -230,9 +241,17 @@ impl Search for Paths<'_> {
     fn find(&self, page: &Page<'_>, is_claimed: Claimed<'_>) -> Vec<StaleMention> {
         let all = mentions::find(page.source, page.body, Depth::Words);
         let link_at = |span: Span| page.outline().link_at(span.start).map(|link| link.span);
-        let judged = all
+        let unusual = written::unusual(page);
+        let usual = all
             .iter()
             .filter_map(|it| Some((it, self.judge(page, it, is_claimed)?)));
+        // No other rule reads these, though in another repository a link is still the skill's own.
+        let is_claimed: Claimed<'_> = &|mention| page.dir.is_none() && is_claimed(mention);
+        let judged = usual.chain(
+            unusual
+                .iter()
+                .filter_map(|it| Some((it, self.judge(page, it, is_claimed)?))),
+        );
         let (links, others): (Vec<_>, Vec<_>) =
             judged.partition(|(mention, _)| mention.form == Form::Link);
         // A link's text may call its target anything, so it is stale only with that.
@@ -244,12 +263,49 @@ impl Search for Paths<'_> {
         let others = others.into_iter().filter(|(mention, _)| {
             link_at(mention.span).is_none_or(|link| dead.contains(&link.start))
         });
+        let labels: Vec<_> = links
+            .iter()
+            .filter_map(|(mention, stale)| in_label(page, mention, stale))
+            .collect();
         links
             .into_iter()
             .chain(others)
             .map(|(_, stale)| stale)
+            .chain(labels)
             .collect()
     }
+}
+
+/// The text of a dead link, if that is the file's old name.
+fn in_label(page: &Page<'_>, target: &Mention, stale: &StaleMention) -> Option<StaleMention> {
+    let link = page
+        .source
+        .slice(page.outline().link_at(target.span.start)?.span);
+    let label = link.strip_prefix('[')?.split(']').next()?.trim_matches('`');
+    let (new, is_certain) = (
+        paths::name(stale.loss.successor()?),
+        stale.rewrite.as_ref()?.is_certain,
+    );
+    let rewrite = Rewrite {
+        text: new.to_owned(),
+        is_certain: is_certain
+            && respelling::stays_a_path(
+                new,
+                &Mention {
+                    form: Form::Word,
+                    ..target.clone()
+                },
+                true,
+            ),
+    };
+    (label == paths::name(&stale.loss.name) && label != new).then(|| {
+        page.stale(
+            &stale.loss,
+            Span::of(label, &page.source.text),
+            &stale.claim,
+        )
+        .rewritten(Some(rewrite))
+    })
 }
 
 /// How the page would write the path `new`.
@@ -259,38 +315,19 @@ fn spelling(page: &Page<'_>, mention: &Mention, target: &Target<'_>, new: &str) 
     if target.is_suffix && !written.contains('/') {
         Some(paths::name(new).to_owned())
     } else if paths::within(target.start, new) || is_relative && mention.anchor.is_none() {
-        Some(paths::relative(target.start, new))
+        let right = paths::relative(target.start, new);
+        // A shell runs a script of this directory only by such a path.
+        let needs_a_dot = is_script(&right)
+            && !right.contains('/')
+            && written.contains('/')
+            && !is_relative
+            && mention.anchor.is_none();
+        Some(if needs_a_dot {
+            format!("./{right}")
+        } else {
+            right
+        })
     } else {
         (page.owner.is_local && mention.anchor.is_none()).then(|| new.to_owned())
     }
-}
-
-/// Whether any project may have something at `path`, so that the text means the kind and not this one.
-fn is_conventional(path: &str) -> bool {
-    let path = path.trim_start_matches("./").trim_end_matches('/');
-    references::is_common_file(path)
-        || path.starts_with('.')
-            && path.split('/').count() == 2
-            && lists(HOSTS_OWN, paths::name(path))
-}
-
-fn is_in_foreign_code(page: &Page<'_>, mention: &Mention) -> bool {
-    let at = mention.span.start;
-    if page
-        .language_at(at)
-        .is_none_or(|language| lists(PLAIN_BLOCKS, language))
-    {
-        return false;
-    }
-    let start = page
-        .source
-        .line_at(at)
-        .start
-        .max(page.source.text.ceil_char_boundary(at.saturating_sub(200)));
-    let before = page.source.slice(Span::new(start, at));
-    let lead = before.trim_end_matches(['"', '\'', '(', '<', ' ']);
-    let is_imported = ["from", "import", "require", "#include"]
-        .iter()
-        .any(|word| lead.ends_with(word));
-    !is_imported && !definitions::is_in_comment("", before)
 }
