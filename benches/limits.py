@@ -35,6 +35,7 @@ FRONT = "---\nname: a\ndescription: Does a job.\n"
 HEAD, SKILL, SCRIPT = f"{FRONT}---\n", "skills/a/SKILL.md", "skills/a/scripts/a"
 SETTINGS, MARKET, LOCK = ".claude/settings.json", ".claude-plugin/marketplace.json", "package-lock.json"
 RULES = ".codex/rules/a.rules"
+PARSER = "import argparse\np = argparse.ArgumentParser()\n"
 NPM = '{"dependencies":{"p":"1.0.0"}}'
 PACKAGE = '{"lockfileVersion":3,"packages":{"node_modules/p":{"version":"1.0.0","license":"%s"}}}'
 NEEDS = "<dependencies><dependency><groupId>g</groupId><artifactId>d</artifactId><version>${a0}</version></dependency></dependencies>"
@@ -216,6 +217,20 @@ SHAPES: dict[str, tuple[int, Callable[[int], list[Files]]]] = {
         (".mcp.json", ".cursor/mcp.json", ".gemini/settings.json"), '{"mcpServers":{%s}}' % each(n, '"s§":{"command":"p§"}', ","))]),
     "Instruction files": (200, lambda n: [many(n, "d§/AGENTS.md", "@../a.md\n") | many(n, ".cursor/rules/r§.mdc", "Go.\n") | {"a.md": "Go.\n"}]),
     "New suppressions": (500, lambda n: [{SKILL: HEAD}, {SKILL: HEAD + each(n, TEXTS["Suppressions"][2])}]),
+    "Stale symbols": (1000, lambda n: [
+        {"AGENTS.md": each(n, "Call `old_name§`.\n"), "a.py": each(n, "def old_name§(): pass\n\n")}, {"a.py": each(n, "def new_name§(): pass\n\n")}]),
+    "Stale symbols on one line": (1000, lambda n: [
+        {"AGENTS.md": each(n, "`old_name`, "), "a.py": "def old_name(): pass\n"}, {"a.py": "def new_name(): pass\n"}]),
+    "Stale imports": (500, lambda n: [
+        {"AGENTS.md": "```py\n%s```" % each(n, "from kiln import f§\n"), "kiln.py": each(n, "def f§(): pass\n")}, {"kiln.py": "pass\n"}]),
+    "Stale tasks": (500, lambda n: [{"AGENTS.md": each(n, "Run `make t§`.\n"), "Makefile": each(n, "t§:\n")}, {"Makefile": each(n, "u§:\n")}]),
+    "Stale flags": (500, lambda n: [
+        {SKILL: HEAD + each(n, "Run `python scripts/a.py --old§`.\n"), f"{SCRIPT}.py": PARSER + each(n, "p.add_argument('--old§')\n\n")},
+        {SKILL: HEAD + each(n, "Run `python scripts/a.py --old§`.\n"), f"{SCRIPT}.py": PARSER + each(n, "p.add_argument('--new§')\n\n")}]),
+    "Stale names": (500, lambda n: [
+        {"AGENTS.md": each(n, "Run /old-§.\n"), **many(n, ".claude/agents/a§.md", "---\nname: old-§\ndescription: Does it.\n---\n")},
+        many(n, ".claude/agents/a§.md", "---\nname: new-§\ndescription: Does it.\n---\n")]),
+    "Stale anchors": (1000, lambda n: [{"AGENTS.md": each(n, "[a](a.md#old-§)\n"), "a.md": each(n, "# Old §\n\n")}, {"a.md": each(n, "# New §\n\n")}]),
     "Exported skills": (200, lambda n: [{
         "skills/.export-manifest.json": '{"exports":{%s}}' % each(n, '"s§":{"active_version":"1.0.0"}', ","),
         **many(n, "skills/s§/1.0.0/s§/SKILL.md", JOB)}]),

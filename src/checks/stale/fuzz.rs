@@ -60,13 +60,7 @@ pub(crate) fn requests(source: &Arc<Source>) -> Vec<Span> {
         .into_iter()
         .flat_map(|it| examples::uses(&page, it))
     {
-        spans.extend(
-            used.names
-                .iter()
-                .chain(&used.keyword)
-                .chain([&used.module])
-                .map(|it| it.span),
-        );
+        spans.extend(used.parts().map(|it| it.span));
     }
     for &span in spans.iter().take(8) {
         page.is_not_meant(span);

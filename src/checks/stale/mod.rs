@@ -4,6 +4,7 @@
 //! most changes end there. Only then does `pages` read the instructions, and hand a search those that hold one of its
 //! keywords. `groups` gives each cause one finding, on the line that took the thing away.
 
+mod calls;
 mod comments;
 mod formats;
 #[cfg(any(fuzzing, test))]

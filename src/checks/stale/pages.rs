@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use super::loss::StaleMention;
 use super::owner::Owner;
@@ -17,7 +18,7 @@ use crate::hosts::common::skill::is_markdown;
 use crate::hosts::common::{bundle, package};
 use crate::hosts::loadout::{self, Filter, Found};
 use crate::model::files::Files;
-use crate::model::unit::{Kind, Location, Unit, UnitId};
+use crate::model::unit::{Kind, Unit, UnitId};
 use crate::syntax::Source;
 use crate::syntax::mentions::Mention;
 use crate::text::paths;
@@ -55,6 +56,7 @@ impl Shelf<'_> {
             return None;
         }
         let unit = loadout::load(head, found);
+        let other_rules = OtherRules::of(trees, &unit);
         let mut mentions = Vec::new();
         // A skill's page that instructions import is read with that skill.
         let is_its_own = |source: &&Arc<Source>| {
@@ -74,7 +76,7 @@ impl Shelf<'_> {
             if page.body.end < source.text.len() {
                 trees.note_unread(&source.path);
             }
-            let is_claimed: Claimed<'_> = &|mention| is_another_rules(trees, &unit, &page, mention);
+            let is_claimed: Claimed<'_> = &|mention| other_rules.have(source, mention);
             for search in &searches {
                 mentions.extend(search.find(&page, is_claimed));
             }
@@ -102,29 +104,48 @@ fn has_a_text(files: &dyn Files, found: &Found, is_wanted: impl Fn(&str) -> bool
     }
 }
 
-/// Whether `skill/broken-reference`, `agent/broken-reference` or `instructions/broken-import` answers for the path.
-fn is_another_rules(trees: &Trees<'_>, unit: &Unit, page: &Page<'_>, mention: &Mention) -> bool {
-    let base = trees.files(Side::Base);
-    if let Some(skill) = unit.skill() {
-        let is_own_script = || {
-            let is_it = |file: &&_| paths::name(file) == mention.path.trim_start_matches("./");
-            let changed = trees.change.below(skill.dir()).iter();
-            is_script(&mention.path)
-                && changed
-                    .map(|file| file.path.as_str())
-                    .any(|path| is_it(&path))
-        };
-        return base.kind(&skill.path).is_none()
-            || !Origins::of(skill, &page.source.path).is_missing(base, mention)
-            || is_own_script();
+/// What `skill/broken-reference`, `agent/broken-reference` and `instructions/broken-import` answer for in one unit.
+struct OtherRules<'a> {
+    base: &'a dyn Files,
+    unit: &'a Unit,
+    /// The names of a skill's changed scripts, which the first finds without their folder too.
+    scripts: FxHashSet<&'a str>,
+    /// What follows the `@` of each import.
+    imports: FxHashSet<&'a str>,
+}
+
+impl<'a> OtherRules<'a> {
+    fn of(trees: &Trees<'a>, unit: &'a Unit) -> Self {
+        let changed = unit
+            .skill()
+            .into_iter()
+            .flat_map(|skill| trees.change.below(skill.dir()));
+        Self {
+            base: trees.files(Side::Base),
+            unit,
+            scripts: changed
+                .map(|file| paths::name(&file.path))
+                .filter(|name| is_script(name))
+                .collect(),
+            imports: unit
+                .references
+                .iter()
+                .map(|it| it.written.trim_start_matches('@'))
+                .collect(),
+        }
     }
-    let is_an_import = unit.references.iter().any(|reference| {
-        matches!(&reference.location, Location::Text(source, _) if source.path == page.source.path)
-            && reference.written.trim_start_matches('@') == page.source.slice(mention.span)
-            && page.source.text[..mention.span.start].ends_with('@')
-    });
-    is_an_import
-        || unit
-            .agent()
-            .is_some_and(|agent| agent.is_tied_to_its_root(mention))
+
+    fn have(&self, page: &Source, mention: &Mention) -> bool {
+        if let Some(skill) = self.unit.skill() {
+            return self.base.kind(&skill.path).is_none()
+                || !Origins::of(skill, &page.path).is_missing(self.base, mention)
+                || self.scripts.contains(mention.path.trim_start_matches("./"));
+        }
+        page.text[..mention.span.start].ends_with('@')
+            && self.imports.contains(page.slice(mention.span))
+            || self
+                .unit
+                .agent()
+                .is_some_and(|agent| agent.is_tied_to_its_root(mention))
+    }
 }

@@ -163,5 +163,8 @@ fn the_summary_names_further_places() {
     let page = repo
         .run(&["check", "--base", "HEAD", "--format", "markdown"])
         .stdout;
-    assert!(page.contains("`.claude/rules/api.md:13`, and 187 more"), "{page}");
+    assert!(
+        page.contains("`.claude/rules/api.md:13`, and 187 more"),
+        "{page}"
+    );
 }

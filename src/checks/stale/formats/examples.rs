@@ -37,6 +37,25 @@ pub(crate) struct Use {
     pub(crate) is_shorthand: bool,
 }
 
+impl Use {
+    /// The module, the names, and then the keyword.
+    pub(crate) fn parts(&self) -> impl Iterator<Item = &Written> {
+        [&self.module]
+            .into_iter()
+            .chain(&self.names)
+            .chain(&self.keyword)
+    }
+
+    pub(crate) fn with_part(&self, at: usize, text: &str) -> Self {
+        let mut renamed = self.clone();
+        let parts = [&mut renamed.module].into_iter().chain(&mut renamed.names);
+        if let Some(part) = parts.chain(&mut renamed.keyword).nth(at) {
+            text.clone_into(&mut part.text);
+        }
+        renamed
+    }
+}
+
 /// One name that a statement imports.
 pub(crate) struct ImportedName<'a> {
     pub(crate) specifier: Syntax<'a>,

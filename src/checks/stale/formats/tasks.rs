@@ -1,6 +1,6 @@
 //! Package scripts, and the targets of Make and just: where they are declared, and how a command runs one.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::syntax::shell::Word;
 use crate::syntax::{Source, Span, json};
@@ -49,7 +49,9 @@ pub(crate) struct Manifest {
     /// The start and the end of each name that a pattern rule of Make takes.
     patterns: Vec<(String, String)>,
     /// The packages that it depends on, whose programs a package manager runs like scripts.
-    programs: Vec<String>,
+    programs: BTreeSet<String>,
+    /// The words outside its recipes. If it works out its tasks, any of them may be one.
+    words: BTreeSet<String>,
     /// Whether it works out some of its tasks, or takes them from other files.
     pub(crate) is_open: bool,
 }
@@ -72,6 +74,11 @@ impl Manifest {
             return Some(manifest);
         }
         for line in source.slice(source.content()).lines() {
+            if !line.starts_with(['#', '.', '\t']) {
+                manifest
+                    .words
+                    .extend(line.split([' ', '=']).map(str::to_owned));
+            }
             if !line.starts_with([' ', '\t', '#']) {
                 manifest.take_line(runner, source, line);
             }
@@ -114,7 +121,8 @@ impl Manifest {
     pub(crate) fn answers(&self, run: &Run<'_>) -> bool {
         let name = run.task.text.as_str();
         self.tasks.contains_key(name)
-            || run.may_be_a_program && self.programs.iter().any(|program| program == name)
+            || run.may_be_a_program && self.programs.contains(name)
+            || self.is_open && self.words.contains(name)
             || self
                 .patterns
                 .iter()
@@ -130,7 +138,7 @@ pub(crate) struct Run<'a> {
     pub(crate) is_directed: bool,
     /// The package manager, if the task follows it with no `run` between.
     shorthand_of: Option<&'a str>,
-    may_be_a_program: bool,
+    pub(crate) may_be_a_program: bool,
 }
 
 impl Run<'_> {

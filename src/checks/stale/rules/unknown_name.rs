@@ -1,8 +1,8 @@
+use crate::checks::stale::calls::is_a_call;
 use crate::checks::stale::formats::invocations::{self, Form};
 use crate::checks::stale::owner::Owner;
 use crate::checks::stale::page::{self, Page};
 use crate::checks::stale::plugin_names;
-use crate::checks::stale::searches::name::is_a_call;
 use crate::checks::{Check, Context, Fix, Reporter, Rule};
 use crate::model::finding::Level;
 use crate::model::unit::{Kind, Unit};

@@ -1,9 +1,7 @@
 //! The flags that a page passes to a script which comes with it.
 
-use std::sync::Arc;
-
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::{Claimed, Search};
 use crate::checks::stale::formats::arguments::Parser;
@@ -23,6 +21,9 @@ use crate::text::paths;
 const NEGATIONS: [&str; 6] = [
     "-no-", "-disable", "-skip", "-exclude", "-without", "-ignore",
 ];
+
+/// How many of the places that read a flag's value are compared.
+const MOST_USES: usize = 100;
 
 pub(crate) struct Passed {
     /// The path of the script.
@@ -136,6 +137,16 @@ impl<'a> Flags<'a> {
         if !old.accepts(&passed.flag) || new.accepts(&passed.flag) {
             return None;
         }
+        let loss = self
+            .trees
+            .memo
+            .of(&format!("{} {}", passed.script, passed.flag), || {
+                self.loss(passed, old, new)
+            });
+        Some(page.stale(&loss, passed.span, "still passes it"))
+    }
+
+    fn loss(&self, passed: &Passed, old: &Parser, new: &Parser) -> Loss {
         let (name, span) = old
             .meant_by(&passed.flag)
             .map_or((&passed.flag, old.span), |(name, flag)| (name, flag.span));
@@ -143,28 +154,30 @@ impl<'a> Flags<'a> {
         removal
             .successor
             .take_if(|it| !new.flags.contains_key(&it.text) || old.flags.contains_key(&it.text));
-        if let Some(successor) = &mut removal.successor {
+        if let Some(successor) = removal.successor.as_mut().filter(|it| it.is_certain) {
             let keeps_its_sense = NEGATIONS
                 .iter()
                 .all(|word| name.contains(word) == successor.text.contains(word));
-            successor.is_certain &= keeps_its_sense
+            successor.is_certain = keeps_its_sense
                 && name.starts_with(&passed.flag)
                 && is_used_alike(&old.source, name, &new.source, &successor.text);
         }
-        let loss =
-            Loss::new(Kind::Flag, name, removal).of("flag", Some(paths::name(&passed.script)));
-        Some(page.stale(&Arc::new(loss), passed.span, "still passes it"))
+        Loss::new(Kind::Flag, name, removal).of("flag", Some(paths::name(&passed.script)))
     }
 }
 
 /// Whether each line that reads the old flag's value reads the new one's in just that way. `--dry-run` may become `--apply`.
 fn is_used_alike(old: &Source, old_flag: &str, new: &Source, new_flag: &str) -> bool {
     let [was, is] = [old_flag, new_flag].map(|flag| flag.trim_start_matches('-').replace('-', "_"));
-    let lines: FxHashSet<_> = new.text.lines().collect();
-    let mut uses = old.text.lines().filter(|line| {
+    let lines = old
+        .text
+        .match_indices(&was)
+        .map(|(at, _)| old.slice(old.line_at(at)))
+        .take(MOST_USES);
+    let mut uses = lines.filter(|line| {
         !line.contains(old_flag) && definitions::words(line).any(|word| word == was)
     });
-    uses.all(|line| lines.contains(line) || lines.contains(&*line.replace(&was, &is)))
+    uses.all(|line| new.text.contains(line) || new.text.contains(&line.replace(&was, &is)))
 }
 
 impl Search for Flags<'_> {

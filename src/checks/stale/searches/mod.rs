@@ -3,7 +3,7 @@
 mod anchor;
 pub(super) mod flag;
 mod import;
-pub(super) mod name;
+mod name;
 mod path;
 mod scope;
 mod symbol;

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Claimed, Search};
-use crate::checks::stale::formats::definitions;
+use crate::checks::stale::calls::is_a_call;
 use crate::checks::stale::formats::invocations::{self, Form, Invocation};
 use crate::checks::stale::loss::{Kind, Loss, Rewrite, StaleMention};
 use crate::checks::stale::naming::{Name, Named, declared_name};
@@ -18,28 +18,11 @@ use crate::hosts::claude_code::json_files::PLUGIN_FILE;
 use crate::hosts::claude_code::plugins;
 use crate::hosts::loadout::{Filter, Found, LoadoutEntry, Loadouts, Reach};
 use crate::model::unit::Kind as UnitKind;
-use crate::syntax::outline::BlockKind;
 use crate::syntax::patterns::Patterns;
 use crate::syntax::{Span, json};
 use crate::text::paths;
-use crate::text::phrase::lists;
 
 const NAMED_KINDS: [UnitKind; 3] = [UnitKind::Skill, UnitKind::Agent, UnitKind::Command];
-/// A line with one of these gives a name as a credit, or as something to fetch from elsewhere.
-const NOT_CALLS: [&str; 8] = [
-    "licen",
-    "copyright",
-    "adapted from",
-    "inspired by",
-    "/plugin ",
-    "skills add",
-    "skill install",
-    "plugin install",
-];
-
-/// Words beside a `/name` that make it a place.
-const OF_ROUTES: &str =
-    "directory endpoint endpoints folder mounted navigate page path route routes served url visit";
 
 pub(super) struct Names<'a> {
     trees: &'a Trees<'a>,
@@ -48,6 +31,31 @@ pub(super) struct Names<'a> {
     lost: FxHashMap<Name, Vec<&'a LoadoutEntry>>,
     /// Those names as they are written.
     words: FxHashSet<String>,
+}
+
+/// What became of a unit that loses a name.
+struct Fate {
+    loss: Arc<Loss>,
+    old: Named,
+    new: Option<Named>,
+    is_certain: bool,
+    is_offered_elsewhere: bool,
+}
+
+impl Fate {
+    /// A call keeps its prefix or its lack of one, though a dispatch needs it.
+    fn rewrite(&self, called: Invocation<'_>) -> Option<Rewrite> {
+        let new = self.new.as_ref()?;
+        let is_bare = self.old.is_bare(called.name) && called.form != Form::Dispatch;
+        Some(Rewrite {
+            text: if is_bare {
+                new.usual().to_owned()
+            } else {
+                new.in_full()
+            },
+            is_certain: self.is_certain,
+        })
+    }
 }
 
 impl<'a> Names<'a> {
@@ -111,50 +119,54 @@ impl<'a> Names<'a> {
         lost
     }
 
-    fn stale(&self, page: &Page<'_>, called: Invocation<'_>, entry: &LoadoutEntry) -> StaleMention {
-        let (base, head, path) = (
-            self.trees.change.base(),
-            self.trees.change.head(),
-            &entry.place.real,
+    fn fate(&self, entry: &LoadoutEntry) -> Arc<Fate> {
+        let key = format!(
+            "{}\n{}\n{}",
+            entry.kind.name(),
+            entry.root.path,
+            entry.place.seen
         );
-        let old = Named::of(base, entry);
-        let successor = self
-            .trees
-            .successor(path)
-            .and_then(|path| self.entries_at(path).max_by_key(|it| it.root == entry.root));
-        let new = successor.map(|entry| Named::of(head, entry));
-        let rewrite = new.as_ref().zip(successor).map(|(new, successor)| Rewrite {
-            text: if old.is_bare(called.name) && called.form != Form::Dispatch {
-                new.usual().to_owned()
-            } else {
-                new.in_full()
-            },
-            is_certain: successor.kind == entry.kind
-                && new
-                    .usual()
+        self.trees.memo.of(&key, || {
+            let (head, path) = (self.trees.change.head(), &entry.place.real);
+            let old = Named::of(self.trees.change.base(), entry);
+            let heirs = self
+                .trees
+                .successor(path)
+                .into_iter()
+                .flat_map(|path| self.entries_at(path));
+            let heir = heirs.max_by_key(|it| it.root == entry.root);
+            let new = heir.map(|heir| Named::of(head, heir));
+            let is_plain = |new: &Named| {
+                new.usual()
                     .chars()
-                    .all(|c| c.is_alphanumeric() || "_-:.".contains(c)),
-        });
-        let stays = head.kind(path).is_some() && new.as_ref().is_some_and(|new| new.own == old.own);
-        let loss = match self.renamed_plugin(&entry.root.path).filter(|_| stays) {
-            Some(loss) => loss,
-            None => {
-                let successor = new
-                    .as_ref()
-                    .zip(rewrite.as_ref())
-                    .map(|(new, rewrite)| Rewrite {
-                        text: new.in_full(),
-                        ..*rewrite
-                    });
+                    .all(|c| c.is_alphanumeric() || "_-:.".contains(c))
+            };
+            let is_certain = heir.is_some_and(|heir| heir.kind == entry.kind)
+                && new.as_ref().is_some_and(is_plain);
+            let stays =
+                head.kind(path).is_some() && new.as_ref().is_some_and(|new| new.own == old.own);
+            let of_plugin = stays
+                .then(|| self.renamed_plugin(&entry.root.path))
+                .flatten();
+            let loss = of_plugin.unwrap_or_else(|| {
+                let successor = new.as_ref().map(|new| Rewrite {
+                    text: new.in_full(),
+                    is_certain,
+                });
                 let removal = Removal {
                     successor,
                     ..self.removal(entry)
                 };
                 Loss::new(Kind::Name, &old.in_full(), removal).of(entry.kind.name(), None)
+            });
+            Fate {
+                loss: Arc::new(loss),
+                old,
+                new,
+                is_certain,
+                is_offered_elsewhere: self.is_offered_elsewhere(entry),
             }
-        };
-        page.stale(&Arc::new(loss), called.span, "still calls for it")
-            .rewritten(rewrite)
+        })
     }
 
     /// On the line of its `name` if that changes, and otherwise on its file.
@@ -232,59 +244,6 @@ fn distinct<'e>(
     entries.filter(move |entry| seen.insert((&entry.place.seen, &entry.root)))
 }
 
-/// Whether a name that is written in this way is one for the agent to call.
-pub(crate) fn is_a_call(page: &Page<'_>, called: Invocation<'_>) -> bool {
-    let before = page.before(called.span);
-    let near = [before, page.after(called.span)].join(" ").to_lowercase();
-    // `agent/broken-reference` reads the names that are fields of the frontmatter.
-    let is_a_field = called.form == Form::Qualified && called.span.start < page.body.start;
-    let is_a_task = called.form == Form::Qualified
-        && ["run ", "pnpm ", "yarn ", "rake "]
-            .iter()
-            .any(|runner| before.ends_with(runner));
-    !is_a_field
-        && !is_a_task
-        && !is_a_route(page, called)
-        && !NOT_CALLS.iter().any(|cue| near.contains(cue))
-}
-
-/// Whether a `/name` with no prefix is a path or the address of a page.
-fn is_a_route(page: &Page<'_>, called: Invocation<'_>) -> bool {
-    if called.form != Form::Slash || called.name.contains(':') {
-        return false;
-    }
-    let (at, outline) = (called.span.start, page.outline());
-    let lead = page.before(called.span).trim_end_matches('/');
-    let language = page.language_at(at);
-    let is_program =
-        language.is_some_and(|it| !lists(" bash console plaintext sh shell text txt zsh", it));
-    let command = lead
-        .rsplit('`')
-        .next()
-        .filter(|_| language.is_some() || outline.code_span_at(at).is_some());
-    let is_an_operand = command
-        .and_then(|it| it.split_whitespace().next())
-        .is_some_and(|it| lists("cat curl ls mkdir open rm", it));
-    let head = match outline.block_at(at).map(|block| &block.kind) {
-        Some(BlockKind::Cell { head: Some(head) }) => page.source.slice(*head),
-        _ => "",
-    };
-    let (before, after): (Vec<_>, Vec<_>) = (
-        definitions::words(lead).collect(),
-        definitions::words(page.after(called.span))
-            .take(1)
-            .collect(),
-    );
-    let mut neighbours = before
-        .iter()
-        .rev()
-        .take(2)
-        .chain(&after)
-        .copied()
-        .chain(definitions::words(head).take(2));
-    is_program || is_an_operand || neighbours.any(|word| lists(OF_ROUTES, &word.to_lowercase()))
-}
-
 impl Search for Names<'_> {
     fn keywords(&self) -> Vec<String> {
         self.words.iter().cloned().collect()
@@ -310,10 +269,12 @@ impl Search for Names<'_> {
                 .iter()
                 .find(is_in_plugin)
                 .or(entries.first().filter(|_| is_particular));
-            if let Some(entry) =
-                entry.filter(|entry| is_a_call(page, called) && !self.is_offered_elsewhere(entry))
-            {
-                mentions.push(self.stale(page, called, entry));
+            let fate = entry
+                .filter(|_| is_a_call(page, called))
+                .map(|entry| self.fate(entry));
+            if let Some(fate) = fate.filter(|fate| !fate.is_offered_elsewhere) {
+                let mention = page.stale(&fate.loss, called.span, "still calls for it");
+                mentions.push(mention.rewritten(fate.rewrite(called)));
             }
         }
         mentions

@@ -1,5 +1,6 @@
 //! Package scripts, and targets of Make and just, that a page still runs.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -15,6 +16,9 @@ use crate::syntax::shell::Invocation;
 use crate::syntax::{Source, Span};
 use crate::text::paths;
 
+/// How many packages' names are looked for in the text above a command.
+const MOST_NAMED: usize = 100;
+
 pub(super) struct Tasks<'a> {
     trees: &'a Trees<'a>,
     /// The declarations that the change takes from a manifest, by the task's name.
@@ -27,8 +31,13 @@ struct Declaration {
     span: Span,
 }
 
-/// The head's manifests for one runner, by path. One that cannot be read is `None`.
-struct Manifests<'a>(Vec<(&'a str, Arc<Option<Manifest>>)>);
+/// The head's manifests for one runner.
+struct Manifests {
+    /// With their paths. One that cannot be read is `None`.
+    all: Vec<(String, Arc<Option<Manifest>>)>,
+    dirs: BTreeSet<String>,
+    is_open_at_the_top: bool,
+}
 
 impl<'a> Tasks<'a> {
     pub(super) fn new(trees: &'a Trees<'a>) -> Self {
@@ -54,76 +63,72 @@ impl<'a> Tasks<'a> {
         Self { trees, lost }
     }
 
-    fn manifests(&self, runner: Runner) -> Manifests<'a> {
-        struct Paths(Vec<usize>);
-        let all = self.trees.paths(Side::Head);
-        let is_one = |at: &usize| {
-            Runner::of_file(&all[*at]) == Some(runner) && !all[*at].contains("node_modules/")
-        };
-        let found = self.trees.memo.of(runner.noun(), || {
-            Paths((0..all.len()).filter(is_one).collect())
-        });
-        Manifests(
-            found
-                .0
-                .iter()
-                .map(|&at| (&*all[at], manifest(self.trees, runner, &all[at])))
-                .collect(),
-        )
+    fn manifests(&self, runner: Runner) -> Arc<Manifests> {
+        self.trees.memo.of(runner.noun(), || {
+            let is_one = |path: &&String| {
+                Runner::of_file(path) == Some(runner) && !path.contains("node_modules/")
+            };
+            let paths = self.trees.paths(Side::Head).iter().filter(is_one);
+            let all: Vec<_> = paths
+                .map(|path| (path.clone(), manifest(self.trees, runner, path)))
+                .collect();
+            let is_open =
+                |manifest: &Option<Manifest>| manifest.as_ref().is_none_or(|it| it.is_open);
+            Manifests {
+                dirs: all
+                    .iter()
+                    .map(|(path, _)| paths::parent(path).to_owned())
+                    .collect(),
+                is_open_at_the_top: all
+                    .iter()
+                    .any(|(path, it)| !path.contains('/') && is_open(it)),
+                all,
+            }
+        })
+    }
+
+    /// The directories of the head's manifests that may have the task.
+    fn answering(&self, run: &Run<'_>) -> Arc<BTreeSet<String>> {
+        let key = format!(
+            "{:?} {} {}",
+            run.runner, run.may_be_a_program, run.task.text
+        );
+        self.trees.memo.of(&key, || {
+            let manifests = self.manifests(run.runner);
+            let answering = manifests.all.iter().filter(|(path, manifest)| {
+                Option::as_ref(manifest).map_or(!is_auxiliary(path), |it| it.answers(run))
+            });
+            answering
+                .map(|(path, _)| paths::parent(path).to_owned())
+                .collect()
+        })
     }
 
     /// The declaration that `run` used, if the command fails without it.
     fn missed(&self, page: &Page<'_>, run: &Run<'_>, follows_a_cd: bool) -> Option<&Declaration> {
-        let lost = self.lost.get(&run.task.text)?;
-        let mut lost = lost.iter().filter(|it| it.runner == run.runner);
-        let first = lost.clone().next()?;
-        let Manifests(all) = self.manifests(run.runner);
-        let may_answer =
-            |(path, manifest): &&(&str, Arc<Option<Manifest>>)| match Option::as_ref(manifest) {
-                Some(manifest) => {
-                    manifest.answers(run)
-                        || manifest.is_open && self.still_lists(path, &run.task.text)
-                }
-                None => !is_auxiliary(path),
-            };
-        let answering: Vec<_> = all
+        let mut lost = self
+            .lost
+            .get(&run.task.text)?
             .iter()
-            .filter(may_answer)
-            .map(|(path, _)| *path)
-            .collect();
+            .filter(|it| it.runner == run.runner);
+        let first = lost.clone().next()?;
         let at_the_top = lost.find(|it| !it.source.path.contains('/'));
+        let answering = self.answering(run);
         if answering.is_empty() {
             return Some(at_the_top.unwrap_or(first));
         }
         // Another package of a workspace has the task, so it is stale only where the command surely runs at the top.
-        let is_at_the_top = |path: &&str| !path.contains('/');
-        let is_nearer = |(path, _): &(&str, _)| {
-            !is_at_the_top(path) && paths::within(paths::parent(path), &page.source.path)
-        };
-        let takes_from_others = all.iter().any(|(path, it)| {
-            is_at_the_top(path) && Option::as_ref(it).is_none_or(|it| it.is_open)
-        });
-        let is_named = |path: &&str| {
-            !is_at_the_top(path)
-                && page.leads_in_with(run.task.span, paths::name(paths::parent(path)))
-        };
-        let may_run_elsewhere = answering.iter().any(is_named)
+        let manifests = self.manifests(run.runner);
+        let has_a_nearer_one = paths::ancestors(&page.source.path)
+            .any(|dir| !dir.is_empty() && manifests.dirs.contains(dir));
+        let is_named = |dir: &String| page.leads_in_with(run.task.span, paths::name(dir));
+        let may_work = answering.contains("")
+            || manifests.is_open_at_the_top
             || follows_a_cd
             || run.is_directed
-            || takes_from_others
-            || all.iter().any(is_nearer);
-        at_the_top.filter(|_| !may_run_elsewhere && !answering.iter().any(is_at_the_top))
-    }
-
-    /// Whether a manifest that works out its tasks has the word `name`, which may then be one of them.
-    fn still_lists(&self, path: &str, name: &str) -> bool {
-        self.trees.text(Side::Head, path).is_some_and(|source| {
-            let mut lines = source
-                .text
-                .lines()
-                .filter(|line| !line.starts_with(['#', '.', '\t']));
-            lines.any(|line| line.split([' ', '=']).any(|word| word == name))
-        })
+            || has_a_nearer_one
+            || answering.iter().take(MOST_NAMED).any(is_named);
+        at_the_top.filter(|_| !may_work)
     }
 }
 

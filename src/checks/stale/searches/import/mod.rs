@@ -14,7 +14,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use self::walk::{Packages, Step, Walk};
 use super::{Claimed, Search};
 use crate::checks::stale::formats::definitions;
-use crate::checks::stale::formats::examples::{self, Ecosystem, Use, Written};
+use crate::checks::stale::formats::examples::{self, Ecosystem, Use};
 use crate::checks::stale::formats::modules::Module;
 use crate::checks::stale::loss::{Kind, Loss, Rewrite, StaleMention};
 use crate::checks::stale::owner::Owner;
@@ -38,7 +38,20 @@ const KEYWORD: &str = "keyword";
 pub(super) struct Imports<'a> {
     trees: &'a Trees<'a>,
     /// For each ecosystem that may have lost something, its packages in the base and in the head.
-    packages: Vec<(Ecosystem, [Box<dyn Packages + 'a>; 2])>,
+    packages: Vec<(Ecosystem, BothSides<'a>)>,
+}
+
+type BothSides<'a> = [Box<dyn Packages + 'a>; 2];
+
+/// Why a use that worked no longer does.
+struct Breakage {
+    /// The first of its parts that is gone.
+    part: usize,
+    loss: Arc<Loss>,
+    /// What to write for that part.
+    rewrite: Option<Rewrite>,
+    /// The base's file for the module that it imports.
+    entry: String,
 }
 
 impl<'a> Imports<'a> {
@@ -59,9 +72,38 @@ impl<'a> Imports<'a> {
         &self,
         page: &Page<'_>,
         used: &Use,
-        [base, head]: &[Box<dyn Packages + 'a>; 2],
+        ecosystem: Ecosystem,
+        sides: &BothSides<'a>,
     ) -> Option<StaleMention> {
-        let failed = Walk::of(&**head, used).failed?;
+        let parts: Vec<_> = used.parts().map(|part| &part.text).collect();
+        let key = format!("{ecosystem:?} {parts:?} {}", used.names.len());
+        let broken = self.trees.memo.of(&key, || self.breakage(used, sides));
+        let broken =
+            Option::as_ref(&broken).filter(|it| self.is_the_pages(page.owner, used, &it.entry))?;
+        let written = used.parts().nth(broken.part)?;
+        let mut rewrite = broken
+            .rewrite
+            .clone()
+            .filter(|_| page.source.slice(written.span) == written.text);
+        if let Some(new) = rewrite
+            .as_mut()
+            .filter(|_| used.is_shorthand && broken.part > 0)
+        {
+            new.text = format!("{}: {}", written.text, new.text);
+        }
+        let claim = if broken.part > used.names.len() {
+            "still passes it"
+        } else {
+            "still imports it"
+        };
+        Some(
+            page.stale(&broken.loss, written.span, claim)
+                .rewritten(rewrite),
+        )
+    }
+
+    fn breakage(&self, used: &Use, [base, head]: &BothSides<'a>) -> Option<Breakage> {
+        let part = Walk::of(&**head, used).failed?;
         let Walk {
             held: before,
             failed: None,
@@ -69,81 +111,53 @@ impl<'a> Imports<'a> {
         else {
             return None;
         };
-        let trail = before.get(failed)?;
-        if !self.is_the_pages(page.owner, used, before.first()?.last()?) {
-            return None;
-        }
-        let written = used.part(failed)?;
+        let (trail, written) = (before.get(part)?, &used.parts().nth(part)?.text);
         let mut removal = self.removal(trail, &before[0])?;
         let is_module = matches!(trail.last(), Some(Step::File(_)));
-        let mut successor = removal.successor.take();
-        if let Some(new) = successor.as_mut().filter(|_| is_module) {
-            let module = head.specifier_for(&written.text, &new.text);
-            new.text = if failed == 0 {
-                module
-            } else {
-                module.rsplit('.').next().unwrap_or_default().to_owned()
-            };
+        if let Some(new) = removal.successor.as_mut().filter(|_| is_module) {
+            let module = head.specifier_for(written, &new.text);
+            let own_name = module.rsplit('.').next().filter(|_| part > 0);
+            new.text = own_name.unwrap_or(&module).to_owned();
         }
         // The new name counts only if the example works with it, and did not before.
-        removal.successor = successor.filter(|new| {
-            let renamed = used.with_part(failed, &new.text);
+        removal.successor.take_if(|new| {
+            let renamed = used.with_part(part, &new.text);
             let holds = |packages: &dyn Packages| Walk::of(packages, &renamed).held.len();
-            holds(&**head) >= before.len() && holds(&**base) <= failed
+            holds(&**head) < before.len() || holds(&**base) > part
         });
-        let rewrite = removal
-            .successor
-            .clone()
-            .filter(|_| page.source.slice(written.span) == written.text);
-        let rewrite = rewrite.map(|new| match used.is_shorthand && failed > 0 {
-            true => Rewrite {
-                text: format!("{}: {}", written.text, new.text),
-                ..new
-            },
-            false => new,
-        });
-        let holder = used
-            .part(failed.saturating_sub(1))
-            .map(|it| it.text.as_str());
+        let rewrite = removal.successor.clone();
+        let above: Vec<_> = used.parts().take(part).map(|it| it.text.as_str()).collect();
         let loss = if is_module {
             // `from acme import core` and `import acme.core` lose one thing.
-            let above: String = (0..failed)
-                .filter_map(|at| used.part(at))
-                .map(|it| format!("{}.", it.text))
-                .collect();
-            removal
-                .successor
-                .iter_mut()
-                .for_each(|new| new.text.insert_str(0, &above));
-            Loss::new(Kind::Import, &(above + &written.text), removal).of("module", None)
+            let in_full = |name: &str| [&above[..], &[name]].concat().join(".");
+            if let Some(new) = &mut removal.successor {
+                new.text = in_full(&new.text);
+            }
+            Loss::new(Kind::Import, &in_full(written), removal).of("module", None)
         } else {
-            let noun = if failed > used.names.len() {
+            let noun = if part > used.names.len() {
                 KEYWORD
             } else {
                 EXPORT
             };
-            Loss::new(Kind::Import, &written.text, removal).of(noun, holder)
+            Loss::new(Kind::Import, written, removal).of(noun, above.last().copied())
         };
-        let claim = if failed > used.names.len() {
-            "still passes it"
-        } else {
-            "still imports it"
-        };
-        Some(
-            page.stale(&Arc::new(loss), written.span, claim)
-                .rewritten(rewrite),
-        )
+        Some(Breakage {
+            part,
+            loss: Arc::new(loss),
+            rewrite,
+            entry: before.first()?.last()?.path().to_owned(),
+        })
     }
 
     /// Whether the page means this package, and not one of its reader's that has the same name.
-    fn is_the_pages(&self, owner: &Owner, used: &Use, module: &Step) -> bool {
+    fn is_the_pages(&self, owner: &Owner, used: &Use, path: &str) -> bool {
         let top = used
             .module
             .text
             .split(['.', '/'])
             .next()
             .unwrap_or_default();
-        let path = module.path();
         match package::is_inside_one(self.trees.files(Side::Base), path)
             && !is_a_library(self.trees, path)
         {
@@ -238,7 +252,10 @@ impl Search for Imports<'_> {
             if *ecosystem == Ecosystem::Python {
                 uses.extend(python::dotted_modules(page, &*sides[0], &*sides[1]));
             }
-            mentions.extend(uses.iter().filter_map(|used| self.judge(page, used, sides)));
+            mentions.extend(
+                uses.iter()
+                    .filter_map(|used| self.judge(page, used, *ecosystem, sides)),
+            );
         }
         doubt_taken_names(page, &mut mentions);
         mentions.extend(in_code_spans(page, &mentions));
@@ -301,24 +318,4 @@ fn in_code_spans(page: &Page<'_>, imported: &[StaleMention]) -> Vec<StaleMention
         ))
     };
     words.filter_map(stale).collect()
-}
-
-impl Use {
-    /// The module is part 0, the names follow, and the keyword is last.
-    fn part(&self, at: usize) -> Option<&Written> {
-        [&self.module]
-            .into_iter()
-            .chain(&self.names)
-            .chain(&self.keyword)
-            .nth(at)
-    }
-
-    fn with_part(&self, at: usize, text: &str) -> Self {
-        let mut renamed = self.clone();
-        let parts = [&mut renamed.module].into_iter().chain(&mut renamed.names);
-        if let Some(part) = parts.chain(&mut renamed.keyword).nth(at) {
-            text.clone_into(&mut part.text);
-        }
-        renamed
-    }
 }
