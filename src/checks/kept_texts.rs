@@ -25,6 +25,9 @@ fn kept<T>(files: &dyn Files, with: impl FnOnce(&mut Kept) -> T) -> T {
 
 /// For a reader that another may follow.
 pub(crate) fn read(files: &dyn Files, path: &str) -> Option<Arc<Source>> {
+    if let Some(source) = kept(files, |kept| kept.texts.get(path).cloned()) {
+        return Some(source);
+    }
     let source = files.text(path).ok()?;
     kept(files, |kept| {
         if kept.bytes + source.text.len() <= MOST_BYTES {

@@ -35,6 +35,11 @@ pub(crate) trait Files: Sync {
     /// The entries of the directory at exactly `dir`, sorted by name. Empty if there is none.
     fn list(&self, dir: &str) -> Arc<[Entry]>;
 
+    /// [`Files::list`] for a caller that passes over every plain file whose name means nothing to a host.
+    fn skim(&self, dir: &str) -> Arc<[Entry]> {
+        self.list(dir)
+    }
+
     /// The content of the file, or the target of the link, at exactly `path`.
     fn raw(&self, path: &str, limit: u64) -> Result<Vec<u8>, ReadError>;
 

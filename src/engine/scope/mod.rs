@@ -6,6 +6,7 @@
 //! directories on the way to it.
 
 mod affected;
+mod both_sides;
 mod families;
 mod found_units;
 mod history;
@@ -16,7 +17,6 @@ mod shared_base;
 mod submodule;
 mod touched;
 mod unread;
-mod watched_head;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -25,7 +25,6 @@ use rayon::prelude::*;
 
 use self::found_units::FoundUnits;
 use self::shared_base::SharedBase;
-use self::watched_head::WatchedHead;
 use crate::checks::drift::Pinning;
 use crate::checks::finder::IsHome;
 use crate::hosts::loadout::{self, Filter, Found, Loadouts, Reach};
@@ -124,7 +123,7 @@ pub(crate) fn changed(change: &dyn Changes, filter: &Filter<'_>, is_home: IsHome
 
 fn in_whole_tree(change: &dyn Changes, filter: &Filter<'_>, is_home: IsHome<'_>) -> Paired {
     let shared_base = SharedBase::new(change);
-    let (base, head) = on_both_sides(change, &shared_base, filter);
+    let (base, head) = both_sides::find(change, &shared_base, filter);
 
     // A unit that either side puts in scope is read on both, so that it pairs with itself.
     let edited: BTreeSet<UnitId> = [&base, &head]
@@ -166,30 +165,6 @@ fn in_whole_tree(change: &dyn Changes, filter: &Filter<'_>, is_home: IsHome<'_>)
         pinned_here,
     };
     Paired { pairs, gaps, met }
-}
-
-fn on_both_sides<'a>(
-    change: &'a dyn Changes,
-    shared_base: &'a SharedBase<'_>,
-    filter: &'a Filter<'_>,
-) -> (FoundUnits<'a>, FoundUnits<'a>) {
-    let of_base = Reach::whole(shared_base, filter);
-    let of_head = Reach {
-        base: Some(change.base()),
-        ..Reach::whole(change.head(), filter)
-    };
-    let Some(watched) = WatchedHead::new(change) else {
-        return rayon::join(|| FoundUnits::find(of_base), || FoundUnits::find(of_head));
-    };
-    let head = Loadouts::find(&Reach {
-        files: &watched,
-        ..of_head
-    });
-    let base = match watched.has_met_a_change() {
-        true => Loadouts::find(&of_base),
-        false => head.clone(),
-    };
-    (FoundUnits::of(of_base, base), FoundUnits::of(of_head, head))
 }
 
 fn affected_pair(

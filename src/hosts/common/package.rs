@@ -29,7 +29,7 @@ pub(crate) fn is_sample(files: &dyn Files, dir: &str) -> bool {
 
 /// The entry file of the skill whose directory is `dir`.
 pub(crate) fn entry_in(files: &dyn Files, dir: &str) -> Option<String> {
-    let entries = files.list(dir);
+    let entries = files.skim(dir);
     let entry = entry_in_any_case(&entries, 0)?;
     let path = paths::join(dir, &entry.name);
     (entry.name == ENTRY_FILE || is_meant_as_entry(files, &path)).then_some(path)

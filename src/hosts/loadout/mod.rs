@@ -33,7 +33,7 @@ pub(crate) use self::entry::{Found, LoadoutEntry, Position};
 pub(crate) use self::filter::{Filter, Reach};
 pub(crate) use self::linked::linked_paths;
 pub(crate) use self::load::{load, load_skill};
-pub(crate) use self::roots::walk;
+pub(crate) use self::roots::{Starts, is_looked_for, walk};
 pub(in crate::hosts) use self::search::{Search, SearchRoot};
 pub(crate) use self::unread::{ConfigDirectory, UnreadFile, UnreadPaths};
 use super::common::{agent_plugins, catalogue, plugin_layout};
@@ -57,7 +57,10 @@ pub(crate) struct Loadouts {
 
 impl Loadouts {
     pub(crate) fn find(reach: &Reach<'_>) -> Self {
-        let starts = roots::find(reach);
+        Self::starting_at(reach, Starts::find(reach))
+    }
+
+    pub(crate) fn starting_at(reach: &Reach<'_>, starts: Starts) -> Self {
         let follows = |place: &_| reach.follows(place);
         let mut search = Search::new(reach.files, &follows);
         // The search goes root by root, so what it needs of each plugin's manifest is read beforehand, in parallel.

@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::{LoadoutEntry, Position, Reach};
 use crate::hosts::common::package;
+use crate::hosts::common::skill::ENTRY_FILE;
 use crate::hosts::{Host, Hosts, Readers};
 use crate::model::files::{self, EntryKind, Files};
 use crate::model::loadout::{Place, Root};
@@ -34,7 +35,7 @@ static SIGNS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
 });
 
 #[derive(Default)]
-pub(super) struct Starts {
+pub(crate) struct Starts {
     /// The live directories that hold something of a host's. The top is always one.
     pub(super) roots: Vec<String>,
     /// Those that would be, if they did not lie among tests.
@@ -43,18 +44,31 @@ pub(super) struct Starts {
     pub(super) loose: Vec<LoadoutEntry>,
 }
 
-pub(super) fn find(reach: &Reach<'_>) -> Starts {
-    let mut all = Starts::default();
-    for found in walk(
-        reach.files,
-        |dir| reach.enters(dir),
-        |dir, items| in_directory(reach, dir, items),
-    ) {
-        all.roots.extend(found.roots);
-        all.tests.extend(found.tests);
-        all.loose.extend(found.loose);
+impl Starts {
+    pub(crate) fn find(reach: &Reach<'_>) -> Self {
+        let mut all = Self::default();
+        for found in walk(
+            reach.files,
+            |dir| reach.enters(dir),
+            |dir, items| in_directory(reach, dir, items),
+        ) {
+            all.roots.extend(found.roots);
+            all.tests.extend(found.tests);
+            all.loose.extend(found.loose);
+        }
+        all
     }
-    all
+
+    /// The entry file of each skill.
+    pub(crate) fn skills(&self) -> impl Iterator<Item = &str> {
+        let skills = self.loose.iter().filter(|entry| entry.kind == Kind::Skill);
+        skills.map(|entry| entry.place.real.as_str())
+    }
+}
+
+/// Whether a file of this name means something to a host, wherever it lies.
+pub(crate) fn is_looked_for(name: &str) -> bool {
+    SIGNS.contains(name) || name.eq_ignore_ascii_case(ENTRY_FILE) || by_ending(name).is_some()
 }
 
 /// Gives `visit` each directory that `enters` lets in, and keeps what it answers. No link is followed.
@@ -66,7 +80,7 @@ pub(crate) fn walk<T: Send>(
     visit: impl Fn(&str, &[files::Entry]) -> Option<T> + Sync,
 ) -> Vec<T> {
     let open = |dir: &String| {
-        let items = files.list(dir);
+        let items = files.skim(dir);
         let subdirectories = items
             .iter()
             .filter(|item| item.kind == EntryKind::Directory);

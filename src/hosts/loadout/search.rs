@@ -308,7 +308,7 @@ impl<'a> Search<'a> {
         }
         // Below the plugin's own root lies all of the plugin, and only its first level can be meant.
         if relative.is_empty() {
-            for item in self.files().list(&descent.dir.real).iter() {
+            for item in self.files().skim(&descent.dir.real).iter() {
                 if item.kind == EntryKind::Directory {
                     self.lone_skill(origin, &item.name);
                 }
@@ -376,7 +376,7 @@ impl<'a> Search<'a> {
             position,
         }) = waiting.pop()
         {
-            for item in self.files().list(&dir.real).iter() {
+            for item in self.files().skim(&dir.real).iter() {
                 // A link or a submodule in a skill belongs to that skill's bundle.
                 let is_a_way = match item.kind {
                     EntryKind::File => false,

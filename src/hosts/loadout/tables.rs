@@ -15,7 +15,7 @@ use crate::text::paths;
 impl Search<'_> {
     /// Adds the files of the project in `dir` whose rows are `wanted`.
     pub(super) fn table(&mut self, host: Host, dir: &str, wanted: fn(&HostFile) -> bool) {
-        let names = self.files().list(dir);
+        let names = self.files().skim(dir);
         for format in host.profile().files.iter().filter(|format| wanted(format)) {
             let first = format.path.split('/').next().unwrap_or_default();
             let is_there = names

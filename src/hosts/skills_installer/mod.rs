@@ -65,7 +65,7 @@ fn has_a_usual_skill(files: &dyn Files) -> bool {
 }
 
 fn holds_a_skill(files: &dyn Files, dir: &str, levels: usize) -> bool {
-    files.list(dir).iter().any(|entry| match entry.kind {
+    files.skim(dir).iter().any(|entry| match entry.kind {
         EntryKind::Directory => {
             levels > 0 && holds_a_skill(files, &paths::join(dir, &entry.name), levels - 1)
         }
@@ -84,7 +84,7 @@ impl HostReader for Installer {
         let origin = SearchRoot::project(dir, Readers::new(&[SkillsInstaller], &[]));
         search.skills(&origin, "skills");
         search.lone_skill(&origin, "");
-        for entry in search.files().list(dir).iter() {
+        for entry in search.files().skim(dir).iter() {
             if entry.kind == EntryKind::Directory {
                 search.lone_skill(&origin, &entry.name);
             }

@@ -9,7 +9,7 @@ mod scope;
 mod symbol;
 mod task;
 
-use aho_corasick::{AhoCorasick, MatchKind};
+use aho_corasick::{AhoCorasick, packed};
 
 use super::loss::{Kind, StaleMention};
 use super::owner::Owner;
@@ -41,6 +41,8 @@ pub(super) trait Search: Sync {
 pub(super) struct Keyed<'a> {
     pub(super) search: Box<dyn Search + 'a>,
     keywords: AhoCorasick,
+    /// The same for a few keywords, at several times the speed.
+    few: Option<packed::Searcher>,
 }
 
 impl<'a> Keyed<'a> {
@@ -49,18 +51,18 @@ impl<'a> Keyed<'a> {
         if keywords.is_empty() {
             return None;
         }
-        // This kind of match lets the crate use its fastest search.
-        let keywords = AhoCorasick::builder()
-            .match_kind(MatchKind::LeftmostFirst)
-            .build(keywords);
         Some(Self {
-            keywords: keywords.ok()?,
+            few: packed::Searcher::new(&keywords),
+            keywords: AhoCorasick::new(keywords).ok()?,
             search: Box::new(search),
         })
     }
 
     pub(super) fn may_find(&self, text: &str) -> bool {
-        self.keywords.is_match(text)
+        self.few.as_ref().map_or_else(
+            || self.keywords.is_match(text),
+            |few| few.find(text).is_some(),
+        )
     }
 
     pub(super) fn find(&self, page: &Page<'_>, is_claimed: Claimed<'_>) -> Vec<StaleMention> {
