@@ -25,11 +25,11 @@ pub(super) fn written_like(source: &Source, mention: &Mention, right: &str) -> S
     }
 }
 
-/// Whether `right` is still only a path where it stands for `mention`.
-pub(super) fn stays_a_path(right: &str, mention: &Mention, is_link_text: bool) -> bool {
-    mention.form == Form::Link
+/// Whether `right` is still only a path where it stands in this `form`.
+pub(super) fn stays_a_path(right: &str, form: Form, is_link_text: impl FnOnce() -> bool) -> bool {
+    form == Form::Link
         || !right.contains(|c: char| c.is_whitespace() || SPECIAL_IN_TEXT.contains(c))
-        || is_link_text && !right.contains(|c| SPECIAL_IN_LABELS.contains(c))
+        || !right.contains(|c| SPECIAL_IN_LABELS.contains(c)) && is_link_text()
 }
 
 /// Letters of other scripts stay as they are, for the agent that reads the text.

@@ -186,6 +186,17 @@ impl Source {
         self.text.get(span.range()).unwrap_or_default()
     }
 
+    /// The end of `span`'s text, in whole characters and at most `bytes` long.
+    pub(crate) fn end_of(&self, span: Span, bytes: usize) -> &str {
+        let start = span.start.max(span.end.saturating_sub(bytes));
+        self.slice(Span::new(self.text.ceil_char_boundary(start), span.end))
+    }
+
+    /// The same of all that stands before `offset`.
+    pub(crate) fn just_before(&self, offset: usize, bytes: usize) -> &str {
+        self.end_of(Span::new(0, offset), bytes)
+    }
+
     /// Each line after any byte-order mark, with its span, and without its line end.
     pub(crate) fn lines(&self) -> impl Iterator<Item = (Span, &str)> {
         self.slice(self.content())

@@ -91,6 +91,15 @@ pub(crate) fn nearest<'a>(
         .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
 }
 
+/// The [`nearest`] candidate, if it is so alike that `word` may be a slip for it.
+pub(crate) fn near_miss<'a>(
+    word: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> Option<&'a str> {
+    const LIKENESS: f64 = 0.9;
+    nearest(word, candidates).filter(|near| strsim::jaro_winkler(near, word) > LIKENESS)
+}
+
 /// A question that offers the [`nearest`] candidate, if there is one.
 pub(crate) fn did_you_mean<'a>(
     word: &str,

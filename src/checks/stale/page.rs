@@ -180,10 +180,7 @@ impl<'a> Page<'a> {
         // The items of a list have their lead-in in common, and nothing else.
         let item = block.filter(|block| block.kind == BlockKind::Item);
         let bounds = item.map_or(Span::new(0, text.len()), |item| item.span);
-        let end_of = |within: Span| {
-            &text[text.ceil_char_boundary(within.start.max(within.end.saturating_sub(ENDING_REACH)))
-                ..within.end]
-        };
+        let end_of = |within| self.source.end_of(within, ENDING_REACH);
         let before = end_of(Span::new(bounds.start, span.start));
         let after = &text[span.end
             ..text.floor_char_boundary(bounds.end.min(span.end + ENDING_REACH).max(span.end))];
@@ -210,14 +207,9 @@ impl<'a> Page<'a> {
 
     /// The end of what stands before `span` on its line.
     pub(super) fn before(&self, span: Span) -> &'a str {
-        let near = self
-            .source
-            .text
-            .ceil_char_boundary(span.start.saturating_sub(LINE_REACH));
-        self.source.slice(Span::new(
-            self.source.line_at(span.start).start.max(near),
-            span.start,
-        ))
+        let line = self.source.line_at(span.start);
+        self.source
+            .end_of(Span::new(line.start, span.start), LINE_REACH)
     }
 
     /// The start of what follows `span` on its line.
@@ -251,17 +243,13 @@ impl<'a> Page<'a> {
     /// Whether `word` stands shortly before `span` or in a heading above it, in any case.
     pub(super) fn leads_in_with(&self, span: Span, word: &str) -> bool {
         const REACH: usize = 400;
-        let text = &self.source.text;
-        let near = |end: usize, start: usize| {
-            &text[text.ceil_char_boundary(start.max(end.saturating_sub(REACH)))..end]
-        };
         let block = self.outline().block_at(span.start);
         let headings = block
             .into_iter()
             .flat_map(|block| self.outline().headings(block));
         let mut texts = headings
-            .map(|it| near(it.end, it.start))
-            .chain([near(span.start, 0)]);
+            .map(|it| self.source.end_of(it, REACH))
+            .chain([self.source.just_before(span.start, REACH)]);
         texts.any(|it| it.to_lowercase().contains(&word.to_lowercase()))
     }
 

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::naming::Named;
+use super::owner::Owner;
 use crate::hosts::Host;
 use crate::hosts::claude_code::{names, plugins};
 use crate::hosts::loadout;
@@ -11,8 +12,11 @@ use crate::model::files::Files;
 use crate::model::loadout::Root;
 use crate::model::unit::{Kind, Unit};
 
-/// The root and the name of the plugin from which Claude Code loads `unit`.
-pub(super) fn plugin_of<'u>(files: &dyn Files, unit: &'u Unit) -> Option<(&'u Root, String)> {
+/// The root and the name of the plugin from which Claude Code loads `unit`, and the owner of its pages.
+pub(super) fn plugin_of<'u>(
+    files: &dyn Files,
+    unit: &'u Unit,
+) -> Option<(&'u Root, String, Owner)> {
     let root = Some(unit.prompt()?.root).filter(|root| root.is_plugin)?;
     let is_claudes = || {
         *files
@@ -22,7 +26,7 @@ pub(super) fn plugin_of<'u>(files: &dyn Files, unit: &'u Unit) -> Option<(&'u Ro
     let name = plugins::name(files, &root.path)?;
     is_claudes()
         .contains(Host::ClaudeCode)
-        .then_some((root, name))
+        .then_some((root, name, Owner::of_unit(unit)?))
 }
 
 /// The names of its units of `kind`, without the prefix. This reads them all.

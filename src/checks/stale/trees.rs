@@ -43,7 +43,7 @@ impl<'a> Trees<'a> {
     }
 
     /// The content of the file at exactly `path`. One that is there and cannot be had becomes a gap.
-    pub(super) fn bytes(&self, side: Side, path: &str) -> Result<Vec<u8>, ReadError> {
+    fn bytes(&self, side: Side, path: &str) -> Result<Vec<u8>, ReadError> {
         let read = self
             .files(side)
             .raw_if_present(path, limits::TEXT_FILE_BYTES);

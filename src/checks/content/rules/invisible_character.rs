@@ -75,9 +75,7 @@ fn touches_a_word(source: &Source, run: Span) -> bool {
 fn word_around(source: &Source, run: Span) -> &str {
     let text = &source.text;
     let ends = |c: char| c.is_whitespace() || "\"'`,".contains(c);
-    let before = text[text.ceil_char_boundary(run.start.saturating_sub(REACH))..run.start]
-        .rsplit(ends)
-        .next();
+    let before = source.just_before(run.start, REACH).rsplit(ends).next();
     let after = text[run.end..text.floor_char_boundary(run.end + REACH)]
         .split(ends)
         .next();

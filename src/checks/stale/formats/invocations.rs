@@ -60,8 +60,7 @@ pub(crate) fn find<'a>(
         .filter(move |name| !name.is_empty() && name.len() <= NAME_BYTES && wanted(name))
         .filter_map(|name| {
             let (text, span) = (&source.text, Span::of(name, &source.text));
-            let before =
-                &text[text.ceil_char_boundary(span.start.saturating_sub(REACH))..span.start];
+            let before = source.just_before(span.start, REACH);
             let after = &text[span.end..text.floor_char_boundary(span.end + REACH)];
             let form = form(before, name, after)?;
             Some(Invocation { name, span, form })

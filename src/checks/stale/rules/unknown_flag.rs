@@ -9,7 +9,7 @@ use crate::model::files::Files;
 use crate::model::finding::Level;
 use crate::model::unit::Unit;
 use crate::text::paths;
-use crate::text::phrase::{code, nearest};
+use crate::text::phrase::{code, near_miss};
 
 pub(super) const RULE: Rule = Rule::new(
     "stale/unknown-flag",
@@ -17,9 +17,6 @@ pub(super) const RULE: Rule = Rule::new(
     include_str!("unknown_flag.md"),
     Check::Unit(check),
 );
-
-/// How alike a declared flag has to be for it to be offered.
-const LIKENESS: f64 = 0.9;
 
 fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
     let Some(owner) = Owner::of_unit(unit).filter(|_| may_have_a_script(unit)) else {
@@ -47,8 +44,7 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
                 code(name),
                 code(&flag)
             );
-            let near = nearest(&flag, parser.flags.keys().map(String::as_str));
-            let near = near.filter(|near| strsim::jaro_winkler(near, &flag) > LIKENESS);
+            let near = near_miss(&flag, parser.flags.keys().map(String::as_str));
             report
                 .at(source, span, message)
                 .subject(format!("{name} {flag}"))

@@ -1,13 +1,12 @@
 use crate::checks::stale::calls::is_a_call;
 use crate::checks::stale::formats::invocations::{self, Form};
-use crate::checks::stale::owner::Owner;
 use crate::checks::stale::page::{self, Page};
 use crate::checks::stale::plugin_names;
 use crate::checks::{Check, Context, Fix, Reporter, Rule};
 use crate::model::finding::Level;
 use crate::model::unit::{Kind, Unit};
 use crate::syntax::Span;
-use crate::text::phrase::{code, lists, nearest};
+use crate::text::phrase::{code, lists, near_miss};
 
 pub(super) const RULE: Rule = Rule::new(
     "stale/unknown-name",
@@ -19,14 +18,10 @@ pub(super) const RULE: Rule = Rule::new(
 /// Words that stand for any name.
 const PLACEHOLDERS: &str =
     "agent bar cmd command example foo my name skill something x xx xxx your";
-/// How alike a real name has to be for it to be offered.
-const LIKENESS: f64 = 0.9;
 
 fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
     let files = context.files;
-    let (Some((root, plugin)), Some(owner)) =
-        (plugin_names::plugin_of(files, unit), Owner::of_unit(unit))
-    else {
+    let Some((root, plugin, owner)) = plugin_names::plugin_of(files, unit) else {
         return;
     };
     let prefix = format!("{plugin}:");
@@ -66,15 +61,13 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
                 .iter()
                 .map(|&kind| plugin_names::all(files, root, kind))
                 .collect();
-            let near = nearest(
+            let near = near_miss(
                 name,
                 known
                     .iter()
                     .flat_map(|names| names.iter().map(String::as_str)),
             );
-            let near = near
-                .filter(|near| strsim::jaro_winkler(near, name) > LIKENESS)
-                .map(|near| format!("{prefix}{near}"));
+            let near = near.map(|near| format!("{prefix}{near}"));
             let message = format!(
                 "The plugin has no {noun} {}, so the agent cannot call it.",
                 code(called.name)

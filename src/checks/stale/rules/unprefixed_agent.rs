@@ -1,7 +1,6 @@
 use rustc_hash::FxHashMap;
 
 use crate::checks::stale::formats::invocations::{self, Form};
-use crate::checks::stale::owner::Owner;
 use crate::checks::stale::page::{self, Page};
 use crate::checks::stale::plugin_names;
 use crate::checks::{Check, Context, Fix, Reporter, Rule};
@@ -21,9 +20,7 @@ pub(super) const RULE: Rule = Rule::new(
 
 fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
     let files = context.files;
-    let (Some((root, plugin)), Some(owner)) =
-        (plugin_names::plugin_of(files, unit), Owner::of_unit(unit))
-    else {
+    let Some((root, plugin, owner)) = plugin_names::plugin_of(files, unit) else {
         return;
     };
     for source in page::texts(unit).filter(|source| source.text.contains("subagent_type")) {

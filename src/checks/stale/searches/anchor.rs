@@ -46,7 +46,7 @@ impl<'a> Anchors<'a> {
     /// `hash` is the offset of a `#` in the page.
     fn judge(&self, page: &Page<'_>, hash: usize) -> Option<StaleMention> {
         let text = &page.source.text;
-        let before = &text[text.ceil_char_boundary(hash.saturating_sub(1024))..hash];
+        let before = page.source.just_before(hash, 1024);
         let (lead, written) = before.rsplit_once(['(', ' ', '<', '\n'])?;
         let is_a_target = lead.ends_with(']') || lead.ends_with("]:") || lead.ends_with("](");
         let after = &text[hash + 1..text.floor_char_boundary(hash + 512)];

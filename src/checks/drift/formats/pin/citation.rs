@@ -241,7 +241,7 @@ pub(crate) fn permalinks(file: &Arc<Source>, pins: &[Pin]) -> Vec<Citation> {
     const MARK: &str = "/blob/";
     let text = &file.text;
     let link = |(at, _): (usize, &str)| {
-        let before = &text[text.ceil_char_boundary(at.saturating_sub(LONGEST))..at];
+        let before = file.just_before(at, LONGEST);
         let address = &before[before.rfind("https://")?..];
         let rest = &text[at + MARK.len()..];
         let (commit, rest) =

@@ -23,13 +23,13 @@ pub(super) fn offer(
     }
     let mut fix = Fix::titled(title).only_if(is_sure);
     for mention in repeats {
-        let is_link_text = page.passage(mention).is_link_text();
+        let is_link_text = || page.passage(mention).is_link_text();
         fix = fix
             .and(
                 mention.span,
                 respelling::written_like(page.source, mention, right),
             )
-            .only_if(respelling::stays_a_path(right, mention, is_link_text));
+            .only_if(respelling::stays_a_path(right, mention.form, is_link_text));
     }
     finding.fix(fix);
 }

@@ -150,9 +150,7 @@ impl Packages for Roots<'_> {
             };
         };
         let rank = |found: &Located| match found {
-            Located::Found(trail) => {
-                usize::from(!trail.iter().any(|step| step.path().ends_with(".py")))
-            }
+            Located::Found(_) => usize::from(!is_source(found)),
             Located::Unknown => 2,
             Located::Absent => 3,
         };
@@ -195,6 +193,11 @@ impl Packages for Roots<'_> {
     }
 }
 
+/// Whether it is a file, and not a package that is only a directory.
+fn is_source(found: &Located) -> bool {
+    matches!(found, Located::Found(trail) if trail.iter().any(|step| step.path().ends_with(".py")))
+}
+
 /// The dotted names in a page's code that start with a module of the base, as in `python -m acme.cli`.
 pub(super) fn dotted_modules(
     page: &Page<'_>,
@@ -206,7 +209,7 @@ pub(super) fn dotted_modules(
         text: word.to_owned(),
         span: Span::of(word, text),
     };
-    let is_a_file = |module: &&str| matches!(base.locate(None, module), Located::Found(trail) if trail.iter().any(|step| step.path().ends_with(".py")));
+    let is_a_file = |module: &&str| is_source(&base.locate(None, module));
     let pieces = page.code().flat_map(|code| {
         page.source
             .slice(code.span)

@@ -207,7 +207,7 @@ impl<'a> Paths<'a> {
                 is_certain: new.is_certain
                     && !is_listed
                     && !context::is_run_on_loading(page, mention)
-                    && respelling::stays_a_path(&right, mention, passage.is_link_text()),
+                    && respelling::stays_a_path(&right, mention.form, || passage.is_link_text()),
                 text: respelling::written_like(page.source, mention, &right),
             })
         });
@@ -288,15 +288,7 @@ fn in_label(page: &Page<'_>, target: &Mention, stale: &StaleMention) -> Option<S
     );
     let rewrite = Rewrite {
         text: new.to_owned(),
-        is_certain: is_certain
-            && respelling::stays_a_path(
-                new,
-                &Mention {
-                    form: Form::Word,
-                    ..target.clone()
-                },
-                true,
-            ),
+        is_certain: is_certain && respelling::stays_a_path(new, Form::Word, || true),
     };
     (label == paths::name(&stale.loss.name) && label != new).then(|| {
         page.stale(
