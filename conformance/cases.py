@@ -6,10 +6,12 @@ import tomllib
 from dataclasses import dataclass
 from typing import Any
 
+from . import published
 from .install import HERE
 from .repositories import PARTS, PORT, SERVERS, hook, last_line, skill
 
-# A file is its text, or one of {link}, {base64} and {text, size}, which line feeds fill up to that many bytes.
+# A file is its text, or one of {link}, {base64}, {text, executable} and {text, size}, which line feeds fill up to
+# that many bytes.
 Files = dict[str, Any]
 Entry = dict[str, Any]
 
@@ -70,7 +72,9 @@ CALLED = {
     "skills/other-directory/SKILL.md": skill("other-skill"),
 }
 
-KINDS = [*MARKDOWN, *CONFIGURATION, *PARTS, "calls"]
+PUBLISHED = {"installs": published.installed, "updates": published.updated, "copies": published.copied}
+
+KINDS = [*MARKDOWN, *CONFIGURATION, *PARTS, "calls", *PUBLISHED]
 
 
 def load(kind: str) -> list[Case]:
@@ -80,6 +84,8 @@ def load(kind: str) -> list[Case]:
 def expand(kind: str, entries: dict[str, Entry]) -> list[Case]:
     if kind == "calls":
         return [Case(name, CALLED | {"commands/go.md": it["call"]}, it.get("fault")) for name, it in entries.items()]
+    if kind in PUBLISHED:
+        return [Case(name, PUBLISHED[kind](it), it.get("fault")) for name, it in entries.items()]
     make = markdown if kind in MARKDOWN else repository if kind in PARTS else configuration
     return [Case(name, make(kind, name, entry), entry.get("fault")) for name, entry in entries.items()]
 

@@ -96,6 +96,20 @@ def call(answer: Any, _row: dict[str, Any], _name: str) -> str:
     return "runs it" if answer["found"] else "**finds none**"
 
 
+def installed(answer: Any, _row: dict[str, Any], name: str) -> str:
+    if answer["works"]:
+        return "works"
+    subject = name.split("-")[0]
+    if subject == "text":
+        return "**rewrites the text**" if answer["told"] else "**does not load the text**"
+    return {"load": "**never loads it**", "file": "**has no such file**"}.get(subject, f"**the {subject} fails**")
+
+
+def updated(answer: Any, _row: dict[str, Any], _name: str) -> str:
+    outcome = {"New.": "gets the edit", "Old.": "**keeps the old text**", None: "**loses the plugin**"}[answer["has"]]
+    return outcome + (", with an error" if answer["error"] else "")
+
+
 def repository(answer: Any, _row: dict[str, Any], name: str) -> str:
     """The first word of a case's name says what it is about."""
     if not answer["starts"]:
@@ -134,6 +148,9 @@ SECTIONS: list[tuple[str, str, str, Cell]] = [
     ("plugins", "Claude Code's plugins", "A path that is missing or refused alone loses only what it names.\n", plugin),
     ("marketplaces", "Claude Code's marketplaces", "", marketplace),
     ("calls", "Calls by name in Claude Code's plugins", "", call),
+    ("installs", "Claude Code's plugins, once installed", "The user's home has a space in its name.\n", installed),
+    ("updates", "Updates of Claude Code's plugins", "Each release also edits a skill.\n", updated),
+    ("copies", "Skills that the installer copies", "", installed),
     ("codex", "Codex's configuration", "The project is trusted, and what starts or not is `codex exec`.\n", repository),
     ("copilot", "Copilot's configuration", "The project is trusted.\n", repository),
     ("gemini-cli", "Gemini CLI's configuration", "The project is trusted, and its agents are approved.\n", repository),

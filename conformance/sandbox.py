@@ -47,10 +47,12 @@ def has_network() -> bool:
 class Sandbox:
     host: Host
     top: Path
+    # The name of the home directory.
+    user: str = "home"
 
     @property
     def home(self) -> Path:
-        return self.top / "home"
+        return self.top / self.user
 
     @property
     def project(self) -> Path:
@@ -98,5 +100,8 @@ def write(directory: Path, files: Files) -> None:
             path.symlink_to(content["link"])
         elif "base64" in content:
             path.write_bytes(base64.b64decode(content["base64"]))
+        elif "executable" in content:
+            path.write_bytes(content["text"].encode())
+            path.chmod(0o755 if content["executable"] else 0o644)
         else:
             path.write_bytes(content["text"].encode().ljust(content["size"], b"\n"))

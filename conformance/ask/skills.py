@@ -10,6 +10,8 @@ from typing import Any
 
 from ..cases import Case
 from ..install import Host
+from ..model import Json
+from ..published import link_in
 from ..sandbox import Sandbox, sandbox, write
 from . import Answers, by_case, one_line
 from .codex import QUIET, request
@@ -66,3 +68,11 @@ def skills_installer(host: Host, cases: list[Case]) -> Answers:
         listing = box.run("add", ".", "--list").partition("Available Skills")[2]
         entries = re.finditer(r"^│ {4}(?P<name>[^\n]*)\n│\n│ {2,6}(?P<description>[^\n]*)$", listing, re.MULTILINE)
         return by_case(cases, [(entry[0], reading(entry.groupdict())) for entry in entries])
+
+
+def copy(box: Sandbox, case: Case) -> Json:
+    """Whether the link in a skill leads to a file once the installer has added the skill to a project."""
+    write(box.top / "library", case.files)
+    box.run("add", str(box.top / "library"), "--skill", "s", "--agent", "codex", "--yes")
+    entry = box.project / ".agents/skills/s/SKILL.md"
+    return {"works": (entry.parent / link_in(entry.read_text())).is_file()}
