@@ -3,6 +3,8 @@
 use super::brain_first;
 use super::deps::DependencyFacts;
 use super::drift::Drift;
+use super::install::Strays;
+use super::release::Publishing;
 use super::settings::Config;
 use super::stale::Staleness;
 use super::tripwire::Tripwires;
@@ -22,6 +24,8 @@ pub(crate) struct RunFacts {
     pub(crate) tripwires: Tripwires,
     pub(crate) gate: GateFacts,
     pub(crate) stale: Staleness,
+    pub(crate) publishing: Publishing,
+    pub(crate) strays: Strays,
 }
 
 /// How the check of a change is set up.

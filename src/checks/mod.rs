@@ -5,6 +5,7 @@ pub(crate) mod agent;
 pub(crate) mod brain_first;
 pub(crate) mod content;
 mod context;
+mod dead_paths;
 pub(crate) mod deps;
 pub(crate) mod drift;
 mod facts;
@@ -13,17 +14,19 @@ mod frontmatter;
 pub(crate) mod gate;
 mod ignored;
 pub(crate) mod input;
+pub(crate) mod install;
 pub(crate) mod instructions;
 pub(crate) mod kept_texts;
 mod links;
 pub(crate) mod lookup;
 mod loss;
-mod named_files;
 mod objections;
+mod pages;
 pub(crate) mod plugin;
 pub(crate) mod power;
 pub(crate) mod prose;
 mod references;
+pub(crate) mod release;
 mod reported;
 mod reporter;
 mod respelling;
@@ -42,12 +45,14 @@ pub(crate) use self::rule::{Check, Rule};
 use crate::model::report::UnitReport;
 use crate::model::unit::Unit;
 
-const FAMILIES: [&[&Rule]; 14] = [
+const FAMILIES: [&[&Rule]; 16] = [
     skill::RULES,
     agent::RULES,
     plugin::RULES,
     instructions::RULES,
     stale::RULES,
+    release::RULES,
+    install::RULES,
     power::RULES,
     content::RULES,
     drift::RULES,

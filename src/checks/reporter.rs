@@ -240,6 +240,12 @@ impl Fix {
         self
     }
 
+    /// One more edit, in any file.
+    pub(crate) fn and_in(mut self, edit: ForeignEdit) -> Self {
+        self.elsewhere.push(edit);
+        self
+    }
+
     /// Leaves it safe only if `sure`.
     pub(crate) fn only_if(self, sure: bool) -> Self {
         Self {

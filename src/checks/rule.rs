@@ -115,6 +115,16 @@ impl Rule {
         self.id.starts_with("power/") || self.guards_the_gate()
     }
 
+    /// Whether a sound fix can bring its finding on. Any edit wants a release, and a path that leads somewhere
+    /// again shows what else is wrong there.
+    pub(crate) fn may_follow_a_fix(&self) -> bool {
+        self.id.starts_with("release/")
+            || matches!(
+                self.id,
+                "install/outside-path" | "script/not-executable" | "script/broken-shebang"
+            )
+    }
+
     pub(crate) fn guards_the_gate(&self) -> bool {
         self.id.starts_with("gate/")
     }

@@ -3,11 +3,12 @@
 use std::collections::BTreeSet;
 
 use super::compare::Comparison;
-use super::scope;
+use super::scope::{self, Selected};
+use crate::checks::install::Strays;
 use crate::checks::lookup::{self, Lookup};
 use crate::checks::settings::Config;
 use crate::checks::stale::Survey;
-use crate::checks::{self, RunContext};
+use crate::checks::{self, RunContext, release};
 use crate::hosts::loadout::Filter;
 use crate::model::approvals::Approvals;
 use crate::model::change::Changes;
@@ -139,6 +140,16 @@ pub(crate) fn analyse_with(
         };
         gathered.facts.stale = survey.staleness();
         gathered.gaps.extend(gathered.facts.stale.gap.take());
+        let pairs: Vec<_> = units.iter().filter_map(Selected::loaded).collect();
+        let survey = release::Survey {
+            change,
+            pairs: &pairs,
+            filter: &filter,
+        };
+        gathered.facts.publishing = survey.publishing();
+    }
+    if kinds.is_empty() {
+        gathered.facts.strays = Strays::find(head, change.map(|it| it as &dyn Changes), &filter);
     }
     drop(met);
     let run = RunContext {
@@ -151,6 +162,7 @@ pub(crate) fn analyse_with(
     let comparison = Comparison::new(&run, lookup, &filter, for_sarif);
 
     let mut report = Report::new(revisions.scope());
+    report.releases = gathered.facts.publishing.releases();
     progress::over(units.len(), |done| {
         comparison.units(&units, &mut report, done)
     });

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use super::analyse::{Analysis, Revisions, analyse};
-use crate::checks::content;
+use crate::checks::{self, content};
 use crate::model::error::{Error, Result};
 use crate::model::files::Files;
 use crate::model::finding::{Finding, Status};
@@ -237,6 +237,7 @@ fn worsened<'a>(before: &'a Report, after: &'a Report) -> BTreeSet<&'a str> {
             .findings
             .iter()
             .filter(|finding| finding.status != Status::Fixed)
+            .filter(|finding| !checks::find(finding.rule).is_some_and(|it| it.may_follow_a_fix()))
         {
             *balance.entry((place(finding), finding.rule)).or_default() += weight;
         }

@@ -12,6 +12,10 @@ pub fn scripts(data: &[u8]) {
         let Some(code) = Script::new(source.clone()) else {
             continue;
         };
+        assert_spans(
+            &source,
+            script::faults::first(&source).map(|fault| fault.span),
+        );
         code.walk(|node| {
             assert_spans(&source, [script::span(node)]);
             assert!(script::string(node).is_none_or(|inner| inner.len() < node.range().len()));

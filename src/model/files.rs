@@ -53,6 +53,12 @@ pub(crate) trait Files: Sync {
         None
     }
 
+    /// What git knows the file or the directory at exactly `path` by, which takes no reading of it. A file of a
+    /// working tree has none.
+    fn stored_id(&self, _path: &str) -> Option<String> {
+        None
+    }
+
     /// Whether the file at exactly `path` has its executable bit.
     fn is_executable(&self, path: &str) -> bool;
 

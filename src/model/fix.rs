@@ -13,7 +13,7 @@ pub(crate) struct Fix {
     pub(crate) title: String,
     /// Whether `--fix` applies it. Other fixes need a person's judgement, and are only suggested.
     pub(crate) safe: bool,
-    /// They are in the finding's file, but for those of a `stale/` finding, which are at its places.
+    /// They are in the finding's file, but for those of a `stale/` or `release/` finding, which may be in others.
     pub(crate) edits: Vec<Edit>,
     /// A new path for the finding's file.
     pub(crate) rename_to: Option<String>,

@@ -29,6 +29,8 @@ pub(crate) struct Report {
     pub(crate) sources: Vec<Provenance>,
     /// The suppression comments that the change adds.
     pub(crate) added_suppressions: Vec<AddedSuppression>,
+    /// The plugins that the change adds, removes, gives another version, or adds skills to or takes them from.
+    pub(crate) releases: Vec<Release>,
     pub(crate) summary: Summary,
     /// The rules that the findings name, sorted by id.
     #[serde(skip)]
@@ -159,6 +161,21 @@ pub(crate) struct AddedSuppression {
     pub(crate) honoured: bool,
 }
 
+/// What a change does to one published plugin.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub(crate) struct Release {
+    pub(crate) plugin: String,
+    /// Its directory, which is empty at the top of the repository.
+    pub(crate) path: String,
+    pub(crate) added: bool,
+    pub(crate) removed: bool,
+    /// Its version in the base, if it has one.
+    pub(crate) from: Option<String>,
+    pub(crate) to: Option<String>,
+    pub(crate) skills_added: Vec<String>,
+    pub(crate) skills_removed: Vec<String>,
+}
+
 /// Findings that are counted and not listed.
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub(crate) struct Omitted {
@@ -214,6 +231,7 @@ impl Report {
             dependencies: None,
             sources: Vec::new(),
             added_suppressions: Vec::new(),
+            releases: Vec::new(),
             summary: Summary::default(),
             rules: Vec::new(),
             selection: Selection::default(),

@@ -274,6 +274,10 @@ impl Files for Snapshot {
         }
     }
 
+    fn stored_id(&self, path: &str) -> Option<String> {
+        Some(self.item(path)?.stored?.id.to_string())
+    }
+
     fn submodule(&self, path: &str) -> Option<String> {
         self.item(path)
             .filter(|item| item.kind == EntryKind::Submodule)?

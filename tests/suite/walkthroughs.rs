@@ -59,6 +59,11 @@ fn assert_prints(repo: &Repo, command: &str, shown: &str) {
 }
 
 #[test]
+fn a_marketplace_goes_from_no_set_up_to_a_release_gate() {
+    assert_eq!(follow(include_str!("../../docs/marketplace.md")), 11);
+}
+
+#[test]
 fn a_library_goes_from_no_set_up_to_a_pin() {
     assert_eq!(follow(include_str!("../../docs/library.md")), 16);
 }

@@ -16,7 +16,7 @@ use crate::model::pair::Pair;
 use crate::model::unit::{Kind, Unit};
 use crate::text::paths;
 
-const CONVENTION_FILE: &str = "conventions/brain-first.md";
+pub(crate) const CONVENTION_FILE: &str = "conventions/brain-first.md";
 
 /// Skills' names, by the path of their entry file.
 type Names = FxHashMap<String, String>;

@@ -8,6 +8,6 @@ mod rules;
 mod settings;
 
 pub(crate) use self::formats::Analysis;
-pub(crate) use self::lookup::{State, gather};
+pub(crate) use self::lookup::{CONVENTION_FILE, State, gather};
 pub(crate) use self::rules::{RULES, describe};
 pub(crate) use self::settings::BrainFirst as Settings;

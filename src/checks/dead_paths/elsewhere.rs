@@ -20,7 +20,7 @@ pub(super) fn is_ignored(page: &Page<'_>, mention: &Mention) -> bool {
         .filter_map(|origin| paths::normalise(origin, &mention.path));
     // Where the skill itself was added against the patterns, they say nothing of its files.
     targets.any(|target| ignored::by_git(files, &target))
-        && !ignored::by_git(files, &page.skill.path)
+        && !ignored::by_git(files, &page.pages.entry.path)
 }
 
 /// Whether the whole repository ignores files of its type, as with `*.png`. Such a pattern is not about this skill,
@@ -37,10 +37,7 @@ pub(super) fn is_made_by_a_run(page: &Page<'_>, mention: &Mention) -> bool {
         let path = mention.path.trim_start_matches("./");
         let top = path.split('/').next().unwrap_or(path);
         let is_for_work = !mentions::names_a_usual_folder(path)
-            && !page
-                .context
-                .files
-                .exists(&paths::join(page.skill.dir(), top));
+            && !page.context.files.exists(&paths::join(page.pages.dir, top));
         if is_for_work { top } else { path }.to_owned()
     };
     let outputs = page.outputs.get_or_init(|| {
@@ -61,7 +58,7 @@ pub(super) fn is_a_siblings(page: &Page<'_>, passage: &Passage<'_>, mention: &Me
 
 /// Whether the words around the path say which other skill has the file.
 pub(super) fn names_its_owner(page: &Page<'_>, passage: &Passage<'_>, mention: &Mention) -> bool {
-    let (files, shelf) = (page.context.files, paths::parent(page.skill.dir()));
+    let (files, shelf) = (page.context.files, paths::parent(page.pages.dir));
     let has_it = |name: &str| {
         let sibling = paths::join(shelf, name);
         files.kind(&sibling).is_some() && files.exists(&paths::join(&sibling, &mention.path))

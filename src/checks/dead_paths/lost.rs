@@ -4,9 +4,10 @@ use std::cell::OnceCell;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Page, elsewhere, examples, respell};
+use super::{Page, elsewhere, respell};
 use crate::checks::Reporter;
 use crate::checks::ignored;
+use crate::checks::pages::examples;
 use crate::checks::prose::{Intent, Passage, is_script};
 use crate::hosts::common::references::{self, Lost};
 use crate::hosts::common::skill::Skill;
@@ -131,7 +132,7 @@ impl<'a> Losses<'a> {
             finding.help("Restore it, or stop naming it.");
             return true;
         };
-        let plugin = page.skill.placement.plugin_root.as_deref();
+        let plugin = page.pages.plugin;
         let is_in_another = plugin
             .zip(self.plugin_holding(new_place))
             .is_some_and(|(own, holder)| !paths::within(holder, own));
@@ -145,7 +146,7 @@ impl<'a> Losses<'a> {
             let is_listed = mention.form == Form::Fenced
                 && !matches!(intent, Intent::Needed | Intent::Consulted);
             let is_sure = mention.form == Form::Link
-                || (is_old_line && (!is_outside || page.is_for_this_project()) && !is_listed);
+                || (is_old_line && (!is_outside || page.pages.is_for_this_project()) && !is_listed);
             respell::offer(page, finding, repeats, &right, is_sure && !leaves_plugin);
         }
         true
@@ -182,7 +183,7 @@ impl<'a> Losses<'a> {
 
     /// Whether a skill that is installed elsewhere names a place that this repository merely had as well.
     fn is_the_readers(&self, page: &Page<'_>, lost: &Lost) -> bool {
-        !page.is_for_this_project() && examples::is_conventional(&lost.target)
+        !page.pages.is_for_this_project() && examples::is_conventional(&lost.target)
     }
 
     fn plugin_holding<'p>(&self, path: &'p str) -> Option<&'p str> {
@@ -233,7 +234,7 @@ impl<'a> Losses<'a> {
         let is_missing = page.origins.is_missing(self.change.head(), mention);
         is_missing.then(|| Lost {
             target: (*target).to_owned(),
-            origin: page.skill.dir().to_owned(),
+            origin: page.pages.dir.to_owned(),
         })
     }
 

@@ -5,9 +5,11 @@ use std::sync::Arc;
 use unicode_normalization::UnicodeNormalization;
 
 use super::lookalike::{self, Lookalike};
-use super::{Page, elsewhere, examples, respell};
+use super::{Page, elsewhere, respell};
 use crate::checks::Reporter;
+use crate::checks::pages::examples;
 use crate::checks::prose::{Intent, Passage, is_script};
+use crate::hosts::claude_code::plugins;
 use crate::hosts::common::references;
 use crate::model::files::EntryKind;
 use crate::model::finding::Level;
@@ -54,9 +56,9 @@ pub(super) fn report(
 
     let named = code(&mention.path);
     // A page that the skill has through a link counts as lying at its top.
-    let inside = paths::below(page.skill.dir(), &page.source.path).unwrap_or_default();
+    let inside = paths::below(page.pages.dir, &page.source.path).unwrap_or_default();
     // A page that is copied from a project's manual keeps its links into the rest of that.
-    let is_from_a_manual = !Arc::ptr_eq(page.source, &page.skill.entry)
+    let is_from_a_manual = !Arc::ptr_eq(page.source, page.pages.entry)
         && folder(mention)
             .is_some_and(|folder| !holds_what_ships(folder) && !has_folder(page, folder));
     let is_own = mention.anchor.is_some()
@@ -115,20 +117,26 @@ pub(super) fn report(
 
 /// The tests that need no prose, which is costly to read.
 fn may_be_meant(page: &Page<'_>, mention: &Mention) -> bool {
+    let is_skill = page.pages.skill().is_some();
     let may_be_the_skills = |folder: &str| {
-        OWN_FOLDERS.contains(&folder)
-            || COMMON_FOLDERS.contains(&folder)
-            || folder == "assets"
-            || has_folder(page, folder)
+        let is_usual = OWN_FOLDERS.contains(&folder) || COMMON_FOLDERS.contains(&folder);
+        match is_skill {
+            true => is_usual || folder == "assets" || has_folder(page, folder),
+            // An agent's bare paths are those of the project that it works on.
+            false => is_usual && page.pages.is_for_this_project() && has_folder(page, folder),
+        }
     };
+    if !is_skill && plugins::is_generated(&mention.path) {
+        return false;
+    }
     match (mention.anchor, mention.form) {
         (_, Form::Fenced) if !is_script(&mention.path) => false,
-        (None, Form::Link) => !examples::is_sample_link(page.skill, page.source, mention),
+        (None, Form::Link) => !examples::is_sample_link(page.pages, page.source, mention),
         (None, Form::CodeSpan | Form::Word | Form::Fenced) => {
-            super::trusts_paths(page.skill, page.source)
+            super::trusts_paths(page.pages, page.source)
                 && folder(mention).is_some_and(may_be_the_skills)
         }
-        (Some(Anchor::Skill | Anchor::Plugin), _) => !examples::teaches_authoring(page.skill),
+        (Some(Anchor::Skill | Anchor::Plugin), _) => !page.pages.teaches_authoring(),
         (Some(_), _) => false,
     }
 }
@@ -139,9 +147,28 @@ fn is_a_real_link(page: &Page<'_>, mention: &Mention, intent: Intent, has_lookal
         Intent::Record => false,
         _ if has_lookalike => true,
         Intent::Output => false,
+        // An agent that is published may link to what its user's project has.
+        _ if page.pages.skill().is_none() && !page.pages.is_for_this_project() => {
+            page.pages.plugin.is_some()
+                && intent != Intent::Example
+                && leads_into_the_plugin(page, mention)
+        }
         Intent::Example => is_in_package(),
         _ => !examples::is_in_a_project(&mention.path) || is_in_package(),
     }
+}
+
+/// Whether the link of a plugin's agent climbs to a folder that the plugin has, or starts at one that is for what ships.
+fn leads_into_the_plugin(page: &Page<'_>, mention: &Mention) -> bool {
+    if !mention.path.starts_with("../") {
+        return folder(mention).is_some_and(holds_what_ships);
+    }
+    let target = paths::normalise(paths::parent(&page.source.path), &mention.path);
+    let inside = target
+        .as_deref()
+        .and_then(|it| paths::below(page.pages.dir, it));
+    let top = inside.and_then(|inside| inside.split_once('/'));
+    top.is_some_and(|(top, _)| has_folder(page, top))
 }
 
 /// Whether a code block runs a script that the skill should have.
@@ -153,8 +180,8 @@ fn is_a_real_command(
 ) -> bool {
     // Samples of a hook start from the plugin too, in a folder that only the reader's plugin has.
     let top = match mention.anchor {
-        Some(Anchor::Plugin) => page.skill.placement.plugin_root.as_deref(),
-        _ => Some(page.skill.dir()),
+        Some(Anchor::Plugin) => page.pages.plugin,
+        _ => Some(page.pages.dir),
     };
     let has_its_folder = || {
         let folder = top
@@ -163,7 +190,7 @@ fn is_a_real_command(
         folder.is_some_and(|folder| page.context.files.exists(&folder))
     };
     intent == Intent::Needed
-        && super::trusts_paths(page.skill, page.source)
+        && super::trusts_paths(page.pages, page.source)
         && !examples::is_placeholder(&mention.path)
         && !passage.is_in_data()
         && (mention.anchor == Some(Anchor::Skill) || has_its_folder() && !passage.follows_a_cd())
@@ -240,6 +267,6 @@ fn has_folder(page: &Page<'_>, folder: &str) -> bool {
     let found = page
         .context
         .files
-        .resolve(&paths::join(page.skill.dir(), folder));
+        .resolve(&paths::join(page.pages.dir, folder));
     found.is_ok_and(|found| found.kind == EntryKind::Directory)
 }

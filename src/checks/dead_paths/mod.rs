@@ -1,10 +1,12 @@
+//! The paths in a skill, an agent or a command that lead nowhere.
+//!
 //! A mention is judged in `lost` if the change takes its target away, and otherwise in `missing`. Both take
 //! the level, and most reasons for silence, from what the text tells the agent to do with the file.
 
 mod elsewhere;
-mod examples;
 mod lookalike;
 mod lost;
+mod lost_by_agent;
 mod missing;
 mod respell;
 
@@ -14,11 +16,10 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use self::lost::Losses;
-use crate::checks::named_files::NamedFiles;
+use crate::checks::pages::Pages;
 use crate::checks::prose::{Intent, Passage};
-use crate::checks::{Check, Context, Diagnostic, Reporter, Rule};
-use crate::hosts::common::references::{self, Origins};
-use crate::hosts::common::skill::Skill;
+use crate::checks::{Context, Diagnostic, Reporter};
+use crate::hosts::common::references::Origins;
 use crate::model::files::EntryKind;
 use crate::model::finding::Level;
 use crate::model::gap::Gap;
@@ -28,29 +29,20 @@ use crate::syntax::outline::Outline;
 use crate::syntax::{Source, Span, limits};
 use crate::text::phrase::code;
 
-pub(super) const RULE: Rule = Rule::new(
-    "skill/broken-reference",
-    Level::Error,
-    include_str!("../broken_reference.md"),
-    Check::Skill(check),
-);
-
-/// One Markdown file of a skill.
+/// One Markdown file.
 struct Page<'a> {
-    skill: &'a Skill,
+    pages: &'a Pages<'a>,
     source: &'a Arc<Source>,
     body: Span,
     origins: Origins<'a>,
     context: &'a Context<'a>,
-    /// Whether the agent is led to it.
-    is_named: &'a dyn Fn() -> bool,
     mentions: &'a [Mention],
     /// Only a page with a dead path needs these.
     outline: OnceCell<Outline>,
     outputs: OnceCell<FxHashSet<String>>,
 }
 
-fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
+pub(super) fn report(pages: &Pages<'_>, context: &Context<'_>, report: &mut Reporter) {
     let before = context
         .before
         .filter(|before| before.change.removes_anything());
@@ -58,28 +50,23 @@ fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
         Some(Losses::new(
             before.change,
             before.unit.and_then(Unit::skill)?,
-            skill,
+            pages.skill()?,
         ))
     });
-    let named_files = NamedFiles::of(skill);
-    for source in skill
-        .documents()
-        .filter(|source| !examples::is_not_for_the_agent(skill, source))
-    {
+    for source in pages.all() {
         let depth = match losses {
             Some(_) => Depth::Words,
-            None if may_name_a_folder(skill, source, context) => Depth::CodeSpans,
+            None if may_name_a_folder(pages, source, context) => Depth::CodeSpans,
             None => Depth::Certain,
         };
-        let body = judged_part(skill, source, report);
+        let body = judged_part(pages, source, report);
         let mentions = mentions::find(source, body, depth);
         let page = Page {
-            skill,
+            pages,
             source,
             body,
-            origins: Origins::of(skill, &source.path),
+            origins: pages.origins(source),
             context,
-            is_named: &|| named_files.contains(&source.path),
             mentions: &mentions,
             outline: OnceCell::new(),
             outputs: OnceCell::new(),
@@ -90,9 +77,13 @@ fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
             let Some(mention) = repeats.iter().min_by_key(|mention| mention.form) else {
                 continue;
             };
-            let is_settled = losses
-                .as_ref()
-                .is_some_and(|losses| losses.report(&page, report, mention, repeats));
+            let is_settled = match &losses {
+                Some(losses) => losses.report(&page, report, mention, repeats),
+                None if pages.skill().is_none() => {
+                    lost_by_agent::report(&page, report, mention, repeats)
+                }
+                None => false,
+            };
             if !is_settled {
                 missing::report(&page, report, mention, repeats);
             }
@@ -101,8 +92,8 @@ fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
 }
 
 /// The Markdown of `source`, down to the line at which the limit falls.
-fn judged_part(skill: &Skill, source: &Arc<Source>, report: &mut Reporter) -> Span {
-    let body = references::body(skill, source);
+fn judged_part(pages: &Pages<'_>, source: &Arc<Source>, report: &mut Reporter) -> Span {
+    let body = pages.body(source);
     if body.end - body.start <= limits::PAGE_BYTES {
         return body;
     }
@@ -123,17 +114,17 @@ fn judged_part(skill: &Skill, source: &Arc<Source>, report: &mut Reporter) -> Sp
 }
 
 /// Whether a bare path in `source` can lead into the package, and is no lesson on how to write one.
-fn trusts_paths(skill: &Skill, source: &Arc<Source>) -> bool {
-    Arc::ptr_eq(source, &skill.entry) && !examples::teaches_authoring(skill)
+fn trusts_paths(pages: &Pages<'_>, source: &Arc<Source>) -> bool {
+    Arc::ptr_eq(source, pages.entry) && !pages.teaches_authoring()
 }
 
 /// A quick test that spares a parse to most skills that are one file.
-fn may_name_a_folder(skill: &Skill, source: &Arc<Source>, context: &Context<'_>) -> bool {
+fn may_name_a_folder(pages: &Pages<'_>, source: &Arc<Source>, context: &Context<'_>) -> bool {
     let has_folders = || {
-        let entries = context.files.list(skill.dir());
+        let entries = context.files.list(pages.dir);
         entries.iter().any(|entry| entry.kind != EntryKind::File)
     };
-    trusts_paths(skill, source) && (has_folders() || mentions::names_a_usual_folder(&source.text))
+    trusts_paths(pages, source) && (has_folders() || mentions::names_a_usual_folder(&source.text))
 }
 
 impl Page<'_> {
@@ -144,17 +135,10 @@ impl Page<'_> {
         Passage::around(self.source, outline, mention)
     }
 
-    /// Whether a host loads the skill where it lies, so that the project is this repository.
-    fn is_for_this_project(&self) -> bool {
-        self.skill.placement.seen_dir.starts_with('.')
-    }
-
-    /// A page that nothing leads the agent to, such as a README, tells it nothing.
     fn level(&self, intent: Intent, is_own: bool) -> Level {
-        let is_read = || (self.is_named)() && !examples::is_sample_page(self.skill, self.source);
         match intent.level(is_own) {
-            _ if self.skill.is_exhibit() => Level::Note,
-            Level::Error if is_read() => Level::Error,
+            _ if self.pages.is_exhibit() => Level::Note,
+            Level::Error if self.pages.instructs(self.source) => Level::Error,
             _ => Level::Warning,
         }
     }

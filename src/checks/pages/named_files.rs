@@ -14,7 +14,7 @@ const ENTRY_POINTS: [&str; 4] = ["__init__", "__main__", "index", "mod"];
 /// Nothing is read before the first question.
 pub(crate) struct NamedFiles<'a> {
     skill: &'a Skill,
-    paths: OnceCell<FxHashSet<&'a str>>,
+    paths: OnceCell<FxHashSet<String>>,
 }
 
 impl<'a> NamedFiles<'a> {
@@ -31,7 +31,7 @@ impl<'a> NamedFiles<'a> {
     }
 }
 
-fn follow(skill: &Skill) -> FxHashSet<&str> {
+fn follow(skill: &Skill) -> FxHashSet<String> {
     let mut by_name: FxHashMap<&str, Vec<&Source>> = FxHashMap::default();
     let mut by_module: FxHashMap<&str, Vec<&Source>> = FxHashMap::default();
     for source in &skill.bundled {
@@ -55,11 +55,7 @@ fn follow(skill: &Skill) -> FxHashSet<&str> {
                 let modules = word.split('.').filter_map(|part| by_module.remove(part));
                 found.extend(modules.flatten());
             }
-            ahead.extend(
-                found
-                    .into_iter()
-                    .filter(|it| named.insert(it.path.as_str())),
-            );
+            ahead.extend(found.into_iter().filter(|it| named.insert(it.path.clone())));
         }
     }
     named

@@ -66,6 +66,17 @@ pub(crate) fn is_script(path: &str) -> bool {
     paths::extension(path).is_some_and(|found| SCRIPT_EXTENSIONS.contains(&found))
 }
 
+/// What a command does with a path.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Usage {
+    /// It is the program.
+    Started,
+    /// An interpreter runs it, or a program shows it.
+    Opened,
+    Argument,
+    Written,
+}
+
 /// A line of code, cut at a path.
 pub(super) struct Line<'a> {
     pub(super) before: &'a str,
@@ -86,6 +97,14 @@ impl Line<'_> {
 
     /// `None` if the line is no command.
     pub(super) fn command(&self) -> Option<Intent> {
+        self.usage().map(|usage| match usage {
+            Usage::Written => Intent::Output,
+            Usage::Started | Usage::Opened => Intent::Needed,
+            Usage::Argument => Intent::Consulted,
+        })
+    }
+
+    pub(super) fn usage(&self) -> Option<Usage> {
         let line = self.before.trim_start();
         let is_comment = line.starts_with('#') || line.starts_with("//") || line.contains(" # ");
         if is_comment || self.is_drawn() {
@@ -136,11 +155,13 @@ impl Line<'_> {
             || OPENERS.contains(&program)
             || COPIERS.contains(&program);
         if is_output {
-            Some(Intent::Output)
-        } else if is_started || is_opened {
-            Some(Intent::Needed)
+            Some(Usage::Written)
+        } else if is_started {
+            Some(Usage::Started)
+        } else if is_opened {
+            Some(Usage::Opened)
         } else {
-            is_an_argument.then_some(Intent::Consulted)
+            is_an_argument.then_some(Usage::Argument)
         }
     }
 

@@ -67,6 +67,14 @@ pub(crate) enum Selected {
 }
 
 impl Selected {
+    /// Every unit of a diff is.
+    pub(crate) fn loaded(&self) -> Option<&Pair> {
+        match self {
+            Self::Unloaded(_) => None,
+            Self::Loaded(pair) => Some(pair),
+        }
+    }
+
     pub(crate) fn pair(&self, head: &dyn Files) -> Arc<Pair> {
         match self {
             Self::Unloaded(found) => Arc::new(Pair::new(None, Some(load(head, found)), None)),

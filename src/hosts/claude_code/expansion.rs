@@ -6,11 +6,13 @@ use crate::syntax::{Source, Span};
 
 /// Each `` !`command` `` in `body`, and the content of each fence that opens with `!`, in order.
 ///
-/// The host reads raw text, so one inside an ordinary fence runs too.
+/// The host reads raw text, so one inside an ordinary fence runs too. It only passes over a `!` that ends a code span.
 pub(crate) fn find(source: &Source, body: Span) -> Vec<Span> {
     let text = source.slice(body);
-    let inline = enclosed(text, "!`", "`", |before| {
+    let in_spans = marks_in_code_spans(text);
+    let inline = enclosed(text, "!`", "`", move |before| {
         before.chars().next_back().is_none_or(char::is_whitespace)
+            && in_spans.binary_search(&before.len()).is_err()
     });
     let fenced = enclosed(text, "```!", "```", |before| {
         let before = before.trim_end_matches('`').trim_end_matches([' ', '\t']);
@@ -24,12 +26,34 @@ pub(crate) fn find(source: &Source, body: Span) -> Vec<Span> {
     found
 }
 
+/// The offset of each `!` that ends what the host takes for a code span: the text between two backticks of one line,
+/// unless a backtick or a `!` stands before the first.
+fn marks_in_code_spans(text: &str) -> Vec<usize> {
+    let mut marks = Vec::new();
+    if memmem::find(text.as_bytes(), b"!`").is_none() {
+        return marks;
+    }
+    let mut opening = None;
+    for at in memchr::memchr2_iter(b'`', b'\n', text.as_bytes()) {
+        if text.as_bytes()[at] == b'\n' {
+            opening = None;
+        } else if let Some(start) = opening.take().filter(|start| start + 1 < at) {
+            if !text[..start].ends_with(['!', '`']) && text[..at].ends_with('!') {
+                marks.push(at - 1);
+            }
+        } else {
+            opening = Some(at);
+        }
+    }
+    marks
+}
+
 /// What stands between each `opener` and the next `closer`, where the text before it is one that it `may_follow`.
 pub(in crate::hosts) fn enclosed<'a>(
     text: &'a str,
     opener: &'static str,
     closer: &'static str,
-    may_follow: fn(&str) -> bool,
+    may_follow: impl Fn(&str) -> bool,
 ) -> impl Iterator<Item = &'a str> {
     let mut passed = 0;
     memmem::find_iter(text.as_bytes(), opener).filter_map(move |at| {

@@ -247,7 +247,7 @@ pub(crate) fn plugin_root(marketplace: &Node) -> Option<&str> {
 }
 
 /// The directory of a plugin from the marketplace's root, if the entry's `source` is inside that root.
-pub(super) fn local_source(prefix: Option<&str>, source: &str) -> Option<String> {
+pub(in crate::hosts) fn local_source(prefix: Option<&str>, source: &str) -> Option<String> {
     if source.starts_with('/') || source.contains(':') {
         return None;
     }

@@ -1,7 +1,9 @@
-//! A plugin's name, and the programs that it ships.
+//! A plugin's name, the places in it from which no skill loads, and the programs that it ships.
 
 use super::json_files::PLUGIN_FILE;
+use super::marketplace::{self, Components};
 use crate::hosts::Host;
+use crate::hosts::common::skill::ENTRY_FILE;
 use crate::hosts::common::text_file::{self, Content};
 use crate::hosts::loadout::LoadoutEntry;
 use crate::model::files::Files;
@@ -36,6 +38,69 @@ pub(crate) fn name(files: &dyn Files, root: &str) -> Option<String> {
         PluginName((!name.is_empty()).then(|| name.to_owned()))
     });
     known.0.clone()
+}
+
+/// Where a skill lies in a plugin, other than where the host loads it from.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Misplacement {
+    InManifestFolder,
+    /// In a folder at the top of the plugin.
+    BesideSkills,
+    /// At the top of a plugin that has other skills.
+    AtTheTop,
+    /// Directly in `skills`, beside other skills. This one loads, and they do not.
+    HidesOthers,
+}
+
+pub(crate) fn is_at(files: &dyn Files, root: &str) -> bool {
+    files.has(root, PLUGIN_FILE) || marketplace::lists(files, root)
+}
+
+/// Whether the manifest or a marketplace lists `inside`, a path in the plugin at `root`, or a folder above it.
+pub(crate) fn lists(files: &dyn Files, root: &str, inside: &str) -> bool {
+    let has_it = |components: &Components| {
+        let mut listed = ["agents", "commands", "skills"]
+            .into_iter()
+            .flat_map(|key| components.paths(key));
+        listed.any(|path| {
+            if path.is_empty() {
+                !inside.contains('/')
+            } else {
+                paths::within(path, inside)
+            }
+        })
+    };
+    has_it(&Components::of_plugin(files, root))
+        || marketplace::listing(files, root)
+            .any(|(catalogue, relative)| has_it(&catalogue.plugins[relative]))
+}
+
+/// Of the skill whose directory is `dir`. `None` too if `root` is no plugin of this host.
+pub(crate) fn misplacement(files: &dyn Files, root: &str, dir: &str) -> Option<Misplacement> {
+    let inside = paths::below(root, dir)?;
+    let skills = paths::join(root, "skills");
+    let has_other_skills = || {
+        let entries = files.list(&skills);
+        entries
+            .iter()
+            .any(|it| files.has(&paths::join(&skills, &it.name), ENTRY_FILE))
+    };
+    let found = match inside {
+        "skills" if has_other_skills() => Misplacement::HidesOthers,
+        "" if files.exists(&skills) || Components::of_plugin(files, root).replaces("skills") => {
+            Misplacement::AtTheTop
+        }
+        "" | "skills" => return None,
+        _ if paths::within(".claude-plugin", inside) => Misplacement::InManifestFolder,
+        _ if !inside.contains('/')
+            && !inside.starts_with(['.', '_'])
+            && !files.has(root, ENTRY_FILE) =>
+        {
+            Misplacement::BesideSkills
+        }
+        _ => return None,
+    };
+    (is_at(files, root) && !lists(files, root, inside)).then_some(found)
 }
 
 /// Whether a build or an installer would make `path`, so that a repository need not hold it.

@@ -240,6 +240,6 @@ impl Agent {
     }
 }
 
-pub(super) fn is_named_as_documentation(stem: &str) -> bool {
+pub(crate) fn is_named_as_documentation(stem: &str) -> bool {
     stem.eq_ignore_ascii_case("readme") || !stem.contains(char::is_lowercase)
 }

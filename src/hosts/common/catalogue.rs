@@ -53,6 +53,12 @@ fn origin<'n>(marketplace: &'n Node, written: &str) -> &'n str {
         .unwrap_or_default()
 }
 
+/// The directory of an entry's plugin from the marketplace's root, if it lies there.
+pub(super) fn directory(marketplace: &Node, entry: &Node) -> Option<String> {
+    let written = local_source(entry)?.as_str()?;
+    local_path(origin(marketplace, written), written)
+}
+
 fn listed(files: &dyn Files, format: &HostFile, dir: &str) -> Option<Arc<Listed>> {
     if !files.has(dir, format.path) {
         return None;
@@ -60,14 +66,8 @@ fn listed(files: &dyn Files, format: &HostFile, dir: &str) -> Option<Arc<Listed>
     let path = paths::join(dir, format.path);
     let (_, tree) = format.peek(files, &path)?;
     Some(files.memo().of(&path, || {
-        let written = entries(&tree)
-            .iter()
-            .filter_map(|entry| local_source(entry)?.as_str());
-        Listed(
-            written
-                .filter_map(|path| local_path(origin(&tree, path), path))
-                .collect(),
-        )
+        let all = entries(&tree).iter();
+        Listed(all.filter_map(|entry| directory(&tree, entry)).collect())
     }))
 }
 

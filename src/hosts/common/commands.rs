@@ -95,7 +95,10 @@ impl<'a> Commands<'a> {
             line.push(' ');
             line.push_str(&shell_word(&with_slashes(argument)));
         }
-        self.of_line(trigger, source, span, line)
+        Command {
+            has_arguments: !arguments.is_empty(),
+            ..self.of_line(trigger, source, span, line)
+        }
     }
 
     pub(in crate::hosts) fn of_line(
@@ -127,6 +130,7 @@ impl<'a> Commands<'a> {
             span,
             files: named_files(self.files, &line, &self.environments, None),
             line,
+            has_arguments: false,
             identity,
             shown,
             environments: Arc::clone(&self.environments),

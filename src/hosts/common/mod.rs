@@ -20,6 +20,7 @@ pub(crate) mod placement;
 pub(crate) mod plugin_layout;
 pub(super) mod programs;
 pub(crate) mod prompt;
+pub(crate) mod published;
 pub(crate) mod references;
 pub(super) mod rulings;
 pub(super) mod scripts;

@@ -1,7 +1,8 @@
-//! Where a skill's mentions of other files lead, on one side of a change or across it.
+//! Where a page's mentions of other files lead, on one side of a change or across it.
 
 use std::sync::Arc;
 
+use super::agent::Agent;
 use super::skill::Skill;
 use crate::model::change::Changes;
 use crate::model::files::{EntryKind, Files, ReadError};
@@ -34,8 +35,10 @@ const COMMON_FILES: [&str; 17] = [
 #[derive(Debug, Clone)]
 pub(crate) struct Origins<'a> {
     document: String,
-    skill: &'a str,
+    skill: Option<&'a str>,
     plugin: Option<&'a str>,
+    /// What `${CLAUDE_PROJECT_DIR}` stands for, if that is in the repository.
+    project: Option<&'a str>,
 }
 
 impl<'a> Origins<'a> {
@@ -43,15 +46,26 @@ impl<'a> Origins<'a> {
         let plugin = skill.placement.plugin_root.as_deref();
         Self {
             document: paths::parent(document).to_owned(),
-            skill: skill.dir(),
+            skill: Some(skill.dir()),
             plugin,
+            project: Some(""),
+        }
+    }
+
+    pub(crate) fn of_agent(agent: &'a Agent) -> Self {
+        let root = &agent.location.root;
+        Self {
+            document: paths::parent(&agent.entry.path).to_owned(),
+            skill: None,
+            plugin: root.is_plugin.then_some(&root.path),
+            project: (!root.is_plugin).then_some(&root.path),
         }
     }
 
     /// The same document's, before its skill moved from `old`.
     fn before(&self, old: &'a Skill) -> Self {
-        let document =
-            paths::below(self.skill, &self.document).map(|rest| paths::join(old.dir(), rest));
+        let rest = self.skill.and_then(|dir| paths::below(dir, &self.document));
+        let document = rest.map(|rest| paths::join(old.dir(), rest));
         Self {
             document: document.unwrap_or_else(|| self.document.clone()),
             ..Self::of(old, "")
@@ -61,14 +75,15 @@ impl<'a> Origins<'a> {
     /// Where `mention` may start from, most likely first. The slots mean the same for every document.
     pub(crate) fn for_mention(&self, mention: &Mention) -> [Option<&str>; 4] {
         match mention.anchor {
-            Some(Anchor::Skill | Anchor::Supposed) => [None, Some(self.skill), None, None],
-            Some(Anchor::Installed) => [None, Some(paths::parent(self.skill)), None, None],
+            Some(Anchor::Skill | Anchor::Supposed) => [None, self.skill, None, None],
+            Some(Anchor::Installed) => [None, self.skill.map(paths::parent), None, None],
             Some(Anchor::Plugin) => [None, None, self.plugin, None],
-            Some(Anchor::Project) => [None, None, None, Some("")],
+            Some(Anchor::Project) => [None, None, None, self.project],
             None => [
                 Some(&self.document),
-                Some(self.skill),
-                self.plugin,
+                self.skill,
+                self.plugin
+                    .or(self.project.filter(|_| self.skill.is_none())),
                 Some(""),
             ],
         }

@@ -98,8 +98,7 @@ impl Skill {
 
     /// Whether it lies among documentation or demonstrations, where no host looks.
     pub(crate) fn is_exhibit(&self) -> bool {
-        let is_for_show = |folder| EXHIBIT_FOLDERS.contains(&folder);
-        self.placement.readers.all.is_empty() && self.dir().split('/').any(is_for_show)
+        self.placement.readers.all.is_empty() && is_among_exhibits(self.dir())
     }
 
     /// The field that the author meant as `key`, even if it is misspelt, so that one slip is one finding.
@@ -119,6 +118,12 @@ impl Skill {
             .filter(|source| is_markdown(&source.path));
         std::iter::once(&self.entry).chain(others)
     }
+}
+
+/// Whether `dir` lies among documentation or demonstrations.
+pub(crate) fn is_among_exhibits(dir: &str) -> bool {
+    dir.split('/')
+        .any(|folder| EXHIBIT_FOLDERS.contains(&folder))
 }
 
 /// Reads the skill into `unit`, with a reading for each host that takes grants from a skill.

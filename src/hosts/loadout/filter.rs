@@ -121,6 +121,14 @@ impl<'a> Reach<'a> {
         })
     }
 
+    /// Whether the file at `path` is one that the run answers for, and is no fixture, sample or vendored copy.
+    pub(crate) fn is_live(&self, path: &str) -> bool {
+        self.filter.names(path)
+            && !self.filter.is_excluded(path)
+            && self.hiding(path, true).next().is_none()
+            && !self.is_sample(paths::parent(path))
+    }
+
     fn gives_way(&self, dir: &str, path: &str) -> bool {
         self.filter.insists_on(dir, path)
             || package::is_inside_one(self.files, &paths::join(dir, "-"))

@@ -6,6 +6,7 @@ use crate::model::loadout::Place;
 use crate::model::unit::Location;
 use crate::syntax::shell::{FileRole, NamedFile};
 use crate::syntax::{Source, Span};
+use crate::text::phrase::code;
 
 /// What makes a host run a command.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -35,6 +36,8 @@ pub(crate) struct Command {
     pub(crate) span: Span,
     /// The decoded command with its arguments, as one line of shell.
     pub(crate) line: String,
+    /// Whether the file gives the program and its arguments apart, so that no shell reads them.
+    pub(crate) has_arguments: bool,
     /// The line without the spacing and quoting that leave its meaning alone. Fingerprints are made from it.
     pub(crate) identity: String,
     /// The line for a message, with the paths that the repository knows. It may hold a password.
@@ -45,9 +48,32 @@ pub(crate) struct Command {
     pub(crate) environments: Arc<[Environment]>,
 }
 
+impl Trigger {
+    /// What runs the command, as the subject of a sentence.
+    pub(crate) fn runner(&self) -> String {
+        match self {
+            Self::Hook(event) => format!("the {} hook", code(event)),
+            Self::McpServer(name) | Self::LanguageServer(name) => {
+                format!("the server {}", code(name))
+            }
+            Self::Expansion => "a command in the text".to_owned(),
+            Self::Setting(key) => format!("the setting {}", code(key)),
+            _ => "a command".to_owned(),
+        }
+    }
+}
+
 impl Command {
     pub(crate) fn location(&self) -> Location {
         Location::Text(Arc::clone(&self.source), self.span)
+    }
+
+    /// What the host's variable `name` stands for.
+    pub(crate) fn variable(&self, name: &str) -> Option<&str> {
+        let mut variables = self.environments.first()?.variables.iter();
+        variables
+            .find(|(own, _)| *own == name)
+            .map(|(_, dir)| dir.as_str())
     }
 
     /// Whether it runs on other people's machines, from an installed copy of a plugin.

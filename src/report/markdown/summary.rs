@@ -1,7 +1,7 @@
 //! The summary of a run, for the one comment on a pull request and for the job's page.
 
 use super::STEP_SUMMARY_BYTES;
-use crate::checks::{deps, drift, power};
+use crate::checks::{deps, drift, power, release};
 use crate::model::describe;
 use crate::model::finding::{Finding, Level};
 use crate::model::report::{Report, Verdict};
@@ -20,6 +20,7 @@ const SECTIONS: &[fn(&Report, &Context) -> Section] = &[
     |report, context| power::section(report, context.blob_url),
     super::acceptance::section,
     findings,
+    |report, _| release::section(report),
     |report, context| deps::changes_section(report, context.blob_url),
     |report, _| deps::fixed_advisories_section(report),
     gaps,

@@ -1,6 +1,7 @@
 //! Source code, read by its syntax.
 
 mod call;
+pub(crate) mod faults;
 mod language;
 mod names;
 pub(super) mod parse;

@@ -27,6 +27,7 @@ pub(super) struct Variable {
     /// As in `${name:-operand}`. Empty for a plain `$name`.
     pub(super) operator: String,
     pub(super) operand: Word,
+    pub(super) is_quoted: bool,
 }
 
 /// `$(…)`, backticks, `<(…)` or `>(…)`.
@@ -48,6 +49,14 @@ impl Word {
     /// Whether the shell expands nothing in it but wildcards.
     pub(crate) fn is_literal(&self) -> bool {
         self.parts.iter().all(|part| matches!(part, Part::Text(_)))
+    }
+
+    /// Whether it has the variable `name` outside quotes, where the shell splits the value at each space.
+    pub(crate) fn splits(&self, name: &str) -> bool {
+        let is_split = |it: &Variable| it.name == name && !it.is_quoted;
+        self.parts
+            .iter()
+            .any(|part| matches!(part, Part::Variable(it) if is_split(it)))
     }
 
     pub(crate) fn substitutions(&self) -> Vec<&Substitution> {
@@ -136,6 +145,7 @@ impl Word {
                 name: name.to_owned(),
                 operator: String::new(),
                 operand: Self::default(),
+                is_quoted: false,
             };
             self.push_expansion(Part::Variable(variable), name);
         }

@@ -127,7 +127,10 @@ fn files_that_a_sparse_checkout_leaves_out_are_not_deleted() {
         .commit();
     repo.git(&["sparse-checkout", "set", "skills"]);
     assert!(!repo.root().join("tools").exists());
-    assert_eq!(repo.check(&[]).new_findings(), [""; 0]);
+    assert_eq!(
+        repo.check(&[]).new_findings(),
+        ["note install/outside-path skills/pdf/SKILL.md:5"]
+    );
     assert_eq!(repo.check(&["--base", "HEAD"]).units(), [""; 0]);
 }
 

@@ -2,6 +2,7 @@
 
 mod calls;
 mod configuration;
+mod installs;
 mod other_hosts;
 mod prompts;
 mod recording;
@@ -27,6 +28,7 @@ fn differences(recording: &Recording) -> Vec<Difference> {
             other_hosts::differences(recording)
         }
         "calls" => calls::differences(recording),
+        "installs" | "updates" | "copies" => installs::differences(recording),
         _ => prompts::differences(recording),
     }
 }
@@ -106,6 +108,21 @@ fn marketplaces_install_as_recorded() {
 #[test]
 fn calls_find_their_target_as_recorded() {
     assert_agrees("calls");
+}
+
+#[test]
+fn installed_plugins_work_as_recorded() {
+    assert_agrees("installs");
+}
+
+#[test]
+fn updates_arrive_as_recorded() {
+    assert_agrees("updates");
+}
+
+#[test]
+fn copied_skills_keep_their_files_as_recorded() {
+    assert_agrees("copies");
 }
 
 #[test]

@@ -51,8 +51,13 @@ impl Recording {
 impl Case {
     /// `folder` is empty, or ends in `/`.
     pub(super) fn write(&self, repo: &Repo, folder: &str) {
+        self.write_some(repo, |path| Some(format!("{folder}{path}")));
+    }
+
+    /// Writes each file to where `place` says.
+    pub(super) fn write_some(&self, repo: &Repo, place: impl Fn(&str) -> Option<String>) {
         for (path, content) in &self.files {
-            let path = format!("{folder}{path}");
+            let Some(path) = place(path) else { continue };
             match (content.as_str(), content.get("link"), content.get("base64")) {
                 (Some(whole), ..) => repo.write(&path, whole),
                 (_, Some(target), _) => repo.link(&path, text(target)),
@@ -62,6 +67,8 @@ impl Case {
                         .decode(text(bytes))
                         .unwrap(),
                 ),
+                _ if content["executable"] == true => repo.program(&path, text(&content["text"])),
+                _ if content["executable"] == false => repo.write(&path, text(&content["text"])),
                 _ => {
                     let mut bytes = text(&content["text"]).as_bytes().to_vec();
                     bytes.resize(content["size"].as_u64().unwrap() as usize, b'\n');

@@ -58,6 +58,14 @@ impl Repo {
         self
     }
 
+    /// Writes a file that has its executable bit.
+    pub(crate) fn program(&self, path: &str, content: &str) -> &Self {
+        use std::os::unix::fs::PermissionsExt;
+        self.write(path, content);
+        fs::set_permissions(self.root.join(path), fs::Permissions::from_mode(0o755)).unwrap();
+        self
+    }
+
     pub(crate) fn read(&self, path: &str) -> String {
         fs::read_to_string(self.root.join(path)).unwrap()
     }

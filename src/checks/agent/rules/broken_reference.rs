@@ -1,19 +1,15 @@
-use std::cell::OnceCell;
 use std::sync::Arc;
 
-use crate::checks::prose::{Intent, Passage};
-use crate::checks::{Check, Context, Reporter, Rule};
-use crate::hosts::claude_code::{names, plugins};
-use crate::hosts::common::agent::{Agent, Dialect};
+use crate::checks::pages::Pages;
+use crate::checks::{Check, Context, Reporter, Rule, dead_paths};
+use crate::hosts::claude_code::names;
+use crate::hosts::common::agent::Dialect;
 use crate::hosts::common::tools;
-use crate::model::files::{Files, ReadError};
+use crate::model::files::Files;
 use crate::model::finding::Level;
 use crate::model::loadout::Root;
 use crate::model::unit::Unit;
-use crate::syntax::mentions::Form;
-use crate::syntax::outline::Outline;
 use crate::syntax::{Node, Source};
-use crate::text::paths;
 use crate::text::phrase::code;
 
 pub(super) const RULE: Rule = Rule::new(
@@ -28,7 +24,7 @@ const MOST_NAMES: usize = 256;
 
 fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
     if let Some(agent) = unit.agent() {
-        files(agent, context, report);
+        dead_paths::report(&Pages::of_agent(agent), context, report);
     }
     let Some(prompt) = unit.prompt() else { return };
     let Some(fields) = &prompt.frontmatter.fields else {
@@ -107,46 +103,5 @@ impl Names<'_> {
                 .help(format!("Write the {kind}'s new name, or restore it."))
                 .data("reference", name);
         }
-    }
-}
-
-fn files(agent: &Agent, context: &Context<'_>, report: &mut Reporter) {
-    let outline = OnceCell::new();
-    for mention in agent.mentions() {
-        let target = paths::join(&agent.location.root.path, &mention.path);
-        if context.files.resolve(&target) != Err(ReadError::Missing) {
-            continue;
-        }
-        let outline = outline.get_or_init(|| Outline::of(&agent.entry, agent.frontmatter.body));
-        let intent = Passage::around(&agent.entry, outline, &mention).intent();
-        if matches!(intent, Intent::Output | Intent::Record) {
-            continue;
-        }
-        let is_lost = context
-            .before
-            .is_some_and(|before| before.change.base().exists(&target));
-        let is_certain = agent.location.root.is_plugin
-            && intent != Intent::Example
-            && mention.form != Form::Fenced
-            && paths::extension(&target).is_some()
-            && !plugins::is_generated(&mention.path);
-        let named = code(&mention.path);
-        let (level, message) = match (is_lost, is_certain) {
-            (true, _) => (
-                intent.level(true),
-                format!("This change removes {named}, which this file still names."),
-            ),
-            (_, true) => (
-                Level::Warning,
-                format!("The plugin has no {named}, so the agent cannot find it."),
-            ),
-            _ => continue,
-        };
-        report
-            .at(&agent.entry, mention.span, message)
-            .level(level)
-            .subject(&mention.path)
-            .help("Correct the path, or add the file.")
-            .data("reference", mention.path.as_str());
     }
 }

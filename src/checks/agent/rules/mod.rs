@@ -14,6 +14,7 @@ mod misspelled_key;
 mod not_utf8;
 mod too_large;
 mod truncated_description;
+mod unavailable_tool;
 mod unknown_key;
 mod wrong_tools_key;
 mod wrong_type;
@@ -43,6 +44,7 @@ pub(crate) const RULES: &[&Rule] = &[
     &duplicate_name::RULE,
     &ignored_field::RULE,
     &broken_reference::RULE,
+    &unavailable_tool::RULE,
 ];
 
 /// Reports `fault` to the agent's one host.

@@ -1,6 +1,8 @@
 //! The rules of `script/`.
 
 mod bare_except;
+mod broken_help;
+mod broken_shebang;
 mod debugger_stop;
 mod debugging;
 mod error_exits_zero;
@@ -9,12 +11,15 @@ mod exits;
 mod fallback;
 mod interactive_prompt;
 mod no_help;
+mod not_executable;
 mod request_without_timeout;
 mod shell;
+mod started;
+mod syntax_error;
 mod terminal;
 mod unguarded_color;
 
-use crate::checks::named_files::NamedFiles;
+use crate::checks::pages::NamedFiles;
 use crate::checks::{Reporter, Rule};
 use crate::hosts::common::skill::Skill;
 use crate::model::finding::Level;
@@ -25,6 +30,10 @@ use crate::text::paths;
 use crate::text::phrase::{code, count};
 
 pub(crate) const RULES: &[&Rule] = &[
+    &not_executable::RULE,
+    &broken_shebang::RULE,
+    &syntax_error::RULE,
+    &broken_help::RULE,
     &interactive_prompt::RULE,
     &debugger_stop::RULE,
     &request_without_timeout::RULE,

@@ -106,6 +106,9 @@ fn append_quoted(level: Level<'_>, node: Node<'_>, inner: &str, word: &mut Word)
             let span = expansion_span(level, child);
             word.push_escaped(level.between(done, span.start), escapes);
             append_expansion(level, child, word);
+            if let Some(Part::Variable(variable)) = word.parts.last_mut() {
+                variable.is_quoted = true;
+            }
             done = span.end;
         }
     }
@@ -147,6 +150,7 @@ fn variable(level: Level<'_>, node: Node<'_>) -> Part {
         name: level.written(*name).trim_end_matches("[0]").to_owned(),
         operator: String::new(),
         operand: Word::default(),
+        is_quoted: false,
     };
     if let [operator, operand @ .., _] = rest {
         variable.operator = level.written(*operator).to_owned();

@@ -1,0 +1,163 @@
+use std::collections::BTreeMap;
+
+use crate::checks::install::commands::PLUGIN_ROOT;
+use crate::checks::pages::{Pages, Search};
+use crate::checks::prose::Usage;
+use crate::checks::{Check, Context, Fix, Reporter, Rule};
+use crate::hosts::Host;
+use crate::hosts::claude_code::plugins;
+use crate::model::files::Files;
+use crate::model::finding::Level;
+use crate::model::grant::Trigger;
+use crate::model::unit::Unit;
+use crate::syntax::Span;
+use crate::text::paths;
+use crate::text::phrase::code;
+
+pub(super) const RULE: Rule = Rule::new(
+    "install/repository-path",
+    Level::Warning,
+    include_str!("repository_path.md"),
+    Check::Unit(check),
+);
+
+fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
+    let Some(pages) = Pages::of(unit).filter(is_installed_elsewhere) else {
+        return;
+    };
+    let files = context.files;
+    let claudes = pages.plugin.filter(|root| plugins::is_at(files, root));
+    if claudes.is_none() && pages.skill().is_none_or(|it| it.scripts.is_empty()) {
+        return;
+    }
+    let mut expansions: Vec<Span> = unit
+        .commands()
+        .filter(|it| it.trigger == Trigger::Expansion && it.is_in_plugin())
+        .map(|it| it.span)
+        .collect();
+    expansions.sort();
+    for page in Search::all(&pages) {
+        // One finding for each script, whose fix mends each place.
+        let mut found = BTreeMap::<_, Vec<_>>::new();
+        for mention in page.scripts().iter().filter(|it| it.anchor.is_none()) {
+            let Some(target) = target(
+                files,
+                &pages,
+                claudes,
+                page.source.path.as_str(),
+                &mention.path,
+            ) else {
+                continue;
+            };
+            let at = mention.span.start;
+            let next = expansions.get(expansions.partition_point(|it| it.end <= at));
+            let is_expanded =
+                page.source.path == pages.entry.path && next.is_some_and(|it| it.contains(at));
+            let passage = page.passage(mention);
+            let is_run = matches!(passage.usage(), Some(Usage::Started | Usage::Opened));
+            if is_expanded
+                || !is_run
+                || passage.follows_a_cd()
+                || passage.is_in_data()
+                || passage.speaks_of_a_checkout()
+            {
+                continue;
+            }
+            found.entry(target).or_default().push(mention.span);
+        }
+        if !found.is_empty() && pages.instructs(page.source) {
+            for (target, spans) in found {
+                tell(&pages, &page, &target, &spans, report);
+            }
+        }
+    }
+}
+
+fn is_installed_elsewhere(pages: &Pages<'_>) -> bool {
+    let is_offered = pages.skill().is_none_or(|skill| {
+        let is_also_a_projects = skill
+            .placement
+            .roots
+            .iter()
+            .any(|(hosts, root)| !root.is_plugin && hosts.contains(Host::ClaudeCode));
+        !skill.placement.readers.all.is_empty() && !is_also_a_projects && !skill.dir().is_empty()
+    });
+    is_offered && !pages.is_for_this_project()
+}
+
+/// The script that `written` stands for in the checkout, if an installed copy has it too and not by that path.
+fn target(
+    files: &dyn Files,
+    pages: &Pages<'_>,
+    plugin: Option<&str>,
+    page: &str,
+    written: &str,
+) -> Option<String> {
+    let is_file = |path: &String| files.file_at(path).is_ok();
+    let from = |dir: &str| paths::normalise(dir, written).filter(is_file);
+    if written.starts_with("../")
+        || pages.skill().is_some()
+            && from(pages.dir)
+                .or_else(|| from(paths::parent(page)))
+                .is_some()
+    {
+        return None;
+    }
+    // A skill that was a project's before it went into the plugin still names its old place.
+    let from_a_project = || {
+        let rest = written
+            .trim_start_matches("./")
+            .strip_prefix(".claude/")
+            .filter(|it| it.starts_with("skills/"))?;
+        paths::normalise(plugin?, rest).filter(is_file)
+    };
+    let target = from_a_project()
+        .or_else(|| from(""))
+        .or_else(|| from(plugin?))?;
+    let is_own = pages.skill().is_some() && paths::within(pages.dir, &target);
+    let is_the_plugins = plugin
+        .and_then(|root| paths::below(root, &target))
+        .is_some_and(|inside| {
+            // A plugin at the top shares its directory with the repository's own tools and tests.
+            plugin != Some("")
+                || inside.starts_with("skills/")
+                || inside.starts_with("scripts/") && !pages.teaches_authoring()
+        });
+    (is_own || is_the_plugins).then_some(target)
+}
+
+fn tell(pages: &Pages<'_>, page: &Search<'_>, target: &str, spans: &[Span], report: &mut Reporter) {
+    let in_skill = pages.skill().and_then(|_| paths::below(pages.dir, target));
+    let in_plugin = paths::below(pages.plugin.unwrap_or_default(), target).unwrap_or(target);
+    let right = in_skill.map_or_else(|| format!("${{{PLUGIN_ROOT}}}/{in_plugin}"), str::to_owned);
+    let written = page.source.slice(spans[0]);
+    let message = format!(
+        "{} is found only from this checkout. Once the {} is installed, the agent runs the command in the user's project, and it fails.",
+        code(written),
+        if pages.plugin.is_some() {
+            "plugin"
+        } else {
+            "skill"
+        }
+    );
+    let title = format!("Write {}", code(&right));
+    let help = match in_skill {
+        Some(_) => format!("{title}, from the skill's own folder."),
+        None => format!("{title}."),
+    };
+    // The host replaces its variable in the entry file alone.
+    let is_sure = in_skill.is_some_and(|it| it.contains('/'))
+        || in_skill.is_none() && page.source.path == pages.entry.path;
+    let fix = spans
+        .iter()
+        .fold(Fix::titled(title).only_if(is_sure), |fix, &span| {
+            fix.and(span, &right)
+        });
+    report
+        .at(page.source, spans[0], message)
+        .subject(written)
+        .help(help)
+        .data("reference", written)
+        .data("target", target)
+        .fix(fix);
+}

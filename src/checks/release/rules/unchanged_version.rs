@@ -1,0 +1,58 @@
+use crate::checks::release::{bots, version};
+use crate::checks::{Check, Reporter, Rule, RunContext};
+use crate::hosts::Host;
+use crate::model::finding::Level;
+use crate::text::paths;
+use crate::text::phrase::{code, short_list};
+
+pub(super) const RULE: Rule = Rule::new(
+    "release/unchanged-version",
+    Level::Note,
+    include_str!("unchanged_version.md"),
+    Check::Run(check),
+);
+
+fn check(run: &RunContext<'_>, report: &mut Reporter) {
+    let Some(change) = run.change.filter(|_| run.config.is_for(Host::ClaudeCode)) else {
+        return;
+    };
+    let is_asked_for = run.config.rules.of(RULE.id).is_some();
+    for plugin in &run.facts.publishing.plugins {
+        let Some((old, new)) = plugin.sides().filter(|_| !plugin.edited.is_empty()) else {
+            continue;
+        };
+        let Some((before, now)) = old.fixed_version().zip(new.fixed_version()) else {
+            continue;
+        };
+        if before.text != now.text || !is_asked_for && bots::release(change.base(), &now.file.path)
+        {
+            continue;
+        }
+        let edited = plugin
+            .edited
+            .iter()
+            .map(|path| code(paths::below(&new.dir, path).unwrap_or(path)));
+        let message = format!(
+            "{} stays at {}, so those who have it installed in `claude-code` never get the edit to {}.",
+            code(&new.name),
+            code(&now.text),
+            short_list(edited, 2)
+        );
+        let next = version::next(&now.text);
+        let versions = new.versions();
+        let alike = versions.iter().filter(|it| it.text == now.text);
+        let raise = next
+            .as_deref()
+            .map_or_else(String::new, |next| format!(" to {}", code(next)));
+        report
+            .at(&now.file.source, now.span, message)
+            .subject(&new.name)
+            .help(format!(
+                "Raise `version`{raise}, here or in the next release."
+            ))
+            .data("plugin", new.name.as_str())
+            .data("version", now.text.as_str())
+            .data("hosts", [Host::ClaudeCode.name()])
+            .fix(next.map(|next| super::set_versions(&now, alike, &next).only_if(false)));
+    }
+}

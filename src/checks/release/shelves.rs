@@ -1,0 +1,89 @@
+//! The folders of skills that may hold a copy of a skill, or a link to it.
+//!
+//! An edit to one skill must not cost a walk of the tree. So only these are tried: `skills` in each directory above the
+//! skill, in each of their subdirectories, and in each plugin or package that a folder at the top holds.
+
+use std::collections::BTreeSet;
+
+use rayon::prelude::*;
+
+use crate::hosts::common::skill::{ENTRY_FILE, is_among_exhibits};
+use crate::hosts::loadout::Reach;
+use crate::model::files::{EntryKind, Files};
+use crate::text::paths::{self, FOREIGN};
+use crate::text::phrase::lists;
+
+/// Folders whose subdirectories are each a plugin, a package or a host's share.
+const CONTAINERS: &str =
+    "adapters dist external_plugins hosts integrations packages platforms plugins providers";
+
+/// Those near any of `skills`, sorted.
+pub(super) fn beside(reach: &Reach<'_>, skills: &BTreeSet<String>) -> Vec<String> {
+    let files = reach.files;
+    let folders: BTreeSet<_> = skills.iter().map(|dir| paths::parent(dir)).collect();
+    if folders.is_empty() {
+        return Vec::new();
+    }
+    let containers = subdirectories(files, "")
+        .into_iter()
+        .filter(|dir| lists(CONTAINERS, dir));
+    let mut parents: BTreeSet<String> = containers.collect();
+    parents.extend(
+        folders
+            .iter()
+            .flat_map(|it| paths::ancestors(it))
+            .map(str::to_owned),
+    );
+    parents.insert(String::new());
+    let mut holders: BTreeSet<_> = parents
+        .iter()
+        .flat_map(|dir| subdirectories(files, dir))
+        .collect();
+    holders.extend(parents);
+    holders.retain(|dir| !folders.contains(dir.as_str()) || dir.is_empty());
+
+    let holders = Vec::from_iter(holders);
+    let shelves: Vec<String> = holders
+        .par_iter()
+        .with_min_len(16)
+        .flat_map_iter(|holder| {
+            let hidden = subdirectories(files, holder).into_iter().filter(|dir| {
+                let name = paths::name(dir);
+                name.starts_with('.') && !name.ends_with("plugin") && name != ".github"
+            });
+            let all = std::iter::once(holder.clone()).chain(hidden);
+            let all = all.flat_map(|dir| ["skills", "skill"].map(|name| paths::join(&dir, name)));
+            all.filter(|dir| files.kind(dir) == Some(EntryKind::Directory))
+        })
+        .collect();
+    let is_live = |dir: &String| {
+        let inside = paths::join(dir, "-");
+        !is_among_exhibits(dir)
+            && reach.hiding(&inside, true).next().is_none()
+            && !reach.filter.exclude.covers(dir)
+    };
+    let shelves: BTreeSet<_> = shelves.into_iter().filter(is_live).collect();
+    Vec::from_iter(shelves)
+}
+
+fn subdirectories(files: &dyn Files, dir: &str) -> Vec<String> {
+    let entries = files.skim(dir);
+    let wanted = entries
+        .iter()
+        .filter(|it| it.kind == EntryKind::Directory && !FOREIGN.contains(&it.name.as_str()));
+    wanted.map(|it| paths::join(dir, &it.name)).collect()
+}
+
+/// The names of what may be skills in `folder`.
+pub(super) fn names_in(files: &dyn Files, folder: &str) -> Vec<String> {
+    let entries = files.list(folder);
+    let wanted = entries
+        .iter()
+        .filter(|it| matches!(it.kind, EntryKind::Directory | EntryKind::Link));
+    let skills = wanted.filter(|it| files.exists(&entry_file(folder, &it.name)));
+    skills.map(|it| it.name.to_string()).collect()
+}
+
+pub(super) fn entry_file(folder: &str, name: &str) -> String {
+    paths::join(&paths::join(folder, name), ENTRY_FILE)
+}

@@ -1,0 +1,93 @@
+use crate::checks::{Check, Fix, Reporter, Rule};
+use crate::model::finding::Level;
+use crate::syntax::Span;
+use crate::syntax::script::{self, Language, Script, Syntax};
+
+pub(super) const RULE: Rule = Rule::new(
+    "script/broken-help",
+    Level::Warning,
+    include_str!("broken_help.md"),
+    CHECK,
+);
+const CHECK: Check = Check::Skill(|skill, _, report| super::each_with_level(skill, report, check));
+
+/// What Python's `%` takes between the sign and the letter, and the letters that accept argparse's table of values.
+const FLAGS: &str = " #+-.0123456789";
+const TEXT_LETTERS: [char; 3] = ['a', 'r', 's'];
+
+fn check(script: &Script, level: &dyn Fn() -> Level, report: &mut Reporter) {
+    if script.language != Language::Python || !may_have_one(script) || !script.imports("argparse") {
+        return;
+    }
+    for call in script
+        .calls()
+        .filter(|it| matches!(it.method, Some("add_argument" | "add_parser")))
+    {
+        let signs = call
+            .keyword("help")
+            .map(|it| bare_signs(&it))
+            .unwrap_or_default();
+        let Some(&first) = signs.first() else {
+            continue;
+        };
+        let after = script.source.text[first.end..].trim_start_matches(|c| FLAGS.contains(c));
+        let outcome = match signs.len() == 1 && after.starts_with(TEXT_LETTERS) {
+            true => "`--help` prints argparse's own data in its place",
+            false => "`--help` crashes",
+        };
+        let fix = signs
+            .iter()
+            .fold(Fix::titled("Write `%%`"), |fix, &span| fix.and(span, "%%"));
+        report
+            .at(
+                &script.source,
+                first,
+                format!("argparse takes this `%` for a format, so {outcome}."),
+            )
+            .level(level())
+            .subject(call.arguments.first().map_or("", script::text))
+            .help("Write `%%`.")
+            .fix(fix);
+    }
+}
+
+/// Most scripts have no `%` in the lines after a `help=`, and then need no parse.
+fn may_have_one(script: &Script) -> bool {
+    script.after_word("help").any(|rest| {
+        let near = &rest[..rest.floor_char_boundary(1000)];
+        near.trim_start().starts_with('=')
+            && near
+                .split("add_argument")
+                .next()
+                .is_some_and(|it| it.contains('%'))
+    })
+}
+
+/// Those of a literal text. In any other expression the script may format the text itself.
+fn bare_signs(node: &Syntax) -> Vec<Span> {
+    match &*node.kind() {
+        "parenthesized_expression" | "concatenated_string" | "string" => node
+            .named_children()
+            .filter(|it| it.kind() != "parenthesized_expression")
+            .flat_map(|it| bare_signs(&it))
+            .collect(),
+        "string_content" => {
+            let (text, start) = (script::text(node), script::span(node).start);
+            let mut signs = text.match_indices('%').map(|(at, _)| at);
+            let mut bare = Vec::new();
+            while let Some(at) = signs.next() {
+                let rest = &text[at + 1..];
+                let key = rest
+                    .strip_prefix('(')
+                    .map(|it| it.trim_start_matches(|c: char| c.is_ascii_alphabetic() || c == '_'));
+                if rest.starts_with('%') {
+                    signs.next();
+                } else if !key.is_some_and(|it| it.starts_with(')')) {
+                    bare.push(Span::new(start + at, start + at + 1));
+                }
+            }
+            bare
+        }
+        _ => Vec::new(),
+    }
+}
