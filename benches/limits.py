@@ -231,6 +231,26 @@ SHAPES: dict[str, tuple[int, Callable[[int], list[Files]]]] = {
         {"AGENTS.md": each(n, "Run /old-§.\n"), **many(n, ".claude/agents/a§.md", "---\nname: old-§\ndescription: Does it.\n---\n")},
         many(n, ".claude/agents/a§.md", "---\nname: new-§\ndescription: Does it.\n---\n")]),
     "Stale anchors": (1000, lambda n: [{"AGENTS.md": each(n, "[a](a.md#old-§)\n"), "a.md": each(n, "# Old §\n\n")}, {"a.md": each(n, "# New §\n\n")}]),
+    "Plugins released": (200, lambda n: [
+        market(each(n, '{"name":"p§","source":"./p/§","version":"1.0.0"}', ","), many(n, "p/§/agents/a.md", AGENT)),
+        market(each(n, '{"name":"q§","source":"./p/§","version":"0.9.0"}', ","), many(n, "p/new§/agents/a.md", AGENT))]),
+    "Plugins of one directory, edited": (200, lambda n: [
+        market(each(n, '{"name":"p§","source":"./","strict":false,"version":"1.0.0","skills":["./s/s§"]}', ","), many(n, "s/s§/SKILL.md", JOB)),
+        many(n, "s/s§/SKILL.md", JOB + "Go.\n")]),
+    "Agents left out of a list": (200, lambda n: [
+        {".claude-plugin/plugin.json": '{"name":"p","agents":[%s]}' % each(n, '"./agents/a§.md"', ","), **many(n, "agents/a§.md", AGENT)},
+        many(n, "agents/b§.md", AGENT.replace("a§", "b§"))]),
+    "Copies left behind": (200, lambda n: [
+        many(n, "skills/s§/SKILL.md", JOB) | many(n, ".claude/skills/s§/SKILL.md", JOB), many(n, "skills/s§/SKILL.md", JOB + "Go.\n")]),
+    "Skills of many plugins, edited": (200, lambda n: [
+        many(n, "plugins/p§/skills/s§/SKILL.md", JOB), many(n, "plugins/p§/skills/s§/SKILL.md", JOB + "Go.\n")]),
+    "Paths that break once installed": (500, lambda n: [{
+        SKILL: HEAD + each(n, "Run `python skills/a/scripts/§.py /Users/kim/§`, `./scripts/§.py -a` and read [it](../../§.md). "),
+        **many(n, "skills/a/scripts/§.py", "#!/bin/python\n"), **many(n, "§.md", "# §\n")}]),
+    "Rewritten text": (1000, lambda n: [{SKILL: HEAD + each(n, "`awk '{ n§ += $1 }' $ARGUMENTS` and !`command` ")}]),
+    "Hooks with loose paths": (200, lambda n: [{
+        ".claude-plugin/plugin.json": '{"name":"p"}', **many(n, "h/§.sh", "true\n"),
+        "hooks/hooks.json": '{"hooks":{"Stop":[{"hooks":[%s]}]}}' % each(n, '{"type":"command","command":"./h/§.sh ${CLAUDE_PLUGIN_ROOT}/h/§.sh"}', ",")}]),
     "Exported skills": (200, lambda n: [{
         "skills/.export-manifest.json": '{"exports":{%s}}' % each(n, '"s§":{"active_version":"1.0.0"}', ","),
         **many(n, "skills/s§/1.0.0/s§/SKILL.md", JOB)}]),

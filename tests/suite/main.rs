@@ -18,6 +18,7 @@ mod inventory;
 mod loadout;
 mod packaging;
 mod powers;
+mod publishing;
 mod readiness;
 mod readme;
 mod released;

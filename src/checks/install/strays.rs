@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use super::windows;
 use crate::hosts::common::package;
 use crate::hosts::common::published::Marketplace;
-use crate::hosts::common::skill::{ENTRY_FILE, is_among_exhibits};
+use crate::hosts::common::skill::ENTRY_FILE;
 use crate::hosts::loadout::{self, Filter, Reach};
 use crate::model::change::Changes;
 use crate::model::files::{EntryKind, Files};
@@ -83,7 +83,7 @@ impl Strays {
             {
                 strays.unportable.insert(name.to_owned());
             }
-            if reach.is_live(&path) && !is_among_exhibits(paths::parent(&path)) {
+            if reach.is_live(&path) && !package::is_among_exhibits(head, paths::parent(&path)) {
                 strays.suspects.push(path);
             }
         }

@@ -7,7 +7,8 @@ use std::collections::BTreeSet;
 
 use rayon::prelude::*;
 
-use crate::hosts::common::skill::{ENTRY_FILE, is_among_exhibits};
+use crate::hosts::common::package::is_among_exhibits;
+use crate::hosts::common::skill::ENTRY_FILE;
 use crate::hosts::loadout::Reach;
 use crate::model::files::{EntryKind, Files};
 use crate::text::paths::{self, FOREIGN};
@@ -58,7 +59,7 @@ pub(super) fn beside(reach: &Reach<'_>, skills: &BTreeSet<String>) -> Vec<String
         .collect();
     let is_live = |dir: &String| {
         let inside = paths::join(dir, "-");
-        !is_among_exhibits(dir)
+        !is_among_exhibits(files, dir)
             && reach.hiding(&inside, true).next().is_none()
             && !reach.filter.exclude.covers(dir)
     };

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use super::plugin::Plugin;
 use crate::hosts::Host;
+use crate::hosts::common::package::is_among_exhibits;
 use crate::hosts::common::published::Marketplace;
-use crate::hosts::common::skill::{ENTRY_FILE, is_among_exhibits, is_markdown};
+use crate::hosts::common::skill::{ENTRY_FILE, is_markdown};
 use crate::hosts::loadout::{Filter, Reach};
 use crate::model::change::Changes;
 use crate::model::files::{EntryKind, Files};
@@ -129,7 +130,7 @@ impl<'a> Survey<'a> {
             let [old, new] = [(sides[0], &old), (sides[1], &new)].map(|(files, by_root)| {
                 let above = paths::upwards(dir).filter_map(|root| by_root.get(root));
                 let mut plugins = Plugin::all_in(files, dir, &Vec::from_iter(above.flatten()));
-                plugins.retain(|it| !it.entries.is_empty() || !is_among_exhibits(dir));
+                plugins.retain(|it| !it.entries.is_empty() || !is_among_exhibits(files, dir));
                 plugins
             });
             for (old, new) in paired(old, new) {

@@ -50,6 +50,8 @@ pub(crate) enum Misplacement {
     AtTheTop,
     /// Directly in `skills`, beside other skills. This one loads, and they do not.
     HidesOthers,
+    /// Directly in `skills`, alone. It loads.
+    LeavesNoRoom,
 }
 
 pub(crate) fn is_at(files: &dyn Files, root: &str) -> bool {
@@ -90,7 +92,8 @@ pub(crate) fn misplacement(files: &dyn Files, root: &str, dir: &str) -> Option<M
         "" if files.exists(&skills) || Components::of_plugin(files, root).replaces("skills") => {
             Misplacement::AtTheTop
         }
-        "" | "skills" => return None,
+        "skills" => Misplacement::LeavesNoRoom,
+        "" => return None,
         _ if paths::within(".claude-plugin", inside) => Misplacement::InManifestFolder,
         _ if !inside.contains('/')
             && !inside.starts_with(['.', '_'])

@@ -9,6 +9,29 @@ use crate::text::paths;
 /// Where a skill keeps what it copies or shows.
 const SAMPLE_FOLDERS: [&str; 4] = ["assets", "examples", "references", "templates"];
 
+/// Folders of what a repository shows, as opposed to what it offers for installing.
+const EXHIBIT_FOLDERS: [&str; 13] = [
+    "demo",
+    "demos",
+    "doc",
+    "docs",
+    "evals",
+    "example",
+    "examples",
+    "sample",
+    "samples",
+    "snippets",
+    "template",
+    "templates",
+    "tutorials",
+];
+
+/// Whether `dir` lies among documentation or demonstrations. A plugin may well be called `docs`.
+pub(crate) fn is_among_exhibits(files: &dyn Files, dir: &str) -> bool {
+    paths::upwards(dir)
+        .any(|it| EXHIBIT_FOLDERS.contains(&paths::name(it)) && !loadout::is_plugin(files, it))
+}
+
 /// The entry file of the nearest skill whose directory holds `path`.
 pub(crate) fn holding(files: &dyn Files, path: &str) -> Option<String> {
     paths::ancestors(path).find_map(|dir| entry_in(files, dir))

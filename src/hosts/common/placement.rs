@@ -27,6 +27,7 @@ pub(crate) struct Placement {
     pub(crate) is_sub_document: bool,
     /// Whether it is a sample in another skill, which grants nothing unless a host loads it from there.
     pub(crate) is_sample: bool,
+    pub(super) is_among_exhibits: bool,
 }
 
 pub(super) fn of(files: &dyn Files, found: &Found) -> Placement {
@@ -72,6 +73,7 @@ pub(super) fn of(files: &dyn Files, found: &Found) -> Placement {
         plugin_root,
         is_sub_document: !is_direct && !dir.is_empty() && package::is_inside_one(files, dir),
         is_sample: found.is_sample && !is_direct,
+        is_among_exhibits: package::is_among_exhibits(files, dir),
     }
 }
 

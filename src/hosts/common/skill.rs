@@ -46,23 +46,6 @@ pub(crate) const KEYS: &[&str] = &[
     "command-arg-mode",
 ];
 
-/// Folders of what a repository shows, as opposed to what it offers for installing.
-const EXHIBIT_FOLDERS: [&str; 13] = [
-    "demo",
-    "demos",
-    "doc",
-    "docs",
-    "evals",
-    "example",
-    "examples",
-    "sample",
-    "samples",
-    "snippets",
-    "template",
-    "templates",
-    "tutorials",
-];
-
 #[derive(Debug)]
 pub(crate) struct Skill {
     /// The path of the entry file. It differs from the source's when that file is a link.
@@ -98,7 +81,7 @@ impl Skill {
 
     /// Whether it lies among documentation or demonstrations, where no host looks.
     pub(crate) fn is_exhibit(&self) -> bool {
-        self.placement.readers.all.is_empty() && is_among_exhibits(self.dir())
+        self.placement.readers.all.is_empty() && self.placement.is_among_exhibits
     }
 
     /// The field that the author meant as `key`, even if it is misspelt, so that one slip is one finding.
@@ -118,12 +101,6 @@ impl Skill {
             .filter(|source| is_markdown(&source.path));
         std::iter::once(&self.entry).chain(others)
     }
-}
-
-/// Whether `dir` lies among documentation or demonstrations.
-pub(crate) fn is_among_exhibits(dir: &str) -> bool {
-    dir.split('/')
-        .any(|folder| EXHIBIT_FOLDERS.contains(&folder))
 }
 
 /// Reads the skill into `unit`, with a reading for each host that takes grants from a skill.

@@ -99,6 +99,9 @@ fn python(node: Node<'_>, text: &str) -> Option<SyntaxError> {
     {
         return Some(at(node, "`print` needs parentheses"));
     }
+    if matches!(node.kind(), "expression_statement" | "return_statement") {
+        return cut_short(node, text);
+    }
     if !matches!(node.kind(), "module" | "block") {
         return None;
     }
@@ -126,6 +129,31 @@ fn python(node: Node<'_>, text: &str) -> Option<SyntaxError> {
         .into_iter()
         .find(|it| indent(it).is_some_and(|own| own != expected))?;
     Some(at(odd, "the indentation of this line matches no block"))
+}
+
+/// The grammar lets a statement that is not finished run on into the next line.
+fn cut_short(statement: Node<'_>, text: &str) -> Option<SyntaxError> {
+    if statement.start_position().row == statement.end_position().row {
+        return None;
+    }
+    let is_whole = |node: &Node<'_>| node.kind() == "string" || node.child_count() == 0;
+    let (mut depth, mut previous) = (0, None::<Node<'_>>);
+    for token in nodes(statement, |it| !is_whole(it)).filter(|it| is_whole(it) && !it.is_extra()) {
+        if let Some(previous) = previous.filter(|_| depth == 0)
+            && let Some(between) = text.get(previous.end_byte()..token.start_byte())
+            && between.contains('\n')
+            && !between.contains('\\')
+        {
+            return Some(at(
+                previous,
+                "the statement breaks off at the end of this line",
+            ));
+        }
+        depth += i32::from(matches!(token.kind(), "(" | "[" | "{"))
+            - i32::from(matches!(token.kind(), ")" | "]" | "}"));
+        previous = Some(token);
+    }
+    None
 }
 
 /// A word that closes nothing. The grammar takes it for a command.

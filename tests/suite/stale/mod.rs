@@ -8,29 +8,8 @@ mod paths;
 mod symbols;
 mod tasks;
 
+use crate::support::change::{Files, GONE, NOTHING, changed};
 use crate::support::{Repo, Run, skill, text};
-
-type Files<'a> = &'a [(&'a str, &'a str)];
-
-/// As a file's content: the change deletes it.
-const GONE: &str = "\0";
-const NOTHING: [&str; 0] = [];
-
-/// A repository that has `base` committed, and `head` written over it.
-fn changed(base: Files<'_>, head: Files<'_>) -> Repo {
-    let repo = Repo::new();
-    for (path, content) in base {
-        repo.write(path, content);
-    }
-    repo.write("README.md", "A project.\n").commit();
-    for &(path, content) in head {
-        match content {
-            GONE => repo.remove(path),
-            _ => repo.write(path, content),
-        };
-    }
-    repo
-}
 
 /// The messages of the new `stale/` findings.
 fn messages(run: &Run) -> Vec<String> {

@@ -1,5 +1,6 @@
 //! Small real repositories, and runs of the binary in them.
 
+pub(crate) mod change;
 pub(crate) mod git_server;
 pub(crate) mod server;
 pub(crate) mod tls;

@@ -50,6 +50,10 @@ fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
             "`claude-code` loads a `SKILL.md` at the top of a plugin only if the plugin has no other skills, so it does not load this one.",
             move_it,
         ),
+        Misplacement::LeavesNoRoom => (
+            "`claude-code` loads this `SKILL.md` directly in `skills`, but it will load no skill that is added beside it.",
+            format!("Move it to a folder of its own, such as {}.", code(&home)),
+        ),
         Misplacement::HidesOthers => (
             "With this `SKILL.md` directly in `skills`, `claude-code` takes that folder for one skill, and loads none of those in it.",
             format!("Move it to a folder of its own, such as {}.", code(&home)),
@@ -57,13 +61,19 @@ fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
     };
     // The installer takes a skill from the top of a repository, and that may be all that it is for.
     let is_for_the_installer = misplacement == Misplacement::AtTheTop && root.is_empty();
-    report
+    let finding = report
         .at(&skill.entry, skill.frontmatter.top(&skill.entry), message)
-        .help(help)
-        .level(if is_for_the_installer {
+        .help(help);
+    if misplacement == Misplacement::LeavesNoRoom {
+        finding.level(Level::Note).harms_no_host();
+    } else {
+        let level = if is_for_the_installer {
             Level::Note
         } else {
             Level::Warning
-        })
-        .data("hosts", [Host::ClaudeCode.name()]);
+        };
+        finding
+            .level(level)
+            .data("hosts", [Host::ClaudeCode.name()]);
+    }
 }

@@ -1,0 +1,287 @@
+//! Paths that lead somewhere in the checkout alone.
+
+use serde_json::json;
+
+use super::*;
+use crate::support::change::{GONE, NOTHING};
+
+const TIDY: (&str, &str) = ("plugins/docs/hooks/tidy.sh", "echo Tidied.\n");
+const FILL: (&str, &str) = ("plugins/docs/skills/pdf/scripts/fill.py", "print(1)\n");
+const SERVERS: &str = "plugins/docs/.mcp.json";
+const COMMAND: &str = "plugins/docs/commands/go.md";
+
+fn with_body(body: &str) -> Repo {
+    let base = [
+        FILL,
+        TIDY,
+        ("shared/style.md", "Be brief.\n"),
+        ("tools/lint.py", "pass\n"),
+    ];
+    shop(&base, &[(PDF, &skill("pdf", body))])
+}
+
+fn with_hook(command: &str) -> Repo {
+    shop(&[TIDY], &[(HOOKS, &hooks(command))])
+}
+
+#[test]
+fn text_may_not_leave_its_plugin() {
+    assert_told_apart(
+        "install/outside-path",
+        &[
+            "- [Style](../../../../shared/style.md)",
+            "Read `../../../ops/skills/deploy/SKILL.md`.",
+            "Run `python ${CLAUDE_PLUGIN_ROOT}/../../tools/lint.py`.",
+        ],
+        &[
+            "Read [it](../../hooks/tidy.sh).",
+            "See [the project](../../../../README.md).",
+            "Read [it](../../../gone.md).",
+            "Run `cd ../../../..`.",
+        ],
+        with_body,
+    );
+    let repo = shop(
+        &[("shared/style.md", "Be brief.\n")],
+        &[(COMMAND, "Follow [the style](../../../shared/style.md).\n")],
+    );
+    assert_eq!(levels("install/", &repo), ["warning"]);
+}
+
+#[test]
+fn a_lone_skill_that_leaves_its_folder_is_a_note_and_a_projects_may() {
+    let with = |path: &str, body: &str| {
+        changed(
+            &[("shared/style.md", "Be brief.\n")],
+            &[(path, &skill("a", body))],
+        )
+    };
+    assert_eq!(
+        levels(
+            "install/",
+            &with("skills/a/SKILL.md", "Read [it](../../shared/style.md).")
+        ),
+        ["note"]
+    );
+    assert_eq!(
+        levels(
+            "install/",
+            &with(
+                ".claude/skills/a/SKILL.md",
+                "Read [it](../../../shared/style.md)."
+            )
+        ),
+        NOTHING
+    );
+}
+
+#[test]
+fn a_hook_starts_its_plugins_files_at_the_plugin() {
+    let right = hooks(r#"sh "${CLAUDE_PLUGIN_ROOT}/hooks/tidy.sh" --all"#);
+    for written in [
+        "./hooks/tidy.sh",
+        "\"hooks/tidy.sh\"",
+        "tidy.sh",
+        "plugins/docs/hooks/tidy.sh",
+        "\"$CLAUDE_PROJECT_DIR/hooks/tidy.sh\"",
+    ] {
+        assert_eq!(
+            fixed(
+                "install/",
+                &with_hook(&format!("sh {written} --all")),
+                HOOKS
+            ),
+            right,
+            "{written}"
+        );
+    }
+    for sound in [
+        "./gradlew check",
+        "[ -f hooks/tidy.sh ] && sh hooks/tidy.sh",
+        "sh \"${CLAUDE_PLUGIN_ROOT:-.}/hooks/tidy.sh\"",
+    ] {
+        assert_eq!(levels("install/", &with_hook(sound)), NOTHING, "{sound}");
+    }
+    let project = changed(
+        &[("hooks/tidy.sh", "true\n")],
+        &[(".claude/settings.json", &hooks("sh ./hooks/tidy.sh"))],
+    );
+    assert_eq!(levels("install/", &project), NOTHING);
+}
+
+#[test]
+fn a_servers_argument_is_mended_without_quotes() {
+    let server =
+        |path: &str| json!({"mcpServers": {"a": {"command": "sh", "args": [path]}}}).to_string();
+    for written in [
+        "./hooks/tidy.sh",
+        "/Users/kim/kilns/plugins/docs/hooks/tidy.sh",
+    ] {
+        let repo = shop(&[TIDY], &[(SERVERS, &server(written))]);
+        assert_eq!(
+            fixed("install/", &repo, SERVERS),
+            server("${CLAUDE_PLUGIN_ROOT}/hooks/tidy.sh")
+        );
+    }
+}
+
+#[test]
+fn the_plugins_variable_needs_double_quotes_where_a_shell_splits_it() {
+    let right = hooks(r#"sh "${CLAUDE_PLUGIN_ROOT}/hooks/tidy.sh" || true"#);
+    for written in [
+        "${CLAUDE_PLUGIN_ROOT}/hooks/tidy.sh",
+        "'${CLAUDE_PLUGIN_ROOT}/hooks/tidy.sh'",
+    ] {
+        assert_eq!(
+            fixed(
+                "install/",
+                &with_hook(&format!("sh {written} || true")),
+                HOOKS
+            ),
+            right
+        );
+    }
+    for sound in [
+        "ROOT=${CLAUDE_PLUGIN_ROOT} true",
+        "sh \"$CLAUDE_PLUGIN_ROOT\"/hooks/tidy.sh",
+        "[[ -d ${CLAUDE_PLUGIN_ROOT} ]]",
+    ] {
+        assert_eq!(levels("install/", &with_hook(sound)), NOTHING, "{sound}");
+    }
+    let apart = hooks("sh").replace(
+        "\"sh\"",
+        r#""sh", "args": ["${CLAUDE_PLUGIN_ROOT}/hooks/tidy.sh"]"#,
+    );
+    assert_eq!(
+        levels("install/", &shop(&[TIDY], &[(HOOKS, &apart)])),
+        NOTHING
+    );
+}
+
+#[test]
+fn a_command_may_not_name_a_bundled_script_from_the_repository() {
+    assert_told_apart(
+        "install/repository-path",
+        &[
+            "Run `python plugins/docs/skills/pdf/scripts/fill.py`.",
+            "```sh\npython skills/pdf/scripts/fill.py a\npython skills/pdf/scripts/fill.py b\n```",
+            "Run `python .claude/skills/pdf/scripts/fill.py`.",
+            "Run `sh hooks/tidy.sh`.",
+        ],
+        &[
+            "Run `python scripts/fill.py`.",
+            "Run `python tools/lint.py`.",
+            "The source is `plugins/docs/skills/pdf/scripts/fill.py`.",
+            "```sh\ncd \"$ROOT\"\npython skills/pdf/scripts/fill.py\n```",
+            "In a clone, run `python plugins/docs/skills/pdf/scripts/fill.py`.",
+        ],
+        with_body,
+    );
+    let repo = with_body("Run `python plugins/docs/skills/pdf/scripts/fill.py`.");
+    assert_eq!(
+        fixed("install/", &repo, PDF),
+        skill("pdf", "Run `python scripts/fill.py`.")
+    );
+    let repo = shop(&[TIDY], &[(COMMAND, "Run `sh hooks/tidy.sh`.\n")]);
+    assert_eq!(
+        fixed("install/", &repo, COMMAND),
+        "Run `sh ${CLAUDE_PLUGIN_ROOT}/hooks/tidy.sh`.\n"
+    );
+}
+
+#[test]
+fn a_projects_own_skill_may_name_its_script_from_the_root() {
+    let page = skill("a", "Run `python .claude/skills/a/scripts/a.py`.");
+    let head = [
+        (".claude/skills/a/SKILL.md", &*page),
+        (".claude/skills/a/scripts/a.py", "pass\n"),
+    ];
+    assert_eq!(levels("install/", &changed(&[], &head)), NOTHING);
+}
+
+#[test]
+fn a_home_counts_if_it_is_someones_and_the_agent_is_sent_there() {
+    assert_told_apart(
+        "install/home-path",
+        &[
+            "Read `/home/kim/notes/style.md` first.",
+            "Run `python C:\\Users\\kim\\tools\\a.py`.",
+            "```sh\ncd /Users/kim/dev/kilns\n```",
+        ],
+        &[
+            "Read `/home/user/notes.md`.",
+            "Run `python /Users/<name>/a.py`.",
+            "Run `/home/node/app/start.sh`.",
+            "Read https://example.org/home/kim/a.md",
+            "Never run `/Users/kim/a.sh`.",
+            "The output:\n\n```\nWrote /Users/kim/a.pdf\n```",
+            "Read `~/notes.md`.",
+            "Call `GET /Users/42/orders`.",
+        ],
+        with_body,
+    );
+    assert_told_apart(
+        "install/home-path",
+        &[
+            r#"{"command": "notes", "env": {"DIR": "/Users/kim/notes"}}"#,
+            r#"{"command": "C:\\Users\\kim\\notes.exe"}"#,
+        ],
+        &[
+            r#"{"command": "docker", "args": ["run", "-w", "/home/kim/a", "notes"]}"#,
+            r#"{"command": "notes", "args": ["${HOME}/notes"]}"#,
+        ],
+        |server| {
+            changed(
+                &[],
+                &[(
+                    ".mcp.json",
+                    &format!(r#"{{"mcpServers": {{"a": {server}}}}}"#),
+                )],
+            )
+        },
+    );
+}
+
+#[test]
+fn an_agent_or_a_command_has_its_references_checked_as_a_skill_has() {
+    assert_told_apart(
+        "agent/broken-reference",
+        &[
+            "Read [the skill](../skills/gone/SKILL.md).",
+            "Read `${CLAUDE_PLUGIN_ROOT}/hooks/gone.md`.",
+            "```sh\nsh ${CLAUDE_PLUGIN_ROOT}/hooks/gone.sh\n```",
+        ],
+        &[
+            "Read [the skill](../skills/pdf/SKILL.md).",
+            "Read [your guide](docs/guide.md).",
+            "Run `scripts/test.sh`.",
+            "Write `${CLAUDE_PLUGIN_ROOT}/hooks/log.txt`.",
+        ],
+        |body| shop(&[TIDY], &[(COMMAND, body)]),
+    );
+    let repo = shop(&[], &[(COMMAND, "Read [it](../skills/PDF/SKILL.md).\n")]);
+    assert_eq!(
+        fixed("agent/", &repo, COMMAND),
+        "Read [it](../skills/pdf/SKILL.md).\n"
+    );
+
+    let repo = shop(
+        &[
+            TIDY,
+            (COMMAND, "Run `sh ${CLAUDE_PLUGIN_ROOT}/hooks/tidy.sh`.\n"),
+        ],
+        &[(TIDY.0, GONE), ("plugins/docs/tools/tidy.sh", TIDY.1)],
+    );
+    assert_eq!(
+        fixed("agent/", &repo, COMMAND),
+        "Run `sh ${CLAUDE_PLUGIN_ROOT}/tools/tidy.sh`.\n"
+    );
+    let local = changed(
+        &[("scripts/a.sh", "true\n")],
+        &[(
+            ".claude/commands/go.md",
+            "Run `scripts/b.sh`, and read [the guide](docs/guide.md).\n",
+        )],
+    );
+    assert_eq!(levels("agent/broken-reference", &local), ["error", "error"]);
+}

@@ -1,0 +1,245 @@
+//! Scripts that cannot start, and packages that hooks run.
+
+use super::*;
+use crate::support::change::{GONE, NOTHING};
+
+const TIDY: &str = "plugins/docs/hooks/tidy.sh";
+const FILL: &str = "plugins/docs/skills/pdf/scripts/fill.py";
+const DIRECTLY: &str = r#""${CLAUDE_PLUGIN_ROOT}/hooks/tidy.sh""#;
+
+#[test]
+fn text_that_starts_a_script_needs_it_executable() {
+    assert_told_apart(
+        "script/not-executable",
+        &[
+            "Run `./scripts/fill.py`.",
+            "Run `scripts/fill.py form.pdf`.",
+            "```sh\n\"${CLAUDE_SKILL_DIR}/scripts/fill.py\" --all\n```",
+        ],
+        &[
+            "Run `python scripts/fill.py`.",
+            "Run `scripts/fill.py`.",
+            "```sh\nchmod +x scripts/fill.py\n./scripts/fill.py\n```",
+            "```sh\nuv run \\\n  ./scripts/fill.py\n```",
+            "- `./scripts/fill.py` fills it in.",
+        ],
+        |body| {
+            shop(
+                &[(FILL, "#!/usr/bin/env python3\nprint(1)\n")],
+                &[(PDF, &skill("pdf", body))],
+            )
+        },
+    );
+}
+
+#[test]
+fn a_lost_bit_is_found_through_a_script_and_in_bin() {
+    let repo = shop(&[], &[(HOOKS, &hooks(DIRECTLY))]);
+    let (inner, tool) = ("plugins/docs/hooks/inner.sh", "plugins/docs/bin/tool");
+    repo.program(TIDY, "#!/bin/sh\n\"$(dirname \"$0\")/inner.sh\"\n")
+        .program(inner, "#!/bin/sh\n")
+        .program(tool, "#!/bin/sh\n");
+    assert_eq!(levels("script/", &repo), NOTHING);
+    repo.remove(inner)
+        .write(inner, "#!/bin/sh\n")
+        .remove(tool)
+        .write(tool, "#!/bin/sh\n");
+    assert_eq!(
+        levels("script/not-executable", &repo),
+        ["warning", "warning"]
+    );
+}
+
+#[test]
+fn a_guard_that_loses_its_bit_is_one_finding() {
+    let repo = shop(
+        &[],
+        &[(HOOKS, &hooks(DIRECTLY).replace("Stop", "PreToolUse"))],
+    );
+    repo.program(TIDY, "#!/bin/sh\n").commit();
+    let run = repo.remove(TIDY).write(TIDY, "#!/bin/sh\n").check_change();
+    assert_eq!(
+        (
+            said("power/new-hook", &run).len(),
+            said("script/", &run).len()
+        ),
+        (1, 0)
+    );
+}
+
+#[test]
+fn crlf_breaks_what_is_run_directly_or_by_a_shell() {
+    let repo = shop(&[], &[(HOOKS, &hooks(DIRECTLY))]);
+    repo.program(TIDY, "#!/bin/sh\r\necho Tidied.\r\n");
+    assert_eq!(fixed("script/", &repo, TIDY), "#!/bin/sh\necho Tidied.\n");
+    let head = [
+        (FILL, "#!/usr/bin/env python3\r\nprint(1)\r\n"),
+        (PDF, &*skill("pdf", "Run `python scripts/fill.py`.")),
+    ];
+    assert_eq!(levels("script/", &shop(&[], &head)), NOTHING);
+}
+
+#[test]
+fn a_checkout_that_turns_every_line_end_is_not_at_fault() {
+    let repo = shop(&[], &[(HOOKS, &(hooks(DIRECTLY) + "\r\n"))]);
+    repo.program(TIDY, "#!/bin/sh\r\necho Tidied.\r\n");
+    assert_eq!(said("script/", &repo.check(&[])), NOTHING);
+    assert_eq!(levels("script/", &repo), ["warning"]);
+}
+
+fn assert_parsed_as(extension: &str, faulty: &[&str], sound: &[&str]) {
+    let path = FILL.replace(".py", extension);
+    assert_told_apart("script/syntax-error", faulty, sound, |code| {
+        shop(&[(&path, "\n")], &[(&path, code)])
+    });
+}
+
+#[test]
+fn python_that_cannot_run_is_told_from_python_that_is_odd() {
+    assert_parsed_as(
+        ".py",
+        &[
+            "def a(:\n  pass\n",
+            "if a\n  b()\n",
+            "a = 1 +\nb()\n",
+            "a()\n  b()\n",
+            "def a():\nb()\n",
+            "if a:\n    b()\n  c()\n",
+            "print \"a\"\n",
+            "<<<<<<< HEAD\na = 1\n=======\na = 2\n>>>>>>> b\n",
+        ],
+        &[
+            "\u{feff}if a:\r\n\tb()\r\n",
+            "if a: b(); c()\n",
+            "a = 1 + \\\n  2\nb = \"\"\"\n\"\"\"\n",
+            "match a:\n    case [b, *_]: pass\n",
+            "def a[T](b: T):\n  # c\n    return f\"{b[\"d\"]}\"\n",
+            "a = (1,\n  2); b = 3",
+        ],
+    );
+}
+
+#[test]
+fn shell_counts_only_for_what_is_never_closed() {
+    assert_parsed_as(
+        ".sh",
+        &[
+            "if a; then\n  b\n",
+            "for a in b; do\n  echo done\n",
+            "a() {\n  b\n",
+            "a\nfi\n",
+            "echo \"a\nb\n",
+        ],
+        &[
+            "case $a in\n  *\"$b\"/*) c ;;\nesac\n",
+            "cat <<EOF\nif a\nEOF\n",
+            "echo '\"' fi\n",
+        ],
+    );
+}
+
+#[test]
+fn javascript_and_typescript_are_parsed() {
+    assert_parsed_as(
+        ".mjs",
+        &["function a() {\n", "a(1;\n"],
+        &["#!/usr/bin/env node\nawait a?.b;\n"],
+    );
+    assert_parsed_as(
+        ".ts",
+        &["const a: = 1;\n"],
+        &["const a = {} satisfies B<C>;\n"],
+    );
+}
+
+#[test]
+fn a_script_that_never_parsed_or_is_only_shown_is_left_alone() {
+    let template = "name = {{ name }} is\nprint(name)\nprint(name)\n";
+    assert_eq!(
+        levels(
+            "script/",
+            &shop(&[(FILL, template)], &[(FILL, &format!("{template}pass\n"))])
+        ),
+        NOTHING
+    );
+    assert_eq!(
+        levels(
+            "script/",
+            &shop(
+                &[(FILL, template)],
+                &[(FILL, GONE), (&FILL.replace("fill", "b"), template)]
+            )
+        ),
+        NOTHING
+    );
+    assert_told_apart(
+        "script/syntax-error",
+        &["scripts/a.py"],
+        &["templates/a.py", "assets/a.py", "tests/a.py"],
+        |path| {
+            shop(
+                &[],
+                &[(&format!("plugins/docs/skills/pdf/{path}"), template)],
+            )
+        },
+    );
+}
+
+#[test]
+fn a_bare_sign_in_help_is_doubled() {
+    let script = |help: &str| {
+        format!(
+            "import argparse\np = argparse.ArgumentParser(description='100%')\np.add_argument('-a', help={help})\n"
+        )
+    };
+    let with = |help: &str| {
+        shop(
+            &[(PDF, &skill("pdf", "Run `python scripts/fill.py`."))],
+            &[(FILL, &script(help))],
+        )
+    };
+    assert_told_apart(
+        "script/broken-help",
+        &[
+            "'in %'",
+            "('up to '\n  '5% of it')",
+            "f'{a}% (of it)'",
+            "'as %Y-%m'",
+        ],
+        &[
+            "'5%% of %(default)s'",
+            "'at most %d' % 5",
+            "f'{a % 2} or {b:.0%}'",
+            "'5%'.replace('%', '%%')",
+        ],
+        with,
+    );
+    assert_eq!(
+        fixed("script/", &with("'5% or 6%%, %(default)s'"), FILL),
+        script("'5%% or 6%%, %(default)s'")
+    );
+}
+
+#[test]
+fn a_hook_that_fetches_any_release_is_a_note() {
+    let with = |command: &str| {
+        changed(
+            &[(
+                "package.json",
+                r#"{"devDependencies": {"prettier": "3.0.0"}}"#,
+            )],
+            &[(".claude/settings.json", &hooks(command))],
+        )
+    };
+    assert_told_apart(
+        "content/unpinned-server",
+        &["npx -y tidy-up", "uvx ruff check", "npx prettier@latest ."],
+        &[
+            "npx -y tidy-up@1.2.3",
+            "npx prettier --write .",
+            "npx --no-install tidy-up",
+        ],
+        with,
+    );
+    assert_eq!(levels("content/", &with("npx -y tidy-up")), ["note"]);
+}
