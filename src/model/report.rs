@@ -29,7 +29,7 @@ pub(crate) struct Report {
     pub(crate) sources: Vec<Provenance>,
     /// The suppression comments that the change adds.
     pub(crate) added_suppressions: Vec<AddedSuppression>,
-    /// The plugins that the change adds, removes, gives another version, or adds skills to or takes them from.
+    /// The plugins that the change adds, removes, gives another name or version, or adds skills to or takes them from.
     pub(crate) releases: Vec<Release>,
     pub(crate) summary: Summary,
     /// The rules that the findings name, sorted by id.
@@ -167,6 +167,8 @@ pub(crate) struct Release {
     pub(crate) plugin: String,
     /// Its directory, which is empty at the top of the repository.
     pub(crate) path: String,
+    /// Its name in the base, if that is another.
+    pub(crate) renamed_from: Option<String>,
     pub(crate) added: bool,
     pub(crate) removed: bool,
     /// Its version in the base, if it has one.

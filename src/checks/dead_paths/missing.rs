@@ -158,17 +158,15 @@ fn is_a_real_link(page: &Page<'_>, mention: &Mention, intent: Intent, has_lookal
     }
 }
 
-/// Whether the link of a plugin's agent climbs to a folder that the plugin has, or starts at one that is for what ships.
+/// Whether the link of a plugin's agent climbs and stays in the plugin, or starts at a folder that is for what ships.
 fn leads_into_the_plugin(page: &Page<'_>, mention: &Mention) -> bool {
     if !mention.path.starts_with("../") {
         return folder(mention).is_some_and(holds_what_ships);
     }
     let target = paths::normalise(paths::parent(&page.source.path), &mention.path);
-    let inside = target
-        .as_deref()
-        .and_then(|it| paths::below(page.pages.dir, it));
-    let top = inside.and_then(|inside| inside.split_once('/'));
-    top.is_some_and(|(top, _)| has_folder(page, top))
+    target.is_some_and(|it| {
+        paths::below(page.pages.dir, &it).is_some_and(|inside| !references::is_common_file(inside))
+    })
 }
 
 /// Whether a code block runs a script that the skill should have.

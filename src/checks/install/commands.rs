@@ -7,6 +7,8 @@ use crate::hosts::Host;
 use crate::model::grant::{Command, Trigger};
 use crate::model::unit::Unit;
 use crate::syntax::Span;
+use crate::text::paths;
+use crate::text::phrase::lists;
 
 pub(super) const PLUGIN_ROOT: &str = "CLAUDE_PLUGIN_ROOT";
 
@@ -83,4 +85,15 @@ pub(super) fn with_word(mut fix: Fix, command: &Command, old: &str, path: &str) 
         }
     }
     (fix.edits.len() > edits).then_some(fix)
+}
+
+/// Whether a command's paths may be those of another machine.
+pub(super) fn is_remote(line: &str) -> bool {
+    let mut words = line.split(|c: char| c.is_whitespace() || "`'\"".contains(c));
+    words.any(|word| {
+        lists(
+            "adb docker docker-compose kubectl podman scp ssh wsl",
+            paths::name(word),
+        )
+    })
 }

@@ -7,6 +7,7 @@
 mod code;
 mod cues;
 mod intent;
+mod orders;
 mod verbs;
 mod words;
 
@@ -226,109 +227,6 @@ impl<'a> Passage<'a> {
         const DATA: [&str; 7] = ["json", "jsonc", "markdown", "md", "toml", "yaml", "yml"];
         self.line()
             .is_some_and(|line| DATA.contains(&line.language))
-    }
-
-    /// Whether the text around it says that it is for a copy of the repository, as its maintainers have.
-    pub(crate) fn speaks_of_a_checkout(&self) -> bool {
-        const CUES: [&str; 9] = [
-            "checkout",
-            "clone",
-            "cloned",
-            "contributing",
-            "maintainers",
-            "repo root",
-            "repository root",
-            "this repo",
-            "this repository",
-        ];
-        self.before.has(&CUES)
-            || self.after.has(&CUES)
-            || self.lead_in().has(&CUES)
-            || self.is_under(&CUES)
-    }
-
-    /// Whether it is shown as what not to write.
-    pub(crate) fn warns_against_it(&self) -> bool {
-        const CUES: [&str; 9] = [
-            "avoid",
-            "bad",
-            "don't",
-            "hardcode",
-            "hardcoded",
-            "incorrect",
-            "never",
-            "not",
-            "wrong",
-        ];
-        let bounds = self
-            .block
-            .filter(|_| self.is_fenced())
-            .map_or(self.window, |block| block.span);
-        let start = near(self.source, self.whole, bounds).start;
-        let above = self
-            .source
-            .slice(Span::new(start, self.whole.start.max(start)));
-        let mut words = above.split(|c: char| !c.is_alphabetic() && c != '\'');
-        above.contains(['❌', '✗'])
-            || words.any(|it| CUES.contains(&it.to_lowercase().as_str()))
-            || self.lead_in().has(&CUES)
-    }
-
-    /// What the command that holds it does with it. "Run `./a.sh`" is one too.
-    pub(crate) fn usage(&self) -> Option<Usage> {
-        let Some(line) = self.line() else {
-            let is_a_program = self.mention.path.starts_with("./") && self.link.is_none();
-            return (is_a_program && matches!(self.before.last(0), "run" | "execute"))
-                .then_some(Usage::Started);
-        };
-        let ordered = || {
-            let is_first = line.before.trim_matches(['`', '"', ' ']).is_empty();
-            (is_first && !self.is_fenced() && matches!(self.before.last(0), "run" | "execute"))
-                .then_some(Usage::Started)
-        };
-        let above = self
-            .source
-            .just_before(self.source.line_at(self.mention.span.start).start, 4);
-        let is_continued = above.trim_end().ends_with('\\');
-        line.usage().or_else(ordered).map(|usage| match usage {
-            Usage::Started if is_continued => Usage::Argument,
-            usage => usage,
-        })
-    }
-
-    /// Whether the sentence tells the reader, with no condition, to use what is named, which is a tool.
-    pub(crate) fn orders_its_use(&self) -> bool {
-        const DOUBTS: [&str; 22] = [
-            "available",
-            "avoid",
-            "caller",
-            "can't",
-            "cannot",
-            "don't",
-            "e.g.",
-            "example",
-            "if",
-            "instead of",
-            "may",
-            "never",
-            "no",
-            "not",
-            "orchestrator",
-            "parent",
-            "rather than",
-            "they",
-            "unless",
-            "user",
-            "will",
-            "without",
-        ];
-        let verb = self.before.last(usize::from(self.before.last(0) == "the"));
-        matches!(verb, "call" | "invoke" | "use" | "using" | "via" | "with")
-            && !self.is_fenced()
-            && !self.before.has(&DOUBTS)
-            && !self.after.has(&["available", "or", "unless"])
-            && !self.lead_in().has(&DOUBTS)
-            && !self.heading().has(&DOUBTS)
     }
 
     fn is_fenced(&self) -> bool {

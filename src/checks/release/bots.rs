@@ -122,10 +122,15 @@ fn bot(base: &dyn Files, path: &str) -> Option<String> {
     {
         text.push_str(&script.text);
     }
-    COMMITTERS
-        .iter()
-        .any(|it| text.contains(it))
-        .then_some(text)
+    if !COMMITTERS.iter().any(|it| text.contains(it)) {
+        return None;
+    }
+    for (command, file) in [("make ", "Makefile"), ("just ", "justfile")] {
+        if let Some(tasks) = read(base, file).filter(|_| text.contains(command)) {
+            text.push_str(&tasks.text);
+        }
+    }
+    Some(text)
 }
 
 /// Adds each string of `node` to `text`, on a line of its own.

@@ -8,6 +8,7 @@ mod bots;
 mod habit;
 mod insertion;
 mod plugin;
+mod plugin_change;
 mod report;
 mod rules;
 mod shelves;

@@ -1,5 +1,6 @@
 //! One published plugin on one side of a change: its manifests, and its entries in the marketplaces above it.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::version::Version;
@@ -103,21 +104,30 @@ impl Plugin {
         self.versions().into_iter().find(|it| it.file.is_claudes)
     }
 
-    /// Whether the file at `path`, which is loaded from its directory, is its own and not only a neighbour's.
-    pub(super) fn holds(&self, path: &str) -> bool {
-        let Some(entry) = self
+    /// The paths that its entry lists, if it shares its directory. With none listed, all of the directory is its own.
+    pub(super) fn share(&self) -> Option<Vec<String>> {
+        let entry = self
             .entries
             .iter()
-            .find(|it| it.is_claudes())
-            .filter(|_| self.shares_its_directory)
-        else {
-            return true;
-        };
-        let mut listed = LISTS
+            .find(|it| it.is_claudes() && self.shares_its_directory)?;
+        let listed = LISTS
             .iter()
-            .flat_map(|key| listed_paths(entry.node(), key, &self.dir))
-            .peekable();
-        listed.peek().is_none() || listed.any(|(_, own)| paths::within(&own, path))
+            .flat_map(|key| listed_paths(entry.node(), key, &self.dir));
+        Some(Vec::from_iter(listed.map(|(_, path)| path))).filter(|it| !it.is_empty())
+    }
+
+    /// The names of its skills, if only its entry's list says which of the directory's it has.
+    pub(super) fn listed_skills(&self) -> Option<BTreeSet<String>> {
+        let entry = self
+            .entries
+            .iter()
+            .find(|it| self.shares_its_directory || it.marketplace.root == self.dir)?;
+        let listed = listed_paths(entry.node(), "skills", &self.dir);
+        let names: BTreeSet<_> = listed
+            .map(|(_, path)| paths::name(&path).to_owned())
+            .collect();
+        let has_whole_folders = names.contains("skills") || names.contains("");
+        (!names.is_empty() && !has_whole_folders).then_some(names)
     }
 }
 

@@ -13,7 +13,10 @@ pub(crate) fn section(report: &Report) -> Section {
     let skills = |names: &[String]| short_list(names.iter().map(|name| code(name)), NAMED);
     let rows = report.releases.iter().map(|release| {
         [
-            code(&release.plugin),
+            match &release.renamed_from {
+                Some(old) => format!("{} → {}", code(old), code(&release.plugin)),
+                None => code(&release.plugin),
+            },
             versions(release),
             skills(&release.skills_added),
             skills(&release.skills_removed),

@@ -4,9 +4,13 @@
 //! skill, in each of their subdirectories, and in each plugin or package that a folder at the top holds.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
+use compact_str::CompactString;
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
+use super::habit;
 use crate::hosts::common::package::is_among_exhibits;
 use crate::hosts::common::skill::ENTRY_FILE;
 use crate::hosts::loadout::Reach;
@@ -18,8 +22,56 @@ use crate::text::phrase::lists;
 const CONTAINERS: &str =
     "adapters dist external_plugins hosts integrations packages platforms plugins providers";
 
-/// Those near any of `skills`, sorted.
-pub(super) fn beside(reach: &Reach<'_>, skills: &BTreeSet<String>) -> Vec<String> {
+/// Folders that keep skills as they once were.
+const ARCHIVES: &str = "archive archived backup deprecated legacy old versions";
+
+/// For each name, the folders near the changed skills that have a directory or a link of that name in the base.
+#[derive(Debug, Default)]
+pub(super) struct Shelves(FxHashMap<CompactString, Vec<Arc<str>>>);
+
+impl Shelves {
+    pub(super) fn near(base: &Reach<'_>, skills: &BTreeSet<String>) -> Self {
+        let mut shelves = Self::default();
+        for shelf in beside(base, skills).into_iter().map(Arc::<str>::from) {
+            for entry in base
+                .files
+                .list(&shelf)
+                .iter()
+                .filter(|it| it.kind != EntryKind::File)
+            {
+                shelves
+                    .0
+                    .entry(entry.name.clone())
+                    .or_default()
+                    .push(Arc::clone(&shelf));
+            }
+        }
+        shelves
+    }
+
+    /// Those other than `folder` that have `name`, sorted.
+    pub(super) fn holding<'a>(
+        &'a self,
+        name: &str,
+        folder: &'a str,
+    ) -> impl Iterator<Item = &'a str> + use<'a> {
+        let all = self.0.get(name).into_iter().flatten();
+        all.map(|it| &**it).filter(move |it| *it != folder)
+    }
+}
+
+/// Whether `folder` is one release's among several, or lies in an archive.
+pub(super) fn is_frozen(folder: &str) -> bool {
+    folder.split('/').any(|name| {
+        let is_a_version = name
+            .trim_start_matches('v')
+            .split('.')
+            .all(|it| it.parse::<u32>().is_ok());
+        is_a_version || lists(ARCHIVES, name.trim_start_matches(['.', '_']))
+    })
+}
+
+fn beside(reach: &Reach<'_>, skills: &BTreeSet<String>) -> Vec<String> {
     let files = reach.files;
     let folders: BTreeSet<_> = skills.iter().map(|dir| paths::parent(dir)).collect();
     if folders.is_empty() {
@@ -59,7 +111,8 @@ pub(super) fn beside(reach: &Reach<'_>, skills: &BTreeSet<String>) -> Vec<String
         .collect();
     let is_live = |dir: &String| {
         let inside = paths::join(dir, "-");
-        !is_among_exhibits(files, dir)
+        !is_frozen(dir)
+            && !is_among_exhibits(files, dir)
             && reach.hiding(&inside, true).next().is_none()
             && !reach.filter.exclude.covers(dir)
     };
@@ -75,14 +128,18 @@ fn subdirectories(files: &dyn Files, dir: &str) -> Vec<String> {
     wanted.map(|it| paths::join(dir, &it.name)).collect()
 }
 
-/// The names of what may be skills in `folder`.
-pub(super) fn names_in(files: &dyn Files, folder: &str) -> Vec<String> {
-    let entries = files.list(folder);
-    let wanted = entries
-        .iter()
-        .filter(|it| matches!(it.kind, EntryKind::Directory | EntryKind::Link));
-    let skills = wanted.filter(|it| files.exists(&entry_file(folder, &it.name)));
-    skills.map(|it| it.name.to_string()).collect()
+/// The names of the skills in a folder, without drafts.
+pub(super) struct Names(pub(super) Vec<String>);
+
+pub(super) fn names_in(files: &dyn Files, folder: &str) -> Arc<Names> {
+    files.memo().of(folder, || {
+        let entries = files.list(folder);
+        let wanted = entries
+            .iter()
+            .filter(|it| it.kind != EntryKind::File && !habit::is_draft(&it.name));
+        let skills = wanted.filter(|it| files.exists(&entry_file(folder, &it.name)));
+        Names(skills.map(|it| it.name.to_string()).collect())
+    })
 }
 
 pub(super) fn entry_file(folder: &str, name: &str) -> String {

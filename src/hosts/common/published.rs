@@ -8,19 +8,33 @@ use super::catalogue;
 use crate::hosts::claude_code::json_files::{self, MARKETPLACE_FILE, PLUGIN_FILE};
 use crate::hosts::{Host, loadout};
 use crate::model::files::Files;
-use crate::syntax::{Node, Source, json};
+use crate::syntax::{Node, Source, Value, json};
 use crate::text::paths;
 
 /// Each host's own manifests, from a plugin's directory.
-static MANIFESTS: LazyLock<Vec<&str>> = LazyLock::new(|| {
-    let layouts = Host::ALL.iter().filter_map(|host| host.profile().plugin);
-    let own = layouts
-        .flat_map(|it| it.manifests)
-        .filter(|it| !it.is_visit);
-    std::iter::once(PLUGIN_FILE)
-        .chain(own.map(|it| it.path))
-        .collect()
+static MANIFESTS: LazyLock<Vec<(Host, &str)>> = LazyLock::new(|| {
+    let mut all = vec![(Host::ClaudeCode, PLUGIN_FILE)];
+    for &host in Host::ALL {
+        let manifests = host
+            .profile()
+            .plugin
+            .into_iter()
+            .flat_map(|it| it.manifests);
+        all.extend(
+            manifests
+                .filter(|it| !it.is_visit)
+                .map(|it| (host, it.path)),
+        );
+    }
+    all
 });
+
+/// Whether the plugin in `dir` has a manifest that is written for `host`.
+pub(crate) fn has_manifest_for(files: &dyn Files, dir: &str, host: Host) -> bool {
+    MANIFESTS
+        .iter()
+        .any(|&(own, path)| own == host && files.has(dir, path))
+}
 
 /// A JSON file that describes a plugin or lists some.
 #[derive(Debug)]
@@ -41,7 +55,7 @@ impl Manifest {
         }
         let path = paths::join(dir, relative);
         let source = files.text(&path).ok()?;
-        let tree = json::parse_with_comments(&source).ok();
+        let tree = json::parse_with_comments(&source).ok().filter(Node::is_map);
         Some(Arc::new(Self {
             path,
             source,
@@ -59,11 +73,11 @@ pub(crate) fn manifests(files: &dyn Files, dir: &str) -> Vec<Arc<Manifest>> {
     let others: Vec<_> = folders
         .filter(|name| name.starts_with('.') && name.ends_with("-plugin"))
         .map(|name| format!("{name}/plugin.json"))
-        .filter(|path| !MANIFESTS.contains(&path.as_str()))
+        .filter(|path| MANIFESTS.iter().all(|(_, known)| known != path))
         .collect();
     let all = MANIFESTS
         .iter()
-        .copied()
+        .map(|(_, path)| *path)
         .chain(others.iter().map(String::as_str));
     let mut found: Vec<_> = all
         .filter_map(|relative| Manifest::read(files, dir, relative))
@@ -116,6 +130,14 @@ impl Marketplace {
             Some(Arc::new(marketplace))
         });
         Option::clone(&known)
+    }
+
+    /// If not, what it lists is unknown, and the format rules say why.
+    pub(crate) fn has_a_list(&self) -> bool {
+        self.file
+            .tree
+            .get("plugins")
+            .is_some_and(|it| matches!(it.value, Value::List(_)))
     }
 
     pub(crate) fn entries(&self) -> &[Node] {

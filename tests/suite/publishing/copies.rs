@@ -75,6 +75,15 @@ fn a_new_file_or_skill_is_missed_where_all_were_copied() {
         levels(RULE, both().write("skills/c/SKILL.md", skill("c", "Go."))),
         ["warning"]
     );
+    assert_eq!(levels(RULE, both().remove("skills/b")), ["warning"]);
+    assert_eq!(levels(RULE, both().remove("skills")), NOTHING);
+    assert_eq!(
+        levels(
+            RULE,
+            both().write("skills/a/agents/openai.yaml", "policy: {}\n")
+        ),
+        NOTHING
+    );
     let some = mirrored(
         &["skills", ".claude/skills"],
         &["a", "b"],
@@ -101,7 +110,13 @@ fn what_was_no_kept_copy_may_differ() {
     );
     assert_eq!(
         edit(mirrored(
-            &["skills", "examples/skills", "tests/skills"],
+            &[
+                "skills",
+                "examples/skills",
+                "v1/skills",
+                "archive/skills",
+                "tests/skills"
+            ],
             &["a"],
             &[]
         )),
@@ -166,4 +181,26 @@ fn an_edit_to_one_skill_reads_its_manifests_and_its_copy_and_no_other_skill() {
     );
     assert_eq!(said("release/", &run).len(), 2);
     assert_eq!(repo.check(&["--head", "HEAD"]).code, 3);
+}
+
+#[test]
+fn an_edit_to_another_plugin_is_only_suggested() {
+    let manifests = [
+        (MANIFEST, r#"{"name": "docs"}"#),
+        (
+            "plugins/ops/.claude-plugin/plugin.json",
+            r#"{"name": "ops"}"#,
+        ),
+    ];
+    let repo = mirrored(
+        &["plugins/docs/skills", "plugins/ops/skills"],
+        &["pdf"],
+        &manifests,
+    );
+    let mended = suggested(
+        RULE,
+        repo.edit(PDF, "First", "One"),
+        "plugins/ops/skills/pdf/SKILL.md",
+    );
+    assert_eq!(mended, repo.read(PDF));
 }

@@ -218,3 +218,16 @@ fn one_deleted_link_is_a_slip_and_all_of_them_are_a_decision() {
         NOTHING
     );
 }
+
+#[test]
+fn a_link_under_another_name_or_an_internal_skill_needs_no_more() {
+    let (repo, entry) = (linked(&["a", "b"]), ".agents/skills/c/SKILL.md");
+    repo.write(entry, skill("c", "Go."))
+        .link(".claude/skills/other", "../../.agents/skills/c");
+    assert_eq!(levels("release/", &repo), NOTHING);
+    let internal = skill("c", "Go.").replacen("name:", "metadata: {internal: true}\nname:", 1);
+    assert_eq!(
+        levels("release/", linked(&["a", "b"]).write(entry, internal)),
+        NOTHING
+    );
+}

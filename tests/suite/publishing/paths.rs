@@ -97,6 +97,7 @@ fn a_hook_starts_its_plugins_files_at_the_plugin() {
     }
     for sound in [
         "./gradlew check",
+        "docker run kiln sh hooks/tidy.sh",
         "[ -f hooks/tidy.sh ] && sh hooks/tidy.sh",
         "sh \"${CLAUDE_PLUGIN_ROOT:-.}/hooks/tidy.sh\"",
     ] {
@@ -148,6 +149,13 @@ fn the_plugins_variable_needs_double_quotes_where_a_shell_splits_it() {
     ] {
         assert_eq!(levels("install/", &with_hook(sound)), NOTHING, "{sound}");
     }
+    assert_eq!(
+        levels(
+            "install/",
+            &with_hook("bash -c 'sh ${CLAUDE_PLUGIN_ROOT}/hooks/tidy.sh'")
+        ),
+        ["warning"]
+    );
     let apart = hooks("sh").replace(
         "\"sh\"",
         r#""sh", "args": ["${CLAUDE_PLUGIN_ROOT}/hooks/tidy.sh"]"#,
@@ -170,12 +178,16 @@ fn a_command_may_not_name_a_bundled_script_from_the_repository() {
         ],
         &[
             "Run `python scripts/fill.py`.",
-            "Run `python tools/lint.py`.",
+            "Do not run `python skills/pdf/scripts/fill.py`.",
             "The source is `plugins/docs/skills/pdf/scripts/fill.py`.",
             "```sh\ncd \"$ROOT\"\npython skills/pdf/scripts/fill.py\n```",
             "In a clone, run `python plugins/docs/skills/pdf/scripts/fill.py`.",
         ],
         with_body,
+    );
+    assert_eq!(
+        levels("install/", &with_body("Run `python tools/lint.py`.")),
+        ["note"]
     );
     let repo = with_body("Run `python plugins/docs/skills/pdf/scripts/fill.py`.");
     assert_eq!(
@@ -216,6 +228,7 @@ fn a_home_counts_if_it_is_someones_and_the_agent_is_sent_there() {
             "Never run `/Users/kim/a.sh`.",
             "The output:\n\n```\nWrote /Users/kim/a.pdf\n```",
             "Read `~/notes.md`.",
+            "Open `/home/feed/trending` in the browser.",
             "Call `GET /Users/42/orders`.",
         ],
         with_body,

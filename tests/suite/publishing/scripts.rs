@@ -101,6 +101,7 @@ fn python_that_cannot_run_is_told_from_python_that_is_odd() {
         &[
             "def a(:\n  pass\n",
             "if a\n  b()\n",
+            "try:\n  a()\n",
             "a = 1 +\nb()\n",
             "a()\n  b()\n",
             "def a():\nb()\n",
@@ -111,6 +112,8 @@ fn python_that_cannot_run_is_told_from_python_that_is_odd() {
         &[
             "\u{feff}if a:\r\n\tb()\r\n",
             "if a: b(); c()\n",
+            "print(f'{a:=^60}')\n",
+            "def a():\n    return (b +\nc)\n",
             "a = 1 + \\\n  2\nb = \"\"\"\n\"\"\"\n",
             "match a:\n    case [b, *_]: pass\n",
             "def a[T](b: T):\n  # c\n    return f\"{b[\"d\"]}\"\n",
@@ -128,10 +131,12 @@ fn shell_counts_only_for_what_is_never_closed() {
             "for a in b; do\n  echo done\n",
             "a() {\n  b\n",
             "a\nfi\n",
+            "echo Don't panic\n",
             "echo \"a\nb\n",
         ],
         &[
             "case $a in\n  *\"$b\"/*) c ;;\nesac\n",
+            "exit 0\nif (\n",
             "cat <<EOF\nif a\nEOF\n",
             "echo '\"' fi\n",
         ],
@@ -147,8 +152,12 @@ fn javascript_and_typescript_are_parsed() {
     );
     assert_parsed_as(
         ".ts",
-        &["const a: = 1;\n"],
-        &["const a = {} satisfies B<C>;\n"],
+        &["function a(b: C) {\n"],
+        &[
+            "const a = {} satisfies B<C>;\n",
+            "export type * from 'a';\n",
+            "let a: import('b').C[] = [];\n",
+        ],
     );
 }
 
@@ -202,6 +211,7 @@ fn a_bare_sign_in_help_is_doubled() {
         "script/broken-help",
         &[
             "'in %'",
+            "f'{a:.0%}'",
             "('up to '\n  '5% of it')",
             "f'{a}% (of it)'",
             "'as %Y-%m'",
@@ -209,7 +219,7 @@ fn a_bare_sign_in_help_is_doubled() {
         &[
             "'5%% of %(default)s'",
             "'at most %d' % 5",
-            "f'{a % 2} or {b:.0%}'",
+            "f'{a % 2} or {b:.0%}%'",
             "'5%'.replace('%', '%%')",
         ],
         with,
@@ -242,4 +252,32 @@ fn a_hook_that_fetches_any_release_is_a_note() {
         with,
     );
     assert_eq!(levels("content/", &with("npx -y tidy-up")), ["note"]);
+}
+
+#[test]
+fn python_that_is_nested_without_end_is_a_gap() {
+    for level in ["(", "-", "a+", "lambda a, b: ", "a()."] {
+        let run = shop(&[], &[(FILL, &format!("x = {}1\n", level.repeat(20_000)))]).check_change();
+        let kinds: Vec<_> = run
+            .list("gaps")
+            .iter()
+            .map(|it| text(&it["kind"]).to_owned())
+            .collect();
+        assert_eq!(
+            (run.code, kinds),
+            (0, vec!["unparsed-script".to_owned()]),
+            "{level}"
+        );
+    }
+    for deep in ["-".repeat(1_900), "a+".repeat(900)] {
+        let run = shop(
+            &[],
+            &[(
+                FILL,
+                &format!("x = {deep}1\ny = [{}]\n", "(1, 2), ".repeat(5_000)),
+            )],
+        )
+        .check_change();
+        assert_eq!((said("script/", &run), run.list("gaps")), (vec![], vec![]));
+    }
 }

@@ -25,6 +25,15 @@ fn a_field_of_awk_counts_in_a_unit_that_takes_arguments() {
     let text = "Sum $ARGUMENTS: `awk '{ n += $1 * $12 }'`\n";
     let mended = fixed("install/", &shop(&[], &[(COMMAND, text)]), COMMAND);
     assert_eq!(mended, "Sum $ARGUMENTS: `awk '{ n += $(1) * $(12) }'`\n");
+    let meant = shop(
+        &[],
+        &[(COMMAND, "Show line $1 of $ARGUMENTS: `awk 'NR == $1'`\n")],
+    )
+    .check_change();
+    assert_eq!(
+        meant.only("install/positional-argument")["fix"]["safe"],
+        false
+    );
     for unexpanded in [
         AGENT,
         "plugins/docs/skills/pdf/notes.md",
@@ -83,12 +92,17 @@ fn an_order_to_use_a_tool_needs_that_tool() {
         "agent/unavailable-tool",
         &[
             "Use the Write tool to save it.",
+            "To check the build, use the Bash tool.",
             "1. Look it up with `WebSearch`.",
             "Fetch it using **WebFetch**. Then use WebFetch again.",
             "Call `mcp__github__get_issue`.",
         ],
         &[
             "Write the report.",
+            "Flag agents that use WebFetch.",
+            "Suggest using the Edit tool.",
+            "You get pages fetched with WebFetch.",
+            "Reviewers use the Bash tool.",
             "Use Bash scripts sparingly.",
             "Do not use the Write tool.",
             "If it is available, use WebFetch.",

@@ -253,7 +253,7 @@ fn the_summary_has_a_table_of_releases() {
     let releases = repo.check_change().list("releases");
     assert_eq!(
         releases[0],
-        json!({"plugin": "docs", "path": "plugins/docs", "added": false, "removed": false, "from": "1.1.0", "to": "1.2.0",
+        json!({"plugin": "docs", "path": "plugins/docs", "renamed_from": null, "added": false, "removed": false, "from": "1.1.0", "to": "1.2.0",
             "skills_added": ["sign"], "skills_removed": ["pdf"]})
     );
     let summary = repo
@@ -277,4 +277,79 @@ fn a_fix_is_not_held_back_by_the_release_that_it_asks_for() {
         ),
     ];
     assert!(fixed("stale/", &shop(&[(PDF, &page)], &head), PDF).contains("`ops:ship`"));
+}
+
+#[test]
+fn pre_releases_are_ordered_only_by_their_count() {
+    assert_told_apart(
+        "release/lowered-version",
+        &["1.0.0-rc8"],
+        &["1.0.0-rc10", "1.0.0-a1b2c3d", "1.0.0"],
+        |version| {
+            shop(
+                &[(MANIFEST, &manifest("1.0.0-rc9"))],
+                &[(MANIFEST, &manifest(version))],
+            )
+        },
+    );
+}
+
+#[test]
+fn another_plugin_in_the_same_change_is_no_successor() {
+    let head = [
+        (MARKETPLACE, &*marketplace(&[entry("docs"), entry("z")])),
+        ("plugins/ops", GONE),
+        (
+            "plugins/z/.claude-plugin/plugin.json",
+            r#"{"name": "ops2"}"#,
+        ),
+        ("plugins/z/commands/go.md", "Go.\n"),
+    ];
+    assert!(
+        suggested("release/missing-rename", &shop(&[], &head), MARKETPLACE)
+            .contains(r#""ops": null"#)
+    );
+}
+
+#[test]
+fn a_plugin_that_moves_or_is_reformatted_is_no_release() {
+    let moved = marketplace(&[
+        json!({"name": "docs", "source": "./more/docs"}),
+        entry("ops"),
+    ]);
+    let run = shop(&[], &[(MARKETPLACE, &moved)])
+        .rename("plugins/docs", "more/docs")
+        .check_change();
+    assert_eq!(
+        (said("release/", &run), run.list("releases")),
+        (vec![], vec![])
+    );
+    assert_eq!(
+        levels(
+            "release/",
+            &shop(&[], &[(MANIFEST, &manifest("1.1.0").replace(' ', "\n"))])
+        ),
+        NOTHING
+    );
+}
+
+#[test]
+fn a_skill_that_moves_between_entries_is_in_both_rows() {
+    let listed = |name: &str, skills: &[&str]| json!({"name": name, "source": "./", "strict": false, "skills": skills});
+    let [a, b, c] = ["./skills/a", "./skills/b", "./skills/c"];
+    let repo = changed(
+        &[(
+            MARKETPLACE,
+            &marketplace(&[listed("one", &[a, b]), listed("two", &[c])]),
+        )],
+        &[(
+            MARKETPLACE,
+            &marketplace(&[listed("one", &[a]), listed("two", &[b, c])]),
+        )],
+    );
+    let releases = repo.check_change().list("releases");
+    assert_eq!(
+        [&releases[0]["skills_removed"], &releases[1]["skills_added"]],
+        [&json!(["b"]); 2]
+    );
 }

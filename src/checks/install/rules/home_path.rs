@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use crate::checks::install::commands::PLUGIN_ROOT;
+use crate::checks::install::commands::{PLUGIN_ROOT, is_remote};
 use crate::checks::pages::{Pages, Search};
 use crate::checks::prose::{Intent, Usage};
 use crate::checks::{Check, Context, Fix, Reporter, Rule};
@@ -25,9 +25,6 @@ pub(super) const RULE: Rule = Rule::new(
 const NOBODY: &str = "admin administrator agent alice all app appuser azureuser bob circleci claude codespace coder default demo \
     deploy dev developer docker ec2-user example foo git gitpod jane jenkins john johndoe jovyan linuxbrew me myuser name node \
     nonroot oai pi public runner sandbox shared site someone test ubuntu user username vagrant vscode you";
-
-/// Programs whose paths may be those of another machine.
-const REMOTE: [&str; 5] = ["docker", "kubectl", "podman", "ssh", "wsl"];
 
 /// A path is read up to this many bytes.
 const LONGEST: usize = 1024;
@@ -72,10 +69,6 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
 
 /// The text of the unit that says what a host starts: a file of servers or hooks whole, and of others each command.
 fn configuration(unit: &Unit) -> Vec<Search<'_>> {
-    let is_remote = |line: &str| {
-        line.split_whitespace()
-            .any(|word| REMOTE.contains(&paths::name(word)))
-    };
     let commands: Vec<_> = unit
         .commands()
         .filter(|it| it.trigger != Trigger::Expansion)
@@ -125,6 +118,7 @@ fn homes(page: &Search<'_>) -> Vec<Span> {
             "Users" if root.len() < lead.len() && is_drive(root) => {
                 at - (lead.len() - root.len()) - 2
             }
+            "Users" if lead.ends_with("/mnt/c/") => at - "/mnt/c/".len(),
             "Users" if lead.ends_with('/') => at - 1,
             "Users" => continue,
             _ => at,
@@ -174,6 +168,10 @@ fn is_relied_on(page: &Search<'_>, span: Span, is_own: bool) -> bool {
         Span::new(page.source.line_at(span.start).start, span.start),
         LONGEST,
     );
+    // A site has routes that start like this too.
+    let written = page.source.slice(span);
+    let may_be_a_route =
+        written.starts_with("/home/") && !written.contains('.') && passage.usage().is_none();
     let is_used = match passage.intent() {
         Intent::Example | Intent::Record => false,
         Intent::Named => is_own,
@@ -184,9 +182,10 @@ fn is_relied_on(page: &Search<'_>, span: Span, is_own: bool) -> bool {
         }
     };
     is_used
+        && !may_be_a_route
         && !passage.hints_at_an_example()
         && !passage.warns_against_it()
-        && !REMOTE.iter().any(|it| line.contains(it))
+        && !is_remote(line)
 }
 
 /// The longest end of `path` that is a file in `dir` and has a folder in it.

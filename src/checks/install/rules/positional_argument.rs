@@ -41,6 +41,12 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
         return;
     };
     let source = prompt.entry;
+    // An author who numbers the arguments elsewhere may mean them here too.
+    let outside = AWK.replace_all(source.slice(prompt.frontmatter.body), "");
+    let is_positional = outside
+        .split('$')
+        .skip(1)
+        .any(|rest| rest.starts_with(['0', '1', '2', '3']));
     for found in AWK.captures_iter(source.slice(prompt.frontmatter.body)) {
         let program = found.get(1).map_or("", |it| it.as_str());
         let fields = fields(program);
@@ -70,7 +76,7 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
                 code(&format!("$({})", &first[1..]))
             ))
             .data("hosts", [Host::ClaudeCode.name()])
-            .fix(fix);
+            .fix(fix.only_if(!is_positional));
     }
 }
 
@@ -94,23 +100,31 @@ fn arguments(prompt: &Prompt<'_>) -> Option<usize> {
 /// Each `$` with a number that awk takes for a field. One in a string or a pattern is meant for the host.
 fn fields(program: &str) -> Vec<&str> {
     let mut found = Vec::new();
-    let mut is_in_string = false;
-    for (at, mark) in program.match_indices(['"', '$']) {
+    let mut closer = None;
+    for (at, mark) in program.match_indices(['"', '/', '$']) {
         let (before, rest) = (&program[..at], &program[at + 1..]);
-        if before.ends_with('\\') {
-            continue;
-        }
-        is_in_string ^= mark == "\"";
-        let digits = rest.bytes().take_while(u8::is_ascii_digit).count();
-        let after = &rest[digits..];
-        let is_in_pattern = before.ends_with(['/', '^']) && after.starts_with('/');
-        if mark == "$"
-            && digits > 0
-            && !is_in_string
-            && !is_in_pattern
-            && !after.starts_with(|c: char| c.is_alphabetic() || c == '_')
-        {
-            found.push(&program[at..=at + digits]);
+        // A slash after a value divides.
+        let opens = || {
+            mark == "\""
+                || before
+                    .trim_end_matches(' ')
+                    .chars()
+                    .next_back()
+                    .is_none_or(|c| "~(!&|,{};\n".contains(c))
+        };
+        match closer {
+            _ if before.ends_with('\\') => {}
+            Some(awaited) if awaited == mark => closer = None,
+            Some(_) => {}
+            None if mark != "$" => closer = opens().then_some(mark),
+            None => {
+                let digits = rest.bytes().take_while(u8::is_ascii_digit).count();
+                if digits > 0
+                    && !rest[digits..].starts_with(|c: char| c.is_alphabetic() || c == '_')
+                {
+                    found.push(&program[at..=at + digits]);
+                }
+            }
         }
     }
     found

@@ -21,6 +21,9 @@ const PROJECT_DIR: &str = "CLAUDE_PROJECT_DIR";
 
 fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
     for (command, root) in commands::of_plugin(unit, context) {
+        if commands::is_remote(&command.line) {
+            continue;
+        }
         let Some((file, origin)) = own_file(context.files, command, root) else {
             continue;
         };

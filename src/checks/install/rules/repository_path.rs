@@ -60,6 +60,7 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
                 || passage.follows_a_cd()
                 || passage.is_in_data()
                 || passage.speaks_of_a_checkout()
+                || passage.warns_against_it()
             {
                 continue;
             }
@@ -123,14 +124,34 @@ fn target(
                 || inside.starts_with("skills/")
                 || inside.starts_with("scripts/") && !pages.teaches_authoring()
         });
-    (is_own || is_the_plugins).then_some(target)
+    let is_left_behind = plugin.is_some_and(|root| !paths::within(root, &target));
+    (is_own || is_the_plugins || is_left_behind).then_some(target)
 }
 
 fn tell(pages: &Pages<'_>, page: &Search<'_>, target: &str, spans: &[Span], report: &mut Reporter) {
+    let written = page.source.slice(spans[0]);
+    // It may as well be a script that the plugin expects of its user's project.
+    if pages
+        .plugin
+        .is_some_and(|root| !paths::within(root, target))
+        && !paths::within(pages.dir, target)
+    {
+        let message = format!(
+            "{} is a script of this repository outside the plugin, so an install does not bring it.",
+            code(written)
+        );
+        report
+            .at(page.source, spans[0], message)
+            .level(Level::Note)
+            .subject(written)
+            .help("Move it into the plugin, unless the user's project is meant to have it.")
+            .data("reference", written)
+            .data("target", target);
+        return;
+    }
     let in_skill = pages.skill().and_then(|_| paths::below(pages.dir, target));
     let in_plugin = paths::below(pages.plugin.unwrap_or_default(), target).unwrap_or(target);
     let right = in_skill.map_or_else(|| format!("${{{PLUGIN_ROOT}}}/{in_plugin}"), str::to_owned);
-    let written = page.source.slice(spans[0]);
     let message = format!(
         "{} is found only from this checkout. Once the {} is installed, the agent runs the command in the user's project, and it fails.",
         code(written),

@@ -5,7 +5,7 @@ use crate::model::finding::Level;
 use crate::model::grant::Command;
 use crate::model::unit::Unit;
 use crate::syntax::Span;
-use crate::syntax::shell::{Pipeline, Reader, all_pipelines};
+use crate::syntax::shell::{Invocation, Pipeline, Reader, Word, all_pipelines};
 
 pub(super) const RULE: Rule = Rule::new(
     "install/unquoted-root",
@@ -26,13 +26,7 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
             continue;
         }
         let pipelines = Reader::for_text(&command.line).read(&command.line);
-        let simple = all_pipelines(&pipelines)
-            .into_iter()
-            .flat_map(Pipeline::commands);
-        let words: Vec<_> = simple
-            .filter(|it| !UNSPLIT.contains(&it.name()))
-            .flat_map(|it| &it.words)
-            .collect();
+        let words = words(&pipelines);
         let is_kept = command
             .files
             .iter()
@@ -52,7 +46,7 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
                 "`${CLAUDE_PLUGIN_ROOT}` has no quotes, so this hook fails for every user whose home has a space in its path.",
             )
         };
-        if spans.is_empty() {
+        if spans.is_empty() && !splits_in_a_shell(&pipelines) {
             continue;
         }
         let script = command.files.first().map_or("", |it| &it.written);
@@ -61,8 +55,31 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
             .subject(format!("{is_kept} {script}"))
             .help("Put the path in double quotes.")
             .data("hosts", [Host::ClaudeCode.name()])
-            .fix(fix(command, &spans));
+            .fix(fix(command, &spans).filter(|_| !spans.is_empty()));
     }
+}
+
+/// Whether the code that is given to `sh -c` has the variable without quotes of its own.
+fn splits_in_a_shell(pipelines: &[Pipeline]) -> bool {
+    let commands = all_pipelines(pipelines)
+        .into_iter()
+        .flat_map(Pipeline::commands);
+    let mut nested = commands.filter_map(|it| Invocation::of(&it.words).shell_code());
+    nested.any(|code| {
+        words(&Reader::for_text(&code).read(&code))
+            .iter()
+            .any(|it| it.splits(PLUGIN_ROOT))
+    })
+}
+
+fn words(pipelines: &[Pipeline]) -> Vec<&Word> {
+    let commands = all_pipelines(pipelines)
+        .into_iter()
+        .flat_map(Pipeline::commands);
+    commands
+        .filter(|it| !UNSPLIT.contains(&it.name()))
+        .flat_map(|it| &it.words)
+        .collect()
 }
 
 fn fix(command: &Command, spans: &[Span]) -> Option<Fix> {

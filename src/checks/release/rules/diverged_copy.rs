@@ -4,9 +4,10 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use crate::checks::content::Mask;
-use crate::checks::release::shelves::{entry_file, names_in};
+use crate::checks::release::shelves::{entry_file, is_frozen, names_in};
 use crate::checks::release::{bots, habit};
 use crate::checks::{Check, Fix, ForeignEdit, Reporter, Rule, RunContext};
+use crate::hosts::common::published;
 use crate::hosts::common::skill::ENTRY_FILE;
 use crate::model::change::Changes;
 use crate::model::files::{EntryKind, Files};
@@ -34,6 +35,14 @@ struct Mirroring {
     is_complete: bool,
 }
 
+/// What the change does to a skill.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Fate {
+    Added,
+    Edited,
+    Deleted,
+}
+
 /// A copy that has fallen behind, with the paths in it that now differ.
 struct Behind<'a> {
     dir: String,
@@ -47,75 +56,127 @@ fn check(run: &RunContext<'_>, report: &mut Reporter) {
     let mut habits = BTreeMap::new();
     // Each copy is named once, however many others have moved on without it.
     let mut told = FxHashSet::default();
-    for dir in &publishing.skills {
+    for dir in publishing
+        .skills
+        .iter()
+        .filter(|dir| !is_frozen(paths::parent(dir)))
+    {
         let (folder, name) = (paths::parent(dir), paths::name(dir));
         let entry = entry_file(folder, name);
-        if head.kind(&entry) != Some(EntryKind::File) || told.contains(dir) {
-            continue;
-        }
-        let is_new = !base.exists(&entry);
+        let fate = match (base.kind(&entry), head.kind(&entry)) {
+            _ if told.contains(dir) => continue,
+            (Some(_), Some(EntryKind::File)) => Fate::Edited,
+            (None, Some(EntryKind::File)) if !habit::is_draft(name) => Fate::Added,
+            // To give up a whole folder, or to link to the copy, is to end the mirroring.
+            (Some(EntryKind::File), None)
+                if !head.exists(dir) && head.exists(folder) && change.moved_to(dir).is_none() =>
+            {
+                Fate::Deleted
+            }
+            _ => continue,
+        };
+        // A folder that has every skill of this one has the first.
+        let names = (fate == Fate::Added).then(|| names_in(base, folder));
+        let known = names
+            .as_ref()
+            .and_then(|it| it.0.first())
+            .map_or(name, String::as_str);
         let mut behind = Vec::new();
-        for shelf in publishing.shelves.iter().filter(|shelf| *shelf != folder) {
+        for shelf in publishing.shelves.holding(known, folder) {
             let copy = paths::join(shelf, name);
-            let files = if is_new {
-                Vec::new()
-            } else {
-                differing(change, dir, &copy)
-            };
-            let is_lacking =
-                is_new && !habit::is_draft(name) && !head.exists(&copy) && !base.exists(&copy);
-            if files.is_empty() && !is_lacking || told.contains(&copy) {
+            if told.contains(&copy) {
                 continue;
             }
-            let habit = habits
-                .entry((folder, shelf))
-                .or_insert_with(|| mirroring(base, folder, shelf));
-            if habit.is_kept_up
-                && (habit.is_complete || !is_new)
-                && !bots::keep_up(base, shelf, &["skill"])
-            {
+            let files = if fate == Fate::Edited {
+                differing(change, dir, &copy)
+            } else {
+                Vec::new()
+            };
+            let is_behind = match fate {
+                Fate::Edited => !files.is_empty(),
+                Fate::Added => !head.exists(&copy) && !base.exists(&copy) && head.exists(shelf),
+                Fate::Deleted => head.exists(&entry_file(shelf, name)),
+            };
+            let mut is_mirrored = || {
+                let habit = habits
+                    .entry((folder, shelf))
+                    .or_insert_with(|| mirroring(base, folder, shelf));
+                habit.is_kept_up
+                    && (habit.is_complete || fate == Fate::Edited)
+                    && (fate != Fate::Deleted
+                        || names_in(base, shelf).0.len() == names_in(base, folder).0.len())
+            };
+            if is_behind && is_mirrored() && !bots::keep_up(base, shelf, &["skill"]) {
                 told.insert(copy.clone());
                 behind.push(Behind { dir: copy, files });
             }
         }
-        if behind.is_empty() {
-            continue;
+        if !behind.is_empty() {
+            tell(change, dir, fate, behind, report);
         }
-        let copies = short_list(behind.iter().map(|it| code(&it.dir)), 3);
-        let finding = match behind[0].files.first() {
-            None => {
-                let message = format!(
-                    "There is no copy of {} at {copies}, though every other skill of {} has one there.",
-                    code(name),
-                    code(folder)
-                );
-                report
-                    .location(super::top_of(head, &entry), message)
-                    .help("Copy it, or run the script that does.")
-            }
-            Some(_) => {
-                let mut files: Vec<_> = behind.iter().flat_map(|it| &it.files).copied().collect();
-                files.sort_by_key(|path| (*path != ENTRY_FILE, *path));
-                files.dedup();
-                let message = format!(
-                    "After this change {} differs from {copies} in {}. They were alike before.",
-                    code(dir),
-                    short_list(files.iter().map(|it| code(it)), 3)
-                );
-                report
-                    .location(
-                        first_edit(change, &paths::join(dir, files[0]), &entry),
-                        message,
-                    )
-                    .help("Make the same change in each copy, or run the script that does.")
-                    .fix(fix(change, dir, &behind))
-            }
-        };
-        finding.subject(dir).data(
+    }
+}
+
+fn tell(
+    change: &dyn Changes,
+    dir: &str,
+    fate: Fate,
+    behind: Vec<Behind<'_>>,
+    report: &mut Reporter,
+) {
+    let (head, entry) = (change.head(), paths::join(dir, ENTRY_FILE));
+    let copies = short_list(behind.iter().map(|it| code(&it.dir)), 3);
+    let mut files: Vec<_> = behind.iter().flat_map(|it| &it.files).copied().collect();
+    files.sort_by_key(|path| (*path != ENTRY_FILE, *path));
+    files.dedup();
+    let (location, message) = match fate {
+        Fate::Added => (
+            super::top_of(head, &entry),
+            format!(
+                "There is no copy of {} at {copies}, though every other skill of {} has one there.",
+                code(paths::name(dir)),
+                code(paths::parent(dir))
+            ),
+        ),
+        Fate::Deleted => (
+            super::top_of(head, &paths::join(&behind[0].dir, ENTRY_FILE)),
+            format!(
+                "This change deletes {} and leaves {copies}. Their folders had the same skills before.",
+                code(dir)
+            ),
+        ),
+        Fate::Edited => (
+            first_edit(change, &paths::join(dir, files[0]), &entry),
+            format!(
+                "After this change {} differs from {copies} in {}. They were alike before.",
+                code(dir),
+                short_list(files.iter().map(|it| code(it)), 3)
+            ),
+        ),
+    };
+    // Two plugins that had one skill may mean to go their own ways.
+    let holder = |skill: &'_ str| paths::parent(paths::parent(skill)).to_owned();
+    let name = |skill: &str| {
+        published::manifests(head, &holder(skill))
+            .iter()
+            .find_map(|it| Some(it.tree.text("name")?.to_owned()))
+    };
+    let own = name(dir);
+    let is_one_plugin = behind.iter().all(|it| {
+        own.as_ref()
+            .zip(name(&it.dir))
+            .is_none_or(|(own, other)| *own == other)
+    });
+    let fix = fix(change, dir, &behind).filter(|_| fate == Fate::Edited);
+    report
+        .location(location, message)
+        .subject(dir)
+        .help("Make the same change in each copy, or run the script that does.")
+        .fix(fix.map(|fix| fix.only_if(is_one_plugin)))
+        .data(
             "copies",
             Vec::from_iter(behind.into_iter().map(|it| it.dir)),
         );
-    }
 }
 
 /// The changed files of `dir` that `copy` had alike, and now has otherwise. None, if `copy` was no copy or is gone.
@@ -137,7 +198,8 @@ fn differing<'a>(change: &'a dyn Changes, dir: &str, copy: &str) -> Vec<&'a str>
         let twin = paths::join(copy, inside);
         let was_alike = match file.before {
             Some(_) => are_alike(base, &file.path, &twin),
-            None => had_the_same_files(),
+            // That file is Codex's alone.
+            None => had_the_same_files() && inside != "agents/openai.yaml",
         };
         (was_alike && !are_alike(head, &file.path, &twin)).then_some(inside)
     });
@@ -156,9 +218,7 @@ fn are_alike(files: &dyn Files, a: &str, b: &str) -> bool {
 
 fn mirroring(base: &dyn Files, folder: &str, shelf: &str) -> Mirroring {
     let has_a_copy = |name: &String| base.kind(&entry_file(shelf, name)) == Some(EntryKind::File);
-    let names = base
-        .memo()
-        .of(folder, || SkillNames(names_in(base, folder)));
+    let names = names_in(base, folder);
     let shared = names.0.iter().filter(|name| has_a_copy(name));
     let alike: Vec<_> = shared
         .map(|name| are_alike(base, &entry_file(folder, name), &entry_file(shelf, name)))
@@ -169,8 +229,6 @@ fn mirroring(base: &dyn Files, folder: &str, shelf: &str) -> Mirroring {
         is_complete: is_a_habit && alike.len() > 1 && alike.len() == names.0.len(),
     }
 }
-
-struct SkillNames(Vec<String>);
 
 /// The first line that the change edits in `path`, where a review comment can stand.
 fn first_edit(change: &dyn Changes, path: &str, entry: &str) -> Location {

@@ -42,6 +42,10 @@ fn check(run: &RunContext<'_>, report: &mut Reporter) {
         else {
             continue;
         };
+        // `release/lowered-version` has the remedy for that.
+        if was(lead).and_then(|was| version::compare(&lead.text, was)) == Some(Ordering::Less) {
+            continue;
+        }
         let behind: Vec<_> = now
             .iter()
             .filter(|it| was(it) == was(lead) && it.text != lead.text)
@@ -69,9 +73,7 @@ fn check(run: &RunContext<'_>, report: &mut Reporter) {
             conjugated("say[s]", left.len()),
             short_list(texts, 3)
         );
-        let is_raised =
-            was(lead).and_then(|was| version::compare(&lead.text, was)) != Some(Ordering::Less);
-        let is_plain = is_raised && behind.iter().all(|it| was(it) == Some(&it.text));
+        let is_plain = behind.iter().all(|it| was(it) == Some(&it.text));
         report
             .at(&lead.file.source, lead.span, message)
             .subject(&new.name)

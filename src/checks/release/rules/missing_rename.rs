@@ -8,6 +8,7 @@ use crate::hosts::common::published::Marketplace;
 use crate::model::change::Changes;
 use crate::model::finding::Level;
 use crate::syntax::{Field, Node, Span};
+use crate::text::paths;
 use crate::text::phrase::{code, short_list};
 
 pub(super) const RULE: Rule = Rule::new(
@@ -94,7 +95,7 @@ fn marketplace(both: &MarketplaceChange, change: &dyn Changes, report: &mut Repo
             continue;
         };
         let dir = old.directory_of(entry);
-        let moved_to = || arrivals.get(&change.moved_to(dir.as_deref()?)?);
+        let moved_to = || arrivals.get(&new_place(change, dir.as_deref()?)?);
         let successor = origin(old, entry)
             .and_then(|it| arrivals.get(&it))
             .or_else(moved_to);
@@ -183,6 +184,19 @@ fn marketplace(both: &MarketplaceChange, change: &dyn Changes, report: &mut Repo
             .data("plugins", forgotten)
             .help("Keep the old entries, and end each chain at a listed plugin or at `null`.");
     }
+}
+
+/// Where the plugin in `dir` went. Any two manifests are much alike, so most of its other files must have gone there too.
+fn new_place(change: &dyn Changes, dir: &str) -> Option<String> {
+    let parts = change
+        .below(dir)
+        .iter()
+        .filter(|it| paths::name(&it.path) != "plugin.json");
+    let (moved, gone): (Vec<_>, Vec<_>) =
+        parts.partition(|it| change.renamed_to(&it.path).is_some());
+    change
+        .moved_to(dir)
+        .filter(|_| moved.len() >= gone.len().max(1))
 }
 
 /// Where an entry's plugin comes from, whichever commit that is pinned to.

@@ -1,4 +1,7 @@
-use crate::checks::release::{bots, version};
+use std::cmp::Ordering;
+
+use crate::checks::release::bots;
+use crate::checks::release::version::{self, Version};
 use crate::checks::{Check, Reporter, Rule, RunContext};
 use crate::hosts::Host;
 use crate::model::finding::Level;
@@ -38,8 +41,20 @@ fn check(run: &RunContext<'_>, report: &mut Reporter) {
             code(&now.text),
             short_list(edited, 2)
         );
-        let next = version::next(&now.text);
         let versions = new.versions();
+        // The author may have raised it where that has no effect.
+        let is_ahead = |it: &&Version| {
+            version::compare(&it.text, &now.text) == Some(Ordering::Greater)
+                && old
+                    .versions()
+                    .iter()
+                    .any(|was| was.file.path == it.file.path && was.text == now.text)
+        };
+        let next = versions
+            .iter()
+            .find(is_ahead)
+            .map(|it| it.text.clone())
+            .or_else(|| version::next(&now.text));
         let alike = versions.iter().filter(|it| it.text == now.text);
         let raise = next
             .as_deref()

@@ -1,9 +1,11 @@
 use std::collections::BTreeMap;
 
-use crate::checks::release::shelves::{entry_file, names_in};
+use rustc_hash::FxHashSet;
+
+use crate::checks::release::shelves::{Shelves, entry_file, names_in};
 use crate::checks::release::{bots, habit};
 use crate::checks::{Check, Reporter, Rule, RunContext};
-use crate::model::files::Files;
+use crate::model::change::Changes;
 use crate::model::finding::Level;
 use crate::text::paths;
 use crate::text::phrase::{code, list, shell_word};
@@ -24,32 +26,28 @@ fn check(run: &RunContext<'_>, report: &mut Reporter) {
         let (folder, name) = (paths::parent(dir), paths::name(dir));
         let entry = entry_file(folder, name);
         let loses_a_link = || {
-            change.removes_anything()
-                && publishing
-                    .shelves
-                    .iter()
-                    .any(|it| change.touches(&paths::join(it, name)))
+            publishing
+                .shelves
+                .holding(name, folder)
+                .any(|it| change.touches(&paths::join(it, name)))
         };
         if !head.exists(&entry) || habit::is_draft(name) || base.exists(&entry) && !loses_a_link() {
             continue;
         }
-        let shelves = linking.entry(folder).or_insert_with(|| {
-            let names = names_in(base, folder);
-            let all = publishing.shelves.iter().map(String::as_str);
-            // A folder that the change empties is given up, and has not fallen behind.
-            let is_kept = |shelf: &str| {
-                names
-                    .iter()
-                    .any(|name| is_linked(head, shelf, folder, name))
-            };
-            Vec::from_iter(
-                all.filter(|shelf| links_all(base, shelf, folder, &names) && is_kept(shelf)),
-            )
-        });
-        let is_lacking = |shelf: &&&str| {
-            !head.exists(&entry_file(shelf, name)) && !bots::keep_up(base, shelf, &["skill"])
+        let shelves = linking
+            .entry(folder)
+            .or_insert_with(|| linking_all(change, &publishing.shelves, folder));
+        let is_lacking = |shelf: &&Linking<'_>| {
+            !shelf.targets.contains(&entry)
+                && !head.exists(&entry_file(shelf.path, name))
+                && !bots::keep_up(base, shelf.path, &["skill"])
         };
-        let lacking: Vec<_> = shelves.iter().filter(is_lacking).copied().collect();
+        let mut lacking: Vec<_> = shelves
+            .iter()
+            .filter(is_lacking)
+            .map(|it| it.path)
+            .collect();
+        lacking.retain(|_| !habit::is_internal(head, dir));
         let Some(first) = lacking.first() else {
             continue;
         };
@@ -73,18 +71,43 @@ fn check(run: &RunContext<'_>, report: &mut Reporter) {
     }
 }
 
-fn links_all(base: &dyn Files, shelf: &str, folder: &str, names: &[String]) -> bool {
-    let mut names = names
-        .iter()
-        .filter(|name| !habit::is_draft(name))
-        .peekable();
-    shelf != folder
-        && names.peek().is_some()
-        && names.all(|name| is_linked(base, shelf, folder, name))
+/// A folder of links.
+struct Linking<'a> {
+    path: &'a str,
+    /// The entry files that it leads to in the head, under any name.
+    targets: FxHashSet<String>,
 }
 
-fn is_linked(files: &dyn Files, shelf: &str, folder: &str, name: &str) -> bool {
-    files
-        .file_at(&entry_file(shelf, name))
-        .is_ok_and(|real| real == entry_file(folder, name))
+/// The folders that had a link to every skill of `folder`, and that the change does not give up.
+fn linking_all<'a>(
+    change: &dyn Changes,
+    shelves: &'a Shelves,
+    folder: &'a str,
+) -> Vec<Linking<'a>> {
+    let (base, head) = (change.base(), change.head());
+    let names = &names_in(base, folder).0;
+    let mut found = Vec::new();
+    for path in names
+        .iter()
+        .take(1)
+        .flat_map(|name| shelves.holding(name, folder))
+    {
+        let is_linked = |name: &String| {
+            base.file_at(&entry_file(path, name))
+                .is_ok_and(|real| real == entry_file(folder, name))
+        };
+        // One link in a plugin borrows a skill, and shows no habit.
+        let is_a_habit = names.len() > 1 || path.starts_with('.');
+        if is_a_habit && names.iter().all(is_linked) {
+            let entries = head.list(path);
+            let targets: FxHashSet<_> = entries
+                .iter()
+                .filter_map(|it| head.file_at(&entry_file(path, &it.name)).ok())
+                .collect();
+            if targets.iter().any(|it| paths::within(folder, it)) {
+                found.push(Linking { path, targets });
+            }
+        }
+    }
+    found
 }

@@ -110,7 +110,7 @@ impl Listing<'_> {
     ) -> Vec<String> {
         let [before, now] = &self.paths;
         // With no list left, the default folder counts again.
-        if self.lists.is_empty() {
+        if now.is_empty() {
             return Vec::new();
         }
         let item_of = |path: &'p String| match key {
@@ -129,6 +129,7 @@ impl Listing<'_> {
                 && !covers(now, item)
                 && is_item(change.head(), key, item)
         });
+        items.retain(|item| before.contains(item) || !habit::is_internal(change.head(), item));
         if items.is_empty()
             || bots::keep_up(change.base(), &self.file.path, &["manifest", "marketplace"])
         {

@@ -166,13 +166,21 @@ fn is_expected(both: &MarketplaceChange, change: &dyn Changes, dir: &str) -> boo
         IsListed(habit::holds(judged))
     });
     // A marketplace may be for the plugins that have its host's manifest, and a plugin may be for another host alone.
-    let is_anothers = both.new.host == Host::ClaudeCode
-        && !change.head().has(dir, ".claude-plugin")
-        && !published::manifests(change.head(), dir).is_empty();
+    let (head, host) = (change.head(), both.new.host);
+    let is_anothers = || {
+        let is_usual = host == Host::ClaudeCode
+            || both
+                .old
+                .directories()
+                .any(|it| published::has_manifest_for(base, it, host));
+        is_usual
+            && !published::has_manifest_for(head, dir, host)
+            && !published::manifests(head, dir).is_empty()
+    };
     dir != both.old.root
         && !habit::is_draft(paths::name(dir))
         && is_listed.0
-        && !is_anothers
+        && !is_anothers()
         && !bots::keep_up(base, path, &["marketplace"])
 }
 

@@ -35,9 +35,9 @@ fn check(script: &Script, level: &dyn Fn() -> Level, report: &mut Reporter) {
             true => "`--help` prints argparse's own data in its place",
             false => "`--help` crashes",
         };
-        let fix = signs
-            .iter()
-            .fold(Fix::titled("Write `%%`"), |fix, &span| fix.and(span, "%%"));
+        let fix = signs.iter().fold(Fix::titled("Write `%%`"), |fix, &span| {
+            fix.and(span, if span.start == span.end { "%" } else { "%%" })
+        });
         report
             .at(
                 &script.source,
@@ -71,9 +71,21 @@ fn bare_signs(node: &Syntax) -> Vec<Span> {
             .filter(|it| it.kind() != "parenthesized_expression")
             .flat_map(|it| bare_signs(&it))
             .collect(),
+        // `{share:.0%}` gives a text that ends in the sign.
+        "interpolation"
+            if ends_in_a_sign(node)
+                && !node
+                    .next()
+                    .is_some_and(|it| script::text(&it).starts_with('%')) =>
+        {
+            vec![Span::point(script::span(node).end)]
+        }
         "string_content" => {
             let (text, start) = (script::text(node), script::span(node).start);
             let mut signs = text.match_indices('%').map(|(at, _)| at);
+            if text.starts_with('%') && node.prev().is_some_and(|it| ends_in_a_sign(&it)) {
+                signs.next();
+            }
             let mut bare = Vec::new();
             while let Some(at) = signs.next() {
                 let rest = &text[at + 1..];
@@ -90,4 +102,8 @@ fn bare_signs(node: &Syntax) -> Vec<Span> {
         }
         _ => Vec::new(),
     }
+}
+
+fn ends_in_a_sign(node: &Syntax) -> bool {
+    node.kind() == "interpolation" && script::text(node).ends_with("%}")
 }

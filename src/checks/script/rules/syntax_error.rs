@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 
 use crate::checks::{Check, Context, Reporter, Rule};
 use crate::model::finding::Level;
+use crate::model::gap::Gap;
 use crate::model::unit::Unit;
 use crate::syntax::Source;
 use crate::syntax::script::faults;
@@ -29,6 +30,15 @@ fn check(unit: Option<&Unit>, context: &Context<'_>, report: &mut Reporter) {
         let Some(fault) = faults::first(source) else {
             continue;
         };
+        if fault.past_limit {
+            let reason = format!(
+                "the syntax of {} is not checked, since {}",
+                code(&source.path),
+                fault.message
+            );
+            report.gap(Gap::lasting("unparsed-script", reason).at(&source.path));
+            continue;
+        }
         // What did not parse before is a template, or has syntax that the grammar lacks.
         let gone = change.files().iter().filter(|it| it.after.is_none());
         let mut old_paths = gone

@@ -1,0 +1,125 @@
+//! Whether a passage is an order that the agent will carry out, and how.
+
+use super::{Passage, Usage, near};
+use crate::syntax::Span;
+use crate::text::phrase::lists;
+
+impl Passage<'_> {
+    /// What the command that holds it does with it. "Run `./a.sh`" is one too.
+    pub(crate) fn usage(&self) -> Option<Usage> {
+        let Some(line) = self.line() else {
+            let is_a_program = self.mention.path.starts_with("./") && self.link.is_none();
+            return (is_a_program && matches!(self.before.last(0), "run" | "execute"))
+                .then_some(Usage::Started);
+        };
+        let ordered = || {
+            let is_first = line.before.trim_matches(['`', '"', ' ']).is_empty();
+            (is_first && !self.is_fenced() && matches!(self.before.last(0), "run" | "execute"))
+                .then_some(Usage::Started)
+        };
+        let above = self
+            .source
+            .just_before(self.source.line_at(self.mention.span.start).start, 4);
+        let is_continued = above.trim_end().ends_with('\\');
+        line.usage().or_else(ordered).map(|usage| match usage {
+            Usage::Started if is_continued => Usage::Argument,
+            usage => usage,
+        })
+    }
+
+    /// Whether the text around it says that it is for a copy of the repository, as its maintainers have.
+    pub(crate) fn speaks_of_a_checkout(&self) -> bool {
+        const CUES: [&str; 9] = [
+            "checkout",
+            "clone",
+            "cloned",
+            "contributing",
+            "maintainers",
+            "repo root",
+            "repository root",
+            "this repo",
+            "this repository",
+        ];
+        self.before.has(&CUES)
+            || self.after.has(&CUES)
+            || self.lead_in().has(&CUES)
+            || self.is_under(&CUES)
+    }
+
+    /// Whether it is shown as what not to write.
+    pub(crate) fn warns_against_it(&self) -> bool {
+        const CUES: [&str; 10] = [
+            "avoid",
+            "bad",
+            "do not",
+            "don't",
+            "hardcode",
+            "hardcoded",
+            "incorrect",
+            "instead of",
+            "never",
+            "wrong",
+        ];
+        let bounds = self
+            .block
+            .filter(|_| self.is_fenced())
+            .map_or(self.source.line_at(self.whole.start), |block| block.span);
+        let start = near(self.source, self.whole, bounds).start;
+        let above = self
+            .source
+            .slice(Span::new(start, self.whole.start.max(start)));
+        let comment = above
+            .lines()
+            .rfind(|line| self.is_fenced() && line.trim_start().starts_with(['#', '/']))
+            .unwrap_or_default();
+        let mut words = comment.split(|c: char| !c.is_alphabetic() && c != '\'');
+        above.contains(['❌', '✗'])
+            || words.any(|it| CUES.contains(&it.to_lowercase().as_str()))
+            || self.before.has(&CUES)
+            || self.before.last(0) == "not"
+            || self.lead_in().has(&CUES)
+    }
+
+    /// Whether the sentence tells the reader, with no condition, to use what is named, which is a tool.
+    pub(crate) fn orders_its_use(&self) -> bool {
+        const DOUBTS: &str = "available avoid can't cannot don't e.g. example if instead may never no not rather unless without";
+        // Any of these makes the sentence one about what others do, or what has been done.
+        const OTHERS: &str = "advise are ask be been caller is orchestrator parent recommend so suggest tell that they user was were whether which who will";
+        let doubts: Vec<_> = DOUBTS.split(' ').collect();
+        let back = usize::from(self.before.last(0) == "the");
+        let (verb, lead) = (self.before.last(back), self.before.last(back + 1));
+        let is_an_order = match verb {
+            "call" | "invoke" | "use" => {
+                lead.is_empty()
+                    || lists("always and first must should then to", lead)
+                    || self.follows_a_comma(verb)
+            }
+            "using" | "via" | "with" => !lead.ends_with("ed"),
+            _ => false,
+        };
+        let is_of_others = self.before.list.iter().any(|it| lists(OTHERS, &it.text));
+        is_an_order
+            && !is_of_others
+            && !self.is_fenced()
+            && !self.before.has(&doubts)
+            && !self.after.has(&["available", "or", "unless"])
+            && !self.lead_in().has(&doubts)
+            && !self.heading().has(&doubts)
+    }
+
+    /// Whether a comma, a colon or a dash stands before the nearest `verb`.
+    fn follows_a_comma(&self, verb: &str) -> bool {
+        let text = self
+            .source
+            .slice(Span::new(
+                self.window.start,
+                self.whole.start.max(self.window.start),
+            ))
+            .to_lowercase();
+        text.rsplit_once(verb).is_some_and(|(before, _)| {
+            before
+                .trim_end_matches([' ', '*'])
+                .ends_with([',', ':', '-', '—'])
+        })
+    }
+}
