@@ -112,7 +112,12 @@ impl Line<'_> {
         }
         let is_shell = SHELLS.contains(&self.language) || line.starts_with("$ ");
         let statement = line.rsplit(['&', ';', '|']).next().unwrap_or_default();
-        let statement = statement.to_lowercase();
+        // A substitution that is still open is a command of its own.
+        let inner = statement.rsplit_once("$(").map(|(_, inner)| inner);
+        let statement = inner
+            .filter(|it| !it.contains(')'))
+            .unwrap_or(statement)
+            .to_lowercase();
         // What is glued to the path is a quote, a variable or an option.
         let (lead, glued) = statement
             .rsplit_once([' ', '\t'])

@@ -38,7 +38,7 @@ const COMMITTERS: [&str; 6] = [
 static SYNCS: LazyLock<Regex> = LazyLock::new(|| {
     let (verb, noun) = (
         "(?:sync|mirror|bump|generate)",
-        "(?:skill|plugin|version|manifest|marketplace)",
+        "(?:skill|plugin|version|manifest|marketplace|generated)",
     );
     Regex::new(&format!(
         "(?i-u){verb}[a-z]*[-_: ](?:[a-z]+[-_: ])?{noun}|{noun}s?[-_: ]{verb}"
@@ -55,14 +55,22 @@ pub(super) fn keep_up(base: &dyn Files, path: &str, kinds: &[&str]) -> bool {
         .rmatch_indices('/')
         .nth(1)
         .map_or(path, |(at, _)| &path[at + 1..]);
+    // A host's folder is named as a whole, as in `git add .cursor`.
+    let folder = paths::upwards(path).find(|it| paths::name(it).starts_with('.'));
+    let names_its_folder = |text: &str| {
+        text.split_whitespace()
+            .any(|word| Some(word.trim_end_matches('/')) == folder)
+    };
     let says_so = |text: &str| {
         let mut phrases = SYNCS.find_iter(text).map(|it| it.as_str().to_lowercase());
-        phrases.any(|phrase| kinds.iter().any(|kind| phrase.contains(kind)))
+        phrases.any(|phrase| {
+            phrase.ends_with("generated") || kinds.iter().any(|kind| phrase.contains(kind))
+        })
     };
     bots(base)
         .0
         .iter()
-        .any(|text| text.contains(tail) || says_so(text))
+        .any(|text| text.contains(tail) || says_so(text) || names_its_folder(text))
 }
 
 /// Whether a bot raises the version in the manifest at `path`.
@@ -97,7 +105,12 @@ fn bot(base: &dyn Files, path: &str) -> Option<String> {
     }
     // A path among the triggers is what the workflow reads, and only its jobs say what it writes.
     let mut text = format!("{path}\n{}\n", workflow.text("name").unwrap_or_default());
-    strings(workflow.get("jobs")?, &mut text);
+    for part in ["env", "jobs"]
+        .into_iter()
+        .filter_map(|key| workflow.get(key))
+    {
+        strings(part, &mut text);
+    }
     let package = read(base, "package.json").and_then(|it| json::parse(&it).ok());
     for task in package
         .iter()

@@ -95,6 +95,10 @@ pub(crate) fn misplacement(files: &dyn Files, root: &str, dir: &str) -> Option<M
         "skills" => Misplacement::LeavesNoRoom,
         "" => return None,
         _ if paths::within(".claude-plugin", inside) => Misplacement::InManifestFolder,
+        // A whole repository that says where its skills are may keep their sources elsewhere.
+        _ if root.is_empty() && Components::of_plugin(files, root).replaces("skills") => {
+            return None;
+        }
         _ if !inside.contains('/')
             && !inside.starts_with(['.', '_'])
             && !files.has(root, ENTRY_FILE) =>

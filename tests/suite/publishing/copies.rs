@@ -141,6 +141,13 @@ fn what_was_no_kept_copy_may_differ() {
         NOTHING
     );
 
+    let adding =
+        bot("push", "git add $PATHS").replace("jobs:", "env: {PATHS: .claude .cursor}\njobs:");
+    assert_eq!(
+        edit(mirrored(&folders, &["a"], &[(WORKFLOW, &adding)])),
+        NOTHING
+    );
+
     let first = skill("a", "First.");
     let base = [
         ("skills/a/SKILL.md", &*first),

@@ -231,3 +231,21 @@ fn a_link_under_another_name_or_an_internal_skill_needs_no_more() {
         NOTHING
     );
 }
+
+#[test]
+fn to_drop_many_entries_is_a_decision_that_needs_only_its_renames() {
+    let names = ["docs", "ops", "a", "b", "c", "d"];
+    let repo = shop(&[], &[(MARKETPLACE, &marketplace(&names.map(entry)))]);
+    for name in &names[2..] {
+        repo.write(&format!("plugins/{name}/commands/go.md"), "Go.\n");
+    }
+    repo.commit();
+    let run = repo
+        .write(MARKETPLACE, marketplace(&[entry("docs"), entry("ops")]))
+        .check_change();
+    assert_eq!(
+        run.only("release/missing-rename")["data"]["plugins"],
+        json!(names[2..])
+    );
+    assert_eq!(said("release/", &run).len(), 1);
+}

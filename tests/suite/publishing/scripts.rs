@@ -18,6 +18,7 @@ fn text_that_starts_a_script_needs_it_executable() {
         ],
         &[
             "Run `python scripts/fill.py`.",
+            "```sh\nname=$(python scripts/fill.py a)\n```",
             "Run `scripts/fill.py`.",
             "```sh\nchmod +x scripts/fill.py\n./scripts/fill.py\n```",
             "```sh\nuv run \\\n  ./scripts/fill.py\n```",

@@ -30,6 +30,10 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
     if claudes.is_none() && pages.skill().is_none_or(|it| it.scripts.is_empty()) {
         return;
     }
+    // Some skills tell the agent to read such paths from where the host says that the skill lies.
+    if pages.skill().is_some() && pages.entry.text.contains("base directory") {
+        return;
+    }
     let mut expansions: Vec<Span> = unit
         .commands()
         .filter(|it| it.trigger == Trigger::Expansion && it.is_in_plugin())

@@ -27,6 +27,9 @@ pub(super) const RULE: Rule = Rule::new(
 /// What makes a plugin of a directory that has no manifest.
 const PARTS: [&str; 5] = [ENTRY_FILE, "skills", "agents", "commands", ".mcp.json"];
 
+/// How many entries a bad merge may lose.
+const MOST_LOST: usize = 3;
+
 fn check(run: &RunContext<'_>, report: &mut Reporter) {
     let Some(change) = run.change else { return };
     let mut missing = BTreeMap::<_, Vec<_>>::new();
@@ -91,9 +94,23 @@ pub(super) fn is_left_behind(
 ) -> bool {
     dir.is_some_and(|dir| {
         both.new.places_of(dir).is_empty()
+            && (both.old.places_of(dir).is_empty() || !is_curated(both, change))
             && is_plugin(change.head(), dir)
             && is_expected(both, change, dir)
     })
+}
+
+/// Whether the change drops so many entries that it must mean to.
+fn is_curated(both: &MarketplaceChange, change: &dyn Changes) -> bool {
+    struct IsCurated(bool);
+    let known = change.head().memo().of(&both.new.file.path, || {
+        let dropped = both
+            .old
+            .directories()
+            .filter(|dir| both.new.places_of(dir).is_empty());
+        IsCurated(dropped.filter(|dir| change.head().exists(dir)).count() > MOST_LOST)
+    });
+    known.0
 }
 
 /// The plugins that the change adds, or whose entry it removes, among listed siblings.

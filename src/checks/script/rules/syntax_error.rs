@@ -27,9 +27,10 @@ fn check(unit: Option<&Unit>, context: &Context<'_>, report: &mut Reporter) {
     for source in
         code_of(unit).filter(|it| change.file(&it.path).is_some() && seen.insert(&it.path))
     {
-        let Some(fault) = faults::first(source) else {
-            continue;
-        };
+        // A repository may have one script in a copy for each of a dozen hosts.
+        let content = format!("{} {}", source.checksum(), paths::name(&source.path));
+        let known = context.files.memo().of(&content, || faults::first(source));
+        let Some(fault) = &*known else { continue };
         if fault.past_limit {
             let reason = format!(
                 "the syntax of {} is not checked, since {}",
