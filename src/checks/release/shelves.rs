@@ -32,7 +32,10 @@ pub(super) struct Shelves(FxHashMap<CompactString, Vec<Arc<str>>>);
 impl Shelves {
     pub(super) fn near(base: &Reach<'_>, skills: &BTreeSet<String>) -> Self {
         let mut shelves = Self::default();
-        for shelf in beside(base, skills).into_iter().map(Arc::<str>::from) {
+        let mut near = beside(base, skills);
+        // No skill is a copy of itself, and its own folder may have thousands.
+        near.retain(|shelf| skills.iter().any(|dir| paths::parent(dir) != shelf));
+        for shelf in near.into_iter().map(Arc::<str>::from) {
             for entry in base
                 .files
                 .list(&shelf)

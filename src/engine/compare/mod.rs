@@ -37,7 +37,8 @@ pub(crate) struct Comparison<'a> {
     filter: &'a Filter<'a>,
     for_sarif: bool,
     /// The rules that are on, each with the level that the configuration sets.
-    rules: Vec<(&'static Rule, Option<Level>)>,
+    unit_rules: Vec<(&'static Rule, Option<Level>)>,
+    run_rules: Vec<(&'static Rule, Option<Level>)>,
 }
 
 /// Everything that comes of one unit.
@@ -84,12 +85,19 @@ impl<'a> Comparison<'a> {
             Some(level) => level.map(|level| (rule, Some(level))),
             None => (!rule.opt_in).then_some((rule, None)),
         };
+        let can_run =
+            |rule: &&Rule| run.change.is_some() || !matches!(rule.check, Check::Change(_));
+        let (run_rules, unit_rules) = checks::all()
+            .filter(can_run)
+            .filter_map(setting)
+            .partition(|(rule, _)| matches!(rule.check, Check::Run(_)));
         Self {
             run,
             lookup,
             filter,
             for_sarif,
-            rules: checks::all().filter_map(setting).collect(),
+            unit_rules,
+            run_rules,
         }
     }
 
@@ -138,7 +146,7 @@ impl<'a> Comparison<'a> {
             unit: None,
             run: &run,
         };
-        let mut output = self.compare(&Asked::NOTHING, &head, &mut suppressions);
+        let mut output = self.compare(&self.run_rules, [&Asked::NOTHING, &head], &mut suppressions);
         let listed = output.selection.listed.into_iter();
         report
             .findings
@@ -190,7 +198,7 @@ impl<'a> Comparison<'a> {
 
         let mut suppressions = Suppressions::new(self.run, Some(pair));
         let mut locator = Locator::new(Some(pair), self.for_sarif);
-        let new = self.compare(&old, &new, &mut suppressions);
+        let new = self.compare(&self.unit_rules, [&old, &new], &mut suppressions);
         let Selection {
             mut listed,
             mut omitted,
@@ -240,12 +248,12 @@ impl<'a> Comparison<'a> {
     /// Runs each rule on both sides, and gives its findings their status.
     fn compare(
         &self,
-        old: &Asked<'_>,
-        new: &Asked<'_>,
+        rules: &[(&'static Rule, Option<Level>)],
+        [old, new]: [&Asked<'_>; 2],
         suppressions: &mut Suppressions<'_>,
     ) -> RuleOutput {
         let mut output = RuleOutput::default();
-        for &(rule, level) in &self.rules {
+        for &(rule, level) in rules {
             let side = |asked: &Asked<'_>| {
                 let reported = self.ask(asked, rule, level, Hold::First(HELD));
                 Side::new(reported, |path| {

@@ -40,7 +40,10 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
         .map(|it| it.span)
         .collect();
     expansions.sort();
-    for page in Search::all(&pages) {
+    // Outside a plugin only a path through the skill's own folder counts, which spares most pages a search.
+    let may_have_one =
+        |page: &Search<'_>| claudes.is_some() || page.source.text.contains(pages.dir);
+    for page in Search::all(&pages).filter(may_have_one) {
         // One finding for each script, whose fix mends each place.
         let mut found = BTreeMap::<_, Vec<_>>::new();
         for mention in page.scripts().iter().filter(|it| it.anchor.is_none()) {
