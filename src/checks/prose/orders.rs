@@ -8,7 +8,8 @@ impl Passage<'_> {
     /// What the command that holds it does with it. "Run `./a.sh`" is one too.
     pub(crate) fn usage(&self) -> Option<Usage> {
         let Some(line) = self.line() else {
-            let is_a_program = self.mention.path.starts_with("./") && self.link.is_none();
+            let is_a_program = self.link.is_none()
+                && (self.mention.path.starts_with("./") || self.mention.path.ends_with(".sh"));
             return (is_a_program && matches!(self.before.last(0), "run" | "execute"))
                 .then_some(Usage::Started);
         };
@@ -27,11 +28,37 @@ impl Passage<'_> {
         })
     }
 
+    /// Whether it stands where a program would: in prose, in a block of shell, or in a call that opens a file.
+    pub(crate) fn may_be_used(&self) -> bool {
+        self.line().filter(|_| self.is_fenced()).is_none_or(|line| {
+            let before = line.before.trim_start();
+            let is_a_command = !line.may_be_output() && !line.is_drawn() && !before.contains('#');
+            is_a_command && (before.is_empty() || before.ends_with('='))
+                || before.trim_end_matches(['"', '\'']).ends_with("open(")
+        })
+    }
+
+    /// Whether the sentence, or the one that brings in its block, gives it to the project that the agent works on.
+    pub(crate) fn is_the_projects(&self) -> bool {
+        const OWNERS: [&str; 4] = ["project's", "repo's", "repository's", "user's"];
+        self.speaks_of_a_project() || self.before.has(&OWNERS) || self.lead_in().has(&OWNERS)
+    }
+
+    /// Whether the sentence is about a site, where a path is a route.
+    pub(crate) fn speaks_of_a_site(&self) -> bool {
+        const CUES: [&str; 9] = [
+            "browser", "endpoint", "get", "navigate", "page", "post", "route", "url", "visit",
+        ];
+        self.before.has(&CUES) || self.after.has(&CUES) || self.lead_in().has(&CUES)
+    }
+
     /// Whether the text around it says that it is for a copy of the repository, as its maintainers have.
     pub(crate) fn speaks_of_a_checkout(&self) -> bool {
-        const CUES: [&str; 9] = [
+        const CUES: [&str; 11] = [
             "checkout",
-            "clone",
+            "a clone",
+            "the clone",
+            "your clone",
             "cloned",
             "contributing",
             "maintainers",
@@ -86,7 +113,9 @@ impl Passage<'_> {
         // Any of these makes the sentence one about what others do, or what has been done.
         const OTHERS: &str = "advise are ask be been caller is orchestrator parent recommend so suggest tell that they user was were whether which who will";
         let doubts: Vec<_> = DOUBTS.split(' ').collect();
-        let back = usize::from(self.before.last(0) == "the");
+        // It may be the second of a pair, as in "the Edit and Write tools".
+        let first = if self.before.last(0) == "and" { 2 } else { 0 };
+        let back = first + usize::from(self.before.last(first) == "the");
         let (verb, lead) = (self.before.last(back), self.before.last(back + 1));
         let is_an_order = match verb {
             "call" | "invoke" | "use" => {
@@ -97,7 +126,9 @@ impl Passage<'_> {
             "using" | "via" | "with" => !lead.ends_with("ed"),
             _ => false,
         };
-        let is_of_others = self.before.list.iter().any(|it| lists(OTHERS, &it.text));
+        let starts_a_clause = verb == "use" && self.follows_a_comma(verb);
+        let is_of_others =
+            !starts_a_clause && self.before.list.iter().any(|it| lists(OTHERS, &it.text));
         is_an_order
             && !is_of_others
             && !self.is_fenced()

@@ -26,11 +26,11 @@ const RELEASE_TOOLS: [&str; 7] = [
 /// How many tasks, and how many scripts, are followed from one workflow.
 const MOST_TASKS: usize = 200;
 
-const COMMITTERS: [&str; 6] = [
+/// Actions that commit.
+const COMMITTERS: [&str; 5] = [
     "add-and-commit",
     "changesets/action",
     "create-pull-request",
-    "git push",
     "git-auto-commit",
     "github-push-action",
 ];
@@ -46,8 +46,12 @@ static SYNCS: LazyLock<Regex> = LazyLock::new(|| {
     .expect("the pattern is valid")
 });
 
-/// The text of each such workflow, with that of the scripts and tasks that it runs.
-struct Bots(Vec<String>);
+struct Bot {
+    /// That of its workflow, and of the scripts and tasks that this runs.
+    text: String,
+    /// All that it commits, if it gives `git add` nothing but plain paths.
+    staged: Option<Vec<String>>,
+}
 
 /// Whether a bot may write `path`, a file or a folder. It names the path, or says that it syncs things of one of `kinds`.
 pub(super) fn keep_up(base: &dyn Files, path: &str, kinds: &[&str]) -> bool {
@@ -67,10 +71,12 @@ pub(super) fn keep_up(base: &dyn Files, path: &str, kinds: &[&str]) -> bool {
             phrase.ends_with("generated") || kinds.iter().any(|kind| phrase.contains(kind))
         })
     };
-    bots(base)
-        .0
-        .iter()
-        .any(|text| text.contains(tail) || says_so(text) || names_its_folder(text))
+    bots(base).iter().any(|Bot { text, staged }| match staged {
+        Some(staged) => staged
+            .iter()
+            .any(|it| paths::within(it, path) || paths::within(path, it)),
+        None => text.contains(tail) || says_so(text) || names_its_folder(text),
+    })
 }
 
 /// Whether a bot raises the version in the manifest at `path`.
@@ -80,21 +86,19 @@ pub(super) fn release(base: &dyn Files, path: &str) -> bool {
     RELEASE_TOOLS.iter().any(names_it) || keep_up(base, path, &["version"])
 }
 
-fn bots(base: &dyn Files) -> Arc<Bots> {
+fn bots(base: &dyn Files) -> Arc<Vec<Bot>> {
     base.memo().of(WORKFLOWS, || {
         let entries = base.list(WORKFLOWS);
         let names = entries
             .iter()
             .filter(|it| matches!(paths::extension(&it.name), Some("yml" | "yaml")));
-        Bots(
-            names
-                .filter_map(|it| bot(base, &paths::join(WORKFLOWS, &it.name)))
-                .collect(),
-        )
+        names
+            .filter_map(|it| bot(base, &paths::join(WORKFLOWS, &it.name)))
+            .collect()
     })
 }
 
-fn bot(base: &dyn Files, path: &str) -> Option<String> {
+fn bot(base: &dyn Files, path: &str) -> Option<Bot> {
     let source = read(base, path)?;
     let workflow = yaml::parse(&source).ok()?.pop()?;
     let on = workflow.get("on")?;
@@ -135,7 +139,9 @@ fn bot(base: &dyn Files, path: &str) -> Option<String> {
     {
         text.push_str(&script.text);
     }
-    if !COMMITTERS.iter().any(|it| text.contains(it)) {
+    let uses_an_action = COMMITTERS.iter().any(|it| text.contains(it));
+    let pushes = text.contains("git push") && text.contains("commit");
+    if !uses_an_action && !pushes {
         return None;
     }
     for (command, file) in [("make ", "Makefile"), ("just ", "justfile")] {
@@ -143,7 +149,39 @@ fn bot(base: &dyn Files, path: &str) -> Option<String> {
             text.push_str(&tasks.text);
         }
     }
-    Some(text)
+    let staged = staged(&text).filter(|_| !uses_an_action);
+    Some(Bot { text, staged })
+}
+
+fn staged(text: &str) -> Option<Vec<String>> {
+    let mut staged = Vec::new();
+    for line in text.lines().filter(|line| line.contains("git ")) {
+        for command in line.split(['&', ';', '|']) {
+            let mut words = command
+                .split_whitespace()
+                .skip_while(|word| *word != "git")
+                .skip(1);
+            match words.next() {
+                Some("commit") if words.any(|word| word.starts_with("-a") || word == "--all") => {
+                    return None;
+                }
+                Some("add") => {
+                    for word in words
+                        .map(|word| word.trim_matches(['"', '\'']))
+                        .filter(|word| !matches!(*word, "--" | "-f"))
+                    {
+                        let is_plain = !word.starts_with('-') && !word.contains(['$', '*', '\\']);
+                        staged.push(
+                            paths::normalise("", word)
+                                .filter(|path| is_plain && !path.is_empty())?,
+                        );
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+    (!staged.is_empty()).then_some(staged)
 }
 
 /// Adds each string of `node` to `text`, on a line of its own.

@@ -4,7 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::plugin::Plugin;
 use super::survey::Survey;
+use crate::checks::prose::is_script;
 use crate::hosts::Host;
+use crate::hosts::claude_code::json_files::HOOKS_FILE;
 use crate::hosts::common::skill::is_markdown;
 use crate::model::change::Changes;
 use crate::model::files::Files;
@@ -14,7 +16,7 @@ use crate::text::paths;
 use crate::text::phrase::lists;
 
 /// Folders and files of a plugin that are for those who work on it.
-const WORKING_FOLDERS: &str = "__tests__ doc docs evals test tests";
+const WORKING_FOLDERS: &str = "__tests__ evals test tests";
 const WORKING_FILES: &str = "changelog contributing licence license notice readme";
 
 /// What the units in scope say of the plugin in one directory.
@@ -50,6 +52,16 @@ impl<'a> Contents<'a> {
                     let sources = unit.sources.iter().filter_map(|it| change.file(&it.path));
                     let changed = sources.chain(change.below(&unit.root));
                     let loaded = &mut all.entry(root.path.as_str()).or_default().loaded;
+                    let named = unit
+                        .prompt()
+                        .map(|it| it.plugin_files(change.head()))
+                        .unwrap_or_default();
+                    loaded.extend(
+                        named
+                            .iter()
+                            .filter_map(|path| change.file(path))
+                            .map(|it| it.path.as_str()),
+                    );
                     loaded.extend(changed.map(|it| it.path.as_str()).filter(|path| {
                         *path == unit.id.path
                             || is_for_users(paths::below(&unit.root, path).unwrap_or(path))
@@ -182,9 +194,18 @@ fn edited(survey: &Survey<'_>, plugin: &Plugin, loaded: &BTreeSet<&str>) -> Vec<
         let changed = change.below(&plugin.dir).iter().map(|it| it.path.as_str());
         edited.extend(changed.filter(|path| {
             let inside = paths::below(&plugin.dir, path).unwrap_or(path);
-            let is_a_notice = !inside.contains('/') && is_markdown(inside);
+            let is_a_notice =
+                !inside.contains('/') && is_markdown(inside) || inside.starts_with("docs/");
             !is_a_notice && is_for_users(inside) && !survey.filter.is_excluded(path)
         }));
+    }
+    if !plugin.shares_its_directory && change.head().has(&plugin.dir, HOOKS_FILE) {
+        // What lies beside the hooks is what their scripts import.
+        let beside = change
+            .below(&paths::join(&plugin.dir, paths::parent(HOOKS_FILE)))
+            .iter()
+            .map(|it| it.path.as_str());
+        edited.extend(beside.filter(|path| is_script(path) && is_for_users(paths::name(path))));
     }
     edited.retain(|path| !is_only_reformatted(change, path));
     edited.into_iter().map(str::to_owned).collect()

@@ -105,7 +105,8 @@ fn beside(reach: &Reach<'_>, skills: &BTreeSet<String>) -> Vec<String> {
         .flat_map_iter(|holder| {
             let hidden = subdirectories(files, holder).into_iter().filter(|dir| {
                 let name = paths::name(dir);
-                name.starts_with('.') && !name.ends_with("plugin") && name != ".github"
+                name == "plugin"
+                    || name.starts_with('.') && !name.ends_with("plugin") && name != ".github"
             });
             let all = std::iter::once(holder.clone()).chain(hidden);
             let all = all.flat_map(|dir| ["skills", "skill"].map(|name| paths::join(&dir, name)));

@@ -191,6 +191,7 @@ impl ChangeFacts<'_> {
         (may_share_a_name && self.shares_a_name(found, entry))
             || names_one_of(entry, key, targets)
             || (self.may_reach_a_change(entry) && self.reaches_a_change(&self.load(found)))
+            || self.names_a_changed_file(found, entry)
             || (kind != Kind::Skill && self.agent_loses_a_file(found, entry))
     }
 
@@ -201,6 +202,19 @@ impl ChangeFacts<'_> {
                 .is_some_and(|names| has_whole_name(names, &entry.text))
         };
         self.moves_files() && (may_run_something(entry) || may_import_one())
+    }
+
+    /// Whether it sends the agent to a file of its plugin that the change edits.
+    fn names_a_changed_file(&self, found: &Found, entry: &Source) -> bool {
+        let may_name_one =
+            |names| entry.text.contains("CLAUDE_PLUGIN_ROOT") && has_whole_name(names, &entry.text);
+        self.changed_names.as_ref().is_some_and(may_name_one)
+            && self.load(found).prompt().is_some_and(|prompt| {
+                let named = prompt.plugin_files(self.head);
+                named
+                    .iter()
+                    .any(|path| self.touched.change.file(path).is_some())
+            })
     }
 
     fn shares_a_name(&self, found: &Found, entry: &Source) -> bool {

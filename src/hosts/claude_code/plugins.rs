@@ -58,6 +58,16 @@ pub(crate) fn is_at(files: &dyn Files, root: &str) -> bool {
     files.has(root, PLUGIN_FILE) || marketplace::lists(files, root)
 }
 
+/// Whether `root` is a plugin that leaves it to its `skills` folder which skills it has.
+pub(crate) fn takes_all_skills(files: &dyn Files, root: &str) -> bool {
+    let lists_some =
+        |components: &Components| components.paths("skills").any(|path| path != "skills");
+    is_at(files, root)
+        && !lists_some(&Components::of_plugin(files, root))
+        && !marketplace::listing(files, root)
+            .any(|(catalogue, relative)| lists_some(&catalogue.plugins[relative]))
+}
+
 /// Whether the manifest or a marketplace lists `inside`, a path in the plugin at `root`, or a folder above it.
 pub(crate) fn lists(files: &dyn Files, root: &str, inside: &str) -> bool {
     let has_it = |components: &Components| {
@@ -105,6 +115,7 @@ pub(crate) fn misplacement(files: &dyn Files, root: &str, dir: &str) -> Option<M
         {
             Misplacement::BesideSkills
         }
+        _ if matches!(paths::parent(inside), "skill" | "Skills") => Misplacement::BesideSkills,
         _ => return None,
     };
     (is_at(files, root) && !lists(files, root, inside)).then_some(found)

@@ -156,6 +156,8 @@ fn an_agent_or_a_command_has_to_be_in_a_list_that_had_them_all() {
             levels("release/", &shop(&base, &[(&readme, "Notes.\n")])),
             NOTHING
         );
+        let first_list = shop(&base[1..], &[(MANIFEST, &listing(&["a"]))]);
+        assert_eq!(levels("release/unlisted", &first_list), ["warning"]);
         // The list's broken path has the finding.
         assert_eq!(
             levels("release/", &shop(&base, &[(&b, GONE), (&c, &second)])),

@@ -132,3 +132,16 @@ fn a_name_that_windows_refuses_counts_where_something_is_published() {
     assert_eq!(levels("install/", &repo), NOTHING);
     assert_eq!(said("install/", &repo.check(&[])).len(), 1);
 }
+
+#[test]
+fn a_skill_too_deep_is_a_warning_in_a_plugin_at_the_top_too() {
+    let deep = [("skills/office/pdf/SKILL.md", &*skill("pdf", "Go."))];
+    let with = |manifest: &str| {
+        levels(
+            "skill/not-found",
+            &changed(&[(".claude-plugin/plugin.json", manifest)], &deep),
+        )
+    };
+    assert_eq!(with(r#"{"name": "docs"}"#), ["warning"]);
+    assert_eq!(with(r#"{"name": "docs", "skills": ["./more"]}"#), ["note"]);
+}

@@ -175,9 +175,12 @@ fn a_command_may_not_name_a_bundled_script_from_the_repository() {
             "```sh\npython skills/pdf/scripts/fill.py a\npython skills/pdf/scripts/fill.py b\n```",
             "Run `python .claude/skills/pdf/scripts/fill.py`.",
             "Run `sh hooks/tidy.sh`.",
+            "Run the script `skills/pdf/scripts/fill.py` on it.",
         ],
         &[
             "Run `python scripts/fill.py`.",
+            "Run the project's own `sh hooks/tidy.sh`.",
+            "Create `hooks/tidy.sh`, and then run `sh hooks/tidy.sh`.",
             "Do not run `python skills/pdf/scripts/fill.py`.",
             "The source is `plugins/docs/skills/pdf/scripts/fill.py`.",
             "```sh\ncd \"$ROOT\"\npython skills/pdf/scripts/fill.py\n```",
@@ -195,10 +198,13 @@ fn a_command_may_not_name_a_bundled_script_from_the_repository() {
         skill("pdf", "Run `python scripts/fill.py`.")
     );
     let repo = shop(&[TIDY], &[(COMMAND, "Run `sh hooks/tidy.sh`.\n")]);
-    assert_eq!(
-        fixed("install/", &repo, COMMAND),
-        "Run `sh ${CLAUDE_PLUGIN_ROOT}/hooks/tidy.sh`.\n"
+    let right = "Run `sh \"${CLAUDE_PLUGIN_ROOT}/hooks/tidy.sh\"`.\n";
+    assert_eq!(suggested("install/repository-path", &repo, COMMAND), right);
+    let repo = shop(
+        &[TIDY],
+        &[(COMMAND, "Run `sh plugins/docs/hooks/tidy.sh`.\n")],
     );
+    assert_eq!(fixed("install/", &repo, COMMAND), right);
 }
 
 #[test]
@@ -217,6 +223,9 @@ fn a_home_counts_if_it_is_someones_and_the_agent_is_sent_there() {
         "install/home-path",
         &[
             "Read `/home/kim/notes/style.md` first.",
+            "The forms are in /Users/kim/forms.",
+            "```sh\n/Users/kim/bin/tool a\n```",
+            "```sh\nexport A=/home/kim/a\n```",
             "Run `python C:\\Users\\kim\\tools\\a.py`.",
             "```sh\ncd /Users/kim/dev/kilns\n```",
         ],

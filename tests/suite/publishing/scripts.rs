@@ -282,3 +282,40 @@ fn python_that_is_nested_without_end_is_a_gap() {
         assert_eq!((said("script/", &run), run.list("gaps")), (vec![], vec![]));
     }
 }
+
+#[test]
+fn an_edit_to_a_plugins_script_is_judged_by_the_text_that_runs_it() {
+    let run_with = |script: &str, is_executable: bool| {
+        let page = skill("pdf", "Run `${CLAUDE_PLUGIN_ROOT}/tools/a.py --all`.");
+        let repo = changed(
+            &[],
+            &[
+                (".claude-plugin/plugin.json", &manifest("1.0.0")),
+                ("skills/pdf/SKILL.md", &page),
+            ],
+        );
+        repo.program("tools/a.py", "#!/usr/bin/env python3\n")
+            .commit();
+        let script = format!("#!/usr/bin/env python3{script}");
+        repo.remove("tools/a.py");
+        match is_executable {
+            true => repo.program("tools/a.py", &script),
+            false => repo.write("tools/a.py", script),
+        };
+        let found = repo.check_change().findings("new");
+        Vec::from_iter(found.iter().map(|it| text(&it["rule"]).to_owned()))
+    };
+    let help =
+        "\nimport argparse\nargparse.ArgumentParser().add_argument('--all', help='5% off')\n";
+    for (script, is_executable, rule) in [
+        ("\ndef a(:\n", true, "script/syntax-error"),
+        ("\n", false, "script/not-executable"),
+        ("\r\n", true, "script/broken-shebang"),
+        (help, true, "script/broken-help"),
+    ] {
+        assert_eq!(
+            run_with(script, is_executable),
+            ["release/unchanged-version", rule]
+        );
+    }
+}

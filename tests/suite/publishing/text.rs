@@ -54,6 +54,8 @@ fn a_command_that_is_meant_is_no_accident() {
         &[
             "```markdown\nA: !`git status`\nB: !`git diff`\n```",
             "Use !`<command>` for that.",
+            "Watch out !`config.json` is overwritten.",
+            "Never write !`git push` in a skill.",
         ],
         &[
             "- Status: !`git status`",
@@ -92,6 +94,9 @@ fn an_order_to_use_a_tool_needs_that_tool() {
         "agent/unavailable-tool",
         &[
             "Use the Write tool to save it.",
+            "When you are done, use `Write` to save it.",
+            "Use the Read and Write tools.",
+            "Use the Task tool.",
             "To check the build, use the Bash tool.",
             "1. Look it up with `WebSearch`.",
             "Fetch it using **WebFetch**. Then use WebFetch again.",

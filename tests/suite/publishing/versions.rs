@@ -145,6 +145,9 @@ fn versions_that_differed_or_that_a_bot_syncs_may_differ() {
         "release/diverged-version",
         &[
             &bot("push", "make docs"),
+            &bot("push", "cat .codex-plugin/plugin.json > a.md; git add a.md").replace("-am", "-m"),
+            &bot("push", "cat .codex-plugin/plugin.json")
+                .replace("git commit -am Update", "git tag a"),
             &bot("workflow_dispatch", "./sync-versions"),
         ],
         &[

@@ -16,9 +16,21 @@ pub(super) const RULE: Rule = Rule::new(
     Check::Unit(check),
 );
 
-/// Tools whose names are plain words too, and count only before "tool".
-const WORDS: [&str; 7] = ["Bash", "Edit", "Glob", "Grep", "Read", "Skill", "Write"];
-const NAMES: [&str; 4] = ["NotebookEdit", "WebFetch", "WebSearch", "mcp__"];
+/// Tools whose names are plain words too, and count only before "tool" or in a code span.
+const WORDS: [&str; 9] = [
+    "Agent", "Bash", "Edit", "Glob", "Grep", "Read", "Skill", "Task", "Write",
+];
+const NAMES: [&str; 6] = [
+    "AskUserQuestion",
+    "NotebookEdit",
+    "TodoWrite",
+    "WebFetch",
+    "WebSearch",
+    "mcp__",
+];
+
+/// Tools that the host may keep from a subagent whatever its list says.
+const OF_SESSIONS: [&str; 4] = ["Agent", "AskUserQuestion", "Task", "TodoWrite"];
 
 /// What `memory` gives an agent besides its list.
 const OF_MEMORY: [&str; 3] = ["Edit", "Read", "Write"];
@@ -49,6 +61,7 @@ fn check(unit: &Unit, _: &Context<'_>, report: &mut Reporter) {
     for start in WORDS.into_iter().chain(NAMES) {
         let is_given = match start {
             "mcp__" => has_a_server,
+            "Task" => given.meets(&Permission::whole("Agent")),
             tool => {
                 given.meets(&Permission::whole(tool)) || has_memory && OF_MEMORY.contains(&tool)
             }
@@ -73,7 +86,7 @@ fn check(unit: &Unit, _: &Context<'_>, report: &mut Reporter) {
                 .help("Add it to `tools`, or take the step out.")
                 .data("tool", tool)
                 .data("hosts", [agent.verdict.host.name()])
-                .fix(fix(agent, tool));
+                .fix(fix(agent, tool).filter(|_| !OF_SESSIONS.contains(&tool)));
         }
     }
 }
@@ -95,9 +108,21 @@ fn name_at(agent: &Agent, at: usize, start: &str) -> Option<Span> {
         "mcp__" => name[start.len()..]
             .split_once("__")
             .is_some_and(|(_, tool)| !tool.is_empty()),
-        _ => name == start && (!WORDS.contains(&start) || rest.starts_with(" tool")),
+        _ => {
+            name == start
+                && (!WORDS.contains(&start)
+                    || is_called_a_tool(rest)
+                    || text[..at].ends_with('`') && text[at + length..].starts_with('`'))
+        }
     };
     (is_a_tool && !text[..at].ends_with(in_name)).then(|| Span::new(at, at + length))
+}
+
+/// Whether `rest` goes on with "tool", or with "and Write tools".
+fn is_called_a_tool(rest: &str) -> bool {
+    let words: Vec<_> = rest.split(' ').skip(1).take(3).collect();
+    rest.starts_with(" tool")
+        || matches!(words[..], ["and", _, last] if rest.starts_with(' ') && last.starts_with("tools"))
 }
 
 /// A new tool is a decision, so it is only suggested.

@@ -20,6 +20,10 @@ pub(super) const RULE: Rule = Rule::new(
 const PLACEHOLDERS: &str =
     "... cmd command commands foo placeholder shell-command shell_command your-command …";
 
+/// What a command that is meant mostly starts with, where the unit approves none.
+const PROGRAMS: &str = "[ basename bash cargo cat command date docker echo find gh git go grep head hostname jq kubectl ls node \
+    npm npx printf pwd python python3 rg sed sh tail test tree uname uv wc which whoami";
+
 fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
     let Some(pages) = Pages::of(unit)
         .filter(|it| it.entry.text.contains("!`") && super::is_expanded(unit, context))
@@ -62,6 +66,8 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
             && (!is_approved || pages.teaches_authoring())
         {
             ("sample", "although it stands in a sample")
+        } else if language.is_none() && is_prose(&page, mark, command, is_approved) {
+            ("prose", "although it reads as part of a sentence")
         } else {
             continue;
         };
@@ -86,6 +92,21 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
             .data("hosts", [Host::ClaudeCode.name()])
             .fix(all.iter().fold(Fix::titled("Escape the `!`").only_if(false), escape));
     }
+}
+
+/// Whether the mark stands in the middle of a sentence that warns of it, or before something that is no usual program.
+fn is_prose(page: &Search<'_>, mark: usize, command: &str, is_approved: bool) -> bool {
+    let before = page
+        .source
+        .just_before(mark, 64)
+        .rsplit('\n')
+        .next()
+        .unwrap_or_default();
+    let program = command.split_whitespace().next().unwrap_or_default();
+    let is_a_program = is_approved || lists(PROGRAMS, program) || program.contains(['/', '$', '=']);
+    let word = page.word(Span::new(mark, mark + 1));
+    before.trim_end().ends_with(char::is_alphabetic)
+        && (!is_a_program || page.passage(&word).warns_against_it())
 }
 
 fn is_placeholder(command: &str) -> bool {

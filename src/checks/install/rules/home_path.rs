@@ -23,7 +23,7 @@ pub(super) const RULE: Rule = Rule::new(
 
 /// Names that stand for any user, and the accounts of images, runners and sandboxes, which every copy has.
 const NOBODY: &str = "admin administrator agent alice all app appuser azureuser bob circleci claude codespace coder default demo \
-    deploy dev developer docker ec2-user example foo git gitpod jane jenkins john johndoe jovyan linuxbrew me myuser name node \
+    deploy dev developer docker ec2-user example foo git gitpod jane jenkins john johndoe jovyan linuxbrew logfiles me myuser name node \
     nonroot oai pi public runner sandbox shared site someone test ubuntu user username vagrant vscode you";
 
 /// A path is read up to this many bytes.
@@ -171,14 +171,15 @@ fn is_relied_on(page: &Search<'_>, span: Span, is_own: bool) -> bool {
     // A site has routes that start like this too.
     let written = page.source.slice(span);
     let may_be_a_route =
-        written.starts_with("/home/") && !written.contains('.') && passage.usage().is_none();
+        written.starts_with("/home/") && !written.contains('.') && passage.speaks_of_a_site();
     let is_used = match passage.intent() {
         Intent::Example | Intent::Record => false,
-        Intent::Named => is_own,
+        Intent::Named => is_own || passage.may_be_used(),
         Intent::Needed | Intent::Consulted | Intent::Output => {
             is_own
                 || passage.usage() != Some(Usage::Argument)
                 || line.trim_end_matches([' ', '"']).ends_with("cd")
+                || passage.may_be_used() && line.ends_with('=')
         }
     };
     is_used

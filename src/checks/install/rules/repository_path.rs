@@ -1,8 +1,8 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::checks::install::commands::PLUGIN_ROOT;
 use crate::checks::pages::{Pages, Search};
-use crate::checks::prose::Usage;
+use crate::checks::prose::{Intent, Usage};
 use crate::checks::{Check, Context, Fix, Reporter, Rule};
 use crate::hosts::Host;
 use crate::hosts::claude_code::plugins;
@@ -46,6 +46,7 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
     for page in Search::all(&pages).filter(may_have_one) {
         // One finding for each script, whose fix mends each place.
         let mut found = BTreeMap::<_, Vec<_>>::new();
+        let mut of_the_user = BTreeSet::new();
         for mention in page.scripts().iter().filter(|it| it.anchor.is_none()) {
             let Some(target) = target(
                 files,
@@ -61,7 +62,15 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
             let is_expanded =
                 page.source.path == pages.entry.path && next.is_some_and(|it| it.contains(at));
             let passage = page.passage(mention);
-            let is_run = matches!(passage.usage(), Some(Usage::Started | Usage::Opened));
+            let intent = passage.intent_knowing(true);
+            // The user's project may have a script of this name too, unless the path goes through the unit's folder.
+            let may_be_the_users = is_ambiguous(&pages, &mention.path);
+            if may_be_the_users && (intent == Intent::Output || passage.is_the_projects()) {
+                of_the_user.insert(target);
+                continue;
+            }
+            let is_run = matches!(passage.usage(), Some(Usage::Started | Usage::Opened))
+                || intent == Intent::Needed && !may_be_the_users;
             if is_expanded
                 || !is_run
                 || passage.follows_a_cd()
@@ -73,12 +82,21 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
             }
             found.entry(target).or_default().push(mention.span);
         }
+        found.retain(|target, _| !of_the_user.contains(target));
         if !found.is_empty() && pages.instructs(page.source) {
             for (target, spans) in found {
                 tell(&pages, &page, &target, &spans, report);
             }
         }
     }
+}
+
+fn is_ambiguous(pages: &Pages<'_>, written: &str) -> bool {
+    let goes_through =
+        |root: &str| !root.is_empty() && paths::within(root, written.trim_start_matches("./"));
+    !written.contains("skills/")
+        && !pages.plugin.is_some_and(goes_through)
+        && !goes_through(pages.dir)
 }
 
 fn is_installed_elsewhere(pages: &Pages<'_>) -> bool {
@@ -175,11 +193,24 @@ fn tell(pages: &Pages<'_>, page: &Search<'_>, target: &str, spans: &[Span], repo
     };
     // The host replaces its variable in the entry file alone.
     let is_sure = in_skill.is_some_and(|it| it.contains('/'))
-        || in_skill.is_none() && page.source.path == pages.entry.path;
+        || in_skill.is_none()
+            && page.source.path == pages.entry.path
+            && !is_ambiguous(pages, written);
     let fix = spans
         .iter()
         .fold(Fix::titled(title).only_if(is_sure), |fix, &span| {
-            fix.and(span, &right)
+            let is_quoted = page
+                .source
+                .just_before(span.start, 1)
+                .ends_with(['"', '\'']);
+            fix.and(
+                span,
+                if in_skill.is_some() || is_quoted {
+                    right.clone()
+                } else {
+                    format!("\"{right}\"")
+                },
+            )
         });
     report
         .at(page.source, spans[0], message)

@@ -96,9 +96,9 @@ fn marketplace(both: &MarketplaceChange, change: &dyn Changes, report: &mut Repo
         };
         let dir = old.directory_of(entry);
         let moved_to = || arrivals.get(&new_place(change, dir.as_deref()?)?);
-        let successor = origin(old, entry)
-            .and_then(|it| arrivals.get(&it))
-            .or_else(moved_to);
+        let same_source = origin(old, entry).and_then(|it| arrivals.get(&it));
+        let (has_the_same_source, successor) =
+            (same_source.is_some(), same_source.or_else(moved_to));
         if let Some(field) = now.renames.get(name) {
             let message = format!(
                 "`renames` leads from {} to no listed plugin, so every install of it in `claude-code` stops loading with an error.",
@@ -124,7 +124,7 @@ fn marketplace(both: &MarketplaceChange, change: &dyn Changes, report: &mut Repo
                     "Add {} to `renames`, or keep the name and set `displayName`.",
                     code(&item)
                 ))
-                .fix(added(new, &[item]));
+                .fix(added(new, &[item]).map(|fix| fix.only_if(has_the_same_source)));
         } else if !is_forced
             && !super::unlisted_plugin::is_left_behind(both, change, dir.as_deref())
         {

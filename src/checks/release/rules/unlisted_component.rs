@@ -109,6 +109,19 @@ impl Listing<'_> {
         added: impl Iterator<Item = &'p String>,
     ) -> Vec<String> {
         let [before, now] = &self.paths;
+        // A first list of Claude Code's agents or commands takes the place of the default folder, which had them all.
+        let is_first =
+            before.is_empty() && self.file.is_claudes && !self.is_entry && key != "skills";
+        let by_default = is_first.then(|| {
+            let folder = paths::join(paths::parent(paths::parent(&self.file.path)), key);
+            change
+                .base()
+                .list(&folder)
+                .iter()
+                .map(|it| paths::join(&folder, &it.name))
+                .collect()
+        });
+        let before = by_default.as_ref().unwrap_or(before);
         // With no list left, the default folder counts again.
         if now.is_empty() {
             return Vec::new();

@@ -1,5 +1,6 @@
-use crate::checks::{Check, Fix, Reporter, Rule};
+use crate::checks::{Check, Context, Fix, Reporter, Rule};
 use crate::model::finding::Level;
+use crate::model::unit::Unit;
 use crate::syntax::Span;
 use crate::syntax::script::{self, Language, Script, Syntax};
 
@@ -7,15 +8,26 @@ pub(super) const RULE: Rule = Rule::new(
     "script/broken-help",
     Level::Warning,
     include_str!("broken_help.md"),
-    CHECK,
+    Check::Unit(check),
 );
-const CHECK: Check = Check::Skill(|skill, _, report| super::each_with_level(skill, report, check));
 
 /// What Python's `%` takes between the sign and the letter, and the letters that accept argparse's table of values.
 const FLAGS: &str = " #+-.0123456789";
 const TEXT_LETTERS: [char; 3] = ['a', 'r', 's'];
 
-fn check(script: &Script, level: &dyn Fn() -> Level, report: &mut Reporter) {
+fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
+    if let Some(skill) = unit.skill() {
+        super::each_with_level(skill, report, in_script);
+    }
+    for script in super::of_its_plugin(unit, context.files)
+        .into_iter()
+        .filter_map(Script::new)
+    {
+        in_script(&script, &|| Level::Warning, report);
+    }
+}
+
+fn in_script(script: &Script, level: &dyn Fn() -> Level, report: &mut Reporter) {
     if script.language != Language::Python || !may_have_one(script) || !script.imports("argparse") {
         return;
     }

@@ -19,13 +19,18 @@ mod syntax_error;
 mod terminal;
 mod unguarded_color;
 
+use std::sync::Arc;
+
 use crate::checks::pages::NamedFiles;
+use crate::checks::prose::is_script;
 use crate::checks::{Reporter, Rule};
 use crate::hosts::common::skill::Skill;
+use crate::model::files::Files;
 use crate::model::finding::Level;
 use crate::model::gap::Gap;
-use crate::syntax::Span;
+use crate::model::unit::Unit;
 use crate::syntax::script::Script;
+use crate::syntax::{Source, Span};
 use crate::text::paths;
 use crate::text::phrase::{code, count};
 
@@ -83,6 +88,23 @@ fn each(skill: &Skill, report: &mut Reporter, check: impl Fn(&Script, &mut Repor
             report.gap(Gap::lasting("unparsed-script", reason).at(path));
         }
     }
+}
+
+/// The scripts of its plugin that the unit's text names, other than a skill's own.
+fn of_its_plugin(unit: &Unit, files: &dyn Files) -> Vec<Arc<Source>> {
+    let named = unit
+        .prompt()
+        .map(|it| it.plugin_files(files))
+        .unwrap_or_default();
+    let is_shown = |path: &str| {
+        ["example", "template"]
+            .iter()
+            .any(|it| paths::parent(path).contains(it))
+    };
+    let others = named
+        .iter()
+        .filter(|path| !paths::within(&unit.root, path) && is_script(path) && !is_shown(path));
+    others.filter_map(|path| files.text(path).ok()).collect()
 }
 
 /// Whether the script is for the agent to read or copy, or to try the skill on.

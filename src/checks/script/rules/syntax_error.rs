@@ -24,8 +24,10 @@ fn check(unit: Option<&Unit>, context: &Context<'_>, report: &mut Reporter) {
     };
     let change = before.change;
     let mut seen = FxHashSet::default();
-    for source in
-        code_of(unit).filter(|it| change.file(&it.path).is_some() && seen.insert(&it.path))
+    let named = super::of_its_plugin(unit, context.files);
+    for source in code_of(unit)
+        .chain(&named)
+        .filter(|it| change.file(&it.path).is_some() && seen.insert(&it.path))
     {
         // A repository may have one script in a copy for each of a dozen hosts.
         let content = format!("{} {}", source.checksum(), paths::name(&source.path));
@@ -87,7 +89,8 @@ fn code_of(unit: &Unit) -> impl Iterator<Item = &Arc<Source>> {
             !is_shown
                 && !super::is_sample(skill, &it.path)
                 && !super::is_test_or_bundle(skill, &it.path)
-                && !inside.contains("template")
+                && (!inside.contains("template")
+                    || super::is_named_by(skill, &it.path) && !inside.contains(".template"))
         })
     });
     let programs = unit

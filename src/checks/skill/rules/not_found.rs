@@ -1,9 +1,10 @@
 use crate::checks::frontmatter::{Audience, Effect, Violation};
 use crate::checks::{Check, Context, Lost, Reporter, Rule};
-use crate::hosts::Readers;
+use crate::hosts::claude_code::plugins;
 use crate::hosts::common::placement::Placement;
 use crate::hosts::common::skill::Skill;
 use crate::hosts::loadout::{Miss, Missed};
+use crate::hosts::{Host, Readers};
 use crate::model::finding::Level;
 use crate::text::paths;
 use crate::text::phrase::{code, lists};
@@ -62,7 +63,14 @@ fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
     let audience = Audience::new(context.run.config, Readers::new(&hosts, &[]));
     let finding = fault.report(report, &skill.entry, audience, Level::Note);
     // Unless the configuration names the hosts, a layout that suits one of them may be all that the author needs.
-    let suits_another = why != Miss::LinkedFile && !readers.home.is_empty();
+    // A plugin for Claude Code names its host, unless it also says which skills it offers.
+    let is_in_its_plugin = hosts.contains(&Host::ClaudeCode)
+        && skill
+            .placement
+            .plugin_root
+            .as_ref()
+            .is_some_and(|root| plugins::takes_all_skills(context.files, root));
+    let suits_another = why != Miss::LinkedFile && !readers.home.is_empty() && !is_in_its_plugin;
     let most = if is_put_aside(skill, why) || (chosen.is_empty() && suits_another) {
         Level::Note
     } else if chosen.is_empty() {
