@@ -39,8 +39,11 @@ pub(super) fn has_a_shell(command: &Command) -> bool {
 
 /// Whether a shell makes nothing special of `path`, and no file format has to escape it.
 pub(super) fn is_plain(path: &str) -> bool {
-    path.chars()
-        .all(|c| c.is_alphanumeric() || "._-/@+".contains(c))
+    path.chars().all(is_plain_character)
+}
+
+pub(super) fn is_plain_character(c: char) -> bool {
+    c.is_alphanumeric() || "._-/@+".contains(c)
 }
 
 /// Puts `path`, which may start with a variable, in the place of the word `old`. `None` if that takes a guess.
@@ -76,12 +79,19 @@ pub(super) fn with_word(mut fix: Fix, command: &Command, old: &str, path: &str) 
         } else if lead.chars().next_back().is_none_or(ends_a_word)
             && rest.chars().next().is_none_or(ends_a_word)
         {
-            // A plain value of YAML cannot start with a quotation mark.
             let starts_a_value = at == 0 && start == 0 && command.trigger != Trigger::Expansion;
-            if starts_a_value || quotes % 2 == 1 || lead.matches('\'').count() % 2 == 1 {
+            let is_quoted = quotes % 2 == 1 || lead.matches('\'').count() % 2 == 1;
+            if is_quoted || starts_a_value && inner.contains('\'') {
                 return None;
             }
-            fix = fix.and(span, format!("{quote}{path}{quote}"));
+            // A plain value of YAML cannot start with a quotation mark, so all of it goes in single ones.
+            fix = match (starts_a_value, rest.is_empty()) {
+                (false, _) => fix.and(span, format!("{quote}{path}{quote}")),
+                (true, true) => fix.and(span, format!("'\"{path}\"'")),
+                (true, false) => fix
+                    .and(span, format!("'\"{path}\""))
+                    .and(Span::point(command.span.end), "'"),
+            };
         }
     }
     (fix.edits.len() > edits).then_some(fix)

@@ -67,10 +67,28 @@ impl Passage<'_> {
             "this repo",
             "this repository",
         ];
-        self.before.has(&CUES)
-            || self.after.has(&CUES)
-            || self.lead_in().has(&CUES)
-            || self.is_under(&CUES)
+        self.has_around(&CUES)
+    }
+
+    /// Whether the text around it says that it is for those who install without a plugin.
+    pub(crate) fn speaks_of_a_copy_by_hand(&self) -> bool {
+        const CUES: [&str; 6] = [
+            "by hand",
+            "copied",
+            "manual install",
+            "manual installation",
+            "manually",
+            "standalone",
+        ];
+        self.has_around(&CUES)
+    }
+
+    /// In its sentence, in the one that brings in its block, or in a heading above it.
+    fn has_around(&self, cues: &[&str]) -> bool {
+        self.before.has(cues)
+            || self.after.has(cues)
+            || self.lead_in().has(cues)
+            || self.is_under(cues)
     }
 
     /// Whether it is shown as what not to write.

@@ -251,3 +251,30 @@ fn to_drop_many_entries_is_a_decision_that_needs_only_its_renames() {
     );
     assert_eq!(said("release/", &run).len(), 1);
 }
+
+#[test]
+fn a_new_plugins_skill_is_linked_if_those_of_all_the_others_were() {
+    let with = |linked: &[(&str, &str)]| {
+        let repo = Repo::new();
+        repo.write(PDF, skill("pdf", "Go."))
+            .write("plugins/ops/skills/deploy/SKILL.md", skill("deploy", "Go."));
+        for (plugin, name) in linked {
+            repo.link(
+                &format!(".agents/skills/{name}"),
+                &format!("../../plugins/{plugin}/skills/{name}"),
+            );
+        }
+        repo.commit();
+        repo.write("plugins/kiln/skills/fire/SKILL.md", skill("fire", "Go."));
+        repo
+    };
+    let all = [("docs", "pdf"), ("ops", "deploy")];
+    assert_eq!(
+        with(&all).check_change().only("release/unlinked-skill")["help"],
+        "Add the link, as with `ln -s -- ../../plugins/kiln/skills/fire .agents/skills/fire`."
+    );
+    assert_eq!(levels("release/", &with(&all[..1])), NOTHING);
+    let repo = with(&all);
+    repo.link(".agents/skills/fire", "../../plugins/kiln/skills/fire");
+    assert_eq!(levels("release/", &repo), NOTHING);
+}

@@ -307,3 +307,97 @@ fn an_agent_or_a_command_has_its_references_checked_as_a_skill_has() {
     );
     assert_eq!(levels("agent/broken-reference", &local), ["error", "error"]);
 }
+
+#[test]
+fn a_plugin_may_not_run_its_script_from_where_a_copy_by_hand_would_lie() {
+    const RULE: &str = "install/personal-copy";
+    assert_told_apart(
+        RULE,
+        &[
+            "Run `python ~/.claude/skills/pdf/scripts/fill.py`.",
+            "```sh\npython \"$HOME/.claude/skills/pdf/scripts/fill.py\" a\n```",
+            "```sh\n${HOME}/.claude/hooks/tidy.sh\n```",
+        ],
+        &[
+            "Run `python ~/.claude/skills/other/scripts/fill.py`.",
+            "Run `python ${CLAUDE_PLUGIN_ROOT}/skills/pdf/scripts/fill.py`, or `python ~/.claude/skills/pdf/scripts/fill.py`.",
+            "If you installed it manually, run `python ~/.claude/skills/pdf/scripts/fill.py`.",
+            "```sh\ncp scripts/fill.py ~/.claude/skills/pdf/scripts/fill.py\n```",
+            "```json\n{\"command\": \"sh ~/.claude/hooks/tidy.sh\"}\n```",
+        ],
+        with_body,
+    );
+    let body = "Run `python ~/.claude/skills/pdf/scripts/fill.py`.";
+    assert_eq!(
+        fixed(RULE, &with_body(body), PDF),
+        skill("pdf", "Run `python scripts/fill.py`.")
+    );
+    let lone = [
+        ("skills/pdf/SKILL.md", &*skill("pdf", body)),
+        ("skills/pdf/scripts/fill.py", FILL.1),
+    ];
+    assert_eq!(levels(RULE, &changed(&[], &lone)), NOTHING);
+
+    assert_eq!(
+        suggested(RULE, &with_hook("sh ~/.claude/hooks/tidy.sh"), HOOKS),
+        hooks(r#"sh "${CLAUDE_PLUGIN_ROOT}/hooks/tidy.sh""#)
+    );
+    for sound in [
+        "sh ~/.claude/hooks/other.sh",
+        "[ -f ~/.claude/hooks/tidy.sh ] && sh ~/.claude/hooks/tidy.sh",
+    ] {
+        assert_eq!(levels(RULE, &with_hook(sound)), NOTHING, "{sound}");
+    }
+}
+
+#[test]
+fn a_hooks_script_may_not_leave_the_plugin_either() {
+    let hook = hooks(r#"sh "${CLAUDE_PLUGIN_ROOT}/hooks/tidy.sh""#);
+    let base = [
+        (HOOKS, &*hook),
+        TIDY,
+        ("shared/lib.sh", "true\n"),
+        ("plugins/docs/lib.sh", "true\n"),
+    ];
+    assert_told_apart(
+        "install/outside-path",
+        &[
+            ". \"$(dirname \"$0\")/../../../shared/lib.sh\"\n",
+            "sh \"$CLAUDE_PLUGIN_ROOT/../../shared/lib.sh\"\n",
+        ],
+        &[
+            ". \"$(dirname \"$0\")/../lib.sh\"\n",
+            "sh \"$CLAUDE_PROJECT_DIR/shared/lib.sh\"\n",
+            "sh \"$(git rev-parse --show-toplevel)/shared/lib.sh\"\n",
+            "sh shared/lib.sh\n",
+            "LIB=\"$CLAUDE_PLUGIN_ROOT/../../shared/lib.sh\"\nif [ -f \"$LIB\" ]; then . \"$LIB\"; fi\n",
+        ],
+        |script| shop(&base, &[(TIDY.0, script)]),
+    );
+}
+
+#[test]
+fn a_plain_value_of_yaml_is_quoted_whole_when_its_first_word_needs_quotes() {
+    let page = |command: &str| {
+        let hooks = format!(
+            "hooks:\n  Stop:\n    - hooks:\n        - type: command\n          command: {command}\nname:"
+        );
+        skill("pdf", "Go.").replacen("name:", &hooks, 1)
+    };
+    let path = "${CLAUDE_PLUGIN_ROOT}/hooks/tidy.sh";
+    for (written, right) in [
+        (path.to_owned(), format!("'\"{path}\"'")),
+        (format!("{path} --all"), format!("'\"{path}\" --all'")),
+        (
+            format!("{path} {path}.log"),
+            format!("'\"{path}\" \"{path}.log\"'"),
+        ),
+        (
+            format!("{path} && {path}"),
+            format!("'\"{path}\" && \"{path}\"'"),
+        ),
+    ] {
+        let repo = shop(&[TIDY], &[(PDF, &page(&written))]);
+        assert_eq!(fixed("install/", &repo, PDF), page(&right));
+    }
+}

@@ -356,3 +356,23 @@ fn a_skill_that_moves_between_entries_is_in_both_rows() {
         [&json!(["b"]); 2]
     );
 }
+
+#[test]
+fn the_entry_of_a_plugin_that_lies_elsewhere_may_not_be_lowered_either() {
+    let with = |version: &str| {
+        let source = json!({"source": "github", "repo": "acme/far"});
+        let far = json!({"name": "far", "source": source, "version": version});
+        marketplace(&[entry("docs"), entry("ops"), far])
+    };
+    assert_told_apart(
+        "release/lowered-version",
+        &["1.9.0"],
+        &["2.0.1", "next"],
+        |version| {
+            shop(
+                &[(MARKETPLACE, &with("2.0.0"))],
+                &[(MARKETPLACE, &with(version))],
+            )
+        },
+    );
+}

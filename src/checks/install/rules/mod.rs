@@ -6,6 +6,7 @@ mod ignored_source_path;
 mod misplaced_file;
 mod misplaced_skill;
 mod outside_path;
+mod personal_copy;
 mod positional_argument;
 mod relative_command;
 mod repository_path;
@@ -24,6 +25,7 @@ pub(crate) const RULES: &[&Rule] = &[
     &relative_command::RULE,
     &repository_path::RULE,
     &home_path::RULE,
+    &personal_copy::RULE,
     &unquoted_root::RULE,
     &windows_name::RULE,
     &positional_argument::RULE,

@@ -8,7 +8,7 @@ use crate::hosts::Host;
 use crate::hosts::claude_code::plugins;
 use crate::model::files::{EntryKind, Files};
 use crate::model::finding::Level;
-use crate::model::grant::Trigger;
+use crate::model::grant::{ReachedFile, Trigger};
 use crate::model::unit::Unit;
 use crate::syntax::mentions::{Form, Mention};
 use crate::syntax::shell::{self, Surroundings};
@@ -32,7 +32,11 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
     {
         in_text(&pages, context, report);
     }
-    for (command, _) in commands::of_plugin(unit, context) {
+    let commands = commands::of_plugin(unit, context);
+    if let Some((_, root)) = commands.first() {
+        in_scripts(unit, root, report);
+    }
+    for (command, _) in commands {
         if command.trigger == Trigger::Expansion || !command.line.contains("..") {
             continue;
         }
@@ -60,6 +64,35 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
                 .data("hosts", [Host::ClaudeCode.name()]);
         }
     }
+}
+
+/// What a script of the plugin starts or sources, whatever happens.
+fn in_scripts(unit: &Unit, root: &str, report: &mut Reporter) {
+    // A link's neighbours are those of its target here, and those of the link once it is a copy.
+    if unit.scripts.iter().any(|it| it.place.is_linked()) {
+        return;
+    }
+    let is_outside = |it: &&ReachedFile| !paths::within(root, &it.place.seen);
+    // A command that leaves the plugin itself has a finding of its own.
+    let first = unit.scripts.iter().find(is_outside);
+    let Some(script) = first.filter(|it| it.inner_role.is_some()) else {
+        return;
+    };
+    let Some(command) = unit.commands().find(|it| it.span == script.started_at) else {
+        return;
+    };
+    let path = script.place.seen.as_str();
+    let message = format!(
+        "{} lies outside the plugin, and an install copies only the plugin's directory, so the script that {} runs does not find it.",
+        code(path),
+        command.trigger.runner()
+    );
+    report
+        .at(&command.source, command.span, message)
+        .subject(paths::relative(root, path))
+        .help(COPY_IT)
+        .data("target", path)
+        .data("hosts", [Host::ClaudeCode.name()]);
 }
 
 fn in_text(pages: &Pages<'_>, context: &Context<'_>, report: &mut Reporter) {

@@ -1,9 +1,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::checks::install::commands::PLUGIN_ROOT;
+use crate::checks::install::own_script;
 use crate::checks::pages::{Pages, Search};
 use crate::checks::prose::{Intent, Usage};
-use crate::checks::{Check, Context, Fix, Reporter, Rule};
+use crate::checks::{Check, Context, Reporter, Rule};
 use crate::hosts::Host;
 use crate::hosts::claude_code::plugins;
 use crate::model::files::Files;
@@ -174,9 +174,6 @@ fn tell(pages: &Pages<'_>, page: &Search<'_>, target: &str, spans: &[Span], repo
             .data("target", target);
         return;
     }
-    let in_skill = pages.skill().and_then(|_| paths::below(pages.dir, target));
-    let in_plugin = paths::below(pages.plugin.unwrap_or_default(), target).unwrap_or(target);
-    let right = in_skill.map_or_else(|| format!("${{{PLUGIN_ROOT}}}/{in_plugin}"), str::to_owned);
     let message = format!(
         "{} is found only from this checkout. Once the {} is installed, the agent runs the command in the user's project, and it fails.",
         code(written),
@@ -186,37 +183,12 @@ fn tell(pages: &Pages<'_>, page: &Search<'_>, target: &str, spans: &[Span], repo
             "skill"
         }
     );
-    let title = format!("Write {}", code(&right));
-    let help = match in_skill {
-        Some(_) => format!("{title}, from the skill's own folder."),
-        None => format!("{title}."),
-    };
-    // The host replaces its variable in the entry file alone.
-    let is_sure = in_skill.is_some_and(|it| it.contains('/'))
-        || in_skill.is_none()
-            && page.source.path == pages.entry.path
-            && !is_ambiguous(pages, written);
-    let fix = spans
-        .iter()
-        .fold(Fix::titled(title).only_if(is_sure), |fix, &span| {
-            let is_quoted = page
-                .source
-                .just_before(span.start, 1)
-                .ends_with(['"', '\'']);
-            fix.and(
-                span,
-                if in_skill.is_some() || is_quoted {
-                    right.clone()
-                } else {
-                    format!("\"{right}\"")
-                },
-            )
-        });
+    let remedy = own_script::remedy(pages, page, target, spans, !is_ambiguous(pages, written));
     report
         .at(page.source, spans[0], message)
         .subject(written)
-        .help(help)
+        .help(remedy.help)
         .data("reference", written)
         .data("target", target)
-        .fix(fix);
+        .fix(remedy.fix);
 }
