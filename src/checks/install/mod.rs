@@ -4,6 +4,7 @@
 //! What Claude Code then does is recorded in the conformance suite, under `installs`.
 
 mod commands;
+mod hook_scripts;
 mod own_script;
 mod rules;
 mod strays;

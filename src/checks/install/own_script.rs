@@ -3,7 +3,7 @@
 use super::commands::PLUGIN_ROOT;
 use crate::checks::Fix;
 use crate::checks::pages::{Pages, Search};
-use crate::syntax::Span;
+use crate::syntax::{Source, Span};
 use crate::text::paths;
 use crate::text::phrase::code;
 
@@ -36,13 +36,27 @@ pub(super) fn remedy(
             surely_the_plugins && page.source.path == pages.entry.path,
         ),
     };
-    let mut fix = Fix::titled(title).only_if(is_sure);
+    let is_approved = is_in_frontmatter(pages, page.source.slice(spans[0]));
+    let fix = Fix::titled(title).only_if(is_sure && !is_approved);
+    let fix = match in_skill {
+        Some(_) => spans.iter().fold(fix, |fix, &span| fix.and(span, &right)),
+        None => quoted_at(fix, page.source, spans, &right),
+    };
+    Remedy { help, fix }
+}
+
+/// If so, an approval in `allowed-tools` has to change with the path.
+pub(super) fn is_in_frontmatter(pages: &Pages<'_>, path: &str) -> bool {
+    pages.entry.text[..pages.body(pages.entry).start].contains(path)
+}
+
+/// Writes `path`, which starts with a variable, at each of `spans`.
+pub(super) fn quoted_at(mut fix: Fix, source: &Source, spans: &[Span], path: &str) -> Fix {
     for &span in spans {
-        let before = page.source.just_before(span.start, 1);
-        fix = match in_skill.is_some() || before.ends_with(['"', '\'']) {
-            true => fix.and(span, &right),
-            false => fix.and(span, format!("\"{right}\"")),
+        fix = match source.just_before(span.start, 1).ends_with(['"', '\'']) {
+            true => fix.and(span, path),
+            false => fix.and(span, format!("\"{path}\"")),
         };
     }
-    Remedy { help, fix }
+    fix
 }

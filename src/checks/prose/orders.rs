@@ -10,13 +10,11 @@ impl Passage<'_> {
         let Some(line) = self.line() else {
             let is_a_program = self.link.is_none()
                 && (self.mention.path.starts_with("./") || self.mention.path.ends_with(".sh"));
-            return (is_a_program && matches!(self.before.last(0), "run" | "execute"))
-                .then_some(Usage::Started);
+            return self.ordered_run().filter(|_| is_a_program);
         };
         let ordered = || {
             let is_first = line.before.trim_matches(['`', '"', ' ']).is_empty();
-            (is_first && !self.is_fenced() && matches!(self.before.last(0), "run" | "execute"))
-                .then_some(Usage::Started)
+            self.ordered_run().filter(|_| is_first && !self.is_fenced())
         };
         let above = self
             .source
@@ -24,7 +22,24 @@ impl Passage<'_> {
         let is_continued = above.trim_end().ends_with('\\');
         line.usage().or_else(ordered).map(|usage| match usage {
             Usage::Started if is_continued => Usage::Argument,
+            Usage::Started if !self.is_fenced() && self.names_an_interpreter() => Usage::Opened,
             usage => usage,
+        })
+    }
+
+    fn ordered_run(&self) -> Option<Usage> {
+        let usage = match self.names_an_interpreter() {
+            true => Usage::Opened,
+            false => Usage::Started,
+        };
+        matches!(self.before.last(0), "run" | "execute").then_some(usage)
+    }
+
+    /// Whether the sentence goes on as "with bash" does.
+    fn names_an_interpreter(&self) -> bool {
+        self.after.list.windows(2).take(2).any(|pair| {
+            lists("through under using via with", &pair[0].text)
+                && lists("bash bun node python python3 ruby sh uv zsh", &pair[1].text)
         })
     }
 
@@ -72,9 +87,12 @@ impl Passage<'_> {
 
     /// Whether the text around it says that it is for those who install without a plugin.
     pub(crate) fn speaks_of_a_copy_by_hand(&self) -> bool {
-        const CUES: [&str; 6] = [
+        const CUES: [&str; 9] = [
             "by hand",
             "copied",
+            "if installed",
+            "npx skills",
+            "personal skill",
             "manual install",
             "manual installation",
             "manually",

@@ -140,3 +140,24 @@ pub(super) fn listed_paths<'a>(
     let items = holder.get(key).map_or(&[][..], one_or_many).iter();
     items.filter_map(move |item| Some((item, paths::normalise(dir, item.as_str()?)?)))
 }
+
+/// Where an entry's plugin comes from, whichever commit that is pinned to.
+pub(super) fn origin(marketplace: &Marketplace, entry: &Node) -> Option<String> {
+    if let Some(dir) = marketplace.directory_of(entry) {
+        // Plugins that share a directory differ in what they list.
+        let first = entry
+            .get("skills")
+            .and_then(|it| it.items().first()?.as_str());
+        let first = first.filter(|_| marketplace.places_of(&dir).len() > 1);
+        return Some(dir + first.unwrap_or_default());
+    }
+    let source = entry.get("source")?;
+    let place = ["repo", "url", "package"]
+        .iter()
+        .find_map(|key| source.text(key))?;
+    Some(format!(
+        "{}:{}",
+        place.trim_end_matches(".git"),
+        source.text("path").unwrap_or_default()
+    ))
+}

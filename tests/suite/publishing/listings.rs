@@ -275,6 +275,10 @@ fn a_new_plugins_skill_is_linked_if_those_of_all_the_others_were() {
     );
     assert_eq!(levels("release/", &with(&all[..1])), NOTHING);
     let repo = with(&all);
+    repo.remove("plugins/kiln")
+        .write("plugins/_template/skills/a/SKILL.md", skill("a", "Go."));
+    assert_eq!(levels("release/", &repo), NOTHING);
+    let repo = with(&all);
     repo.link(".agents/skills/fire", "../../plugins/kiln/skills/fire");
     assert_eq!(levels("release/", &repo), NOTHING);
 }

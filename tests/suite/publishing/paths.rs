@@ -239,6 +239,7 @@ fn a_home_counts_if_it_is_someones_and_the_agent_is_sent_there() {
             "Read `~/notes.md`.",
             "Open `/home/feed/trending` in the browser.",
             "Call `GET /Users/42/orders`.",
+            "Call `GET /home/feed/items` on the API.",
         ],
         with_body,
     );
@@ -316,21 +317,27 @@ fn a_plugin_may_not_run_its_script_from_where_a_copy_by_hand_would_lie() {
         &[
             "Run `python ~/.claude/skills/pdf/scripts/fill.py`.",
             "```sh\npython \"$HOME/.claude/skills/pdf/scripts/fill.py\" a\n```",
-            "```sh\n${HOME}/.claude/hooks/tidy.sh\n```",
+            "```sh\n${HOME}/.claude/skills/pdf/scripts/fill.py\n```",
         ],
         &[
             "Run `python ~/.claude/skills/other/scripts/fill.py`.",
             "Run `python ${CLAUDE_PLUGIN_ROOT}/skills/pdf/scripts/fill.py`, or `python ~/.claude/skills/pdf/scripts/fill.py`.",
+            "After the set-up, run `sh ~/.claude/hooks/tidy.sh`.",
+            "Run `python scripts/fill.py`, or else `python ~/.claude/skills/pdf/scripts/fill.py`.",
+            "```sh\ncp a.py ~/.claude/skills/pdf/scripts/fill.py\npython ~/.claude/skills/pdf/scripts/fill.py\n```",
             "If you installed it manually, run `python ~/.claude/skills/pdf/scripts/fill.py`.",
             "```sh\ncp scripts/fill.py ~/.claude/skills/pdf/scripts/fill.py\n```",
-            "```json\n{\"command\": \"sh ~/.claude/hooks/tidy.sh\"}\n```",
+            "```json\n{\"command\": \"sh ~/.claude/skills/pdf/scripts/fill.py\"}\n```",
         ],
         with_body,
     );
     let body = "Run `python ~/.claude/skills/pdf/scripts/fill.py`.";
     assert_eq!(
-        fixed(RULE, &with_body(body), PDF),
-        skill("pdf", "Run `python scripts/fill.py`.")
+        suggested(RULE, &with_body(body), PDF),
+        skill(
+            "pdf",
+            "Run `python \"${CLAUDE_SKILL_DIR}/scripts/fill.py\"`."
+        )
     );
     let lone = [
         ("skills/pdf/SKILL.md", &*skill("pdf", body)),
@@ -348,6 +355,12 @@ fn a_plugin_may_not_run_its_script_from_where_a_copy_by_hand_would_lie() {
     ] {
         assert_eq!(levels(RULE, &with_hook(sound)), NOTHING, "{sound}");
     }
+    let run = "sh \"$HOME\"/.claude/hooks/tidy.sh";
+    assert_eq!(levels(RULE, &with_hook(run)), ["warning"]);
+    let copy = "cp \"${CLAUDE_PLUGIN_ROOT}/hooks/tidy.sh\" ~/.claude/hooks/tidy.sh";
+    let handlers = [copy, run].map(|command| json!({"type": "command", "command": command}));
+    let both = json!({"hooks": {"Stop": [{"hooks": handlers}]}}).to_string();
+    assert_eq!(levels(RULE, &shop(&[TIDY], &[(HOOKS, &both)])), NOTHING);
 }
 
 #[test]
@@ -370,9 +383,21 @@ fn a_hooks_script_may_not_leave_the_plugin_either() {
             "sh \"$CLAUDE_PROJECT_DIR/shared/lib.sh\"\n",
             "sh \"$(git rev-parse --show-toplevel)/shared/lib.sh\"\n",
             "sh shared/lib.sh\n",
+            ". \"$CLAUDE_PLUGIN_ROOT/../../shared/lib.sh\" || true\n",
+            ". \"$CLAUDE_PLUGIN_ROOT/lib.sh\" || . \"$CLAUDE_PLUGIN_ROOT/../../shared/lib.sh\"\n",
+            "A=$CLAUDE_PLUGIN_ROOT\n[ -d \"$A/shared\" ] || A=$A/../..\n. \"$A/shared/lib.sh\"\n",
+            "A=a.sh\n[ -f a.sh ] || A=\"$CLAUDE_PLUGIN_ROOT/../../shared/lib.sh\"\n. \"$A\"\n",
             "LIB=\"$CLAUDE_PLUGIN_ROOT/../../shared/lib.sh\"\nif [ -f \"$LIB\" ]; then . \"$LIB\"; fi\n",
         ],
         |script| shop(&base, &[(TIDY.0, script)]),
+    );
+    let script = "ROOT=\"$(cd \"$(dirname \"$0\")/../../..\" && pwd)\"\n. \"$ROOT/shared/lib.sh\" || exit 1\n";
+    let finding = shop(&base, &[(TIDY.0, script)])
+        .check_change()
+        .only("install/outside-path");
+    assert_eq!(
+        (text(&finding["path"]), &finding["line"]),
+        (TIDY.0, &json!(2))
     );
 }
 
@@ -399,5 +424,36 @@ fn a_plain_value_of_yaml_is_quoted_whole_when_its_first_word_needs_quotes() {
     ] {
         let repo = shop(&[TIDY], &[(PDF, &page(&written))]);
         assert_eq!(fixed("install/", &repo, PDF), page(&right));
+    }
+}
+
+#[test]
+fn a_fix_is_only_suggested_where_the_shorter_path_would_change_the_meaning() {
+    let home = "/Users/kim/kilns/plugins/docs/skills/pdf/scripts/fill.py";
+    let moved = with_body(&format!("Run `cd /tmp && python {home}`."));
+    assert_eq!(
+        suggested("install/home-path", &moved, PDF),
+        skill("pdf", "Run `cd /tmp && python scripts/fill.py`.")
+    );
+    for (rule, path) in [
+        ("install/home-path", home),
+        ("install/repository-path", "skills/pdf/scripts/fill.py"),
+    ] {
+        let approval = format!("allowed-tools: Bash(python {path}:*)\nname:");
+        let page =
+            |path| skill("pdf", &format!("Run `python {path}`.")).replacen("name:", &approval, 1);
+        let repo = shop(&[FILL], &[(PDF, &page(path))]);
+        assert_eq!(suggested(rule, &repo, PDF), page("scripts/fill.py"));
+    }
+}
+
+#[test]
+fn a_hook_in_someones_home_is_mended_with_quotes() {
+    let path = "/Users/kim/kilns/plugins/docs/hooks/tidy.sh";
+    for command in [format!("sh {path}"), format!("sh \"{path}\"")] {
+        assert_eq!(
+            fixed("install/", &with_hook(&command), HOOKS),
+            hooks(r#"sh "${CLAUDE_PLUGIN_ROOT}/hooks/tidy.sh""#)
+        );
     }
 }

@@ -20,6 +20,7 @@ fn text_that_starts_a_script_needs_it_executable() {
             "Run `python scripts/fill.py`.",
             "```sh\nname=$(python scripts/fill.py a)\n```",
             "Run `scripts/fill.py`.",
+            "Run `./scripts/fill.py` with python3.",
             "```sh\nchmod +x scripts/fill.py\n./scripts/fill.py\n```",
             "```sh\nuv run \\\n  ./scripts/fill.py\n```",
             "- `./scripts/fill.py` fills it in.",
@@ -137,6 +138,7 @@ fn shell_counts_only_for_what_is_never_closed() {
         ],
         &[
             "case $a in\n  *\"$b\"/*) c ;;\nesac\n",
+            "case $1 in a) echo a ;& b) echo b ;& esac\n",
             "exit 0\nif (\n",
             "cat <<EOF\nif a\nEOF\n",
             "echo '\"' fi\n",

@@ -104,6 +104,11 @@ fn an_order_to_use_a_tool_needs_that_tool() {
         ],
         &[
             "Write the report.",
+            "Use `Task` rather than `async void`.",
+            "Use the `Write` trait for output.",
+            "Call `Write` on the `io.Writer` once for each record.",
+            "Use `Agent` from `pydantic_ai` to define the model.",
+            "Use `Glob` patterns in `.gitignore`.",
             "Flag agents that use WebFetch.",
             "Suggest using the Edit tool.",
             "You get pages fetched with WebFetch.",

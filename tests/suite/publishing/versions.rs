@@ -375,4 +375,23 @@ fn the_entry_of_a_plugin_that_lies_elsewhere_may_not_be_lowered_either() {
             )
         },
     );
+    let moved = with("1.0.0").replace("acme/far", "vendor/far");
+    let repo = shop(&[(MARKETPLACE, &with("2.0.0"))], &[(MARKETPLACE, &moved)]);
+    assert_eq!(levels("release/", &repo), NOTHING);
+}
+
+#[test]
+fn a_plugin_that_takes_its_old_name_back_gets_no_cycle() {
+    let with = |name: &str, from: &str, to: &str| {
+        let entries = [json!({"name": name, "source": "./plugins/ops"})];
+        marketplace(&entries).replacen('{', &format!(r#"{{"renames": {{"{from}": "{to}"}},"#), 1)
+    };
+    let repo = shop(
+        &[(MARKETPLACE, &with("tools", "ops", "tools"))],
+        &[(MARKETPLACE, &with("ops", "ops", "tools"))],
+    );
+    assert_eq!(
+        fixed("release/missing-rename", &repo, MARKETPLACE),
+        with("ops", "tools", "ops")
+    );
 }

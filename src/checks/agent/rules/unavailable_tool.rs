@@ -7,7 +7,7 @@ use crate::model::finding::Level;
 use crate::model::grant::{Permission, Permissions};
 use crate::model::unit::Unit;
 use crate::syntax::Span;
-use crate::text::phrase::code;
+use crate::text::phrase::{code, lists};
 
 pub(super) const RULE: Rule = Rule::new(
     "agent/unavailable-tool",
@@ -16,7 +16,7 @@ pub(super) const RULE: Rule = Rule::new(
     Check::Unit(check),
 );
 
-/// Tools whose names are plain words too, and count only before "tool" or in a code span.
+/// Tools whose names are plain words too, or types of a language, and count only before "tool".
 const WORDS: [&str; 9] = [
     "Agent", "Bash", "Edit", "Glob", "Grep", "Read", "Skill", "Task", "Write",
 ];
@@ -112,10 +112,26 @@ fn name_at(agent: &Agent, at: usize, start: &str) -> Option<Span> {
             name == start
                 && (!WORDS.contains(&start)
                     || is_called_a_tool(rest)
-                    || text[..at].ends_with('`') && text[at + length..].starts_with('`'))
+                    || text[..at].ends_with('`') && does_its_job(start, &text[at + length..]))
         }
     };
     (is_a_tool && !text[..at].ends_with(in_name)).then(|| Span::new(at, at + length))
+}
+
+/// Whether `rest` closes a code span, and goes on with what only the tool is for, as in "`Write` to save".
+fn does_its_job(tool: &str, rest: &str) -> bool {
+    let jobs = match tool {
+        "Bash" => "execute run",
+        "Edit" => "apply change edit fix modify update",
+        "Glob" | "Grep" => "find list locate search",
+        "Read" => "inspect open read view",
+        "Write" => "create save",
+        _ => return false,
+    };
+    let verb = rest
+        .strip_prefix("` to ")
+        .and_then(|it| it.split(|c: char| !c.is_alphabetic()).next());
+    verb.is_some_and(|verb| lists(jobs, verb))
 }
 
 /// Whether `rest` goes on with "tool", or with "and Write tools".

@@ -2,13 +2,14 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use crate::checks::install::commands::{PLUGIN_ROOT, is_remote};
+use crate::checks::install::commands::{PLUGIN_ROOT, has_a_shell, is_remote, with_word};
+use crate::checks::install::own_script;
 use crate::checks::pages::{Pages, Search};
 use crate::checks::prose::{Intent, Usage};
 use crate::checks::{Check, Context, Fix, Reporter, Rule};
 use crate::model::files::Files;
 use crate::model::finding::Level;
-use crate::model::grant::Trigger;
+use crate::model::grant::{Command, Trigger};
 use crate::model::unit::{Kind, Unit};
 use crate::syntax::{Source, Span};
 use crate::text::paths;
@@ -34,18 +35,23 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
     let mut is_first = |source: &Source, span| told.insert(source.slice(span).to_owned());
     let pages = Pages::of(unit).filter(|it| !it.is_exhibit());
     let plugin = unit.commands().find_map(|it| it.variable(PLUGIN_ROOT));
-    for page in configuration(unit) {
+    for (page, command) in configuration(unit) {
         for span in homes(&page)
             .into_iter()
             .filter(|&span| is_first(page.source, span))
         {
-            let right =
-                plugin.and_then(|root| own_file(context.files, root, page.source.slice(span)));
-            let is_an_argument = page.source.just_before(span.start, 2).ends_with('"');
-            let right = right
-                .filter(|_| is_an_argument)
+            let written = page.source.slice(span);
+            let right = plugin
+                .and_then(|root| own_file(context.files, root, written))
                 .map(|it| format!("${{{PLUGIN_ROOT}}}/{it}"));
-            tell(page.source, span, right, report);
+            let fix = right.as_ref().and_then(|right| {
+                let is_a_value = page.source.just_before(span.start, 2).ends_with('"');
+                match has_a_shell(command) {
+                    true => with_word(fix_to(right), command, written, right),
+                    false => is_a_value.then(|| fix_to(right).and(span, right)),
+                }
+            });
+            tell(page.source, span, right, fix, report);
         }
     }
     let instructions = unit
@@ -61,14 +67,19 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
             let is_meant = pages.as_ref().is_none_or(|it| it.instructs(page.source))
                 && is_relied_on(&page, span, right.is_some());
             if is_meant && is_first(page.source, span) {
-                tell(page.source, span, right, report);
+                let fix = right.as_ref().zip(pages.as_ref()).map(|(right, pages)| {
+                    let may_differ = page.passage(&page.word(span)).follows_a_cd()
+                        || own_script::is_in_frontmatter(pages, page.source.slice(span));
+                    fix_to(right).and(span, right).only_if(!may_differ)
+                });
+                tell(page.source, span, right, fix, report);
             }
         }
     }
 }
 
 /// The text of the unit that says what a host starts: a file of servers or hooks whole, and of others each command.
-fn configuration(unit: &Unit) -> Vec<Search<'_>> {
+fn configuration(unit: &Unit) -> Vec<(Search<'_>, &Command)> {
     let commands: Vec<_> = unit
         .commands()
         .filter(|it| it.trigger != Trigger::Expansion)
@@ -78,7 +89,7 @@ fn configuration(unit: &Unit) -> Vec<Search<'_>> {
         return Vec::from_iter(
             local
                 .next()
-                .map(|it| Search::new(&it.source, it.source.content())),
+                .map(|&it| (Search::new(&it.source, it.source.content()), it)),
         );
     }
     let mut found = Vec::new();
@@ -90,10 +101,8 @@ fn configuration(unit: &Unit) -> Vec<Search<'_>> {
             .find(']')
             .filter(|_| command.has_arguments)
             .unwrap_or(0);
-        found.push(Search::new(
-            &command.source,
-            Span::new(command.span.start, command.span.end + arguments),
-        ));
+        let span = Span::new(command.span.start, command.span.end + arguments);
+        found.push((Search::new(&command.source, span), *command));
     }
     found
 }
@@ -170,8 +179,13 @@ fn is_relied_on(page: &Search<'_>, span: Span, is_own: bool) -> bool {
     );
     // A site has routes that start like this too.
     let written = page.source.slice(span);
-    let may_be_a_route =
-        written.starts_with("/home/") && !written.contains('.') && passage.speaks_of_a_site();
+    let method = line
+        .trim_end()
+        .rsplit([' ', '`'])
+        .next()
+        .unwrap_or_default();
+    let may_be_a_route = lists("DELETE GET PATCH POST PUT", method)
+        || written.starts_with("/home/") && !written.contains('.') && passage.speaks_of_a_site();
     let is_used = match passage.intent() {
         Intent::Example | Intent::Record => false,
         Intent::Named => is_own || passage.may_be_used(),
@@ -199,7 +213,17 @@ fn own_file(files: &dyn Files, dir: &str, path: &str) -> Option<String> {
     ends.find(|end| !end.contains("..") && files.file_at(&paths::join(dir, end)).is_ok())
 }
 
-fn tell(source: &Arc<Source>, span: Span, right: Option<String>, report: &mut Reporter) {
+fn fix_to(right: &str) -> Fix {
+    Fix::titled(format!("Write {}", code(right)))
+}
+
+fn tell(
+    source: &Arc<Source>,
+    span: Span,
+    right: Option<String>,
+    fix: Option<Fix>,
+    report: &mut Reporter,
+) {
     let written = source.slice(span);
     let help = match &right {
         Some(right) => format!("Write {}.", code(right)),
@@ -220,5 +244,5 @@ fn tell(source: &Arc<Source>, span: Span, right: Option<String>, report: &mut Re
         .subject(written)
         .help(help)
         .data("reference", written)
-        .fix(right.map(|right| Fix::safe(format!("Write {}", code(&right)), span, right)));
+        .fix(fix);
 }

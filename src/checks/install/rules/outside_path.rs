@@ -1,6 +1,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::checks::install::commands::{self, PLUGIN_ROOT};
+use crate::checks::install::hook_scripts;
 use crate::checks::pages::{Pages, Search};
 use crate::checks::prose::Intent;
 use crate::checks::{Check, Context, Reporter, Rule, brain_first};
@@ -8,7 +9,7 @@ use crate::hosts::Host;
 use crate::hosts::claude_code::plugins;
 use crate::model::files::{EntryKind, Files};
 use crate::model::finding::Level;
-use crate::model::grant::{ReachedFile, Trigger};
+use crate::model::grant::Trigger;
 use crate::model::unit::Unit;
 use crate::syntax::mentions::{Form, Mention};
 use crate::syntax::shell::{self, Surroundings};
@@ -66,33 +67,19 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
     }
 }
 
-/// What a script of the plugin starts or sources, whatever happens.
 fn in_scripts(unit: &Unit, root: &str, report: &mut Reporter) {
-    // A link's neighbours are those of its target here, and those of the link once it is a copy.
-    if unit.scripts.iter().any(|it| it.place.is_linked()) {
-        return;
+    for exit in hook_scripts::exits(unit, root) {
+        let message = format!(
+            "{} lies outside the plugin, and an install copies only the plugin's directory, so this script does not find it.",
+            code(&exit.target)
+        );
+        report
+            .at(exit.script, exit.span, message)
+            .subject(paths::relative(root, &exit.target))
+            .help(COPY_IT)
+            .data("target", exit.target.as_str())
+            .data("hosts", [Host::ClaudeCode.name()]);
     }
-    let is_outside = |it: &&ReachedFile| !paths::within(root, &it.place.seen);
-    // A command that leaves the plugin itself has a finding of its own.
-    let first = unit.scripts.iter().find(is_outside);
-    let Some(script) = first.filter(|it| it.inner_role.is_some()) else {
-        return;
-    };
-    let Some(command) = unit.commands().find(|it| it.span == script.started_at) else {
-        return;
-    };
-    let path = script.place.seen.as_str();
-    let message = format!(
-        "{} lies outside the plugin, and an install copies only the plugin's directory, so the script that {} runs does not find it.",
-        code(path),
-        command.trigger.runner()
-    );
-    report
-        .at(&command.source, command.span, message)
-        .subject(paths::relative(root, path))
-        .help(COPY_IT)
-        .data("target", path)
-        .data("hosts", [Host::ClaudeCode.name()]);
 }
 
 fn in_text(pages: &Pages<'_>, context: &Context<'_>, report: &mut Reporter) {

@@ -1,4 +1,5 @@
-use std::collections::BTreeMap;
+use std::cell::OnceCell;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::checks::install::commands::{self, PLUGIN_ROOT};
 use crate::checks::install::own_script;
@@ -22,13 +23,15 @@ pub(super) const RULE: Rule = Rule::new(
     Check::Unit(check),
 );
 
-const HOMES: [&str; 3] = ["~", "$HOME", "${HOME}"];
+const HOMES: [&str; 5] = ["~", "$HOME", "${HOME}", "\"$HOME\"", "\"${HOME}\""];
+const SKILL_DIR: &str = "CLAUDE_SKILL_DIR";
 const FOLDER: &str = "/.claude/";
 
 /// A path is read up to this many bytes.
 const LONGEST: usize = 512;
 
 fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
+    let prepared = OnceCell::new();
     for (command, root) in commands::of_plugin(unit, context) {
         let line = &command.line;
         // With both paths, one is there for when the other is missing.
@@ -41,8 +44,9 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
             continue;
         };
         let written = &line[copy.span.range()];
+        let prepared = prepared.get_or_init(|| prepared_copies(unit, context.files, root));
         // A second mention is a test of whether it is there.
-        if line.matches(written).count() > 1 {
+        if line.matches(written).count() > 1 || prepared.contains(copy.inside) {
             continue;
         }
         let right = format!("${{{PLUGIN_ROOT}}}/{}", copy.inside);
@@ -66,41 +70,75 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
     }
 }
 
+/// The copies that a command names beside the plugin's own directory, as one that makes them does.
+fn prepared_copies<'a>(unit: &'a Unit, files: &dyn Files, root: &str) -> BTreeSet<&'a str> {
+    let lines = unit.commands().map(|it| it.line.as_str());
+    let mut found = BTreeSet::new();
+    for line in lines.filter(|it| it.contains(PLUGIN_ROOT)) {
+        let places = line.match_indices(FOLDER);
+        let copies = places.filter_map(|(at, _)| PersonalCopy::at(files, root, line, at));
+        found.extend(copies.map(|it| it.inside));
+    }
+    found
+}
+
 fn in_text(pages: &Pages<'_>, root: &str, files: &dyn Files, report: &mut Reporter) {
     let page = Search::new(pages.entry, pages.body(pages.entry));
     let text = &page.source.text;
     // Such a page knows of both ways to install.
-    if text.contains(PLUGIN_ROOT) || text.contains("CLAUDE_SKILL_DIR") {
+    if text.contains(PLUGIN_ROOT) || text.contains(SKILL_DIR) {
         return;
     }
-    let mut found = BTreeMap::<_, Vec<_>>::new();
-    for copy in page
+    let (mut found, mut excused) = (BTreeMap::<_, Vec<_>>::new(), BTreeSet::new());
+    let copies = page
         .offsets(FOLDER)
-        .filter_map(|at| PersonalCopy::at(files, root, text, at))
-    {
+        .filter_map(|at| PersonalCopy::at(files, root, text, at));
+    // A plugin's set-up often puts other scripts there, such as that of a status line.
+    for copy in copies.filter(|it| it.inside.starts_with("skills/")) {
         let word = page.word(copy.span);
         let passage = page.passage(&word);
-        if matches!(passage.usage(), Some(Usage::Started | Usage::Opened))
-            && !passage.is_in_data()
-            && !passage.warns_against_it()
-            && !passage.speaks_of_a_copy_by_hand()
-        {
+        let is_run = matches!(passage.usage(), Some(Usage::Started | Usage::Opened));
+        if passage.usage() == Some(Usage::Written) || passage.speaks_of_a_copy_by_hand() {
+            excused.insert(copy.inside);
+        } else if is_run && !passage.is_in_data() && !passage.warns_against_it() {
             found.entry(copy.inside).or_default().push(copy.span);
         }
     }
-    for (inside, spans) in found.iter().filter(|_| pages.instructs(page.source)) {
+    if found.is_empty() || !pages.instructs(page.source) {
+        return;
+    }
+    let in_place = run_in_place(pages, &page);
+    found.retain(|it, _| !excused.contains(it) && !in_place.contains(&paths::join(root, it)));
+    for (&inside, spans) in &found {
         let (written, target) = (page.source.slice(spans[0]), paths::join(root, inside));
-        // The plugin's variable would break it for those who do copy it by hand.
-        let remedy = own_script::remedy(pages, &page, &target, spans, false);
+        let right = match pages.skill().and_then(|_| paths::below(pages.dir, &target)) {
+            Some(own) => format!("${{{SKILL_DIR}}}/{own}"),
+            None => format!("${{{PLUGIN_ROOT}}}/{inside}"),
+        };
+        // The command may be one for a terminal or a crontab, where no host fills the variable in.
+        let fix = Fix::titled(format!("Write {}", code(&right))).only_if(false);
         report
             .at(page.source, spans[0], message(written))
-            .subject(*inside)
-            .help(remedy.help)
+            .subject(inside)
+            .help(format!("Write {}.", code(&right)))
             .data("reference", written)
             .data("target", target)
             .data("hosts", [Host::ClaudeCode.name()])
-            .fix(remedy.fix);
+            .fix(own_script::quoted_at(fix, page.source, spans, &right));
     }
+}
+
+/// The skill's scripts that the page also runs from the skill's folder, as paths in the repository.
+fn run_in_place(pages: &Pages<'_>, page: &Search<'_>) -> BTreeSet<String> {
+    let mentions = page.scripts();
+    let run = mentions.iter().filter(|it| {
+        matches!(
+            page.passage(it).usage(),
+            Some(Usage::Started | Usage::Opened)
+        )
+    });
+    run.filter_map(|it| paths::normalise(pages.dir, &it.path))
+        .collect()
 }
 
 fn message(written: &str) -> String {

@@ -1,8 +1,8 @@
 use std::cmp::Ordering;
-use std::slice;
 
 use rustc_hash::FxHashMap;
 
+use crate::checks::release::plugin::origin;
 use crate::checks::release::version::{self, Version};
 use crate::checks::{Check, Reporter, Rule, RunContext};
 use crate::hosts::common::published::Marketplace;
@@ -43,10 +43,16 @@ fn check(run: &RunContext<'_>, report: &mut Reporter) {
         if both.old.file.source.text == both.new.file.source.text {
             continue;
         }
-        let before: FxHashMap<_, _> = remote_versions(&both.old).collect();
-        for (name, version) in remote_versions(&both.new) {
-            if let Some(was) = before.get(name).filter(|was| is_lower(&version, was)) {
-                tell(name, was, &version, slice::from_ref(&version), report);
+        let before: FxHashMap<_, _> = remote_entries(&both.old).map(|it| (it.name, it)).collect();
+        for now in remote_entries(&both.new) {
+            // Another repository has a count of its own.
+            let Some(was) = before.get(now.name).filter(|it| it.origin == now.origin) else {
+                continue;
+            };
+            // With another `ref`, a higher version would name a release that the entry does not install.
+            let to_mend = Vec::from_iter((was.source == now.source).then(|| now.version.clone()));
+            if is_lower(&now.version, &was.version) {
+                tell(now.name, &was.version, &now.version, &to_mend, report);
             }
         }
     }
@@ -56,15 +62,29 @@ fn is_lower(version: &Version, was: &Version) -> bool {
     version::compare(&version.text, &was.text) == Some(Ordering::Less)
 }
 
-/// Those of the plugins that lie outside the repository, by name.
-fn remote_versions(marketplace: &Marketplace) -> impl Iterator<Item = (&str, Version)> {
-    let entries = marketplace.entries().iter();
-    entries
-        .filter(|it| marketplace.directory_of(it).is_none())
-        .filter_map(|it| Some((it.text("name")?, Version::of(&marketplace.file, it)?)))
+/// The entry of a plugin that lies outside the repository.
+struct RemoteEntry<'a> {
+    name: &'a str,
+    origin: String,
+    /// As it is written.
+    source: &'a str,
+    version: Version,
 }
 
-/// `now` has all of the plugin's versions.
+fn remote_entries(marketplace: &Marketplace) -> impl Iterator<Item = RemoteEntry<'_>> {
+    let entries = marketplace.entries().iter();
+    let remote = entries.filter(|it| marketplace.directory_of(it).is_none());
+    remote.filter_map(|entry| {
+        Some(RemoteEntry {
+            name: entry.text("name")?,
+            origin: origin(marketplace, entry)?,
+            source: marketplace.file.source.slice(entry.get("source")?.span),
+            version: Version::of(&marketplace.file, entry)?,
+        })
+    })
+}
+
+/// `now` has the plugin's versions that a fix may raise.
 fn tell(name: &str, was: &Version, version: &Version, now: &[Version], report: &mut Reporter) {
     let message = format!(
         "This change lowers the version of {} from {} to {}, so an update takes its users to what looks like an older release.",
@@ -84,5 +104,5 @@ fn tell(name: &str, was: &Version, version: &Version, now: &[Version], report: &
         .data("plugin", name)
         .data("from", was.text.as_str())
         .data("to", version.text.as_str())
-        .fix(super::set_versions(version, alike, &next).only_if(false));
+        .fix((!now.is_empty()).then(|| super::set_versions(version, alike, &next).only_if(false)));
 }

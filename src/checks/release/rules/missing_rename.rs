@@ -1,6 +1,9 @@
+use std::slice;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::checks::release::insertion::{self, quoted};
+use crate::checks::release::plugin::origin;
 use crate::checks::release::survey::MarketplaceChange;
 use crate::checks::{Check, Fix, Reporter, Rule, RunContext};
 use crate::hosts::Host;
@@ -116,6 +119,11 @@ fn marketplace(both: &MarketplaceChange, change: &dyn Changes, report: &mut Repo
                 code(successor)
             );
             let item = format!("{}: {}", quoted(name), quoted(successor));
+            // A plugin that takes an old name back has to lose that name's entry, or the two form a cycle.
+            let fix = match now.renames.get(successor) {
+                Some(back) => Some(Fix::safe("Turn the rename round", back.span(), &item)),
+                None => added(new, slice::from_ref(&item)),
+            };
             report
                 .at(source, node.span, message)
                 .subject(name)
@@ -124,7 +132,7 @@ fn marketplace(both: &MarketplaceChange, change: &dyn Changes, report: &mut Repo
                     "Add {} to `renames`, or keep the name and set `displayName`.",
                     code(&item)
                 ))
-                .fix(added(new, &[item]).map(|fix| fix.only_if(has_the_same_source)));
+                .fix(fix.map(|fix| fix.only_if(has_the_same_source)));
         } else if !is_forced
             && !super::unlisted_plugin::is_left_behind(both, change, dir.as_deref())
         {
@@ -197,27 +205,6 @@ fn new_place(change: &dyn Changes, dir: &str) -> Option<String> {
     change
         .moved_to(dir)
         .filter(|_| moved.len() >= gone.len().max(1))
-}
-
-/// Where an entry's plugin comes from, whichever commit that is pinned to.
-fn origin(marketplace: &Marketplace, entry: &Node) -> Option<String> {
-    if let Some(dir) = marketplace.directory_of(entry) {
-        // Plugins that share a directory differ in what they list.
-        let first = entry
-            .get("skills")
-            .and_then(|it| it.items().first()?.as_str());
-        let first = first.filter(|_| marketplace.places_of(&dir).len() > 1);
-        return Some(dir + first.unwrap_or_default());
-    }
-    let source = entry.get("source")?;
-    let place = ["repo", "url", "package"]
-        .iter()
-        .find_map(|key| source.text(key))?;
-    Some(format!(
-        "{}:{}",
-        place.trim_end_matches(".git"),
-        source.text("path").unwrap_or_default()
-    ))
 }
 
 /// Adds `items` to `renames`.

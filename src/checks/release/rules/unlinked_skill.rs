@@ -33,7 +33,10 @@ fn check(run: &RunContext<'_>, report: &mut Reporter) {
                 .holding(name, folder)
                 .any(|it| change.touches(&paths::join(it, name)))
         };
-        if !head.exists(&entry) || habit::is_draft(name) || base.exists(&entry) && !loses_a_link() {
+        let plugin = paths::name(paths::parent(folder));
+        let is_a_draft =
+            habit::is_draft(name) || !plugin.starts_with('.') && habit::is_draft(plugin);
+        if !head.exists(&entry) || is_a_draft || base.exists(&entry) && !loses_a_link() {
             continue;
         }
         let model = Model::of(base, folder);

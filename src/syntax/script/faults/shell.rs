@@ -66,7 +66,7 @@ fn unclosed(root: Node<'_>, text: &str) -> Option<SyntaxError> {
         }
         let statements = lines().flat_map(|line| line.split(';'));
         let first_words = statements.filter_map(|it| {
-            it.split([' ', '\t', '\r', ')'])
+            it.split([' ', '\t', '\r', ')', '&'])
                 .find(|word| !word.is_empty())
         });
         let is_short = match closer {
