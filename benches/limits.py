@@ -251,6 +251,11 @@ SHAPES: dict[str, tuple[int, Callable[[int], list[Files]]]] = {
     "Hooks with loose paths": (200, lambda n: [{
         ".claude-plugin/plugin.json": '{"name":"p"}', **many(n, "h/§.sh", "true\n"),
         "hooks/hooks.json": '{"hooks":{"Stop":[{"hooks":[%s]}]}}' % each(n, '{"type":"command","command":"./h/§.sh ${CLAUDE_PLUGIN_ROOT}/h/§.sh"}', ",")}]),
+    "Personal copies, and scripts that leave": (200, lambda n: [{
+        "p/.claude-plugin/plugin.json": '{"name":"p"}', **many(n, "p/skills/a/§.sh", '. "$(dirname "$0")/../../../lib/§.sh"\n'),
+        **many(n, "lib/§.sh", "true\n"), "p/skills/a/SKILL.md": HEAD + each(n, "Run `sh ~/.claude/skills/a/§.sh`.\n\n"),
+        "p/hooks/hooks.json": '{"hooks":{"Stop":[{"hooks":[%s]}]}}' % each(
+            n, '{"type":"command","command":"sh $CLAUDE_PLUGIN_ROOT/skills/a/§.sh"},{"type":"command","command":"sh ~/.claude/skills/a/§.sh"}', ",")}]),
     "Exported skills": (200, lambda n: [{
         "skills/.export-manifest.json": '{"exports":{%s}}' % each(n, '"s§":{"active_version":"1.0.0"}', ","),
         **many(n, "skills/s§/1.0.0/s§/SKILL.md", JOB)}]),

@@ -65,6 +65,14 @@ fn copies_that_are_edited_apart_are_one_finding_with_no_fix() {
 }
 
 #[test]
+fn the_same_edit_in_each_hosts_own_words_is_no_slip() {
+    let repo = mirrored(&[".agents/skills", ".claude/skills"], &["a"], &[]);
+    repo.edit(".agents/skills/a/SKILL.md", "First", "Read AGENTS.md")
+        .edit(".claude/skills/a/SKILL.md", "First", "Read CLAUDE.md");
+    assert_eq!(levels(RULE, &repo), NOTHING);
+}
+
+#[test]
 fn a_new_file_or_skill_is_missed_where_all_were_copied() {
     let both = || mirrored(&["skills", ".claude/skills"], &["a", "b"], &[]);
     assert_eq!(

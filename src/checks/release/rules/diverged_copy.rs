@@ -201,9 +201,23 @@ fn differing<'a>(change: &'a dyn Changes, dir: &str, copy: &str) -> Vec<&'a str>
             // That file is Codex's alone.
             None => had_the_same_files() && inside != "agents/openai.yaml",
         };
-        (was_alike && !are_alike(head, &file.path, &twin)).then_some(inside)
+        let differs = was_alike && !are_alike(head, &file.path, &twin);
+        (differs && !is_tailored(change, &file.path, &twin)).then_some(inside)
     });
     changed.collect()
+}
+
+/// Whether the two differ only in lines that are new in both, as when a build fills in each host's own words.
+fn is_tailored(change: &dyn Changes, path: &str, twin: &str) -> bool {
+    let (Ok(one), Ok(other)) = (change.head().text(path), change.head().text(twin)) else {
+        return false;
+    };
+    let old = change.base().text(path).ok();
+    let old: FxHashSet<_> = old.iter().flat_map(|it| it.text.lines()).collect();
+    let mut pairs = one.text.lines().zip(other.text.lines());
+    change.file(twin).is_some()
+        && one.text.lines().count() == other.text.lines().count()
+        && pairs.all(|(a, b)| a == b || !old.contains(a) && !old.contains(b))
 }
 
 /// Whether both are missing or have one content. Files of a commit are compared without being read.
