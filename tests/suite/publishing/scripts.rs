@@ -258,6 +258,17 @@ fn a_hook_that_fetches_any_release_is_a_note() {
 }
 
 #[test]
+fn a_script_past_the_limit_is_a_gap_and_not_parsed() {
+    let long = format!("{}def broken(:\n", "# A comment.\n".repeat(90_000));
+    let run = shop(&[], &[(FILL, &long)]).check_change();
+    assert_eq!(said("script/syntax", &run), NOTHING);
+    let [gap] = &run.list("gaps")[..] else {
+        panic!("{:?}", run.list("gaps"))
+    };
+    assert!(gap.to_string().contains("limit of 1 MiB"), "{gap}");
+}
+
+#[test]
 fn python_that_is_nested_without_end_is_a_gap() {
     for level in ["(", "-", "a+", "lambda a, b: ", "a()."] {
         let run = shop(&[], &[(FILL, &format!("x = {}1\n", level.repeat(20_000)))]).check_change();

@@ -9,7 +9,7 @@ mod shell;
 use tree_sitter::Node;
 
 use super::{Language, parse};
-use crate::syntax::{Source, Span, SyntaxError};
+use crate::syntax::{Source, Span, SyntaxError, limits};
 use crate::text::paths;
 use crate::text::phrase::code;
 
@@ -23,6 +23,12 @@ pub(crate) fn first(source: &Source) -> Option<SyntaxError> {
     let text = &source.text;
     if let Some(marker) = conflict(source) {
         return Some(SyntaxError::new(marker, "a merge conflict is left in it"));
+    }
+    if text.len() > limits::CHECKED_SCRIPT_BYTES {
+        return Some(SyntaxError::limit(
+            Span::point(0),
+            "it is past the limit of 1 MiB",
+        ));
     }
     let fault = match language {
         Language::Python => python::first(text),
