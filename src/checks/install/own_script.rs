@@ -1,48 +1,13 @@
-//! How a page should name a script that is installed with it.
+//! Fixes that give a script the path that it has once installed.
 
-use super::commands::PLUGIN_ROOT;
 use crate::checks::Fix;
-use crate::checks::pages::{Pages, Search};
+use crate::checks::pages::Pages;
 use crate::syntax::{Source, Span};
-use crate::text::paths;
 use crate::text::phrase::code;
 
-pub(super) struct Remedy {
-    pub(super) help: String,
-    pub(super) fix: Fix,
-}
-
-/// Names `target` at each of `spans`: from the skill's folder if it lies there, and else from the plugin's.
-/// The second is a safe fix only if the script is `surely_the_plugins`.
-pub(super) fn remedy(
-    pages: &Pages<'_>,
-    page: &Search<'_>,
-    target: &str,
-    spans: &[Span],
-    surely_the_plugins: bool,
-) -> Remedy {
-    let in_skill = pages.skill().and_then(|_| paths::below(pages.dir, target));
-    let in_plugin = paths::below(pages.plugin.unwrap_or_default(), target).unwrap_or(target);
-    let right = in_skill.map_or_else(|| format!("${{{PLUGIN_ROOT}}}/{in_plugin}"), str::to_owned);
-    let title = format!("Write {}", code(&right));
-    let (help, is_sure) = match in_skill {
-        Some(path) => (
-            format!("{title}, from the skill's own folder."),
-            path.contains('/'),
-        ),
-        // The host replaces its variable in the entry file alone.
-        None => (
-            format!("{title}."),
-            surely_the_plugins && page.source.path == pages.entry.path,
-        ),
-    };
-    let is_approved = is_in_frontmatter(pages, page.source.slice(spans[0]));
-    let fix = Fix::titled(title).only_if(is_sure && !is_approved);
-    let fix = match in_skill {
-        Some(_) => spans.iter().fold(fix, |fix, &span| fix.and(span, &right)),
-        None => quoted_at(fix, page.source, spans, &right),
-    };
-    Remedy { help, fix }
+/// A fix that writes the path `right`, with no edits yet.
+pub(super) fn fix_to(right: &str) -> Fix {
+    Fix::titled(format!("Write {}", code(right)))
 }
 
 /// If so, an approval in `allowed-tools` has to change with the path.

@@ -27,6 +27,11 @@ impl Passage<'_> {
         })
     }
 
+    /// Whether a command starts it, or opens it to run or show it.
+    pub(crate) fn is_run(&self) -> bool {
+        matches!(self.usage(), Some(Usage::Started | Usage::Opened))
+    }
+
     fn ordered_run(&self) -> Option<Usage> {
         let usage = match self.names_an_interpreter() {
             true => Usage::Opened,

@@ -3,7 +3,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use crate::checks::install::commands::{PLUGIN_ROOT, has_a_shell, is_remote, with_word};
-use crate::checks::install::own_script;
+use crate::checks::install::own_script::{self, fix_to};
 use crate::checks::pages::{Pages, Search};
 use crate::checks::prose::{Intent, Usage};
 use crate::checks::{Check, Context, Fix, Reporter, Rule};
@@ -211,10 +211,6 @@ fn own_file(files: &dyn Files, dir: &str, path: &str) -> Option<String> {
         .collect();
     let mut ends = (2..segments.len() - 1).map(|from| segments[from..].join("/"));
     ends.find(|end| !end.contains("..") && files.file_at(&paths::join(dir, end)).is_ok())
-}
-
-fn fix_to(right: &str) -> Fix {
-    Fix::titled(format!("Write {}", code(right)))
 }
 
 fn tell(

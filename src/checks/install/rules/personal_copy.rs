@@ -5,7 +5,7 @@ use crate::checks::install::commands::{self, PLUGIN_ROOT};
 use crate::checks::install::own_script;
 use crate::checks::pages::{Pages, Search};
 use crate::checks::prose::{Usage, is_script};
-use crate::checks::{Check, Context, Fix, Reporter, Rule};
+use crate::checks::{Check, Context, Reporter, Rule};
 use crate::hosts::Host;
 use crate::hosts::claude_code::plugins;
 use crate::model::files::Files;
@@ -50,7 +50,7 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
             continue;
         }
         let right = format!("${{{PLUGIN_ROOT}}}/{}", copy.inside);
-        let fix = Fix::titled(format!("Write {}", code(&right))).only_if(false);
+        let fix = own_script::fix_to(&right).only_if(false);
         report
             .at(&command.source, command.span, message(written))
             .subject(copy.inside)
@@ -97,10 +97,9 @@ fn in_text(pages: &Pages<'_>, root: &str, files: &dyn Files, report: &mut Report
     for copy in copies.filter(|it| it.inside.starts_with("skills/")) {
         let word = page.word(copy.span);
         let passage = page.passage(&word);
-        let is_run = matches!(passage.usage(), Some(Usage::Started | Usage::Opened));
         if passage.usage() == Some(Usage::Written) || passage.speaks_of_a_copy_by_hand() {
             excused.insert(copy.inside);
-        } else if is_run && !passage.is_in_data() && !passage.warns_against_it() {
+        } else if passage.is_run() && !passage.is_in_data() && !passage.warns_against_it() {
             found.entry(copy.inside).or_default().push(copy.span);
         }
     }
@@ -116,7 +115,7 @@ fn in_text(pages: &Pages<'_>, root: &str, files: &dyn Files, report: &mut Report
             None => format!("${{{PLUGIN_ROOT}}}/{inside}"),
         };
         // The command may be one for a terminal or a crontab, where no host fills the variable in.
-        let fix = Fix::titled(format!("Write {}", code(&right))).only_if(false);
+        let fix = own_script::fix_to(&right).only_if(false);
         report
             .at(page.source, spans[0], message(written))
             .subject(inside)
@@ -131,12 +130,7 @@ fn in_text(pages: &Pages<'_>, root: &str, files: &dyn Files, report: &mut Report
 /// The skill's scripts that the page also runs from the skill's folder, as paths in the repository.
 fn run_in_place(pages: &Pages<'_>, page: &Search<'_>) -> BTreeSet<String> {
     let mentions = page.scripts();
-    let run = mentions.iter().filter(|it| {
-        matches!(
-            page.passage(it).usage(),
-            Some(Usage::Started | Usage::Opened)
-        )
-    });
+    let run = mentions.iter().filter(|it| page.passage(it).is_run());
     run.filter_map(|it| paths::normalise(pages.dir, &it.path))
         .collect()
 }

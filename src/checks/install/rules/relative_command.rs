@@ -1,6 +1,7 @@
 use crate::checks::install::commands::{self, PLUGIN_ROOT};
+use crate::checks::install::own_script::fix_to;
 use crate::checks::prose::is_script;
-use crate::checks::{Check, Context, Fix, Reporter, Rule};
+use crate::checks::{Check, Context, Reporter, Rule};
 use crate::hosts::Host;
 use crate::model::files::Files;
 use crate::model::finding::Level;
@@ -44,14 +45,10 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
         // After a `cd`, the path starts elsewhere.
         let is_plain = commands::is_plain(inside)
             && paths::normalise(origin, &file.written).as_ref() == Some(&file.path);
-        let fix = written.iter().filter(|_| is_plain).find_map(|old| {
-            commands::with_word(
-                Fix::titled(format!("Write {}", code(&right))),
-                command,
-                old,
-                &right,
-            )
-        });
+        let fix = written
+            .iter()
+            .filter(|_| is_plain)
+            .find_map(|old| commands::with_word(fix_to(&right), command, old, &right));
         report
             .at(&command.source, command.span, message)
             .subject(inside)

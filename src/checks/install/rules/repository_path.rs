@@ -1,8 +1,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::checks::install::commands::PLUGIN_ROOT;
 use crate::checks::install::own_script;
 use crate::checks::pages::{Pages, Search};
-use crate::checks::prose::{Intent, Usage};
+use crate::checks::prose::Intent;
 use crate::checks::{Check, Context, Reporter, Rule};
 use crate::hosts::Host;
 use crate::hosts::claude_code::plugins;
@@ -69,8 +70,7 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
                 of_the_user.insert(target);
                 continue;
             }
-            let is_run = matches!(passage.usage(), Some(Usage::Started | Usage::Opened))
-                || intent == Intent::Needed && !may_be_the_users;
+            let is_run = passage.is_run() || intent == Intent::Needed && !may_be_the_users;
             if is_expanded
                 || !is_run
                 || passage.follows_a_cd()
@@ -183,12 +183,30 @@ fn tell(pages: &Pages<'_>, page: &Search<'_>, target: &str, spans: &[Span], repo
             "skill"
         }
     );
-    let remedy = own_script::remedy(pages, page, target, spans, !is_ambiguous(pages, written));
+    let in_skill = pages.skill().and_then(|_| paths::below(pages.dir, target));
+    let in_plugin = paths::below(pages.plugin.unwrap_or_default(), target).unwrap_or(target);
+    let right = in_skill.map_or_else(|| format!("${{{PLUGIN_ROOT}}}/{in_plugin}"), str::to_owned);
+    let fix = own_script::fix_to(&right).only_if(!own_script::is_in_frontmatter(pages, written));
+    let (help, fix) = match in_skill {
+        Some(path) => (
+            format!("Write {}, from the skill's own folder.", code(&right)),
+            spans
+                .iter()
+                .fold(fix, |fix, &span| fix.and(span, &right))
+                .only_if(path.contains('/')),
+        ),
+        // The host replaces its variable in the entry file alone.
+        None => (
+            format!("Write {}.", code(&right)),
+            own_script::quoted_at(fix, page.source, spans, &right)
+                .only_if(page.source.path == pages.entry.path && !is_ambiguous(pages, written)),
+        ),
+    };
     report
         .at(page.source, spans[0], message)
         .subject(written)
-        .help(remedy.help)
+        .help(help)
         .data("reference", written)
         .data("target", target)
-        .fix(remedy.fix);
+        .fix(fix);
 }

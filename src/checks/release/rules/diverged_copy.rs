@@ -209,14 +209,16 @@ fn differing<'a>(change: &'a dyn Changes, dir: &str, copy: &str) -> Vec<&'a str>
 
 /// Whether the two differ only in lines that are new in both, as when a build fills in each host's own words.
 fn is_tailored(change: &dyn Changes, path: &str, twin: &str) -> bool {
+    if change.file(twin).is_none() {
+        return false;
+    }
     let (Ok(one), Ok(other)) = (change.head().text(path), change.head().text(twin)) else {
         return false;
     };
     let old = change.base().text(path).ok();
     let old: FxHashSet<_> = old.iter().flat_map(|it| it.text.lines()).collect();
     let mut pairs = one.text.lines().zip(other.text.lines());
-    change.file(twin).is_some()
-        && one.text.lines().count() == other.text.lines().count()
+    one.text.lines().count() == other.text.lines().count()
         && pairs.all(|(a, b)| a == b || !old.contains(a) && !old.contains(b))
 }
 
