@@ -31,6 +31,8 @@ pub(crate) struct Before<'a> {
     pub(crate) is_in_new_root: bool,
     /// Other skills of the base that hosts saw where they now see this one.
     pub(crate) predecessors: &'a [Unit],
+    /// The skills of the base that a new skill is a copy of.
+    pub(crate) originals: &'a [Unit],
     pub(crate) facts: &'a Facts,
 }
 

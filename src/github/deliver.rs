@@ -341,7 +341,7 @@ impl Publisher<'_> {
 fn deserves_summary(report: &Report) -> bool {
     let is_news = |finding: &&Finding| {
         let is_slight = finding.data.get("risk").is_some_and(|risk| risk == "low")
-            && finding.rule != "power/changed-script";
+            && !matches!(finding.rule, "power/changed-script" | "power/new-reach");
         finding.level > Level::Note || (FOR_REVIEWERS.contains(&finding.family()) && !is_slight)
     };
     report.verdict != Verdict::Pass

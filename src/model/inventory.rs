@@ -137,7 +137,7 @@ pub(crate) struct Grant {
     pub(crate) effect: GrantEffect,
     /// The permission rule, mode, entry, event, server, command, file or origin that it is about.
     pub(crate) target: Option<String>,
-    /// The key that holds it, in the host's spelling.
+    /// The key that holds it, in the host's spelling. For what code reaches, the kind of thing that it is.
     pub(crate) key: Option<&'static str>,
     /// They complete "it can …", or what `effect` puts in the place of "can".
     pub(crate) words: String,
@@ -176,6 +176,8 @@ pub(crate) enum GrantKind {
     Script,
     Source,
     Program,
+    /// Something that the unit's code reaches. `key` says of what kind.
+    Reach,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, JsonSchema)]

@@ -13,6 +13,8 @@ pub(crate) struct Pair {
     pub(crate) is_in_new_root: bool,
     /// Other skills of the base that hosts saw where they now see this one, as when a copy becomes a link.
     pub(crate) predecessors: Vec<Unit>,
+    /// The skills of the base that a new skill is a copy of.
+    pub(crate) originals: Vec<Unit>,
 }
 
 impl Pair {
@@ -23,6 +25,7 @@ impl Pair {
             why,
             is_in_new_root: false,
             predecessors: Vec::new(),
+            originals: Vec::new(),
         }
     }
 

@@ -99,6 +99,8 @@ pub(crate) struct Unit {
     pub(crate) scope: Option<String>,
     /// Every text file of it that could be read, the entry file first.
     pub(crate) sources: Vec<Arc<Source>>,
+    /// The paths of its files that are no text, or too large to tell.
+    pub(crate) binaries: Vec<String>,
     /// Each becomes an `input/` error.
     pub(crate) problems: Vec<Problem>,
     pub(crate) gaps: Vec<Gap>,
@@ -130,6 +132,7 @@ impl Unit {
             name: None,
             scope: None,
             sources: Vec::new(),
+            binaries: Vec::new(),
             problems: Vec::new(),
             gaps: Vec::new(),
             readings: Vec::new(),
@@ -203,6 +206,7 @@ impl Unit {
         let problems = other.problems.into_iter();
         self.problems
             .extend(problems.filter(|problem| !told.contains(problem.location.path())));
+        self.binaries.extend(other.binaries);
         self.gaps.extend(other.gaps);
         self.readings.extend(other.readings);
         self.objections.extend(other.objections);

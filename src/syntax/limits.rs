@@ -19,7 +19,10 @@ pub(crate) const MANIFEST_ENTRIES: usize = 100_000;
 /// How far into a page its references are judged. The parser's tree of a page of links is twenty times its size.
 pub(crate) const PAGE_BYTES: usize = 2 * MIB as usize;
 
-/// A script that is checked for syntax errors. Its tree may take a hundred times its size.
+/// The files that one script is followed into, through its imports and theirs.
+pub(crate) const IMPORTED_FILES: usize = 2000;
+
+/// A script that is checked for syntax errors, or for what it reaches. Its tree may take a hundred times its size.
 pub(crate) const CHECKED_SCRIPT_BYTES: usize = MIB as usize;
 
 /// The frontmatter that is read in each host's own way. Claude Code and Copilot drop a file that has more.

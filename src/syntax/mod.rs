@@ -1,6 +1,7 @@
 //! Text to trees with spans. Nothing here does I/O.
 
 pub(crate) mod dotenv;
+pub(crate) mod effects;
 pub(crate) mod frontmatter;
 pub(crate) mod gitignore;
 pub(crate) mod imports;

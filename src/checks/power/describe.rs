@@ -68,7 +68,12 @@ fn filled(template: &str, object: &str) -> Phrase {
     }
 }
 
-fn allows(kind: GrantKind, target: Option<&str>, phrase: Phrase, location: &Location) -> Grant {
+pub(super) fn allows(
+    kind: GrantKind,
+    target: Option<&str>,
+    phrase: Phrase,
+    location: &Location,
+) -> Grant {
     Grant {
         kind,
         effect: GrantEffect::Allows,

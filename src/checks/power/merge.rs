@@ -1,8 +1,10 @@
-//! One gain is one finding, however many hosts get it. A team that uses four adds its server to four files.
+//! One gain is one finding, however many hosts get it. A team that uses four adds its server to four files,
+//! and keeps four copies of a skill.
 
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
+use super::rules::NEW_REACH;
 use crate::hosts::{Host, Hosts};
 use crate::model::finding::Finding;
 use crate::text::phrase::{code, list, short_list};
@@ -11,6 +13,61 @@ use crate::text::phrase::{code, list, short_list};
 const NAMED: usize = 3;
 
 pub(crate) fn merge(findings: &mut Vec<Finding>) {
+    across_hosts(findings);
+    // A skill may have a copy for each host.
+    fold_reach(
+        findings,
+        |it| it.data["holder"].to_string(),
+        |kept, others| absorb(kept, hosts_of(kept), others),
+    );
+    // Several units may run one script.
+    fold_reach(findings, |it| it.path.clone(), join_holders);
+}
+
+/// Folds the findings of `power/new-reach` that gain the same and have the same `key` into the first of them.
+fn fold_reach(
+    findings: &mut Vec<Finding>,
+    key: fn(&Finding) -> String,
+    fold: fn(&mut Finding, &[Finding]),
+) {
+    let mut groups: Vec<Vec<Finding>> = Vec::new();
+    let mut places = FxHashMap::default();
+    for finding in findings.extract_if(.., |it| it.rule == NEW_REACH.id && it.likeness.is_none()) {
+        let gain = (
+            finding.data["risk"].to_string(),
+            finding.data["targets"].to_string(),
+        );
+        let place = *places
+            .entry((finding.level, finding.status, gain, key(&finding)))
+            .or_insert(groups.len());
+        groups.resize_with(groups.len().max(place + 1), Vec::new);
+        groups[place].push(finding);
+    }
+    for mut group in groups {
+        // The copies for hosts lie in hidden folders, and what they are made from does not.
+        group.sort_by_cached_key(|it| (it.path.starts_with('.'), it.path.matches('/').count()));
+        let mut kept = group.remove(0);
+        if !group.is_empty() {
+            fold(&mut kept, &group);
+        }
+        findings.push(kept);
+    }
+}
+
+fn join_holders(kept: &mut Finding, others: &[Finding]) {
+    let holder = |finding: &Finding| {
+        finding.data["holder"]
+            .as_str()
+            .unwrap_or_default()
+            .to_owned()
+    };
+    let names = short_list(others.iter().map(|it| format!("the {}", holder(it))), NAMED);
+    kept.message += &format!(" So can {names}.");
+    let all = short_list(std::iter::once(&*kept).chain(others).map(holder), NAMED);
+    kept.data.insert("holder".to_owned(), all.into());
+}
+
+fn across_hosts(findings: &mut Vec<Finding>) {
     let mut groups: FxHashMap<_, Vec<usize>> = FxHashMap::default();
     for (index, finding) in findings.iter().enumerate() {
         if let Some(likeness) = &finding.likeness {

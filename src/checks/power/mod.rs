@@ -6,6 +6,7 @@ mod commands;
 mod describe;
 mod entries;
 mod merge;
+mod reach;
 mod report;
 mod risk;
 mod rules;
@@ -18,6 +19,7 @@ mod wording;
 
 pub(crate) use self::describe::describe;
 pub(crate) use self::merge::merge;
+pub(crate) use self::reach::{ChangedCode, Listing as ReachListing};
 pub(crate) use self::report::table as section;
 pub(crate) use self::risk::Risk;
 pub(crate) use self::rules::RULES;

@@ -63,6 +63,10 @@ pub(super) enum AbilityKind {
     /// What an agent starts with, and for how long it runs.
     Session,
     Trigger,
+    /// Packages are fetched while code runs.
+    Install,
+    /// An executable, an archive or bytecode.
+    Binary,
 }
 
 impl AbilityKind {
@@ -85,6 +89,8 @@ impl AbilityKind {
             Self::Environment => "environment",
             Self::Session => "session",
             Self::Trigger => "trigger",
+            Self::Install => "install",
+            Self::Binary => "binary",
         }
     }
 }

@@ -37,8 +37,10 @@ pub(crate) struct Config {
     pub(crate) rules: RuleLevels,
     /// Findings that are known and accepted.
     pub(crate) ignore: Vec<Ignore>,
-    /// Which gains of power fail the check.
+    /// Which gains of power fail the check, and which hosts need no mention.
     pub(crate) power: power::Settings,
+    /// Another name for `power`. A file may have both.
+    powers: power::Settings,
     pub(crate) brain_first: brain_first::Settings,
     /// Governed paths.
     tripwire: Vec<Tripwire>,
@@ -72,6 +74,7 @@ impl Config {
             for pattern in named {
                 rules::validate(pattern, rule_ids)?;
             }
+            config.power.absorb(take(&mut config.powers));
             config.brain_first.prepare()?;
             config.policies.validate()?;
             let (wires, policies) = (take(&mut config.tripwire), take(&mut config.policies));

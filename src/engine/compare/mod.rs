@@ -10,6 +10,7 @@ mod redact;
 mod shared_files;
 mod status;
 mod suppress;
+mod updates;
 
 use rayon::prelude::*;
 
@@ -130,6 +131,7 @@ impl<'a> Comparison<'a> {
         migrated::settle(&mut report.findings);
         shared_files::keep_old(&mut report.findings, &report.units);
         shared_files::say_once(&mut report.findings);
+        updates::lead_with_gains(&mut report.findings);
         checks::power::merge(&mut report.findings);
     }
 
@@ -170,6 +172,7 @@ impl<'a> Comparison<'a> {
                 unit: base,
                 is_in_new_root: pair.is_in_new_root,
                 predecessors: &pair.predecessors,
+                originals: &pair.originals,
                 facts: &gathered.base,
             }),
             run: self.run,

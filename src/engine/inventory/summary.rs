@@ -17,7 +17,9 @@ use crate::hosts::{Host, Hosts};
 use crate::model::files::{Files, ReadError};
 use crate::model::gap::Gap;
 use crate::model::grant::Grants;
-use crate::model::inventory::{Cause, Grant, ListedUnit, LoadOutcome, UnloadedUnit};
+use crate::model::inventory::{
+    Cause, Grant, GrantEffect, GrantKind, ListedUnit, LoadOutcome, UnloadedUnit,
+};
 use crate::model::loadout::{Outcome, Reading, Root};
 use crate::model::unit::{Kind, Problem, Unit};
 use crate::text::phrase::{code, sentence};
@@ -96,6 +98,8 @@ struct UnitFacts<'a> {
     dead_parts: Vec<Cause>,
     /// Whether skillwire could not read the entry file, which a host may well read.
     is_unread: bool,
+    /// What its code reaches.
+    reach: Vec<Grant>,
     gaps: Vec<Gap>,
 }
 
@@ -108,6 +112,8 @@ impl<'a> UnitFacts<'a> {
         unit: &'a Unit,
         namesake: Option<&str>,
     ) -> Self {
+        let is_excluded = |path: &str| filter.is_excluded_everywhere(path, &unit.places);
+        let reach = power::ReachListing::of(files, unit, &is_excluded);
         let mut facts = Self {
             files,
             plugins,
@@ -117,13 +123,14 @@ impl<'a> UnitFacts<'a> {
             dead_entry: None,
             dead_parts: Vec::new(),
             is_unread: unit.id.kind == Kind::Submodule,
-            gaps: unit.gaps.clone(),
+            reach: reach.grants,
+            gaps: [&unit.gaps[..], &reach.gaps].concat(),
         };
         for problem in &unit.problems {
             let path = problem.location.path();
             let is_entry =
                 path == unit.id.path || unit.sources.first().is_none_or(|entry| entry.path == path);
-            if !is_entry && filter.is_excluded_everywhere(path, &unit.places) {
+            if !is_entry && is_excluded(path) {
                 continue;
             }
             match dead_link(files, problem) {
@@ -252,7 +259,7 @@ impl<'a> UnitFacts<'a> {
                 .map(|reading| reading.imports.clone())
                 .unwrap_or_default(),
             grants: grants
-                .map(|grants| [self.describe(host, grants), self.describe_parts(host)].concat())
+                .map(|grants| self.all_grants(host, grants))
                 .unwrap_or_default(),
         }
     }
@@ -309,6 +316,22 @@ impl<'a> UnitFacts<'a> {
         let mut causes: Vec<_> = stated.map(|stated| stated.cause.clone()).collect();
         causes.dedup();
         causes
+    }
+
+    fn all_grants(&self, host: Host, grants: &Grants) -> Vec<Grant> {
+        let mut all = [self.describe(host, grants), self.describe_parts(host)].concat();
+        // A host may read a file of configuration, and run none of its commands.
+        let runs = |it: &Grant| {
+            it.effect == GrantEffect::Allows
+                && matches!(
+                    it.kind,
+                    GrantKind::Hook | GrantKind::Server | GrantKind::Command | GrantKind::Program
+                )
+        };
+        if self.unit.skill().is_some() || self.unit.agent().is_some() || all.iter().any(runs) {
+            all.extend(self.reach.iter().cloned());
+        }
+        all
     }
 
     /// What the agents, servers and steps that the file declares may do, each with its name.

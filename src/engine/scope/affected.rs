@@ -10,6 +10,7 @@ use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use rayon::prelude::*;
 
 use super::found_units::FoundUnits;
+use super::importers::Importers;
 use super::{submodule, touched};
 use crate::checks::drift::{self, Pinning};
 use crate::checks::finder::{Touched, Untouched};
@@ -60,6 +61,7 @@ pub(super) fn among(
         redeclared: submodule::redeclared(touched.change),
         edits_only_settings: edits_only_settings(touched),
         shifted_texts: shifted_texts(touched),
+        importers: Importers::of(head, touched.change),
     };
     let untouched = head
         .loadouts
@@ -99,6 +101,7 @@ struct ChangeFacts<'a> {
     redeclared: BTreeSet<String>,
     edits_only_settings: bool,
     shifted_texts: BTreeSet<&'a str>,
+    importers: Importers<'a>,
 }
 
 impl ChangeFacts<'_> {
@@ -106,6 +109,7 @@ impl ChangeFacts<'_> {
         match found.id.kind {
             Kind::Submodule => self.redeclared.contains(&found.id.path),
             _ if self.is_link_to_a_change(&found.id.path) => true,
+            _ if self.importers.includes(found, unit) => true,
             Kind::Program => false,
             Kind::Skill => self.affects_prompt(found, unit) || self.affects_bundle(found, unit),
             Kind::Agent | Kind::Command if found.entries.iter().all(is_markdown_prompt) => {
@@ -397,7 +401,7 @@ fn may_have(entry: &Source, key: &str) -> bool {
     top.contains(key) || top.contains('\\')
 }
 
-fn may_run_something(entry: &Source) -> bool {
+pub(super) fn may_run_something(entry: &Source) -> bool {
     ["hooks", "mcpServers", "mcp-servers", "mcp_servers"]
         .iter()
         .any(|key| may_have(entry, key))

@@ -10,7 +10,9 @@ mod both_sides;
 mod families;
 mod found_units;
 mod history;
+mod importers;
 mod named;
+mod originals;
 mod pairing;
 mod prose;
 mod shared_base;
@@ -148,6 +150,7 @@ fn in_whole_tree(change: &dyn Changes, filter: &Filter<'_>, is_home: IsHome<'_>)
     let new = head.load_all(change.head(), &in_scope);
     let mut pairs = pairing::pair(old, new, &edited);
     history::add(change.base(), &base, &head, &mut pairs);
+    originals::add(change.base(), &base, &mut pairs);
 
     let touched = touched::by(change, &pairs, is_home);
     let affected::Dependents {

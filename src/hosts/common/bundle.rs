@@ -190,6 +190,9 @@ impl BundleReader<'_> {
         } else {
             text_file::read(self.files, path, false)
         };
+        if matches!(read, Ok(Content::Binary) | Err(ReadError::TooLarge { .. })) {
+            unit.binaries.push(path.clone());
+        }
         match read {
             Ok(Content::Text(source)) => {
                 if source.path != place.seen {

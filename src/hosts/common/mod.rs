@@ -23,7 +23,7 @@ pub(crate) mod prompt;
 pub(crate) mod published;
 pub(crate) mod references;
 pub(super) mod rulings;
-pub(super) mod scripts;
+pub(crate) mod scripts;
 pub(super) mod server_table;
 pub(super) mod servers;
 pub(super) mod settings;

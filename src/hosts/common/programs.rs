@@ -29,6 +29,8 @@ fn read(file: &mut FileReader<'_>) {
         started_at: file.top(),
         inner_role: None,
         is_run: true,
+        is_code: true,
+        interpreter: None,
     });
     file.grants.program = Some(Program {
         name,

@@ -11,6 +11,7 @@ use super::commands::named_files;
 use super::skill::is_markdown;
 use super::text_file::{self, Content};
 use crate::model::files::Files;
+use crate::model::gap::Gap;
 use crate::model::grant::{Command, Grants, Hook, ReachedFile, Trigger};
 use crate::model::loadout::Place;
 use crate::model::unit::Unit;
@@ -19,28 +20,60 @@ use crate::syntax::shell::{FileRole, NamedFile};
 use crate::syntax::{ReadError, Source};
 use crate::text::paths;
 
+/// What some commands lead to.
+#[derive(Default)]
+pub(crate) struct Reached {
+    pub(crate) scripts: Vec<ReachedFile>,
+    /// Those of their texts that were not known.
+    sources: Vec<Arc<Source>>,
+    binaries: Vec<String>,
+    /// With those at which nothing is.
+    paths: Vec<String>,
+    gaps: Vec<Gap>,
+}
+
 /// Adds what the unit's commands reach to its scripts, and to the sources that the text rules read.
 pub(in crate::hosts) fn attach(files: &dyn Files, unit: &mut Unit) {
-    let mut waiting: VecDeque<(NamedFile, &Command)> = VecDeque::new();
     // A file counts for the first command that reaches it, and it matters most whether that is a guard.
     let hooks = unit.grants().flat_map(Grants::live_hooks);
     let guards = hooks
         .filter(|hook| hook.guard.is_some())
         .filter_map(Hook::command);
-    for command in guards.chain(unit.commands()) {
+    let reached = follow(files, guards.chain(unit.commands()), &unit.sources);
+    if reached.paths.is_empty() {
+        return;
+    }
+    unit.named_paths.extend(reached.paths);
+    let places = reached.scripts.iter().map(|script| &script.place);
+    unit.places
+        .extend(places.filter(|place| place.is_linked()).cloned());
+    unit.scripts = reached.scripts;
+    unit.sources.extend(reached.sources);
+    unit.binaries.extend(reached.binaries);
+    unit.gaps.extend(reached.gaps);
+}
+
+/// A file that is among `known` is not held a second time.
+pub(crate) fn follow<'a>(
+    files: &dyn Files,
+    commands: impl Iterator<Item = &'a Command>,
+    known: &[Arc<Source>],
+) -> Reached {
+    let mut waiting: VecDeque<(NamedFile, &Command)> = VecDeque::new();
+    for command in commands {
         waiting.extend(command.files.iter().map(|file| (file.clone(), command)));
     }
     if waiting.is_empty() {
-        return;
+        return Reached::default();
     }
 
-    let mut known: FxHashMap<String, Arc<Source>> = unit
-        .sources
+    let mut known: FxHashMap<String, Arc<Source>> = known
         .iter()
         .map(|source| (source.path.clone(), Arc::clone(source)))
         .collect();
     let mut visited = FxHashSet::default();
     let (mut scripts, mut sources, mut gaps) = (Vec::new(), Vec::new(), Vec::new());
+    let mut binaries = Vec::new();
     let mut named_by_commands = waiting.len();
     while let Some((mut file, command)) = waiting.pop_front() {
         let is_inner = named_by_commands == 0;
@@ -61,6 +94,7 @@ pub(in crate::hosts) fn attach(files: &dyn Files, unit: &mut Unit) {
                     &file.path,
                     "it runs unattended, and is not text",
                 ));
+                binaries.push(file.path);
                 continue;
             }
             Err(error @ (ReadError::TooLarge { .. } | ReadError::Io(_))) => {
@@ -86,6 +120,8 @@ pub(in crate::hosts) fn attach(files: &dyn Files, unit: &mut Unit) {
         }
         scripts.push(ReachedFile {
             is_run: is_code || may_steer(&command.trigger, source),
+            is_code,
+            interpreter: file.interpreter,
             place: Place {
                 seen: file.path,
                 real: source.path.clone(),
@@ -97,14 +133,13 @@ pub(in crate::hosts) fn attach(files: &dyn Files, unit: &mut Unit) {
         });
     }
 
-    unit.named_paths
-        .extend(visited.into_iter().map(|(path, _)| path));
-    let places = scripts.iter().map(|script| &script.place);
-    unit.places
-        .extend(places.filter(|place| place.is_linked()).cloned());
-    unit.scripts = scripts;
-    unit.sources.extend(sources);
-    unit.gaps.extend(gaps);
+    Reached {
+        scripts,
+        sources,
+        binaries,
+        paths: visited.into_iter().map(|(path, _)| path).collect(),
+        gaps,
+    }
 }
 
 /// The file that an interpreter runs when `path` lacks its extension, or is a package's directory.

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crate::model::loadout::Place;
 use crate::model::unit::Location;
+use crate::syntax::script::Language;
 use crate::syntax::shell::{FileRole, NamedFile};
 use crate::syntax::{Source, Span};
 use crate::text::phrase::code;
@@ -106,4 +107,7 @@ pub(crate) struct ReachedFile {
     pub(crate) inner_role: Option<FileRole>,
     /// Whether it decides what runs. If not, the command only reads it.
     pub(crate) is_run: bool,
+    /// Whether it is executed or given to an interpreter, and is no mere argument.
+    pub(crate) is_code: bool,
+    pub(crate) interpreter: Option<Language>,
 }

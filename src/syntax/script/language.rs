@@ -6,7 +6,7 @@ use crate::syntax::Source;
 use crate::text::paths;
 
 /// The languages whose grammars are compiled in. ast-grep panics on any other.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Language {
     Python,
     Bash,
@@ -25,7 +25,7 @@ impl Language {
             .or_else(by_shebang)
     }
 
-    pub(super) fn grammar(self) -> SupportLang {
+    pub(in crate::syntax) fn grammar(self) -> SupportLang {
         match self {
             Self::Python => SupportLang::Python,
             Self::Bash => SupportLang::Bash,
@@ -50,21 +50,20 @@ impl Language {
 
     /// The first word that names an interpreter decides, which sees through `env -S` and `npx`.
     fn of_shebang(line: &str) -> Option<Self> {
-        line.strip_prefix("#!")?
-            .split_whitespace()
-            .find_map(|word| {
-                Some(
-                    match paths::name(word)
-                        .trim_end_matches(|c: char| c.is_ascii_digit() || c == '.')
-                    {
-                        "python" | "pypy" | "uv" | "pipx" => Self::Python,
-                        "sh" | "bash" | "dash" | "ash" => Self::Bash,
-                        "node" | "nodejs" => Self::JavaScript,
-                        "deno" | "bun" | "tsx" | "ts-node" => Self::TypeScript,
-                        "rust-script" | "cargo" => Self::Rust,
-                        _ => return None,
-                    },
-                )
-            })
+        let mut words = line.strip_prefix("#!")?.split_whitespace();
+        words.find_map(Self::of_interpreter)
+    }
+
+    /// The language that `program` runs. It may be a path, and have a version.
+    pub(crate) fn of_interpreter(program: &str) -> Option<Self> {
+        let name = paths::name(program).trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
+        Some(match name {
+            "python" | "pypy" | "uv" | "pipx" => Self::Python,
+            "sh" | "bash" | "dash" | "ash" => Self::Bash,
+            "node" | "nodejs" => Self::JavaScript,
+            "deno" | "bun" | "tsx" | "ts-node" => Self::TypeScript,
+            "rust-script" | "cargo" => Self::Rust,
+            _ => return None,
+        })
     }
 }

@@ -3,6 +3,7 @@
 mod call;
 pub(crate) mod faults;
 mod language;
+pub(crate) mod lexer;
 mod names;
 pub(super) mod parse;
 
@@ -56,13 +57,17 @@ impl Script {
     /// `None` if the file is in no language that has a grammar here.
     pub(crate) fn new(source: Arc<Source>) -> Option<Self> {
         let language = Language::of(&source)?;
-        Some(Self {
+        Some(Self::in_language(source, language))
+    }
+
+    pub(crate) fn in_language(source: Arc<Source>, language: Language) -> Self {
+        Self {
             source,
             language,
             tree: OnceLock::new(),
             names: OnceLock::new(),
             too_deep: AtomicBool::new(false),
-        })
+        }
     }
 
     /// Whether the text holds one of `texts`, comments included. This does not parse.

@@ -25,6 +25,8 @@ pub(crate) enum Stage {
 #[derive(Debug, Clone)]
 pub(crate) struct Block {
     pub(crate) kind: BlockKind,
+    /// A function's. Other blocks have an empty one.
+    pub(crate) name: String,
     pub(crate) body: Vec<Pipeline>,
 }
 
@@ -54,6 +56,10 @@ pub(crate) struct Command {
 pub(crate) struct Assignment {
     pub(crate) name: String,
     pub(crate) value: Word,
+    /// The words of the value, if it is an array.
+    pub(crate) items: Option<Vec<Word>>,
+    /// Whether it is written with `+=`.
+    pub(crate) appends: bool,
 }
 
 /// What a redirection feeds to a command.
@@ -62,6 +68,15 @@ pub(crate) enum Input {
     File(Word),
     /// A here-document or a here-string.
     Text(Word),
+}
+
+impl Assignment {
+    /// Its value, or the items of that.
+    pub(crate) fn words(&self) -> &[Word] {
+        self.items
+            .as_deref()
+            .unwrap_or(std::slice::from_ref(&self.value))
+    }
 }
 
 impl Stage {
@@ -133,7 +148,7 @@ impl Command {
 
     /// Every word that the shell expands, those of assignments and redirections included.
     pub(crate) fn all_words(&self) -> impl Iterator<Item = &Word> {
-        let values = self.assignments.iter().map(|assignment| &assignment.value);
+        let values = self.assignments.iter().flat_map(Assignment::words);
         values
             .chain(&self.words)
             .chain(self.input.iter().map(Input::word))

@@ -12,6 +12,7 @@ use super::reader::Reader;
 use super::runners::RunnerKind;
 use super::scope::{LONGEST_PATH, Location, Scope, Surroundings, Value};
 use super::word::{Part, Word};
+use crate::syntax::script::Language;
 use crate::text::paths;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -30,6 +31,8 @@ pub(crate) struct NamedFile {
     /// Normalised, from the repository's root, and never outside it.
     pub(crate) path: String,
     pub(crate) role: FileRole,
+    /// The language of the program that is given it as a script, if that is known.
+    pub(crate) interpreter: Option<Language>,
     /// Whether it is tied to a variable, the git root or the script's own place, and not to the working directory.
     pub(crate) is_anchored: bool,
     /// Whether the text tests for it first, or runs it only under a condition.
@@ -167,7 +170,9 @@ impl Search<'_> {
             "" | "export" | "local" | "declare" | "typeset" | "readonly"
         );
         for assignment in &command.assignments {
-            self.substitutions(&assignment.value, false, context);
+            for word in assignment.words() {
+                self.substitutions(word, false, context);
+            }
             if !is_lasting {
                 self.name(&assignment.value, FileRole::Argument, context);
                 continue;
@@ -211,8 +216,12 @@ impl Search<'_> {
 
         let checkpoint = self.scope.checkpoint();
         for operand in &invocation.operands {
+            let known = self.found.len();
             if operand.purpose != Purpose::Code || code.is_none() {
                 self.operand(operand, prints_scripts, context);
+            }
+            if let ([script], Purpose::Script) = (&mut self.found[known..], operand.purpose) {
+                script.interpreter = Language::of_interpreter(program);
             }
         }
         let nested = Context {
@@ -371,6 +380,7 @@ impl Search<'_> {
             written: written.to_owned(),
             path,
             role,
+            interpreter: None,
             is_anchored,
             is_optional: context.is_conditional || self.may_have_exited || is_tested,
             quoted_variable: meant.quoted_variable,

@@ -7,7 +7,6 @@ use std::borrow::Cow;
 
 use super::runners::{Effect, Registry, Runner, RunnerKind};
 use super::word::Word;
-use crate::syntax::Span;
 use crate::text::paths;
 
 /// Files that a project's runner, such as `uv run`, hands to an interpreter.
@@ -264,16 +263,10 @@ pub(crate) fn wrapped_program(words: &[&str]) -> Option<usize> {
     if !is_wrapper(words.first()?) {
         return Some(0);
     }
-    let mut literals = Vec::new();
-    for (index, text) in words.iter().enumerate() {
-        // The span carries the word's position through the invocation.
-        let mut word = Word {
-            span: Span::point(index),
-            ..Word::default()
-        };
-        word.push_text(text);
-        literals.push(word);
-    }
+    let numbered = words.iter().enumerate();
+    let literals: Vec<_> = numbered
+        .map(|(position, text)| Word::numbered(position, text))
+        .collect();
     let invocation = Invocation::of(&literals);
     let programs: Vec<_> = invocation.words_for(Purpose::Program).collect();
     let program = programs.iter().find(|word| !is_wrapper(&word.text));

@@ -17,13 +17,16 @@ mod scope;
 mod tests;
 mod word;
 
+pub(super) use self::command::{Assignment, Block, BlockKind, Input};
 pub(crate) use self::command::{Command, Pipeline, Stage, all_pipelines};
 pub(crate) use self::files::{FileRole, NamedFile, named_files};
 pub(crate) use self::invocation::{Invocation, Purpose, wrapped_program};
 pub(crate) use self::reader::{Reader, simple_command};
+pub(super) use self::runners::program_name;
 pub(crate) use self::runners::{Registry, Runner, RunnerKind};
 pub(crate) use self::scope::Surroundings;
 pub(crate) use self::word::Word;
+pub(super) use self::word::{Part, Variable};
 
 /// Levels of `sh -c` and `eval` that are read.
 pub(crate) const MOST_NESTED_SHELLS: usize = 4;

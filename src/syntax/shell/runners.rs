@@ -300,7 +300,7 @@ impl Runner {
 }
 
 /// The name under which a program is known: `bash` for `/bin/bash`, `\bash` and `C:\Git\Bash.exe`.
-fn program_name(program: &str) -> String {
+pub(in crate::syntax) fn program_name(program: &str) -> String {
     let name = paths::name(program).to_ascii_lowercase();
     for extension in [".exe", ".cmd", ".bat"] {
         if let Some(stem) = name.strip_suffix(extension) {

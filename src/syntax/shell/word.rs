@@ -9,11 +9,11 @@ pub(crate) struct Word {
     pub(crate) span: Span,
     /// Without quotes and escapes. Expansions stay as they are written.
     pub(crate) text: String,
-    pub(super) parts: Vec<Part>,
+    pub(in crate::syntax) parts: Vec<Part>,
 }
 
 #[derive(Debug, Clone)]
-pub(super) enum Part {
+pub(in crate::syntax) enum Part {
     Text(String),
     Variable(Variable),
     Substitution(Substitution),
@@ -22,12 +22,12 @@ pub(super) enum Part {
 }
 
 #[derive(Debug, Clone)]
-pub(super) struct Variable {
-    pub(super) name: String,
+pub(in crate::syntax) struct Variable {
+    pub(in crate::syntax) name: String,
     /// As in `${name:-operand}`. Empty for a plain `$name`.
-    pub(super) operator: String,
-    pub(super) operand: Word,
-    pub(super) is_quoted: bool,
+    pub(in crate::syntax) operator: String,
+    pub(in crate::syntax) operand: Word,
+    pub(in crate::syntax) is_quoted: bool,
 }
 
 /// `$(…)`, backticks, `<(…)` or `>(…)`.
@@ -40,12 +40,31 @@ pub(crate) struct Substitution {
 
 impl Variable {
     /// What it stands for when it is not set.
-    pub(super) fn default(&self) -> Option<&Word> {
+    pub(in crate::syntax) fn default(&self) -> Option<&Word> {
         matches!(&*self.operator, ":-" | "-" | ":=" | "=").then_some(&self.operand)
     }
 }
 
 impl Word {
+    /// A word that comes from no text. Its span holds `position`, by which it is known again in an invocation.
+    pub(in crate::syntax) fn numbered(position: usize, text: &str) -> Self {
+        let mut word = Self {
+            span: Span::point(position),
+            ..Self::default()
+        };
+        word.push_text(text);
+        word
+    }
+
+    /// One whose parts are not followed.
+    pub(super) fn unknown(span: Span, written: &str) -> Self {
+        Self {
+            span,
+            text: written.to_owned(),
+            parts: vec![Part::Unknown],
+        }
+    }
+
     /// Whether the shell expands nothing in it but wildcards.
     pub(crate) fn is_literal(&self) -> bool {
         self.parts.iter().all(|part| matches!(part, Part::Text(_)))

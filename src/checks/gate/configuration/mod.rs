@@ -96,6 +96,7 @@ pub(super) fn weakenings(
     found.extend(paths::excludes(&old.exclude, &new.exclude, moved));
     found.extend(approvers(&old.approvers, &new.approvers));
     found.extend(hosts(old, new, present));
+    found.extend(new.power.loosening(&old.power));
     found.extend(new.deps.loosenings(&old.deps));
     found.extend(new.brain_first.loosenings(&old.brain_first));
     found.extend(token_repositories(old, new));

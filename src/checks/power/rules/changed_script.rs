@@ -1,14 +1,18 @@
+use std::cell::LazyCell;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::comparison;
+use super::comparison::{self, GrantComparison};
 use super::gain::Gain;
+use super::new_reach;
+use crate::checks::power::reach::{Code, Piece, Start};
 use crate::checks::power::risk::{AbilityKind, Risk};
 use crate::checks::power::wording::Can;
 use crate::checks::{Check, Context, Reporter, Rule};
 use crate::model::change::Changes;
 use crate::model::finding::Level;
+use crate::model::grant::Trigger;
 use crate::model::unit::{Location, Unit};
 use crate::syntax::{Source, Span};
 use crate::text::paths;
@@ -37,31 +41,37 @@ fn check(unit: Option<&Unit>, context: &Context<'_>, report: &mut Reporter) {
     });
     let Some(comparison) = running else { return };
 
+    let change = comparison.before.change;
     // By the path that the command writes, so that a link to another file is an edit too.
     let before: FxHashMap<_, _> = old
         .scripts
         .iter()
         .map(|script| (&script.place.seen, &script.source))
         .collect();
+    let started = new.scripts.iter().filter(|script| script.is_run);
+    let started = started.filter_map(|it| {
+        Some((
+            Arc::clone(before.get(&it.place.seen)?),
+            Arc::clone(&it.source),
+        ))
+    });
+    let gaining = LazyCell::new(|| gaining_files(&comparisons));
     let mut told = FxHashSet::default();
-    for script in new.scripts.iter().filter(|script| script.is_run) {
-        let Some(was) = before.get(&script.place.seen) else {
+    for (was, script) in started.chain(edited_imports(change, new)) {
+        let Some(span) = first_edit(change, &was, &script) else {
             continue;
         };
-        let Some(span) = first_edit(comparison.before.change, was, &script.source) else {
-            continue;
-        };
-        if !told.insert(&script.place.real) {
+        if !told.insert(script.path.clone()) || gaining.contains(&script.path) {
             continue;
         }
-        let name = paths::name(&script.source.path);
+        let name = paths::name(&script.path);
         let gain = Gain {
-            location: Location::Text(Arc::clone(&script.source), span),
+            location: Location::Text(Arc::clone(&script), span),
             can: Can::new(
                 format!("run other code in {}", code(name)),
                 AbilityKind::Command,
                 Risk::Low,
-                [&script.source.path],
+                [&script.path],
             ),
             because: format!(
                 "this script changed, and {} runs it without asking",
@@ -71,6 +81,38 @@ fn check(unit: Option<&Unit>, context: &Context<'_>, report: &mut Reporter) {
         };
         comparison.tell(report, gain);
     }
+}
+
+/// Both sides of each edited file that an unattended script imports. A server's are left out, since they
+/// may be the whole of a program.
+fn edited_imports(change: &dyn Changes, unit: &Unit) -> Vec<(Arc<Source>, Arc<Source>)> {
+    let is_told = |piece: &Piece| match &piece.start {
+        Start::Unattended(trigger) => {
+            !matches!(trigger, Trigger::McpServer(_) | Trigger::LanguageServer(_))
+        }
+        _ => false,
+    };
+    let pieces = Code::of(change.head(), unit).pieces.into_iter();
+    let edited =
+        pieces.filter(|it| it.is_imported && is_told(it) && change.file(&it.source.path).is_some());
+    edited
+        .filter_map(|it| Some((change.base().text(&it.source.path).ok()?, it.source)))
+        .collect()
+}
+
+/// The files of which `power/new-reach` says more. With a level of its own, this rule is meant to name every edit.
+fn gaining_files(comparisons: &[GrantComparison<'_>]) -> FxHashSet<String> {
+    let level = |teller: &GrantComparison<'_>, rule: &Rule| teller.run.config.rules.of(rule.id);
+    let teller =
+        new_reach::teller(comparisons).filter(|it| level(it, &RULE) == level(it, &new_reach::RULE));
+    let gains = teller
+        .map(|it| new_reach::gains(comparisons, it))
+        .unwrap_or_default();
+    gains
+        .all
+        .iter()
+        .map(|it| it.location.path().to_owned())
+        .collect()
 }
 
 /// The first line that differs, unless the file is only saved another way.

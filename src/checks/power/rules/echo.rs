@@ -78,6 +78,11 @@ impl<'a> Echo<'a> {
         (is_within(&echo.now, first.new) && is_within(&echo.before, first.old)).then_some(echo)
     }
 
+    /// Whether it takes a hook, a server or a setting from the file.
+    pub(super) fn runs_code(&self) -> bool {
+        !self.now.hooks.is_empty() || !self.now.names.is_empty()
+    }
+
     pub(super) fn shares(&self, gain: &Gain) -> bool {
         let subject = gain.subject.as_str();
         let is_named = self.now.names.contains(subject) || self.before.names.contains(subject);

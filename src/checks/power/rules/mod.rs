@@ -11,6 +11,7 @@ mod new_access;
 mod new_approval;
 mod new_command;
 mod new_hook;
+mod new_reach;
 mod new_server;
 mod new_source;
 mod new_tool;
@@ -19,6 +20,7 @@ mod rulebooks;
 mod settings;
 mod wider_trigger;
 
+pub(super) use self::new_reach::RULE as NEW_REACH;
 use crate::checks::Rule;
 
 pub(crate) const RULES: &[&Rule] = &[
@@ -32,5 +34,6 @@ pub(crate) const RULES: &[&Rule] = &[
     &new_source::RULE,
     &new_access::RULE,
     &wider_trigger::RULE,
+    &new_reach::RULE,
     &changed_script::RULE,
 ];

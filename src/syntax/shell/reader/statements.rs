@@ -56,16 +56,18 @@ impl<'tree> Grouping<'_, 'tree> {
             "|" | "|&" => self.join(Joint::Pipe),
             "&&" | "||" => self.join(Joint::Chain),
             ";" | ";;" | "&" | "\n" => self.join(Joint::None),
-            "subshell" => self.block(BlockKind::Subshell, children(node)),
+            "subshell" => self.block(BlockKind::Subshell, "", children(node)),
             "compound_statement" | "for_statement" | "c_style_for_statement" => {
-                self.block(BlockKind::Plain, children(node));
+                self.block(BlockKind::Plain, "", children(node));
             }
             "if_statement" | "while_statement" | "case_statement" => {
-                self.block(BlockKind::Conditional, children(node));
+                self.block(BlockKind::Conditional, "", children(node));
             }
             "function_definition" => {
                 let body = node.child_by_field_name("body");
-                self.block(BlockKind::Function, body.into_iter().collect());
+                let name = node.child_by_field_name("name");
+                let name = name.map_or("", |name| self.level.written(name));
+                self.block(BlockKind::Function, name, body.into_iter().collect());
             }
             "case_item" => {
                 let mut body = children(node);
@@ -137,11 +139,12 @@ impl<'tree> Grouping<'_, 'tree> {
         }
     }
 
-    fn block(&mut self, kind: BlockKind, nodes: Vec<Node<'_>>) {
+    fn block(&mut self, kind: BlockKind, name: &str, nodes: Vec<Node<'_>>) {
         self.close();
         if let Some(level) = self.level.deeper() {
             let body = read(level, nodes);
-            self.push(Stage::Block(Block { kind, body }));
+            let name = name.to_owned();
+            self.push(Stage::Block(Block { kind, name, body }));
         }
     }
 
@@ -165,13 +168,28 @@ impl<'tree> Grouping<'_, 'tree> {
         let Some(name) = node.child_by_field_name("name") else {
             return;
         };
-        let value = match node.child_by_field_name("value") {
-            Some(value) => words::read(level, value),
-            None => Word::default(),
+        let value = node.child_by_field_name("value");
+        let array = value.filter(|it| it.kind() == "array");
+        let items = array.and_then(|array| {
+            let level = level.deeper()?;
+            let items = children(array).into_iter().filter(|it| words::is_word(*it));
+            Some(items.map(|it| words::read(level, it)).collect::<Vec<_>>())
+        });
+        let assignment = Assignment {
+            name: level.written(name).to_owned(),
+            value: match value {
+                Some(array) if items.is_some() => {
+                    Word::unknown(level.span(array), level.written(array))
+                }
+                Some(value) => words::read(level, value),
+                None => Word::default(),
+            },
+            items,
+            appends: level
+                .between(name.end_byte(), node.end_byte())
+                .starts_with('+'),
         };
-        let name = level.written(name).to_owned();
-        let command = self.command_at(node);
-        command.assignments.push(Assignment { name, value });
+        self.command_at(node).assignments.push(assignment);
     }
 
     fn redirection(&mut self, node: Node<'tree>) {

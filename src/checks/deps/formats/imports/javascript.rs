@@ -1,7 +1,8 @@
 //! `import`, `export … from` and `require` in JavaScript and TypeScript.
 
-use super::{Import, line_end, string_end};
-use crate::syntax::{Source, Span};
+use super::Import;
+use crate::syntax::Source;
+use crate::syntax::script::lexer::{self, Role};
 
 pub(crate) const EXTENSIONS: &[&str] = &[
     "js", "mjs", "cjs", "jsx", "ts", "mts", "cts", "tsx", "vue", "svelte", "astro",
@@ -18,54 +19,17 @@ pub(crate) fn is_built_in(package: &str) -> bool {
 }
 
 pub(crate) fn imports(source: &Source) -> Vec<Import> {
-    let bytes = source.text.as_bytes();
-    let is_word =
-        |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | b'.' | 0x80..);
-    let mut found = Vec::new();
-    // The last two tokens, which tell a specifier from any other string.
-    let mut before: [&[u8]; 2] = [b"", b""];
-    let mut at = 0;
-    while at < bytes.len() {
-        let start = at;
-        at = match bytes[at..] {
-            [b'/', b'/', ..] => line_end(bytes, at),
-            [b'/', b'*', ..] => memchr::memmem::find(&bytes[at + 2..], b"*/")
-                .map_or(bytes.len(), |end| at + end + 4),
-            [quote @ (b'"' | b'\'' | b'`'), ..] => {
-                let end = string_end(bytes, at + 1, &[quote], quote == b'`');
-                let is_call = matches!(before, [b"require" | b"require.resolve" | b"import", b"("]);
-                let is_import = is_call || matches!(before, [_, b"from" | b"import"]);
-                if let Some(name) = source
-                    .text
-                    .get(at + 1..end)
-                    .filter(|_| is_import && bytes.get(end) == Some(&quote))
-                    .and_then(package)
-                {
-                    let optional = before[0] != b"require" && is_call;
-                    found.push(Import {
-                        name: name.to_owned(),
-                        optional,
-                        span: Span::new(at, end + 1),
-                    });
-                }
-                (end + 1).min(bytes.len())
-            }
-            _ => {
-                at + bytes[at..]
-                    .iter()
-                    .take_while(|byte| is_word(byte))
-                    .count()
-                    .max(1)
-            }
-        };
-        if !matches!(
-            bytes[start..at],
-            [b' ' | b'\t' | b'\r' | b'\n'] | [b'/', b'/' | b'*', ..]
-        ) {
-            before = [before[1], &bytes[start..at]];
-        }
-    }
-    found
+    let specifiers = lexer::javascript(source)
+        .into_iter()
+        .filter(|it| it.role != Role::Other);
+    let packages = specifiers.filter_map(|specifier| {
+        Some(Import {
+            name: package(specifier.text)?.to_owned(),
+            optional: specifier.role == Role::LateImport,
+            span: specifier.span,
+        })
+    });
+    packages.collect()
 }
 
 /// `@scope/name` or `name` of a specifier. Paths, `node:` modules, `#imports` and `@/` aliases have none.

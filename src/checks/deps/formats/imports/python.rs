@@ -1,7 +1,8 @@
 //! `import` statements in Python, and the distributions that provide their modules.
 
-use super::{Import, line_end, string_end};
+use super::Import;
 use crate::checks::deps::formats::python::normalise;
+use crate::syntax::script::lexer;
 use crate::syntax::{Source, Span};
 
 /// Modules whose distribution has a name that no rule would find.
@@ -67,44 +68,15 @@ pub(crate) fn stems_of_distribution(name: &str) -> Vec<&str> {
 
 /// The top-level modules that are imported. An indented import may be guarded, and counts as optional.
 pub(crate) fn imports(source: &Source) -> Vec<Import> {
-    let (text, bytes) = (&source.text, source.text.as_bytes());
-    let mut found = Vec::new();
-    let mut at = source.content().start;
-    let mut at_line_start = true;
-    while at < bytes.len() {
-        if std::mem::take(&mut at_line_start) {
-            let line = text.get(at..line_end(bytes, at)).unwrap_or_default();
-            let optional = line.starts_with([' ', '\t']);
-            let imported = modules(line.trim_start())
-                .map(|module| (module.to_owned(), Span::of(module, text)));
-            found.extend(imported.map(|(name, span)| Import {
-                name,
-                optional,
-                span,
-            }));
-        }
-        at = match bytes[at] {
-            b'#' => line_end(bytes, at),
-            quote @ (b'"' | b'\'') => {
-                let closer = &[quote; 3][..if bytes[at..].starts_with(&[quote; 3]) {
-                    3
-                } else {
-                    1
-                }];
-                let end = string_end(bytes, at + closer.len(), closer, closer.len() == 3);
-                if bytes[end..].starts_with(closer) {
-                    end + closer.len()
-                } else {
-                    end
-                }
-            }
-            byte => {
-                at_line_start = byte == b'\n';
-                at + 1
-            }
-        };
-    }
-    found
+    let lines = lexer::python(source).lines.into_iter();
+    let imported = lines.flat_map(|line| {
+        modules(line.trim_start()).map(|module| Import {
+            name: module.to_owned(),
+            optional: line.starts_with([' ', '\t']),
+            span: Span::of(module, &source.text),
+        })
+    });
+    imported.collect()
 }
 
 fn modules(line: &str) -> impl Iterator<Item = &str> {

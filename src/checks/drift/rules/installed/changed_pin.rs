@@ -59,6 +59,10 @@ fn check(unit: Option<&Unit>, context: &Context<'_>, report: &mut Reporter) {
             _ => continue,
         };
         found.subject(subject(new)).data("name", new.name.as_str());
+        let folders: Vec<_> = new.copies.iter().map(|copy| copy.real.as_str()).collect();
+        if !folders.is_empty() {
+            found.data("folders", folders);
+        }
     }
 }
 

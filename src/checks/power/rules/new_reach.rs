@@ -1,0 +1,201 @@
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+
+use super::comparison::{self, GrantComparison};
+use super::gain::Gain;
+use crate::checks::power::reach::{self, AccessKind, Code, Earlier, Gained, Gains, Start};
+use crate::checks::power::wording::Can;
+use crate::checks::{Check, Context, Reporter, Rule};
+use crate::hosts::common::skill::Skill;
+use crate::hosts::loadout::Filter;
+use crate::hosts::{Host, Hosts};
+use crate::model::finding::Level;
+use crate::model::grant::Trigger;
+use crate::model::unit::{Location, Unit};
+use crate::syntax::Span;
+use crate::text::phrase::{code, conjugated, short_list};
+use crate::text::{mask, paths};
+
+pub(in crate::checks::power) const RULE: Rule = Rule::new(
+    "power/new-reach",
+    Level::Warning,
+    include_str!("new_reach.md"),
+    Check::Change(check),
+);
+
+fn check(unit: Option<&Unit>, context: &Context<'_>, report: &mut Reporter) {
+    let comparisons = comparison::of(unit, context);
+    let Some(teller) = teller(&comparisons) else {
+        return;
+    };
+    let gains = gains(&comparisons, teller);
+    gains.gaps.iter().for_each(|gap| report.gap(gap.clone()));
+    let Some(first) = gains.all.first() else {
+        return;
+    };
+    let accesses = || gains.all.iter().map(|gained| &gained.access);
+    let mut names: Vec<_> = accesses()
+        .map(|it| format!("{} {}", it.kind.name(), it.target))
+        .collect();
+    names.sort();
+    let gain = Gain {
+        location: location(teller, first),
+        can: Can::new(
+            reach::sentence(accesses()),
+            first.access.kind.ability(),
+            first.risk,
+            accesses().map(|access| &access.target),
+        ),
+        because: cause(&gains.all),
+        subject: names.join("\n"),
+    };
+    let told = teller.tell(report, gain);
+    told.data("reach", gains.all.iter().map(as_data).collect::<Vec<_>>());
+    if teller.unit.skill().is_none() {
+        told.data("hosts", hosts(&comparisons).names());
+    }
+    if gains.can_send_credentials {
+        told.help("This code has both credentials and the network. Check that they go only where they belong.");
+    } else if accesses().all(|it| it.kind == AccessKind::Host && it.target != "*") {
+        told.help("A host that needs no mention can be listed in `known-hosts` under `[powers]`.");
+    }
+}
+
+/// The comparison that speaks for the unit. Its code is the same in every host.
+pub(super) fn teller<'c, 'a>(
+    comparisons: &'c [GrantComparison<'a>],
+) -> Option<&'c GrantComparison<'a>> {
+    let mut loading = comparisons.iter().filter(|it| it.new.is_some());
+    loading.clone().find(|it| runs_code(it)).or(loading.next())
+}
+
+fn runs_code(comparison: &GrantComparison<'_>) -> bool {
+    comparison
+        .new
+        .is_some_and(|new| new.program.is_some() || new.all_commands().next().is_some())
+}
+
+pub(super) fn gains(comparisons: &[GrantComparison<'_>], teller: &GrantComparison<'_>) -> Gains {
+    let (unit, before, run) = (teller.unit, teller.before, teller.run);
+    let is_exhibit = |unit: &Unit| unit.skill().is_some_and(Skill::is_exhibit);
+    // A skill is the same wherever it goes. Any other file's code runs anew when a host comes to load it.
+    let was_in_force = unit.skill().is_some()
+        || comparisons
+            .iter()
+            .any(|it| it.old.is_some() && it.new.is_some());
+    let own = before
+        .unit
+        .filter(|_| was_in_force)
+        .into_iter()
+        .chain(before.predecessors);
+    let mut units: Vec<_> = own
+        .filter(|old| is_exhibit(unit) || !is_exhibit(old))
+        .collect();
+    let is_new = units.is_empty();
+    units.extend(before.originals);
+    let nearby = match runs_code(teller) && teller.reading.whole_root().is_some() {
+        true => Code::of_grants(before.change.base(), teller.in_force_before().iter()),
+        false => Code::default(),
+    };
+    let filter = Filter {
+        exclude: &run.config.exclude,
+        paths: &[],
+        kinds: &[],
+    };
+    Gains::of(
+        before.change,
+        unit,
+        &Earlier {
+            units,
+            nearby,
+            is_new,
+        },
+        &run.standing_config().power.known_hosts,
+        &|path| filter.is_excluded_everywhere(path, &unit.places),
+    )
+}
+
+fn hosts(comparisons: &[GrantComparison<'_>]) -> Hosts {
+    let running = comparisons
+        .iter()
+        .filter(|it| runs_code(it) || it.unit.agent().is_some());
+    let names = running.flat_map(|it| {
+        let echoes = it.echoes.iter().filter(|echo| echo.runs_code());
+        echoes.map(|echo| echo.host).chain([it.reading.host])
+    });
+    names.filter_map(Host::named).collect()
+}
+
+/// The call that has the access. If the change leaves that alone, a changed line that names the target.
+fn location(teller: &GrantComparison<'_>, gained: &Gained) -> Location {
+    let change = teller.before.change;
+    let Location::Text(source, span) = &gained.location else {
+        return gained.location.clone();
+    };
+    let first_line = Span::new(span.start, span.end.min(source.line_at(span.start).end));
+    let call = Location::Text(Arc::clone(source), first_line);
+    let Ok(old) = change.base().text(&source.path) else {
+        return call;
+    };
+    let hunks = change.lines(&old.text, &source.text).hunks;
+    let changed = || hunks.iter().flat_map(|hunk| hunk.new.clone());
+    if changed().any(|line| line == source.line_of(span.start)) {
+        return call;
+    }
+    let name = paths::name(&gained.access.target).trim_matches('*');
+    let naming =
+        changed().find(|&line| !name.is_empty() && source.slice(source.line(line)).contains(name));
+    naming.map_or(call, |line| {
+        Location::Text(Arc::clone(source), source.line(line))
+    })
+}
+
+fn cause(gains: &[Gained]) -> String {
+    let mut files = Vec::new();
+    for gained in gains {
+        if !files.contains(&gained.location.path()) && files.len() < 100 {
+            files.push(gained.location.path());
+        }
+    }
+    let names = short_list(files.iter().map(|path| code(paths::name(path))), 3);
+    let (first, them) = (&gains[0], if files.len() == 1 { "it" } else { "the first" });
+    let what = if gains.iter().all(|it| it.is_in_fence) {
+        format!("a shell block in {names} does so")
+    } else if gains.iter().all(|it| it.access.kind == AccessKind::Binary) {
+        format!(
+            "no diff shows what {names} {}",
+            conjugated("hold[s]", files.len())
+        )
+    } else {
+        format!("{names} {} so", conjugated("do[es]", files.len()))
+    };
+    match &first.start {
+        Start::Unattended(Trigger::Extension) => {
+            format!("{what}, and the host runs {them} whenever it starts")
+        }
+        Start::Unattended(trigger) => format!(
+            "{what}, and {} runs {them} without asking",
+            trigger.runner()
+        ),
+        Start::Approved(entry) => format!(
+            "{what}, and {} lets {them} run without asking",
+            code(&mask::passwords(entry))
+        ),
+        Start::Asked => what,
+    }
+}
+
+fn as_data(gained: &Gained) -> Value {
+    let line = match &gained.location {
+        Location::Text(source, span) => Some(source.line_of(span.start)),
+        Location::File(_) => None,
+    };
+    json!({
+        "kind": gained.access.kind.name(),
+        "target": mask::passwords(&gained.access.target),
+        "risk": gained.risk.name(),
+        "path": gained.location.path(),
+        "line": line,
+    })
+}
