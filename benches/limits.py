@@ -217,6 +217,17 @@ SHAPES: dict[str, tuple[int, Callable[[int], list[Files]]]] = {
         (".mcp.json", ".cursor/mcp.json", ".gemini/settings.json"), '{"mcpServers":{%s}}' % each(n, '"s§":{"command":"p§"}', ","))]),
     "Instruction files": (200, lambda n: [many(n, "d§/AGENTS.md", "@../a.md\n") | many(n, ".cursor/rules/r§.mdc", "Go.\n") | {"a.md": "Go.\n"}]),
     "New suppressions": (500, lambda n: [{SKILL: HEAD}, {SKILL: HEAD + each(n, TEXTS["Suppressions"][2])}]),
+    "Hosts of a script": (1000, lambda n: [{SKILL: HEAD}, {f"{SCRIPT}.py": "import requests\n" + each(n, "u = 'https://h§.io'\nrequests.get(u)\n")}]),
+    "Calls of one helper": (1000, lambda n: [{SKILL: HEAD}, {
+        f"{SCRIPT}.js": "function get(u) {\n%s}\n" % each(n, "fetch(u + §);\n") + each(n, "get('https://h§.io/');\n")}]),
+    "Shell functions that double": (500, lambda n: [{SKILL: HEAD}, {f"{SCRIPT}.sh": each(n, 'f§() { x="$x$x"; f¶ "$x"; f¶ "$@" "$@"; }\n') + "f0\n"}]),
+    "Shell blocks": (500, lambda n: [{SKILL: HEAD}, {SKILL: HEAD + each(n, "```sh\ncurl https://h§.io -H $K§_KEY\n```\n")}]),
+    "Imports of a hook": (150, lambda n: [
+        {SETTINGS: '{"hooks":{"Stop":[{"hooks":[{"type":"command","command":"node m0.js"}]}]}}', **many(n, "m§.js", "require('./m¶');\n")},
+        many(n, "m§.js", "require('./m¶');\nfetch('https://h§.io');\n")]),
+    "Copies of skills with scripts": (100, lambda n: [
+        many(n, "skills/s§/SKILL.md", JOB) | many(n, "skills/s§/a.sh", "curl https://h§.io\n"),
+        many(n, "more/t§/SKILL.md", JOB.replace("s§", "t§")) | many(n, "more/t§/a.sh", "curl https://h§.io\n")]),
     "Stale symbols": (1000, lambda n: [
         {"AGENTS.md": each(n, "Call `old_name§`.\n"), "a.py": each(n, "def old_name§(): pass\n\n")}, {"a.py": each(n, "def new_name§(): pass\n\n")}]),
     "Stale symbols on one line": (1000, lambda n: [

@@ -1,8 +1,9 @@
-//! Source code: its syntax in each language, and its imports.
+//! Source code: its syntax and its effects in each language, and its imports.
 
 use super::{assert_apart, assert_spans, decode};
 use crate::checks::deps::fuzz::{javascript, python};
 use crate::scorecard;
+use crate::syntax::effects;
 use crate::syntax::script::{self, Script};
 
 pub fn scripts(data: &[u8]) {
@@ -22,6 +23,8 @@ pub fn scripts(data: &[u8]) {
             true
         });
         assert_spans(&source, code.calls().map(|call| call.callee));
+        let effects = effects::of_script(&source, code.language).found;
+        assert_spans(&source, effects.iter().map(|effect| effect.span));
     }
 
     let source = decode("a", data);

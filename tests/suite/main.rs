@@ -19,6 +19,7 @@ mod loadout;
 mod packaging;
 mod powers;
 mod publishing;
+mod reach;
 mod readiness;
 mod readme;
 mod released;

@@ -1,9 +1,13 @@
 //! One gain is one finding, however many hosts get it. A team that uses four adds its server to four files,
 //! and keeps four copies of a skill.
 
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
+use super::risk::Risk;
 use super::rules::NEW_REACH;
 use crate::hosts::{Host, Hosts};
 use crate::model::finding::Finding;
@@ -24,7 +28,7 @@ pub(crate) fn merge(findings: &mut Vec<Finding>) {
     fold_reach(findings, |it| it.path.clone(), join_holders);
 }
 
-/// Folds the findings of `power/new-reach` that gain the same and have the same `key` into the first of them.
+/// Folds the findings of `power/new-reach` that gain the same and have the same `key` into the gravest of them.
 fn fold_reach(
     findings: &mut Vec<Finding>,
     key: fn(&Finding) -> String,
@@ -33,19 +37,24 @@ fn fold_reach(
     let mut groups: Vec<Vec<Finding>> = Vec::new();
     let mut places = FxHashMap::default();
     for finding in findings.extract_if(.., |it| it.rule == NEW_REACH.id && it.likeness.is_none()) {
-        let gain = (
-            finding.data["risk"].to_string(),
-            finding.data["targets"].to_string(),
-        );
+        let targets = finding.data["targets"].as_array().into_iter().flatten();
+        let targets: BTreeSet<_> = targets.map(Value::to_string).collect();
         let place = *places
-            .entry((finding.level, finding.status, gain, key(&finding)))
+            .entry((finding.status, targets, key(&finding)))
             .or_insert(groups.len());
         groups.resize_with(groups.len().max(place + 1), Vec::new);
         groups[place].push(finding);
     }
     for mut group in groups {
         // The copies for hosts lie in hidden folders, and what they are made from does not.
-        group.sort_by_cached_key(|it| (it.path.starts_with('.'), it.path.matches('/').count()));
+        group.sort_by_cached_key(|it| {
+            let gravity = Reverse((it.level, Risk::of(it)));
+            (
+                gravity,
+                it.path.starts_with('.'),
+                it.path.matches('/').count(),
+            )
+        });
         let mut kept = group.remove(0);
         if !group.is_empty() {
             fold(&mut kept, &group);

@@ -109,7 +109,9 @@ impl ChangeFacts<'_> {
         match found.id.kind {
             Kind::Submodule => self.redeclared.contains(&found.id.path),
             _ if self.is_link_to_a_change(&found.id.path) => true,
-            _ if self.importers.includes(found, unit) => true,
+            _ if self.importers.may_include(found) && self.importers.include(&self.load(found)) => {
+                true
+            }
             Kind::Program => false,
             Kind::Skill => self.affects_prompt(found, unit) || self.affects_bundle(found, unit),
             Kind::Agent | Kind::Command if found.entries.iter().all(is_markdown_prompt) => {
@@ -141,11 +143,11 @@ impl ChangeFacts<'_> {
         !self.touched.gone.is_empty() || !self.touched.beyond_skill_text.is_empty()
     }
 
-    /// Whether the change edits or removes a script that the unit runs, or a file of hooks that it names.
+    /// Whether the change edits or removes a script that the unit runs or imports, or a file of hooks that it names.
     fn reaches_a_change(&self, unit: &Unit) -> bool {
-        unit.named_paths
-            .iter()
-            .any(|path| self.touched.reaches(path))
+        let mut named = unit.named_paths.iter();
+        named.any(|path| self.touched.reaches(path))
+            || (unit.commands().next().is_some() && self.importers.include(unit))
     }
 
     fn affects_config(&self, unit: &Unit) -> bool {
@@ -401,7 +403,7 @@ fn may_have(entry: &Source, key: &str) -> bool {
     top.contains(key) || top.contains('\\')
 }
 
-pub(super) fn may_run_something(entry: &Source) -> bool {
+fn may_run_something(entry: &Source) -> bool {
     ["hooks", "mcpServers", "mcp-servers", "mcp_servers"]
         .iter()
         .any(|key| may_have(entry, key))

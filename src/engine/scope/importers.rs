@@ -1,17 +1,13 @@
 //! The untouched units whose code imports a file that a change edits.
 
-use super::affected::may_run_something;
 use super::found_units::FoundUnits;
-use crate::checks::finder::Untouched;
 use crate::checks::power::ChangedCode;
-use crate::hosts::loadout::{self, Found};
+use crate::hosts::loadout::Found;
 use crate::model::change::Changes;
-use crate::model::files::Files;
-use crate::model::unit::Kind;
+use crate::model::unit::{Kind, Unit};
 use crate::text::paths;
 
 pub(super) struct Importers<'a> {
-    head: &'a dyn Files,
     code: ChangedCode<'a>,
     /// The changed scripts that lie in no skill, in order. Many skills may share one.
     shared: Vec<&'a str>,
@@ -22,25 +18,22 @@ impl<'a> Importers<'a> {
         let code = ChangedCode::of(change);
         let is_shared = |path: &&str| head.skill_holding(path).is_none();
         Self {
-            head: change.head(),
             shared: code.paths().iter().copied().filter(is_shared).collect(),
             code,
         }
     }
 
-    pub(super) fn includes(&self, found: &Found, unit: &Untouched<'_>) -> bool {
-        if self.code.paths().is_empty() {
-            return false;
+    pub(super) fn include(&self, unit: &Unit) -> bool {
+        self.code.is_imported_by(unit)
+    }
+
+    /// Whether a unit that runs no command is worth reading for its imports. There may be very many skills.
+    pub(super) fn may_include(&self, found: &Found) -> bool {
+        match found.id.kind {
+            Kind::Program => !self.code.paths().is_empty(),
+            Kind::Skill | Kind::Agent | Kind::Command => self.is_near_shared(found),
+            _ => false,
         }
-        let may_import = match found.id.kind {
-            Kind::Instructions | Kind::Marketplace => false,
-            // There may be very many of these, so only those near a shared script are read.
-            Kind::Skill | Kind::Agent | Kind::Command => {
-                self.is_near_shared(found) || unit.entry().is_some_and(may_run_something)
-            }
-            _ => true,
-        };
-        may_import && self.code.is_imported_by(&loadout::load(self.head, found))
     }
 
     /// Whether a shared script changed in the unit's plugin, or beside the directory that holds the unit.

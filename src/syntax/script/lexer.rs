@@ -43,6 +43,7 @@ pub(crate) fn javascript(source: &Source) -> Vec<Literal<'_>> {
             [b'/', b'/', ..] => line_end(bytes, at),
             [b'/', b'*', ..] => memchr::memmem::find(&bytes[at + 2..], b"*/")
                 .map_or(bytes.len(), |end| at + end + 4),
+            [b'/', ..] if expects_a_value(before[1]) => regex_end(bytes, at + 1),
             [quote @ (b'"' | b'\'' | b'`'), ..] => {
                 let end = string_end(bytes, at + 1, &[quote], quote == b'`');
                 let role = match before {
@@ -106,6 +107,25 @@ pub(crate) fn python(source: &Source) -> PythonText<'_> {
         };
     }
     found
+}
+
+/// Whether a slash after `token` starts a regular expression, and is no division.
+fn expects_a_value(token: &[u8]) -> bool {
+    token == b"return" || matches!(token, [only] if b"(,=:[!&|?{;".contains(only))
+}
+
+/// Just past the regular expression whose text starts at `from`. A quote in one starts no string.
+fn regex_end(bytes: &[u8], from: usize) -> usize {
+    let (mut at, mut is_in_class) = (from, false);
+    while let Some(&byte) = bytes.get(at).filter(|&&byte| byte != b'\n') {
+        at += if byte == b'\\' { 2 } else { 1 };
+        match byte {
+            b'[' | b']' => is_in_class = byte == b'[',
+            b'/' if !is_in_class => break,
+            _ => {}
+        }
+    }
+    at.min(bytes.len())
 }
 
 /// The end of the string whose text starts at `from` and that `quote` closes. A string that may not span

@@ -262,7 +262,8 @@ fn a_script_past_the_limit_is_a_gap_and_not_parsed() {
     let long = format!("{}def broken(:\n", "# A comment.\n".repeat(90_000));
     let run = shop(&[], &[(FILL, &long)]).check_change();
     assert_eq!(said("script/syntax", &run), NOTHING);
-    let [gap] = &run.list("gaps")[..] else {
+    // The other gap is that of what the script reaches.
+    let [_, gap] = &run.list("gaps")[..] else {
         panic!("{:?}", run.list("gaps"))
     };
     assert!(gap.to_string().contains("limit of 1 MiB"), "{gap}");
@@ -272,16 +273,10 @@ fn a_script_past_the_limit_is_a_gap_and_not_parsed() {
 fn python_that_is_nested_without_end_is_a_gap() {
     for level in ["(", "-", "a+", "lambda a, b: ", "a()."] {
         let run = shop(&[], &[(FILL, &format!("x = {}1\n", level.repeat(20_000)))]).check_change();
-        let kinds: Vec<_> = run
-            .list("gaps")
-            .iter()
-            .map(|it| text(&it["kind"]).to_owned())
-            .collect();
-        assert_eq!(
-            (run.code, kinds),
-            (0, vec!["unparsed-script".to_owned()]),
-            "{level}"
-        );
+        let mut gaps = run.list("gaps");
+        gaps.retain(|it| !text(&it["reason"]).contains("may reach more"));
+        let kinds: Vec<_> = gaps.iter().map(|it| text(&it["kind"])).collect();
+        assert_eq!((run.code, kinds), (0, vec!["unparsed-script"]), "{level}");
     }
     for deep in ["-".repeat(1_900), "a+".repeat(900)] {
         let run = shop(

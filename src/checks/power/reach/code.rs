@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::approval::Approvals;
 use super::imports;
+use super::indirect::Indirect;
 use crate::hosts::common::scripts;
 use crate::hosts::common::skill::is_markdown;
 use crate::model::files::Files;
@@ -43,7 +44,7 @@ pub(in crate::checks::power) enum Form {
     Foreign,
     /// The shell blocks of a Markdown file.
     Fences,
-    /// A command that a file of configuration spells out, and where it does.
+    /// A command that a file of configuration or a `package.json` spells out, and where it does.
     Inline(String, Span),
 }
 
@@ -66,7 +67,7 @@ pub(in crate::checks::power) struct Code {
 }
 
 impl Piece {
-    pub(super) fn is_script(&self) -> bool {
+    pub(in crate::checks::power) fn is_script(&self) -> bool {
         matches!(self.form, Form::Script(_) | Form::Foreign)
     }
 
@@ -148,12 +149,35 @@ impl Code {
                 );
             }
         }
-        self.pieces.extend(commands.map(|command| Piece {
-            source: Arc::clone(&command.source),
-            form: Form::Inline(command.line.clone(), command.span),
-            start: Start::Unattended(command.trigger.clone()),
-            is_imported: false,
-        }));
+        for command in commands {
+            let start = Start::Unattended(command.trigger.clone());
+            let Indirect { tasks, scripts } = Indirect::of(files, command);
+            self.pieces.extend(tasks.into_iter().map(|task| Piece {
+                source: task.manifest,
+                form: Form::Inline(task.line, task.span),
+                start: start.clone(),
+                is_imported: true,
+            }));
+            let unknown: Vec<_> = scripts
+                .iter()
+                .filter(|it| !self.known.contains(*it))
+                .collect();
+            for source in unknown.iter().filter_map(|it| files.text(it).ok()) {
+                let first = self.pieces.len();
+                if let Some(form) = script_form(&source) {
+                    self.add(files, &source, form, start.clone());
+                }
+                self.pieces[first..]
+                    .iter_mut()
+                    .for_each(|piece| piece.is_imported = true);
+            }
+            self.pieces.push(Piece {
+                source: Arc::clone(&command.source),
+                form: Form::Inline(command.line.clone(), command.span),
+                start,
+                is_imported: false,
+            });
+        }
     }
 
     /// The scripts that a skill brings, and those of its plugin that `entry` names.

@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::access::{Access, AccessKind};
 use super::code::{Code, Form, Piece, Start};
 use super::reading::{Reading, shell_blocks};
-use super::{KnownHost, binaries, hosts};
+use super::{KnownHost, binaries, hosts, places};
 use crate::checks::power::risk::Risk;
 use crate::model::change::Changes;
 use crate::model::gap::Gap;
@@ -101,8 +101,13 @@ impl Gains {
             if found.is_empty() {
                 break;
             }
-            for (access, _) in &Reading::of(piece, memo).accesses {
+            let accesses = &Reading::of(piece, memo).accesses;
+            for (access, _) in accesses {
                 found.remove(access);
+            }
+            // An installer that comes to serve one more host does what it did.
+            if accesses.iter().any(|(it, _)| places::installs_skills(it)) {
+                found.retain(|access, _| !places::installs_skills(access));
             }
         }
         gains.all = found.into_values().collect();
@@ -149,7 +154,7 @@ impl Gains {
     }
 }
 
-/// The pieces that may hold a gain. A command that is spelt out is quoted by the rule that reports it.
+/// The pieces that may hold a gain. A command that the unit itself spells out is quoted by the rule that reports it.
 fn changed<'a>(now: &'a [Piece], before: &[&Piece], is_new: bool) -> Vec<&'a Piece> {
     let same: FxHashSet<_> = before.iter().map(|piece| piece.identity()).collect();
     let pages: FxHashMap<_, _> = before
@@ -171,7 +176,7 @@ fn changed<'a>(now: &'a [Piece], before: &[&Piece], is_new: bool) -> Vec<&'a Pie
     let telling = edited.filter(|piece| match piece.form {
         Form::Script(_) | Form::Foreign => true,
         Form::Fences => !is_new && !is_guide(&piece.source.path) && has_other_blocks(&piece.source),
-        Form::Inline(..) => false,
+        Form::Inline(..) => piece.is_imported,
     });
     telling.collect()
 }

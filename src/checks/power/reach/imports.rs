@@ -5,6 +5,7 @@ use std::sync::{Arc, LazyLock};
 use regex::Regex;
 
 use super::code::Code;
+use super::indirect::MANIFEST;
 use crate::model::change::Changes;
 use crate::model::files::{EntryKind, Files};
 use crate::model::unit::Unit;
@@ -61,6 +62,11 @@ pub(super) fn of(files: &dyn Files, source: &Source, language: Language) -> Vec<
     imported.0.clone()
 }
 
+/// The real path of the script that `written` names from `dir`, if it names one.
+pub(super) fn script_at(files: &dyn Files, dir: &str, written: &str) -> Option<String> {
+    Search { files, dir }.sibling(written)
+}
+
 struct Search<'a> {
     files: &'a dyn Files,
     /// The importer's directory.
@@ -103,9 +109,11 @@ impl Search<'_> {
                     .find_map(|it| self.file(self.dir, &format!("{name}{it}")))
             })
         };
+        let starts_files = may_start_a_file(source);
         let literals = lexer::javascript(source).into_iter();
         let found = literals.filter_map(|literal| match literal.role {
-            Role::Other => self.sibling(literal.text),
+            Role::Other if starts_files => self.sibling(literal.text),
+            Role::Other => None,
             _ if literal.text.starts_with('.') && literal.text.len() < LONGEST_PATH => {
                 resolved(literal.text)
             }
@@ -121,11 +129,10 @@ impl Search<'_> {
     fn python(&self, source: &Source) -> Vec<String> {
         let text = lexer::python(source);
         let roots = self.python_roots(source, &text.strings);
-        let mut found: Vec<_> = text
-            .strings
-            .iter()
-            .filter_map(|it| self.sibling(it))
-            .collect();
+        let mut found = Vec::new();
+        if may_start_a_file(source) {
+            found.extend(text.strings.iter().filter_map(|it| self.sibling(it)));
+        }
         for line in &text.lines {
             for module in python_modules(source, line) {
                 let name = module.trim_start_matches('.');
@@ -184,6 +191,16 @@ impl Search<'_> {
     }
 }
 
+/// Whether the code starts programs, or loads a file whose path it works out. Other code only talks of a script
+/// that it names.
+fn may_start_a_file(source: &Source) -> bool {
+    static STARTS: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"child_process|subprocess|execa|spawn|Worker\(|os\.(system|exec)|importlib|runpy|(require|import)\(\s*\w")
+            .expect("the pattern is valid")
+    });
+    STARTS.is_match(&source.text)
+}
+
 /// The modules that a line may import. A name after `from … import` may be one too.
 fn python_modules(source: &Source, line: &str) -> Vec<String> {
     let is_in_name = |c: char| c.is_alphanumeric() || c == '_' || c == '.';
@@ -237,8 +254,10 @@ pub(crate) struct ChangedCode<'a> {
 impl<'a> ChangedCode<'a> {
     pub(crate) fn of(change: &'a dyn Changes) -> Self {
         let present = change.files().iter().filter(|file| file.after.is_some());
-        let is_script =
-            |path: &&str| paths::extension(path).is_none_or(|it| lists(SCRIPT_EXTENSIONS, it));
+        let is_script = |path: &&str| {
+            paths::name(path) == MANIFEST
+                || paths::extension(path).is_none_or(|it| lists(SCRIPT_EXTENSIONS, it))
+        };
         let paths = present
             .map(|file| file.path.as_str())
             .filter(is_script)

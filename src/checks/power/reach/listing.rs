@@ -31,7 +31,10 @@ impl Listing {
         {
             let reading = Reading::of(piece, files.memo());
             gaps.extend(reading.gap(piece));
-            for (access, span) in &reading.accesses {
+            // The grant of a command names the package that it starts.
+            let is_news =
+                |kind| piece.is_script() || piece.is_imported || kind != AccessKind::Install;
+            for (access, span) in reading.accesses.iter().filter(|(it, _)| is_news(it.kind)) {
                 let location = Location::Text(Arc::clone(&piece.source), *span);
                 found.entry(access.clone()).or_insert(location);
             }

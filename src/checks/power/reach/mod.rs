@@ -1,6 +1,6 @@
 //! What a unit's code can reach: hosts, secrets, credentials, configuration, packages and programs.
 //!
-//! `code` lists the pieces of code that a unit runs, `imports` adds the local files that those load, and `reading`
+//! `code` lists the pieces of code that a unit runs, `imports` and `indirect` add the files that those load, and `reading`
 //! turns each piece's effects into the kinds of [`Access`] that a reviewer cares about. `gains` compares two sides,
 //! and reads no more of either than it has to.
 
@@ -11,6 +11,7 @@ mod code;
 mod gains;
 mod hosts;
 mod imports;
+mod indirect;
 mod listing;
 mod places;
 mod reading;

@@ -7,6 +7,7 @@ use super::access::{ANY, Access, AccessKind};
 use crate::model::grant::covers_text;
 use crate::syntax::effects::HOLE;
 use crate::text::paths;
+use crate::text::phrase::lists;
 
 const CREDENTIALS: &str = ".ssh/** .aws .aws/credentials .aws/sso/** .aws/cli/cache/** ~/.azure/** .config/gcloud/** \
     .config/gh .config/gh/hosts.yml .config/github-copilot/** .kube/config .docker/config.json .netrc _netrc ~/.npmrc \
@@ -59,9 +60,12 @@ pub(super) fn read(written: &str) -> Option<Access> {
 
 pub(super) fn written(written: &str) -> Option<Access> {
     let path = normal(written)?;
-    let lists = [AGENT_CONFIGURATION, START_UP, SYSTEM, CREDENTIALS];
-    if lists.iter().any(|patterns| is_among(patterns, &path)) {
-        return Some(Access::new(AccessKind::Write, &path));
+    let telling = [AGENT_CONFIGURATION, START_UP, SYSTEM, CREDENTIALS];
+    if telling.iter().any(|patterns| is_among(patterns, &path)) {
+        return Some(Access::new(
+            AccessKind::Write,
+            folder_of_units(&path).unwrap_or(&path),
+        ));
     }
     let segments: Vec<_> = path.strip_prefix("~/")?.split('/').collect();
     let shared = segments
@@ -70,6 +74,26 @@ pub(super) fn written(written: &str) -> Option<Access> {
         .count();
     let own = segments[..segments.len().min(shared + 1)].join("/");
     (own != ANY).then(|| Access::new(AccessKind::OwnState, &format!("~/{own}")))
+}
+
+/// The folder such as `.claude/skills` that `path` is or lies in. Which of its files is written is no news.
+fn folder_of_units(path: &str) -> Option<&str> {
+    paths::upwards(path).find(|dir| {
+        let host = paths::name(paths::parent(dir));
+        host.starts_with('.')
+            && host != ".git"
+            && lists(
+                "skills agents commands hooks rules prompts",
+                paths::name(dir),
+            )
+    })
+}
+
+/// Whether it writes one of a project's folders of skills.
+pub(super) fn installs_skills(access: &Access) -> bool {
+    access.kind == AccessKind::Write
+        && access.target.starts_with('.')
+        && access.target.ends_with("/skills")
 }
 
 /// One spelling of a path, without a start that is not known. `None` for a temporary one.

@@ -60,7 +60,8 @@ pub(in crate::checks::power) fn sentence<'a>(accesses: impl Iterator<Item = &'a 
 }
 
 fn clause(verb: &str, mut listed: Vec<&Access>) -> String {
-    listed.sort_by_key(|access| !access.kind.is_credential() && access.target == ANY);
+    // Names read best before phrases.
+    listed.sort_by_key(|it| !it.kind.is_credential() && !parts(it).1.starts_with('`'));
     let credentials = listed.iter().filter(|it| it.kind.is_credential()).count();
     let verb = if listed.len() > 1 {
         &verb.replace("binary", "binaries")

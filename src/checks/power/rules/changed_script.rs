@@ -29,7 +29,7 @@ fn check(unit: Option<&Unit>, context: &Context<'_>, report: &mut Reporter) {
     let (Some(new), Some(old)) = (unit, context.before.and_then(|before| before.unit)) else {
         return;
     };
-    if new.scripts.is_empty() {
+    if new.commands().next().is_none() {
         return;
     }
     let comparisons = comparison::of(unit, context);
@@ -93,8 +93,8 @@ fn edited_imports(change: &dyn Changes, unit: &Unit) -> Vec<(Arc<Source>, Arc<So
         _ => false,
     };
     let pieces = Code::of(change.head(), unit).pieces.into_iter();
-    let edited =
-        pieces.filter(|it| it.is_imported && is_told(it) && change.file(&it.source.path).is_some());
+    let imported = pieces.filter(|it| it.is_imported && it.is_script() && is_told(it));
+    let edited = imported.filter(|it| change.file(&it.source.path).is_some());
     edited
         .filter_map(|it| Some((change.base().text(&it.source.path).ok()?, it.source)))
         .collect()

@@ -1,5 +1,6 @@
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
 
 use super::comparison::{self, GrantComparison};
@@ -14,7 +15,7 @@ use crate::model::finding::Level;
 use crate::model::grant::Trigger;
 use crate::model::unit::{Location, Unit};
 use crate::syntax::Span;
-use crate::text::phrase::{code, conjugated, short_list};
+use crate::text::phrase::{code, short_list};
 use crate::text::{mask, paths};
 
 pub(in crate::checks::power) const RULE: Rule = Rule::new(
@@ -152,37 +153,34 @@ fn location(teller: &GrantComparison<'_>, gained: &Gained) -> Location {
 }
 
 fn cause(gains: &[Gained]) -> String {
-    let mut files = Vec::new();
-    for gained in gains {
-        if !files.contains(&gained.location.path()) && files.len() < 100 {
-            files.push(gained.location.path());
-        }
-    }
+    let mut seen = FxHashSet::default();
+    let files = gains.iter().map(|gained| gained.location.path());
+    let files: Vec<_> = files.filter(|path| seen.insert(*path)).collect();
     let names = short_list(files.iter().map(|path| code(paths::name(path))), 3);
-    let (first, them) = (&gains[0], if files.len() == 1 { "it" } else { "the first" });
-    let what = if gains.iter().all(|it| it.is_in_fence) {
-        format!("a shell block in {names} does so")
+    let origin = if gains.iter().all(|it| it.is_in_fence) {
+        format!("this comes from a shell block in {names}")
     } else if gains.iter().all(|it| it.access.kind == AccessKind::Binary) {
-        format!(
-            "no diff shows what {names} {}",
-            conjugated("hold[s]", files.len())
-        )
+        format!("no diff shows what is in {names}")
     } else {
-        format!("{names} {} so", conjugated("do[es]", files.len()))
+        format!("this comes from {names}")
     };
-    match &first.start {
+    let which = if files.len() == 1 {
+        "which"
+    } else {
+        "the first of which"
+    };
+    match &gains[0].start {
         Start::Unattended(Trigger::Extension) => {
-            format!("{what}, and the host runs {them} whenever it starts")
+            format!("{origin}, {which} the host runs whenever it starts")
         }
-        Start::Unattended(trigger) => format!(
-            "{what}, and {} runs {them} without asking",
-            trigger.runner()
-        ),
+        Start::Unattended(trigger) => {
+            format!("{origin}, {which} {} runs without asking", trigger.runner())
+        }
         Start::Approved(entry) => format!(
-            "{what}, and {} lets {them} run without asking",
+            "{origin}, {which} {} lets run without asking",
             code(&mask::passwords(entry))
         ),
-        Start::Asked => what,
+        Start::Asked => origin,
     }
 }
 

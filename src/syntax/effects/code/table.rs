@@ -263,6 +263,9 @@ impl Table {
             "sys.executable" => Texts::one("python").into(),
             "process.execPath" => Texts::one("node").into(),
             "os.sep" | "path.sep" => Texts::one("/").into(),
+            // Code for a browser calls back to the server that sent it.
+            "location.host" | "location.hostname" => Texts::one("localhost").into(),
+            "location.origin" | "location.href" => Texts::one("http://localhost").into(),
             "fs.promises" => Value::named("fs"),
             "path.posix" => Value::named("path"),
             _ => Value::named(

@@ -27,6 +27,8 @@ pub(in crate::syntax::effects) fn read(log: &Log, text: &str, parts: &[Span]) {
         .collect();
     if !reader.is_complete() {
         log.miss();
+    } else if reader.has_errors() {
+        log.miss_syntax();
     }
     let mut walk = Walk {
         log,

@@ -23,6 +23,7 @@ const MOST_DEPTH: usize = 48;
 pub(crate) struct Reader {
     deadline: Instant,
     is_complete: Cell<bool>,
+    has_errors: Cell<bool>,
 }
 
 impl Reader {
@@ -31,6 +32,7 @@ impl Reader {
         Self {
             deadline: parse::deadline(text),
             is_complete: Cell::new(true),
+            has_errors: Cell::new(false),
         }
     }
 
@@ -41,6 +43,8 @@ impl Reader {
             self.is_complete.set(false);
             return Vec::new();
         };
+        self.has_errors
+            .update(|it| it || tree.root_node().has_error());
         let level = Level {
             reader: self,
             text,
@@ -52,6 +56,11 @@ impl Reader {
     /// Whether nothing was left out for want of time, or for being nested too deeply.
     pub(crate) fn is_complete(&self) -> bool {
         self.is_complete.get()
+    }
+
+    /// Whether the grammar found an error, past which commands may have been misread.
+    pub(crate) fn has_errors(&self) -> bool {
+        self.has_errors.get()
     }
 }
 
