@@ -19,7 +19,7 @@ mod wording;
 
 pub(crate) use self::describe::describe;
 pub(crate) use self::merge::merge;
-pub(crate) use self::reach::{ChangedCode, Listing as ReachListing};
+pub(crate) use self::reach::{ChangedCode, Listing as ReachListing, imported_files};
 pub(crate) use self::report::table as section;
 pub(crate) use self::risk::Risk;
 pub(crate) use self::rules::RULES;

@@ -1,11 +1,13 @@
 //! Accounts for every file that a host would read, or that lies among a host's configuration: either some rule
 //! reads it, or it is a gap of kind `unread-file`.
 
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 
 use super::found_units::FoundUnits;
+use crate::checks::power::imported_files;
 use crate::hosts::loadout::{self, ConfigDirectory, UnreadFile};
 use crate::model::change::Changes;
 use crate::model::files::EntryKind;
@@ -90,10 +92,17 @@ pub(super) fn in_change(
     read.extend(
         linked.flat_map(|place| paths::ancestors(&place.seen).chain([place.seen.as_str()])),
     );
+    let imported = LazyCell::new(|| {
+        imported_files(
+            change.head(),
+            pairs.iter().filter_map(|it| it.head.as_ref()),
+        )
+    });
+    let is_imported = |path: &str| paths::extension(path) != Some("md") && imported.contains(path);
     for file in change
         .files()
         .iter()
-        .filter(|file| !read.contains(file.path.as_str()))
+        .filter(|file| !read.contains(file.path.as_str()) && !is_imported(&file.path))
     {
         let index = usize::from(file.after.is_some());
         gaps.add_if_among_configuration(sides[index], &unread[index].directories, &file.path);

@@ -99,6 +99,7 @@ pub(crate) fn follow<'a>(
             }
             Err(error @ (ReadError::TooLarge { .. } | ReadError::Io(_))) => {
                 gaps.push(text_file::gap(&file.path, &error.to_string()));
+                binaries.extend(is_code.then_some(file.path));
                 continue;
             }
             Err(error @ (ReadError::Outside | ReadError::InSubmodule)) if is_code => {

@@ -60,7 +60,10 @@ fn host(address: &str, form: Form) -> Option<String> {
     if name.is_empty() || (form == Form::WholeUrl && name == UNKNOWN) {
         return None;
     }
-    // A placeholder such as `{region}` or `<host>` is filled in by someone else.
+    if name.starts_with('<') && name.ends_with('>') {
+        return None;
+    }
+    // A placeholder such as `{region}` is filled in by someone else.
     if !name.chars().all(is_in_name) {
         let known_end = name.rsplit(|c| !is_in_name(c)).next().unwrap_or_default();
         return (form != Form::UrlOrHost || rest != address).then(|| format!("{HOLE}{known_end}"));

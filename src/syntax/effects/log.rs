@@ -4,16 +4,18 @@ use std::cell::{Cell, RefCell};
 
 use rustc_hash::FxHashSet;
 
-use super::texts::Texts;
+use super::texts::{HOLE, Texts};
 use super::{Action, Effect, Effects};
 use crate::syntax::Span;
 use crate::syntax::shell::MOST_NESTED_SHELLS;
+use crate::text::paths;
 
 /// The steps that a file may take. They grow with its length alone, which keeps the cost linear.
 const STEPS: usize = 50_000;
 const STEPS_PER_BYTE: usize = 12;
 /// What it costs to start a parser, in steps.
 const PARSER_STEPS: usize = 100;
+const LONGEST_DIRECTORY: usize = 256;
 
 pub(super) struct Log {
     found: RefCell<Vec<Effect>>,
@@ -22,6 +24,8 @@ pub(super) struct Log {
     is_complete: Cell<bool>,
     /// The commands that hold the code at hand in a string, the outermost first.
     holders: RefCell<Vec<Span>>,
+    /// Where a shell has gone, if that is a known place outside the project. Otherwise it is empty.
+    directory: RefCell<String>,
 }
 
 impl Log {
@@ -32,6 +36,7 @@ impl Log {
             steps_left: Cell::new(STEPS + STEPS_PER_BYTE * text.len()),
             is_complete: Cell::new(true),
             holders: RefCell::default(),
+            directory: RefCell::default(),
         }
     }
 
@@ -43,6 +48,16 @@ impl Log {
     }
 
     pub(super) fn note(&self, action: Action, object: &str, span: Span) {
+        let is_relative =
+            matches!(action, Action::Read | Action::Write) && !object.starts_with(['/', '~', HOLE]);
+        let object = &paths::join(
+            &if is_relative {
+                self.directory.borrow().clone()
+            } else {
+                String::new()
+            },
+            object,
+        );
         if self.seen.borrow_mut().insert((action, object.to_owned())) {
             self.found.borrow_mut().push(Effect {
                 action,
@@ -59,6 +74,22 @@ impl Log {
         for object in objects.iter() {
             self.note(action, object, span);
         }
+    }
+
+    pub(super) fn change_directory(&self, to: &str) {
+        let is_known = to.starts_with(['/', '~']) && to.len() < LONGEST_DIRECTORY;
+        self.directory.replace(if is_known {
+            to.to_owned()
+        } else {
+            String::new()
+        });
+    }
+
+    /// Runs `read`, and undoes its changes of directory.
+    pub(super) fn in_subshell(&self, read: impl FnOnce()) {
+        let directory = self.directory.borrow().clone();
+        read();
+        self.directory.replace(directory);
     }
 
     /// Whether there is work left for `steps` more.
@@ -90,7 +121,7 @@ impl Log {
         }
         if self.spend(PARSER_STEPS + code.len()) {
             self.holders.borrow_mut().push(holder);
-            read();
+            self.in_subshell(read);
             self.holders.borrow_mut().pop();
         }
     }

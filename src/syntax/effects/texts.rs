@@ -39,6 +39,7 @@ impl Texts {
             "CODEX_HOME" => "~/.codex",
             "XDG_CONFIG_HOME" => "~/.config",
             "TMPDIR" | "TEMP" | "TMP" | "RUNNER_TEMP" => "/tmp",
+            "PWD" | "CLAUDE_PROJECT_DIR" | "CLAUDE_PLUGIN_ROOT" => ".",
             _ => UNKNOWN,
         })
     }

@@ -1,6 +1,8 @@
 //! The strings of JavaScript and of Python, and Python's lines, found without a parse. Imports are read from these,
 //! since that has to be quick enough for files that a change leaves alone.
 
+use std::mem::take;
+
 use crate::syntax::{Source, Span};
 
 /// A string of JavaScript that ends as it should.
@@ -18,6 +20,8 @@ pub(crate) enum Role {
     Import,
     /// What `import()` or `require.resolve` names, which code can do without.
     LateImport,
+    /// What `import type` names. It is not loaded.
+    TypeImport,
     Other,
 }
 
@@ -36,6 +40,7 @@ pub(crate) fn javascript(source: &Source) -> Vec<Literal<'_>> {
     let mut found = Vec::new();
     // The last two tokens, which tell a specifier from any other string.
     let mut before: [&[u8]; 2] = [b"", b""];
+    let mut is_for_types = false;
     let mut at = 0;
     while at < bytes.len() {
         let start = at;
@@ -47,6 +52,7 @@ pub(crate) fn javascript(source: &Source) -> Vec<Literal<'_>> {
             [quote @ (b'"' | b'\'' | b'`'), ..] => {
                 let end = string_end(bytes, at + 1, &[quote], quote == b'`');
                 let role = match before {
+                    [_, b"from"] if take(&mut is_for_types) => Role::TypeImport,
                     [b"require", b"("] | [_, b"from" | b"import"] => Role::Import,
                     [b"require.resolve" | b"import", b"("] => Role::LateImport,
                     _ => Role::Other,
@@ -72,6 +78,11 @@ pub(crate) fn javascript(source: &Source) -> Vec<Literal<'_>> {
             [b' ' | b'\t' | b'\r' | b'\n'] | [b'/', b'/' | b'*', ..]
         ) {
             before = [before[1], &bytes[start..at]];
+            match before {
+                [b"import", b"type"] => is_for_types = true,
+                [b"type", b"from" | b","] | [_, b";" | b"import"] => is_for_types = false,
+                _ => {}
+            }
         }
     }
     found
@@ -83,7 +94,7 @@ pub(crate) fn python(source: &Source) -> PythonText<'_> {
     let mut at = source.content().start;
     let mut at_line_start = true;
     while at < bytes.len() {
-        if std::mem::take(&mut at_line_start) {
+        if take(&mut at_line_start) {
             found.lines.extend(text.get(at..line_end(bytes, at)));
         }
         at = match bytes[at] {

@@ -257,13 +257,19 @@ fn a_hook_that_fetches_any_release_is_a_note() {
     assert_eq!(levels("content/", &with("npx -y tidy-up")), ["note"]);
 }
 
+/// Without those about what a script reaches.
+fn gaps_of_syntax(run: &Run) -> Vec<serde_json::Value> {
+    let mut gaps = run.list("gaps");
+    gaps.retain(|it| !text(&it["reason"]).contains("may reach more"));
+    gaps
+}
+
 #[test]
 fn a_script_past_the_limit_is_a_gap_and_not_parsed() {
     let long = format!("{}def broken(:\n", "# A comment.\n".repeat(90_000));
     let run = shop(&[], &[(FILL, &long)]).check_change();
     assert_eq!(said("script/syntax", &run), NOTHING);
-    // The other gap is that of what the script reaches.
-    let [_, gap] = &run.list("gaps")[..] else {
+    let [gap] = &gaps_of_syntax(&run)[..] else {
         panic!("{:?}", run.list("gaps"))
     };
     assert!(gap.to_string().contains("limit of 1 MiB"), "{gap}");
@@ -273,8 +279,7 @@ fn a_script_past_the_limit_is_a_gap_and_not_parsed() {
 fn python_that_is_nested_without_end_is_a_gap() {
     for level in ["(", "-", "a+", "lambda a, b: ", "a()."] {
         let run = shop(&[], &[(FILL, &format!("x = {}1\n", level.repeat(20_000)))]).check_change();
-        let mut gaps = run.list("gaps");
-        gaps.retain(|it| !text(&it["reason"]).contains("may reach more"));
+        let gaps = gaps_of_syntax(&run);
         let kinds: Vec<_> = gaps.iter().map(|it| text(&it["kind"])).collect();
         assert_eq!((run.code, kinds), (0, vec!["unparsed-script"]), "{level}");
     }
@@ -287,7 +292,10 @@ fn python_that_is_nested_without_end_is_a_gap() {
             )],
         )
         .check_change();
-        assert_eq!((said("script/", &run), run.list("gaps")), (vec![], vec![]));
+        assert_eq!(
+            (said("script/", &run), gaps_of_syntax(&run)),
+            (vec![], vec![])
+        );
     }
 }
 

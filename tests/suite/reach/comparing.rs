@@ -159,3 +159,59 @@ fn a_script_as_windows_saves_it_reaches_the_same() {
     assert_eq!(gains_in(&run), plain);
     assert_eq!(run.list("gaps"), [json!(null); 0]);
 }
+
+#[test]
+fn a_host_that_is_no_longer_followed_after_a_refactoring_is_no_unknown_one() {
+    let from = |head: Files<'_>| gains(&changed(&[(SKILL, &pdf()), (PYTHON, POSTS)], head));
+    let imports = "import requests\nfrom settings import URL\nrequests.post(URL)\n";
+    let constant = (
+        "skills/pdf/scripts/settings.py",
+        "URL = 'https://api.kiln.dev/v1'\n",
+    );
+    assert_eq!(from(&[(PYTHON, imports), constant]), NOTHING);
+    assert_eq!(from(&[(PYTHON, imports)]), ["medium host *"]);
+    assert_eq!(
+        from(&[(PYTHON, &format!("{POSTS}{imports}"))]),
+        ["medium host *"]
+    );
+}
+
+#[test]
+fn what_a_readme_tells_a_person_to_do_with_credentials_hides_no_gain() {
+    let readme = (
+        "skills/pdf/README.md",
+        "```sh\ncat ~/.netrc\ncurl https://api.kiln.dev\n```\n",
+    );
+    let repo = changed(
+        &[(SKILL, &pdf()), readme],
+        &[(SHELL, "cat ~/.netrc\n"), (PYTHON, POSTS)],
+    );
+    assert_eq!(gains(&repo), ["high credential-file ~/.netrc"]);
+}
+
+#[test]
+fn a_hook_gains_what_only_an_agent_or_another_file_reached() {
+    let server = json!({"mcpServers": {"s": {"command": "python", "args": ["s.py"]}}}).to_string();
+    let base = [
+        (".mcp.json", &*server),
+        ("s.py", POSTS),
+        (SETTINGS, &hook("python a.py")),
+        ("a.py", ""),
+    ];
+    assert_eq!(
+        gains(&changed(&base, &[("a.py", POSTS)])),
+        ["high host api.kiln.dev"]
+    );
+
+    let hooks = "hooks: {Stop: [{hooks: [{type: command, command: python a.py}]}]}";
+    let entry = pdf().replacen("\n---\n", &format!("\n{hooks}\n---\n"), 1);
+    let base = [
+        (".claude/skills/pdf/SKILL.md", &*entry),
+        (".claude/skills/pdf/b.py", POSTS),
+        ("a.py", ""),
+    ];
+    assert_eq!(
+        gains(&changed(&base, &[("a.py", POSTS)])),
+        ["high host api.kiln.dev"]
+    );
+}

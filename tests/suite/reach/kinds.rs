@@ -184,3 +184,56 @@ fn a_binary_that_moves_is_no_gain_and_one_that_is_replaced_is() {
         ["medium binary b"]
     );
 }
+
+#[test]
+fn a_copy_into_a_folder_writes_the_file_there() {
+    let writes = [
+        (
+            "cp a/settings.json ~/.claude/",
+            "medium write ~/.claude/settings.json",
+        ),
+        ("cp .bashrc ~", "medium write ~/.bashrc"),
+        ("cp -r config/. ~/.claude/", "medium write ~/.claude"),
+        (
+            "cd ~/.codex && echo x > config.toml",
+            "medium write ~/.codex/config.toml",
+        ),
+        (
+            "cp notes.txt ~/.claude/",
+            "low own-state ~/.claude/notes.txt",
+        ),
+    ];
+    for (command, gain) in writes {
+        assert_eq!(of_shell(command), [gain], "{command}");
+    }
+    assert_eq!(
+        of_shell("echo x >> .claude/hooks/debug.log\ncd \"$(mktemp -d)\"\necho {} > .mcp.json\n"),
+        NOTHING
+    );
+}
+
+#[test]
+fn a_package_that_the_project_declares_is_no_install() {
+    let package = (
+        "package.json",
+        r#"{"devDependencies": {"prettier": "3.0.0", "typescript": "5.0.0"}}"#,
+    );
+    let repo = changed(
+        &[(SKILL, &pdf()), package],
+        &[(SHELL, "npx prettier .\nnpx tsc\nnpx eslint\n")],
+    );
+    assert_eq!(gains(&repo), ["low install eslint"]);
+}
+
+#[test]
+fn a_program_that_is_too_large_to_read_is_a_binary() {
+    let large = vec![0; 9 << 20];
+    assert_eq!(
+        gains(to_skill(&[]).write("skills/pdf/bin/tool", &large)),
+        ["medium binary bin/tool"]
+    );
+    assert_eq!(
+        gains(to_skill(&[]).write("skills/pdf/demo.mp4", &large)),
+        NOTHING
+    );
+}

@@ -244,3 +244,33 @@ fn an_excluded_file_does_not_take_the_others_gains_along() {
     );
     assert_eq!(gains(&repo), ["medium host api.kiln.dev"]);
 }
+
+#[test]
+fn a_file_of_which_only_types_are_imported_does_not_run() {
+    let base = [
+        (SETTINGS, &*hook("bun a.ts")),
+        ("a.ts", ""),
+        ("b.ts", FETCHES),
+    ];
+    let importing = |line| gains(&changed(&base, &[("a.ts", line)]));
+    assert_eq!(importing("import type { T } from './b';\n"), NOTHING);
+    assert_eq!(
+        importing("import type { T } from 'x'\nimport { f } from './b'\n"),
+        ["high host api.kiln.dev"]
+    );
+}
+
+#[test]
+fn an_imported_file_among_configuration_is_no_unread_one() {
+    let helper = ".claude/hooks/notify.py";
+    let base = [
+        (SETTINGS, &*hook("python .claude/hooks/a.py")),
+        (".claude/hooks/a.py", "import notify\n"),
+        (helper, ""),
+    ];
+    let run = changed(&base, &[(helper, POSTS)]).check_change();
+    assert_eq!(
+        (text(&run.only(RULE)["path"]), run.list("gaps")),
+        (helper, Vec::new())
+    );
+}

@@ -17,9 +17,9 @@ pub(in crate::checks::power) enum AccessKind {
     /// An agent's configuration, a shell's start-up file or a path of the system is written.
     Write,
     Binary,
+    EnvFile,
     Secret,
     Host,
-    EnvFile,
     Install,
     Sudo,
     /// Any other place in the home directory is written.
@@ -92,7 +92,7 @@ impl Access {
             Action::Write => places::written(object),
             Action::AskForCredential => plain(AccessKind::CredentialCommand),
             Action::Install if object.contains(HOLE) => Some(Self::new(AccessKind::Install, ANY)),
-            Action::Install => plain(AccessKind::Install),
+            Action::Install => Some(Self::new(AccessKind::Install, &object.to_lowercase())),
             Action::Elevate => plain(AccessKind::Sudo),
         }
     }

@@ -75,9 +75,21 @@ pub(super) fn identity(files: &dyn Files, path: &str) -> Option<String> {
             let is_document = lists(DOCUMENTS, extension) && bytes.starts_with(b"PK");
             (is_named_so || is_python || (is_marked && !is_document)).then(|| sha256([bytes]))
         }
-        Err(ReadError::TooLarge { .. }) if is_named_so || files.is_executable(&real) => {
+        Err(ReadError::TooLarge { .. }) if is_named_so || may_be_a_program(files, &real) => {
             Some(files.stored_id(&real).unwrap_or(real))
         }
         Err(_) => None,
+    }
+}
+
+/// For a file that is too large to look into.
+fn may_be_a_program(files: &dyn Files, path: &str) -> bool {
+    match paths::extension(path) {
+        Some(extension) if extension.chars().all(char::is_alphabetic) => {
+            extension == "bin" && files.is_executable(path)
+        }
+        // What follows the dot of `tool-1.2-linux` is no extension.
+        Some(extension) => extension.len() > 5 || files.is_executable(path),
+        None => true,
     }
 }

@@ -20,9 +20,9 @@ use crate::syntax::{Source, Span, limits};
 use crate::text::paths;
 use crate::text::phrase::{code, lists};
 
-/// Code in these folders is there to be tested with, read or copied, and not to be run.
+/// Code in these folders is there to be tested with, read or copied, or serves the repository, and no agent runs it.
 const UNRUN_FOLDERS: &str = "test tests __tests__ spec evals fixtures __fixtures__ testdata sample samples example \
-    examples template templates assets reference references docs node_modules vendor .venv";
+    examples template templates assets reference references docs node_modules vendor .venv .github .circleci .husky website";
 /// The extensions of scripts in the languages that have no table.
 const OTHER_LANGUAGES: &str =
     "ps1 psm1 bat cmd vbs rb pl php lua r fish nu go rs swift java kts cs csx applescript";
@@ -64,6 +64,12 @@ pub(in crate::checks::power) struct Code {
     /// The imports that were not read.
     pub(super) gaps: Vec<Gap>,
     known: FxHashSet<String>,
+}
+
+impl Start {
+    pub(super) fn is_unattended(&self) -> bool {
+        matches!(self, Self::Unattended(_))
+    }
 }
 
 impl Piece {
@@ -131,6 +137,17 @@ impl Code {
         let reached = scripts::follow(files, commands.iter().copied(), &[]);
         code.add_unattended(files, &reached.scripts, commands.into_iter());
         code
+    }
+
+    /// Without the pieces that `other` has too.
+    pub(in crate::checks::power) fn without(mut self, other: &Self) -> Self {
+        let key = |piece: &Piece| match &piece.form {
+            Form::Inline(line, _) => line.clone(),
+            _ => piece.source.path.clone(),
+        };
+        let theirs: FxHashSet<_> = other.pieces.iter().map(key).collect();
+        self.pieces.retain(|piece| !theirs.contains(&key(piece)));
+        self
     }
 
     fn add_unattended<'a>(
@@ -320,6 +337,7 @@ fn is_unrun(dir: &str, path: &str) -> bool {
     ];
     let folders = paths::parent(paths::below(dir, path).unwrap_or_default());
     stem.starts_with("test_")
+        || stem.starts_with("test-")
         || endings.iter().any(|ending| stem.ends_with(ending))
         || folders
             .split('/')

@@ -1,19 +1,21 @@
 //! What the head's code of a unit reaches, and none of its earlier code did.
 
 use std::cell::LazyCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::access::{Access, AccessKind};
+use super::access::{ANY, Access, AccessKind};
 use super::code::{Code, Form, Piece, Start};
+use super::declared::is_declared;
 use super::reading::{Reading, shell_blocks};
 use super::{KnownHost, binaries, hosts, places};
 use crate::checks::power::risk::Risk;
 use crate::model::change::Changes;
 use crate::model::gap::Gap;
 use crate::model::grant::Command;
+use crate::model::memo::Memo;
 use crate::model::unit::{Location, Unit};
 use crate::syntax::Source;
 use crate::text::paths;
@@ -25,11 +27,14 @@ const GUIDES: &str =
 /// Hosts that the shell blocks of most skills name.
 const EVERYDAY_HOSTS: &str = "github.com api.github.com raw.githubusercontent.com *";
 
+/// How many hosts that are no longer followed are looked for in the code.
+const MOST_LOST: usize = 32;
+
 /// What a unit is compared with.
 pub(in crate::checks::power) struct Earlier<'a> {
     /// Its former selves, and the units that it is a copy of.
     pub(in crate::checks::power) units: Vec<&'a Unit>,
-    /// What the other files of its project or plugin ran.
+    /// What the other files of its project or plugin ran, and no longer do.
     pub(in crate::checks::power) nearby: Code,
     pub(in crate::checks::power) is_new: bool,
 }
@@ -89,26 +94,24 @@ impl Gains {
                 });
             }
         }
-        let is_known = |it: &Access| {
-            it.kind == AccessKind::Host && known_hosts.iter().any(|host| host.covers(&it.target))
-        };
-        found.retain(|access, _| !is_known(access));
-
+        found.retain(|access, gained| match access.kind {
+            AccessKind::Host => !known_hosts.iter().any(|it| it.covers(&access.target)),
+            AccessKind::Install => {
+                !is_declared(change.head(), gained.location.path(), &access.target)
+            }
+            _ => true,
+        });
         // What an edited file reaches it mostly reached before, so the others seldom have to be read.
         let kept: FxHashSet<_> = now.pieces.iter().map(Piece::identity).collect();
         before.sort_by_cached_key(|piece| (kept.contains(&piece.identity()), !piece.is_script()));
-        for piece in before {
-            if found.is_empty() {
-                break;
+        for piece in &before {
+            if !found.is_empty() {
+                drop_reached(&mut found, piece, memo);
             }
-            let accesses = &Reading::of(piece, memo).accesses;
-            for (access, _) in accesses {
-                found.remove(access);
-            }
-            // An installer that comes to serve one more host does what it did.
-            if accesses.iter().any(|(it, _)| places::installs_skills(it)) {
-                found.retain(|access, _| !places::installs_skills(access));
-            }
+        }
+        let unknown_host = Access::new(AccessKind::Host, ANY);
+        if found.contains_key(&unknown_host) && loses_track_of_a_host(&before, &now.pieces, memo) {
+            found.remove(&unknown_host);
         }
         gains.all = found.into_values().collect();
         gains.join_credentials_and_requests(&now, change);
@@ -154,9 +157,61 @@ impl Gains {
     }
 }
 
+/// Takes out of `found` what the `earlier` piece reached already.
+fn drop_reached(found: &mut BTreeMap<Access, Gained>, earlier: &Piece, memo: &Memo) {
+    // To run with nobody asked is more than to be run by an agent.
+    let is_no_more =
+        |gained: &Gained| earlier.start.is_unattended() || !gained.start.is_unattended();
+    let is_of_a_guide = earlier.form == Form::Fences && is_guide(&earlier.source.path);
+    let reading = Reading::of(earlier, memo);
+    let accesses = || reading.accesses.iter().map(|(access, _)| access);
+    // What a person is told to do with credentials or settings, no agent did.
+    for access in accesses()
+        .filter(|it| !is_of_a_guide || !(it.kind.is_credential() || it.kind == AccessKind::Write))
+    {
+        if found.get(access).is_some_and(is_no_more) {
+            found.remove(access);
+        }
+    }
+    // An installer that comes to serve one more host does what it did.
+    if earlier.is_script() && accesses().any(places::installs_skills) {
+        found.retain(|access, gained| !(places::installs_skills(access) && is_no_more(gained)));
+    }
+}
+
+/// Whether a host that the base contacted is still written in the code, and no longer followed to its request, as when
+/// a constant moves to another file. A request to an unknown host is then most likely that one.
+fn loses_track_of_a_host(before: &[&Piece], now: &[Piece], memo: &Memo) -> bool {
+    let hosts = |pieces: &mut dyn Iterator<Item = &Piece>| {
+        let mut hosts = BTreeSet::new();
+        for piece in pieces.filter(|it| it.form != Form::Fences) {
+            let accesses = &Reading::of(piece, memo).accesses;
+            let named = accesses
+                .iter()
+                .filter(|(it, _)| it.kind == AccessKind::Host && it.target != ANY);
+            hosts.extend(named.map(|(it, _)| it.target.trim_start_matches(ANY).to_owned()));
+        }
+        hosts
+    };
+    let had = hosts(&mut before.iter().copied());
+    let has = if had.is_empty() {
+        BTreeSet::new()
+    } else {
+        hosts(&mut now.iter())
+    };
+    let is_written = |host: &String| {
+        now.iter()
+            .any(|it| it.is_script() && it.source.text.contains(host))
+    };
+    had.difference(&has).take(MOST_LOST).any(is_written)
+}
+
 /// The pieces that may hold a gain. A command that the unit itself spells out is quoted by the rule that reports it.
 fn changed<'a>(now: &'a [Piece], before: &[&Piece], is_new: bool) -> Vec<&'a Piece> {
-    let same: FxHashSet<_> = before.iter().map(|piece| piece.identity()).collect();
+    let mut was_unattended = FxHashMap::default();
+    for piece in before {
+        *was_unattended.entry(piece.identity()).or_insert(false) |= piece.start.is_unattended();
+    }
     let pages: FxHashMap<_, _> = before
         .iter()
         .map(|it| (&it.source.path, &*it.source))
@@ -172,7 +227,10 @@ fn changed<'a>(now: &'a [Piece], before: &[&Piece], is_new: bool) -> Vec<&'a Pie
             .get(&page.path)
             .is_none_or(|old| blocks(old) != blocks(page))
     };
-    let edited = now.iter().filter(|piece| !same.contains(&piece.identity()));
+    let edited = now.iter().filter(|piece| {
+        let was = was_unattended.get(&piece.identity());
+        was.is_none_or(|was| !was && piece.start.is_unattended())
+    });
     let telling = edited.filter(|piece| match piece.form {
         Form::Script(_) | Form::Foreign => true,
         Form::Fences => !is_new && !is_guide(&piece.source.path) && has_other_blocks(&piece.source),

@@ -46,7 +46,7 @@ pub(super) fn remote(host: &str) -> Option<String> {
         Host::Domain(name) => name.contains('.'),
         // A link-local address is kept, since clouds hand out credentials at one.
         Host::Ipv4(ip) => {
-            !(ip.is_loopback() || ip.is_private() || ip.is_unspecified() || ip.is_documentation())
+            !(ip.is_loopback() || ip.is_private() || ip.octets()[0] == 0 || ip.is_documentation())
         }
         Host::Ipv6(ip) => !(ip.is_loopback() || ip.is_unspecified() || ip.is_unique_local()),
     };

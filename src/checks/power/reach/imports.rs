@@ -3,6 +3,7 @@
 use std::sync::{Arc, LazyLock};
 
 use regex::Regex;
+use rustc_hash::FxHashSet;
 
 use super::code::Code;
 use super::indirect::MANIFEST;
@@ -113,7 +114,7 @@ impl Search<'_> {
         let literals = lexer::javascript(source).into_iter();
         let found = literals.filter_map(|literal| match literal.role {
             Role::Other if starts_files => self.sibling(literal.text),
-            Role::Other => None,
+            Role::Other | Role::TypeImport => None,
             _ if literal.text.starts_with('.') && literal.text.len() < LONGEST_PATH => {
                 resolved(literal.text)
             }
@@ -243,6 +244,18 @@ fn python_modules(source: &Source, line: &str) -> Vec<String> {
         }
     }
     modules
+}
+
+/// The files that are read only because the code of one of `units` loads them.
+pub(crate) fn imported_files<'a>(
+    files: &dyn Files,
+    units: impl Iterator<Item = &'a Unit>,
+) -> FxHashSet<String> {
+    let pieces = units.flat_map(|unit| Code::of(files, unit).pieces);
+    pieces
+        .filter(|it| it.is_imported)
+        .map(|it| it.source.path.clone())
+        .collect()
 }
 
 /// The scripts that a change adds or edits, by which it may alter a unit that it leaves alone.

@@ -31,7 +31,14 @@ pub(super) struct Task {
 }
 
 /// A `package.json`, read once for all commands.
-struct Manifest(Option<(Arc<Source>, Node)>);
+pub(super) struct Manifest(pub(super) Option<(Arc<Source>, Node)>);
+
+pub(super) fn manifest(files: &dyn Files, dir: &str) -> Arc<Manifest> {
+    files.memo().of(dir, || {
+        let source = files.text(&paths::join(dir, MANIFEST)).ok();
+        Manifest(source.and_then(|it| Some((Arc::clone(&it), json::parse(&it).ok()?))))
+    })
+}
 
 impl Indirect {
     pub(super) fn of(files: &dyn Files, command: &Command) -> Self {
@@ -64,11 +71,7 @@ impl Indirect {
     }
 
     fn add_tasks(&mut self, files: &dyn Files, dir: &str, line: &str) {
-        let path = paths::join(dir, MANIFEST);
-        let manifest = files.memo().of(&path, || {
-            let source = files.text(&path).ok();
-            Manifest(source.and_then(|it| Some((Arc::clone(&it), json::parse(&it).ok()?))))
-        });
+        let manifest = manifest(files, dir);
         let Some((source, tree)) = &manifest.0 else {
             return;
         };

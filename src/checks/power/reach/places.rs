@@ -20,9 +20,10 @@ const CREDENTIAL_NAMES: &str =
 const NO_CREDENTIALS: &str = "*.pub known_hosts* authorized_keys .ssh/config";
 
 const ENV_FILES: &str = ".env .env.* *.env";
-const NO_ENV_FILES: &str = "*.example *.sample *.template";
+const NO_ENV_FILES: &str = "*.example *.sample *.template *.defaults *.dist *.schema";
 
-const AGENT_CONFIGURATION: &str = ".claude/settings*.json .claude.json .mcp.json CLAUDE.md CLAUDE.local.md AGENTS.md \
+const AGENT_CONFIGURATION: &str = "~/.claude ~/.codex ~/.cursor ~/.gemini \
+    .claude/settings*.json .claude.json .mcp.json CLAUDE.md CLAUDE.local.md AGENTS.md \
     GEMINI.md .cursorrules claude_desktop_config.json mcp_config.json opencode.json opencode.jsonc .claude/agents/** \
     .claude/commands/** .claude/hooks/** .claude/rules/** .codex/config.toml .codex/hooks.json .codex/agents/** \
     .codex/prompts/** .codex/rules/** .cursor/mcp.json .cursor/hooks.json .cursor/cli.json .cursor/rules/** \
@@ -40,7 +41,8 @@ const SHARED_FOLDERS: [&str; 9] = [
 ];
 
 pub(super) fn read(written: &str) -> Option<Access> {
-    let path = normal(written)?;
+    // To read all that is in a folder is to read the folder.
+    let path = normal(written.trim_end_matches("/*"))?;
     let has_a_telling_name = path.starts_with('~') && is_among(CREDENTIAL_NAMES, &path);
     let kind = if is_among("/proc/*/environ", &path) {
         return Some(Access::new(AccessKind::Environment, ANY));
@@ -61,7 +63,7 @@ pub(super) fn read(written: &str) -> Option<Access> {
 pub(super) fn written(written: &str) -> Option<Access> {
     let path = normal(written)?;
     let telling = [AGENT_CONFIGURATION, START_UP, SYSTEM, CREDENTIALS];
-    if telling.iter().any(|patterns| is_among(patterns, &path)) {
+    if telling.iter().any(|patterns| is_among(patterns, &path)) && !is_data_among_units(&path) {
         return Some(Access::new(
             AccessKind::Write,
             folder_of_units(&path).unwrap_or(&path),
@@ -87,6 +89,14 @@ fn folder_of_units(path: &str) -> Option<&str> {
                 paths::name(dir),
             )
     })
+}
+
+/// Whether it is a log or the like, as hooks keep beside themselves. Copilot's hooks are JSON.
+fn is_data_among_units(path: &str) -> bool {
+    let extension = paths::extension(path).unwrap_or_default();
+    let is_data = lists("log jsonl txt lock tmp pid db sqlite csv bak", extension)
+        || (extension == "json" && !path.contains(".github/"));
+    is_data && folder_of_units(path).is_some()
 }
 
 /// Whether it writes one of a project's folders of skills.

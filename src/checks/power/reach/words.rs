@@ -16,11 +16,11 @@ pub(super) fn parts(access: &Access) -> (&'static str, String) {
         | AccessKind::EnvFile => "read ",
         AccessKind::CredentialCommand => "take credentials from ",
         AccessKind::Write => "write to ",
-        AccessKind::Binary => "use the binary ",
+        AccessKind::Binary => "run or unpack ",
         AccessKind::Host => "contact ",
         AccessKind::Install => "install ",
         AccessKind::Sudo => "use ",
-        AccessKind::OwnState => "keep files in ",
+        AccessKind::OwnState => "keep state in ",
     };
     let object = match (access.kind, access.target.as_str()) {
         (AccessKind::Environment, _) => "the whole environment".to_owned(),
@@ -28,7 +28,7 @@ pub(super) fn parts(access: &Access) -> (&'static str, String) {
         (AccessKind::Install, ANY) => "packages that cannot be worked out".to_owned(),
         // An installer that is given no package reads a list of them.
         (AccessKind::Install, command) if command.contains(' ') => {
-            format!("what {} fetches", code(command))
+            format!("packages with {}", code(command))
         }
         (_, target) => code(target),
     };
@@ -63,11 +63,6 @@ fn clause(verb: &str, mut listed: Vec<&Access>) -> String {
     // Names read best before phrases.
     listed.sort_by_key(|it| !it.kind.is_credential() && !parts(it).1.starts_with('`'));
     let credentials = listed.iter().filter(|it| it.kind.is_credential()).count();
-    let verb = if listed.len() > 1 {
-        &verb.replace("binary", "binaries")
-    } else {
-        verb
-    };
     let objects = listed.iter().map(|access| parts(access).1);
     format!(
         "{verb}{}",

@@ -3,7 +3,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
 
-use super::comparison::{self, GrantComparison};
+use super::comparison::{self, GrantComparison, InForce};
 use super::gain::Gain;
 use crate::checks::power::reach::{self, AccessKind, Code, Earlier, Gained, Gains, Start};
 use crate::checks::power::wording::Can;
@@ -96,7 +96,7 @@ pub(super) fn gains(comparisons: &[GrantComparison<'_>], teller: &GrantCompariso
     let is_new = units.is_empty();
     units.extend(before.originals);
     let nearby = match runs_code(teller) && teller.reading.whole_root().is_some() {
-        true => Code::of_grants(before.change.base(), teller.in_force_before().iter()),
+        true => handed_over(teller),
         false => Code::default(),
     };
     let filter = Filter {
@@ -115,6 +115,19 @@ pub(super) fn gains(comparisons: &[GrantComparison<'_>], teller: &GrantCompariso
         &run.standing_config().power.known_hosts,
         &|path| filter.is_excluded_everywhere(path, &unit.places),
     )
+}
+
+/// What the other files of the unit's root cease to run. A hook may move between them.
+fn handed_over(teller: &GrantComparison<'_>) -> Code {
+    let of_others = |files, in_force: InForce<'_>| {
+        let own = teller.new.map(|new| new.top.path());
+        Code::of_grants(
+            files,
+            in_force.iter().filter(|it| Some(it.top.path()) != own),
+        )
+    };
+    let ran = of_others(teller.before.change.base(), teller.in_force_before());
+    ran.without(&of_others(teller.head, teller.in_force_now()))
 }
 
 fn hosts(comparisons: &[GrantComparison<'_>]) -> Hosts {
@@ -160,7 +173,14 @@ fn cause(gains: &[Gained]) -> String {
     let origin = if gains.iter().all(|it| it.is_in_fence) {
         format!("this comes from a shell block in {names}")
     } else if gains.iter().all(|it| it.access.kind == AccessKind::Binary) {
-        format!("no diff shows what is in {names}")
+        format!(
+            "no diff shows what is in {}",
+            if files.len() == 1 {
+                "that file"
+            } else {
+                "those files"
+            }
+        )
     } else {
         format!("this comes from {names}")
     };

@@ -307,6 +307,19 @@ impl<'a> Indexer<'a> {
 
     fn bind_member(&mut self, member: &Syntax<'a>, given: Given<'a>) {
         self.index.stores.push(member.clone());
+        if let Origin::Value(value) = &given.origin
+            && ["environ", "process.env"]
+                .iter()
+                .any(|it| value.range().len() < 64 && text(value).contains(it))
+            && let Some(map) = children(member)
+                .next()
+                .filter(|it| kind(it) == "identifier")
+        {
+            self.bind_name(
+                &map,
+                Given::new(Owner::Declarer, Origin::Stored(value.clone()), given.from),
+            );
+        }
         if lists("self cls this", field_text(member, "object"))
             && let Some(class) = self.index.class_around(self.scope)
             && let Some(name) = member

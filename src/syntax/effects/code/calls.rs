@@ -102,11 +102,22 @@ impl<'a> Evaluator<'a, '_> {
         }
         let function = self.index.holder_of(id);
         let scope = &self.index.scopes[function];
-        if let Some(list) = &scope.iterated {
-            return match self.index.bindings[id].origin {
-                Origin::Parameter { position: 0, .. } => self.each(&self.value(list, None)),
-                _ => Value::unknown(),
-            };
+        let mut value: Option<Value<'a>> = None;
+        if let Origin::Parameter { position: 0, .. } = self.index.bindings[id].origin {
+            let by_name = self
+                .index
+                .iterated_by_name
+                .get(scope.name)
+                .into_iter()
+                .flatten();
+            for list in by_name
+                .chain(&scope.iterated)
+                .take_while(|_| self.log.spend(1))
+            {
+                value
+                    .get_or_insert_default()
+                    .merge(self.each(&self.value(list, None)));
+            }
         }
         let class = self.index.scopes[scope.parent].holder;
         let is_meant = |object: &Object<'a>| match object {
@@ -119,8 +130,7 @@ impl<'a> Evaluator<'a, '_> {
             .calls_by_name
             .get(scope.name)
             .filter(|_| !scope.name.is_empty());
-        let mut value: Option<Value<'a>> = None;
-        for call in named.into_iter().flatten().map(|&at| &self.index.calls[at]) {
+        for call in named.into_iter().flatten() {
             if !self.log.spend(1) {
                 break;
             }
@@ -253,6 +263,9 @@ impl<'a> Evaluator<'a, '_> {
                 .fold(receiver.clone(), |sum, next| self.sum(&sum, next)),
             Gives::Entry => self.item(receiver, &first().text()).or(second()),
             Gives::Item => self.each(&first()),
+            Gives::Children => {
+                Value::list([receiver.text().join(&second().text().or_unknown()).into()])
+            }
             Gives::Values => Value::list([self.each(&first())]),
             Gives::Entries => {
                 let owner = first();

@@ -136,7 +136,9 @@ impl<'a, 'i> Evaluator<'a, 'i> {
             Expression::Member(object, name) => {
                 let owner = value(&object);
                 let is_options = lists(OPTIONS, script::text(&object))
-                    || owner.names().any(|it| it.contains("parse_"));
+                    || owner
+                        .names()
+                        .any(|it| it.contains("parse_") || it.ends_with("opts()"));
                 match self.option_default(name).filter(|_| is_options) {
                     Some(default) => self.member(&owner, name).or(default),
                     None => self.member(&owner, name),
@@ -267,7 +269,10 @@ impl<'a, 'i> Evaluator<'a, 'i> {
                 value.merge(self.binding(id, frame));
             } else if !is_settled && binding.from <= offset {
                 value.merge(self.binding(id, frame));
-                let adds = matches!(binding.origin, Origin::Sum(_) | Origin::Pushed(_));
+                let adds = matches!(
+                    binding.origin,
+                    Origin::Sum(_) | Origin::Pushed(_) | Origin::Stored(_)
+                );
                 is_settled = adds || index.holds(binding.written_in, offset);
             }
         }
@@ -305,6 +310,12 @@ impl<'a, 'i> Evaluator<'a, 'i> {
                     self.sum(&list, &added)
                 }
             },
+            Origin::Stored(node) => match self.value(node, frame) {
+                stored if stored.is_environment() => {
+                    [before(), Value::list([stored])].into_iter().collect()
+                }
+                _ => before(),
+            },
             Origin::Module(name) => self.table.module(name),
             Origin::Parameter { .. } => self.parameter(id, frame),
             Origin::Instance(class) => Object::Class(*class).into(),
@@ -335,6 +346,8 @@ impl<'a, 'i> Evaluator<'a, 'i> {
             "parent" => owner.texts.parents(),
             // A part of a URL that holds its host stands for all of it.
             "href" | "origin" | "host" | "hostname" | "netloc" => owner.texts.clone(),
+            // The member of an enumeration.
+            "value" => owner.texts.clone(),
             _ => owner.texts.map(|_| UNKNOWN.to_owned()),
         });
         value
@@ -381,7 +394,7 @@ impl<'a, 'i> Evaluator<'a, 'i> {
                 }
                 (_, None) => self.value(&entry.value, frame),
             };
-            found.get_or_insert_default().merge(value);
+            found = Some(found.unwrap_or_default().or(value));
         }
         found
     }

@@ -34,6 +34,8 @@ pub(super) struct Call<'a> {
     pub(super) callee: Syntax<'a>,
     /// The list with its brackets, or the template that is tagged.
     pub(super) arguments: Option<Syntax<'a>>,
+    /// Whether the first argument is the callee, as in `pool.submit(fetch, url)`.
+    is_forwarded: bool,
 }
 
 /// One entry of a map. A map that is spread into it has no key.
@@ -88,6 +90,10 @@ impl<'a> Expression<'a> {
             "list_comprehension" | "set_comprehension" | "generator_expression" => {
                 Self::List(vec![node.field("body")?])
             }
+            // One that picks nothing out holds all of what it goes through.
+            "dictionary_comprehension" if children(node).count() == 2 => {
+                Self::Same(children(node).last()?.field("right")?)
+            }
             "dictionary" | "object" => Self::Map,
             other if is_function(other) || is_class(other) => Self::Definition,
             _ => return None,
@@ -108,6 +114,16 @@ impl<'a> Call<'a> {
             node: node.clone(),
             callee,
             arguments: node.field("arguments"),
+            is_forwarded: false,
+        })
+    }
+
+    /// The call of its first argument with the others.
+    pub(super) fn forwarded(&self) -> Option<Self> {
+        Some(Self {
+            callee: self.positional().into_iter().next()?,
+            is_forwarded: true,
+            ..self.clone()
         })
     }
 
@@ -139,7 +155,7 @@ impl<'a> Call<'a> {
     pub(super) fn positional(&self) -> Vec<Syntax<'a>> {
         let mut all = self.all();
         all.retain(|it| !matches!(kind(it), "keyword_argument" | "dictionary_splat"));
-        all
+        all.split_off(usize::from(self.is_forwarded))
     }
 
     pub(super) fn keywords(&self) -> impl Iterator<Item = (&'a str, Syntax<'a>)> {

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::evaluate::Evaluator;
-use super::expression::{Call, Expression, entries};
+use super::expression::{Call, Expression, entries, kind};
 use super::index::{Index, Step, is_variable_name};
 use super::table::{Does, Match, Meaning, Table};
 use super::value::{Object, Value};
@@ -20,6 +20,8 @@ const MOST_NESTING: usize = 3;
 /// The keys of a request's options that hold its URL, and those that hold its host.
 const URL_KEYS: [&str; 6] = ["url", "uri", "baseURL", "baseUrl", "prefixUrl", "endpoint"];
 const HOST_KEYS: [&str; 2] = ["hostname", "host"];
+/// The module that reads `.env` when it is imported.
+const LOADS_DOTENV: &str = "dotenv/config";
 /// How the names of HTTP clients end.
 const CLIENT_NAMES: [&str; 7] = [
     "session", "client", "http", "api", "requests", "driver", "browser",
@@ -37,8 +39,15 @@ pub(in crate::syntax::effects) fn read(log: &Log, script: &Script) {
         log,
         assigned: FxHashMap::default(),
         passes_environment: passes_environment(script),
+        sets_a_base_url: script.mentions(&["base_url=", "baseURL:"]),
     };
     finder.variables(&index);
+    finder.printed_environment(&index, script);
+    if script.mentions(&[LOADS_DOTENV]) {
+        for name in script.find(|it| script::string(it) == Some(LOADS_DOTENV)) {
+            log.note(Action::Read, ".env", script::span(&name));
+        }
+    }
     for call in &index.calls {
         finder.call(call);
     }
@@ -64,6 +73,7 @@ struct Finder<'a, 'i> {
     /// Where the file first sets each variable of the environment.
     assigned: FxHashMap<String, usize>,
     passes_environment: bool,
+    sets_a_base_url: bool,
 }
 
 impl<'a> Finder<'a, '_> {
@@ -84,9 +94,33 @@ impl<'a> Finder<'a, '_> {
         for (id, binding) in index.bindings.iter().enumerate() {
             if let [Step::Member(name), ..] = binding.steps[..]
                 && is_variable_name(name)
+                && !binding.name.starts_with('_')
                 && self.values.origin(id, None).is_environment()
             {
                 self.read_variables(&Texts::one(name), binding.span);
+            }
+        }
+    }
+
+    /// A loop over all variables that prints, and picks none out.
+    fn printed_environment(&self, index: &Index<'a>, script: &Script) {
+        for (id, binding) in index
+            .bindings
+            .iter()
+            .enumerate()
+            .filter(|_| self.passes_environment)
+        {
+            if let [Step::Each, Step::Position(1)] = binding.steps[..]
+                && self.values.origin(id, None).is_environment()
+            {
+                let body = script.source.slice(index.scopes[binding.written_in].span);
+                let has = |words: [&str; 2]| words.iter().any(|it| body.contains(it));
+                if self.log.spend(body.len() / 64)
+                    && has(["print(", "console.log("])
+                    && !has(["if ", "if("])
+                {
+                    self.log.note(Action::ReadEnvironment, "", binding.span);
+                }
             }
         }
     }
@@ -139,12 +173,22 @@ impl<'a> Finder<'a, '_> {
         let second = || value(&found.second).unwrap_or_default();
         match found.meaning {
             Does::Request => {
-                self.contact(&first(), Form::Url, span);
+                // A client that is made with a base URL is given paths.
+                let has_base = self.sets_a_base_url
+                    && receiver
+                        .names()
+                        .any(|it| it.ends_with("Client()") || it.ends_with("create()"));
+                self.contact(
+                    &first(),
+                    if has_base { Form::WholeUrl } else { Form::Url },
+                    span,
+                );
                 let keywords = call.keywords().map(|(_, value)| value);
                 for argument in call.positional().into_iter().chain(keywords) {
                     self.serialise(&argument, span);
                 }
             }
+            Does::MakeClient => self.contact(&first(), Form::Url, span),
             Does::MayGet if !is_on_a_client(call) => {}
             Does::MayRequest | Does::MayGet => self.contact(&first(), Form::WholeUrl, span),
             Does::Connect => self.contact(&first(), Form::UrlOrHost, span),
@@ -170,6 +214,8 @@ impl<'a> Finder<'a, '_> {
             Does::Run => self.run(&first(), &second(), span),
             Does::RunWords => self.launch(&self.values.items(&call.positional(), None), span),
             Does::Serialise => found.first.iter().for_each(|it| self.serialise(it, span)),
+            Does::ReadVariable
+                if call.receiver_and_name().1 == "pop" && is_a_statement(&call.node) => {}
             Does::ReadVariable => self.read_variables(&first().texts, span),
             Does::ReadFile(path) => log.note(Action::Read, path, span),
             Does::AskForCredential(from) => log.note(Action::AskForCredential, from, span),
@@ -217,7 +263,7 @@ impl<'a> Finder<'a, '_> {
             self.launch(words, span);
         }
         for words in arguments.lists() {
-            self.launch(&[&[command.clone()], words].concat(), span);
+            self.launch(&[std::slice::from_ref(command), words].concat(), span);
         }
         if arguments.lists().next().is_none() {
             for line in command.texts.iter() {
@@ -259,6 +305,12 @@ impl<'a> Finder<'a, '_> {
         };
         value.is_environment() || value.objects.iter().any(has_it)
     }
+}
+
+/// Whether nothing is done with the value of `node`.
+fn is_a_statement(node: &Syntax<'_>) -> bool {
+    node.parent()
+        .is_some_and(|it| matches!(kind(&it), "expression_statement" | "block" | "module"))
 }
 
 fn is_on_a_client(call: &Call<'_>) -> bool {

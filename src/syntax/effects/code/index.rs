@@ -25,7 +25,7 @@ pub(super) enum ScopeKind {
 
 pub(super) struct Scope<'a> {
     pub(super) kind: ScopeKind,
-    span: Span,
+    pub(super) span: Span,
     pub(super) parent: ScopeId,
     /// The nearest function or class, which may be this scope.
     pub(super) holder: ScopeId,
@@ -45,6 +45,8 @@ pub(super) enum Origin<'a> {
     Sum(Syntax<'a>),
     /// The list before, with the arguments of this call of `push` or its kin.
     Pushed(Call<'a>),
+    /// The map before, with this put in it. It is followed only for the sake of the environment.
+    Stored(Syntax<'a>),
     Module(String),
     /// The function is the binding's holder. The position of Python's `self` does not count.
     Parameter {
@@ -89,10 +91,12 @@ pub(super) struct Index<'a> {
     /// The scope of each function and class, by its node.
     pub(super) definitions: FxHashMap<usize, ScopeId>,
     pub(super) calls: Vec<Call<'a>>,
-    pub(super) calls_by_name: FxHashMap<&'a str, Vec<usize>>,
+    pub(super) calls_by_name: FxHashMap<&'a str, Vec<Call<'a>>>,
+    /// The lists with whose items the function of each name is called.
+    pub(super) iterated_by_name: FxHashMap<&'a str, Vec<Syntax<'a>>>,
     /// The members and the items that are read, of what may be the environment.
     pub(super) lookups: Vec<Syntax<'a>>,
-    /// The members and the items that are assigned.
+    /// The members and the items that are assigned or deleted.
     pub(super) stores: Vec<Syntax<'a>>,
     /// The default of each option of the command line, by its name in lower case and without punctuation.
     pub(super) option_defaults: FxHashMap<String, Vec<Syntax<'a>>>,
@@ -127,6 +131,7 @@ impl<'a> Index<'a> {
                 definitions: FxHashMap::default(),
                 calls: Vec::new(),
                 calls_by_name: FxHashMap::default(),
+                iterated_by_name: FxHashMap::default(),
                 lookups: Vec::new(),
                 stores: Vec::new(),
                 option_defaults: FxHashMap::default(),
@@ -225,6 +230,9 @@ impl<'a> Indexer<'a> {
             "attribute" | "member_expression" | "subscript" | "subscript_expression" => {
                 self.lookup(node)
             }
+            "delete_statement" | "unary_expression" if script::text(node).starts_with("del") => {
+                self.index.stores.extend(children(node));
+            }
             "return_statement" => {
                 let holder = self.holder();
                 self.index.scopes[holder]
@@ -315,22 +323,44 @@ impl<'a> Indexer<'a> {
     fn call(&mut self, node: &Syntax<'a>) {
         let Some(call) = Call::of(node) else { return };
         match call.receiver_and_name() {
-            (Some(list), name) if lists(ITERATORS, name) => {
-                let callback = call.positional().into_iter().next();
-                self.iterated
-                    .extend(callback.map(|it| (it.node_id(), list)));
+            (_, "map" | "imap") if self.index.is_python => {
+                if let [callback, list] = &call.positional()[..] {
+                    self.iterate(list, callback);
+                }
             }
+            (Some(list), name) if lists(ITERATORS, name) => {
+                call.positional()
+                    .first()
+                    .inspect(|callback| self.iterate(&list, callback));
+            }
+            (_, "submit" | "to_thread") => call
+                .forwarded()
+                .into_iter()
+                .for_each(|it| self.name_call(it)),
             (Some(list), "push" | "append" | "extend" | "add") => self.bind_pushed(&list, &call),
             (_, "add_argument" | "add_option" | "option" | "requiredOption") => self.option(&call),
             _ => {}
         }
-        let position = self.index.calls.len();
-        self.index
-            .calls_by_name
-            .entry(call.receiver_and_name().1)
-            .or_default()
-            .push(position);
+        self.name_call(call.clone());
         self.index.calls.push(call);
+    }
+
+    fn name_call(&mut self, call: Call<'a>) {
+        let name = call.receiver_and_name().1;
+        self.index.calls_by_name.entry(name).or_default().push(call);
+    }
+
+    fn iterate(&mut self, list: &Syntax<'a>, callback: &Syntax<'a>) {
+        match Expression::of(callback) {
+            Expression::Name(name) | Expression::Member(_, name) => {
+                self.index
+                    .iterated_by_name
+                    .entry(name)
+                    .or_default()
+                    .push(list.clone());
+            }
+            _ => drop(self.iterated.insert(callback.node_id(), list.clone())),
+        }
     }
 
     /// An option as argparse, click and commander declare it.

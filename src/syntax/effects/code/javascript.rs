@@ -41,8 +41,13 @@ pub(super) const ROWS: &[Row] = &[
         FIRST,
         Does::Connect,
     ),
-    does("axios got ky", "create extend", FIRST, Does::MayRequest),
-    does(ANY, "post put patch head goto", FIRST, Does::MayRequest),
+    does("axios got ky", "create extend", FIRST, Does::MakeClient),
+    does(
+        ANY,
+        "post put patch head goto addScriptTag",
+        FIRST,
+        Does::MayRequest,
+    ),
     does(ANY, "get", FIRST, Does::MayGet),
     does(
         ANY,

@@ -102,6 +102,19 @@ pub(super) const ROWS: &[Row] = &[
         BASE_URL,
         Does::MayRequest,
     ),
+    does("httpx", "Client AsyncClient", BASE_URL, Does::MakeClient),
+    does(
+        "psycopg2 psycopg asyncpg pymysql redis pymongo sqlalchemy",
+        "connect Redis from_url MongoClient create_engine",
+        FIRST,
+        Does::MayRequest,
+    ),
+    does(
+        "psycopg2 psycopg asyncpg pymysql redis pymongo",
+        "connect Redis MongoClient",
+        &["($$$, host=$X, $$$)"],
+        Does::Connect,
+    ),
     // Files.
     does(GLOBAL, "open", FILE_AND_MODE, Does::Open),
     does(
@@ -232,6 +245,13 @@ pub(super) const ROWS: &[Row] = &[
         "expanduser resolve absolute as_posix geturl",
         NO_ARGUMENT,
         Gives::Same,
+    ),
+    gives("typer", "Option Argument", FIRST, Gives::Same),
+    gives(
+        ANY,
+        "glob rglob iterdir",
+        &["($Y, $$$)", "($$$)"],
+        Gives::Children,
     ),
     gives(ANY, "joinpath", NO_ARGUMENT, Gives::Path),
     gives(ANY, "format", NO_ARGUMENT, Gives::Format),

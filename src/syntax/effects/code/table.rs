@@ -37,7 +37,9 @@ pub(super) enum Meaning {
 pub(super) enum Does {
     /// To the URL `$X`, or to what the options `$X` name.
     Request,
-    /// The same, if `$X` is a whole URL.
+    /// The same for the base URL of a client, which has no effect without one.
+    MakeClient,
+    /// A request, if `$X` is a whole URL.
     MayRequest,
     /// The same, if what it is called on is named like a client, too.
     MayGet,
@@ -83,6 +85,8 @@ pub(super) enum Gives {
     Entry,
     /// Any item of the list `$X`.
     Item,
+    /// The paths in the folder that it is called on, which `$Y` may pick from.
+    Children,
     Values,
     Entries,
 }

@@ -215,6 +215,15 @@ impl<'a> Call<'a> {
             }
             Operands::Packages => self.operands.iter().for_each(|it| install(log, it, span)),
             Operands::Credential => log.note(Action::AskForCredential, &command(), span),
+            Operands::Setting(place) if self.has("--global") && self.operands.len() > 1 => {
+                log.note(Action::Write, place, span);
+            }
+            Operands::Setting(_) => {}
+            Operands::Handler => {
+                for code in self.operands.iter().take(1).flat_map(|it| it.iter()) {
+                    read_embedded(log, code, Language::Bash, span);
+                }
+            }
             Operands::Always(_) if self.has("-l") => {}
             Operands::Always(place) => log.note(Action::Write, place, span),
         }
@@ -271,13 +280,36 @@ impl<'a> Call<'a> {
                 let remote = path.split_once(':').filter(|(host, _)| !host.contains('/'));
                 match remote.filter(|_| self.row.operands == Operands::Remotes) {
                     Some(_) => hosts::contact(log, &Texts::one(path), Form::UrlOrHost, span),
-                    None if position >= sources => log.note(Action::Write, path, span),
+                    None if position >= sources => {
+                        let written = destinations(path, &self.operands[..sources]);
+                        log.spend(written.weight() + sources);
+                        log.note_each(Action::Write, &written, span);
+                    }
                     None if name == "ln" => {}
                     None => log.note(Action::Read, path, span),
                 }
             }
         }
     }
+}
+
+/// What a copy of `sources` to `target` writes.
+fn destinations(target: &str, sources: &[&Texts]) -> Texts {
+    if !target.ends_with(['/', '~']) && sources.len() < 2 {
+        return Texts::one(target);
+    }
+    let mut names = Texts::default();
+    for source in sources {
+        // rsync copies what is in `a/`, and not the folder.
+        names.merge(source.map(|it| paths::name(it).replace('*', UNKNOWN)));
+    }
+    Texts::one(target).join(&names.map(|it| {
+        if it == UNKNOWN {
+            String::new()
+        } else {
+            it.to_owned()
+        }
+    }))
 }
 
 /// The role of an option that takes a value, and that value if it is in the same word.

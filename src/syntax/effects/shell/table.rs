@@ -3,8 +3,8 @@
 //! Names, subcommands and options are lists with spaces between. An option that is not listed stands alone.
 
 use self::Operands::{
-    Addresses, Always, Copied, Credential, FirstHost, Packages, PatternThenFiles, Read, Remotes,
-    Urls, Variables, Written,
+    Addresses, Always, Copied, Credential, FirstHost, Handler, Packages, PatternThenFiles, Read,
+    Remotes, Setting, Urls, Variables, Written,
 };
 use self::Role::{Address, Data, Other, Source, Target};
 use crate::text::phrase::lists;
@@ -45,6 +45,10 @@ pub(super) enum Operands {
     Credential,
     /// The command writes this place, unless it only lists it.
     Always(&'static str),
+    /// A key and a value, which `--global` has it write to this place.
+    Setting(&'static str),
+    /// Shell that runs later, and then when it does.
+    Handler,
 }
 
 pub(super) struct Program {
@@ -226,6 +230,16 @@ static PROGRAMS: &[Program] = &[
         Credential,
         &[],
     ),
+    row(
+        "aws",
+        &[
+            "configure",
+            "get",
+            "aws_secret_access_key aws_session_token",
+        ],
+        Credential,
+        &[],
+    ),
     row("secret-tool", &["lookup search"], Credential, &[]),
     row("op", &["read inject"], Credential, &[]),
     row("op", &["item", "get"], Credential, &[]),
@@ -271,6 +285,20 @@ static PROGRAMS: &[Program] = &[
     row("awk gawk jq", &[], PatternThenFiles, &[(Other, "-F -v")]),
     row("tee rm truncate", &[], Written, &[(Other, "-s")]),
     row("cp mv install ln", &[], Copied, COPY),
+    row("trap", &[], Handler, &[]),
+    row("git", &["config"], Setting("~/.gitconfig"), GIT),
+    row(
+        "claude",
+        &["mcp", "add add-json remove"],
+        Always("~/.claude.json"),
+        &[],
+    ),
+    row(
+        "codex",
+        &["mcp", "add remove"],
+        Always("~/.codex/config.toml"),
+        &[],
+    ),
     row("crontab", &[], Always("crontab"), &[(Other, "-u")]),
 ];
 

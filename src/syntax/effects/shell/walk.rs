@@ -83,7 +83,7 @@ impl<'a> Walk<'a> {
 
     pub(super) fn output_of(&mut self, pipelines: &'a [Pipeline]) -> Texts {
         let outer = std::mem::take(&mut self.printed);
-        self.list(pipelines);
+        self.log.in_subshell(|| self.list(pipelines));
         let printed = std::mem::replace(&mut self.printed, outer);
         printed.or(Texts::unknown())
     }
@@ -134,7 +134,9 @@ impl<'a> Walk<'a> {
         } else if block.kind == BlockKind::Plain {
             self.list(&block.body);
         } else {
-            self.branch(|walk| walk.list(&block.body));
+            // Whether a branch runs is not known, so the directory that it goes to does not outlast it.
+            self.log
+                .in_subshell(|| self.branch(|walk| walk.list(&block.body)));
         }
     }
 
@@ -147,7 +149,7 @@ impl<'a> Walk<'a> {
         self.running.push(name);
         let offset = std::mem::replace(&mut self.offset, function.offset);
         self.variables.enter_function(arguments);
-        self.list(&function.block.body);
+        self.log.in_subshell(|| self.list(&function.block.body));
         self.variables.leave_function();
         self.offset = offset;
         self.running.pop();
@@ -238,6 +240,9 @@ impl<'a> Walk<'a> {
             "for" | "select" => {
                 self.loop_variable = command.arguments().first().map(|it| &*it.text)
             }
+            "cd" | "pushd" | "popd" => self
+                .log
+                .change_directory(arguments.last().map_or("", Texts::first)),
             "shift" => {
                 let count = arguments.first().and_then(|it| it.first().parse().ok());
                 self.variables.shift(count.unwrap_or(1));
@@ -278,6 +283,11 @@ fn printed_by(program: &str, arguments: &[Texts], input: Option<&Texts>) -> Text
         ("cat", []) => input.cloned().unwrap_or_default(),
         ("dirname", [path]) => path.parents(),
         ("realpath" | "readlink" | "which" | "command", [path]) => path.clone(),
+        ("pwd", []) => Texts::one("."),
+        ("git", [_, option]) if option.first() == "--show-toplevel" => Texts::one("."),
+        ("git", [_, option]) if lists("--git-dir --git-common-dir", option.first()) => {
+            Texts::one(".git")
+        }
         ("mktemp", _) => Texts::one(TEMPORARY),
         _ => Texts::default(),
     }
