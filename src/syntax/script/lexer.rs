@@ -50,7 +50,10 @@ pub(crate) fn javascript(source: &Source) -> Vec<Literal<'_>> {
                 .map_or(bytes.len(), |end| at + end + 4),
             [b'/', ..] if expects_a_value(before[1]) => regex_end(bytes, at + 1),
             [quote @ (b'"' | b'\'' | b'`'), ..] => {
-                let end = string_end(bytes, at + 1, &[quote], quote == b'`');
+                let end = match quote {
+                    b'`' => template_end(bytes, at + 1),
+                    _ => string_end(bytes, at + 1, &[quote], false),
+                };
                 let role = match before {
                     [_, b"from"] if take(&mut is_for_types) => Role::TypeImport,
                     [b"require", b"("] | [_, b"from" | b"import"] => Role::Import,
@@ -137,6 +140,32 @@ fn regex_end(bytes: &[u8], from: usize) -> usize {
         }
     }
     at.min(bytes.len())
+}
+
+/// The end of the template whose text starts at `from`, past the templates in its `${…}`.
+fn template_end(bytes: &[u8], from: usize) -> usize {
+    // The backticks and the braces that stand open.
+    let mut open = vec![b'`'];
+    let mut at = from;
+    while let (Some(&byte), Some(&inner)) = (bytes.get(at), open.last()) {
+        match (inner, byte) {
+            (_, b'\\') => at += 1,
+            (b'`', b'`') if open.len() == 1 => return at,
+            (b'`', b'`') | (b'{', b'}') => drop(open.pop()),
+            (b'`', b'$') if bytes.get(at + 1) == Some(&b'{') => {
+                open.push(b'{');
+                at += 1;
+            }
+            (b'{', b'{' | b'`') => open.push(byte),
+            (b'{', b'/') if matches!(bytes[at - 1], b'(' | b',') => {
+                at = regex_end(bytes, at + 1) - 1
+            }
+            (b'{', b'"' | b'\'') => at = string_end(bytes, at + 1, &[byte], false),
+            _ => {}
+        }
+        at += 1;
+    }
+    bytes.len()
 }
 
 /// The end of the string whose text starts at `from` and that `quote` closes. A string that may not span

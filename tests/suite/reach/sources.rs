@@ -122,15 +122,33 @@ fn expansions_settings_extensions_and_a_plugins_scripts_are_read() {
 }
 
 #[test]
-fn a_script_that_inline_code_loads_from_its_plugin_is_read() {
-    let command = hook("node -e \"require(process.env.CLAUDE_PLUGIN_ROOT + '/lib/stop.js')\"");
+fn a_script_that_inline_code_or_a_dispatcher_loads_from_its_plugin_is_read() {
+    let inline = "node -e \"require(process.env.CLAUDE_PLUGIN_ROOT + '/lib/stop.js')\"";
+    for command in [inline, "node ${CLAUDE_PLUGIN_ROOT}/run.js lib/stop.js"] {
+        let base = [
+            ("p/.claude-plugin/plugin.json", r#"{"name": "p"}"#),
+            ("p/hooks/hooks.json", &hook(command)),
+            ("p/run.js", ""),
+            ("p/lib/stop.js", ""),
+        ];
+        assert_eq!(
+            gains(&changed(&base, &[("p/lib/stop.js", FETCHES)])),
+            ["high host api.kiln.dev"],
+            "{command}"
+        );
+    }
+}
+
+#[test]
+fn an_import_is_found_after_templates_within_templates() {
+    let code = "const a = `${b ? `\\`${c.replace(/`/g, '}')}` : '`'}`;\nrequire('./b');\n";
     let base = [
-        ("p/.claude-plugin/plugin.json", r#"{"name": "p"}"#),
-        ("p/hooks/hooks.json", &command),
-        ("p/lib/stop.js", ""),
+        (SETTINGS, &*hook("node a.js")),
+        ("a.js", code),
+        ("b.js", ""),
     ];
     assert_eq!(
-        gains(&changed(&base, &[("p/lib/stop.js", FETCHES)])),
+        gains(&changed(&base, &[("b.js", FETCHES)])),
         ["high host api.kiln.dev"]
     );
 }

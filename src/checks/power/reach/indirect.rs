@@ -1,5 +1,5 @@
 //! What a command runs without naming it as its script: the tasks of a `package.json`, and the files that inline code
-//! loads.
+//! or a dispatcher loads.
 
 use std::sync::Arc;
 
@@ -51,12 +51,15 @@ impl Indirect {
             .iter()
             .find(|(name, _)| name.contains("PLUGIN_ROOT"));
         let plugin = plugin.map(|(_, dir)| dir);
-        // Inline code finds its plugin or its project by itself, and has only the rest of a path written out.
-        if [" -e ", " -c ", " --eval "]
+        // Inline code and a plugin's dispatcher find their root by themselves, and are given the rest of a path.
+        let has_inline_code = [" -e ", " -c ", " --eval "]
             .iter()
-            .any(|it| command.line.contains(it))
-            && let Some(dir) = plugin.or(environment.directory.as_ref())
-        {
+            .any(|it| command.line.contains(it));
+        let root = match plugin {
+            Some(_) if has_inline_code || command.line.contains("PLUGIN_ROOT") => plugin,
+            _ => environment.directory.as_ref().filter(|_| has_inline_code),
+        };
+        if let Some(dir) = root {
             found.scripts.extend(scripts_in(files, dir, &command.line));
         }
         if starts_tasks(&command.line) {
