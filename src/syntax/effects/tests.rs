@@ -296,7 +296,7 @@ open(home('.zshrc'), mode='w')";
 
 #[test]
 fn files_are_read_and_written() {
-    let shell = "curl -F \"k=@$HOME/a\" -T b x.io; sed -i s/x/y/ c; echo x | tee -a d >> e; cp f g; grep x < h";
+    let shell = "curl -F \"k=@$HOME/a\" -T b x.io; sed -i s/x/y/ c; echo x | tee -a d >> e 2>&1; cp f g; grep x < h";
     assert_all(Bash, Action::Read, &[(shell, "b f h ~/a")]);
     assert_all(Bash, Action::Write, &[(shell, "c d e g")]);
     let javascript = "import { writeFile } from 'node:fs/promises'; import os from 'os'; import * as path from 'path';

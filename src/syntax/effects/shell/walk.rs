@@ -12,7 +12,9 @@ use crate::syntax::Span;
 use crate::syntax::effects::Action;
 use crate::syntax::effects::log::Log;
 use crate::syntax::effects::texts::{TEMPORARY, Texts};
-use crate::syntax::shell::{Assignment, Block, BlockKind, Command, Input, Pipeline, Reader, Stage};
+use crate::syntax::shell::{
+    Assignment, Block, BlockKind, Command, Input, Pipeline, Reader, Stage, Word,
+};
 use crate::text::phrase::lists;
 
 /// Levels of blocks, substitutions and calls that are followed.
@@ -179,7 +181,9 @@ impl<'a> Walk<'a> {
             Some(Input::Text(word)) => Some(self.text(word)),
             None => piped,
         };
-        for output in &command.outputs {
+        // `2>&1` names no file.
+        let is_descriptor = |word: &Word| word.text.bytes().all(|it| it.is_ascii_digit());
+        for output in command.outputs.iter().filter(|it| !is_descriptor(it)) {
             programs::redirect(self.log, Action::Write, &self.text(output), span);
         }
 
@@ -195,7 +199,11 @@ impl<'a> Walk<'a> {
             return self.call(function, Some(arguments.to_vec()));
         }
         self.builtin(command, arguments);
-        if command.outputs.iter().all(|it| it.text == "/dev/null") {
+        if command
+            .outputs
+            .iter()
+            .all(|it| it.text == "/dev/null" || it.text == "1")
+        {
             self.printed
                 .merge(printed_by(name, arguments, input.as_ref()));
         }
