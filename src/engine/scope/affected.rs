@@ -109,7 +109,9 @@ impl ChangeFacts<'_> {
         match found.id.kind {
             Kind::Submodule => self.redeclared.contains(&found.id.path),
             _ if self.is_link_to_a_change(&found.id.path) => true,
-            _ if self.importers.may_include(found) && self.importers.include(&self.load(found)) => {
+            _ if self.importers.may_include(found, unit)
+                && self.importers.include(&self.load(found)) =>
+            {
                 true
             }
             Kind::Program => false,

@@ -267,15 +267,14 @@ pub(crate) struct ChangedCode<'a> {
 impl<'a> ChangedCode<'a> {
     pub(crate) fn of(change: &'a dyn Changes) -> Self {
         let present = change.files().iter().filter(|file| file.after.is_some());
-        let is_script = |path: &&str| {
-            paths::name(path) == MANIFEST
-                || paths::extension(path).is_none_or(|it| lists(SCRIPT_EXTENSIONS, it))
-        };
-        let paths = present
-            .map(|file| file.path.as_str())
-            .filter(is_script)
-            .collect();
+        let paths = present.map(|file| file.path.as_str());
+        let paths = paths.filter(|path| Self::may_be_code(path)).collect();
         Self { change, paths }
+    }
+
+    pub(crate) fn may_be_code(path: &str) -> bool {
+        paths::name(path) == MANIFEST
+            || paths::extension(path).is_none_or(|it| lists(SCRIPT_EXTENSIONS, it))
     }
 
     pub(crate) fn paths(&self) -> &[&'a str] {
