@@ -219,3 +219,21 @@ fn an_author_who_is_the_only_approver_is_told_so() {
         );
     }
 }
+
+#[test]
+fn an_approval_accepts_what_code_newly_reaches() {
+    let hub = open("'@Grace'", |repo| {
+        repo.write(
+            "skills/pdf/SKILL.md",
+            crate::support::skill("pdf", "Fill it in."),
+        )
+        .write("skills/pdf/fill.sh", "cat ~/.netrc\n");
+    });
+    let with_level = |level: &str| [format!("{level} power/new-reach skills/pdf/fill.sh:1")];
+    assert_eq!(
+        run_with(&hub, &[]).exits(1).new_findings(),
+        with_level("error")
+    );
+    let accepted = run_with(&hub, &[approval(&hub, "grace")]).exits(0);
+    assert_eq!(accepted.new_findings(), with_level("note"));
+}
