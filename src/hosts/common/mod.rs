@@ -31,7 +31,7 @@ pub(crate) mod shape;
 pub(crate) mod skill;
 pub(super) mod sources;
 pub(super) mod step_inputs;
-pub(super) mod text_file;
+pub(crate) mod text_file;
 pub(crate) mod tools;
 mod triggers;
 pub(crate) mod verdict;

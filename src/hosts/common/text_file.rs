@@ -40,7 +40,7 @@ pub(in crate::hosts) fn read(
 }
 
 /// `cause` is a clause in lower case.
-pub(in crate::hosts) fn gap(path: &str, cause: &str) -> Gap {
+pub(crate) fn gap(path: &str, cause: &str) -> Gap {
     Gap::lasting(
         "unread-file",
         format!("{} was not read: {cause}", code(path)),

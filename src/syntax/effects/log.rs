@@ -50,18 +50,14 @@ impl Log {
     pub(super) fn note(&self, action: Action, object: &str, span: Span) {
         let is_relative =
             matches!(action, Action::Read | Action::Write) && !object.starts_with(['/', '~', HOLE]);
-        let object = &paths::join(
-            &if is_relative {
-                self.directory.borrow().clone()
-            } else {
-                String::new()
-            },
-            object,
-        );
-        if self.seen.borrow_mut().insert((action, object.to_owned())) {
+        let object = match is_relative {
+            true => paths::join(&self.directory.borrow(), object),
+            false => object.to_owned(),
+        };
+        if self.seen.borrow_mut().insert((action, object.clone())) {
             self.found.borrow_mut().push(Effect {
                 action,
-                object: object.to_owned(),
+                object,
                 span: self.holders.borrow().first().copied().unwrap_or(span),
             });
         }

@@ -8,8 +8,8 @@ use rustc_hash::FxHashSet;
 use super::approval::Approvals;
 use super::imports;
 use super::indirect::Indirect;
-use crate::hosts::common::scripts;
 use crate::hosts::common::skill::is_markdown;
+use crate::hosts::common::{scripts, text_file};
 use crate::model::files::Files;
 use crate::model::gap::Gap;
 use crate::model::grant::{Command, Grants, ProgramRole, ReachedFile, Trigger};
@@ -278,10 +278,7 @@ impl Code {
                 start: start.clone(),
                 is_imported: true,
             }),
-            Err(error) => {
-                let reason = format!("{} was not read: {error}", code(path));
-                self.gaps.push(Gap::lasting("unread-file", reason).at(path));
-            }
+            Err(error) => self.gaps.push(text_file::gap(path, &error.to_string())),
         }
     }
 }

@@ -169,16 +169,19 @@ impl Search<'_> {
             return vec![self.dir.to_owned()];
         }
         let mut roots: Vec<_> = paths::upwards(self.dir).map(str::to_owned).collect();
-        let on_lines = source.text.lines().filter(|line| line.contains("sys.path"));
+        let lines = source.text.lines().filter(|line| line.contains("sys.path"));
+        let lines: Vec<_> = lines
+            .take(MOST_SEARCHED)
+            .map(|line| Span::of(line, &source.text))
+            .collect();
         let is_on_one = |text: &&&str| {
-            on_lines.clone().take(MOST_SEARCHED).any(|line| {
-                Span::of(line, &source.text).contains(Span::of(text, &source.text).start)
-            })
+            let start = Span::of(text, &source.text).start;
+            lines.iter().any(|line| line.contains(start))
         };
         let named = strings
             .iter()
             .take(NAMES_BYTES)
-            .filter(|it| extends_path && it.len() < LONGEST_PATH)
+            .filter(|it| it.len() < LONGEST_PATH)
             .filter(is_on_one);
         for folder in named
             .copied()

@@ -13,6 +13,7 @@ use crate::hosts::loadout::Filter;
 use crate::hosts::{Host, Hosts};
 use crate::model::finding::Level;
 use crate::model::grant::Trigger;
+use crate::model::inventory::FileLine;
 use crate::model::unit::{Location, Unit};
 use crate::syntax::Span;
 use crate::text::phrase::{code, short_list};
@@ -205,15 +206,11 @@ fn cause(gains: &[Gained]) -> String {
 }
 
 fn as_data(gained: &Gained) -> Value {
-    let line = match &gained.location {
-        Location::Text(source, span) => Some(source.line_of(span.start)),
-        Location::File(_) => None,
-    };
     json!({
         "kind": gained.access.kind.name(),
         "target": mask::passwords(&gained.access.target),
         "risk": gained.risk.name(),
         "path": gained.location.path(),
-        "line": line,
+        "line": FileLine::from(&gained.location).line,
     })
 }
