@@ -5,15 +5,19 @@ use std::path::PathBuf;
 use super::global::Global;
 use super::options::Scan;
 use super::output;
+use crate::checks::{self, settings::unknown_rule};
 use crate::commands::check::{self, Fixing, Request};
 use crate::config::ConfigFrom;
 use crate::model::error::Result;
-use crate::model::report::Selection;
+use crate::model::finding::Level;
+use crate::model::report::{Mode, Selection};
+use crate::report::{Digest, Show};
 use crate::text::format::Format;
 
 const EXAMPLES: &str = "\
 Examples:
   skillwire check                                    Scan the working tree
+  skillwire check --show warnings                    The same, with each warning in full
   skillwire check --base origin/main                 Report what this branch changed
   skillwire check --base origin/main --format json   The same, for a program
   skillwire check --base main --config-from base     Judge the branch as `ci` would
@@ -52,8 +56,31 @@ pub(super) struct Args {
     #[arg(long, env = "SKILLWIRE_DRY_RUN", requires = "fix")]
     dry_run: bool,
 
+    /// What a long full scan prints in full, beside errors: a rule, a family such as 'skill/*', warnings, notes, gaps
+    /// or all. May be repeated
+    #[arg(long, env = "SKILLWIRE_SHOW", value_name = "WHAT", value_delimiter = ',', value_parser = shown)]
+    show: Vec<Show>,
+
     #[command(flatten)]
     scan: Scan,
+}
+
+fn shown(word: &str) -> std::result::Result<Show, String> {
+    Ok(match word.trim() {
+        "all" => Show::All,
+        "gaps" | "gap" => Show::Gaps,
+        "errors" | "error" => Show::Level(Level::Error),
+        "warnings" | "warning" => Show::Level(Level::Warning),
+        "notes" | "note" => Show::Level(Level::Note),
+        pattern => match unknown_rule(pattern, &checks::ids()) {
+            Some(advice) => {
+                return Err(format!(
+                    "{advice} It also takes warnings, notes, gaps or all."
+                ));
+            }
+            None => Show::Rules(pattern.to_owned()),
+        },
+    })
 }
 
 pub(super) fn run(args: &Args, global: &Global) -> Result<u8> {
@@ -90,5 +117,14 @@ pub(super) fn run(args: &Args, global: &Global) -> Result<u8> {
     } else {
         output::print_aside(&checked.preview);
     }
-    args.scan.reporting.deliver(&checked.report, global)
+    let reporting = &args.scan.reporting;
+    let mut options = reporting.options(global);
+    // Each finding of a change is its author's to read, and `--limit 0` asks for everything.
+    if checked.report.scope.mode == Mode::Full && options.limit.is_some() {
+        options.digest = Some(Digest {
+            fail_on: reporting.fail_on,
+            shown: args.show.clone(),
+        });
+    }
+    reporting.deliver_with(&options, &checked.report, global)
 }

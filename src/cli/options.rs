@@ -88,17 +88,26 @@ impl Reporting {
             color: global.has_color(),
             limit,
             category: self.category.clone(),
+            digest: None,
         }
     }
 
     /// Prints the report, writes the SARIF file if one is wanted, and gives the exit code.
     pub(super) fn deliver(&self, report: &Report, global: &Global) -> Result<u8> {
-        let options = self.options(global);
-        output::print(&report::render(report, global.format, &options))?;
+        self.deliver_with(&self.options(global), report, global)
+    }
+
+    pub(super) fn deliver_with(
+        &self,
+        options: &report::Options,
+        report: &Report,
+        global: &Global,
+    ) -> Result<u8> {
+        output::print(&report::render(report, global.format, options))?;
         if let Some(file) = self.sarif_file.as_ref().map(|file| global.path(file)) {
             atomic::replace(
                 &file,
-                report::render(report, Format::Sarif, &options).as_bytes(),
+                report::render(report, Format::Sarif, options).as_bytes(),
             )
             .map_err(|error| {
                 Error::Analysis(format!(

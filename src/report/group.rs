@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use crate::model::finding::{Finding, Level};
 
 /// Fewer alike findings than this are easier to read one by one.
-const SMALLEST_GROUP: usize = 3;
+pub(super) const SMALLEST_GROUP: usize = 3;
 
 /// A finding, and the others that say exactly the same.
 pub(super) struct Group<'a> {

@@ -1,6 +1,7 @@
 //! Pure renderers of a [`Report`]. Any part of a path, message or excerpt may come from a pull request, so
 //! each output language has one escaping function that all such text passes through.
 
+mod digest;
 mod group;
 pub(crate) mod inventory;
 mod json;
@@ -12,6 +13,7 @@ mod text;
 mod wording;
 pub(crate) mod workflow;
 
+pub(crate) use self::digest::{Digest, Show};
 use crate::model::report::Report;
 use crate::text::format::Format;
 
@@ -26,6 +28,8 @@ pub(crate) struct Options {
     pub(crate) limit: Option<usize>,
     /// Tells this invocation from others in the same repository.
     pub(crate) category: String,
+    /// Set if text is to count findings rather than show them all.
+    pub(crate) digest: Option<Digest>,
 }
 
 impl Default for Options {
@@ -34,6 +38,7 @@ impl Default for Options {
             color: false,
             limit: None,
             category: DEFAULT_CATEGORY.to_owned(),
+            digest: None,
         }
     }
 }

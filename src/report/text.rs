@@ -3,12 +3,12 @@
 use annotate_snippets::{Annotation, AnnotationKind, Level as Label, Origin, Renderer, Snippet};
 use anstyle::{AnsiColor, Style};
 
+use super::digest::{self, Counts, LikeGaps};
 use super::group::{self, Group};
 use super::{Options, wording};
 use crate::checks::{deps, drift};
 use crate::model::describe;
 use crate::model::finding::{Excerpt, Finding, Level};
-use crate::model::gap::Gap;
 use crate::model::report::{AddedSuppression, Report, Verdict};
 use crate::text::inert::log_text;
 use crate::text::phrase::count;
@@ -26,12 +26,17 @@ pub(super) fn render(report: &Report, options: &Options) -> String {
     let mut findings = report.worst_first();
     // An audit's recommendations stand in for its findings.
     findings.retain(|finding| report.dependencies.is_none() || finding.family() != "deps");
+    let counts = match &options.digest {
+        Some(digest) => digest.fold(report, &mut findings),
+        None => Counts::default(),
+    };
     let groups = group::alike(&findings);
     let (shown, left_out) = groups.split_at(options.limit.unwrap_or(usize::MAX).min(groups.len()));
     let mut blocks: Vec<String> = shown
         .iter()
         .map(|group| diagnostic(group, options))
         .collect();
+    blocks.extend(counted(&counts, report, options));
     blocks.extend(
         report
             .dependencies
@@ -44,7 +49,8 @@ pub(super) fn render(report: &Report, options: &Options) -> String {
         |row| log_text(&row.line()),
         options,
     ));
-    blocks.extend(section("Not checked", &report.gaps, gap, options));
+    let gaps = digest::like_gaps(&report.gaps, options.digest.as_ref());
+    blocks.extend(section("Not checked", &gaps, gap, options));
     blocks.extend(section(
         "Suppressions that the change adds",
         &report.added_suppressions,
@@ -60,6 +66,23 @@ pub(super) fn render(report: &Report, options: &Options) -> String {
     blocks.push(closing(report, left_out, options));
     // The renderer drops zero-width joiners, which can join the halves of a workflow command.
     blocks.join("\n\n").replace("##[", "## [") + "\n"
+}
+
+/// The findings that a digest counts, and how to see them.
+fn counted(counts: &Counts, report: &Report, options: &Options) -> Option<String> {
+    let advice = counts.advice()?;
+    let mut lines = Vec::new();
+    for (level, rules) in [
+        (Level::Warning, counts.warnings(report)),
+        (Level::Note, counts.notes()),
+    ] {
+        if let Some(heading) = counts.heading(level) {
+            lines.push(styled(&format!("{heading}:"), Style::new().bold(), options));
+            lines.extend(rules.iter().map(|line| format!("  {line}")));
+        }
+    }
+    lines.push(advice);
+    Some(lines.join("\n"))
 }
 
 fn diagnostic(group: &Group, options: &Options) -> String {
@@ -185,17 +208,24 @@ fn more(total: usize, shown: usize) -> Option<String> {
     (total > shown).then(|| format!("- and {} more; {WHOLE_RESULT}", total - shown))
 }
 
-fn gap(gap: &Gap) -> String {
+fn gap(like: &LikeGaps) -> String {
+    let gap = like.first;
     let place = gap
         .path
         .as_deref()
         .map(|path| format!("{path}: "))
         .unwrap_or_default();
-    let line = log_text(&(place + &describe::gap(gap)));
-    match &gap.command {
-        Some(command) => format!("{line}\n    To check it: {}", log_text(command)),
-        None => line,
+    let mut lines = vec![log_text(&(place + &describe::gap(gap)))];
+    if let Some(command) = &gap.command {
+        lines.push(format!("To check it: {}", log_text(command)));
     }
+    if like.more > 0 {
+        lines.push(format!(
+            "And {} more of this kind ({}); `--show gaps` lists them.",
+            like.more, gap.kind
+        ));
+    }
+    lines.join("\n    ")
 }
 
 fn suppression(added: &AddedSuppression) -> String {

@@ -1,5 +1,6 @@
 //! Each output format.
 
+mod digest;
 mod for_people;
 mod json;
 pub(crate) mod sarif;
