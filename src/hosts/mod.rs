@@ -30,6 +30,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use self::profile::Profile;
+pub(crate) use self::profile::SkillDirectories;
 pub(crate) use self::set::{Hosts, Readers};
 use crate::model::files::Files;
 use crate::text::paths;
@@ -108,6 +109,11 @@ impl Host {
             Some(_) => code(self.name()),
             None => format!("{} (not run)", code(self.name())),
         }
+    }
+
+    /// Where a skill is put for it.
+    pub(crate) fn skill_directories(self) -> SkillDirectories {
+        self.profile().installs
     }
 
     /// Whether the top of the repository has a folder of its skills or its configuration.

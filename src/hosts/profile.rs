@@ -20,6 +20,8 @@ pub(super) struct Profile {
     pub(super) skills: &'static [&'static str],
     /// Other hosts' directories of skills in which it also looks.
     pub(super) visits: &'static [&'static str],
+    /// Where a skill is put for it.
+    pub(super) installs: SkillDirectories,
     /// Why it does not go into a directory below one of those.
     pub(super) misses: fn(&Step<'_>) -> Option<Miss>,
     /// Whether it keeps looking for skills below a `SKILL.md`.
@@ -56,6 +58,23 @@ pub(super) struct Profile {
     pub(super) reader: &'static dyn HostReader,
 }
 
+/// A directory of skills for all of a user's projects, and one for a single project.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct SkillDirectories {
+    /// From the user's home.
+    pub(crate) home: &'static str,
+    pub(crate) project: &'static str,
+}
+
+impl SkillDirectories {
+    pub(crate) const fn both(directory: &'static str) -> Self {
+        Self {
+            home: directory,
+            project: directory,
+        }
+    }
+}
+
 impl Profile {
     /// A host that loads nothing, for a folder to fill in.
     pub(super) const fn new(name: &'static str, title: &'static str) -> Self {
@@ -65,6 +84,7 @@ impl Profile {
             tested: None,
             skills: &[],
             visits: &[],
+            installs: SkillDirectories::both(".agents/skills"),
             misses: |step| step.below(1),
             looks_inside_skills: false,
             follows_linked_files: true,

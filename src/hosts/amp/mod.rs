@@ -4,7 +4,7 @@ use super::common::file_reader::FileReader;
 use super::common::host_file::{HostFile, JSONC};
 use super::common::importing::{self, Importing};
 use super::common::server_table::{self, ServerDialect};
-use super::profile::Profile;
+use super::profile::{Profile, SkillDirectories};
 use crate::model::unit::Kind;
 use crate::text::phrase::code;
 
@@ -17,6 +17,10 @@ pub(super) const PROFILE: Profile = Profile {
         })
         .unconfirmed(),
     ],
+    installs: SkillDirectories {
+        home: ".config/agents/skills",
+        project: ".agents/skills",
+    },
     ..Profile::new("amp", "Amp")
 };
 

@@ -24,7 +24,7 @@ mod workflow;
 
 use super::common::skill::Skill;
 use super::loadout::{Budget, LoadoutEntry, Search};
-use super::profile::{HostReader, Profile};
+use super::profile::{HostReader, Profile, SkillDirectories};
 use crate::model::files::Files;
 use crate::model::grant::{Grants, Toolset};
 use crate::model::loadout::Root;
@@ -75,6 +75,7 @@ pub(super) const PROFILE: Profile = Profile {
     variables: &["CLAUDE_PROJECT_DIR"],
     budget: Some(budget),
     reader: &ClaudeCode,
+    installs: SkillDirectories::both(".claude/skills"),
     ..Profile::new("claude-code", "Claude Code")
 };
 

@@ -18,7 +18,7 @@ use super::common::fields::Fields;
 use super::common::settings::{self, Key};
 use super::common::skill::Skill;
 use super::loadout::{Budget, Search, SearchRoot};
-use super::profile::{HostReader, Profile};
+use super::profile::{HostReader, Profile, SkillDirectories};
 use super::{Host, Readers};
 use crate::model::files::Files;
 use crate::model::grant::Capability::{BeInvokedUnasked, SetUpServers};
@@ -52,6 +52,10 @@ pub(super) const PROFILE: Profile = Profile {
     wants_utf8: true,
     budget: Some(budget),
     reader: &Codex,
+    installs: SkillDirectories {
+        home: ".codex/skills",
+        project: ".agents/skills",
+    },
     ..Profile::new("codex", "Codex")
 };
 

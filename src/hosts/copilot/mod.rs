@@ -15,7 +15,7 @@ use super::Host;
 use super::Readers;
 use super::common::programs;
 use super::loadout::{Budget, LoadoutEntry, Search, SearchRoot};
-use super::profile::{HostReader, Profile};
+use super::profile::{HostReader, Profile, SkillDirectories};
 use crate::model::files::Files;
 use crate::model::unit::{Kind, Unit};
 use crate::text::paths;
@@ -76,6 +76,10 @@ pub(super) const PROFILE: Profile = Profile {
     }),
     endings: &[(".agent.md", Kind::Agent)],
     reader: &Copilot,
+    installs: SkillDirectories {
+        home: ".copilot/skills",
+        project: ".github/skills",
+    },
     ..Profile::new("copilot", "Copilot")
 };
 

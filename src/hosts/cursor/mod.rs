@@ -8,7 +8,7 @@ mod sandbox;
 
 use super::common::host_file::{HostFile, JSONC};
 use super::common::server_table::{self, ServerDialect};
-use super::profile::Profile;
+use super::profile::{Profile, SkillDirectories};
 use crate::model::unit::Kind;
 
 pub(super) const PROFILE: Profile = Profile {
@@ -46,6 +46,7 @@ pub(super) const PROFILE: Profile = Profile {
     ],
     plugin_variables: &["CURSOR_PLUGIN_ROOT", "CLAUDE_PLUGIN_ROOT"],
     runs_in_plugin: true,
+    installs: SkillDirectories::both(".cursor/skills"),
     ..Profile::new("cursor", "Cursor")
 };
 

@@ -13,7 +13,7 @@ mod variables;
 mod workflow;
 
 use super::loadout::{Search, SearchRoot};
-use super::profile::{HostReader, Profile};
+use super::profile::{HostReader, Profile, SkillDirectories};
 use super::{Host, Readers};
 
 pub(super) const PROFILE: Profile = Profile {
@@ -39,6 +39,7 @@ pub(super) const PROFILE: Profile = Profile {
     variables: &["GEMINI_PROJECT_DIR", "CLAUDE_PROJECT_DIR"],
     plugin_variables: &["extensionPath"],
     reader: &GeminiCli,
+    installs: SkillDirectories::both(".gemini/skills"),
     ..Profile::new("gemini-cli", "Gemini CLI")
 };
 

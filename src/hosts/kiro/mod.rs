@@ -6,7 +6,7 @@ use super::common::hooks::{self, HookDialect};
 use super::common::host_file::{HostFile, JSONC};
 use super::common::server_table::{self, ServerDialect};
 use super::common::settings::Key;
-use super::profile::Profile;
+use super::profile::{Profile, SkillDirectories};
 use crate::model::grant::Capability::{UseNamedTools, UseServerToolsUnasked};
 use crate::model::unit::Kind;
 use crate::syntax::Node;
@@ -28,6 +28,7 @@ pub(super) const PROFILE: Profile = Profile {
         HostFile::text(".kiro/steering/**/*.md", Kind::Instructions).unconfirmed(),
     ],
     unread: &[".kiro/agents"],
+    installs: SkillDirectories::both(".kiro/skills"),
     ..Profile::new("kiro", "Kiro")
 };
 

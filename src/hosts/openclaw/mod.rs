@@ -8,7 +8,7 @@ use super::common::fields::Fields;
 use super::common::settings::{self, Key};
 use super::common::skill::Skill;
 use super::loadout::{Search, SearchRoot};
-use super::profile::{HostReader, Profile};
+use super::profile::{HostReader, Profile, SkillDirectories};
 use crate::model::files::Files;
 use crate::model::grant::Capability::{
     DispatchToAnyTool, DispatchToTool, InstallPrograms, ReceiveKey, ReceiveVariables,
@@ -21,6 +21,10 @@ pub(super) const PROFILE: Profile = Profile {
     misses: |step| step.below(6),
     skill_reader: Some(frontmatter::SKILL),
     reader: &OpenClaw,
+    installs: SkillDirectories {
+        home: ".openclaw/skills",
+        project: ".agents/skills",
+    },
     ..Profile::new("openclaw", "OpenClaw")
 };
 

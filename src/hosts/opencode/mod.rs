@@ -9,7 +9,7 @@ mod prompts;
 
 use super::common::programs;
 use super::loadout::{Search, SearchRoot};
-use super::profile::{HostReader, Profile};
+use super::profile::{HostReader, Profile, SkillDirectories};
 use super::{Host, Readers};
 
 pub(super) const PROFILE: Profile = Profile {
@@ -37,6 +37,10 @@ pub(super) const PROFILE: Profile = Profile {
         instructions::FALLBACK,
     ],
     reader: &OpenCode,
+    installs: SkillDirectories {
+        home: ".config/opencode/skills",
+        project: ".opencode/skills",
+    },
     ..Profile::new("opencode", "OpenCode")
 };
 

@@ -3,7 +3,7 @@
 use super::common::host_file::{HostFile, JSONC};
 use super::common::server_table::{self, ServerDialect};
 use super::common::settings::Key;
-use super::profile::Profile;
+use super::profile::{Profile, SkillDirectories};
 use crate::model::grant::Capability::{UseNamedTools, UseServerToolsUnasked};
 use crate::model::unit::Kind;
 
@@ -21,6 +21,7 @@ pub(super) const PROFILE: Profile = Profile {
         HostFile::text(".roorules", Kind::Instructions).unconfirmed(),
     ],
     unread: &[".roomodes"],
+    installs: SkillDirectories::both(".roo/skills"),
     ..Profile::new("roo", "Roo")
 };
 

@@ -4,7 +4,7 @@ use super::common::file_reader::FileReader;
 use super::common::hooks::{self, HookDialect};
 use super::common::host_file::{HostFile, JSONC};
 use super::common::instructions;
-use super::profile::Profile;
+use super::profile::{Profile, SkillDirectories};
 use crate::model::unit::Kind;
 
 pub(super) const PROFILE: Profile = Profile {
@@ -17,6 +17,10 @@ pub(super) const PROFILE: Profile = Profile {
         RULES.at(".devin/rules/**/*"),
         HostFile::text(".windsurfrules", Kind::Instructions),
     ],
+    installs: SkillDirectories {
+        home: ".codeium/windsurf/skills",
+        project: ".windsurf/skills",
+    },
     ..Profile::new("windsurf", "Windsurf")
 };
 
