@@ -1,11 +1,13 @@
 # Both hooks read the index themselves and always run: deleting a file can break a skill that is not staged.
+# `verbose` shows the report when the commit passes, as one that only grants a power does.
 - id: skillwire
   name: skillwire
-  description: Reports what the staged change breaks in agent skills. pre-commit builds the binary once.
+  description: Reports what the staged change breaks, and what it lets an agent do. pre-commit builds the binary once.
   entry: skillwire check --staged
   language: rust
   pass_filenames: false
   always_run: true
+  verbose: true
   stages: [pre-commit, pre-merge-commit, manual]
   minimum_pre_commit_version: 3.2.0
 
@@ -16,5 +18,6 @@
   language: system
   pass_filenames: false
   always_run: true
+  verbose: true
   stages: [pre-commit, pre-merge-commit, manual]
   minimum_pre_commit_version: 3.2.0
