@@ -15,6 +15,9 @@ inputs:
     default: .
   binary:
     description: A skillwire binary to run, as a path from the workspace or a name on the PATH. By default the Action downloads or builds its own.
+  cache:
+    description: Whether to keep a binary that was built from source in the Actions cache. Any job of a pull request can write that cache.
+    default: "false"
   config:
     description: The configuration file. By default skillwire.toml at the root, if there is one.
   config-from:
@@ -75,7 +78,19 @@ runs:
       shell: bash
       env:
         GIVEN_BINARY: ${{ inputs.binary }}
+        CACHE: ${{ inputs.cache }}
+        ACTION_REPOSITORY: ${{ github.action_repository }}
       run: bash "$GITHUB_ACTION_PATH/action/install.sh"
+
+    # A runner fetches every Action that this file names, used or not, so naming actions/cache here would fail every
+    # job where that is not allowed. install.sh lays action/cache.yml in .git, where no pull request can put a file.
+    - name: Restore skillwire, or build and keep it
+      if: steps.install.outputs.cache-key != ''
+      uses: ./.git/skillwire-cache
+      with:
+        key: ${{ steps.install.outputs.cache-key }}
+        binary: ${{ steps.install.outputs.binary }}
+        source: ${{ steps.install.outputs.source }}
 
     - id: check
       name: Run skillwire

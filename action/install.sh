@@ -2,11 +2,10 @@
 # Finds, downloads or builds the binary, and sets the step's output `binary` to its absolute path.
 # macOS runs this with bash 3.2.
 set -euo pipefail
-
-fail() {
-  echo "::error title=skillwire::$2"
-  exit "$1"
-}
+# shellcheck source=action/manifest.sh
+source "$GITHUB_ACTION_PATH/action/manifest.sh"
+# shellcheck source=action/step.sh
+source "$GITHUB_ACTION_PATH/action/step.sh"
 
 use() {
   echo "binary=$1" >>"$GITHUB_OUTPUT"
@@ -54,33 +53,54 @@ use_download() {
   use "$dir/$program"
 }
 
-use_build() {
-  echo "::notice title=skillwire::$1, so the Action builds skillwire from source. That takes some minutes; the input binary avoids it."
-  type -P cargo >/dev/null ||
-    fail 3 "cargo is not on the PATH. Install Rust $(package_field rust-version) or later in an earlier step, or set the input binary."
-  cargo build --release --locked --target-dir "$temp/skillwire-build" ||
-    fail 3 "The build failed. It needs Rust $(package_field rust-version) or later and a C compiler. Install them in an earlier step, or set the input binary."
-  use "$temp/skillwire-build/release/$program"
+# The addresses at which the release may be, a line each. The checksum holds for all of them.
+addresses() {
+  # The runner names no repository for `uses: ./`, and a fork has no release until it makes one.
+  printf '%s\n' "${ACTION_REPOSITORY:+$GITHUB_SERVER_URL/$ACTION_REPOSITORY}" "$(package_field repository)" | uniq
 }
 
+# Changes with whatever the build reads, and with the system whose libraries the binary links to.
+cache_key() {
+  local sources
+  sources=$(find Cargo.toml Cargo.lock skills src -type f | LC_ALL=C sort)
+  echo "skillwire-$target-${ImageOS:-other}-$({ echo "$sources" && xargs cat <<<"$sources"; } | sha256)"
+}
+
+use_build() {
+  local binary=$temp/skillwire-built/$program
+  if [[ $is_cached == true ]]; then
+    echo "$1, so the Action takes skillwire from the cache, or else builds it."
+    mkdir -p "$GITHUB_WORKSPACE/.git/skillwire-cache" ||
+      fail 2 "The input cache cannot be used where the workspace's .git is a file. Remove the input."
+    cp action/cache.yml "$GITHUB_WORKSPACE/.git/skillwire-cache/action.yml"
+    printf '%s\n' "cache-key=$(cache_key)" "source=$PWD" >>"$GITHUB_OUTPUT"
+    # actions/cache is no program of Git's bash, and needs a path of Windows.
+    [[ $target != *windows* ]] || binary=$(cygpath --mixed "$binary")
+  else
+    echo "::notice title=skillwire::$1, so the Action builds skillwire from source. That takes a few minutes; a release, or the input binary or cache, avoids it."
+    bash action/build.sh "$binary"
+  fi
+  use "$binary"
+}
+
+is_cached=$(switch "${CACHE:-false}") || fail 2 "The input cache is neither true nor false. Set it to one of them."
 [[ -z ${GIVEN_BINARY:-} ]] || use_given "$GIVEN_BINARY"
 
-# cargo and rustup obey files in the working directory, and those of the workspace are a pull request's.
 cd "$GITHUB_ACTION_PATH"
-# shellcheck source=action/manifest.sh
-source action/manifest.sh
 
 temp=$(cd "$RUNNER_TEMP" && pwd)
 target=$(rust_target)
 archive=$(archive_name "$target")
 version=$(package_field version)
-repository=$(package_field repository)
 program=skillwire
 [[ $target != *windows* ]] || program=skillwire.exe
 checksum=$(tr -d '\r' <action/checksums.txt | awk -v name="$archive" '$2 == name { print $1 }')
 
-[[ -n $repository && -n $checksum ]] || use_build "Version $version has no release for $target"
+[[ -n $checksum ]] || use_build "Version $version has no release for $target"
 dir=$(mktemp -d "$temp/skillwire.XXXXXX")
-download "$repository/releases/download/v$version/$archive" "$dir/$archive" ||
-  use_build "$archive could not be downloaded"
-use_download "$dir" "$checksum"
+for address in $(addresses); do
+  if download "$address/releases/download/v$version/$archive" "$dir/$archive"; then
+    use_download "$dir" "$checksum"
+  fi
+done
+use_build "$archive could not be downloaded"

@@ -1,9 +1,10 @@
 #!/usr/bin/env bash
 # The steps of the release workflow that need no network, so that tests can run them.
 #
-#     release.sh plan          refuse a version that is already released, or a wrong address
-#     release.sh pack TARGET   put the binary that cargo built for TARGET in an archive under target/dist
-#     release.sh record        commit the archives' checksums, and tag that commit
+#     release.sh plan          refuse a version that is already released
+#     release.sh address       write this repository's address into Cargo.toml, for `skillwire init` and cargo-binstall
+#     release.sh pack TARGET   put the binary that was built for TARGET in an archive under target/dist
+#     release.sh record        commit the address and the checksums of target/dist, and tag that commit
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 # shellcheck source=action/manifest.sh
@@ -16,12 +17,19 @@ fail() {
 }
 
 plan() {
-  local address=$GITHUB_SERVER_URL/$GITHUB_REPOSITORY
-  [[ $(package_field repository) == "$address" ]] ||
-    fail "The Action would not find this release. Set repository = \"$address\" under [package] in Cargo.toml."
   if git rev-parse --quiet --verify "refs/tags/$tag" >/dev/null; then
     fail "$tag is already released. Raise the version in Cargo.toml."
   fi
+}
+
+address() {
+  local manifest
+  manifest=$(awk -v address="$GITHUB_SERVER_URL/$GITHUB_REPOSITORY" '
+    /^\[/ { in_package = /^\[package\]/ }
+    in_package && /^repository *=/ { next }
+    { print }
+    in_package && /^version *=/ { print "repository = \"" address "\"" }' Cargo.toml)
+  echo "$manifest" >Cargo.toml
 }
 
 pack() {
@@ -34,15 +42,17 @@ pack() {
 }
 
 record() {
-  (cd target/dist && sha256sum -- *.tar.gz) >action/checksums.txt
+  address
+  (cd target/dist && sha256sum -- *) >action/checksums.txt
   git -c user.name='github-actions[bot]' -c user.email='github-actions[bot]@users.noreply.github.com' \
-    commit --quiet --message "Record the checksums of $tag" action/checksums.txt
+    commit --quiet --message "Record the checksums of $tag" action/checksums.txt Cargo.toml
   git tag "$tag"
 }
 
 case ${1:-} in
   plan) plan ;;
+  address) address ;;
   pack) pack "${2:?name the Rust target}" ;;
   record) record ;;
-  *) fail "Usage: release.sh plan | pack TARGET | record" ;;
+  *) fail "Usage: release.sh plan | address | pack TARGET | record" ;;
 esac

@@ -1,13 +1,11 @@
 #!/usr/bin/env bash
 # Runs `skillwire ci`. Every other input is already the variable of its flag; this one is a flag's opposite.
 set -euo pipefail
+# shellcheck source=action/step.sh
+source "$GITHUB_ACTION_PATH/action/step.sh"
 
-case ${UPLOAD_SARIF:-true} in
-  true | True | TRUE) export SKILLWIRE_NO_UPLOAD_SARIF=false ;;
-  false | False | FALSE) export SKILLWIRE_NO_UPLOAD_SARIF=true ;;
-  *)
-    echo "::error title=skillwire::The input upload-sarif is neither true nor false. Set it to one of them."
-    exit 2
-    ;;
-esac
+uploads=$(switch "${UPLOAD_SARIF:-true}") ||
+  fail 2 "The input upload-sarif is neither true nor false. Set it to one of them."
+export SKILLWIRE_NO_UPLOAD_SARIF=true
+[[ $uploads == false ]] || SKILLWIRE_NO_UPLOAD_SARIF=false
 exec "$BINARY" ci

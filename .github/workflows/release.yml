@@ -19,7 +19,7 @@ defaults:
 
 jobs:
   plan:
-    name: Check the version and the address
+    name: Check the version
     runs-on: ubuntu-24.04
     timeout-minutes: 5
     permissions:
@@ -56,15 +56,21 @@ jobs:
         if: runner.os == 'Linux'
         run: sudo apt-get update && sudo apt-get install --yes musl-tools
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --target "$TARGET"
-      - run: cargo build --release --locked --target "$TARGET"
+      - run: action/release.sh address
+      # One build gives the wheel, and the binary for the archive. A static binary suits both of Linux's C libraries.
+      - name: Build the wheel
+        run: |
+          read -ra tags <<<"$TAGS"
+          pipx run maturin==1.17.3 build --release --locked --target "$TARGET" --out target/dist "${tags[@]}"
         env:
+          TAGS: ${{ runner.os == 'Linux' && '--compatibility manylinux2014 musllinux_1_1' || '--strip' }}
           CC_x86_64_unknown_linux_musl: musl-gcc
           CC_aarch64_unknown_linux_musl: musl-gcc
       - run: action/release.sh pack "$TARGET"
       - uses: actions/upload-artifact@043fb46d1a93c77aae656e7c1c64a875d1fc6a0a # v7.0.1
         with:
           name: ${{ matrix.target }}
-          path: target/dist/*.tar.gz
+          path: target/dist/*
           if-no-files-found: error
 
   publish:
@@ -90,4 +96,4 @@ jobs:
           tag=$(git describe --tags --exact-match)
           gh auth setup-git
           git push --atomic origin "HEAD:$GITHUB_REF" "refs/tags/$tag"
-          gh release create "$tag" --verify-tag --generate-notes target/dist/*.tar.gz action/checksums.txt
+          gh release create "$tag" --verify-tag --generate-notes target/dist/* action/checksums.txt

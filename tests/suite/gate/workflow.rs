@@ -54,6 +54,7 @@ fn a_weaker_use_of_the_action_is_shown() {
             [&with("with: {working-directory: docs}"), "in `docs`"],
             [&with("with: {offline: true}"), "offline"],
             [&with("with: {binary: ./true}"), "`binary`"],
+            [&with("with: {cache: true}"), "from a cache"],
             [&with("with: {comments: none}"), "comments off"],
             [
                 &with("env: {SKILLWIRE_OSV_URL: 'https://a:pass1234@osv.example'}"),

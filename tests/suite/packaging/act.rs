@@ -1,6 +1,7 @@
 //! Runs the Action under `act`, on this machine and with no container.
 
 use std::fs;
+use std::path::Path;
 
 use serde_json::{Value, json};
 
@@ -20,7 +21,7 @@ pub(super) fn copy_action(repo: &Repo) {
     }
 }
 
-/// What a job with one `uses: ./` step left.
+/// What a job with one step of the Action left.
 #[derive(Debug)]
 pub(super) struct Job {
     pub(super) succeeded: bool,
@@ -28,14 +29,38 @@ pub(super) struct Job {
     pub(super) outputs: Value,
 }
 
-/// Runs the job for a pull request. `variables` are those that GitHub would set.
+/// A repository of Actions as a step names it, such as `o/r@v1`, and the directory that stands in for it.
+#[derive(Clone, Copy)]
+pub(super) struct Hosted<'a> {
+    pub(super) name: &'a str,
+    pub(super) directory: &'a Path,
+}
+
+/// Runs the job for a pull request, with `uses: ./`. `variables` are those that GitHub would set.
 pub(super) fn run(repo: &Repo, inputs: Value, event: &Value, variables: &[(&str, &str)]) -> Job {
+    run_step(
+        repo,
+        json!({"uses": "./", "with": inputs}),
+        event,
+        variables,
+        &[],
+    )
+}
+
+pub(super) fn run_step(
+    repo: &Repo,
+    mut step: Value,
+    event: &Value,
+    variables: &[(&str, &str)],
+    hosted: &[Hosted],
+) -> Job {
+    step["id"] = json!("skillwire");
     let (workflow_file, event_file) =
         (repo.outside("workflow.yml"), repo.outside("act-event.json"));
     let outputs_file = repo.outside("outputs.json");
     let workflow = json!({"on": "pull_request", "jobs": {"review": {"runs-on": "ubuntu-latest", "steps": [
         {"uses": "actions/checkout@v7"},
-        {"id": "skillwire", "uses": "./", "with": inputs},
+        step,
         {"if": "always()", "run": r#"echo "$OUTPUTS" >"$FILE""#,
          "env": {"OUTPUTS": "${{ toJSON(steps.skillwire.outputs) }}", "FILE": outputs_file}},
     ]}}});
@@ -54,6 +79,10 @@ pub(super) fn run(repo: &Repo, inputs: Value, event: &Value, variables: &[(&str,
         "-",
     ]);
     act.args(["--action-offline-mode", "--no-cache-server"]);
+    for Hosted { name, directory } in hosted {
+        act.arg("--local-repository")
+            .arg(format!("{name}={}", directory.display()));
+    }
     act.arg("--workflows")
         .arg(workflow_file)
         .arg("--eventpath")

@@ -1,117 +1,11 @@
 //! How the Action gets its binary, from archives that the release script makes.
-//!
-//! The program here is a few lines that record how they were run, so a build from source takes a second.
 
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
-use std::path::Path;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-use super::act::{self, Job};
-use super::project;
-use crate::support::server::{Response, Server};
-use crate::support::{Repo, Run};
-
-const MAIN: &str = r#"fn main() {
-    std::fs::write(std::env::var("GITHUB_OUTPUT").unwrap(), "verdict=built\n").unwrap();
-}"#;
-
-fn target() -> String {
-    format!("{}-unknown-linux-musl", std::env::consts::ARCH)
-}
-
-fn archive() -> String {
-    format!("skillwire-1.2.3-{}.tar.gz", target())
-}
-
-/// A copy of the Action at version 1.2.3, and the server that holds its releases.
-struct Project {
-    repo: Repo,
-    server: Server,
-}
-
-impl Project {
-    fn new() -> Self {
-        let repo = Repo::new();
-        let dist = repo.root().join("target/dist");
-        // GitHub answers for a release's file with a redirect to its storage.
-        let server = Server::start(move |request| {
-            if let Some(name) = request.path.strip_prefix("/o/r/releases/download/v1.2.3/") {
-                return Response::new(302, "").header("location", format!("/storage/{name}"));
-            }
-            let file = request
-                .path
-                .strip_prefix("/storage/")
-                .and_then(|name| fs::read(dist.join(name)).ok());
-            file.map_or(Response::new(404, "Not Found"), |bytes| {
-                Response::new(200, bytes)
-            })
-        });
-        act::copy_action(&repo);
-        let package = "name = \"skillwire\"\nversion = \"1.2.3\"\n";
-        let address = format!("repository = \"{}/o/r\"\n", server.url());
-        repo.write(
-            "Cargo.toml",
-            format!("[package]\n{package}edition = \"2024\"\n{address}\n[workspace]\n"),
-        )
-        .write(
-            "Cargo.lock",
-            format!("version = 4\n\n[[package]]\n{package}"),
-        )
-        .write("src/main.rs", MAIN)
-        .write("action/checksums.txt", "")
-        .write(".gitignore", "/target\n");
-        for licence in ["LICENSE-APACHE", "LICENSE-MIT"] {
-            fs::copy(project(licence), repo.root().join(licence)).unwrap();
-        }
-        repo.commit();
-        Self { repo, server }
-    }
-
-    fn released() -> Self {
-        let project = Self::new();
-        project.pack("downloaded");
-        assert_eq!(project.release(&["record"]).code, 0);
-        project
-    }
-
-    /// Publishes a program that gives `verdict` as its output.
-    fn pack(&self, verdict: &str) {
-        let program = self
-            .repo
-            .root()
-            .join(format!("target/{}/release/skillwire", target()));
-        script(
-            &program,
-            &format!(r#"[ "$1" = --version ] || echo verdict={verdict} >>"$GITHUB_OUTPUT""#),
-        );
-        let run = self.release(&["pack", &target()]);
-        assert_eq!(run.code, 0, "{run:#?}");
-    }
-
-    fn release(&self, args: &[&str]) -> Run {
-        let mut bash = self.repo.isolated("bash");
-        bash.env("GITHUB_SERVER_URL", self.server.url())
-            .env("GITHUB_REPOSITORY", "o/r");
-        Run::of(bash.arg("action/release.sh").args(args))
-    }
-
-    fn job(&self, inputs: Value) -> Job {
-        act::run(
-            &self.repo,
-            inputs,
-            &json!({}),
-            &[("GITHUB_REPOSITORY", "o/r")],
-        )
-    }
-}
-
-fn script(path: &Path, body: &str) {
-    fs::create_dir_all(path.parent().unwrap()).unwrap();
-    fs::write(path, format!("#!/bin/sh\n{body}\n")).unwrap();
-    fs::set_permissions(path, fs::Permissions::from_mode(0o755)).unwrap();
-}
+use super::project::{HOME, Project, archive, script, target};
+use crate::support::Run;
 
 #[test]
 #[ignore = "needs act and curl"]
@@ -123,12 +17,53 @@ fn a_released_version_is_downloaded_without_a_token_and_run() {
     let requests = project.server.requests();
     assert_eq!(
         requests[0].path,
-        format!("/o/r/releases/download/v1.2.3/{}", archive())
+        format!("/{HOME}/releases/download/v1.2.3/{}", archive())
     );
     assert!(
         requests
             .iter()
             .all(|request| request.header("authorization").is_none())
+    );
+}
+
+#[test]
+#[ignore = "needs act and curl"]
+fn a_release_under_another_name_is_downloaded_from_there_and_verified() {
+    let project = Project::released();
+    // As in a copy that was moved after its release.
+    project.repo.edit("Cargo.toml", HOME, "old/name");
+    let job = project.job_elsewhere(HOME, json!({}), &[]);
+    assert!(
+        job.succeeded && job.log.contains("its checksum is right"),
+        "{}",
+        job.log
+    );
+    assert_eq!(job.outputs["verdict"], "downloaded");
+    assert!(
+        project.server.requests()[0]
+            .path
+            .starts_with(&format!("/{HOME}/releases/"))
+    );
+
+    project.pack("replaced");
+    let job = project.job_elsewhere(HOME, json!({}), &[]);
+    assert!(
+        !job.succeeded && job.log.contains("Nothing was run."),
+        "{}",
+        job.log
+    );
+}
+
+#[test]
+#[ignore = "needs act and curl"]
+fn a_fork_with_no_release_of_its_own_gets_the_one_whose_checksums_it_has() {
+    let project = Project::released();
+    let job = project.job_elsewhere("team/fork", json!({}), &[]);
+    assert_eq!(job.outputs["verdict"], "downloaded", "{}", job.log);
+    assert!(
+        project.server.requests()[0]
+            .path
+            .starts_with("/team/fork/releases/")
     );
 }
 
@@ -240,6 +175,7 @@ fn a_bad_input_fails_the_job_with_its_remedy() {
             json!({"binary": "true", "upload-sarif": "off"}),
             "neither true nor false",
         ),
+        (json!({"cache": "yes"}), "The input cache is neither"),
     ] {
         let job = project.job(inputs);
         assert!(!job.succeeded && job.log.contains(message), "{}", job.log);
@@ -248,27 +184,61 @@ fn a_bad_input_fails_the_job_with_its_remedy() {
 
 #[test]
 #[ignore = "needs bash, tar and sha256sum"]
-fn a_release_tags_its_checksums_and_refuses_an_old_version_or_a_wrong_address() {
+fn a_release_tags_its_checksums_and_its_address_and_refuses_an_old_version() {
     let project = Project::new();
     assert_eq!(project.release(&["plan"]).code, 0);
     project.pack("downloaded");
+    project
+        .repo
+        .edit(
+            "Cargo.toml",
+            "edition",
+            "repository = \"https://example.org/old\"\nedition",
+        )
+        .write("target/dist/skillwire-1.2.3-py3-none-any.whl", "");
     project.release(&["record"]);
-    assert!(
-        project
-            .repo
-            .git(&["show", "v1.2.3:action/checksums.txt"])
-            .ends_with(&archive())
+    let sums = project.repo.git(&["show", "v1.2.3:action/checksums.txt"]);
+    assert!(sums.contains(&archive()) && sums.contains(".whl"), "{sums}");
+    let manifest: toml::Table = project
+        .repo
+        .git(&["show", "v1.2.3:Cargo.toml"])
+        .parse()
+        .unwrap();
+    assert_eq!(
+        manifest["package"]["repository"].as_str(),
+        Some(&*format!("{}/{HOME}", project.server.url()))
     );
     let again = project.release(&["plan"]);
     assert!(
         again.code == 1 && again.stdout.contains("v1.2.3 is already released"),
         "{again:#?}"
     );
+}
 
-    project.repo.edit("Cargo.toml", "/o/r", "/other/r");
-    let elsewhere = project.release(&["plan"]);
-    assert!(
-        elsewhere.code == 1 && elsewhere.stdout.contains("Set repository ="),
-        "{elsewhere:#?}"
-    );
+#[test]
+#[ignore = "needs bash, curl, tar and sha256sum"]
+fn the_metadata_for_binstall_leads_to_the_binary_of_a_release() {
+    let project = Project::released();
+    let manifest: toml::Table = include_str!("../../../Cargo.toml").parse().unwrap();
+    let values = [
+        ("repo", format!("{}/{HOME}", project.server.url())),
+        ("version", "1.2.3".to_owned()),
+        ("name", "skillwire".to_owned()),
+        ("bin", "skillwire".to_owned()),
+        ("binary-ext", String::new()),
+        ("target", target()),
+    ];
+    let filled = |key: &str| {
+        let template = manifest["package"]["metadata"]["binstall"][key]
+            .as_str()
+            .unwrap()
+            .to_owned();
+        values.iter().fold(template, |text, (name, value)| {
+            text.replace(&format!("{{ {name} }}"), value)
+        })
+    };
+    let script = r#"set -o pipefail; curl --fail --silent --location "$0" | tar -tzf - "$1""#;
+    let mut bash = project.repo.isolated("bash");
+    let listed = Run::of(bash.args(["-c", script, &filled("pkg-url"), &filled("bin-dir")]));
+    assert_eq!((listed.code, &*listed.stdout), (0, "skillwire\n"));
 }

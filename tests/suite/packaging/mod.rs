@@ -1,10 +1,12 @@
 //! The Action, its release, the image and the hooks. These tests need outside tools, but no corpus.
 
 mod act;
+mod cache;
 mod hook;
 mod image;
 mod init;
 mod install;
+mod project;
 mod pull_request;
 mod validator;
 

@@ -13,7 +13,7 @@ use crate::text::phrase::code;
 use crate::text::{mask, paths};
 
 /// The options that are flags' names, and those that only a step has.
-const NAMES: [&str; 23] = [
+const NAMES: [&str; 24] = [
     "fail-on",
     "fail-on-gap",
     "config-from",
@@ -37,6 +37,7 @@ const NAMES: [&str; 23] = [
     PATHS,
     ACTION,
     "binary",
+    "cache",
 ];
 pub(super) const WORKING_DIRECTORY: &str = "working-directory";
 pub(super) const PATHS: &str = "paths";
@@ -225,6 +226,12 @@ pub(super) fn laxer(
         tell(
             "allow-workspace-drift",
             "lets a source's checkout differ from its pin".to_owned(),
+        );
+    }
+    if has.is_on("cache") && !had.is_on("cache") {
+        tell(
+            "cache",
+            "runs skillwire from a cache, which another job of a pull request can write".to_owned(),
         );
     }
     if has.value("comments").as_deref() == Some("none")
