@@ -94,16 +94,16 @@ impl Listing {
         match (self.total, found, self.gaps.is_empty()) {
             (0, _, true) => "No tripwires are declared.".to_owned(),
             (0, _, false) => {
-                "No tripwires could be read, so it is unknown which paths are governed.".to_owned()
+                "No tripwires could be read, so it is unknown which paths they cover.".to_owned()
             }
             _ if self.paths.is_empty() => format!("Found {all}. {NOT_ENFORCED}"),
-            (_, 0, true) => format!("No tripwire spans {paths} ({} read).", self.total),
+            (_, 0, true) => format!("No tripwire covers {paths} ({} read).", self.total),
             (_, 0, false) => {
-                format!("Of {all} read, none spans {paths}; but see what was not checked.")
+                format!("Of {all} read, none covers {paths}, but see what was not checked.")
             }
             _ => {
                 format!(
-                    "Of {all}, {found} span{} {paths}. {NOT_ENFORCED}",
+                    "Of {all}, {found} cover{} {paths}. {NOT_ENFORCED}",
                     if found == 1 { "s" } else { "" }
                 )
             }
@@ -119,7 +119,7 @@ fn details(wire: &Wire, files: &[String]) -> Vec<String> {
     let lines = [
         ("Claim", wire.short_claim().unwrap_or_default()),
         ("Globs", list(wire.paths().into_iter().map(code))),
-        ("Spans", quoted(files)),
+        ("Covers", quoted(files)),
         ("Approvers", quoted(&wire.approvers)),
         (
             "Nearest known effect",

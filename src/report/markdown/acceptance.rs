@@ -33,9 +33,12 @@ pub(super) fn section(report: &Report, context: &Context) -> Section {
     let mut items = Vec::new();
     if let Some(first) = open.first() {
         let (what, them) = match open.len() {
-            1 => ("this change to powers or to the gate".to_owned(), "it"),
+            1 => (
+                "this change to what agents can do or to skillwire's checks".to_owned(),
+                "it",
+            ),
             many => (
-                format!("these {many} changes to powers or to the gate"),
+                format!("these {many} changes to what agents can do or to skillwire's checks"),
                 "them",
             ),
         };

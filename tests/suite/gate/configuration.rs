@@ -13,7 +13,11 @@ fn a_new_exclude_is_shown_and_a_narrower_or_respelt_one_is_not() {
     let docs = "exclude = ['docs/**', '*.bak', '!docs/keep']";
     holds(&[
         ["", "exclude = '**'", "excludes `**`"],
-        ["", "exclude = ['node_modules/']", "even where a host loads"],
+        [
+            "",
+            "exclude = ['node_modules/']",
+            "that a host loads are still",
+        ],
         ["", "exclude = ['skills/[ab]']", "`skills/[ab]`"],
         ["", "exclude = ['', '/', './/', '# a', '../b']", ""],
         ["", "# Nothing.\nexclude = []", ""],
@@ -65,7 +69,7 @@ fn a_level_is_compared_by_what_it_comes_to() {
             "",
         ],
         [strict, "rules.'power/*' = \"error\"", ""],
-        [strict, "", "`power/*` an error, so no gain fails"],
+        [strict, "", "`power/*` an error, so no new power fails"],
         [
             strict,
             "[rules]\n'power/*' = 'error'\n'power/new-hook' = 'warning'",
@@ -75,7 +79,7 @@ fn a_level_is_compared_by_what_it_comes_to() {
         [
             strict,
             "power.block-from = 'high'",
-            "gains of less than high risk pass",
+            "new powers of less than high risk pass",
         ],
         [blocking, "power.block-from = 'high'", "`block-from`"],
         [blocking, "", "`block-from`"],
@@ -190,7 +194,11 @@ fn every_other_key_that_can_weaken_the_check_is_shown() {
         [wiki, &format!("{wiki}brain = ['.']"), "other text"],
         [wiki, &format!("{wiki}outside = []"), "built-in"],
         [wiki, &format!("{wiki}callout = '#'"), "callout"],
-        [endpoint, &format!("{endpoint}timeout = 1"), "waits less"],
+        [
+            endpoint,
+            &format!("{endpoint}timeout = 1"),
+            "shortens the wait",
+        ],
         [endpoint, &format!("{endpoint}timeout = 9"), ""],
     ]);
 }

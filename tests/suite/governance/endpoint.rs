@@ -259,7 +259,7 @@ fn a_cache_from_the_future_or_of_another_endpoint_is_not_even_a_fallback() {
 #[test]
 fn a_reply_that_is_not_a_whole_result_set_is_a_failed_read_and_is_not_kept() {
     for (response, reason) in [
-        (native(), "Quipu's native shape"),
+        (native(), "has `rows` instead"),
         (
             frozen().header("X-Quipu-Truncated", "true"),
             "cut the results short",
@@ -400,7 +400,10 @@ fn a_listing_sends_the_token_only_where_the_base_or_the_environment_points() {
     let repo = governed(&quipu.config());
     let refused = online_with(&repo, &["tripwires", "--fail-on-gap"], WITH_TOKEN);
     assert_eq!((refused.code, quipu.tokens()), (3, vec![None]));
-    assert_says(&refused.list("gaps")[0]["reason"], "the token goes only to");
+    assert_says(
+        &refused.list("gaps")[0]["reason"],
+        "the token is sent only to",
+    );
     assert_eq!(
         online_with(&repo, &["tripwires", "--base", "HEAD"], WITH_TOKEN)
             .list("wires")

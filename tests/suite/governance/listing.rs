@@ -76,7 +76,7 @@ Tripwire `frozen` declares `deny`
 
 Tripwire `odd` declares the unknown effect `quarantine`
   Globs: `/b`
-  Placement: class and point undeclared
+  Placement: no `class` or `point` declared
   From: `skillwire.toml:9`
   Defect: its glob `/b` matches no path, because it starts with `/`
 
@@ -95,14 +95,13 @@ Found 2 tripwires. skillwire reports what a policy declares, and does not enforc
 fn finding_nothing_differs_from_not_looking() {
     let said = |config: &str| governed(config).run(&["tripwires", "a"]).stdout;
     assert_eq!(said(""), "No tripwires are declared.\n");
-    assert!(said(&wire("b", "b", "deny")).starts_with("No tripwire spans `a`"));
+    assert!(said(&wire("b", "b", "deny")).starts_with("No tripwire covers `a`"));
     assert!(
         said(&wire("b", "./a", "deny"))
             .starts_with("Not checked: `skillwire.toml`: The tripwire `b`")
     );
     assert!(
-        said("[policies]\nfiles = ['gone.ttl']\n")
-            .contains("it is unknown which paths are governed")
+        said("[policies]\nfiles = ['gone.ttl']\n").contains("it is unknown which paths they cover")
     );
 }
 

@@ -284,7 +284,7 @@ fn a_glob_that_matches_nothing_is_an_error_at_its_line_and_later_a_gap() {
     assert_eq!(later.list("gaps").len(), globs.len());
     assert_says(
         &later.list("gaps")[0]["reason"],
-        "at line 10 may miss a crossing: its glob `./src/**`",
+        "at line 10 may miss changes to the paths that it should cover: its glob `./src/**`",
     );
 }
 

@@ -41,13 +41,12 @@ fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
         return;
     };
     let mut message = format!(
-        "{} uses {} with no sign that it asks the knowledge base first.",
+        "{} uses {} with no sign that it asks the team's knowledge base first.",
         code(&analysis.skill),
         short_list(analysis.matched.iter().map(|name| code(name)), 8),
     );
     if analysis.was_exempt_by_name() {
-        message +=
-            " A skill of this name used to be exempt, and now needs the opt-out or the callout.";
+        message += " A skill of this name used to be exempt, and now needs the opt-out or the brain-first callout.";
     }
     if let Some(miss) = &analysis.near_miss {
         message = format!("{message} {}", miss.hint());
@@ -55,8 +54,8 @@ fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
     report
         .at(&skill.entry, span, message)
         .help(format!(
-            "Add the callout, ask the knowledge base ahead of this line, or opt out with `{OPT_OUT}` in the \
-             frontmatter."
+            "Add the brain-first callout (a line that tells the agent to ask the knowledge base first), query the \
+             knowledge base above this line, or opt out with `{OPT_OUT}` in the frontmatter."
         ))
         .data("reason", analysis.reason.name())
         .data("external_patterns_matched", analysis.matched.clone())

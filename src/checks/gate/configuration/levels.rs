@@ -71,13 +71,13 @@ fn level(config: &Config, rule: &Rule, risk: Risk) -> Option<Level> {
 
 fn words([table, key]: [&str; 2], lowered: &Lowered, block_from: Option<Risk>) -> String {
     if table == "power" {
-        return "raises or removes `block-from`, so gains that failed the check now pass"
+        return "raises or removes `block-from`, so new powers that failed the check now pass"
             .to_owned();
     }
     if lowered.goes_by_risk && lowered.from == Some(Level::Error) {
         let passing = match block_from {
-            Some(risk) => format!("gains of less than {} risk pass", risk.name()),
-            None => "no gain fails the check".to_owned(),
+            Some(risk) => format!("new powers of less than {} risk pass", risk.name()),
+            None => "no new power fails the check".to_owned(),
         };
         return format!("no longer makes {} an error, so {passing}", code(key));
     }

@@ -104,8 +104,7 @@ pub(super) fn weakenings(
         && new.governance.endpoint.is_some()
         && new.governance.timeout() < old.governance.timeout()
     {
-        let words =
-            "waits less for the policy endpoint, whose tripwires do not hold when it is late";
+        let words = "shortens the wait for the policy endpoint, whose tripwires may be missed when it answers late";
         found.push(Loosening::new(&["policies", "timeout"], words));
     }
     found.extend(levels::lowered(old, new, crate::checks::all()));
@@ -142,7 +141,7 @@ fn approvers(old: &[String], new: &[String]) -> Option<Loosening> {
         (true, true) => return None,
         (true, false) => format!("takes {} out of `approvers`", named(&removed)),
         (false, true) => format!(
-            "adds {} to `approvers`, whose review accepts what the check would stop",
+            "adds {} to `approvers`, whose approving review lets blocked changes pass",
             named(&added)
         ),
         (false, false) => format!(
@@ -170,7 +169,7 @@ fn hosts(old: &Config, new: &Config, present: &[Host]) -> Option<Loosening> {
         .collect();
     Loosening::listing(
         &["hosts"],
-        "leaves {} out of `hosts`, so what breaks only there may be no error",
+        "leaves {} out of `hosts`, so faults that break only there may no longer be errors",
         &dropped,
     )
 }

@@ -24,7 +24,7 @@ pub(super) fn excludes(old: &Patterns, new: &Patterns, moved: Moved<'_>) -> Opti
     let added = Earlier::of(vec![old], moved).lacks(new);
     let is_default = |line: &&str| paths::FOREIGN.contains(&folder(line).trim_start_matches("**/"));
     let template = if added.iter().all(is_default) {
-        "excludes {} even where a host loads from it. The rest of it is left out by default"
+        "excludes {} entirely. By default, the files there that a host loads are still checked"
     } else {
         "excludes {}, so what lies there is no longer checked"
     };

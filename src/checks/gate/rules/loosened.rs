@@ -59,7 +59,7 @@ fn check(run: &RunContext<'_>, report: &mut Reporter) {
 
     if change.reaches_below(WORKFLOWS) || change.touches(ACTIONS) {
         if let Some(path) = &old_steps.cut_short {
-            let reason = "The workflows have more steps than skillwire follows, so a weaker one may be missed";
+            let reason = "The workflows have more steps than skillwire follows, so a change that weakens the check may be missed";
             report.gap(Gap::lasting("unread-file", reason).at(path));
         }
         if !old_steps.is_empty() {
@@ -85,7 +85,7 @@ fn tell(found: Vec<Weakening>, part: &str, change: &dyn Changes, report: &mut Re
         report
             .location(location, format!("This change {words}."))
             .subject(format!("{part} {key}"))
-            .help("Review it as a change of policy: it holds for every later pull request.")
+            .help("Review it as a change of policy: it applies to every later pull request.")
             .data("part", part)
             .data("key", key)
             // The line may hold an address with a password.

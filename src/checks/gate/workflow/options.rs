@@ -183,7 +183,7 @@ pub(super) fn laxer(
         tell(
             "fail-on",
             format!(
-                "takes `fail-on` from {} to {}, so less fails the check",
+                "takes `fail-on` from {} to {}, so fewer findings fail the check",
                 code(&was),
                 code(&is)
             ),
@@ -218,7 +218,7 @@ pub(super) fn laxer(
     if old.compares() && !new.compares() {
         tell(
             "base",
-            "leaves skillwire no base to compare with, so it reports no power and no tripwire"
+            "leaves skillwire no base to compare with, so it cannot report new powers or crossed tripwires"
                 .to_owned(),
         );
     }

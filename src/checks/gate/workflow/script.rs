@@ -97,9 +97,9 @@ impl Script<'_> {
                         // The script passes the status on itself.
                         None
                     } else if !is_top && !is_assigned(top) {
-                        Some("runs inside other shell code that may hide its status")
+                        Some("runs inside other shell code that may hide its exit status")
                     } else if before.ends_with('!') {
-                        Some("has its status negated")
+                        Some("has its exit status negated")
                     } else {
                         excuse(
                             &text,
@@ -273,7 +273,7 @@ fn excuse(
             .is_some_and(|command| command.name() == "false")
     };
     if is_piped && !shell.fails_pipes {
-        Some("is piped into a command whose status counts in its place")
+        Some("is piped into a command whose exit status replaces its own")
     } else if joints
         .any(|(one, next)| after(one).is_some_and(|rest| rest.starts_with("||")) && !is_false(next))
     {

@@ -26,7 +26,7 @@ pub(crate) fn decode(body: &str, origin: &Origin) -> Result<Vec<Wire>, String> {
         .map_err(|error| format!("the reply is not JSON ({error})"))?;
     let Some(rows) = reply["results"]["bindings"].as_array() else {
         let shape = if reply["rows"].is_array() {
-            "is in Quipu's native shape, and "
+            "has `rows` instead of the standard SPARQL results format, and "
         } else {
             ""
         };

@@ -35,8 +35,8 @@ impl Wire {
     /// The class and the point, as a clause in lower case.
     pub(crate) fn placement(&self) -> String {
         let point = match self.point.as_deref() {
-            None if self.class.is_none() => return "class and point undeclared".to_owned(),
-            None => "point undeclared".to_owned(),
+            None if self.class.is_none() => return "no `class` or `point` declared".to_owned(),
+            None => "no `point` declared".to_owned(),
             Some("PAG") => "judged before the edit lands".to_owned(),
             Some("PAA") => "judged afterwards, without stopping this edit".to_owned(),
             Some(other) => format!("judged at {}", code(other)),
@@ -107,7 +107,7 @@ pub(crate) fn source_line(source: &Provenance) -> String {
         SourceState::Live => format!("{name}, read during this run"),
         SourceState::Cached => format!("{name}, cached {age} ago, inside the refresh interval"),
         SourceState::RefreshFailed => format!(
-            "{name}, cached {age} ago; NOT REFRESHED ({error}), so these are its last known wires and may have changed"
+            "{name}, cached {age} ago; NOT REFRESHED ({error}), so these are its last known tripwires and may have changed"
         ),
         SourceState::Unavailable => format!("{name}, UNAVAILABLE ({error})"),
     }

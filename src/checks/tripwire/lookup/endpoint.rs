@@ -208,7 +208,7 @@ impl Endpoint {
         };
         let remedy = match (reply.status, has_token, self.trust) {
             (401 | 403, true, Trust::Head) => format!(
-                "; the token goes only to an endpoint that the base or {} names",
+                "; the token is sent only to an endpoint that the base's configuration or {} names",
                 code(ENDPOINT_VARIABLE)
             ),
             (401 | 403, true, Trust::Base) => {

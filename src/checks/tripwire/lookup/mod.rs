@@ -205,11 +205,11 @@ fn warn_of_stray_approvers(side: &Side<'_>, current: &[String], fetched: &[Wire]
         .filter(|key| !names.contains(key))
     {
         log::warn_once(format!(
-            "{} in `[policies.approvers]` names no tripwire, so its approvers settle nothing. {}",
+            "{} in `[policies.approvers]` names no tripwire, so the approvers listed under it have no effect. {}",
             code(stray),
             did_you_mean(stray, names.iter().copied())
                 .as_deref()
-                .unwrap_or("Declare the wire, or remove the key.")
+                .unwrap_or("Declare the tripwire, or remove the key.")
         ));
     }
 }
@@ -234,7 +234,7 @@ pub(crate) fn defect_gaps(wire: &Wire) -> impl Iterator<Item = Gap> {
                 .as_ref()
                 .map_or_else(|| format!(" from {}", wire.origin.described()), line_of);
             let reason = format!(
-                "The tripwire {}{from} may miss a crossing: {defect}",
+                "The tripwire {}{from} may miss changes to the paths that it should cover: {defect}",
                 code(&wire.name)
             );
             let path = location.map(|location| location.path().to_owned());

@@ -18,7 +18,7 @@ pub(super) const RULE: Rule = Rule::new(
 );
 
 const HELP: &str =
-    "Review this as a change of policy. The base's wires still hold for this change.";
+    "Review this as a change of policy. The base's tripwires still apply to this change.";
 
 fn check(run: &RunContext<'_>, report: &mut Reporter) {
     let Some(change) = run.change else { return };
@@ -179,7 +179,7 @@ fn endpoint_change(
         }
         Some(_) if base.endpoint_approvers != head.endpoint_approvers => {
             format!(
-                "This change edits the approvers of the tripwires from {}.",
+                "This change edits the approvers of the tripwires that come from {}.",
                 shown(new)
             )
         }

@@ -105,7 +105,7 @@ fn message(wire: &Wire, files: &[&str]) -> String {
     let defect = wire
         .defects()
         .next()
-        .map(|defect| format!(" The wire has a defect: {defect}."));
+        .map(|defect| format!(" The tripwire has a defect: {defect}."));
     format!(
         "The tripwire {} declares {} for {}, and this change touches {}.{}{}",
         code(&wire.name),
@@ -121,11 +121,11 @@ fn help(wire: &Wire, approvals: &Approvals) -> String {
     let approvers = named(&wire.approvers);
     let next = match (wire.demand(), approvals) {
         (Demand::Refusal, _) => {
-            "Leave these paths alone, or have the wire changed first, in a pull request of its own. "
+            "Leave these paths alone, or have the tripwire changed first, in a pull request of its own. "
                 .to_owned()
         }
         (Demand::Approval, _) if wire.approvers.is_empty() => {
-            "It leaves the decision to a person, and no `approvers` are configured. ".to_owned()
+            "The tripwire asks for an approval, but no `approvers` are configured, so a reviewer has to decide. ".to_owned()
         }
         (Demand::Approval, Approvals::Past) => "Approvals are looked for on pull requests only. ".to_owned(),
         (Demand::Approval, _) if approvals.settles(&wire.approvers) => {
@@ -143,7 +143,7 @@ fn help(wire: &Wire, approvals: &Approvals) -> String {
             .unwrap_or_default(),
     };
     format!(
-        "{next}The wire ({}) is from {}. {NOT_ENFORCED}",
+        "{next}The tripwire ({}) is from {}. {NOT_ENFORCED}",
         wire.placement(),
         wire.origin.described()
     )

@@ -23,7 +23,8 @@ fn check(run: &RunContext<'_>, report: &mut Reporter) {
         report
             .location(problem.location.clone(), format!("Tripwires cannot be read here: {}.", problem.reason))
             .subject(subject(problem))
-            .help("Repair it, or correct `files` under `[policies]`. Until then, a crossing can go unseen.");
+            .help("Repair it, or correct `files` under `[policies]`. Until then, changes to the paths of those \
+                 tripwires may not be reported.");
     }
 }
 
