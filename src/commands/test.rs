@@ -123,7 +123,7 @@ fn write_report(
         Err(TryLockError::Error(error)) => return Err(error),
         Err(TryLockError::WouldBlock) => {
             let reason = format!(
-                "Another test holds {}. Wait for it to end.",
+                "Another run of `skillwire test` holds the lock {}. Wait for it to end.",
                 code(&paths::join(folder, LOCK))
             );
             return Ok(result.halted("halted-for-lock", reason));

@@ -169,7 +169,10 @@ fn a_change_that_moves_the_pin_by_hand_is_told_what_it_passes() {
         .only("drift/stale-mention");
     assert_says(
         &finding["message"],
-        &["moves the pin past", "`close_kiln` is now `shut_kiln`"],
+        &[
+            "moves the pin to a commit that lacks",
+            "`close_kiln` is now `shut_kiln`",
+        ],
     );
 }
 

@@ -147,7 +147,7 @@ fn without_the_source_or_the_old_commit_nothing_is_written() {
     for (run, (code, words)) in runs.iter().zip([
         (3, "--source or --online"),
         (3, "is not in"),
-        (2, "`v9` names no"),
+        (2, "`v9` does not name"),
     ]) {
         assert!(run.code == code && run.stderr.contains(words), "{run:#?}");
     }

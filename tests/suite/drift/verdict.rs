@@ -61,7 +61,10 @@ fn a_naive_skill_at_90_80_70_passes_with_82_77() {
     );
     assert_says(&run.list("categories")[4]["detail"], &["outside validator"]);
     assert_eq!(run.json()["brain_first"]["reason"], "exempt_no_external");
-    assert!(run.stdout.contains("falls back to the metadata's, Forge"));
+    assert!(
+        run.stdout
+            .contains("falls back to the one in `metadata.json`, Forge")
+    );
     assert_eq!(pinned.run(&["test", "sdk", "--threshold", "83"]).code, 1);
 }
 

@@ -118,7 +118,7 @@ impl Search<'_> {
         let mut opened = self.local(opened, checkout.as_ref(), path);
         if let Some(gap) = opened.gap.take_if(|_| checkout.is_none()) {
             let reason = format!(
-                "the submodule {} is not checked out, so the skill was not held against it",
+                "the submodule {} is not checked out, so the skill was not checked against it",
                 code(path)
             );
             let command = format!("git submodule update --init -- {}", shell_word(path));
@@ -187,7 +187,7 @@ impl Search<'_> {
     pub(super) fn fetched(&self) -> OpenedSource {
         let nowhere = |gap| OpenedSource {
             gap: Some(gap),
-            ..OpenedSource::new(Origin::Nowhere, None, Err("the source is not at hand"))
+            ..OpenedSource::new(Origin::Nowhere, None, Err("the source is not available"))
         };
         let name = code(&self.name());
         let Some(url) = self.url() else {
@@ -200,7 +200,7 @@ impl Search<'_> {
             Ok(tip) => tip,
             Err(NotFetched::Offline) => {
                 return nowhere(self.wanted(format!(
-                    "the source {name} is not at hand, so the pin and its citations were not checked"
+                    "the source {name} is not available locally, so the pin and its citations were not checked"
                 )));
             }
             Err(NotFetched::Failed(error)) => {
@@ -300,7 +300,7 @@ impl Search<'_> {
             Err(Unresolved::Ambiguous) => {
                 let (pin, name) = (code(&written), code(&self.name()));
                 let reason = format!(
-                    "the pin {pin} is ambiguous: it fits several objects of {name}. Write the full id"
+                    "the pin {pin} is ambiguous: it matches several git objects of {name}. Write the full id"
                 );
                 let command = format!(
                     "git -C {} rev-parse --disambiguate={written}",
@@ -344,7 +344,7 @@ impl Search<'_> {
             ),
         };
         let reason = format!(
-            "the commit {} is not in {place}{cause}, so the skill was not held against it",
+            "the commit {} is not in {place}{cause}, so the skill was not checked against it",
             code(commit)
         );
         let gap = Gap {

@@ -132,8 +132,8 @@ impl Draft {
             });
         reads_back.then_some(overlay).ok_or_else(|| {
             Error::Analysis(format!(
-                "the edited files of {} would not read back as they are meant, so nothing was written. Write its \
-                 `metadata` as plain `key: value` lines, and cite no path with `<`, `{{` or `*` in it.",
+                "the edited files of {} would not give the intended pin and citations, so nothing was written. \
+                 Write its `metadata` as plain `key: value` lines, and cite no path with `<`, `{{` or `*` in it.",
                 code(dir)
             ))
         })
@@ -155,7 +155,7 @@ impl Draft {
 
 fn not_written(error: &atomic::EditError) -> Error {
     let consequence = if error.not_restored.is_empty() {
-        "The pin stays where it was; see to that and run `pin` again."
+        "The pin stays where it was; fix that and run `pin` again."
     } else {
         "The pin and its citations may now disagree; undo the edits there by hand, then run `pin` again."
     };

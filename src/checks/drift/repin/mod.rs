@@ -395,7 +395,7 @@ fn outcome(
     let mut to_check = told(&Fate::is_changed);
     to_check.extend(stale.iter().map(|stale| {
         format!(
-            "{}, which the skill copies, is not as its hash says.",
+            "{}, which the skill copies, no longer matches its recorded hash.",
             code(&stale.path)
         )
     }));

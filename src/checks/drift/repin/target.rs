@@ -42,7 +42,7 @@ pub(super) fn aimed(
         );
         if at.then.is_none() && at.now.is_some() {
             return Err(Error::Usage(format!(
-                "{} names no one commit of {}. Check --to, or fetch it.",
+                "{} does not name exactly one commit of {}. Check --to, or fetch it.",
                 code(revision),
                 pin.source_name()
             )));

@@ -66,7 +66,8 @@ impl Watched {
         let mut sentences = Vec::from_iter(watched.map(|all| format!("The pin watches {all}.")));
         if !self.unmerged.is_empty() {
             sentences.push(format!(
-                "The pin does not watch {} yet, which the pinned commit lacks: a squash merge could drop a later one. Pin again once this work is merged.",
+                "The pin does not watch {} yet, which the pinned commit lacks. A later commit is not pinned, \
+                 because a squash merge could drop it. Pin again once this work is merged.",
                 short_list(self.unmerged.iter().map(|it| code(it)), 5)
             ));
         } else if sentences.is_empty() {
@@ -132,7 +133,8 @@ impl Pinned {
             ));
             lines.push(match self.counts.checked() {
                 0 => "Nothing was written. Update the skill and run this again, or pass --accept-changed if it is right as it is.",
-                _ => "Nothing was written. Check what the skill says of these, leave their line numbers as they are, and run this again with --accept-changed.",
+                _ => "Nothing was written. Check what the skill says about these, leave their line numbers as \
+                     they are, and run this again with --accept-changed.",
             }.to_owned());
         } else {
             let verb = match self.status {
@@ -174,7 +176,7 @@ impl Pinned {
             });
             lines.extend(self.watches.sentences());
             lines.extend(self.records_blobs.then(|| {
-                "The ids of the cited files are recorded too, since a squash merge may drop that commit."
+                "The git blob ids of the cited files are recorded too, since a squash merge may drop that commit."
                     .to_owned()
             }));
             lines.extend(listed(

@@ -68,7 +68,7 @@ pub(crate) fn mentions(drift: &Value) -> Option<String> {
     let stale = drift["mentions"]["stale"].as_u64()?;
     Some(match drift["mentions"]["holding"].as_u64() {
         Some(0) if stale == 0 => "none, so the pin watches nothing".to_owned(),
-        Some(holding) => format!("{holding} holding, {stale} stale"),
+        Some(holding) => format!("{holding} valid, {stale} stale"),
         None => format!("{stale} stale"),
     })
 }

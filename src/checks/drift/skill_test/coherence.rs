@@ -209,7 +209,7 @@ pub(super) fn references(
             .map(|message| Remark::new(Severity::High, message)),
     );
     let detail = format!(
-        "{valid} of {total} references hold; integration patterns need a model and are not judged"
+        "{valid} of {total} references are valid; integration patterns need a model and are not judged"
     );
     Percent::share(valid, total)
         .map(|score| (score, detail))

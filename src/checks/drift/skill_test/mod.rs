@@ -174,11 +174,13 @@ impl SkillTest {
             _ if !is_generated(pinning) && pinning.cites_no_line() => {
                 Some("nothing that the skill names was checked")
             }
-            _ if is_stack => Some("a stack's own libraries answer for it"),
+            _ if is_stack => Some(
+                "the skill combines several libraries (`skill_type: stack`), so this is left to each library's own skill",
+            ),
             _ if tier == tier::QUICK => Some("the Quick tier does not read signatures or types"),
             DOCS_ONLY => Some("the skill is written from documentation alone"),
             FULL => None,
-            _ => Some("the source is not at hand"),
+            _ => Some("the source is not available"),
         };
         let measures = self.measure(files, skill, drift, &exports, unsound);
         // The notes are about a generator's files and conventions.
@@ -200,13 +202,13 @@ impl SkillTest {
             };
             self.findings.push(Remark::new(
                 severity,
-                "There is no `metadata.json`, so what needs it is skipped.",
+                "There is no `metadata.json`, so the checks that need it are skipped.",
             ));
         }
         if !matches!(kind, Some("stack" | "single" | "individual")) {
             self.findings.push(Remark::new(
                 Severity::Note,
-                "`skill_type` is missing or unclear, so the mode defaulted to naive.",
+                "`skill_type` is missing or unclear, so the skill is scored on its own (`naive` mode).",
             ));
         }
         self.mode = Some(if kind == Some("stack") {
@@ -230,7 +232,7 @@ impl SkillTest {
         let (mut named, types) = exports.measure(&Words::of(&coverage::prose(skill)), remarks);
         if self.analysis_confidence == Some(FROM_MAP) && exports.lists_disagree() {
             let lists = format!(
-                "the map lists {} and the metadata {}",
+                "the provenance map lists {} and `metadata.json` {}",
                 exports.in_map, exports.in_metadata
             );
             named = named.map(|(score, detail)| {
@@ -248,7 +250,7 @@ impl SkillTest {
         let stale = drift
             .stale_copies
             .iter()
-            .map(|stale| format!("{} is not as its recorded hash says.", code(&stale.path)));
+            .map(|stale| format!("{} no longer matches its recorded hash.", code(&stale.path)));
         remarks.extend(stale.map(|message| Remark::new(Severity::High, message)));
         remarks.extend(
             drift
@@ -259,8 +261,12 @@ impl SkillTest {
         );
         let tally = Tally::of(&drift.followed);
         let (holding, checked) = (tally.same + tally.moved, tally.checked());
-        let signatures = Percent::share(holding, checked)
-            .map(|score| (score, format!("{holding} of {checked} citations hold")));
+        let signatures = Percent::share(holding, checked).map(|score| {
+            (
+                score,
+                format!("{holding} of {checked} citations are still valid"),
+            )
+        });
         coherence::bundles(files, skill, remarks);
         let coherence = if self.mode == Some(CONTEXTUAL) {
             coherence::references(files, skill, &drift.pinning, remarks)
@@ -282,7 +288,7 @@ impl SkillTest {
         let mentions = named_lines(drift).and_then(|LineTally { all, holding }| {
             Some((
                 Percent::share(holding, all)?,
-                format!("{holding} of {all} lines that name the source hold"),
+                format!("{holding} of {all} lines that name the source are still valid"),
             ))
         });
         [
@@ -357,11 +363,11 @@ fn named_lines(drift: &Drift) -> Option<LineTally> {
 /// Why a skill that a person wrote has no verdict.
 fn why_unwatched(drift: &Drift) -> Option<&'static str> {
     let reason = if drift.pinning.pins.is_empty() {
-        "The skill has no pin, so there is no source to hold it against. Run `skillwire pin`."
+        "The skill has no pin, so there is no source to check it against. Run `skillwire pin`."
     } else if !drift.pinning.cites_no_line() {
         "The skill lists no exports, so its citations alone are too little for a verdict. Use `skillwire drift`."
     } else if drift.mentions.as_ref().is_none_or(|it| it.is_partial) {
-        "A pinned commit is not at hand, so what the skill names was not all checked."
+        "A pinned commit is not available, so not everything that the skill names was checked."
     } else {
         "The skill names no path, symbol or import of its source, so there is nothing to check."
     };

@@ -41,7 +41,7 @@ pub(super) fn find(machine: &dyn Files, pinning: &Pinning) -> (&'static str, Opt
         Some(tier) => (
             tier,
             Some(format!(
-                "{missing}, so the tier falls back to the metadata's, {tier}."
+                "{missing}, so the tier falls back to the one in `metadata.json`, {tier}."
             )),
         ),
         None => (

@@ -86,12 +86,12 @@ fn folder(
             edit(install, first_edit(change, changed), report)
         }
         Some((_, old_hash, was)) if was.is_like(&contents) && was.matches(old_hash) => report
-            .location(install.location.clone(), format!("This change gives {name} another hash, and leaves its copy in {dir} as it was."))
+            .location(install.location.clone(), format!("This change edits the locked hash of {name}, but leaves its copy in {dir} as it was."))
             .always_new(true),
         _ => report
             .location(
                 install.location.clone(),
-                format!("{dir} does not have the hash of {name}. Either it was edited, or the installer left out a file of its source."),
+                format!("{dir} does not match the locked hash of {name}. Either it was edited, or the installer left out a file of its source."),
             )
             .level(Level::Note),
     };

@@ -68,7 +68,7 @@ fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
             message,
         )
         .help(format!(
-            "Check what the skill says of them, then run {command}."
+            "Check what the skill says about those lines, then run {command}."
         ))
         .data(
             "citations",

@@ -50,7 +50,7 @@ fn check(_: &Skill, context: &Context<'_>, report: &mut Reporter) {
             &copy.file,
             copy.span,
             format!(
-                "Since the provenance map recorded its hash, {}.",
+                "Since the skill's `provenance-map.json` recorded its hash, {}.",
                 short_list(drift.stale_copies.iter().map(state), 5)
             ),
         )

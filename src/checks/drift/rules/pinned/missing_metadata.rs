@@ -23,8 +23,8 @@ fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
             .as_ref()
             .is_some_and(|drift| drift.pinning.lacks_metadata)
     {
-        let message = "A provenance map, an `active` link or the export manifest marks this skill as generated, \
-                       but it has no `metadata.json`, so the guard has no commit to compare.";
+        let message = "A provenance map, an `active` link or the export manifest marks this skill as generated, but it \
+             has no `metadata.json`, so it has no pinned commit to check its source against.";
         report
             .at(
                 &skill.entry,

@@ -28,7 +28,7 @@ fn check(_: &Skill, context: &Context<'_>, report: &mut Reporter) {
         .unwrap_or_default();
     if let Some((first, _)) = miscounted.first() {
         let message = format!(
-            "This change cites lines that have moved {}, and line numbers are read at the pin. {}",
+            "This change cites lines that have moved {}, but a citation's line numbers refer to the pinned commit. {}",
             drift.since(Fate::is_moved),
             wording::recount(miscounted.iter().copied())
         );
@@ -36,8 +36,8 @@ fn check(_: &Skill, context: &Context<'_>, report: &mut Reporter) {
             .at(&first.file, first.span, message)
             .level(Level::Warning)
             .help(format!(
-                "If you counted in the file as it is now, undo your edits to citations, run {command}, and then add \
-                 the new ones."
+                "If you took the numbers from the file as it is now, undo your edits to citations, run {command}, \
+                 and then add the new ones."
             ))
             .data("citations", wording::details(drift.with_fate(Fate::is_moved)))
             .always_new(true);

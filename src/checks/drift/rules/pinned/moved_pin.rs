@@ -68,7 +68,7 @@ fn check(_: Option<&Unit>, context: &Context<'_>, report: &mut Reporter) {
     let left = left_behind(followed(), new);
     if !left.is_empty() {
         message = format!(
-            "{} These citations keep their old place, and so point at other code. {}",
+            "{} These citations keep their old line numbers, and so now point at other code. {}",
             message.trim_end(),
             wording::recount(left.iter().copied())
         );

@@ -62,7 +62,7 @@ fn check(unit: Option<&Unit>, context: &Context<'_>, report: &mut Reporter) {
     report
         .location(
             location,
-            format!("This change removes the pin to {pins}, so nothing will tell when the skill goes stale."),
+            format!("This change removes the pin to {pins}, so skillwire can no longer report when the skill goes stale."),
         )
         .help("Keep the pin, or move it with `skillwire pin`.")
         .data("commits", lost.iter().map(|pin| pin.commit.as_str()).collect::<Vec<_>>())

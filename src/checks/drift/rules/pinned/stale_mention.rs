@@ -28,13 +28,13 @@ fn check(_: &Skill, context: &Context<'_>, report: &mut Reporter) {
     };
     let passed: Vec<_> = drift.left_behind.iter().collect();
     if let Some(finding) = tell(
-        "This change moves the pin past what the skill still names",
+        "This change moves the pin to a commit that lacks what the skill still names",
         &passed,
         None,
         report,
     ) {
         finding.subject("moved").help(
-            "Update the skill. Once this is merged, nothing can tell that those were ever there.",
+            "Update the skill. Once this is merged, skillwire can no longer report these, because it compares only from the new pin.",
         );
     }
     let Some(mentions) = &drift.mentions else {
@@ -42,7 +42,7 @@ fn check(_: &Skill, context: &Context<'_>, report: &mut Reporter) {
     };
     // The engine decides whether the comment counts.
     for (at, mention) in &mentions.silenced {
-        let lead = "The skill names what has gone since its pin";
+        let lead = "The skill still names what its source has lost since the pin";
         if let Some(finding) = tell(lead, &[mention], Some(Span::point(*at)), report) {
             finding.subject(&mention.loss.name);
         }
@@ -66,7 +66,10 @@ fn check(_: &Skill, context: &Context<'_>, report: &mut Reporter) {
         context.before.is_some() && stale.iter().any(|it| !known.contains(&wording::loss(it)));
     let command = code(&format!("skillwire pin {}", drift.pinning.argument()));
     if let Some(finding) = tell(
-        &format!("The skill names what has gone from {}", list(since)),
+        &format!(
+            "The skill still names what has been removed from {}",
+            list(since)
+        ),
         &stale,
         None,
         report,
