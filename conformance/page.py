@@ -14,7 +14,7 @@ PAGE = HERE.parent / "docs" / "hosts.md"
 
 NOT_RUN = {
     "`cursor`": "Where it looks comes from its documentation. What it does about a fault is not known.",
-    "`openclaw`": 'Its reading comes from its source of 2026. A message marks it "(not run)".',
+    "`openclaw`": 'Its reading comes from its source of 2026. A message marks it "(untested)".',
     "`copilot` in VS Code": "Its documentation is stricter about names than the CLI is. A message marks that likewise.",
 }
 

@@ -255,7 +255,7 @@ impl Plan {
         for (old, new, bytes) in self.files() {
             let failure = |fault| {
                 Error::Analysis(format!(
-                    "{fault}. Nothing is lost; see to that and run --fix again."
+                    "{fault}. Nothing is lost; fix that and run --fix again."
                 ))
             };
             let before = self.originals.get(old).map_or(&[][..], Vec::as_slice);

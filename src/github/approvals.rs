@@ -64,8 +64,8 @@ pub(crate) fn among(api: &Api, pull: &PullRequest, wanted: &BTreeSet<String>) ->
                 .extend(person.map(|person| (name.clone(), person))),
             Err(error) => {
                 let reason = format!(
-                    "The approval of {} does not count for the team {}: {error}. If it is a member's, give `token` \
-                     one that can read the organisation's members, which a job's own token cannot",
+                    "The approval of {} does not count for the team {}: {error}. If that person is in the team, \
+                     set `token` to a token that can read the organisation's members. A job's own token cannot",
                     short_list(people.iter().map(|login| code(login)), 5),
                     code(name),
                 );

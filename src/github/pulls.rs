@@ -14,7 +14,7 @@ pub(super) enum Overtaken {
     #[error("the pull request was closed during the run, so it gets no review")]
     Closed,
     /// A later run has taken over, whose alerts and comments this one would undo.
-    #[error("the head moved from {from} to {to}, so the pull request is left to the run for {to}")]
+    #[error("the head moved from {from} to {to}, so the run for {to} will review the pull request")]
     Moved { from: String, to: String },
 }
 

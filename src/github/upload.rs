@@ -70,7 +70,7 @@ pub(crate) enum NotUploaded {
     #[error("the scan is incomplete, and would close the alerts that it could not check")]
     Incomplete,
     #[error(
-        "the results exceed code scanning's limits, and a part of them would close true alerts"
+        "the results exceed code scanning's limits, and uploading only some would close alerts that are still valid"
     )]
     TooLarge,
     #[error("the branch already has results for the later commit {}", short(.0))]

@@ -94,7 +94,7 @@ impl WorkflowRun {
             Found::Pulls(pulls.into_iter().map(PullRequest::from).collect())
         } else if is_open {
             Found::Nothing(format!(
-                "the head moved on from {head}, and the pull request is left to a later run"
+                "the head moved on from {head}, so a later run will review the pull request"
             ))
         } else {
             Found::Nothing(format!("no open pull request has the head {head}"))

@@ -107,7 +107,7 @@ impl Host {
     pub(crate) fn with_standing(self) -> String {
         match self.profile().tested {
             Some(_) => code(self.name()),
-            None => format!("{} (not run)", code(self.name())),
+            None => format!("{} (untested)", code(self.name())),
         }
     }
 

@@ -6,7 +6,7 @@ use crate::text::phrase::{self, code, sentence};
 /// The reason for a gap, without its path and command.
 pub(crate) fn gap(gap: &Gap) -> String {
     let again = if gap.transient {
-        " Another run may get through."
+        " This may be temporary, so try again."
     } else {
         ""
     };

@@ -302,7 +302,7 @@ impl Report {
         self.gaps.retain(|gap| gap.kind != KIND);
         for omitted in all.iter().filter(|omitted| omitted.status == Status::New) {
             let reason = format!(
-                "{} has {} in this file than the report lists. Mend the listed ones to see them.",
+                "{} has {} in this file than the report lists. Fix the listed ones to see the rest.",
                 code(omitted.rule),
                 count(omitted.count, &format!("more {}", omitted.level.name())),
             );

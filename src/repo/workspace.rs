@@ -262,7 +262,7 @@ impl Git {
         found.map(|commit| commit.id()).map_err(|error| {
             let shown = code(revision);
             match error.code() {
-                ErrorCode::Ambiguous => Error::Usage(format!("{shown} fits several objects. Give more of the id.")),
+                ErrorCode::Ambiguous => Error::Usage(format!("{shown} matches several git objects. Give more of the id.")),
                 _ if error.class() == git2::ErrorClass::Odb => damaged(&error),
                 _ => Error::Usage(format!(
                     "{shown} names no commit in this repository. Check the spelling, or get it with `git fetch`."

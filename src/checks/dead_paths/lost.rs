@@ -137,7 +137,7 @@ impl<'a> Losses<'a> {
             .zip(self.plugin_holding(new_place))
             .is_some_and(|(own, holder)| !paths::within(holder, own));
         if is_in_another {
-            finding.help("It is in another plugin now, and plugins are installed apart. Keep a copy in this one, or stop naming it.");
+            finding.help("It is in another plugin now, and plugins are installed separately. Keep a copy in this one, or stop naming it.");
         } else if is_by_name {
             finding.help(format!("Name {} instead.", code(&right)));
         } else {

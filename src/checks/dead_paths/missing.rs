@@ -103,7 +103,7 @@ pub(super) fn report(
         None => {
             let help = match folder(mention).filter(|folder| !has_folder(page, folder)) {
                 Some(folder) if mention.form != Form::Link && mention.anchor.is_none() => format!(
-                    "The skill has no {} folder. Add the file, or stop offering it.",
+                    "The skill has no {} folder. Add the file, or remove the mention of it.",
                     code(folder)
                 ),
                 _ if is_left_out_of_git() => "`.gitignore` covers every file of this type. If you have the file, add it with `git add --force`.".to_owned(),

@@ -133,7 +133,7 @@ pub(crate) fn missing(
     let violation = |what, help| Violation::new(meant.top(source), what, help);
     let violation = match (meant.opening, meant.closing, meant.odd_delimiter(source)) {
         (_, Some(_), Some(line)) => {
-            let what = "This line is not exactly `---`, so the frontmatter does not count.";
+            let what = "This line is not exactly `---`, so the frontmatter is not recognised.";
             let is_dashes = source.slice(line).trim().chars().all(|c| c == '-');
             Violation::new(
                 line,
@@ -147,7 +147,7 @@ pub(crate) fn missing(
             "Put `name` and `description` there.",
         ),
         (Some(_), None, _) => violation(
-            "The frontmatter never ends, so it does not count.",
+            "The frontmatter never ends, so it is not recognised.",
             "Add a line of `---` below its last field.",
         ),
         _ if source.slice(source.content()).starts_with("---\r") => violation(
@@ -184,7 +184,7 @@ pub(crate) fn late(
     let first_line = Span::new(above.start, source.line(1).end);
     let fault = Violation::new(
         first_line,
-        format!("{what} stands above the frontmatter, so that does not count."),
+        format!("{what} stands above the frontmatter, so the frontmatter is not recognised."),
         "Make `---` the first line.",
     );
     fault.fixed_by(fix).into_fault(&Flaw::NoBlock, verdicts)

@@ -88,7 +88,7 @@ impl<'a> Verdicts<'a> {
             Cost::Description => loss("list[s] it with no description"),
             Cost::StockDescription => slight("cannot tell the model when to use it"),
             Cost::BodyAsDescription => slight("describe[s] it by the start of its text"),
-            Cost::Clipped => slight("show[s] the model only the first 1536"),
+            Cost::Clipped => slight("show[s] the model only the first 1536 characters"),
             Cost::Characters => slight("lose[s] such characters"),
         }
     }

@@ -150,9 +150,9 @@ impl<'a> Entries<'a> {
         let reason = match (hazard, ability, risk) {
             (Some(hazard), ..) => format!("That allows {}. ", hazard.words()),
             _ if *kind == AbilityKind::Secret => "That reaches credentials. ".to_owned(),
-            (_, Ability::Edit, Risk::High) => "Commands are started from there. ".to_owned(),
+            (_, Ability::Edit, Risk::High) => "Files there can make commands run. ".to_owned(),
             (_, Ability::Other, Risk::High) => {
-                "By its name, that can destroy or publish. ".to_owned()
+                "Judging by its name, that tool can destroy or publish data. ".to_owned()
             }
             _ => String::new(),
         };

@@ -73,7 +73,9 @@ impl Finder<'_> {
         match self.source.obtain(&[merge]) {
             Err(error) if self.source.has(head) => {
                 log::detail(error);
-                log::info("the test merge cannot be fetched, so the head is checked without it");
+                log::info(
+                    "GitHub's test merge commit cannot be fetched, so the head is checked without it",
+                );
                 Ok(false)
             }
             outcome => outcome,
@@ -135,7 +137,8 @@ impl Finder<'_> {
         });
         local.map_err(|_| {
             Error::Analysis(format!(
-                "cannot find where {} left {}: {error}. Run the job again with `contents: read`, or check out with `fetch-depth: 0`.",
+                "cannot find where {} branched from {}: {error}. Run the job again with `contents: read`, or \
+                 check out with `fetch-depth: 0`.",
                 short(head),
                 phrase::code(branch)
             ))

@@ -178,7 +178,9 @@ impl Gaps {
         let hosts = short_list(names.into_iter().map(code), 3);
         let cause = match file.leads_outside {
             true => format!("it leads out of the repository, and {hosts} {verb} from there"),
-            false => format!("{hosts} {verb} this configuration, and no rule covers it"),
+            false => {
+                format!("{hosts} {verb} this configuration, and skillwire has no check for it")
+            }
         };
         self.add(&place.seen, &cause);
         self.targets.extend(target.clone());
@@ -204,7 +206,9 @@ impl Gaps {
             let host = code(directory.host.name());
             self.add(
                 path,
-                &format!("it lies among the configuration of {host}, and no rule covers it"),
+                &format!(
+                    "it lies among the configuration of {host}, and skillwire has no check for it"
+                ),
             );
         }
     }

@@ -34,6 +34,6 @@ fn settings(file: &mut FileReader<'_>) {
         .iter()
         .find(|field| field.key != SERVERS && field.key.starts_with("amp"))
     {
-        file.leave_unread(&format!("no rule covers {}", code(&other.key)));
+        file.leave_unread(&format!("skillwire has no check for {}", code(&other.key)));
     }
 }

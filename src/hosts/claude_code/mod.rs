@@ -90,7 +90,7 @@ fn budget(files: &dyn Files, root: &Root) -> Budget {
         markup: "- : \n".len(),
         longest_description: frontmatter::LISTED_CHARS,
         lists_paths: false,
-        past_it: "with a window of 200,000 tokens some of them reach the model by name alone",
+        past_it: "with a context window of 200,000 tokens the model sees some of them without their descriptions",
     }
 }
 

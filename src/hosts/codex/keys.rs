@@ -41,7 +41,7 @@ pub(super) const SETTINGS: &[Key] = &[
     sandboxed(Key::when("permissions", ReachNetworkFromSandbox, |it| {
         Profile::of(it).has_network()
     }))
-    .because("its profile of permissions has `network.enabled`")
+    .because("its permissions profile has `network.enabled`")
     .implied_if(|it| {
         has_no_sandbox(it) || (may_write(it) && it.is_on("sandbox_workspace_write.network_access"))
     }),
@@ -60,7 +60,7 @@ pub(super) const SETTINGS: &[Key] = &[
             .matching(Paths)
             .items_by(|it| profiles::paths(it, "deny none")),
     )
-    .because("its profile of permissions no longer denies that"),
+    .because("its permissions profile no longer denies that"),
     Key::when("features.network_proxy", ReachUnlistedHosts, |it| {
         !has_proxy(it)
     })

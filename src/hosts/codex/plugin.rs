@@ -154,7 +154,7 @@ fn check_source(file: &mut FileReader<'_>, name: &str, source: &Node) {
         file.object(
             Ground::Path,
             source.span,
-            "The `plugin.json` there has no `$schema`, so it is no manifest.",
+            "The `plugin.json` there has no `$schema`, so it is not read as a manifest.",
             SKIPS,
         )
         .about(name)
@@ -175,7 +175,7 @@ fn check_source(file: &mut FileReader<'_>, name: &str, source: &Node) {
                 SKIPS,
             )
             .about(name)
-            .help("Give the entry and the manifest one name.");
+            .help("Give the entry and the manifest the same name.");
         }
     }
 }

@@ -16,7 +16,7 @@ use crate::syntax::{Field, Node, Span, Value, limits, one_or_many};
 use crate::text::phrase::{code, lists, shell_word};
 
 const DISABLES: Response =
-    Response::drops("use[s] no rule of any file, and `codex exec` refuses to start");
+    Response::drops("ignore[s] every rules file, and `codex exec` refuses to start");
 
 pub(super) const FILE: HostFile =
     HostFile::new(".codex/rules/*.rules", Kind::Settings, Syntax::Text, read)

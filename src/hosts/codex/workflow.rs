@@ -36,7 +36,7 @@ const INPUTS: &[Key] = &[
         .overruled_if(is_open)
         .implied_if(is_open),
     Key::allows("on", BeStartedOn)
-        .because("it is among the events, and no `if` keeps strangers out")
+        .because("it is among the workflow's events, and no `if` limits who can trigger it")
         .only_if(is_open)
         .under(is_open),
     Key::allows("allow-bots", BeStartedBy).items_by(|it| {

@@ -112,7 +112,7 @@ fn manifest(file: &mut FileReader<'_>) {
         .any(|key| vendor.value.get(key).is_some())
     };
     if file.fields().inside("extensions").any(may_grant) {
-        file.leave_unread("the format does not say what a host makes of `extensions`");
+        file.leave_unread("the format does not say what a host does with `extensions`");
     }
     for key in ["skills", "agents", "commands", "hooks", "mcpServers"] {
         let help = "Put skills in `skills`, servers in `mcp.json`, and what only one host takes under `extensions`.";

@@ -65,7 +65,7 @@ pub(in crate::hosts) fn follow(file: &mut FileReader<'_>, importing: Importing) 
             };
             if let Some(most) = importing.depth.filter(|most| depth >= *most) {
                 let what = format!(
-                    "{} lies more than {most} imports below {}.",
+                    "{} is more than {most} levels of imports away from {}.",
                     code(&import.path),
                     code(&file.entry.place.seen)
                 );

@@ -49,7 +49,7 @@ pub(super) fn object_to_saving(file: &mut FileReader<'_>) {
         .flatten();
     if target.is_some_and(|path| path != file.source.path && file.files.exists(&path)) {
         let what = format!(
-            "The file holds only the path {}, as a link does that was saved as text.",
+            "The file holds only the path {}, like a symbolic link that was committed as a text file.",
             code(text)
         );
         file.object(
@@ -63,7 +63,7 @@ pub(super) fn object_to_saving(file: &mut FileReader<'_>) {
     }
     let is_utf16 = matches!(file.source.encoding, Encoding::Utf16Le | Encoding::Utf16Be);
     if is_utf16 && file.host.is_tested() {
-        let garbles = Response::drops("make[s] no sense of it");
+        let garbles = Response::drops("read[s] it as garbled text");
         file.object(
             Ground::IgnoredFile,
             file.top(),

@@ -92,7 +92,7 @@ pub(crate) fn follow<'a>(
             Ok(Content::Binary) if is_code => {
                 gaps.push(text_file::gap(
                     &file.path,
-                    "it runs unattended, and is not text",
+                    "it runs without a prompt, but is a binary file",
                 ));
                 binaries.push(file.path);
                 continue;

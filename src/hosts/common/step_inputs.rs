@@ -211,7 +211,7 @@ pub(in crate::hosts) fn document(
         } else {
             let (span, loses) = (
                 Span::point(input.span.start),
-                Response::skips("get[s] none of it"),
+                Response::skips("receive[s] none of these settings"),
             );
             file.object(Ground::Json, span, "This input is not valid JSON.", loses)
                 .help("Check the commas, quotes and brackets in it.")

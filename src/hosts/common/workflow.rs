@@ -16,7 +16,7 @@ pub(in crate::hosts) const fn file(
     counts_if: fn(&Source) -> bool,
 ) -> HostFile {
     HostFile::new(path, Kind::Workflow, Syntax::Yaml, read)
-        .if_unparsed(Response::drops("get[s] no run from the workflow"))
+        .if_unparsed(Response::drops("never run[s] in this workflow"))
         // A compiled workflow is reviewed in its source.
         .except(|name| name.contains(".lock."))
         .counting_if(counts_if)

@@ -32,7 +32,9 @@ pub(super) const FILE: HostFile = HostFile::new(
     read,
 )
 .counting_if(|source| DELIMITERS.find(&source.text).is_some())
-.if_unparsed(Response::drops("get[s] no workflow compiled from it"))
+.if_unparsed(Response::drops(
+    "cannot run it, because it does not compile",
+))
 .unconfirmed();
 
 pub(super) const SETUP_STEPS: HostFile = HostFile::new(

@@ -58,10 +58,10 @@ fn twin(event: &str) -> Option<&'static str> {
 fn refuses(event: &str, handler: &Node) -> Option<&'static str> {
     match handler.text("type")? {
         "prompt" if !event.eq_ignore_ascii_case("sessionStart") => {
-            Some("A `prompt` handler counts only under `sessionStart`.")
+            Some("A `prompt` handler works only under `sessionStart`.")
         }
         "http" if lists(GUARDS, event) && handler.text("url")?.starts_with("http:") => {
-            Some("The address of this guard is not encrypted.")
+            Some("This hook decides whether a tool may run, but its `url` is not `https`.")
         }
         _ => None,
     }

@@ -72,7 +72,7 @@ pub(super) const PROFILE: Profile = Profile {
         markup: 94,
         longest_description: usize::MAX,
         lists_paths: false,
-        past_it: "the last of them reach the model by name alone",
+        past_it: "the model sees the last of them without their descriptions",
     }),
     endings: &[(".agent.md", Kind::Agent)],
     reader: &Copilot,

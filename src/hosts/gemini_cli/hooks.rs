@@ -51,7 +51,7 @@ pub(super) fn read(file: &mut FileReader<'_>, events: &Node) {
                 Ground::Hook,
                 limit.span(),
                 what,
-                Response::skips("stop[s] the hook first"),
+                Response::skips("stop[s] the hook before it finishes"),
             )
             .about("timeout")
             .help("Multiply it by 1000.")

@@ -23,9 +23,9 @@ pub(super) const WORKFLOW: HostFile = workflow::file(
 
 const INPUTS: &[Key] = &[
     Key::when("on", BeStartedByAnyone, is_open)
-        .because("anyone can cause one of its events, and no `if` keeps strangers out"),
+        .because("anyone can cause one of its events, and no `if` limits who can trigger it"),
     Key::allows("on", BeStartedOn)
-        .because("it is among the events, and no `if` keeps strangers out")
+        .because("it is among the workflow's events, and no `if` limits who can trigger it")
         .under(is_open),
     Key::allows("extensions", RunPackages).items_by(|inputs| entries(inputs, "extensions")),
     Key::allows("gemini_cli_version", RunOtherBuild)

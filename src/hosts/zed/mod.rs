@@ -93,7 +93,7 @@ fn settings(file: &mut FileReader<'_>) {
         .iter()
         .find(|field| field.key == "lsp" || field.key.starts_with("agent"))
     {
-        file.leave_unread(&format!("no rule covers {}", code(&other.key)));
+        file.leave_unread(&format!("skillwire has no check for {}", code(&other.key)));
     }
 }
 

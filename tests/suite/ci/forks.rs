@@ -234,7 +234,7 @@ fn a_head_that_has_moved_on_or_is_closed_is_left_alone() {
     let hub = from_fork(open(breaks));
     let earlier = hub.after_run(RUN);
     hub.push();
-    assert_idle(&hub, &earlier, "left to a later run");
+    assert_idle(&hub, &earlier, "a later run will review");
     hub.state().end(Ending::Merged);
     assert_idle(
         &hub,

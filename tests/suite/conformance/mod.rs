@@ -212,7 +212,7 @@ fn a_host_that_was_not_run_is_marked_and_is_no_ground_for_an_error() {
     let finding = repo.check(&[]).only("skill/missing-description");
     assert_eq!(finding["level"], "warning");
     assert!(
-        text(&finding["message"]).contains("`openclaw` (not run) drops"),
+        text(&finding["message"]).contains("`openclaw` (untested) drops"),
         "{finding}"
     );
 }

@@ -320,7 +320,7 @@ fn moving_to_another_manifest_beside_the_old_one_neither_adds_nor_fixes_a_flaw()
     assert_eq!(run.findings("fixed").len(), 0);
     let help = run.findings("new")[0]["help"].clone();
     assert!(
-        text(&help).starts_with("Change `==1` here to take `2`"),
+        text(&help).starts_with("Change `==1` here to allow `2`"),
         "{help}"
     );
 }

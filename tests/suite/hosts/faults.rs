@@ -46,7 +46,10 @@ fn one_slip_in_a_file_of_rules_costs_the_prohibitions_of_every_file() {
     )];
     let run = after(&base, &[(".codex/rules/b.rules", "prefix_rule(\n")]);
     let message = run.only("plugin/invalid-rules")["message"].clone();
-    assert!(text(&message).contains("no rule of any file"), "{message}");
+    assert!(
+        text(&message).contains("ignores every rules file"),
+        "{message}"
+    );
     assert_eq!(run.code, 1);
 }
 

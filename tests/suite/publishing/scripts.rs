@@ -260,7 +260,7 @@ fn a_hook_that_fetches_any_release_is_a_note() {
 /// Without those about what a script reaches.
 fn gaps_of_syntax(run: &Run) -> Vec<serde_json::Value> {
     let mut gaps = run.list("gaps");
-    gaps.retain(|it| !text(&it["reason"]).contains("may reach more"));
+    gaps.retain(|it| !text(&it["reason"]).contains("may use hosts"));
     gaps
 }
 

@@ -237,7 +237,7 @@ fn a_changed_script_that_cannot_be_read_is_a_gap() {
             let gaps = repo.check_change().list("gaps");
             gaps.iter().any(|gap| {
                 gap["path"] == path
-                    && text(&gap["reason"]).contains("may reach more")
+                    && text(&gap["reason"]).contains("may use hosts")
                     && text(&gap["reason"]).contains(cause)
             })
         };

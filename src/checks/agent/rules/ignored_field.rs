@@ -38,7 +38,7 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
             context,
             fault.about(&field.key).with([Effect::doubt(
                 &[ClaudeCode],
-                "read[s] it only in a project's or a user's",
+                "read[s] it only in a project's or a user's agent",
             )
             .certainly(Lost::Part)]),
         );

@@ -19,9 +19,7 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
     for mut fault in faults.others.into_iter().chain(faults.unquoted_colons) {
         if fault.effects.is_empty() {
             let does = match agent.frontmatter.error {
-                Some(_) => {
-                    "load[s] it after a repair of its own, which may not read as it was meant"
-                }
+                Some(_) => "load[s] it after repairing the YAML, which may change its meaning",
                 None => "repair[s] it, though other programs may not",
             };
             fault

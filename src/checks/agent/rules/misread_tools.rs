@@ -85,13 +85,13 @@ impl<'a> List<'a> {
         let (count, violation) = self.violation(
             is_a_slip,
             "which is no tool's name",
-            "Write each name in its own case, as in `Read, Bash`, with commas between them.",
+            "Write each name with its exact capitals, as in `Read, Bash`, with commas between them.",
         )?;
         let effect = if self.denies() {
             Effect::loss(
                 Lost::Part,
                 &[ClaudeCode],
-                "let[s] the agent use what was meant to go",
+                "let[s] the agent use the tools that were meant to be denied",
             )
         } else if count == self.entries.len() {
             Effect::loss(
@@ -116,7 +116,7 @@ impl<'a> List<'a> {
         };
         let (_, violation) = self.violation(
             has_a_pattern,
-            "but a pattern counts for nothing there",
+            "but patterns are ignored there",
             "Name the tool alone, and limit it with `permissions` in the settings or with a `PreToolUse` hook.",
         )?;
         let does = if self.denies() {

@@ -23,7 +23,7 @@ fn check(unit: &Unit, _: &Context<'_>, report: &mut Reporter) {
                 .at(source, secret.span, message)
                 .level(if secret.kind == GOOGLE_API_KEY { Level::Warning } else { Level::Error })
                 .subject(subject(source.slice(secret.value)))
-                .help("Revoke it, since git's history keeps it. Read its successor from an environment variable.")
+                .help("Revoke it, since git's history keeps it. Read the new one from an environment variable.")
                 .data("kind", secret.kind.split_once(' ').map(|(_, kind)| kind));
         }
     }

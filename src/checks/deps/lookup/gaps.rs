@@ -59,7 +59,7 @@ pub(super) fn of(
         add(
             "unresolved-version",
             format!(
-                "No one version is fixed for {}, so no advisory can be matched.",
+                "Neither a pin nor a lock file gives an exact version of {}, so no advisory can be matched.",
                 names(&unresolved)
             ),
             &audit,
@@ -85,7 +85,7 @@ pub(super) fn of(
     if !asked.is_empty() && !project.locked && !lists_indirect {
         add(
             "transitive-unknown",
-            "With no lock file, what these dependencies need in turn is not audited.".to_owned(),
+            "With no lock file, transitive dependencies are not audited.".to_owned(),
             &lock,
         );
     }
@@ -100,7 +100,7 @@ pub(super) fn of(
                 "the advisory database has no record for {}",
                 project.ecosystem().name()
             ),
-            None => "that takes `--online` or `--advisory-db`".to_owned(),
+            None => "that needs `--online` or `--advisory-db`".to_owned(),
         };
         add(
             "advisories-not-checked",

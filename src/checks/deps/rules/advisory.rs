@@ -62,7 +62,10 @@ fn check(project: &Project, context: &Context<'_>, report: &mut Reporter) {
             };
             let advice = match &advisory.fixed {
                 Some(fixed) => advice(&subject, fixed),
-                None => "No version is known to fix it, so replace it or what needs it".to_owned(),
+                None => {
+                    "No version is known to fix it, so replace it or the package that depends on it"
+                        .to_owned()
+                }
             };
             subject
                 .report_advisory(
@@ -90,7 +93,7 @@ fn advice(subject: &Subject<'_>, fixed: &str) -> String {
         .filter(|declared| !declared.allows(fixed) && !subject.commands().rewrites_range())
     {
         Some(declared) => format!(
-            "Change {} here to take {}, which fixes it, then install it",
+            "Change {} here to allow {}, which fixes it, then install it",
             code(&declared.range),
             code(fixed)
         ),

@@ -23,7 +23,7 @@ fn check(project: &Project, context: &Context<'_>, report: &mut Reporter) {
     {
         subject
             .report(report, DENIED)
-            .advise("Do without it", subject.commands().remove());
+            .advise("Remove or replace it", subject.commands().remove());
     }
     forced_versions(project, context, report);
 }
@@ -64,7 +64,7 @@ fn forced_versions(project: &Project, context: &Context<'_>, report: &mut Report
             };
             subject
                 .report(report, DENIED)
-                .advise("Do without it", subject.commands().remove());
+                .advise("Remove or replace it", subject.commands().remove());
         }
     }
 }

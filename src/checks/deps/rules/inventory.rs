@@ -156,7 +156,7 @@ fn inventory(project: &Project, facts: &DependencyFacts) -> Inventory {
                     }
                     Some(fixed) => format!("Move to {fixed} or later."),
                     None => {
-                        "No version is known to fix it. Replace it, or what needs it.".to_owned()
+                        "No version is known to fix it. Replace it, or the package that depends on it.".to_owned()
                     }
                 },
                 command: subject::remedy(&About::dependency(project, dependency), advisory),

@@ -51,7 +51,7 @@ fn check(project: &Project, _: &Context<'_>, report: &mut Reporter) {
                 &manifest.source,
                 requirement.span,
                 format!(
-                    "{fault}. A frozen install fails, and any other gets a version that nobody reviewed."
+                    "{fault}. A frozen install fails, and any other install gets a version that nobody reviewed."
                 ),
             )
             .subject(&requirement.alias)

@@ -18,7 +18,7 @@ fn check(project: &Project, _: &Context<'_>, report: &mut Reporter) {
             code(&range.requirement.range),
         );
         let effect = if project.locked {
-            "only the lock keeps its version"
+            "only the lock file fixes its version"
         } else {
             "two installs can differ"
         };

@@ -80,7 +80,7 @@ fn check(project: &Project, context: &Context<'_>, report: &mut Reporter) {
             .data("class", class.name())
             .data("imported", is_imported)
             .advise(
-                "Have its owner accept it under `[deps]`, or see what needs it",
+                "Have a maintainer allow it under `[deps]` in `skillwire.toml`, or see what needs it",
                 subject.commands().explain(),
             );
     }

@@ -73,7 +73,7 @@ impl<'a> Subject<'a> {
         let through = match &chain[..] {
             _ if let Some(forced) = project.forced_by(dependency) => {
                 format!(
-                    " This overrides {} with it.",
+                    " An override installs it in place of {}.",
                     code(&forced.replacement.alias)
                 )
             }

@@ -45,7 +45,7 @@ fn check(project: &Project, context: &Context<'_>, report: &mut Reporter) {
             ),
             (_, _, Some((.., instead))) => subject.report(
                 report,
-                &format!("is in maintenance mode. Its place is taken by {instead}."),
+                &format!("is in maintenance mode. Use {instead} instead."),
             ),
             (_, Some(""), _) => subject.report(report, "is deprecated."),
             (_, Some(reason), _) => {

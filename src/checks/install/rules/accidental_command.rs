@@ -61,7 +61,7 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
                 "although its backtick is never closed in this block",
             )
         } else if is_placeholder(command) {
-            ("placeholder", "although it only stands for a command")
+            ("placeholder", "although it is only a placeholder")
         } else if matches!(language, Some("markdown" | "md" | "yaml"))
             && (!is_approved || pages.teaches_authoring())
         {

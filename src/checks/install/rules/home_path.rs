@@ -224,7 +224,7 @@ fn tell(
     let help = match &right {
         Some(right) => format!("Write {}.", code(right)),
         None => {
-            "Write the path from the skill, the plugin or the project, or take it from a variable."
+            "Write the path relative to the skill, the plugin or the project, or take it from a variable."
                 .to_owned()
         }
     };
@@ -233,7 +233,7 @@ fn tell(
             source,
             span,
             format!(
-                "{} lies in one person's home, so it is missing on every other machine.",
+                "{} lies in one person's home directory, so it is missing on every other machine.",
                 code(written)
             ),
         )

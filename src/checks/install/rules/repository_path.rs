@@ -189,7 +189,10 @@ fn tell(pages: &Pages<'_>, page: &Search<'_>, target: &str, spans: &[Span], repo
     let fix = own_script::fix_to(&right).only_if(!own_script::is_in_frontmatter(pages, written));
     let (help, fix) = match in_skill {
         Some(path) => (
-            format!("Write {}, from the skill's own folder.", code(&right)),
+            format!(
+                "Write {}, relative to the skill's own folder.",
+                code(&right)
+            ),
             spans
                 .iter()
                 .fold(fix, |fix, &span| fix.and(span, &right))

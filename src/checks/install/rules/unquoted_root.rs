@@ -43,7 +43,8 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
             let split = words.iter().filter(|it| it.splits(PLUGIN_ROOT));
             (
                 split.map(|it| it.span).collect(),
-                "`${CLAUDE_PLUGIN_ROOT}` has no quotes, so this hook fails for every user whose home has a space in its path.",
+                "`${CLAUDE_PLUGIN_ROOT}` has no quotes, so this hook fails for every user whose home directory \
+                 has a space in its path.",
             )
         };
         if spans.is_empty() && !splits_in_a_shell(&pipelines) {

@@ -32,7 +32,7 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
     let mut conflicting = FxHashSet::default();
     for defect in schema::conflicts(context.files, file) {
         let what = format!(
-            "With `strict: false` an entry may declare {} only for a plugin that has no `plugin.json`, and this one has.",
+            "With `strict: false` an entry may declare {} only for a plugin that has no `plugin.json`, but this plugin has one.",
             code(&defect.key)
         );
         conflicting.insert(defect.span);

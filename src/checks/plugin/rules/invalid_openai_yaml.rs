@@ -44,7 +44,7 @@ fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
                 .at(
                     file.source,
                     field.span(),
-                    format!("{} {what}, so `codex` does without it.", code(&field.key)),
+                    format!("{} {what}, so `codex` ignores it.", code(&field.key)),
                 )
                 .subject(&*field.key)
                 .loses(Codex, Lost::Part)

@@ -30,7 +30,7 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
             ),
             PathProblem::Outside => (
                 "leads out of the plugin",
-                "Keep the file inside the plugin, which is installed without its surroundings.",
+                "Keep the file inside the plugin, because an install copies only the plugin's directory.",
             ),
             PathProblem::Dots => (
                 "has `..` in it",

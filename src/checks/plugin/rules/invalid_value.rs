@@ -30,7 +30,7 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
         let (what, help) = match defect.problem {
             Problem::WrongValue { wanted } if defect.is_unknown_choice() => (
                 format!(
-                    "{} knows no {key} called {value}.",
+                    "{} does not know {value} as a value of {key}.",
                     ClaudeCode.with_version()
                 ),
                 format!("Write {}.", wanted.name()),
@@ -41,7 +41,7 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
             ),
             Problem::UnknownKey => (
                 format!(
-                    "{} knows no {key}, and takes no unknown key there.",
+                    "{} does not know the key {key}, and rejects unknown keys there.",
                     ClaudeCode.with_version()
                 ),
                 "Remove it.".to_owned(),

@@ -69,7 +69,7 @@ impl Reading {
         let path = &piece.source.path;
         let shortfall = self.shortfall.filter(|_| piece.is_script())?;
         let reason = format!(
-            "{} {shortfall}, so it may reach more than is reported",
+            "{} {shortfall}, so it may use hosts, secrets or files that are not reported",
             code(path)
         );
         Some(Gap::lasting("unparsed-script", reason).at(path))

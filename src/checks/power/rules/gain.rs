@@ -103,7 +103,7 @@ impl GrantComparison<'_> {
         match self.new.is_none() && self.inherited().is_some() {
             true => Gain {
                 location: self.absence(),
-                because: "the configuration above this one now decides".to_owned(),
+                because: "the configuration of a parent directory now applies".to_owned(),
                 ..gain
             },
             false => gain,

@@ -136,7 +136,7 @@ pub(super) fn tell_failing_open(comparison: &GrantComparison<'_>, report: &mut R
         let gain = Gain {
             location: hook.location.clone(),
             can: Can::new(words, AbilityKind::Guard, Risk::Medium, [&hook.event]),
-            because: "the guard no longer fails closed".to_owned(),
+            because: "a failure of the hook no longer blocks the action".to_owned(),
             subject: format!("{} open", hook.event),
         };
         comparison

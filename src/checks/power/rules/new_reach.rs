@@ -58,9 +58,9 @@ fn check(unit: Option<&Unit>, context: &Context<'_>, report: &mut Reporter) {
         told.data("hosts", hosts(&comparisons).names());
     }
     if gains.can_send_credentials {
-        told.help("This code has both credentials and the network. Check that they go only where they belong.");
+        told.help("This code has access to both credentials and the network. Check that it sends the credentials only where they belong.");
     } else if accesses().all(|it| it.kind == AccessKind::Host && it.target != "*") {
-        told.help("A host that needs no mention can be listed in `known-hosts` under `[powers]`.");
+        told.help("To stop findings about a network host that you trust, list it in `known-hosts` under `[powers]`.");
     }
 }
 

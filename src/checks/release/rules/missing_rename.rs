@@ -121,7 +121,11 @@ fn marketplace(both: &MarketplaceChange, change: &dyn Changes, report: &mut Repo
             let item = format!("{}: {}", quoted(name), quoted(successor));
             // A plugin that takes an old name back has to lose that name's entry, or the two form a cycle.
             let fix = match now.renames.get(successor) {
-                Some(back) => Some(Fix::safe("Turn the rename round", back.span(), &item)),
+                Some(back) => Some(Fix::safe(
+                    "Reverse the entry in `renames`",
+                    back.span(),
+                    &item,
+                )),
                 None => added(new, slice::from_ref(&item)),
             };
             report
@@ -165,7 +169,7 @@ fn marketplace(both: &MarketplaceChange, change: &dyn Changes, report: &mut Repo
             })
             .subject(removed.join(" "))
             .help(format!(
-                "Add {} to `renames`, with its successor's name for `null` if it has one.",
+                "Add {} to `renames`, with its successor's name in place of `null` if it has one.",
                 code(&items[0])
             ))
             .data("plugins", removed)

@@ -58,7 +58,7 @@ fn check(run: &RunContext<'_>, report: &mut Reporter) {
             continue;
         };
         let message = format!(
-            "{} has no link in {}, which had one to every skill of {}, so a host that looks there does not find it.",
+            "{} has no link in {}, which had a link to every skill of {}, so a host that looks there does not find it.",
             code(name),
             list(lacking.iter().map(|it| code(it))),
             code(model.path())

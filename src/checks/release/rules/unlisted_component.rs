@@ -197,7 +197,7 @@ impl Listing<'_> {
             false => "Those who install the plugin do not get it",
         };
         let message = format!(
-            "{} is not in {} of {}, which lists those beside it. {outcome}.",
+            "{} is not in {} of {}, which lists the others in its folder. {outcome}.",
             code(name),
             code(key),
             code(&self.file.path)

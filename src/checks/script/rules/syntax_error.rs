@@ -69,10 +69,10 @@ fn check(unit: Option<&Unit>, context: &Context<'_>, report: &mut Reporter) {
             .subject(name)
             .help(match faults::checker(source) {
                 Some(checker) => format!(
-                    "Mend it. {} shows the interpreter's own message.",
+                    "Fix it. {} shows the interpreter's own message.",
                     code(checker)
                 ),
-                None => "Mend it.".to_owned(),
+                None => "Fix it.".to_owned(),
             });
     }
 }

@@ -19,7 +19,7 @@ const MOST_CHARS: usize = 64;
 
 const IN_VS_CODE: Effect = Effect::doubt(
     &[Copilot],
-    "may skip the skill in VS Code (not run), and validators of the Agent Skills format reject it",
+    "may skip the skill in VS Code (untested), and validators of the Agent Skills format reject it",
 );
 const RENAMED: Effect = Effect::aside(&[GeminiCli], "change[s] the name");
 
@@ -45,7 +45,7 @@ fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
     let what = match flaw(&field.value, audience) {
         _ if skill.placement.is_sub_document && !is_refused => return,
         Some(what) => what,
-        None if is_refused => "Not every host reads this `name` as text that it takes.".to_owned(),
+        None if is_refused => "Not every host reads this `name` as valid text.".to_owned(),
         None => return,
     };
     if verdicts.of(Copilot).first(&Flaw::InvalidName).is_none() {

@@ -17,7 +17,7 @@ const EFFECTS: &[Effect] = &[
     Effect::doubt(&[ClaudeCode], "call[s] the skill by its directory"),
     Effect::doubt(
         &[Copilot],
-        "call[s] it by `name`, though in VS Code (not run) by its directory",
+        "call[s] it by `name`, though in VS Code (untested) by its directory",
     ),
 ];
 

@@ -38,20 +38,20 @@ fn check(skill: &Skill, context: &Context<'_>, report: &mut Reporter) {
     let dir = code(skill.dir());
     let (what, help) = match why {
         Miss::Depth(_) => (
-            format!("{dir} lies too far below its directory of skills."),
+            format!("{dir} is nested too deep in its skills directory."),
             "Move it up, so that it is directly in that directory. A plugin may also list it in `skills`.",
         ),
         Miss::DotDirectory => (
-            format!("A directory of {dir} starts with a dot."),
+            format!("A directory in the path {dir} starts with a dot."),
             "Rename the directory.",
         ),
         Miss::ReservedDirectory => (
-            format!("A directory of {dir} has a name that is kept for something else."),
+            format!("A directory in the path {dir} has a reserved name."),
             "Rename the directory.",
         ),
         Miss::LinkedDirectory => (
-            format!("Only a link leads from a directory of skills to {dir}."),
-            "Move the skill there, and link the other way.",
+            format!("The skills directory has only a symbolic link to {dir}."),
+            "Move the skill into the skills directory, and put the link in its old place.",
         ),
         Miss::LinkedFile => (
             "`SKILL.md` is a link to a file.".to_owned(),

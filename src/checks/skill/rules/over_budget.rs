@@ -103,7 +103,7 @@ fn tell(skill: &Skill, host: Host, list: &SkillList, report: &mut Reporter) {
         .meant("description")
         .map_or(skill.frontmatter.top(&skill.entry), |field| field.key_span);
     let message = format!(
-        "The list of these {} is longer than the {} characters that {} has for it, so {}.",
+        "The list of these {} is longer than the {} characters that {} allows for it, so {}.",
         count(list.skills.len() + list.rest.len(), "skill"),
         list.budget.size,
         code(host.name()),
@@ -112,7 +112,7 @@ fn tell(skill: &Skill, host: Host, list: &SkillList, report: &mut Reporter) {
     report
         .at(&skill.entry, span, message)
         .subject(host.name())
-        .help("Shorten the longest descriptions, or split the skills up. Each user's own skills share the same room.")
+        .help("Shorten the longest descriptions, or split the skills up. Each user's own skills count towards the same limit.")
         .data("hosts", vec![host.name()])
         .data("budget", list.budget.size);
 }
