@@ -28,7 +28,7 @@ pub(super) struct Args {
     #[arg(long, env = "SKILLWIRE_SCOPE", value_enum, default_value_t)]
     scope: Extent,
 
-    /// Whose configuration judges the change
+    /// Which side's skillwire.toml is used to check the change
     #[arg(
         long,
         env = "SKILLWIRE_CONFIG_FROM",
@@ -62,7 +62,7 @@ pub(super) struct Args {
     #[arg(long, env = "SKILLWIRE_NO_UPLOAD_SARIF")]
     no_upload_sarif: bool,
 
-    /// Give each request and fetch at most this long; below 30, pauses shrink in proportion
+    /// The time limit for each request and fetch; below 30 seconds, the pauses between tries shrink in proportion
     #[arg(long, env = "SKILLWIRE_REQUEST_TIMEOUT", value_name = "SECONDS")]
     #[arg(value_parser = clap::value_parser!(u64).range(1..))]
     request_timeout: Option<u64>,

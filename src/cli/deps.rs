@@ -56,8 +56,8 @@ pub(super) struct Services {
     #[arg(long, env = "SKILLWIRE_DEPS_DEV_URL", value_name = "URL", default_value = "https://api.deps.dev", value_parser = base_url)]
     deps_dev_url: String,
 
-    /// How long to wait for either of the two, on each of three tries. Without it OSV gets 60, and deps.dev
-    /// [default: 20]
+    /// How long to wait for OSV or deps.dev, on each of three tries. If it is not given, OSV gets 60 seconds
+    /// and only deps.dev gets the default [default: 20]
     #[arg(long, env = "SKILLWIRE_LOOKUP_TIMEOUT", value_name = "SECONDS")]
     #[arg(value_parser = clap::value_parser!(u64).range(1..3600))]
     lookup_timeout: Option<u64>,

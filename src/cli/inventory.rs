@@ -18,14 +18,14 @@ use crate::text::{json, phrase};
 const EXAMPLES: &str = "\
 Examples:
   skillwire inventory                                      What agents can do in the working tree
-  skillwire inventory --host claude-code --all plugins/    One host and one directory, with nothing folded
+  skillwire inventory --host claude-code --all plugins/    One host and one directory, with nothing shortened
   skillwire inventory --head origin/main --format json     A commit, for a program";
 
-/// Show what each host loads, what it drops, and what each unit may do
+/// Show what each coding agent loads, what it drops, and what each skill, agent or plugin may do
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
-    /// List only the units at or below these paths [default: the current directory]
+    /// List only what is at or below these paths [default: the current directory]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
 
@@ -33,11 +33,11 @@ pub(super) struct Args {
     #[arg(long, env = "SKILLWIRE_HEAD", value_name = "REV")]
     head: Option<String>,
 
-    /// List only this host, named as in `hosts` of skillwire.toml. May be repeated
+    /// List only this host (a coding agent), named as in `hosts` of skillwire.toml. May be repeated
     #[arg(long, env = "SKILLWIRE_HOST", value_name = "HOST", value_delimiter = ',', value_parser = host)]
     host: Vec<Host>,
 
-    /// Fold nothing: give every unit its own line, and every list in full
+    /// Shorten nothing: give every item its own line, and every list in full
     #[arg(long, env = "SKILLWIRE_ALL")]
     all: bool,
 }

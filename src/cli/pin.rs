@@ -17,7 +17,7 @@ Examples:
 Exit codes:
   0 pinned, 1 stopped at a changed citation or a stale mention, 2 bad usage, 3 the source cannot be read";
 
-/// Write a skill's pin, or move it together with its citations
+/// Pin a skill to the source commit that it describes, or move the pin and its cited line numbers
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
@@ -25,7 +25,7 @@ pub(super) struct Args {
     #[arg(value_name = "SKILL")]
     skill: String,
 
-    /// The source of a new pin, or which of a stack's pins to move: owner/name or a URL
+    /// The source of a new pin, or which pin to move if the skill has several: owner/name or a URL
     #[arg(long, env = "SKILLWIRE_REPO", value_name = "REPO")]
     repo: Option<String>,
 

@@ -15,7 +15,7 @@ Examples:
   skillwire test skills/sdk --threshold 90 --format json
 
 Exit codes:
-  0 pass or pass-with-drift, 1 fail or a halt, 2 bad usage, 3 inconclusive or could not analyse";
+  0 pass or pass-with-drift, 1 fail or stopped before scoring, 2 bad usage, 3 inconclusive or could not analyse";
 
 /// Give one skill a verdict: its frontmatter, its pin, and how much of its source it covers
 #[derive(Debug, clap::Args)]
@@ -25,7 +25,7 @@ pub(super) struct Args {
     #[arg(value_name = "SKILL")]
     skill: String,
 
-    /// The least score that passes
+    /// The lowest score that passes
     #[arg(
         long,
         env = "SKILLWIRE_THRESHOLD",

@@ -11,19 +11,19 @@ use crate::model::error::Result;
 
 const EXAMPLES: &str = "\
 Examples:
-  skillwire tripwires                                 List every wire, with its defects
-  skillwire tripwires skills/deploy/SKILL.md          The wires that an edit of this file would cross
-  skillwire tripwires --online --format json src/     With the policy endpoint's wires, for a program";
+  skillwire tripwires                                 List every tripwire, with its defects
+  skillwire tripwires skills/deploy/SKILL.md          The tripwires that an edit of this file would cross
+  skillwire tripwires --online --format json src/     With the policy endpoint's tripwires, for a program";
 
-/// Show the governed boundaries that span some paths
+/// List the tripwires (policies on changes to paths) that cover some paths
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
-    /// Files or directories, which need not exist yet [default: list every wire]
+    /// Files or directories, which need not exist yet [default: list every tripwire]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
 
-    /// Read the wires of this revision, which a pull request against it is held to
+    /// Read the tripwires of this revision, which are those that apply to a pull request against it
     #[arg(long, env = "SKILLWIRE_BASE", value_name = "REV")]
     base: Option<String>,
 
@@ -31,7 +31,7 @@ pub(super) struct Args {
     #[arg(long, env = "SKILLWIRE_ONLINE")]
     online: bool,
 
-    /// Ask no endpoint; wins over --online
+    /// Do not ask the policy endpoint; overrides --online
     #[arg(long, env = "SKILLWIRE_OFFLINE")]
     offline: bool,
 

@@ -12,7 +12,7 @@ use crate::model::finding::Level;
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 #[schemars(rename = "PowerSettings")]
 pub(crate) struct Settings {
-    /// The least risk at which a gain is an error. By default none is. A level in `[rules]` comes first.
+    /// The lowest risk at which a new power is an error. By default none is. A level in `[rules]` comes first.
     pub(crate) block_from: Option<Risk>,
     /// Hosts that code may come to contact without a mention. `*.github.com` stands for all hosts below that one.
     pub(crate) known_hosts: Vec<KnownHost>,

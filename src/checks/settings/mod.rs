@@ -30,14 +30,14 @@ pub(crate) struct Config {
     pub(crate) exclude: Patterns,
     /// The hosts that the skills are meant for. By default they are inferred from where the files live.
     pub(crate) hosts: Option<Vec<Host>>,
-    /// People (`login`) and teams (`org/team`) whose approval accepts a power, a weaker gate or a new suppression
-    /// of a protected finding, and settles a tripwire that has no approvers of its own.
+    /// People (`login`) and teams (`org/team`) whose approval accepts a new power, a weaker check, a new suppression
+    /// of a protected finding, or a change under a tripwire that has no approvers of its own.
     pub(crate) approvers: Vec<String>,
     /// A level, or `off`, for a rule id or a pattern such as `script/*`.
     pub(crate) rules: RuleLevels,
     /// Findings that are known and accepted.
     pub(crate) ignore: Vec<Ignore>,
-    /// Which gains of power fail the check, and which hosts need no mention.
+    /// Which new powers fail the check, and which network hosts are never reported.
     pub(crate) power: power::Settings,
     /// Another name for `power`. A file may have both.
     powers: power::Settings,

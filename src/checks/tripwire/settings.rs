@@ -36,7 +36,7 @@ pub(crate) struct Tripwire {
     point: Option<String>,
     /// The formula of a `throttle`.
     backoff_formula: Option<String>,
-    /// People (`login`) and teams (`org/team`) who can settle a `require-approval` or `escalate` crossing.
+    /// People (`login`) and teams (`org/team`) who can approve a change under `require-approval` or `escalate`.
     approvers: Option<Vec<String>>,
 }
 
@@ -52,7 +52,7 @@ pub(crate) struct Policies {
     endpoint: Option<Spanned<String>>,
     /// The seconds to wait for the endpoint. The default is 2.
     timeout: Option<NonZeroU16>,
-    /// Approvers by a wire's IRI or name. A wire with none of its own has the top-level `approvers`.
+    /// Approvers by a tripwire's IRI or name. A tripwire with none of its own has the top-level `approvers`.
     approvers: BTreeMap<String, Vec<String>>,
 }
 
