@@ -6,7 +6,7 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from . import cases, generate, install, page, sandbox
+from . import cases, generate, install, page, recipes, sandbox
 from .install import HERE, Failure, Host
 from .recording import RECORDED, Recording, changes, record
 
@@ -31,6 +31,9 @@ def arguments() -> argparse.Namespace:
     fresh.add_argument("--seed", type=int, required=True)
     fresh.add_argument("--count", type=int, default=COUNT)
     fresh.add_argument("--into", type=Path, required=True, metavar="DIR", help="where to write generated.jsonl")
+    trying = commands.add_parser("recipes", help="try docs/agents.md on the pinned hosts; exit 1 if a step fails")
+    trying.add_argument("skillwire", type=Path, help="the binary to try")
+    trying.add_argument("--host", action="append", choices=recipes.LISTINGS, help="one host; may be repeated")
     paging = commands.add_parser("page", help="write docs/hosts.md from the recordings; needs no host")
     paging.add_argument("--check", action="store_true", help="write nothing, and exit 1 if the page is out of date")
     return parser.parse_args()
@@ -53,9 +56,15 @@ def compare(names: list[str], hosts: list[Host]) -> int:
     return int(bool(differences))
 
 
-def install_and_isolate(newest: bool) -> int:
+def wanted(given: argparse.Namespace) -> list[Host]:
+    if given.command == "recipes":
+        return [host for host in install.pinned() if host.name in (given.host or recipes.LISTINGS)]
+    return install.pinned()
+
+
+def install_and_isolate(pinned: list[Host], newest: bool) -> int:
     """Installing needs the network. The command then starts again without it."""
-    hosts = [install.newest(host) if newest else host for host in install.pinned()]
+    hosts = [install.newest(host) if newest else host for host in pinned]
     install.install(hosts)
     if subprocess.run(sandbox.without_network(["true"])).returncode != 0:
         raise Failure("cannot make a network namespace; install iproute2, and allow user namespaces or run as root")
@@ -72,8 +81,10 @@ def main() -> int:
     if given.command == "generate" and not 0 < given.count <= MOST:
         raise Failure(f"Codex stops looking after 2,000 directories; give a --count from 1 to {MOST}")
     if given.installed is None:
-        return install_and_isolate(newest=given.command == "compare" and given.newest)
-    hosts = [replace(host, version=version) for host, version in zip(install.pinned(), given.installed, strict=True)]
+        return install_and_isolate(wanted(given), newest=given.command == "compare" and given.newest)
+    hosts = [replace(host, version=version) for host, version in zip(wanted(given), given.installed, strict=True)]
+    if given.command == "recipes":
+        return recipes.try_all(given.skillwire.absolute(), hosts)
     if given.command == "generate":
         record("skills", generate.skills(given.seed, given.count), hosts).write(given.into / f"{GENERATED}.jsonl")
         return 0

@@ -22,14 +22,14 @@ class Model:
     paths: list[str] = field(default_factory=list)
 
 
-def events(calls: list[Json]) -> Iterator[Json]:
+def events(calls: list[Json], turn: int) -> Iterator[Json]:
     """A streamed reply of the Messages API."""
     usage = {"input_tokens": 1, "output_tokens": 1}
-    message = {"id": "msg_1", "type": "message", "role": "assistant", "model": "mock", "content": [], "usage": usage}
-    yield {"type": "message_start", "message": message}
+    message = {"type": "message", "role": "assistant", "model": "mock", "content": [], "usage": usage}
+    yield {"type": "message_start", "message": {"id": f"msg_{turn}", **message}}
     blocks: list[tuple[Json, Json]] = [
         (
-            {"type": "tool_use", "id": f"toolu_{index}", "name": call["name"], "input": {}},
+            {"type": "tool_use", "id": f"toolu_{turn}_{index}", "name": call["name"], "input": {}},
             {"type": "input_json_delta", "partial_json": json.dumps(call["input"])},
         )
         for index, call in enumerate(calls)
@@ -43,8 +43,9 @@ def events(calls: list[Json]) -> Iterator[Json]:
 
 
 @contextmanager
-def serve(calls: list[Json] | None = None, port: int = 0) -> Iterator[Model]:
-    waiting = list(calls or [])
+def serve(*turns: list[Json], port: int = 0) -> Iterator[Model]:
+    """Each of `turns` is the calls of one reply."""
+    waiting = list(turns)
 
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self) -> None:
@@ -54,10 +55,10 @@ def serve(calls: list[Json] | None = None, port: int = 0) -> Iterator[Model]:
             if self.path.split("?")[0] != "/v1/messages":
                 self.send_error(400)
                 return
-            is_first = bool(request.get("tools")) and PROMPT in json.dumps(request["messages"])
-            due = waiting.copy() if is_first else []
-            del waiting[: len(due)]
-            body = "".join(f"event: {event['type']}\ndata: {json.dumps(event)}\n\n" for event in events(due)).encode()
+            is_main = bool(request.get("tools")) and PROMPT in json.dumps(request["messages"])
+            due = waiting.pop(0) if is_main and waiting else []
+            reply = events(due, len(model.requests))
+            body = "".join(f"event: {event['type']}\ndata: {json.dumps(event)}\n\n" for event in reply).encode()
             self.send_response(200)
             self.send_header("Content-Type", "text/event-stream")
             self.send_header("Content-Length", str(len(body)))

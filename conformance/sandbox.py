@@ -58,9 +58,14 @@ class Sandbox:
     def project(self) -> Path:
         return self.top / "project"
 
+    @property
+    def programs(self) -> Path:
+        """Comes first on the host's PATH."""
+        return self.top / "bin"
+
     def environment(self, more: dict[str, str] | None = None) -> dict[str, str]:
         own = {"HOME": str(self.home), "TMPDIR": str(self.top / "tmp"), "LANG": "C.UTF-8"}
-        return {"PATH": f"{node_directory()}:/usr/bin:/bin", **own, **QUIET, **(more or {})}
+        return {"PATH": f"{self.programs}:{node_directory()}:/usr/bin:/bin", **own, **QUIET, **(more or {})}
 
     def run(self, *arguments: str, variables: dict[str, str] | None = None) -> str:
         """The host's standard output, which goes to a file because some hosts exit before a pipe is drained."""
@@ -84,7 +89,7 @@ def sandbox(host: Host) -> Iterator[Sandbox]:
         raise Failure("a host may run only in a network namespace of its own; start it with `python3 -m conformance`")
     with tempfile.TemporaryDirectory(prefix="conformance-", ignore_cleanup_errors=True) as top:
         box = Sandbox(host, Path(top).resolve())
-        for directory in (box.home, box.project, box.top / "tmp"):
+        for directory in (box.home, box.project, box.programs, box.top / "tmp"):
             directory.mkdir()
         subprocess.run(["git", "init", "--quiet"], cwd=box.project, env=box.environment(), check=True)
         yield box

@@ -3,6 +3,7 @@
 import html
 import json
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..install import Failure
@@ -27,7 +28,11 @@ class Session:
 
 
 def start(box: Sandbox, *arguments: str, calls: list[Json] | None = None) -> Session:
-    with serve(calls) as model:
+    return converse(box, arguments, [calls or []])
+
+
+def converse(box: Sandbox, arguments: Sequence[str], turns: list[list[Json]]) -> Session:
+    with serve(*turns) as model:
         variables = {
             "ANTHROPIC_BASE_URL": model.url,
             "ANTHROPIC_API_KEY": "dummy",
