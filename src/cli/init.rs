@@ -86,7 +86,7 @@ fn account(setup: &Setup) -> String {
     }
     if let Some(check) = setup.check {
         lines.push(format!(
-            "To block merges, require the check `{check}`. The one named `skillwire` is code scanning's."
+            "To block merges, require the check `{check}`. Code scanning adds a second check, `skillwire`, which you need not require."
         ));
     } else if setup.review.status == Status::Unchanged {
         lines.push(

@@ -13,19 +13,28 @@ pub(crate) fn gap(gap: &Gap) -> String {
     format!("{}{again}", sentence(&gap.reason))
 }
 
+/// What follows the gap's path: its reason, without the path a second time.
+pub(crate) fn gap_after_path(whole: &Gap) -> String {
+    let reason = gap(whole);
+    let path = whole.path.as_deref().map(code);
+    match path.and_then(|path| reason.strip_prefix(&path)) {
+        Some(rest) => rest.to_owned(),
+        None => format!(": {reason}"),
+    }
+}
+
 /// A gap on one line, for formats that have no room for its parts.
 pub(crate) fn whole_gap(whole: &Gap) -> String {
-    let place = whole
-        .path
-        .as_deref()
-        .map(|path| format!("{}: ", code(path)))
-        .unwrap_or_default();
+    let text = match &whole.path {
+        Some(path) => code(path) + &gap_after_path(whole),
+        None => gap(whole),
+    };
     let command = whole
         .command
         .as_deref()
         .map(|run| format!(" To check it: `{run}`"))
         .unwrap_or_default();
-    format!("Not checked: {place}{}{command}", gap(whole))
+    format!("Not checked: {text}{command}")
 }
 
 /// Where facts came from, and how old they are.

@@ -210,12 +210,11 @@ fn more(total: usize, shown: usize) -> Option<String> {
 
 fn gap(like: &LikeGaps) -> String {
     let gap = like.first;
-    let place = gap
-        .path
-        .as_deref()
-        .map(|path| format!("{path}: "))
-        .unwrap_or_default();
-    let mut lines = vec![log_text(&(place + &describe::gap(gap)))];
+    let text = match &gap.path {
+        Some(path) => path.clone() + &describe::gap_after_path(gap),
+        None => describe::gap(gap),
+    };
+    let mut lines = vec![log_text(&text)];
     if let Some(command) = &gap.command {
         lines.push(format!("To check it: {}", log_text(command)));
     }

@@ -57,9 +57,11 @@ pub(super) fn coverage(report: &Report) -> String {
     let mut kinds: Vec<_> = kinds.into_iter().collect();
     kinds.sort_by_key(|&(_, number)| std::cmp::Reverse(number));
     let units = list(kinds.iter().map(|&(kind, number)| match kind {
-        "settings" | "hooks" | "mcp" | "policy" | "config" => {
+        "settings" | "hooks" | "monitors" | "policy" | "config" => {
             count(number, &format!("{kind} file"))
         }
+        "mcp" | "lsp" => count(number, &format!("{} file", kind.to_uppercase())),
+        "skill-lock" => count(number, "skill lock file"),
         "instructions" => count(number, "instruction file"),
         _ => count(number, kind),
     }));

@@ -43,7 +43,8 @@ fn follow(page: &str) -> usize {
 }
 
 fn assert_prints(repo: &Repo, command: &str, shown: &str) {
-    let binaries = Path::new(env!("CARGO_BIN_EXE_skillwire")).parent().unwrap();
+    let skillwire = repo.skillwire();
+    let binaries = Path::new(skillwire.get_program()).parent().unwrap();
     let script = format!("PATH=\"$1:$PATH\"; exec 2>&1; {command}");
     let run = Run::of(
         repo.isolated("sh")

@@ -38,24 +38,29 @@ pub(crate) fn table(report: &Report, blob_url: Option<&str>) -> Section {
     for &finding in &gains {
         alike.entry(key(finding)).or_default().push(finding);
     }
+    // Claude Code goes without saying, unless another host stands beside it.
+    let names_hosts = gains.iter().any(|finding| {
+        finding.likeness.is_some() && hosts_of(finding) != Hosts::of(&[Host::ClaudeCode])
+    });
+    let row = |group: &[&Finding], named| row(group, named, names_hosts, blob_url);
     let mut rows = Vec::new();
     for finding in gains {
         let group = &alike[&key(finding)];
         if group.len() < SMALLEST_GROUP {
-            rows.push(row(&[finding], NAMED, blob_url));
+            rows.push(row(&[finding], NAMED));
         } else if !std::ptr::eq(group[0], finding) {
             continue;
         } else if Risk::of(finding) == Some(Risk::High) {
             let parts = group.chunks(NAMED_IF_HIGH);
-            rows.extend(parts.map(|part| row(part, NAMED_IF_HIGH, blob_url)));
+            rows.extend(parts.map(|part| row(part, NAMED_IF_HIGH)));
         } else {
-            rows.push(row(group, NAMED, blob_url));
+            rows.push(row(group, NAMED));
         }
     }
     Section::table("Powers", ["Unit", "Can now", "Where", "Risk"], rows)
 }
 
-fn row(group: &[&Finding], named: usize, blob_url: Option<&str>) -> [String; 4] {
+fn row(group: &[&Finding], named: usize, names_hosts: bool, blob_url: Option<&str>) -> [String; 4] {
     let places = group.iter().flat_map(|each| {
         let others = each
             .data
@@ -69,17 +74,17 @@ fn row(group: &[&Finding], named: usize, blob_url: Option<&str>) -> [String; 4] 
     });
     let places = places.map(|(path, line)| link::file(blob_url, path, Some(line)));
     [
-        short_list(group.iter().map(|each| holder(each)), named),
+        short_list(group.iter().map(|each| holder(each, names_hosts)), named),
         fact(group[0], "gained"),
         short_list(places, named.max(hosts_of(group[0]).iter().count())),
         fact(group[0], "risk"),
     ]
 }
 
-/// A project or a plugin gains in some hosts and not in others. Claude Code alone goes without saying.
-fn holder(finding: &Finding) -> String {
+/// A project or a plugin gains in some hosts and not in others.
+fn holder(finding: &Finding, names_hosts: bool) -> String {
     let hosts = hosts_of(finding);
-    match finding.likeness.is_some() && hosts != Hosts::of(&[Host::ClaudeCode]) {
+    match finding.likeness.is_some() && names_hosts {
         true => format!(
             "{} in {}",
             fact(finding, "holder"),

@@ -30,7 +30,7 @@ const FORKS: Spellings = [
 /// The paths that a workflow may have. A new one gets the first.
 type Spellings = [&'static str; 2];
 
-/// `repository` in `Cargo.toml`, the one place that holds the project's address. Empty until it has one.
+/// `repository` in `Cargo.toml`, which the release workflow writes. Empty before the first release.
 const ADDRESS: &str = env!("CARGO_PKG_REPOSITORY");
 
 pub(crate) struct Request<'a> {

@@ -214,8 +214,8 @@ fn gaps(report: &Report, context: &Context) -> Section {
             .as_deref()
             .map(|run| format!(" To check it: {}", code(run)));
         format!(
-            "{subject}: {}{}",
-            inline(&describe::gap(gap)),
+            "{subject}{}{}",
+            inline(&describe::gap_after_path(gap)),
             command.unwrap_or_default()
         )
     });

@@ -2,6 +2,7 @@
 
 mod digest;
 mod for_people;
+mod for_programs;
 mod json;
 pub(crate) mod sarif;
 

@@ -60,7 +60,7 @@ fn check(unit: Option<&Unit>, context: &Context<'_>, report: &mut Reporter) {
     if gains.can_send_credentials {
         told.help("This code has access to both credentials and the network. Check that it sends the credentials only where they belong.");
     } else if accesses().all(|it| it.kind == AccessKind::Host && it.target != "*") {
-        told.help("To stop findings about a network host that you trust, list it in `known-hosts` under `[powers]`.");
+        told.help("To stop findings about a network host that you trust, list it in `known-hosts` under `[power]`.");
     }
 }
 
