@@ -3,7 +3,7 @@
 
     pip install markdown-it-py pillow && examples/picture.py
 
-The pull request turns examples/demo-base, laid over examples/demo, into examples/demo. A test runs `ci` on it
+The pull request turns examples/demo-base into examples/demo. A test runs `ci` on it
 against the stand-in for GitHub, and this renders the Markdown that was posted. Needs Chromium on the PATH.
 """
 
@@ -39,15 +39,18 @@ def markdown(text: str) -> str:
     return str(MarkdownIt("commonmark").enable("table").render(text))
 
 
-def page(summary: str, path: str, line: int, code: str, body: str) -> str:
+def review_comment(path: str, line: int, code: str, body: str) -> str:
     def suggestion(block: re.Match[str]) -> str:
         lines = f'<div class="line removed">- {html.escape(code)}</div><div class="line added">+ {block[1].strip()}</div>'
         return f"<section><header>Suggested change</header>{lines}</section>"
 
     comment = re.sub(r'<pre><code class="language-suggestion">(.*?)</code></pre>', suggestion, markdown(body), flags=re.S)
+    return f"<section><header>Review comment on {html.escape(path)}, line {line}</header><article>{comment}</article></section>"
+
+
+def page(summary: str, comments: list[str]) -> str:
     return f"""<!doctype html><meta charset="utf-8"><style>{STYLE}</style>
-        <section><header>Summary comment</header><article>{markdown(summary)}</article></section>
-        <section><header>Review comment on {html.escape(path)}, line {line}</header><article>{comment}</article></section>"""
+        <section><header>Summary comment</header><article>{markdown(summary)}</article></section>{"".join(comments)}"""
 
 
 def screenshot(document: str, picture: Path) -> None:
@@ -66,9 +69,10 @@ def screenshot(document: str, picture: Path) -> None:
 
 
 def main() -> None:
-    subprocess.run(["cargo", "test", "--quiet", "--test", "suite", "readme::the_example"], cwd=ROOT, check=True)
+    subprocess.run(["cargo", "test", "--quiet", "--test", "suite", "readme::the_example_pull"], cwd=ROOT, check=True)
     review = json.loads(Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target"), "tmp", "review.json").read_text())
-    screenshot(page(review["summary"], **review["comment"]), ROOT / "docs" / "review.png")
+    comments = [review_comment(**comment) for comment in review["comments"]]
+    screenshot(page(review["summary"], comments), ROOT / "docs" / "review.png")
 
 
 if __name__ == "__main__":

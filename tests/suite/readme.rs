@@ -6,9 +6,18 @@ use std::path::Path;
 use serde_json::json;
 
 use crate::ci::hub::Hub;
-use crate::support::Repo;
+use crate::support::{Repo, Run};
 
 const README: &str = include_str!("../../README.md");
+
+/// What the README says that the example's review holds.
+const REVIEW: [&str; 5] = [
+    "| the project in Claude Code | run `git push *` without asking |",
+    "| the project in Codex | run commands outside the sandbox |",
+    "| `copy-editor` agent | use every tool",
+    "This change renames `scripts/fill.py`",
+    "This change renames the agent `style-checker`",
+];
 
 /// Copies a directory of `examples/` over `to`.
 fn lay(repo: &Repo, example: &str, to: &str) {
@@ -28,13 +37,6 @@ fn lay(repo: &Repo, example: &str, to: &str) {
     );
 }
 
-/// The example as it is before its pull request.
-fn lay_base(repo: &Repo) {
-    lay(repo, "demo", ".");
-    lay(repo, "demo-base", ".");
-    repo.remove("skills/pdf/scripts/fill_form.py");
-}
-
 #[test]
 fn each_command_that_the_readme_shows_runs() {
     let repo = Repo::new();
@@ -46,10 +48,7 @@ fn each_command_that_the_readme_shows_runs() {
         .split("```sh")
         .skip(1)
         .flat_map(|block| block.lines().take_while(|line| *line != "```"))
-        .filter_map(|line| {
-            line.strip_prefix("skillwire ")
-                .or(line.strip_prefix("cargo run -- "))
-        });
+        .filter_map(|line| line.strip_prefix("skillwire "));
     let mut codes = Vec::new();
     for command in commands {
         let run = repo.run(
@@ -66,16 +65,22 @@ fn each_command_that_the_readme_shows_runs() {
         );
         codes.push(run.code);
     }
-    // Only the first, which checks the example, has anything to find.
-    assert_eq!(codes, [1, 0, 0, 0, 0, 0]);
-    let found = repo.check(&["examples/demo"]).new_findings();
-    assert_eq!(
-        found,
-        [
-            "error skill/broken-reference examples/demo/skills/pdf/SKILL.md:9",
-            "note skill/unquoted-colon examples/demo/skills/release-notes/SKILL.md:3"
-        ]
-    );
+    // The configuration excludes the example, which has faults on purpose.
+    assert_eq!(codes, [0; 5]);
+}
+
+#[test]
+#[cfg(unix)]
+fn the_example_script_prints_what_the_readme_shows() {
+    let repo = Repo::without_git();
+    let mut script =
+        repo.isolated(Path::new(env!("CARGO_MANIFEST_DIR")).join("examples/review.sh"));
+    let run = Run::of(script.env("SKILLWIRE_BINARY", repo.skillwire().get_program()));
+    assert_eq!(run.code, 1, "{run:#?}");
+    for shown in REVIEW {
+        assert!(run.stdout.contains(shown), "{shown} in {}", run.stdout);
+    }
+    assert!(README.contains("\nexamples/review.sh "));
 }
 
 #[test]
@@ -97,37 +102,26 @@ fn the_table_of_hosts_is_the_generated_one() {
 #[test]
 fn the_example_pull_request_gets_the_review_in_the_picture() {
     let hub = Hub::new();
-    lay_base(&hub.repo);
+    lay(&hub.repo, "demo-base", ".");
     hub.repo.commit();
     hub.branch();
-    lay(hub.repo.remove("skills"), "demo", ".");
+    lay(hub.repo.remove("skills").remove(".claude"), "demo", ".");
     hub.push();
     hub.pull_request().run(&[]).exits(1);
 
     let state = hub.state();
     let summary = state.summary();
-    for shown in [
-        "Powers",
-        "`reviewer`",
-        "`release-notes`",
-        "This change renames `scripts/fill.py`",
-    ] {
-        assert!(summary.contains(shown), "{shown} in {summary}");
+    let drawn = ["stale/name", "```suggestion"].map(|words| {
+        let mut comments = state.inline.iter();
+        let comment = comments.find(|it| it.body.contains(words)).unwrap();
+        let (text, line) = (hub.repo.read(&comment.path), comment.line.unwrap());
+        let code = text.lines().nth(line - 1).unwrap();
+        json!({"path": comment.path, "line": line, "code": code, "body": comment.body})
+    });
+    let review = json!({"summary": summary, "comments": drawn});
+    for shown in REVIEW {
+        assert!(review.to_string().contains(shown), "{shown} in {review:#}");
     }
-    let suggestion = state
-        .inline
-        .iter()
-        .find(|comment| comment.body.contains("```suggestion"))
-        .unwrap();
-    let line = hub
-        .repo
-        .read(&suggestion.path)
-        .lines()
-        .nth(suggestion.line.unwrap() - 1)
-        .unwrap()
-        .to_owned();
-    let comment = json!({"path": suggestion.path, "line": suggestion.line, "code": line, "body": suggestion.body});
-    let review = json!({"summary": summary, "comment": comment});
     fs::write(
         Path::new(env!("CARGO_TARGET_TMPDIR")).join("review.json"),
         review.to_string(),
