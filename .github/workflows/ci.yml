@@ -30,6 +30,27 @@ jobs:
       # The corpus is other people's work, and is not published with the project.
       - run: .ci/run --no-corpus
 
+  tests:
+    name: Tests on ${{ matrix.runner }}
+    runs-on: ${{ matrix.runner }}
+    timeout-minutes: 60
+    permissions:
+      contents: read
+    strategy:
+      fail-fast: false
+      matrix:
+        # `checks` runs them on Linux.
+        runner: [macos-15, windows-2025]
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          persist-credentials: false
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
+      - run: cargo test --locked --no-fail-fast
+
   action:
     name: The Action on its own repository
     runs-on: ubuntu-24.04

@@ -120,6 +120,7 @@ fn a_fix_that_would_add_a_finding_is_left_and_the_others_go_ahead() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_fix_keeps_the_encoding_the_mode_and_the_link() {
     use std::os::unix::fs::PermissionsExt;
     let utf16 = |text: &str| {

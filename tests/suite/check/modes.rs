@@ -1,5 +1,5 @@
 use super::{COLON, PDF};
-use crate::support::{Repo, Run, skill};
+use crate::support::{Repo, Run, platform, skill};
 
 const FOUND: [&str; 1] = ["error skill/unquoted-colon skills/pdf/SKILL.md:3"];
 
@@ -94,7 +94,6 @@ fn staged_works_before_the_first_commit() {
 
 #[test]
 fn staged_in_a_hook_sees_what_commit_all_is_about_to_commit() {
-    use std::os::unix::fs::PermissionsExt;
     let repo = sound();
     repo.write(
         ".git/hooks/pre-commit",
@@ -103,11 +102,7 @@ fn staged_in_a_hook_sees_what_commit_all_is_about_to_commit() {
             env!("CARGO_BIN_EXE_skillwire")
         ),
     );
-    std::fs::set_permissions(
-        repo.root().join(".git/hooks/pre-commit"),
-        std::fs::Permissions::from_mode(0o755),
-    )
-    .unwrap();
+    platform::set_mode(repo.root().join(".git/hooks/pre-commit"), 0o755);
     let commit = Run::of(
         repo.write(PDF, COLON)
             .isolated("git")

@@ -1,8 +1,5 @@
 //! Files and paths as people really save them.
 
-use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
-
 use super::{PDF, scan};
 use crate::support::{Repo, skill, text};
 
@@ -105,8 +102,12 @@ fn a_hooks_script_is_found_behind_an_escaped_space() {
     assert!(text(&run.only("plugin/broken-reference")["message"]).contains("my scripts/a.sh"));
 }
 
+/// The other systems refuse such a name.
 #[test]
+#[cfg(target_os = "linux")]
 fn files_whose_names_differ_only_in_a_latin1_letter_are_both_read() {
+    use std::ffi::OsStr;
+    use std::os::unix::ffi::OsStrExt;
     let repo = Repo::new();
     repo.write(PDF, skill("pdf", ""));
     for name in [b"skills/pdf/r\xE8.md", b"skills/pdf/r\xE9.md"] {

@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::support::git_server::serve;
+use crate::support::platform;
 use crate::support::server::{Request, Response, Server};
 use crate::support::tls::Authority;
 
@@ -262,9 +263,8 @@ fn on_an_enterprise_server_owner_and_name_mean_that_server() {
 
 /// A program in git's place notes what each fetch would send, so that none is made.
 #[test]
+#[cfg(unix)]
 fn from_an_enterprise_server_no_source_token_goes_to_github_com() {
-    use std::os::unix::fs::PermissionsExt;
-
     let pinned = Pinned::new("[SRC:src/api.py:L1]");
     let (git, log) = (
         pinned.repo.outside("bin/git"),
@@ -274,7 +274,7 @@ fn from_an_enterprise_server_no_source_token_goes_to_github_com() {
         "#!/bin/sh\necho \"$* $GIT_CONFIG_PARAMETERS\" >{log:?}\necho 'fatal: not allowed' >&2\nexit 128\n"
     );
     pinned.repo.write("../bin/git", script);
-    std::fs::set_permissions(&git, std::fs::Permissions::from_mode(0o755)).unwrap();
+    platform::set_mode(&git, 0o755);
     let proxy = Server::start(|_| Response::new(403, ""));
     for (server, listed, is_sent) in [
         ("https://github.com", "acme/sdk", true),

@@ -1,12 +1,12 @@
 //! Wires in `skillwire.toml`, and the changes that cross or edit them.
 
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 
 use serde_json::json;
 
 use super::{CHANGED, CONFIG, CROSSED, assert_says, crossings, governed, wire};
 use crate::support::Repo;
+use crate::support::platform;
 
 const EVERY_TABLE: &str = r#"exclude = ["drafts/**"]            # gitignore syntax, beside the defaults
 hosts = ["claude-code", "codex"]   # default: inferred from where the files live
@@ -146,11 +146,7 @@ fn deletions_modes_submodules_both_sides_of_a_rename_and_excluded_paths_cross() 
     repo.remove("deleted")
         .rename("from/a", "to/a")
         .write("vendor/a", "5");
-    fs::set_permissions(
-        repo.root().join("mode/a"),
-        fs::Permissions::from_mode(0o755),
-    )
-    .unwrap();
+    platform::set_mode(repo.root().join("mode/a"), 0o755);
     repo.git(&["add", "-A"]);
     repo.git(&[
         "update-index",

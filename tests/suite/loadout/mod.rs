@@ -17,12 +17,11 @@ mod unread;
 
 use std::fmt::Debug;
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use serde_json::json;
 
-use crate::support::{Repo, Run, text};
+use crate::support::{Repo, Run, platform, text};
 
 const SKILL: &str = ".claude/skills/a/SKILL.md";
 const SETTINGS: &str = ".claude/settings.json";
@@ -75,7 +74,7 @@ fn committed(files: &[(&str, &str)]) -> Repo {
 }
 
 fn set_mode(repo: &Repo, path: &str, mode: u32) {
-    fs::set_permissions(repo.root().join(path), fs::Permissions::from_mode(mode)).unwrap();
+    platform::set_mode(repo.root().join(path), mode);
 }
 
 /// Each new finding as `level rule path:line message`.

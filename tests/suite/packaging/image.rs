@@ -4,11 +4,10 @@
 //! of the project, and then gives the binary under test.
 
 use std::fs;
-use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::Path;
 
 use super::project;
-use crate::support::{Repo, Run, skill};
+use crate::support::{Repo, Run, platform, skill};
 
 const BINARY: &str = env!("CARGO_BIN_EXE_skillwire");
 const CA_ROOTS: &str = "/etc/ssl/certs/ca-certificates.crt";
@@ -48,7 +47,7 @@ fn base_image(repo: &Repo, name: &str, fill: impl Fn(&Path)) {
     let root = repo.outside(name);
     copy_into(&root, "/bin/busybox", "/bin/busybox");
     for program in ["sh", "cp", "ls", "mkdir"] {
-        symlink("busybox", root.join("bin").join(program)).unwrap();
+        platform::symlink("busybox", root.join("bin").join(program));
     }
     fill(&root);
     let container = succeed(buildah(repo, &["from", "scratch"]));
@@ -105,7 +104,7 @@ fn the_image_checks_a_mounted_repository_that_another_user_owns() {
         copy_into(root, CA_ROOTS, CA_ROOTS);
         fs::write(root.join("sources"), sources(&repo)).unwrap();
         fs::write(root.join("bin/cargo"), CARGO).unwrap();
-        fs::set_permissions(root.join("bin/cargo"), fs::Permissions::from_mode(0o755)).unwrap();
+        platform::set_mode(root.join("bin/cargo"), 0o755);
     });
     base_image(&repo, "runtime", |root| {
         let libraries = succeed(Run::of(repo.isolated("ldd").arg(BINARY)));

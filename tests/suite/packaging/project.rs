@@ -3,7 +3,6 @@
 //! Its program is a few lines that record how they were run, so a build from source takes a second.
 
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
 use serde_json::{Value, json};
@@ -11,7 +10,7 @@ use serde_json::{Value, json};
 use super::act::{self, Hosted, Job};
 use super::project;
 use crate::support::server::{Response, Server};
-use crate::support::{Repo, Run};
+use crate::support::{Repo, Run, platform};
 
 /// Where the project is hosted. None of its files says so before a release.
 pub(super) const HOME: &str = "acme/reviewer";
@@ -141,5 +140,5 @@ impl Project {
 pub(super) fn script(path: &Path, body: &str) {
     fs::create_dir_all(path.parent().unwrap()).unwrap();
     fs::write(path, format!("#!/bin/sh\n{body}\n")).unwrap();
-    fs::set_permissions(path, fs::Permissions::from_mode(0o755)).unwrap();
+    platform::set_mode(path, 0o755);
 }

@@ -1,21 +1,25 @@
 //! Agent readiness: the `script/` rules, `score`, `generate`, `skill install`, and skillwire's own manners.
 
+// The tools that these score are shell scripts.
+#[cfg(unix)]
 mod behaviour_checks;
 mod generate;
 mod install;
 mod manners;
+#[cfg(unix)]
 mod probing;
+#[cfg(unix)]
 mod scorecard;
 mod script_levels;
 mod scripts;
+#[cfg(unix)]
 mod source_checks;
 
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 
 use serde_json::Value;
 
-use crate::support::{Repo, Run, text};
+use crate::support::{Repo, Run, platform, text};
 
 /// The arms of a shell `case` on all arguments, for a program that passes every check.
 const MODEL: &str = r#"
@@ -37,7 +41,7 @@ fn write_tool(repo: &Repo, path: &str, arms: &str) {
         path,
         format!("#!/bin/sh\ncase \"$*\" in\n{arms}\n{MODEL}\nesac\n"),
     );
-    fs::set_permissions(repo.root().join(path), fs::Permissions::from_mode(0o755)).unwrap();
+    platform::set_mode(repo.root().join(path), 0o755);
 }
 
 fn score(repo: &Repo, args: &[&str]) -> Run {

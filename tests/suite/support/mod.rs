@@ -2,6 +2,7 @@
 
 pub(crate) mod change;
 pub(crate) mod git_server;
+pub(crate) mod platform;
 pub(crate) mod server;
 pub(crate) mod tls;
 
@@ -61,9 +62,8 @@ impl Repo {
 
     /// Writes a file that has its executable bit.
     pub(crate) fn program(&self, path: &str, content: &str) -> &Self {
-        use std::os::unix::fs::PermissionsExt;
         self.write(path, content);
-        fs::set_permissions(self.root.join(path), fs::Permissions::from_mode(0o755)).unwrap();
+        platform::set_mode(self.root.join(path), 0o755);
         self
     }
 
@@ -92,7 +92,7 @@ impl Repo {
     }
 
     pub(crate) fn link(&self, path: &str, target: &str) -> &Self {
-        std::os::unix::fs::symlink(target, self.prepared(path)).unwrap();
+        platform::symlink(target, self.prepared(path));
         self
     }
 
@@ -128,10 +128,13 @@ impl Repo {
         command
             .current_dir(&self.root)
             .env_clear()
-            .envs(std::env::vars_os().filter(|(name, _)| name == "PATH"));
-        command
-            .env("HOME", self.outside("home"))
             .env("GIT_CONFIG_NOSYSTEM", "1");
+        for name in platform::INHERITED {
+            command.envs(std::env::var_os(name).map(|value| (name, value)));
+        }
+        for name in platform::HOMES {
+            command.env(name, self.outside("home"));
+        }
         for role in ["AUTHOR", "COMMITTER"] {
             command
                 .env(format!("GIT_{role}_NAME"), "Test")
