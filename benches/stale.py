@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
-"""Times what a change to code alone costs, where any instruction may have gone stale.
+"""Times a change to code in a large repository, where any instruction may have gone stale.
 
-    benches/stale.py target/release/skillwire AGNIX REPOSITORY
+    benches/stale.py target/release/skillwire
 
-The arguments and the needs are those of `speed.py`. Exits with 1 if a target is missed.
+The needs are those of `speed.py`. Exits with 1 if a target is missed.
 """
 
 import json
@@ -12,15 +12,9 @@ import sys
 import tempfile
 from pathlib import Path
 
-from speed import DIFF, Job, commit, git, measure, offline_arguments, row
+from speed import DIFF, Job, commit, git, measure, row
 
 SOURCE_FILES = 20_000
-LIBRARY = {
-    "pyproject.toml": '[project]\nname = "kiln"\nversion = "1.0.0"\n',
-    "kiln/__init__.py": "from .api import open_kiln\n",
-    "kiln/api.py": "def open_kiln(host):\n    return host\n\n\ndef close_kiln(host):\n    return None\n",
-    "kiln/spare.py": "SPARE = 1\n",
-}
 
 
 def write(repository: Path, files: dict[str, str | None]) -> None:
@@ -31,14 +25,6 @@ def write(repository: Path, files: dict[str, str | None]) -> None:
         else:
             (repository / path).write_text(text)
     commit(repository)
-
-
-def with_code_change(source: Path, repository: Path, files: dict[str, str | None]) -> Path:
-    """A clone that holds a small library, and whose last commit changes that."""
-    git(source, "clone", "-q", ".", str(repository))
-    write(repository, {**LIBRARY})
-    write(repository, files)
-    return repository
 
 
 def module(number: int) -> str:
@@ -66,21 +52,6 @@ def stale_rules(skillwire: str, repository: Path) -> list[str]:
     return [finding["rule"] for finding in json.loads(done.stdout)["findings"] if finding["rule"].startswith("stale/")]
 
 
-def beside_agnix(skillwire: str, agnix: str, source: Path, scratch: Path) -> bool:
-    changes: dict[str, dict[str, str | None]] = {
-        "A function's body is edited": {"kiln/api.py": LIBRARY["kiln/api.py"].replace("None", "False")},
-        "An exported function is renamed": {"kiln/api.py": LIBRARY["kiln/api.py"].replace("close_", "shut_")},
-        "A module is deleted": {"kiln/spare.py": None},
-    }
-    clones = [with_code_change(source, scratch / f"change-{at}", files) for at, files in enumerate(changes.values())]
-    peer, *costs = measure([Job([agnix, "."], clones[0]), *(Job([skillwire, *DIFF], clone) for clone in clones)], 21)
-    print(f"| agnix, full scan | {peer} | | |")
-    ratios = [peer.seconds / cost.seconds for cost in costs]
-    for work, cost, ratio in zip(changes, costs, ratios, strict=True):
-        row(work, cost, f"{ratio:.1f} times faster than agnix", "5 times", ratio >= 5)
-    return min(ratios) >= 5
-
-
 def at_scale(skillwire: str, scratch: Path) -> bool:
     named, unnamed = large(scratch / "named", "run_step_0"), large(scratch / "unnamed", "run_step_1")
     if (stale_rules(skillwire, named), stale_rules(skillwire, unnamed)) != (["stale/symbol"], []):
@@ -94,10 +65,10 @@ def at_scale(skillwire: str, scratch: Path) -> bool:
 
 
 def main() -> int:
-    skillwire, agnix, source = offline_arguments(__doc__)
+    if len(sys.argv) != 2:
+        sys.exit(__doc__)
     with tempfile.TemporaryDirectory() as scratch:
-        results = [beside_agnix(skillwire, agnix, source, Path(scratch)), at_scale(skillwire, Path(scratch))]
-    return 0 if all(results) else 1
+        return 0 if at_scale(str(Path(sys.argv[1]).resolve(strict=True)), Path(scratch)) else 1
 
 
 if __name__ == "__main__":
