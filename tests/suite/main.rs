@@ -16,6 +16,7 @@ mod governance;
 mod hosts;
 mod inventory;
 mod loadout;
+mod manual;
 mod packaging;
 mod powers;
 mod publishing;
