@@ -73,6 +73,11 @@ const ABOUT_UNITS: &[fn(&Lookup<'_>, &Pair, &mut Gathered)] =
 const ABOUT_THE_RUN: &[fn(&Lookup<'_>, &mut GatheredForRun)] = &[tripwire::gather, gate::gather];
 
 impl<'a> Lookup<'a> {
+    /// Spares a second search of the tree to a family that asks about all of the head's skills.
+    pub(crate) fn know_all_skills(&self, paths: Vec<String>) {
+        self.brain_first.know_all_skills(paths);
+    }
+
     pub(crate) fn new(
         settings: &'a Settings,
         config: &'a Config,

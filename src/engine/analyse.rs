@@ -124,6 +124,10 @@ pub(crate) fn analyse_with(
     );
     log::detail(format!("{} in scope", phrase::count(units.len(), "unit")));
 
+    if change.is_none() && kinds.is_empty() && paths.iter().all(String::is_empty) {
+        lookup.know_all_skills(units.iter().filter_map(Selected::skill_path).collect());
+    }
+
     let mut gathered = if kinds.is_empty() {
         lookup.about_the_run()
     } else {

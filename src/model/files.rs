@@ -1,5 +1,6 @@
 //! The read-only view of one side of a change. It is all that rules can see of a repository.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use compact_str::CompactString;
@@ -64,6 +65,11 @@ pub(crate) trait Files: Sync {
 
     fn memo(&self) -> &Memo;
 
+    /// For what follows from a [`Files::stored_id`] alone, and so holds for the other side too.
+    fn memo_of_stored(&self) -> &Memo {
+        self.memo()
+    }
+
     /// What is at exactly `path`; links are not followed.
     fn kind(&self, path: &str) -> Option<EntryKind> {
         if path.is_empty() {
@@ -76,20 +82,26 @@ pub(crate) trait Files: Sync {
 
     /// Follows the links, `.` and `..` of `path` as a file system would.
     fn resolve(&self, path: &str) -> Result<Resolved, ReadError> {
-        self.trace(path, &mut |_| {})
+        match self.kind(path) {
+            // Most paths are written as they are listed.
+            Some(kind) if kind != EntryKind::Link && !path.starts_with('/') => Ok(Resolved {
+                path: path.to_owned(),
+                kind,
+            }),
+            _ => self.trace(path, &mut |_| {}),
+        }
     }
 
     /// [`Files::resolve`], telling `visit` of every path that the answer depends on.
     fn trace(&self, path: &str, visit: &mut dyn FnMut(&str)) -> Result<Resolved, ReadError> {
-        let segments = |path: &str| path.rsplit('/').map(str::to_owned).collect::<Vec<_>>();
-        let mut ahead = segments(path);
+        let mut ahead: Vec<_> = path.rsplit('/').map(Cow::Borrowed).collect();
         let mut at = Resolved {
             path: String::new(),
             kind: EntryKind::Directory,
         };
         let mut links = 0;
         while let Some(segment) = ahead.pop() {
-            match (segment.as_str(), at.kind) {
+            match (&*segment, at.kind) {
                 ("" | ".", _) => continue,
                 (_, EntryKind::Submodule) => return Err(ReadError::InSubmodule),
                 (_, EntryKind::File) => return Err(ReadError::Missing),
@@ -110,7 +122,8 @@ pub(crate) trait Files: Sync {
                     if target.starts_with(b"/") {
                         return Err(ReadError::Outside);
                     }
-                    ahead.extend(segments(&paths::from_bytes(&target)));
+                    let target = paths::from_bytes(&target);
+                    ahead.extend(target.rsplit('/').map(|it| Cow::Owned(it.to_owned())));
                 }
                 kind => at = Resolved { path: next, kind },
             }
@@ -142,9 +155,11 @@ pub(crate) trait Files: Sync {
 
     /// Whether something is at `relative` below `dir`, even a link that leads nowhere.
     fn has(&self, dir: &str, relative: &str) -> bool {
-        let first = relative.split('/').next().unwrap_or(relative);
-        if self.kind(&paths::join(dir, first)).is_none() {
-            return false;
+        let slash = relative.bytes().position(|byte| byte == b'/');
+        let first = &relative[..slash.unwrap_or(relative.len())];
+        let has_first = self.kind(&paths::join(dir, first)).is_some();
+        if !has_first || slash.is_none() {
+            return has_first;
         }
         let holder = self.resolve(&paths::join(dir, paths::parent(relative)));
         holder.is_ok_and(|holder| {

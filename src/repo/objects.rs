@@ -12,6 +12,7 @@ use super::listing::{Item, Listing};
 use super::snapshot::Snapshot;
 use crate::model::error::{Error, Result};
 use crate::model::files::ReadError;
+use crate::model::memo::Memo;
 use crate::text::paths;
 
 /// One or more object directories, read as one. Clones share them.
@@ -21,6 +22,7 @@ pub(crate) struct Objects(Arc<Shared>);
 struct Shared {
     handles: Arc<Handles>,
     unreadable: Mutex<BTreeSet<Oid>>,
+    memo: Memo,
 }
 
 /// Why an id names no one commit.
@@ -40,6 +42,7 @@ impl Objects {
         let objects = Self(Arc::new(Shared {
             handles: Arc::new(handles),
             unreadable: Mutex::default(),
+            memo: Memo::default(),
         }));
         for directory in directories {
             objects.add(directory.as_ref())?;
@@ -71,6 +74,7 @@ impl Objects {
         Self(Arc::new(Shared {
             handles: Arc::clone(&self.0.handles),
             unreadable: Mutex::default(),
+            memo: Memo::default(),
         }))
     }
 
@@ -138,6 +142,10 @@ impl Objects {
                  run `git fetch --refetch --no-filter`; otherwise run `git fsck`, or clone again."
             ))),
         }
+    }
+
+    pub(super) fn memo(&self) -> &Memo {
+        &self.0.memo
     }
 
     pub(super) fn blob(&self, id: Oid, limit: u64) -> Result<Vec<u8>, ReadError> {

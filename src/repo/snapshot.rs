@@ -257,6 +257,10 @@ impl Files for Snapshot {
         &self.0.memo
     }
 
+    fn memo_of_stored(&self) -> &Memo {
+        self.objects().map_or(&self.0.memo, Objects::memo)
+    }
+
     fn kind(&self, path: &str) -> Option<EntryKind> {
         if path.is_empty() {
             Some(EntryKind::Directory)

@@ -15,7 +15,12 @@ pub(crate) fn readable(text: &str) -> Cow<'_, str> {
             .to_mut()
             .replace_range(Span::of(part, text).range(), &with.repeat(part.len()));
     };
-    for line in text.lines() {
+    let mut start = 0;
+    // Every page comes through here, and `str::lines` is slow to find a line's end.
+    for end in memchr::memchr_iter(b'\n', text.as_bytes()).chain([text.len()]) {
+        let line = &text[start..end];
+        let line = line.strip_suffix('\r').unwrap_or(line);
+        start = end + 1;
         let (words, padding) = line.split_at(line.trim_end_matches([' ', '\t']).len());
         if padding.contains('\t') && (words.ends_with("```") || words.ends_with("~~~")) {
             overwrite(padding, " ");

@@ -83,7 +83,10 @@ pub(crate) fn find(source: &Source, body: Span, depth: Depth) -> Vec<Mention> {
         return Vec::new();
     }
     let (mut found, fences) = parsed(source, body, depth);
-    for line in text.lines() {
+    let wants_words = has_anchor
+        || depth == Depth::Words
+        || (depth == Depth::CodeSpans && names_a_usual_folder(text));
+    for line in text.lines().take_while(|_| wants_words) {
         let wants_all = match depth {
             Depth::Certain => false,
             Depth::CodeSpans => names_a_usual_folder(line),

@@ -48,7 +48,13 @@ pub(crate) fn extension(path: &str) -> Option<&str> {
 pub(crate) fn join(dir: &str, rest: &str) -> String {
     match (dir, rest) {
         ("", path) | (path, "") => path.to_owned(),
-        _ => [dir, "/", rest].concat(),
+        _ => {
+            let mut path = String::with_capacity(dir.len() + 1 + rest.len());
+            path.push_str(dir);
+            path.push('/');
+            path.push_str(rest);
+            path
+        }
     }
 }
 

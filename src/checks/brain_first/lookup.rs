@@ -25,8 +25,16 @@ type Names = FxHashMap<String, String>;
 #[derive(Default)]
 pub(crate) struct State {
     is_in_use: OnceLock<bool>,
+    /// The entry files of all the head's skills, where the run has found them anyway.
+    all_skills: OnceLock<Vec<String>>,
     /// By whether it is the base's, and by its directory.
     manifests: Mutex<FxHashMap<(bool, String), Names>>,
+}
+
+impl State {
+    pub(crate) fn know_all_skills(&self, paths: Vec<String>) {
+        self.all_skills.get_or_init(|| paths);
+    }
 }
 
 pub(crate) fn gather(lookup: &Lookup<'_>, pair: &Pair, gathered: &mut Gathered) {
@@ -127,7 +135,11 @@ fn is_in_use(lookup: &Lookup<'_>) -> bool {
             })
     };
     on_own_threads(|| {
-        skills(lookup.head)
+        let in_head = match lookup.brain_first.all_skills.get() {
+            Some(all) => all.par_iter().any(|skill| shows(lookup.head, skill)),
+            None => skills(lookup.head),
+        };
+        in_head
             || lookup
                 .change
                 .is_some_and(|change| takes_a_sign(change) && skills(&change.base))

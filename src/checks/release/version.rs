@@ -24,7 +24,7 @@ impl Version {
             file: Arc::clone(file),
             span: node.span,
             text: node.as_str().filter(|text| !text.is_empty())?.to_owned(),
-            is_listed: !std::ptr::eq(holder, &raw const file.tree),
+            is_listed: !std::ptr::eq(holder, &raw const *file.tree),
         })
     }
 }

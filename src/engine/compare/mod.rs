@@ -257,14 +257,20 @@ impl<'a> Comparison<'a> {
     ) -> RuleOutput {
         let mut output = RuleOutput::default();
         for &(rule, level) in rules {
-            let side = |asked: &Asked<'_>| {
-                let reported = self.ask(asked, rule, level, Hold::First(HELD));
+            let ask = |asked| self.ask(asked, rule, level, Hold::First(HELD));
+            let (in_base, mut in_head) = (old.unit.map(|_| ask(old)), ask(new));
+            output.gaps.append(&mut in_head.gaps);
+            // Nearly every rule has nothing to say of nearly every unit.
+            if in_head.marks.is_empty() && in_base.as_ref().is_none_or(|it| it.marks.is_empty()) {
+                continue;
+            }
+            let side = |reported, asked: &Asked<'_>| {
                 Side::new(reported, |path| {
                     asked.unit.is_some_and(|unit| self.excludes(unit, path))
                 })
             };
-            let (in_base, mut in_head) = (side(old), side(new));
-            output.gaps.append(&mut in_head.reported.gaps);
+            let (in_base, mut in_head) =
+                (side(in_base.unwrap_or_default(), old), side(in_head, new));
             if in_base.order.is_empty() && in_head.order.is_empty() {
                 continue;
             }

@@ -77,6 +77,14 @@ impl Selected {
         }
     }
 
+    pub(crate) fn skill_path(&self) -> Option<String> {
+        let id = match self {
+            Self::Unloaded(found) => &found.id,
+            Self::Loaded(pair) => &pair.unit().id,
+        };
+        (id.kind == Kind::Skill).then(|| id.path.clone())
+    }
+
     pub(crate) fn pair(&self, head: &dyn Files) -> Arc<Pair> {
         match self {
             Self::Unloaded(found) => Arc::new(Pair::new(None, Some(load(head, found)), None)),

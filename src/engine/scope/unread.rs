@@ -64,7 +64,8 @@ pub(super) fn in_change(
     if !filter.kinds.is_empty() {
         return Vec::new();
     }
-    let unread = sides.map(|side| side.loadouts.unread(&side.reach));
+    let find = |side: &FoundUnits<'_>| side.loadouts.unread(&side.reach);
+    let unread: [_; 2] = rayon::join(|| find(sides[0]), || find(sides[1])).into();
     let mut read = paths_read(
         pairs
             .iter()

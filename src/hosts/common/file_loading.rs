@@ -39,7 +39,11 @@ pub(in crate::hosts) fn load(
     let Some(source) = source(files, host, entry, &holder, unit) else {
         return;
     };
-    let (document, slip) = match format.syntax.parse(&source) {
+    let parsed = match format.shared(files, &source.path) {
+        Some((_, tree)) => Ok(Document::of(Some(tree), None)),
+        None => format.syntax.parse(&source),
+    };
+    let (document, slip) = match parsed {
         Ok(document) => (document, None),
         Err(error) if error.past_limit => {
             return add_problem(unit, Problem::unparsed(&source, &error));

@@ -186,6 +186,9 @@ impl HostFile {
         path: &str,
     ) -> Option<(Arc<Source>, Arc<Node>)> {
         struct Peeked(Option<(Arc<Source>, Arc<Node>)>);
+        if let Some(shared) = self.shared(files, path) {
+            return Some(shared);
+        }
         let real = files.file_at(path).ok()?;
         let peeked = files.memo().of(&format!("{}\0{real}", self.path), || {
             let source = files.text(&real).ok();
@@ -196,7 +199,13 @@ impl HostFile {
         peeked.0.clone()
     }
 
-    /// The same for the file of this row in the project or the plugin in `dir`.
+    /// The reading that all hosts share, if this is a manifest that has one.
+    pub(super) fn shared(&self, files: &dyn Files, path: &str) -> Option<(Arc<Source>, Arc<Node>)> {
+        let is_manifest = matches!(self.kind, Kind::Plugin | Kind::Marketplace);
+        (is_manifest && matches!(self.syntax, Syntax::Json(_))).then(|| strict_json(files, path))?
+    }
+
+    /// [`Self::peek`] at the file of this row in the project or the plugin in `dir`.
     pub(in crate::hosts) fn peek_in(
         &self,
         files: &dyn Files,
@@ -206,6 +215,23 @@ impl HostFile {
             .has(dir, self.path)
             .then(|| self.peek(files, &paths::join(dir, self.path)))?
     }
+}
+
+/// The file at `path` if it is strict JSON, which every parser reads alike. A plugin's manifest is asked for many
+/// times, by each host, by the release rules and on both sides, and is parsed once.
+pub(super) fn strict_json(files: &dyn Files, path: &str) -> Option<(Arc<Source>, Arc<Node>)> {
+    struct StrictJson(Option<(Arc<Source>, Arc<Node>)>);
+    let real = files.file_at(path).ok()?;
+    let read = || {
+        let source = files.text(&real).ok()?;
+        let tree = json::parse(&source).ok()?;
+        Some((source, Arc::new(tree)))
+    };
+    let (memo, key) = match files.stored_id(&real) {
+        Some(id) => (files.memo_of_stored(), format!("{id} {real}")),
+        None => (files.memo(), real.clone()),
+    };
+    memo.of(&key, || StrictJson(read())).0.clone()
 }
 
 impl Syntax {

@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use rustc_hash::FxHashMap;
 
-use super::catalogue;
+use super::{catalogue, host_file};
 use crate::hosts::claude_code::json_files::{self, MARKETPLACE_FILE, PLUGIN_FILE};
 use crate::hosts::{Host, loadout};
 use crate::model::files::Files;
@@ -43,7 +43,7 @@ pub(crate) struct Manifest {
     pub(crate) path: String,
     pub(crate) source: Arc<Source>,
     /// Empty if the file does not parse, which the format rules report.
-    pub(crate) tree: Node,
+    pub(crate) tree: Arc<Node>,
     pub(crate) is_parsed: bool,
     pub(crate) is_claudes: bool,
 }
@@ -54,13 +54,20 @@ impl Manifest {
             return None;
         }
         let path = paths::join(dir, relative);
-        let source = files.text(&path).ok()?;
-        let tree = json::parse_with_comments(&source).ok().filter(Node::is_map);
+        let (source, tree) = match host_file::strict_json(files, &path) {
+            Some((source, tree)) => (source, Some(tree)),
+            None => {
+                let source = files.text(&path).ok()?;
+                let tree = json::parse_with_comments(&source).ok();
+                (source, tree.map(Arc::new))
+            }
+        };
+        let tree = tree.filter(|tree| tree.is_map());
         Some(Arc::new(Self {
             path,
             source,
             is_parsed: tree.is_some(),
-            tree: tree.unwrap_or(Node::EMPTY_MAP),
+            tree: tree.unwrap_or_else(|| Arc::new(Node::EMPTY_MAP)),
             is_claudes: matches!(relative, PLUGIN_FILE | MARKETPLACE_FILE),
         }))
     }

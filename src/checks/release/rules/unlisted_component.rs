@@ -71,7 +71,7 @@ fn add<'a>(
     plugin: &'a Plugin,
     side: usize,
 ) {
-    let own = plugin.manifests.iter().map(|it| (it, &it.tree, None));
+    let own = plugin.manifests.iter().map(|it| (it, &*it.tree, None));
     let listed = plugin
         .entries
         .iter()
