@@ -7,7 +7,7 @@ use super::analyse::{Analysis, Revisions, analyse};
 use crate::checks::{self, content};
 use crate::model::error::{Error, Result};
 use crate::model::files::Files;
-use crate::model::finding::{Finding, Status};
+use crate::model::finding::{Finding, Level, Status};
 use crate::model::fix::Edit;
 use crate::model::report::Report;
 use crate::repo::{Editable, NotEditable, Overlay, Snapshot, line_map};
@@ -70,12 +70,12 @@ struct Step<'a> {
 }
 
 impl Step<'_> {
-    /// Whether it may be what added a finding in one of `places`.
-    fn is_in(&self, places: &BTreeSet<&str>) -> bool {
+    /// The rule of a finding among `added` that it may have caused.
+    fn harm(&self, added: &BTreeMap<&str, &'static str>) -> Option<&'static str> {
         let first = self.findings[0];
         match first.path == self.from {
-            true => places.contains(place(first)),
-            false => paths::ancestors(self.from).any(|dir| places.contains(dir)),
+            true => added.get(place(first)).copied(),
+            false => paths::ancestors(self.from).find_map(|dir| added.get(dir).copied()),
         }
     }
 }
@@ -106,11 +106,14 @@ pub(crate) fn plan(revisions: &Revisions, analysis: &Analysis<'_>, report: Repor
         }
         let report = analyse(&revisions.overlaid(overlay.clone()), analysis)?;
         let worse = worsened(&plan.report, &report);
-        let harmful: Vec<_> = steps.iter().filter(|step| step.is_in(&worse)).collect();
-        for step in &harmful {
+        let harmful: Vec<_> = steps
+            .iter()
+            .filter_map(|step| Some((step, step.harm(&worse)?)))
+            .collect();
+        for (step, rule) in &harmful {
             if let [only] = step.findings[..] {
                 log::info(format!(
-                    "left {} in {} as it is: its fix would add a finding",
+                    "left {} in {} as it is: its fix would add a finding of {rule}, so make it by hand if you accept that",
                     only.rule,
                     code(step.from)
                 ));
@@ -131,6 +134,16 @@ pub(crate) fn plan(revisions: &Revisions, analysis: &Analysis<'_>, report: Repor
                     .or_insert(step.before);
             }
             (plan.overlay, plan.report) = (overlay, report);
+        }
+    }
+    // Otherwise the report would send the user back to `--fix`.
+    let refused: BTreeSet<_> = refused
+        .into_iter()
+        .map(|(fingerprint, _)| fingerprint)
+        .collect();
+    for finding in &mut plan.report.findings {
+        if let Some(fix) = &mut finding.fix {
+            fix.safe &= !refused.contains(&finding.fingerprint);
         }
     }
     Ok(plan)
@@ -229,14 +242,16 @@ fn place(finding: &Finding) -> &str {
     paths::parent(finding.unit.as_deref().unwrap_or(&finding.path))
 }
 
-/// The places where some rule has more findings than before.
-fn worsened<'a>(before: &'a Report, after: &'a Report) -> BTreeSet<&'a str> {
+/// The places where some rule has more findings than before, each with such a rule.
+fn worsened<'a>(before: &'a Report, after: &'a Report) -> BTreeMap<&'a str, &'static str> {
+    // A hook or a server whose script only moved is noted once its path is mended.
+    let is_low_risk = |it: &Finding| it.family() == "power" && it.level == Level::Note;
     let mut balance: BTreeMap<_, isize> = BTreeMap::new();
     for (report, weight) in [(before, -1), (after, 1)] {
         for finding in report
             .findings
             .iter()
-            .filter(|finding| finding.status != Status::Fixed)
+            .filter(|finding| finding.status != Status::Fixed && !is_low_risk(finding))
             .filter(|finding| !checks::find(finding.rule).is_some_and(|it| it.may_follow_a_fix()))
         {
             *balance.entry((place(finding), finding.rule)).or_default() += weight;
@@ -245,7 +260,7 @@ fn worsened<'a>(before: &'a Report, after: &'a Report) -> BTreeSet<&'a str> {
     balance
         .into_iter()
         .filter(|(_, balance)| *balance > 0)
-        .map(|((place, _), _)| place)
+        .map(|(place_and_rule, _)| place_and_rule)
         .collect()
 }
 

@@ -116,7 +116,31 @@ fn a_fix_that_would_add_a_finding_is_left_and_the_others_go_ahead() {
         run.new_findings(),
         ["warning skill/invalid-name skills/b/pdf/SKILL.md:2"]
     );
-    assert!(run.stderr.contains("would add a finding"), "{}", run.stderr);
+    assert!(
+        run.stderr.contains("would add a finding of skill/"),
+        "{}",
+        run.stderr
+    );
+    assert_eq!(run.only("skill/invalid-name")["fix"]["safe"], false);
+}
+
+#[test]
+fn the_path_of_a_hook_follows_its_renamed_script() {
+    let repo = Repo::new();
+    let hook = r#"{"type": "command", "command": "$CLAUDE_PROJECT_DIR/.claude/hooks/guard.sh"}"#;
+    repo.program(".claude/hooks/guard.sh", "#!/bin/sh\necho checked\n")
+        .write(
+            ".claude/settings.json",
+            format!(r#"{{"hooks": {{"PreToolUse": [{{"hooks": [{hook}]}}]}}}}"#),
+        )
+        .commit();
+    repo.rename(".claude/hooks/guard.sh", ".claude/hooks/check.sh");
+    let run = repo.check(&["--base", "HEAD", "--fix"]);
+    assert_eq!(
+        run.new_findings(),
+        ["note power/new-hook .claude/settings.json:1"]
+    );
+    assert!(repo.read(".claude/settings.json").contains("check.sh"));
 }
 
 #[test]
