@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Reviews the pull request that turns examples/demo-base into examples/demo, and prints the summary that it would get.
 # Exits with 1, since the change breaks a skill. Arguments go to `skillwire check`, as in `--format text`.
-# It builds skillwire, unless SKILLWIRE_BINARY names one.
+# It builds skillwire, unless EXAMPLE_BINARY names one.
 set -euo pipefail
 examples=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 repository=$(mktemp -d)
@@ -16,5 +16,5 @@ for side in demo-base demo; do
 done
 
 skillwire=(cargo run --locked --manifest-path "$examples/../Cargo.toml" --)
-[[ -z ${SKILLWIRE_BINARY:-} ]] || skillwire=("$SKILLWIRE_BINARY")
+[[ -z ${EXAMPLE_BINARY:-} ]] || skillwire=("$EXAMPLE_BINARY")
 SKILLWIRE_FORMAT=markdown "${skillwire[@]}" -C "$repository" check --base HEAD~1 --head HEAD "$@"

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::global::Global;
+use super::options::DEFAULT_LIMIT;
 use super::options::Scan;
 use super::output;
 use crate::checks::{self, settings::unknown_rule};
@@ -125,6 +126,9 @@ pub(super) fn run(args: &Args, global: &Global) -> Result<u8> {
             fail_on: reporting.fail_on,
             shown: args.show.clone(),
         });
+        if !args.show.is_empty() {
+            options.limit.take_if(|limit| *limit == DEFAULT_LIMIT);
+        }
     }
     reporting.deliver_with(&options, &checked.report, global)
 }

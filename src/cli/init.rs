@@ -76,9 +76,17 @@ fn contents(setup: &Setup) -> String {
 fn account(setup: &Setup) -> String {
     let path = &setup.review.path;
     let mut lines = vec![match setup.review.status {
-        Status::Created => format!("Wrote {path}. Commit it, and each pull request is reviewed."),
+        Status::Created => format!(
+            "Wrote {path}. Once it is on the default branch, each pull request is reviewed."
+        ),
         _ => format!("{path} is there already."),
     }];
+    if setup.review.content.contains("uses: OWNER/") {
+        lines.push(
+            "`OWNER` is the manual's placeholder. In the workflow, put the repository that hosts skillwire in its place."
+                .to_owned(),
+        );
+    }
     for other in &setup.others {
         lines.push(format!(
             "{other} reviews pull requests with skillwire too. Keep one, or give each step a `category` of its own."

@@ -16,6 +16,8 @@ use crate::report;
 use crate::system::atomic;
 use crate::text::format::Format;
 
+pub(super) const DEFAULT_LIMIT: usize = 100;
+
 /// The flags with which `check` and `deps` end.
 #[derive(Debug, clap::Args)]
 pub(super) struct Scan {
@@ -77,7 +79,7 @@ pub(super) struct Reporting {
     pub(super) category: String,
 
     /// The most findings that text shows; 0 for all
-    #[arg(long, env = "SKILLWIRE_LIMIT", default_value_t = 100, value_name = "N")]
+    #[arg(long, env = "SKILLWIRE_LIMIT", default_value_t = DEFAULT_LIMIT, value_name = "N")]
     limit: usize,
 }
 

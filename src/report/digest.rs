@@ -15,9 +15,6 @@ use crate::text::phrase::count;
 /// So few entries fit on a screen or two, and are shown rather than counted.
 const FEW_ENTRIES: usize = 5;
 
-/// The widest line of the notes' counts.
-const WIDTH: usize = 110;
-
 /// Something that the user wants in full.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) enum Show {
@@ -122,8 +119,8 @@ impl Counts {
     }
 
     /// A line for each rule, which says what the rule finds.
-    pub(super) fn warnings(&self, report: &Report) -> Vec<String> {
-        let rules = self.at(Level::Warning);
+    pub(super) fn lines(&self, level: Level, report: &Report) -> Vec<String> {
+        let rules = self.at(level);
         let digits = rules.first().map_or(0, |(_, most)| most.to_string().len());
         let width = rules.iter().map(|(rule, _)| rule.len()).max().unwrap_or(0);
         let line = |&(rule, number): &(&str, usize)| {
@@ -132,19 +129,6 @@ impl Counts {
             format!("{number:>digits$}  {rule:width$}  {summary}")
         };
         rules.iter().map(line).collect()
-    }
-
-    /// As many rules on a line as fit.
-    pub(super) fn notes(&self) -> Vec<String> {
-        let mut lines: Vec<String> = Vec::new();
-        for (rule, number) in self.at(Level::Note) {
-            let item = format!("{number} {rule}");
-            match lines.last_mut() {
-                Some(line) if line.len() + item.len() < WIDTH => *line += &format!(", {item}"),
-                _ => lines.push(item),
-            }
-        }
-        lines
     }
 
     /// The flags that show what was counted.

@@ -72,12 +72,10 @@ pub(super) fn render(report: &Report, options: &Options) -> String {
 fn counted(counts: &Counts, report: &Report, options: &Options) -> Option<String> {
     let advice = counts.advice()?;
     let mut lines = Vec::new();
-    for (level, rules) in [
-        (Level::Warning, counts.warnings(report)),
-        (Level::Note, counts.notes()),
-    ] {
+    for level in [Level::Warning, Level::Note] {
         if let Some(heading) = counts.heading(level) {
             lines.push(styled(&format!("{heading}:"), Style::new().bold(), options));
+            let rules = counts.lines(level, report);
             lines.extend(rules.iter().map(|line| format!("  {line}")));
         }
     }

@@ -67,7 +67,8 @@ pub(super) fn coverage(report: &Report) -> String {
     }));
     match (report.scope.mode, units.is_empty()) {
         (Mode::Diff, true) if report.findings.iter().any(|it| it.family() == "stale") => {
-            "The change itself edits no skill or instruction file.".to_owned()
+            "The change edits no skill or instruction file, but one still names what it took away."
+                .to_owned()
         }
         (Mode::Diff, true) => "The change touches no skill, agent, plugin or manifest.".to_owned(),
         (Mode::Diff, false) => format!("Checked {units} that the change touches."),

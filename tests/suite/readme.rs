@@ -75,7 +75,7 @@ fn the_example_script_prints_what_the_readme_shows() {
     let repo = Repo::without_git();
     let mut script =
         repo.isolated(Path::new(env!("CARGO_MANIFEST_DIR")).join("examples/review.sh"));
-    let run = Run::of(script.env("SKILLWIRE_BINARY", repo.skillwire().get_program()));
+    let run = Run::of(script.env("EXAMPLE_BINARY", repo.skillwire().get_program()));
     assert_eq!(run.code, 1, "{run:#?}");
     for shown in REVIEW {
         assert!(run.stdout.contains(shown), "{shown} in {}", run.stdout);
@@ -107,7 +107,8 @@ fn the_example_pull_request_gets_the_review_in_the_picture() {
     hub.branch();
     lay(hub.repo.remove("skills").remove(".claude"), "demo", ".");
     hub.push();
-    hub.pull_request().run(&[]).exits(1);
+    // Otherwise the stale name would be a code scanning alert, which the stand-in does not draw.
+    hub.pull_request().run(&["--comments", "all"]).exits(1);
 
     let state = hub.state();
     let summary = state.summary();

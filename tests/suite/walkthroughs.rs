@@ -61,20 +61,20 @@ fn assert_prints(repo: &Repo, command: &str, shown: &str) {
 
 #[test]
 fn the_tour_goes_from_a_first_check_to_a_review() {
-    assert_eq!(follow(include_str!("../../docs/tour.md")), 21);
+    assert_eq!(follow(include_str!("../../docs/tour.md")), 22);
 }
 
 #[test]
 fn a_product_goes_from_no_set_up_to_a_review_that_awaits_approval() {
-    assert_eq!(follow(include_str!("../../docs/product.md")), 14);
+    assert_eq!(follow(include_str!("../../docs/product.md")), 15);
 }
 
 #[test]
 fn a_marketplace_goes_from_no_set_up_to_a_release_gate() {
-    assert_eq!(follow(include_str!("../../docs/marketplace.md")), 14);
+    assert_eq!(follow(include_str!("../../docs/marketplace.md")), 15);
 }
 
 #[test]
 fn a_library_goes_from_no_set_up_to_a_pin_and_a_review() {
-    assert_eq!(follow(include_str!("../../docs/library.md")), 22);
+    assert_eq!(follow(include_str!("../../docs/library.md")), 23);
 }

@@ -110,7 +110,7 @@ pub(crate) fn unknown_rule(pattern: &str, rule_ids: &[&str]) -> Option<String> {
         .iter()
         .filter_map(|id| Some(format!("{}/*", id.split_once('/')?.0)))
         .collect();
-    let names_a_family = pattern.ends_with('*') || !pattern.contains(['/', '-']);
+    let names_a_family = pattern.ends_with(['*', '/']) || !pattern.contains(['/', '-']);
     let candidates = if names_a_family {
         families.iter().map(String::as_str).collect()
     } else {

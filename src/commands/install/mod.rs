@@ -148,7 +148,10 @@ fn place(destination: &Path, found: Found, dry_run: bool) -> Result<Outcome, Ref
             Some(Edition::Current) => Outcome::Unchanged,
             Some(Edition::Earlier) => Outcome::Upgraded,
             None => {
-                let what = "holds something other than an unedited copy of skillwire's skill";
+                let what = match file.exists() {
+                    true => "has a `SKILL.md` that was edited, or that skillwire did not write",
+                    false => "has files in it, and no `SKILL.md`",
+                };
                 return Err(("destination-not-empty", occupied(what)));
             }
         },

@@ -90,7 +90,7 @@ fn read(file: &mut FileReader<'_>) {
     let what = match used {
         0 => format!("The file has {size} bytes, and the limit is {most}."),
         _ => format!(
-            "With the {used} bytes of the files above it, this one of {size} passes the limit of {most}."
+            "The limit is {most} bytes in all. The files of parent directories take {used}, and this one has {size}."
         ),
     };
     instructions::cut(

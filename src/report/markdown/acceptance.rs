@@ -32,15 +32,13 @@ pub(super) fn section(report: &Report, context: &Context) -> Section {
 
     let mut items = Vec::new();
     if let Some(first) = open.first() {
+        let subject = match open.iter().all(|finding| finding.family() == "power") {
+            true => "what agents can do",
+            false => "what agents can do or to skillwire's checks",
+        };
         let (what, them) = match open.len() {
-            1 => (
-                "this change to what agents can do or to skillwire's checks".to_owned(),
-                "it",
-            ),
-            many => (
-                format!("these {many} changes to what agents can do or to skillwire's checks"),
-                "them",
-            ),
+            1 => (format!("this change to {subject}"), "it"),
+            many => (format!("these {many} changes to {subject}"), "them"),
         };
         match people(first, AWAITED) {
             Some(author) if awaits_only(first, context.author) => items.push(format!(

@@ -62,7 +62,7 @@ fn a_built_binary_is_kept_until_the_sources_change() {
     let outcome = || {
         let job = cache.job(&project, json!({"cache": true}));
         (
-            job.log.contains("Compiling skillwire"),
+            job.log.contains("Compiling"),
             job.outputs["verdict"].clone(),
         )
     };

@@ -73,6 +73,18 @@ fn show_unfolds_a_rule_a_family_a_level_the_gaps_or_everything() {
 }
 
 #[test]
+fn show_lifts_the_default_limit_but_not_another() {
+    let repo = Repo::without_git();
+    for number in 0..120 {
+        let name = format!("other-{number}");
+        repo.write(&format!("skills/job-{number}/SKILL.md"), skill(&name, ""));
+    }
+    assert_eq!(in_full(&text(&repo, &["--show", "warnings"])), [0, 120, 0]);
+    let limited = text(&repo, &["--show", "warnings", "--limit", "7"]);
+    assert_eq!(in_full(&limited), [0, 7, 0]);
+}
+
+#[test]
 fn what_fails_the_run_is_never_only_counted() {
     let repo = first_run();
     assert_eq!(

@@ -12,37 +12,53 @@ use crate::text::phrase;
 pub(crate) struct Row<'a> {
     pub(crate) path: &'a str,
     pub(crate) guard: &'a str,
-    /// What became of its citations or its mentions, and any newer tag.
-    pub(crate) state: String,
+    /// What became of its citations.
+    citations: String,
+    /// What became of its mentions, and any newer tag.
+    remarks: Vec<String>,
+    has_only_mentions: bool,
 }
 
 impl Row<'_> {
     pub(crate) fn line(&self) -> String {
-        format!(
-            "{}: guard {}; citations: {}",
-            self.path, self.guard, self.state
-        )
+        let mut parts = Vec::new();
+        if !self.has_only_mentions {
+            parts.push(format!(
+                "guard {}; citations: {}",
+                self.guard, self.citations
+            ));
+        }
+        parts.extend(self.remarks.iter().cloned());
+        format!("{}: {}", self.path, parts.join("; "))
+    }
+
+    pub(crate) fn state(&self) -> String {
+        let parts = std::iter::once(&self.citations).chain(&self.remarks);
+        parts.cloned().collect::<Vec<_>>().join("; ")
     }
 }
 
 pub(crate) fn rows(report: &Report) -> Vec<Row<'_>> {
     let rows = report.units.iter().filter_map(|unit| {
         let drift = unit.drift.as_ref()?;
+        let remarks = [
+            mentions(drift).map(|it| format!("mentions: {it}")),
+            newer_tags(drift).map(|it| format!("newer tag: {it}")),
+        ];
         Some(Row {
             path: &unit.path,
             guard: drift["guard_detail"].as_str()?,
-            state: [
-                Some(citations(drift)),
-                mentions(drift).map(|it| format!("mentions: {it}")),
-                newer_tags(drift).map(|it| format!("newer tag: {it}")),
-            ]
-            .into_iter()
-            .flatten()
-            .collect::<Vec<_>>()
-            .join("; "),
+            citations: citations(drift),
+            remarks: remarks.into_iter().flatten().collect(),
+            has_only_mentions: has_only_mentions(drift),
         })
     });
     rows.collect()
+}
+
+/// Whether the skill cites no line and no checkout was held against its pin, so that neither is worth a word.
+pub(super) fn has_only_mentions(drift: &Value) -> bool {
+    mentions(drift).is_some() && drift["guard"] == "skipped"
 }
 
 /// "9 same, 2 moved", of a unit's `drift`.
@@ -88,7 +104,7 @@ pub(crate) fn table(report: &Report, blob_url: Option<&str>) -> Section {
         [
             link::file(blob_url, row.path, None),
             code(row.guard),
-            inline(&row.state),
+            inline(&row.state()),
         ]
     });
     Section::table("Pinned skills", ["Skill", "Guard", "Citations"], cells)

@@ -11,12 +11,14 @@ use crate::text::phrase::code;
 
 /// How many findings a terminal shows.
 const SHOWN: usize = 50;
+const BRIEF_FACTS: [&str; 5] = ["package", "frontmatter", "mentions", "newer tag", "report"];
 const STEPS: &str =
     "['frontmatter', 'workspace-drift', 'detect-mode', 'coverage', 'coherence', 'score', 'report']";
 
 pub(crate) fn text(result: &SkillTest) -> String {
     let mut lines = Vec::new();
-    for (title, items) in sections(result) {
+    let is_brief = result.drift.as_ref().is_some_and(pinned::has_only_mentions);
+    for (title, items) in sections(result, is_brief) {
         lines.push(format!("{title}:"));
         lines.extend(
             items
@@ -42,7 +44,7 @@ pub(crate) fn markdown(result: &SkillTest) -> String {
         inline(&code(&result.skill)),
         inline(&outcome(result))
     );
-    for (title, items) in sections(result) {
+    for (title, items) in sections(result, false) {
         text += &format!("\n## {title}\n\n");
         text.extend(items.iter().map(|item| format!("- {}\n", inline(item))));
     }
@@ -98,7 +100,9 @@ fn outcome(result: &SkillTest) -> String {
 }
 
 /// Each list that has items, with its title. An item's only markup is the code span.
-fn sections(result: &SkillTest) -> Vec<(&'static str, Vec<String>)> {
+///
+/// A brief result leaves out Skill Forge's terms, for a skill that has none of what they describe.
+fn sections(result: &SkillTest, is_brief: bool) -> Vec<(&'static str, Vec<String>)> {
     let word = |value: &Value| value.as_str().map(str::to_owned);
     let facts = [
         ("package", Some(code(&result.directory))),
@@ -141,6 +145,7 @@ fn sections(result: &SkillTest) -> Vec<(&'static str, Vec<String>)> {
     let categories = result
         .categories
         .iter()
+        .filter(|one| !is_brief || one.score.is_some())
         .map(|one| match one.score.zip(one.weight) {
             Some((score, weight)) => format!(
                 "{}: {score} at a weight of {weight} ({})",
@@ -168,6 +173,7 @@ fn sections(result: &SkillTest) -> Vec<(&'static str, Vec<String>)> {
             "Skill",
             facts
                 .into_iter()
+                .filter(|(name, _)| !is_brief || BRIEF_FACTS.contains(name))
                 .filter_map(|(name, value)| Some(format!("{name}: {}", value?)))
                 .collect::<Vec<_>>(),
         ),

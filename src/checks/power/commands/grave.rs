@@ -27,7 +27,7 @@ impl Harm {
         match self {
             Self::Runs => "runs other commands",
             Self::Destroys => "can destroy data",
-            Self::Publishes => "changes what others use",
+            Self::Publishes => "changes something that others depend on",
             Self::Credentials => "reaches credentials",
             Self::Sends => "can send data anywhere",
             Self::Administers => "runs as another user",

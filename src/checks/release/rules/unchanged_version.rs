@@ -20,6 +20,10 @@ fn check(run: &RunContext<'_>, report: &mut Reporter) {
         return;
     };
     let is_asked_for = run.config.rules.of(RULE.id).is_some();
+    let when = match run.config.rules.of(RULE.id) {
+        Some(Some(Level::Error)) => "",
+        _ => ", here or in the next release",
+    };
     for plugin in &run.facts.publishing.plugins {
         let Some((old, new)) = plugin.sides().filter(|_| !plugin.edited.is_empty()) else {
             continue;
@@ -62,9 +66,7 @@ fn check(run: &RunContext<'_>, report: &mut Reporter) {
         report
             .at(&now.file.source, now.span, message)
             .subject(&new.name)
-            .help(format!(
-                "Raise `version`{raise}, here or in the next release."
-            ))
+            .help(format!("Raise `version`{raise}{when}."))
             .data("plugin", new.name.as_str())
             .data("version", now.text.as_str())
             .data("hosts", [Host::ClaudeCode.name()])
