@@ -26,6 +26,7 @@ pub(super) struct IndexView {
     /// The files that a sparse checkout leaves off the disk.
     pub(super) sparse: Listings,
     /// Git's `core.fileMode`: whether the executable bits on disk mean anything.
+    #[cfg_attr(not(unix), expect(dead_code, reason = "there they never do"))]
     pub(super) has_modes: bool,
 }
 

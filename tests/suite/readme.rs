@@ -6,7 +6,7 @@ use std::path::Path;
 use serde_json::json;
 
 use crate::ci::hub::Hub;
-use crate::support::{Repo, Run};
+use crate::support::Repo;
 
 const README: &str = include_str!("../../README.md");
 
@@ -75,7 +75,7 @@ fn the_example_script_prints_what_the_readme_shows() {
     let repo = Repo::without_git();
     let mut script =
         repo.isolated(Path::new(env!("CARGO_MANIFEST_DIR")).join("examples/review.sh"));
-    let run = Run::of(script.env("EXAMPLE_BINARY", repo.skillwire().get_program()));
+    let run = crate::support::Run::of(script.env("EXAMPLE_BINARY", repo.skillwire().get_program()));
     assert_eq!(run.code, 1, "{run:#?}");
     for shown in REVIEW {
         assert!(run.stdout.contains(shown), "{shown} in {}", run.stdout);

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::PDF;
-use crate::support::{Repo, Run, skill};
+use crate::support::{Repo, skill};
 
 const RULE: &str = "content/bidi-control";
 
@@ -121,7 +121,7 @@ fn a_flood_takes_little_memory() {
         .env("RAYON_NUM_THREADS", "1")
         .args(["-c", script])
         .arg(repo.skillwire().get_program());
-    let run = Run::of(&mut command);
+    let run = crate::support::Run::of(&mut command);
     assert_eq!(
         run.list("omitted_findings"),
         [omitted("new", "error", 149_900)]

@@ -2,7 +2,6 @@
 
 use super::*;
 use crate::support::git_server::serve;
-use crate::support::platform;
 use crate::support::server::{Request, Response, Server};
 use crate::support::tls::Authority;
 
@@ -274,7 +273,7 @@ fn from_an_enterprise_server_no_source_token_goes_to_github_com() {
         "#!/bin/sh\necho \"$* $GIT_CONFIG_PARAMETERS\" >{log:?}\necho 'fatal: not allowed' >&2\nexit 128\n"
     );
     pinned.repo.write("../bin/git", script);
-    platform::set_mode(&git, 0o755);
+    crate::support::platform::set_mode(&git, 0o755);
     let proxy = Server::start(|_| Response::new(403, ""));
     for (server, listed, is_sent) in [
         ("https://github.com", "acme/sdk", true),

@@ -16,7 +16,6 @@ mod tree;
 mod unread;
 
 use std::fmt::Debug;
-use std::fs;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use serde_json::json;

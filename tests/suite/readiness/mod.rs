@@ -15,8 +15,6 @@ mod scripts;
 #[cfg(unix)]
 mod source_checks;
 
-use std::fs;
-
 use serde_json::Value;
 
 use crate::support::{Repo, Run, platform, text};
@@ -55,6 +53,7 @@ fn result(run: &Run, id: &str) -> Value {
         .unwrap_or_else(|| panic!("no {id}: {run:#?}"))
 }
 
+#[cfg_attr(windows, allow(dead_code))]
 fn status(run: &Run, id: &str) -> String {
     text(&result(run, id)["status"]).to_owned()
 }
