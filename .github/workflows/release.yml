@@ -64,7 +64,7 @@ jobs:
           pipx run maturin==1.17.3 build --release --locked --target "$TARGET" --out target/dist "${tags[@]}"
         env:
           TAGS: ${{ runner.os == 'Linux' && '--compatibility manylinux2014 musllinux_1_1' || '--strip' }}
-          # These double the build's time, which nobody waits for here, for a binary that is about a tenth faster.
+          # These make the build longer, which nobody waits for here, and the binary faster.
           CARGO_PROFILE_RELEASE_CODEGEN_UNITS: "1"
           CARGO_PROFILE_RELEASE_LTO: fat
           CC_x86_64_unknown_linux_musl: musl-gcc
