@@ -22,6 +22,24 @@ fn unknown(script: &str, command: &str) -> Vec<String> {
 }
 
 #[test]
+fn a_reference_page_is_checked_against_the_script_of_another_skill() {
+    let repo = Repo::without_git();
+    repo.write(SCRIPT, argparse("p.add_argument('--out')"))
+        .write(PAGE, skill("pdf", ""))
+        .write(
+            "skills/tax/SKILL.md",
+            skill("tax", "See [it](references/run.md)."),
+        )
+        .write("skills/tax/scripts/open.sh", "echo open\n")
+        .write(
+            "skills/tax/references/run.md",
+            format!("```sh\npython {SCRIPT} --nope\n```\n"),
+        );
+    let found = repo.check(&[]).only("stale/unknown-flag");
+    assert_eq!(found["path"], "skills/tax/references/run.md");
+}
+
+#[test]
 fn the_script_is_found_however_the_command_names_it() {
     let script = argparse("p.add_argument('--flatten')");
     for command in [

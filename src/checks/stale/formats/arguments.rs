@@ -55,13 +55,10 @@ pub(crate) struct Flag {
 }
 
 impl Parser {
-    pub(crate) fn may_be_in(script: &Script) -> bool {
-        script.language == Language::Python && script.mentions(&["argparse", "click"])
-    }
-
     /// `None` if the script uses neither library.
     pub(crate) fn read(source: Arc<Source>) -> Option<Self> {
-        let script = Script::new(Arc::clone(&source)).filter(Self::may_be_in)?;
+        let script = Script::new(Arc::clone(&source))
+            .filter(|it| it.language == Language::Python && it.mentions(&["argparse", "click"]))?;
         let calls: Vec<_> = script.calls().collect();
         let is_argparse = |call: &&Call<'_>| call.name == "argparse.ArgumentParser";
         let is_click =

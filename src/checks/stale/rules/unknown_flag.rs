@@ -56,7 +56,7 @@ fn check(unit: &Unit, context: &Context<'_>, report: &mut Reporter) {
     }
 }
 
-/// Most skills have no script that declares flags, and then their pages need no parse.
+/// Most skills have no script, and then their pages need no parse.
 fn may_have_a_script(unit: &Unit) -> bool {
     let leads_out = |text: &str| {
         ["CLAUDE_PLUGIN_ROOT", "skills/", "../"]
@@ -64,9 +64,7 @@ fn may_have_a_script(unit: &Unit) -> bool {
             .any(|it| text.contains(it))
     };
     unit.skill().is_none_or(|skill| {
-        skill.scripts.iter().any(Parser::may_be_in)
-            || skill.placement.root.is_plugin
-            || leads_out(&skill.entry.text)
+        !skill.scripts.is_empty() || skill.placement.root.is_plugin || leads_out(&skill.entry.text)
     })
 }
 
