@@ -42,6 +42,7 @@ pub(crate) use self::loss::{Loss, Lost};
 pub(crate) use self::reported::{Hold, Mark, Reported};
 pub(crate) use self::reporter::{Diagnostic, Fix, ForeignEdit, Reporter};
 pub(crate) use self::rule::{Check, Rule};
+use crate::model::finding::{Finding, Level};
 use crate::model::report::UnitReport;
 use crate::model::unit::Unit;
 
@@ -92,6 +93,13 @@ pub(crate) fn ids() -> Vec<&'static str> {
 
 pub(crate) fn find(id: &str) -> Option<&'static Rule> {
     all().find(|rule| rule.id == id)
+}
+
+/// Whether a sound fix can bring `finding` on. A hook whose script only moved is a low risk once its path is mended.
+pub(crate) fn may_follow_a_fix(finding: &Finding) -> bool {
+    let is_low_risk =
+        finding.level == Level::Note && power::Risk::of(finding) == Some(power::Risk::Low);
+    is_low_risk || find(finding.rule).is_some_and(Rule::may_follow_a_fix)
 }
 
 /// `unit` is `None` if the change deletes it.

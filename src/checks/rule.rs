@@ -117,7 +117,7 @@ impl Rule {
 
     /// Whether a sound fix can bring its finding on. Any edit wants a release, and a path that leads somewhere
     /// again shows what else is wrong there.
-    pub(crate) fn may_follow_a_fix(&self) -> bool {
+    pub(super) fn may_follow_a_fix(&self) -> bool {
         self.id.starts_with("release/")
             || matches!(
                 self.id,

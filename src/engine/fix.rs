@@ -7,7 +7,7 @@ use super::analyse::{Analysis, Revisions, analyse};
 use crate::checks::{self, content};
 use crate::model::error::{Error, Result};
 use crate::model::files::Files;
-use crate::model::finding::{Finding, Level, Status};
+use crate::model::finding::{Finding, Status};
 use crate::model::fix::Edit;
 use crate::model::report::Report;
 use crate::repo::{Editable, NotEditable, Overlay, Snapshot, line_map};
@@ -244,15 +244,13 @@ fn place(finding: &Finding) -> &str {
 
 /// The places where some rule has more findings than before, each with such a rule.
 fn worsened<'a>(before: &'a Report, after: &'a Report) -> BTreeMap<&'a str, &'static str> {
-    // A hook or a server whose script only moved is noted once its path is mended.
-    let is_low_risk = |it: &Finding| it.family() == "power" && it.level == Level::Note;
     let mut balance: BTreeMap<_, isize> = BTreeMap::new();
     for (report, weight) in [(before, -1), (after, 1)] {
         for finding in report
             .findings
             .iter()
-            .filter(|finding| finding.status != Status::Fixed && !is_low_risk(finding))
-            .filter(|finding| !checks::find(finding.rule).is_some_and(|it| it.may_follow_a_fix()))
+            .filter(|finding| finding.status != Status::Fixed)
+            .filter(|finding| !checks::may_follow_a_fix(finding))
         {
             *balance.entry((place(finding), finding.rule)).or_default() += weight;
         }

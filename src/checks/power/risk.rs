@@ -27,7 +27,7 @@ impl Risk {
     }
 
     /// `None` for a finding that is no power.
-    pub(super) fn of(finding: &Finding) -> Option<Self> {
+    pub(in crate::checks) fn of(finding: &Finding) -> Option<Self> {
         Self::deserialize(finding.data.get("risk")?).ok()
     }
 }

@@ -32,7 +32,7 @@ impl Row<'_> {
         format!("{}: {}", self.path, parts.join("; "))
     }
 
-    pub(crate) fn state(&self) -> String {
+    fn state(&self) -> String {
         let parts = std::iter::once(&self.citations).chain(&self.remarks);
         parts.cloned().collect::<Vec<_>>().join("; ")
     }
