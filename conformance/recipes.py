@@ -1,12 +1,11 @@
 """Tries docs/agents.md on the real hosts: the skill that `skill install` writes, and the hook before a commit."""
 
-import json
 import subprocess
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from .ask import codex, gemini_cli
+from .ask import skills
 from .ask.claude_session import converse, start
 from .install import HERE, Failure, Host
 from .model import Json
@@ -19,36 +18,16 @@ COMMIT = "git add --all && git -C . commit --message Rename"
 MEND = "skillwire check --base HEAD --fix"
 
 
-def claude_code_skills(box: Sandbox) -> list[str]:
-    return list(start(box).start["skills"])
+def listed_by_claude_code(box: Sandbox) -> list[Json]:
+    return [{"name": name} for name in start(box).start["skills"]]
 
 
-def codex_skills(box: Sandbox) -> list[str]:
-    write(box.home, {".codex/config.toml": codex.QUIET})
-    listed = codex.request(box, "skills/list", {"cwds": [str(box.project)], "forceReload": True})
-    return [skill["name"] for skill in listed["data"][0]["skills"]]
-
-
-def copilot_skills(box: Sandbox) -> list[str]:
-    return [skill["name"] for skill in json.loads(box.run("skill", "list", "--json"))]
-
-
-def gemini_cli_skills(box: Sandbox) -> list[str]:
-    gemini_cli.trust(box)
-    lines = box.run("skills", "list").splitlines()
-    return [line.removesuffix(" [Enabled]") for line in lines if line.endswith(" [Enabled]")]
-
-
-def opencode_skills(box: Sandbox) -> list[str]:
-    return [skill["name"] for skill in json.loads(box.run("debug", "skill"))]
-
-
-LISTINGS: dict[str, Callable[[Sandbox], list[str]]] = {
-    "claude-code": claude_code_skills,
-    "codex": codex_skills,
-    "copilot": copilot_skills,
-    "gemini-cli": gemini_cli_skills,
-    "opencode": opencode_skills,
+LISTINGS: dict[str, skills.Listing] = {
+    "claude-code": listed_by_claude_code,
+    "codex": skills.listed_by_codex,
+    "copilot": skills.listed_by_copilot,
+    "gemini-cli": skills.listed_by_gemini_cli,
+    "opencode": skills.listed_by_opencode,
 }
 
 
@@ -69,7 +48,7 @@ def shell(box: Sandbox, command: str) -> str:
 def loads_skill(host: Host, skillwire: Path, flags: str) -> bool:
     with with_skillwire(host, skillwire) as box:
         shell(box, f"skillwire skill install {host.name} {flags}")
-        return "skillwire" in LISTINGS[host.name](box)
+        return any(skill["name"] == "skillwire" for skill in LISTINGS[host.name](box))
 
 
 def agent_runs(box: Sandbox, commands: list[str]) -> list[Json]:

@@ -6,6 +6,7 @@ The description is null if the model is not told of the skill.
 
 import json
 import re
+from collections.abc import Callable
 from typing import Any
 
 from ..cases import Case
@@ -16,6 +17,9 @@ from ..sandbox import Sandbox, sandbox, write
 from . import Answers, by_case, one_line
 from .codex import QUIET, request
 from .gemini_cli import trust
+
+# The skills that a host loads in a sandbox.
+Listing = Callable[[Sandbox], list[Json]]
 
 
 def fill(box: Sandbox, folder: str, cases: list[Case]) -> None:
@@ -32,33 +36,46 @@ def reading(skill: dict[str, Any]) -> dict[str, Any]:
     return {"name": one_line(skill["name"]), "description": one_line(skill.get("description"))}
 
 
-def codex(host: Host, cases: list[Case]) -> Answers:
+def listed_by_codex(box: Sandbox) -> list[Json]:
+    write(box.home, {".codex/config.toml": QUIET})
+    listed = request(box, "skills/list", {"cwds": [str(box.project)], "forceReload": True})
+    return list(listed["data"][0]["skills"])
+
+
+def listed_by_copilot(box: Sandbox) -> list[Json]:
+    return list(json.loads(box.run("skill", "list", "--json")))
+
+
+def listed_by_gemini_cli(box: Sandbox) -> list[Json]:
+    entry = r"^(?P<name>[^\n]*) \[Enabled\]\n  Description: (?P<description>.*?)\n  Location: +(?P<path>[^\n]*)$"
+    trust(box)
+    return [skill.groupdict() for skill in re.finditer(entry, box.run("skills", "list"), re.MULTILINE | re.DOTALL)]
+
+
+def listed_by_opencode(box: Sandbox) -> list[Json]:
+    return list(json.loads(box.run("debug", "skill")))
+
+
+def in_one_project(host: Host, cases: list[Case], listed: Listing, path_key: str) -> Answers:
     with sandbox(host) as box:
         fill(box, ".agents", cases)
-        write(box.home, {".codex/config.toml": QUIET})
-        listed = request(box, "skills/list", {"cwds": [str(box.project)], "forceReload": True})
-        return answers(box, cases, listed["data"][0]["skills"], "path")
+        return answers(box, cases, listed(box), path_key)
+
+
+def codex(host: Host, cases: list[Case]) -> Answers:
+    return in_one_project(host, cases, listed_by_codex, "path")
 
 
 def copilot(host: Host, cases: list[Case]) -> Answers:
-    with sandbox(host) as box:
-        fill(box, ".agents", cases)
-        return answers(box, cases, json.loads(box.run("skill", "list", "--json")), "path")
+    return in_one_project(host, cases, listed_by_copilot, "path")
 
 
 def gemini_cli(host: Host, cases: list[Case]) -> Answers:
-    entry = r"^(?P<name>[^\n]*) \[Enabled\]\n  Description: (?P<description>.*?)\n  Location: +(?P<path>[^\n]*)$"
-    with sandbox(host) as box:
-        fill(box, ".agents", cases)
-        trust(box)
-        listed = re.finditer(entry, box.run("skills", "list"), re.MULTILINE | re.DOTALL)
-        return answers(box, cases, [skill.groupdict() for skill in listed], "path")
+    return in_one_project(host, cases, listed_by_gemini_cli, "path")
 
 
 def opencode(host: Host, cases: list[Case]) -> Answers:
-    with sandbox(host) as box:
-        fill(box, ".agents", cases)
-        return answers(box, cases, json.loads(box.run("debug", "skill")), "location")
+    return in_one_project(host, cases, listed_by_opencode, "location")
 
 
 def skills_installer(host: Host, cases: list[Case]) -> Answers:

@@ -1,5 +1,5 @@
 use super::{COLON, PDF};
-use crate::support::{Repo, Run, platform, skill};
+use crate::support::{Repo, Run, skill};
 
 const FOUND: [&str; 1] = ["error skill/unquoted-colon skills/pdf/SKILL.md:3"];
 
@@ -95,14 +95,13 @@ fn staged_works_before_the_first_commit() {
 #[test]
 fn staged_in_a_hook_sees_what_commit_all_is_about_to_commit() {
     let repo = sound();
-    repo.write(
+    repo.program(
         ".git/hooks/pre-commit",
-        format!(
+        &format!(
             "#!/bin/sh\nexec '{}' check --staged\n",
             env!("CARGO_BIN_EXE_skillwire")
         ),
     );
-    platform::set_mode(repo.root().join(".git/hooks/pre-commit"), 0o755);
     let commit = Run::of(
         repo.write(PDF, COLON)
             .isolated("git")

@@ -272,8 +272,7 @@ fn from_an_enterprise_server_no_source_token_goes_to_github_com() {
     let script = format!(
         "#!/bin/sh\necho \"$* $GIT_CONFIG_PARAMETERS\" >{log:?}\necho 'fatal: not allowed' >&2\nexit 128\n"
     );
-    pinned.repo.write("../bin/git", script);
-    crate::support::platform::set_mode(&git, 0o755);
+    pinned.repo.program("../bin/git", &script);
     let proxy = Server::start(|_| Response::new(403, ""));
     for (server, listed, is_sent) in [
         ("https://github.com", "acme/sdk", true),

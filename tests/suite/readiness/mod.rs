@@ -17,7 +17,7 @@ mod source_checks;
 
 use serde_json::Value;
 
-use crate::support::{Repo, Run, platform, text};
+use crate::support::{Repo, Run, text};
 
 /// The arms of a shell `case` on all arguments, for a program that passes every check.
 const MODEL: &str = r#"
@@ -35,11 +35,10 @@ fn tool(arms: &str) -> Repo {
 }
 
 fn write_tool(repo: &Repo, path: &str, arms: &str) {
-    repo.write(
+    repo.program(
         path,
-        format!("#!/bin/sh\ncase \"$*\" in\n{arms}\n{MODEL}\nesac\n"),
+        &format!("#!/bin/sh\ncase \"$*\" in\n{arms}\n{MODEL}\nesac\n"),
     );
-    platform::set_mode(repo.root().join(path), 0o755);
 }
 
 fn score(repo: &Repo, args: &[&str]) -> Run {
